@@ -1,0 +1,28 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "hardware_db/money.hpp"
+#include "hardware_db/site.hpp"
+
+namespace rackcast {
+
+struct BillLine {
+  std::string category;  ///< "Servers", "Network", "Storage" or "Racks and cooling"
+  std::string item;
+  double quantity = 0;
+  Money unit_price;
+  Money amount;  ///< quantity times unit price
+  Money low;     ///< the amount at the low and the high end of the sources' prices
+  Money high;
+  Provenance provenance;
+};
+
+/// Everything to buy, in the site's currency and without tax, with the lines of one category together.
+[[nodiscard]] std::vector<BillLine> bill_of_materials(const Cluster& cluster, const Site& site, const Catalog& catalog);
+
+/// The sum of one column of a bill.
+[[nodiscard]] Money total(const std::vector<BillLine>& bill, Money BillLine::*column = &BillLine::amount);
+
+}  // namespace rackcast

@@ -1,0 +1,157 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "hardware_db/money.hpp"
+#include "hardware_db/provenance.hpp"
+#include "hardware_db/support/input_error.hpp"
+
+namespace rackcast {
+
+class JsonField;
+
+struct Gpu {
+  std::string id;
+  bool is_card = false;  ///< a PCIe card, as against a module on a board with its own links
+  Fact vram_gb, memory_gbs, fp64_tflops, fp32_tflops, tensor_tflops, tdp_w, link_gbs, pcie_gen;
+  std::optional<Fact> measured_tensor_tflops;
+  Price price;
+};
+
+struct Server {
+  std::string id, name;
+  std::optional<std::string> gpu;  ///< absent for a host that is sold without GPUs
+  bool for_modules = false;        ///< of a host without GPUs: it takes modules, not cards
+  bool liquid_cooled = false;
+  Fact gpu_count, rack_units, max_power_w, nic_slots, included_nics, cpus, memory_gb;
+  Price price;
+};
+
+struct NetworkPart {
+  std::string id, name;
+  std::optional<Fact> ports, rack_units, power_w;  ///< of switches; their power includes the optics
+  Price price;
+};
+
+struct Fabric {
+  /// The parts of one cable run, each with its quantity. Half a twin-port transceiver is 0.5.
+  using LinkParts = std::vector<std::pair<std::string, double>>;
+
+  std::string id, name;
+  bool nic_per_gpu = false;  ///< usually built with a NIC for each GPU, not one for each node
+  Fact nic_gbps, payload_gbs, latency_us;
+  std::optional<Fact> node_limit_gbs;  ///< TCP is bound by the host, however many NICs it has
+  std::string switch_part, nic_part;
+  LinkParts node_link, trunk_link;
+};
+
+struct StorageTier {
+  enum class Role {
+    kLocal,     ///< drives in the nodes, at least one each
+    kShared,    ///< whole servers
+    kScaleOut,  ///< throughput grows smoothly with capacity
+    kArchive,   ///< serves no running job
+  };
+
+  std::string id, name;
+  Role role = Role::kShared;
+  Fact read_gbs, tb_per_unit, watts_per_tb;  ///< a unit is a drive or a server, and gives `read_gbs`
+  Price price_per_tb;
+};
+
+struct Place {
+  std::string id;
+  double latitude = 0;
+  double longitude = 0;
+};
+
+struct Country : Place {
+  std::string name;
+  Price electricity_per_kwh, space_per_kw_month, staff_per_year;
+};
+
+struct Cooling {
+  std::string id, name;
+  Fact pue, rack_kw;
+  std::optional<Price> plant_per_kw;
+};
+
+struct Currency {
+  std::string id;
+  Fact per_eur;
+};
+
+struct CloudProvider {
+  std::string id;
+  Price storage_per_tb_month, core_hour;
+};
+
+struct CloudOffer {
+  std::string provider, instance;
+  std::optional<std::string> region;
+  std::string gpu, fabric;
+  int gpus = 1;  ///< rented, and paid for, together
+  int gpus_per_node = 1;
+  int nics_per_node = 1;
+  Price per_hour;  ///< on demand
+};
+
+/// Figures that belong to no one product. docs/models.md says where each enters.
+struct Rules {
+  Price rack, pdu, memory_per_gb, management_node;
+  Fact management_node_w, support_share, warranty_years, staff_per_8_gpus, busy_power_share, idle_power_share,
+      matmul_share, module_link_share, pcie_share, scratch_tb_per_gpu;
+};
+
+/// Records of one kind, found by id.
+template <typename Record>
+struct Table {
+  std::string kind;  ///< what a message calls a record
+  std::vector<Record> records;
+
+  [[nodiscard]] std::vector<std::string> ids() const {
+    std::vector<std::string> all;
+    all.reserve(records.size());
+    for (const auto& record : records) all.push_back(record.id);
+    return all;
+  }
+  [[nodiscard]] const Record* find(std::string_view id) const {
+    for (const auto& record : records) {
+      if (record.id == id) return &record;
+    }
+    return nullptr;
+  }
+  /// Throws InputError, suggesting the nearest id.
+  [[nodiscard]] const Record& at(std::string_view id) const {
+    if (const Record* record = find(id)) return *record;
+    throw InputError(unknown(kind, id, ids()));
+  }
+};
+
+struct Catalog {
+  Table<Gpu> gpus{"GPU"};
+  Table<Server> servers{"server"};
+  Table<NetworkPart> parts{"network part"};
+  Table<Fabric> fabrics{"fabric"};
+  Table<StorageTier> tiers{"storage tier"};
+  Table<Country> countries{"country"};
+  Table<Cooling> cooling{"cooling"};
+  Table<Currency> currencies{"currency"};
+  Table<CloudProvider> providers{"cloud provider"};
+  Table<Place> regions{"region"};
+  std::vector<CloudOffer> offers;
+  Rules rules;
+
+  /// The same price in another currency.
+  [[nodiscard]] Price convert(Price price, const std::string& currency) const;
+
+  [[nodiscard]] static const Catalog& built_in();
+};
+
+/// Reads `key` of a catalogue record: a bare number, which shares the record's source, or an object with its own.
+[[nodiscard]] Fact read_fact(const JsonField& record, std::string_view key);
+
+}  // namespace rackcast

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <optional>
+
+namespace rackcast {
+
+/// The switches and cable runs of a folded Clos network. A single switch counts as one leaf.
+struct FabricSize {
+  int leaves = 0;
+  int spines = 0;
+  int cores = 0;
+  int node_links = 0;
+  int leaf_spine_links = 0;
+  int spine_core_links = 0;
+  int ports_down_per_leaf = 0;
+
+  [[nodiscard]] int switches() const { return leaves + spines + cores; }
+};
+
+/// The fewest tiers that join `endpoints` NICs, or nothing where three are too few. `oversubscription` is a leaf's
+/// ports down for each port up; the tiers above the leaves do not block.
+[[nodiscard]] std::optional<FabricSize> size_fabric(int endpoints, int switch_ports, double oversubscription);
+
+/// `count / size`, rounded up.
+[[nodiscard]] constexpr int groups_of(int count, int size) { return (count + size - 1) / size; }
+
+}  // namespace rackcast

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace rackcast {
+
+/// A fault in what the user gave us. Its text names the place, the cause and the way out.
+class InputError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+  InputError(std::string_view place, std::string_view cause_and_fix);
+};
+
+/// "Did you mean A or B?" for the known words nearest to `word`, or else the list of them all.
+[[nodiscard]] std::string suggest(std::string_view word, const std::vector<std::string>& known);
+
+/// `unknown GPU "H100". Did you mean ...?`
+[[nodiscard]] std::string unknown(std::string_view kind, std::string_view word, const std::vector<std::string>& known);
+
+}  // namespace rackcast

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <initializer_list>
+#include <memory>
+#include <nlohmann/json_fwd.hpp>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace rackcast {
+
+/// A value in a JSON file that knows its place, so that every complaint about it can name that place.
+/// Each accessor throws InputError where the value is not of the kind asked for.
+class JsonField {
+ public:
+  /// Broken JSON is reported with its line and column. A repeated key is an error too, as it would hide a value.
+  [[nodiscard]] static JsonField parse(std::string_view text, const std::string& file);
+
+  /// Refuses any key but these, suggesting the nearest.
+  void allow(std::initializer_list<std::string_view> keys) const;
+  /// A null counts as absent.
+  [[nodiscard]] std::optional<JsonField> find(std::string_view key) const;
+  [[nodiscard]] JsonField at(std::string_view key) const;
+  [[nodiscard]] std::vector<JsonField> elements() const;
+  [[nodiscard]] std::vector<std::pair<std::string, JsonField>> members() const;
+  /// The elements of the list under `key`; none where the key is absent.
+  [[nodiscard]] std::vector<JsonField> list(std::string_view key) const;
+
+  [[nodiscard]] bool is_object() const;
+  [[nodiscard]] bool is_text() const;
+  [[nodiscard]] std::string text() const;
+  [[nodiscard]] std::string one_of(std::string_view kind, const std::vector<std::string>& known) const;
+  [[nodiscard]] bool flag() const;
+  [[nodiscard]] double number(double least = -1e18, double most = 1e18) const;
+  [[nodiscard]] int integer(int least, int most) const;
+
+  [[noreturn]] void fail(std::string_view cause_and_fix) const;
+
+ private:
+  struct Document;
+  JsonField(std::shared_ptr<const Document> document, const nlohmann::json& value, std::string path);
+  [[nodiscard]] JsonField member(std::string_view key, const nlohmann::json& value) const;
+  void expect(bool holds, std::string_view kind) const;
+
+  std::shared_ptr<const Document> document_;
+  const nlohmann::json* value_;
+  std::string path_;
+};
+
+/// The library's message about broken JSON, without its error code, and with the way out.
+[[nodiscard]] std::string describe_json_error(const std::exception& error);
+
+}  // namespace rackcast

@@ -1,0 +1,12 @@
+# Compiles the JSON files in, so that the programs run from anywhere.
+file(GLOB files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} catalog/*.json examples/*.json)
+set(entries "")
+foreach(name IN LISTS files)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${name})
+  file(READ ${name} content)
+  string(APPEND entries "  if (name == \"${name}\") return R\"resource(${content})resource\";\n")
+endforeach()
+configure_file(resources.cpp.in resources.cpp @ONLY)
+
+add_library(resources STATIC ${CMAKE_CURRENT_BINARY_DIR}/resources.cpp)
+target_compile_options(resources PRIVATE -Wno-overlength-strings)
