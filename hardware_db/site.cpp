@@ -54,7 +54,9 @@ int count_racks(const Cluster& cluster, const Site& site) {
 }
 
 std::vector<std::string> broken_limits(const Cluster& cluster, const Site& site) {
-  const auto kw = [](Watts power) { return grouped(power / kKilowatt, 1) + " kW"; };
+  const auto kw = [](Watts power) {
+    return power < kKilowatt ? grouped(std::ceil(power.value())) + " W" : grouped(power / kKilowatt, 1) + " kW";
+  };
   std::vector<std::string> sentences;
   if (site.room_limit && cluster.nameplate() > *site.room_limit) {
     sentences.push_back(fmt::format("Nameplate power of {} is {} over the room's {}.", kw(cluster.nameplate()),

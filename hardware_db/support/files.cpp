@@ -9,6 +9,7 @@
 #include <array>
 #include <cerrno>
 #include <fstream>
+#include <iostream>
 #include <optional>
 
 #include "hardware_db/support/input_error.hpp"
@@ -62,13 +63,15 @@ const char* utf16_kind(std::string_view bytes) {
   return bytes[0] == 0 ? "UTF-16BE" : "UTF-16LE";
 }
 
-bool write_all(int file, std::string_view content) {
-  while (!content.empty()) {
-    const auto written = ::write(file, content.data(), content.size());
-    if (written < 0 && errno != EINTR) return false;
-    if (written > 0) content.remove_prefix(static_cast<std::size_t>(written));
+std::string read_stream(std::istream& stream, const std::string& name) {
+  constexpr std::size_t kLargest = std::size_t{64} << 20U;
+  std::string bytes;
+  std::array<char, 65536> buffer{};
+  while (stream.read(buffer.data(), buffer.size()) || stream.gcount() > 0) {
+    bytes.append(buffer.data(), static_cast<std::size_t>(stream.gcount()));
+    if (bytes.size() > kLargest) throw InputError(name, "larger than 64 MiB. Check that this is the right file.");
   }
-  return true;
+  return bytes;
 }
 
 }  // namespace
@@ -82,17 +85,12 @@ void require_readable(const fs::path& path) {
 }
 
 std::string read_file(const fs::path& path) {
-  constexpr std::size_t kLargest = std::size_t{64} << 20U;
   require_readable(path);
   std::ifstream file(path, std::ios::binary);
-  std::string bytes;
-  std::array<char, 65536> buffer{};
-  while (file.read(buffer.data(), buffer.size()) || file.gcount() > 0) {
-    bytes.append(buffer.data(), static_cast<std::size_t>(file.gcount()));
-    if (bytes.size() > kLargest) throw InputError(path.string(), "larger than 64 MiB. Check that this is the right file.");
-  }
-  return bytes;
+  return read_stream(file, path.string());
 }
+
+std::string read_standard_input() { return read_stream(std::cin, "standard input"); }
 
 std::string decode_text(std::string bytes) {
   if (const char* encoding = utf16_kind(bytes)) {
@@ -108,6 +106,15 @@ std::string decode_text(std::string bytes) {
   }
   if (bytes.ends_with('\x1a')) bytes.pop_back();  // the end-of-file mark of DOS tools
   return bytes;
+}
+
+bool write_all(int file, std::string_view content) {
+  while (!content.empty()) {
+    const auto written = ::write(file, content.data(), content.size());
+    if (written < 0 && errno != EINTR) return false;
+    if (written > 0) content.remove_prefix(static_cast<std::size_t>(written));
+  }
+  return true;
 }
 
 void write_file(const fs::path& path, std::string_view content) {

@@ -11,9 +11,13 @@ void require_readable(const std::filesystem::path& path);
 
 /// The bytes of a small file such as a plan or a configuration.
 [[nodiscard]] std::string read_file(const std::filesystem::path& path);
+[[nodiscard]] std::string read_standard_input();
 
 /// UTF-8 with "\n" line ends, from UTF-8, UTF-16 or Windows-1252 with or without a byte-order mark.
 [[nodiscard]] std::string decode_text(std::string bytes);
+
+/// Writes everything to an open file descriptor, or returns false with `errno` set.
+[[nodiscard]] bool write_all(int file, std::string_view content);
 
 /// Replaces the file in one step, so that a failure leaves the earlier content whole. Throws InputError.
 void write_file(const std::filesystem::path& path, std::string_view content);

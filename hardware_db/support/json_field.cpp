@@ -102,6 +102,14 @@ std::vector<JsonField> JsonField::list(std::string_view key) const {
   return found ? found->elements() : std::vector<JsonField>{};
 }
 
+void JsonField::read(std::string_view key, std::string& target) const {
+  if (const auto field = find(key)) target = field->text();
+}
+
+void JsonField::read(std::string_view key, bool& target) const {
+  if (const auto field = find(key)) target = field->flag();
+}
+
 bool JsonField::is_object() const { return value_->is_object(); }
 bool JsonField::is_text() const { return value_->is_string(); }
 

@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <type_traits>
 #include <vector>
 
 namespace rackcast {
@@ -34,6 +35,20 @@ class JsonField {
   [[nodiscard]] bool flag() const;
   [[nodiscard]] double number(double least = -1e18, double most = 1e18) const;
   [[nodiscard]] int integer(int least, int most) const;
+
+  // These set `target` where the object has `key`, and otherwise leave it as it is.
+  void read(std::string_view key, std::string& target) const;
+  void read(std::string_view key, bool& target) const;
+  template <typename Number>
+  void read(std::string_view key, Number& target, double least, double most) const {
+    const auto field = find(key);
+    if (!field) return;
+    if constexpr (std::is_same_v<Number, int> || std::is_same_v<Number, std::optional<int>>) {
+      target = field->integer(static_cast<int>(least), static_cast<int>(most));
+    } else {
+      target = field->number(least, most);
+    }
+  }
 
   [[noreturn]] void fail(std::string_view cause_and_fix) const;
 

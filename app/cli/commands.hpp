@@ -1,0 +1,44 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "simcore/planning/plan.hpp"
+
+namespace rackcast::cli {
+
+/// Every flag of every command, as typed.
+struct Arguments {
+  std::optional<std::string> plan;
+  std::vector<std::string> traces;
+  std::vector<std::string> map;
+  ReadOptions reading;
+  std::optional<double> demand_factor;
+  std::optional<int> seed;
+  bool anonymise = false;
+  bool gpu_jobs_only = false;
+  bool json = false;
+  bool details = false;
+  bool progress = false;
+  std::optional<std::string> out;
+
+  std::optional<int> nodes;
+  UniformMachine machine;
+  std::optional<std::string> slurm, policy;
+  std::optional<double> availability, limit_multiple;
+  int repeats = 1;
+  bool backtest = false;
+
+  WorkloadProfile profile;
+  std::vector<std::string> groups, deadlines;
+};
+
+// Each returns the exit status, or throws InputError.
+int run_inspect(const Arguments& arguments);
+int run_replay(const Arguments& arguments);
+int run_compare(const Arguments& arguments);
+int run_generate(const Arguments& arguments);
+int run_example(const Arguments& arguments);
+
+}  // namespace rackcast::cli

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "hardware_db/site.hpp"
+
+namespace rackcast {
+
+/// Where to rent, as a plan describes it.
+struct CloudSpec {
+  std::optional<std::string> provider;
+  std::optional<std::string> region;
+  std::optional<double> discount;  ///< off the on-demand prices of instances, from 0 to below 1
+
+  bool operator==(const CloudSpec&) const = default;
+};
+
+inline constexpr const char* kDefaultProvider = "AWS";
+
+/// One provider's offers in one region, priced in the site's currency.
+struct CloudMarket {
+  std::string provider;
+  std::optional<std::string> region;  ///< absent where the provider has one price everywhere
+  std::vector<CloudOffer> offers;
+  Price storage_per_tb_month, core_hour;
+  std::vector<Assumption> assumptions;
+};
+
+/// The regions in which the catalogue has prices of a provider.
+[[nodiscard]] std::vector<std::string> regions_of(const std::string& provider, const Catalog& catalog);
+
+/// Uses the region nearest the site unless the plan names one. An instance with no price there gets an estimate: its
+/// price in the nearest region that has one, times the ratio of the prices that the two regions share.
+[[nodiscard]] CloudMarket open_market(const CloudSpec& spec, const Site& site, const Catalog& catalog);
+
+}  // namespace rackcast

@@ -1,0 +1,116 @@
+#include <algorithm>
+
+#include "simcore/planning/candidate_simulation.hpp"
+#include "workloads/calendar.hpp"
+
+namespace rackcast {
+namespace {
+
+void add_waits(const Trace& trace, const Problem& problem, const std::vector<Outcome>& outcomes, Simulated& result) {
+  std::vector<double> from_submit;
+  std::vector<double> from_eligible;
+  std::map<int, std::vector<double>> by_size;
+  for (JobIndex index = 0; index < outcomes.size(); ++index) {
+    if (!outcomes[index].completed()) continue;
+    const Job& job = trace.jobs[problem.jobs[index].source];
+    const Seconds queued = outcomes[index].start - problem.jobs[index].ready;
+    from_eligible.push_back(queued.value());
+    from_submit.push_back((queued + (job.eligible - job.submit)).value());
+    by_size[size_band(size_of(job, true))].push_back(from_submit.back());
+  }
+  result.jobs_completed = from_submit.size();
+  result.jobs_unrunnable = outcomes.size() - from_submit.size();
+  result.unrunnable = unrunnable_jobs(problem, outcomes);
+  for (auto& [band, waits] : by_size) {
+    const std::size_t jobs = waits.size();
+    result.wait_by_size.push_back({size_band_name(band), jobs, summarise_waits(std::move(waits)).value_or(WaitSummary{})});
+  }
+  result.wait_s = summarise_waits(from_submit);
+  result.eligible_wait_s = summarise_waits(std::move(from_eligible));
+  std::ranges::sort(from_submit);
+  for (std::size_t percent = 0; percent <= 100 && !from_submit.empty(); ++percent) {
+    result.wait_percentiles_s.push_back(from_submit[(percent * (from_submit.size() - 1) + 50) / 100]);
+  }
+}
+
+/// Each node group, kept full with the part of the mix that it can run, as far as the storage can feed them all.
+double capacity_in_recorded_gpu_hours(const Trial& trial, const Problem& problem) {
+  const SharedStorage storage = platform_of(trial).storage;
+  double gpus = 0;
+  BytesPerSecond demand;
+  for (std::uint32_t group = 0; group < trial.cluster.groups.size(); ++group) {
+    Seconds recorded;
+    Seconds here;
+    double bytes = 0;
+    for (std::size_t index = 0; index < problem.shapes.size(); ++index) {
+      const JobKind& kind = trial.demand.kinds[index];
+      for (const Request& way : problem.shapes[index].ways) {
+        if (way.group != group) continue;
+        recorded += kind.gpus * kind.runtime;
+        here += way.total.gpus() * way.time_scale * kind.runtime;
+        bytes += way.storage.weight * storage.streams[way.storage.stream].value() * way.time_scale * kind.runtime.value();
+      }
+    }
+    if (here == Seconds{}) continue;
+    const double usable = trial.cluster.groups[group].gpus() * problem.config.availability;
+    gpus += usable * (recorded / here);
+    demand += BytesPerSecond(usable * bytes / here.value());
+  }
+  return gpus * (kYear / kHour) / std::max(1.0, demand / storage.capacity);
+}
+
+}  // namespace
+
+Simulated summarise(const Trial& trial, const Problem& problem, const std::vector<Outcome>& outcomes) {
+  const Demand& demand = trial.demand;
+  Simulated result;
+  add_waits(*demand.trace, problem, outcomes, result);
+
+  Seconds horizon = demand.span;
+  for (const Outcome& outcome : outcomes) {
+    if (outcome.fate == Fate::kRan) horizon = std::max(horizon, outcome.end);
+  }
+  constexpr std::size_t kSteps = 120;
+  Timeline timeline(Seconds{}, horizon, kSteps);
+  Seconds gpu_time;
+  Seconds solo_gpu_time;
+  Seconds core_time;
+  Seconds memory_time;
+  Joules energy;
+  for (JobIndex index = 0; index < outcomes.size(); ++index) {
+    const Outcome& outcome = outcomes[index];
+    const QueuedJob& job = problem.jobs[index];
+    if (!outcome.completed()) continue;
+    const double rent = demand.baselines[demand.kind_of_job[job.source]].rent_per_hour * (job.runtime / kHour);
+    result.rent_for_trace += rent;
+    if (outcome.fate == Fate::kBurst) {
+      result.burst_rent_for_trace += rent;
+      ++result.jobs_burst;
+      continue;
+    }
+    const Request& way = problem.shape_of(index).ways[outcome.way];
+    const Seconds elapsed = outcome.end - outcome.start;
+    timeline.add(outcome.start, outcome.end, way.total.gpus());
+    gpu_time += way.total.gpus() * elapsed;
+    solo_gpu_time += way.total.gpus() * way.time_scale * job.runtime;
+    core_time += way.total.cores() * elapsed;
+    memory_time += static_cast<double>(way.total.memory_mib) * elapsed;
+    energy += power_per_busy_gpu(trial.cluster.groups[way.group], trial.catalog.rules) * (way.total.gpus() * elapsed);
+  }
+
+  const Resources capacity = problem.capacity();
+  result.busy_gpu_hours = gpu_time / kHour;
+  result.storage_wait_gpu_hours = gpu_time > solo_gpu_time * (1 + 1e-9) ? (gpu_time - solo_gpu_time) / kHour : 0;
+  result.utilization = std::min(1.0, gpu_time / horizon / capacity.gpus());
+  result.offered_load = gpu_time / demand.span / capacity.gpus();
+  const double tightest = std::max({result.offered_load, core_time / demand.span / capacity.cores(),
+                                    memory_time / demand.span / static_cast<double>(capacity.memory_mib)});
+  result.overloaded = !problem.burst_after && tightest > problem.config.availability * (1 + 1e-9);
+  result.busy_it_kw = energy / (kKilowatt * demand.span);
+  result.capacity_reference_gpu_hours = capacity_in_recorded_gpu_hours(trial, problem);
+  result.timeline_step_s = timeline.step().value();
+  result.utilization_timeline = timeline.means(capacity.gpus());
+  return result;
+}
+
+}  // namespace rackcast

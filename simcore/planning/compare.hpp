@@ -1,0 +1,30 @@
+#pragma once
+
+#include "simcore/planning/plan.hpp"
+#include "simcore/planning/result.hpp"
+#include "simcore/simulator.hpp"
+
+namespace rackcast {
+
+/// Replays the trace on each of the plan's candidates, and prices owning against renting. A candidate whose simulation
+/// fails carries the reason, and the others are unharmed. Throws InputError for a plan that cannot be compared.
+[[nodiscard]] Comparison compare(const Plan& plan, const Trace& trace, const Catalog& catalog, Simulator& simulator,
+                                 const Progress& progress = {});
+
+/// What can be said of a candidate without simulating it.
+struct Purchase {
+  Cluster cluster;
+  std::vector<BillLine> bill;
+  int racks = 0;
+  std::vector<std::string> violations;
+};
+
+[[nodiscard]] Purchase price_purchase(const Plan& plan, const Candidate& candidate, const Catalog& catalog);
+
+/// Ranks the candidates, and says in a few sentences what to do and why.
+void recommend(Comparison& comparison);
+
+/// Why a candidate has no rank, in a few words. Empty for one that has.
+[[nodiscard]] std::string disqualification(const CandidateResult& candidate);
+
+}  // namespace rackcast

@@ -1,0 +1,39 @@
+#include "simcore/planning/plan.hpp"
+
+#include "hardware_db/support/files.hpp"
+#include "resources/resources.hpp"
+#include "workloads/resample.hpp"
+#include "workloads/trace_export.hpp"
+
+namespace rackcast {
+
+Plan load_plan(const std::filesystem::path& file, const Catalog& catalog) {
+  return parse_plan(decode_text(read_file(file)), file.string(), file.parent_path(), catalog);
+}
+
+Plan example_plan(const Catalog& catalog) { return parse_plan(resource("examples/faculty.json"), "the example", {}, catalog); }
+
+void save_plan(const Plan& plan, const std::filesystem::path& file) {
+  write_file(file, to_json_text(plan, std::filesystem::absolute(file).parent_path()));
+}
+
+SlurmSite load_scheduler(const SchedulerSpec& spec) {
+  SlurmSite site = spec.slurm ? read_slurm_site(*spec.slurm) : SlurmSite{.config = spec.config};
+  site.config.policy = spec.policy.value_or(site.config.policy);
+  site.config.availability = spec.config.availability;
+  site.config.limit_multiple = spec.config.limit_multiple;
+  return site;
+}
+
+Trace load_workload(const WorkloadSpec& workload) {
+  Trace trace = workload.generate ? generate(*workload.generate) : read_trace(workload.traces, workload.reading);
+  if (workload.gpu_jobs_only) {
+    trace.skip_jobs("uses no GPU", [](const Job& job) { return job.gpus == 0; });
+    if (trace.jobs.empty()) throw InputError(trace.name, "no job uses a GPU. Use a log from a GPU cluster.");
+  }
+  resample(trace, workload.demand_factor, workload.seed);
+  if (workload.anonymise) anonymise(trace);
+  return trace;
+}
+
+}  // namespace rackcast

@@ -1,0 +1,118 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "hardware_db/site.hpp"
+#include "simcore/economics/cloud.hpp"
+#include "simcore/scheduling/slurm/slurm_site.hpp"
+#include "workloads/generator.hpp"
+#include "workloads/readers/read_trace.hpp"
+
+namespace rackcast {
+
+inline constexpr const char* kPlanFormat = "rackcast-plan/1";
+
+/// The hardware on which a trace's run times were measured.
+struct RecordedOn {
+  std::optional<std::string> gpu;
+  std::optional<int> gpus_per_node;
+  std::optional<std::string> fabric;
+  std::optional<int> nics_per_node;
+
+  bool operator==(const RecordedOn&) const = default;
+};
+
+struct WorkloadSpec {
+  std::vector<std::filesystem::path> traces;  ///< as seen from the working directory
+  ReadOptions reading;
+  std::optional<WorkloadProfile> generate;  ///< in place of traces
+  RecordedOn recorded_on;
+  std::optional<std::string> job_class;  ///< of jobs that name none
+  bool gpu_jobs_only = false;
+  bool anonymise = false;
+  double demand_factor = 1;
+  int seed = 1;  ///< for `demand_factor`
+
+  bool operator==(const WorkloadSpec&) const = default;
+};
+
+struct SchedulerSpec {
+  /// A folder of Slurm's own files, whose rules replace all of `config` but its availability and limit multiple.
+  std::optional<std::filesystem::path> slurm;
+  std::optional<PolicyKind> policy;  ///< wins over `slurm` and `config`
+  SchedulerConfig config;
+  bool keep_gpu_types = false;  ///< a job that asked for a type of GPU keeps to it, on a candidate that has that type
+
+  bool operator==(const SchedulerSpec&) const = default;
+};
+
+/// Equal nodes. A resource that is left out is no constraint.
+struct UniformMachine {
+  int nodes = 1;
+  std::optional<int> cpus_per_node;
+  std::optional<int> gpus_per_node;
+  std::optional<double> memory_gb_per_node;
+
+  bool operator==(const UniformMachine&) const = default;
+};
+
+/// Small jobs take slices of a GPU: those that asked for part of one, and the one-GPU jobs of `classes`.
+struct GpuSharing {
+  int slices = 7;
+  std::vector<std::string> classes;
+
+  bool operator==(const GpuSharing&) const = default;
+};
+
+struct Candidate {
+  std::string name;
+  ClusterSpec cluster;
+  std::optional<double> burst_after_hours;
+  std::optional<GpuSharing> gpu_sharing;
+
+  bool operator==(const Candidate&) const = default;
+};
+
+struct Plan {
+  std::string name;
+  std::optional<std::string> currency;
+  std::optional<double> years;
+  std::optional<double> budget;  ///< for the purchase
+  std::optional<std::string> as_of;
+  SiteSpec site;
+  WorkloadSpec workload;
+  std::optional<UniformMachine> today;  ///< the machine that the trace ran on, for a replay
+  SchedulerSpec scheduler;
+  CloudSpec cloud;
+  std::vector<Candidate> candidates;
+
+  bool operator==(const Plan&) const = default;
+};
+
+inline constexpr const char* kDefaultCurrency = "EUR";
+inline constexpr double kDefaultYears = 5;
+inline constexpr const char* kDefaultClass = "vision-training";
+inline constexpr const char* kDefaultRecordedGpu = "A100-SXM-80";
+
+/// Checks everything that can be checked without the trace, and throws InputError naming the first fault. `file` is the
+/// name for messages, and paths in the text are relative to `folder`.
+[[nodiscard]] Plan parse_plan(std::string_view text, const std::string& file, const std::filesystem::path& folder,
+                              const Catalog& catalog);
+[[nodiscard]] Plan load_plan(const std::filesystem::path& file, const Catalog& catalog);
+/// A generated year of a faculty's GPU jobs, and four clusters to choose from.
+[[nodiscard]] Plan example_plan(const Catalog& catalog);
+
+/// Holds only what the plan states. Paths are written relative to `folder`, or in full where that is empty.
+[[nodiscard]] std::string to_json_text(const Plan& plan, const std::filesystem::path& folder);
+void save_plan(const Plan& plan, const std::filesystem::path& file);
+
+/// The rules that a scheduler section comes to, with today's nodes where it names a Slurm folder. Throws InputError.
+[[nodiscard]] SlurmSite load_scheduler(const SchedulerSpec& spec);
+
+/// Reads or generates the jobs, and then filters, scales and anonymises them as asked. Throws InputError.
+[[nodiscard]] Trace load_workload(const WorkloadSpec& workload);
+
+}  // namespace rackcast

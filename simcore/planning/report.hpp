@@ -1,0 +1,41 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "simcore/planning/result.hpp"
+
+// Results as tables of text. The command line and the window both show these, so they cannot disagree.
+namespace rackcast {
+
+struct TextTable {
+  std::string title;
+  std::vector<std::string> header;  ///< may be empty
+  std::string alignment;            ///< "l" or "r" for each column; the last stands for any further ones
+  std::vector<std::vector<std::string>> rows;
+
+  [[nodiscard]] bool aligns_right(std::size_t column) const { return alignment[std::min(column, alignment.size() - 1)] == 'r'; }
+};
+
+// One column for each candidate.
+[[nodiscard]] TextTable comparison_table(const Comparison& comparison);
+[[nodiscard]] TextTable cost_table(const Comparison& comparison);
+[[nodiscard]] TextTable wait_by_size_table(const Comparison& comparison);
+
+[[nodiscard]] TextTable bill_table(const std::vector<BillLine>& bill, const std::string& currency);
+[[nodiscard]] TextTable cloud_table(const Comparison& comparison);
+/// Those of the plan as a whole, then those of its candidates.
+[[nodiscard]] TextTable assumptions_table(const Comparison& comparison);
+/// Failures, broken limits and warnings, each starting with its candidate's name.
+[[nodiscard]] std::vector<std::string> candidate_notes(const Comparison& comparison);
+
+[[nodiscard]] TextTable audit_table(const Audit& audit);
+[[nodiscard]] TextTable usage_table(const std::string& title, const std::string& heading, const std::vector<Usage>& rows);
+
+[[nodiscard]] TextTable replay_table(const ReplayResult& result);
+[[nodiscard]] TextTable backtest_table(const std::string& title, const std::string& heading, const std::vector<BacktestRow>& rows);
+
+/// "GPUs", "cores" or "nodes" for a result's unit.
+[[nodiscard]] std::string unit_name(const std::string& unit);
+
+}  // namespace rackcast

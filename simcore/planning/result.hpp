@@ -1,0 +1,136 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "simcore/economics/ownership.hpp"
+#include "workloads/audit.hpp"
+
+// Members are named as their keys in the JSON, which docs/results.md defines.
+namespace rackcast {
+
+struct SizeWaits {
+  std::string name;
+  std::size_t jobs = 0;
+  WaitSummary wait_s;
+};
+
+/// What a replay on one candidate showed, before anything is bought.
+struct Simulated {
+  std::size_t jobs_completed = 0;
+  std::size_t jobs_unrunnable = 0;
+  std::size_t jobs_burst = 0;                     ///< of those completed
+  std::map<std::string, std::size_t> unrunnable;  ///< by reason
+  std::optional<WaitSummary> wait_s, eligible_wait_s;
+  std::vector<double> wait_percentiles_s;  ///< from 0 to 100
+  std::vector<SizeWaits> wait_by_size;
+  double utilization = 0;
+  double offered_load = 0;
+  bool overloaded = false;
+  double busy_gpu_hours = 0;
+  double storage_wait_gpu_hours = 0;
+  double capacity_reference_gpu_hours = 0;
+  double busy_it_kw = 0;            ///< what jobs add to the idle draw, as a mean over the span
+  double rent_for_trace = 0;        ///< the instances for the completed jobs, in the plan's currency
+  double burst_rent_for_trace = 0;  ///< the part of that for the jobs that burst
+  double timeline_step_s = 0;
+  std::vector<double> utilization_timeline;
+};
+
+struct CandidateResult : Simulated {
+  std::string name;
+  int gpus = 0;
+  std::optional<std::string> error;  ///< where the simulation failed; nothing below is set then
+  std::optional<int> rank;           ///< by TCO, among those that run all the work within every limit
+  int nodes = 0;
+  int racks = 0;
+  double max_it_kw = 0;
+  double mean_it_kw = 0;
+  double energy_kwh = 0;
+  Money capex, capex_low, capex_high, tco, cloud_cost, burst_cost;
+  double estimated_share = 0;
+  std::vector<CostItem> cost_items, cloud_items;
+  double break_even_utilization = 0;
+  CostLine own_line, rent_line;
+  std::vector<BillLine> bill_of_materials;
+  std::vector<std::string> violations, warnings;
+  std::vector<Assumption> assumptions;
+};
+
+/// The work for which one kind of instance is the cheapest.
+struct InstanceUse {
+  std::string instance, gpu;
+  Money per_hour;
+  std::size_t jobs = 0;
+  double instance_hours = 0;
+  Provenance provenance;
+};
+
+struct Comparison {
+  std::string name, currency;
+  double years = 0;
+  std::string policy;
+  std::string reference_gpu;
+  std::vector<std::string> recommendation;  ///< sentences
+  std::vector<CandidateResult> candidates;
+  Audit workload;
+  std::string cloud_provider;
+  std::optional<std::string> cloud_region;
+  std::vector<InstanceUse> cloud_instances;
+  std::vector<Assumption> assumptions;
+  std::vector<std::string> ignored_settings;
+  std::vector<std::string> warnings;
+};
+
+/// Simulated beside recorded, for one size band or month. Waits are means, and only of jobs that have both.
+struct BacktestRow {
+  std::string name;
+  std::size_t jobs = 0;
+  double wait_s = 0, observed_wait_s = 0;
+  double utilization = 0, observed_utilization = 0;
+};
+
+/// An availability fitted to the first half of the jobs, and how it does on the second.
+struct AvailabilityFit {
+  double availability = 1;
+  double unexplained_idle_share = 0;  ///< of the machine: idle in the log while a job that would fit in it waited
+  double first_half_observed_wait_s = 0, first_half_wait_s = 0;
+  double second_half_observed_wait_s = 0, second_half_wait_s = 0, second_half_unfitted_wait_s = 0;
+};
+
+struct Backtest {
+  std::string grade;  ///< "close", "rough" or "far"
+  std::vector<std::string> verdict;
+  BacktestRow overall;
+  std::vector<BacktestRow> by_size, by_month;
+  std::optional<AvailabilityFit> fit;
+};
+
+struct ReplayResult {
+  std::string policy;
+  int repeats = 1;
+  int nodes = 0;
+  std::string unit;  ///< "gpu", "cpu" or "node": what sizes and utilisation count
+  double capacity = 0;
+  double availability = 1;
+  std::size_t jobs_completed = 0;
+  std::size_t jobs_unrunnable = 0;
+  std::map<std::string, std::size_t> unrunnable;
+  double utilization = 0;
+  std::optional<WaitSummary> wait_s, eligible_wait_s, observed_wait_s, observed_eligible_wait_s;
+  std::optional<Backtest> backtest;
+  std::vector<std::string> ignored_settings, unrelated_settings, warnings;
+};
+
+inline constexpr const char* kResultFormat = "rackcast-result/1";
+
+/// For `Simulated`, `Comparison`, `ReplayResult` and `Audit`.
+template <typename Result>
+[[nodiscard]] std::string to_json_text(const Result& result);
+/// Throws std::exception for text that `to_json_text` did not write.
+template <typename Result>
+[[nodiscard]] Result from_json_text(std::string_view text);
+
+}  // namespace rackcast

@@ -1,0 +1,139 @@
+// EASY backfilling (Lifka, 1995): the first job that cannot start gets a reservation, and any later job may start now
+// if it ends before then or leaves that job enough.
+#include <algorithm>
+
+#include "simcore/scheduling/policy.hpp"
+
+namespace rackcast {
+namespace {
+
+class EasyPolicy : public Policy {
+ public:
+  explicit EasyPolicy(SchedulerState& state) : state_(state), problem_(state.problem()), all_(problem_.nodes.size(), true) {}
+
+  Seconds schedule(Events /*events*/) override {
+    if (state_.queue().empty()) return kNever;
+    QueueWalk& walk = state_.walk();
+    while (!walk.done()) {
+      if (state_.skip_if_capped(walk)) continue;
+      const JobIndex job = walk.job();
+      const auto& ways = problem_.shape_of(job).ways;
+      if (std::ranges::none_of(ways, [&](const Request& way) { return state_.try_start(job, way, all_); })) {
+        backfill(walk);
+        break;
+      }
+      walk.next();
+    }
+    return state_.next_drift();
+  }
+
+ private:
+  /// The moment at which the first job can start if all run to their limits, and what is free then.
+  struct Reservation {
+    Seconds time = kNever;
+    const Piece* piece = nullptr;
+    std::int64_t spare = 0;  ///< pieces beyond those that the job needs
+    std::vector<Resources> free;
+
+    /// How many fewer of the job's pieces would fit with this slice gone.
+    [[nodiscard]] std::int64_t loss(const Slice& slice, const Problem& problem) const {
+      if (!problem.pools[piece->pool].has(slice.node)) return 0;
+      Resources left = free[slice.node];
+      left -= slice.size;
+      return piece->count_in(free[slice.node]) - piece->count_in(left);
+    }
+  };
+
+  void foresee(const Request& way, Reservation& plan) {
+    plan.piece = &problem_.pieces[way.piece];
+    plan.free = state_.nodes().free();
+    plan.spare = state_.nodes().room_for(way).total - way.pieces;
+    plan.time = state_.now();
+    const NodeSet& pool = problem_.pools[plan.piece->pool];
+    for (const auto& [deadline, ticket] : state_.deadlines()) {
+      if (plan.spare >= 0 && deadline > plan.time) break;
+      plan.time = std::max(plan.time, deadline);
+      for (const Slice& slice : state_.running(ticket).slices) {
+        if (!pool.has(slice.node)) continue;
+        Resources& free = plan.free[slice.node];
+        plan.spare -= plan.piece->count_in(free);
+        free += slice.size;
+        plan.spare += plan.piece->count_in(free);
+      }
+    }
+  }
+
+  void reserve_for(JobIndex job) {
+    reserved_.time = kNever;
+    for (const Request& way : problem_.shape_of(job).ways) {
+      if (!state_.is_allowed(job, way)) continue;
+      foresee(way, trial_);
+      if (trial_.time < reserved_.time) std::swap(trial_, reserved_);
+    }
+  }
+
+  [[nodiscard]] std::int64_t loss_from_slices() const {
+    std::int64_t loss = 0;
+    for (const Slice& slice : slices_) loss += reserved_.loss(slice, problem_);
+    return loss;
+  }
+
+  /// Picks nodes for a job that will still be running at the reservation. Where the usual choice would take too much,
+  /// tries the nodes that the reserved job has no use for.
+  bool choose_beside_reservation(const Request& way) {
+    const Room& room = state_.nodes().room_for(way);
+    state_.nodes().choose(way, room, room.nodes, slices_);
+    if (loss_from_slices() <= reserved_.spare) return true;
+    harmless_ = room.nodes;
+    const Resources& size = problem_.pieces[way.piece].size;
+    room.nodes.for_each_run([&](std::size_t first, std::size_t end) {
+      for (std::size_t node = first; node < end; ++node) {
+        if (reserved_.loss({static_cast<std::uint32_t>(node), size}, problem_) > 0) harmless_.put(node, false);
+      }
+    });
+    if (room.total_on(harmless_) < way.pieces) return false;
+    state_.nodes().choose(way, room, harmless_, slices_);
+    return loss_from_slices() <= reserved_.spare;
+  }
+
+  /// Returns the longest limit with which a later job of this lane could do better; `kNever` if this one started.
+  Seconds try_backfill(JobIndex job) {
+    Seconds longest(-1);
+    for (const Request& way : problem_.shape_of(job).ways) {
+      if (!state_.fits_now(way) || !state_.is_allowed(job, way)) continue;
+      const Seconds in_time = (reserved_.time - state_.now()) / state_.stretch(way);
+      longest = std::max(longest, in_time);
+      if (problem_.jobs[job].limit <= in_time && state_.try_start(job, way, all_)) return kNever;
+      if (!choose_beside_reservation(way)) continue;
+      reserved_.spare -= loss_from_slices();
+      for (const Slice& slice : slices_) reserved_.free[slice.node] -= slice.size;
+      state_.start(job, way, slices_);
+      return kNever;
+    }
+    return longest;
+  }
+
+  void backfill(QueueWalk& walk) {
+    const JobIndex first = walk.job();
+    walk.keep_lanes([&](JobIndex job) { return state_.fits_now(problem_.shape_of(job)); });
+    if (!walk.done()) reserve_for(first);
+    while (!walk.done()) {
+      if (state_.skip_if_capped(walk)) continue;
+      const Seconds longest = try_backfill(walk.job());
+      longest == kNever ? walk.next() : walk.skip_longer_than(longest);
+    }
+  }
+
+  SchedulerState& state_;
+  const Problem& problem_;
+  NodeSet all_;
+  Reservation reserved_, trial_;
+  NodeSet harmless_;
+  std::vector<Slice> slices_;
+};
+
+}  // namespace
+
+std::unique_ptr<Policy> make_easy_policy(SchedulerState& state) { return std::make_unique<EasyPolicy>(state); }
+
+}  // namespace rackcast

@@ -1,0 +1,74 @@
+#include "simcore/scheduling/node_pool.hpp"
+
+#include <bit>
+
+namespace rackcast {
+
+std::int64_t Room::total_on(const NodeSet& subset) const {
+  if (counts.empty()) return subset.count();
+  std::int64_t sum = 0;
+  subset.for_each_run([&](std::size_t first, std::size_t end) {
+    for (std::size_t node = first; node < end; ++node) sum += counts[node];
+  });
+  return sum;
+}
+
+NodePool::NodePool(const Problem& problem)
+    : problem_(problem), free_(problem.nodes), rooms_(problem.pieces.size()), changed_(std::bit_ceil(free_.size())) {}
+
+const Room& NodePool::room_for(const Request& request) {
+  auto& [room, seen] = rooms_[request.piece];
+  if (seen == changes_) return room;
+  const Piece& piece = problem_.pieces[request.piece];
+  const NodeSet& pool = problem_.pools[piece.pool];
+  if (!seen) {
+    room.nodes = NodeSet(free_.size());
+    const auto holds_several = [&](const Resources& node) { return piece.count_in(node) > 1; };
+    if (std::ranges::any_of(problem_.nodes, holds_several)) room.counts.resize(free_.size());
+  }
+  const auto refresh = [&](std::size_t node) {
+    if (pool.has(node)) room.set(node, piece.count_in(free_[node]));
+  };
+  if (seen && changes_ - *seen < free_.size()) {
+    for (std::uint64_t change = *seen; change < changes_; ++change) refresh(changed_[change & (changed_.size() - 1)]);
+  } else {
+    for (std::size_t node = 0; node < free_.size(); ++node) refresh(node);
+  }
+  seen = changes_;
+  return room;
+}
+
+void NodePool::choose(const Request& request, const Room& room, const NodeSet& allowed, std::vector<Slice>& slices) {
+  const auto count_on = [&](std::size_t node) { return room.counts.empty() ? 1 : room.counts[node]; };
+  runs_.clear();
+  allowed.for_each_run([&](std::size_t first, std::size_t end) {
+    Run run{first, end, room.counts.empty() ? static_cast<std::int64_t>(end - first) : 0};
+    for (std::size_t node = first; node < end && !room.counts.empty(); ++node) run.pieces += room.counts[node];
+    runs_.push_back(run);
+  });
+
+  slices.clear();
+  const Resources& size = problem_.pieces[request.piece].size;
+  for (std::int64_t left = request.pieces; left > 0;) {
+    Run* best = runs_.data();
+    for (Run& run : runs_) {
+      if (best->pieces >= left ? run.pieces >= left && run.pieces < best->pieces : run.pieces > best->pieces) best = &run;
+    }
+    for (std::size_t node = best->first; node < best->end && left > 0; ++node) {
+      const std::int64_t count = std::min<std::int64_t>(left, count_on(node));
+      slices.push_back({static_cast<std::uint32_t>(node), size * count});
+      if (left <= request.short_pieces) slices.back().size.gpu -= Resources::kGpu;
+      left -= count;
+    }
+    best->pieces = 0;
+  }
+}
+
+void NodePool::change(const std::vector<Slice>& slices, std::int64_t sign) {
+  for (const Slice& slice : slices) {
+    free_[slice.node] += slice.size * sign;
+    changed_[changes_++ & (changed_.size() - 1)] = slice.node;
+  }
+}
+
+}  // namespace rackcast

@@ -1,0 +1,104 @@
+#include "simcore/scheduling/priorities.hpp"
+
+#include <algorithm>
+#include <numbers>
+#include <utility>
+
+namespace rackcast {
+namespace {
+
+template <typename Entry>
+const Entry* find_named(const std::vector<Entry>& entries, const std::string& name) {
+  const auto found = std::ranges::find(entries, name, &Entry::name);
+  return found == entries.end() ? nullptr : &*found;
+}
+
+/// An entry's priority over the highest of its kind.
+template <typename Entry>
+double normalised(const std::vector<Entry>& entries, const Entry* entry) {
+  if (entry == nullptr || entry->priority <= 0) return 0;
+  return entry->priority / std::ranges::max_element(entries, {}, &Entry::priority)->priority;
+}
+
+/// The mean of a job's share of the nodes and of the cores.
+double size_factor(const Problem& problem, const Shape& shape, const Resources& capacity) {
+  if (shape.ways.empty()) return 0;
+  const Request& way = shape.ways.front();
+  const auto nodes = static_cast<double>(problem.pieces[way.piece].one_per_node ? way.pieces : 1);
+  double share = nodes / static_cast<double>(problem.nodes.size());
+  if (way.total.cpu > 0) share = (share + way.total.cores() / capacity.cores()) / 2;
+  return problem.config.priority.favor_small ? 1 - share : share;
+}
+
+}  // namespace
+
+double surviving_share(const PrioritySpec& spec, Seconds from, Seconds to) {
+  const Seconds none;
+  if (spec.reset_period > none && std::floor(to / spec.reset_period) > std::floor(std::max(from, none) / spec.reset_period)) return 0;
+  return spec.half_life > none ? std::exp2((from - to) / spec.half_life) : 1;
+}
+
+Priorities::Priorities(const Problem& problem, Seconds phase)
+    : problem_(problem),
+      spec_(problem.config.priority),
+      varies_(spec_.fair_share > 0 || spec_.age > 0),
+      ticks_{spec_.calc_period, phase},
+      calculated_(ticks_.at_or_before(Seconds{})),
+      tree_(problem.config.associations) {
+  constexpr double kTierStep = 1e11;  // above any sum of Slurm's 32-bit weights
+  const SchedulerConfig& config = problem.config;
+  std::vector<double> of_owner;
+  std::map<std::string, std::size_t> users;
+  for (const Owner& owner : problem.owners) {
+    const Partition* partition = find_named(config.partitions, owner.partition);
+    const Qos* qos = find_named(config.qos, owner.qos);
+    payers_.push_back({tree_.user(owner.account, owner.user), users.try_emplace(owner.user, users.size()).first->second,
+                       partition != nullptr ? partition->billing.value_or(config.billing) : config.billing,
+                       qos != nullptr ? qos->usage_factor : 1});
+    of_owner.push_back(kTierStep * (partition != nullptr ? partition->tier : 1) +
+                       spec_.partition * normalised(config.partitions, partition) + spec_.qos * normalised(config.qos, qos));
+  }
+  const Resources capacity = problem.capacity();
+  for (const Lane& lane : problem.lanes) {
+    fixed_.push_back(of_owner[lane.owner] + spec_.job_size * size_factor(problem, problem.shapes[lane.shape], capacity));
+  }
+  usage_ = rate_ = correction_ = std::vector<double>(tree_.size());
+}
+
+void Priorities::advance(Seconds now) {
+  if (!varies_ || now < calculated_ + ticks_.period) return;
+  const Seconds from = std::exchange(calculated_, ticks_.at_or_before(now + ticks_.period / 1e6));
+  if (spec_.fair_share == 0) return;
+  const double kept = surviving_share(spec_, from, calculated_);
+  // What a steady rate adds meanwhile, less its own decay.
+  Seconds accrued = calculated_ - from;
+  if (kept == 0 && spec_.reset_period > Seconds{}) accrued = Seconds(std::fmod(calculated_.value(), spec_.reset_period.value()));
+  if (spec_.half_life > Seconds{}) accrued = spec_.half_life / std::numbers::ln2 * (1 - std::exp2(-(accrued / spec_.half_life)));
+  for (std::size_t m = 0; m < usage_.size(); ++m) {
+    usage_[m] = std::max(0.0, (usage_[m] + std::exchange(correction_[m], 0)) * kept + rate_[m] * accrued.value());
+  }
+  factors_.clear();
+}
+
+void Priorities::charge(JobIndex job, const Request& way, double sign, Seconds now) {
+  if (spec_.fair_share == 0) return;
+  const auto& [member, user, billing, usage_factor] = payers_[problem_.lanes[problem_.jobs[job].lane].owner];
+  const double cpu = billing.cpu * std::max(way.total.cores(), way.total.cpu == 0 ? way.total.gpus() : 0);  // one core a GPU at least
+  const double gpu = billing.gpu * way.total.gpus();
+  const double memory = billing.memory_gb * static_cast<double>(way.total.memory_mib) / 1024;
+  const double rate = sign * usage_factor * (billing.largest_only ? std::max({cpu, gpu, memory}) : cpu + gpu + memory);
+  rate_[member] += rate;
+  correction_[member] -= rate * (now - calculated_).value();
+}
+
+double Priorities::current(JobIndex job) {
+  const QueuedJob& queued = problem_.jobs[job];
+  double priority = spec_.age * std::clamp((calculated_ - queued.ready) / spec_.max_age, 0.0, 1.0);
+  if (spec_.fair_share > 0) {
+    if (factors_.empty()) factors_ = tree_.factors(usage_);
+    priority += spec_.fair_share * factors_[payers_[problem_.lanes[queued.lane].owner].member];
+  }
+  return std::floor(fixed_[queued.lane] + priority);
+}
+
+}  // namespace rackcast

@@ -1,0 +1,113 @@
+#include "simcore/scheduling/replay.hpp"
+
+#include <algorithm>
+#include <queue>
+
+#include "simcore/scheduling/policy.hpp"
+
+namespace rackcast {
+namespace {
+
+class EventLoop {
+ public:
+  EventLoop(const Problem& problem, Execution& execution, Random random)
+      : problem_(problem),
+        execution_(execution),
+        state_(problem, execution, random.uniform() * problem.config.priority.calc_period),
+        policy_(make_policy(state_, random)) {}
+
+  std::vector<Outcome> run(const Progress& progress) && {
+    const std::size_t report_every = problem_.jobs.size() / 200 + 1;
+    std::size_t next_report = report_every;
+    std::vector<std::uint32_t> done;
+    for (Seconds wake = kNever;;) {
+      const Seconds arrival = arrived_ < problem_.jobs.size() ? problem_.jobs[arrived_].ready : kNever;
+      const Seconds release = resting_.empty() ? kNever : resting_.top().first;
+      done.clear();
+      const Seconds now = execution_.advance(std::min({wake, arrival, release, next_burst()}), done);
+      if (now == kNever) break;
+      state_.set_time(now);
+
+      Events events{.freed = free_nodes(done)};
+      for (; arrived_ < problem_.jobs.size() && problem_.jobs[arrived_].ready <= now; ++arrived_) {
+        state_.admit(arrived_);
+        events.arrived = true;
+      }
+      if (events.arrived || events.freed || now >= wake) wake = policy_->schedule(events);
+      while (next_burst() <= now) {
+        state_.send_to_cloud(oldest_);
+        if (next_burst() > now) wake = policy_->schedule({.freed = true});
+      }
+      if (progress && arrived_ + finished_ >= 2 * next_report) {
+        next_report += report_every;
+        progress(static_cast<double>(arrived_ + finished_) / static_cast<double>(2 * problem_.jobs.size()));
+      }
+    }
+    // Only a cap on hours that never recover can hold a job to the end.
+    for (Outcome& outcome : state_.outcomes()) {
+      if (outcome.fate == Fate::kWaiting) outcome.fate = Fate::kOverCap;
+    }
+    return std::move(state_.outcomes());
+  }
+
+ private:
+  /// When the longest-waiting job that may burst will have waited too long.
+  Seconds next_burst() {
+    if (!problem_.burst_after) return kNever;
+    for (; oldest_ < arrived_; ++oldest_) {
+      if (state_.outcomes()[oldest_].fate == Fate::kWaiting && problem_.shape_of(oldest_).may_burst) {
+        return problem_.jobs[oldest_].ready + *problem_.burst_after;
+      }
+    }
+    return kNever;
+  }
+
+  /// Returns whether any nodes came free.
+  bool free_nodes(const std::vector<std::uint32_t>& done) {
+    bool freed = false;
+    for (const std::uint32_t ticket : done) {
+      const Outcome& outcome = state_.finish(ticket);
+      const Seconds rest = (outcome.end - outcome.start) * (1 / problem_.config.availability - 1) + policy_->release_delay();
+      ++finished_;
+      if (rest > Seconds{}) {
+        resting_.emplace(state_.now() + rest, ticket);
+      } else {
+        state_.release(ticket);
+        freed = true;
+      }
+    }
+    for (; !resting_.empty() && resting_.top().first <= state_.now(); resting_.pop()) {
+      state_.release(resting_.top().second);
+      freed = true;
+    }
+    return freed;
+  }
+
+  using Rest = std::pair<Seconds, std::uint32_t>;
+
+  const Problem& problem_;
+  Execution& execution_;
+  SchedulerState state_;
+  std::unique_ptr<Policy> policy_;
+  std::priority_queue<Rest, std::vector<Rest>, std::greater<>> resting_;  // finished jobs whose nodes are not yet free
+  JobIndex arrived_ = 0;
+  JobIndex oldest_ = 0;
+  std::size_t finished_ = 0;
+};
+
+}  // namespace
+
+std::vector<Outcome> replay(const Problem& problem, Execution& execution, std::uint64_t seed, const Progress& progress) {
+  return EventLoop(problem, execution, Random(seed)).run(progress);
+}
+
+std::map<std::string, std::size_t> unrunnable_jobs(const Problem& problem, const std::vector<Outcome>& outcomes) {
+  std::map<std::string, std::size_t> reasons;
+  for (JobIndex job = 0; job < outcomes.size(); ++job) {
+    if (outcomes[job].fate == Fate::kTooLarge) ++reasons[problem.shape_of(job).obstacle];
+    if (outcomes[job].fate == Fate::kOverCap) ++reasons["is over a cap of its account, user or QoS"];
+  }
+  return reasons;
+}
+
+}  // namespace rackcast

@@ -1,0 +1,111 @@
+#include "simcore/scheduling/scheduler_state.hpp"
+
+#include <algorithm>
+
+namespace rackcast {
+
+SchedulerState::SchedulerState(const Problem& problem, Execution& execution, Seconds priority_phase)
+    : problem_(problem),
+      execution_(execution),
+      nodes_(problem),
+      queue_(problem),
+      priorities_(problem, priority_phase),
+      caps_(problem),
+      walk_(queue_, priorities_),
+      outcomes_(problem.jobs.size()) {}
+
+QueueWalk& SchedulerState::walk() {
+  walk_.restart();
+  return walk_;
+}
+
+bool SchedulerState::fits_now(const Shape& shape) {
+  return std::ranges::any_of(shape.ways, [&](const Request& way) { return fits_now(way); });
+}
+
+bool SchedulerState::skip_if_capped(QueueWalk& walk) const {
+  const JobIndex job = walk.job();
+  Seconds longest(-1);
+  for (const Request& way : problem_.shape_of(job).ways) longest = std::max(longest, caps_.longest_allowed(job, way, now_));
+  if (problem_.jobs[job].limit <= longest) return false;
+  walk.skip_longer_than(longest);
+  return true;
+}
+
+Seconds SchedulerState::next_drift() const {
+  if (queue_.empty()) return kNever;
+  if (caps_.recovers()) return Ticks{problem_.config.priority.calc_period, {}}.after(now_);
+  // With the machine idle, only caps hold the queue, and no change of order helps.
+  return deadlines_.empty() ? kNever : priorities_.next_change(now_);
+}
+
+void SchedulerState::start(JobIndex job, const Request& way, const std::vector<Slice>& slices) {
+  if (spare_tickets_.empty()) {
+    spare_tickets_.push_back(static_cast<std::uint32_t>(running_.size()));
+    running_.emplace_back();
+  }
+  const std::uint32_t ticket = spare_tickets_.back();
+  spare_tickets_.pop_back();
+  Running& running = running_[ticket];
+  running.job = job;
+  running.deadline = now_ + planned_time(job, way);
+  running.slices = slices;
+  const Deadline deadline{running.deadline, ticket};
+  deadlines_.insert(std::ranges::lower_bound(deadlines_, deadline), deadline);
+
+  queue_.remove(job);
+  nodes_.take(slices);
+  caps_.start(job, way);
+  priorities_.charge(job, way, 1, now_);
+  outcomes_[job] = {now_, now_, static_cast<std::uint32_t>(&way - problem_.shape_of(job).ways.data()), Fate::kRan};
+  execution_.start(ticket, problem_.jobs[job].runtime * way.time_scale, way.storage);
+}
+
+bool SchedulerState::try_start(JobIndex job, const Request& way, const NodeSet& open) {
+  const Room& room = nodes_.room_for(way);
+  if (room.total < way.pieces || !is_allowed(job, way)) return false;
+  allowed_ = room.nodes;
+  if (allowed_.keep(open) && room.total_on(allowed_) < way.pieces) return false;
+  nodes_.choose(way, room, allowed_, slices_);
+  start(job, way, slices_);
+  return true;
+}
+
+void SchedulerState::set_time(Seconds now) {
+  now_ = now;
+  priorities_.advance(now);
+}
+
+void SchedulerState::admit(JobIndex job) {
+  const Shape& shape = problem_.shape_of(job);
+  if (std::ranges::any_of(shape.ways, [&](const Request& way) { return caps_.could_ever_allow(job, way); })) {
+    queue_.push(job);
+  } else if (shape.may_burst && problem_.burst_after) {
+    outcomes_[job] = {now_, now_, 0, Fate::kBurst};
+  } else {
+    outcomes_[job].fate = shape.ways.empty() ? Fate::kTooLarge : Fate::kOverCap;
+  }
+}
+
+void SchedulerState::send_to_cloud(JobIndex job) {
+  queue_.remove(job);
+  outcomes_[job] = {now_, now_, 0, Fate::kBurst};
+}
+
+const Outcome& SchedulerState::finish(std::uint32_t ticket) {
+  const JobIndex job = running_[ticket].job;
+  Outcome& outcome = outcomes_[job];
+  outcome.end = now_;
+  const Request& way = problem_.shape_of(job).ways[outcome.way];
+  caps_.finish(job, way, now_ - outcome.start, now_);
+  priorities_.charge(job, way, -1, now_);
+  return outcome;
+}
+
+void SchedulerState::release(std::uint32_t ticket) {
+  nodes_.give_back(running_[ticket].slices);
+  deadlines_.erase(std::ranges::lower_bound(deadlines_, Deadline{running_[ticket].deadline, ticket}));
+  spare_tickets_.push_back(ticket);
+}
+
+}  // namespace rackcast

@@ -1,0 +1,152 @@
+#include "simcore/scheduling/slurm/sacctmgr.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "hardware_db/support/files.hpp"
+#include "hardware_db/support/input_error.hpp"
+#include "hardware_db/support/text.hpp"
+#include "simcore/scheduling/slurm/statements.hpp"
+#include "workloads/readers/rows.hpp"
+#include "workloads/readers/slurm_values.hpp"
+
+namespace rackcast::slurm {
+namespace {
+
+/// Each row as its cells that are not empty. Values keep their leading blanks, which `show assoc tree` uses for depth.
+std::vector<Statement> read_table(const std::filesystem::path& file, const char* needed, const char* subject) {
+  const std::string text = decode_text(read_file(file));
+  readers::Lines lines(text);
+  while (lines.next() && trimmed(lines.line()).empty()) {
+  }
+  const auto header = split(lines.line(), '|');
+  const std::string advice = fmt::format("Export it with: sacctmgr -P show {} > {}", subject, file.filename().string());
+  if (std::ranges::find(header, needed) == header.end()) {
+    throw InputError(file.string(), fmt::format("the first line is no header with a {} column. {}", needed, advice));
+  }
+  std::vector<Statement> rows;
+  while (lines.next()) {
+    if (trimmed(lines.line()).empty()) continue;
+    const std::string place = fmt::format("{}: line {}", file.string(), lines.number());
+    const auto cells = split(lines.line(), '|');
+    if (cells.size() != header.size()) {
+      throw InputError(place, fmt::format("{} fields under a header of {}. {}", cells.size(), header.size(), advice));
+    }
+    Statement& row = rows.emplace_back();
+    for (std::size_t i = 0; i < cells.size(); ++i) {
+      if (!trimmed(cells[i]).empty()) row.push_back({std::string(header[i]), readers::column_key(header[i]), std::string(cells[i]), place});
+    }
+  }
+  return rows;
+}
+
+/// With `in_minutes`, the list caps resource-minutes and not what is held at once.
+void read_tres_limits(const Setting& cell, bool in_minutes, Limits& limits, SlurmSite& site) {
+  for (const auto entry : split(cell.value, ',')) {
+    const auto [resource, text] = split_once(entry, '=');
+    const auto amount = parse_size(text, Bytes(1));
+    if (!amount) cell.fail(fmt::format("{} is not a limit. Write it as in gres/gpu=8.", in_quotes(entry)));
+    const double value = in_minutes ? amount->value() / 60 : amount->value();
+    if (resource == "gres/gpu") {
+      (in_minutes ? limits.gpu_hours : limits.gpus) = value;
+    } else if (resource == "cpu") {
+      (in_minutes ? limits.cpu_hours : limits.cpus) = value;
+    } else if (resource == "node" && !in_minutes) {
+      limits.nodes = value;
+    } else if (resource.starts_with("gres/gpu:") && !in_minutes) {
+      const std::string_view type = split_once(resource, ':').second;
+      limits.gpus_by_type[std::string(type)] = value * gpu_share_of(type);
+    } else {
+      note_once(site.ignored, fmt::format("{} on {}", cell.name, resource));
+    }
+  }
+}
+
+/// Returns whether the cell was one of the limits that accounts and QoS share.
+bool read_group_limit(const Setting& cell, Limits& limits, SlurmSite& site) {
+  if (cell.key == "grpjobs") {
+    limits.jobs = std::min(limits.jobs.value_or(cell.number()), cell.number());
+  } else if (cell.key == "grptres" || cell.key == "grptresmins") {
+    read_tres_limits(cell, cell.key == "grptresmins", limits, site);
+  } else {
+    return false;
+  }
+  return true;
+}
+
+std::string_view value_of(const Statement& row, std::string_view key) {
+  const auto found = std::ranges::find(row, key, &Setting::key);
+  return found == row.end() ? "" : std::string_view(found->value);
+}
+
+Association read_association(const Statement& row, SlurmSite& site) {
+  Association entry{std::string(trimmed(value_of(row, "account"))), std::string(value_of(row, "user"))};
+  for (const Setting& cell : row) {
+    if (cell.key == "share" || cell.key == "fairshare" || cell.key == "shares") {
+      entry.shares = cell.has("parent") ? std::nullopt : std::optional(cell.number());
+    } else if (cell.key == "parname" || cell.key == "parentname") {
+      entry.parent = cell.value;
+    } else if (cell.key == "maxjobs" && !entry.user.empty()) {
+      entry.limits.jobs = std::min(entry.limits.jobs.value_or(cell.number()), cell.number());
+    } else if (!read_group_limit(cell, entry.limits, site) && cell.key != "maxjobs" &&
+               (cell.key.starts_with("grp") || cell.key.starts_with("max") || cell.key == "priority" || cell.key == "partition")) {
+      note_once(site.ignored, cell.name + " of associations");
+    }
+  }
+  return entry;
+}
+
+}  // namespace
+
+void note_once(std::vector<std::string>& list, const std::string& setting) {
+  if (std::ranges::find(list, setting) == list.end()) list.push_back(setting);
+}
+
+void read_associations(const std::filesystem::path& file, const std::string& cluster, SlurmSite& site) {
+  std::vector<Statement> rows = read_table(file, "Account", "assoc tree");
+  const auto is_ours = [&](const Statement& row) { return lowercase(value_of(row, "cluster")) == lowercase(cluster); };
+  if (std::ranges::any_of(rows, is_ours)) std::erase_if(rows, std::not_fn(is_ours));
+
+  auto& associations = site.config.associations;
+  std::vector<std::string> ancestors;
+  for (const Statement& row : rows) {
+    Association entry = read_association(row, site);
+    if (entry.user.empty()) {
+      ancestors.resize(std::min(ancestors.size(), value_of(row, "account").find_first_not_of(' ')));
+      if (entry.parent.empty() && !ancestors.empty()) entry.parent = ancestors.back();
+      ancestors.push_back(entry.account);
+    }
+    associations.push_back(std::move(entry));
+  }
+  const auto is_used = [&](const Association& account) {
+    return std::ranges::count(associations, account.account, &Association::account) > 1 ||
+           std::ranges::count(associations, account.account, &Association::parent) > 0 || account.account == "root";
+  };
+  if (std::ranges::all_of(associations, &std::string::empty, &Association::parent) && !std::ranges::all_of(associations, is_used)) {
+    site.warnings.push_back(fmt::format("{} does not say which accounts lie inside which, so all stand under the root. If "
+                                        "they nest, export with: sacctmgr -P show assoc tree", file.string()));
+  }
+}
+
+void read_qos(const std::filesystem::path& file, SlurmSite& site) {
+  for (const Statement& row : read_table(file, "Name", "qos")) {
+    Qos& qos = site.config.qos.emplace_back(Qos{.name = std::string(value_of(row, "name"))});
+    for (const Setting& cell : row) {
+      if (cell.key == "priority") {
+        qos.priority = cell.number();
+      } else if (cell.key == "usagefactor") {
+        qos.usage_factor = cell.number();
+      } else if (cell.key == "maxtrespu" || cell.key == "maxtrespa") {
+        read_tres_limits(cell, false, cell.key == "maxtrespu" ? qos.per_user : qos.per_account, site);
+      } else if (cell.key == "maxjobspu" || cell.key == "maxjobspa") {
+        (cell.key == "maxjobspu" ? qos.per_user : qos.per_account).jobs = cell.number();
+      } else if (!read_group_limit(cell, qos.total, site) && cell.key != "name" && cell.value != "cluster" &&
+                 cell.value != "00:00:00") {
+        note_once(site.ignored, cell.name + " of QoS");
+      }
+    }
+  }
+}
+
+}  // namespace rackcast::slurm

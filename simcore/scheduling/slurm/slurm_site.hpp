@@ -1,0 +1,44 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "simcore/scheduling/config.hpp"
+
+namespace rackcast {
+
+struct SlurmNode {
+  std::string name;
+  double cpus = 1;
+  double memory_mib = 1;
+  std::map<std::string, double> gpus;  ///< devices by type, which may be empty
+};
+
+struct SlurmPartition {
+  std::vector<std::size_t> nodes;
+  bool exclusive = false;
+};
+
+/// Today's cluster and its rules, as Slurm's own files state them.
+struct SlurmSite {
+  std::vector<SlurmNode> nodes;
+  std::map<std::string, SlurmPartition> partitions;
+  std::string default_partition;
+  bool whole_nodes = false;  ///< select/linear
+  bool counts_memory = true;
+  SchedulerConfig config;
+  std::vector<std::string> ignored;  ///< settings that bear on scheduling but are not modelled
+  std::vector<std::string> unrelated;  ///< settings that do not bear on it, such as log files and ports
+  std::vector<std::string> warnings;
+};
+
+/// Reads slurm.conf with its includes and, where present, sacctmgr-assoc.txt and sacctmgr-qos.txt. Throws InputError.
+[[nodiscard]] SlurmSite read_slurm_site(const std::filesystem::path& folder);
+
+/// The names in a list such as "gpu[01-04,09],r[1-2]n[1-2]". Throws InputError, without a place, for a broken one.
+[[nodiscard]] std::vector<std::string> expand_host_list(std::string_view list);
+
+}  // namespace rackcast

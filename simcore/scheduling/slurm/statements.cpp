@@ -1,0 +1,128 @@
+#include "simcore/scheduling/slurm/statements.hpp"
+
+#include <fmt/core.h>
+#include <glob.h>
+
+#include <algorithm>
+
+#include "hardware_db/support/files.hpp"
+#include "hardware_db/support/input_error.hpp"
+#include "hardware_db/support/text.hpp"
+#include "workloads/readers/rows.hpp"
+
+namespace rackcast::slurm {
+namespace {
+
+namespace fs = std::filesystem;
+
+Statement parse_statement(std::string_view line, const std::string& place) {
+  Statement statement;
+  for (line = trimmed(line); !line.empty(); line = trimmed(line)) {
+    if (!contains(line, "=")) throw InputError(place, fmt::format("{} is not a setting. Write Key=Value.", in_quotes(line)));
+    auto [name, rest] = split_once(line, '=');
+    rest = trimmed(rest);
+    const bool quoted = rest.starts_with('"');
+    std::size_t end = std::min(quoted ? rest.find('"', 1) : rest.find_first_of(" \t"), rest.size());
+    // A program's arguments follow it with no key of their own.
+    if (!quoted && !contains(rest.substr(end), "=")) end = rest.size();
+    const std::string_view value = quoted ? rest.substr(1, end - 1) : rest.substr(0, end);
+    statement.push_back({std::string(trimmed(name)), lowercase(trimmed(name)), std::string(value), place});
+    line = rest.substr(std::min(end + (quoted ? 1 : 0), rest.size()));
+  }
+  return statement;
+}
+
+/// The folder is usually a copy made on another machine, so an absolute path is looked for inside it first.
+std::vector<fs::path> find_included(const fs::path& named, const fs::path& folder) {
+  std::vector<fs::path> patterns;
+  for (auto first = named.begin(); first != named.end(); ++first) {
+    if (*first == "/") continue;
+    fs::path& pattern = patterns.emplace_back(folder);
+    for (auto part = first; part != named.end(); ++part) pattern /= *part;
+  }
+  if (named.is_absolute()) patterns.push_back(named);
+  std::vector<fs::path> files;
+  for (const auto& pattern : patterns) {
+    glob_t found{};
+    if (::glob(pattern.c_str(), 0, nullptr, &found) == 0) files.assign(found.gl_pathv, found.gl_pathv + found.gl_pathc);
+    ::globfree(&found);
+    if (!files.empty()) break;
+  }
+  return files;
+}
+
+struct Reading {
+  fs::path folder;
+  std::string cluster;
+  std::vector<fs::path> open_files;
+  std::vector<Statement> statements;
+};
+
+void read_into(const fs::path& file, Reading& reading);
+
+// NOLINTNEXTLINE(misc-no-recursion): includes nest, and a loop of them is refused
+void include(std::string name, const std::string& place, Reading& reading) {
+  std::erase(name, '"');
+  if (const auto at = name.find("%c"); at != std::string::npos) name.replace(at, 2, reading.cluster);
+  const auto files = find_included(name, reading.folder);
+  if (files.empty() && !contains(name, "*")) {
+    throw InputError(place, fmt::format("the included file {} is missing. Copy it beside slurm.conf.", in_quotes(name)));
+  }
+  for (const auto& file : files) {
+    if (std::ranges::none_of(reading.open_files, [&](const fs::path& open) { return fs::equivalent(open, file); })) {
+      read_into(file, reading);
+    } else if (!contains(name, "*")) {
+      throw InputError(place, fmt::format("{} includes itself. Remove this line.", in_quotes(name)));
+    }
+  }
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): see include
+void read_into(const fs::path& file, Reading& reading) {
+  const std::string text = decode_text(read_file(file));
+  reading.open_files.push_back(file);
+  std::string line;
+  for (readers::Lines lines(text); lines.next();) {
+    line += trimmed(split_once(lines.line(), '#').first);
+    if (line.ends_with('\\')) {
+      line.pop_back();
+      if (readers::Lines ahead = lines; ahead.next()) {
+        if (ahead.line().starts_with(' ') || ahead.line().starts_with('\t')) line += line.ends_with(',') ? "" : " ";
+        continue;
+      }
+    }
+    const std::string place = fmt::format("{}: line {}", file.string(), lines.number());
+    if (const std::string start = lowercase(line.substr(0, 8)); start == "include " || start == "include\t") {
+      include(std::string(trimmed(std::string_view(line).substr(8))), place, reading);
+    } else if (!line.empty()) {
+      const Setting& first = reading.statements.emplace_back(parse_statement(line, place)).front();
+      if (first.key == "clustername") reading.cluster = first.value;
+    }
+    line.clear();
+  }
+  reading.open_files.pop_back();
+}
+
+}  // namespace
+
+void Setting::fail(std::string_view cause_and_fix) const {
+  throw InputError(place, fmt::format("{}: {}", printable(name), cause_and_fix));
+}
+
+double Setting::number(double least, double most) const {
+  const auto parsed = to_number(value);
+  if (!parsed || *parsed < least || *parsed > most) {
+    fail(fmt::format("found {}. Write a number from {} to {}.", in_quotes(value), least, most));
+  }
+  return *parsed;
+}
+
+bool Setting::has(std::string_view word) const { return contains(',' + lowercase(value) + ',', fmt::format(",{},", word)); }
+
+std::vector<Statement> read_statements(const fs::path& file) {
+  Reading reading{.folder = file.parent_path()};
+  read_into(file, reading);
+  return std::move(reading.statements);
+}
+
+}  // namespace rackcast::slurm

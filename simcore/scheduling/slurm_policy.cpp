@@ -1,0 +1,64 @@
+// When Slurm's two cycles run. The main cycle runs when a job comes or goes, but rests for batch_sched_delay between
+// runs, and covers the whole queue only every sched_interval. The backfill cycle runs every bf_interval.
+// A cycle that could change nothing is left out.
+#include <algorithm>
+
+#include "simcore/scheduling/backfill.hpp"
+#include "simcore/scheduling/policy.hpp"
+
+namespace rackcast {
+namespace {
+
+class SlurmPolicy : public Policy {
+ public:
+  SlurmPolicy(SchedulerState& state, Random& random)
+      : state_(state),
+        timers_(state.problem().config.timers),
+        backfills_(state.problem().config.policy == PolicyKind::kBackfill),
+        main_(state),
+        backfill_(state),
+        full_ticks_{timers_.sched_interval, random.uniform() * timers_.sched_interval},
+        backfill_ticks_{timers_.bf_interval, random.uniform() * timers_.bf_interval} {}
+
+  /// Measured on Slurm 22.05: the mean time from a job's end to the next start on its node.
+  [[nodiscard]] Seconds release_delay() const override { return Seconds(0.44); }
+
+  Seconds schedule(Events events) override {
+    const Seconds now = state_.now();
+    const bool drifted = now >= drift_due_;
+    const bool changed = events.arrived || events.freed;
+    if (changed) main_due_ = std::max(now, last_main_ + timers_.batch_sched_delay);
+    if (drifted) full_due_ = std::min(full_due_, full_ticks_.at_or_after(now));
+    if (backfills_ && (changed || drifted)) backfill_due_ = std::min(backfill_due_, backfill_ticks_.at_or_after(now));
+
+    if (now >= std::min(main_due_, full_due_)) {
+      const bool complete = main_.run(now >= full_due_ ? INT32_MAX : timers_.default_queue_depth);
+      full_due_ = complete ? kNever : full_ticks_.after(now);
+      main_due_ = kNever;
+      last_main_ = now;
+    }
+    if (now >= backfill_due_) backfill_due_ = backfill_.run() ? backfill_ticks_.after(now) : kNever;
+
+    if (state_.queue().empty()) main_due_ = full_due_ = backfill_due_ = kNever;
+    drift_due_ = state_.next_drift();
+    return std::min({main_due_, full_due_, backfill_due_, drift_due_});
+  }
+
+ private:
+  SchedulerState& state_;
+  const Timers& timers_;
+  bool backfills_;
+  StrictOrder main_;
+  BackfillCycle backfill_;
+  Ticks full_ticks_, backfill_ticks_;
+  Seconds last_main_ = -1 * kDay;
+  Seconds main_due_ = kNever, full_due_ = kNever, backfill_due_ = kNever, drift_due_ = kNever;
+};
+
+}  // namespace
+
+std::unique_ptr<Policy> make_slurm_policy(SchedulerState& state, Random& random) {
+  return std::make_unique<SlurmPolicy>(state, random);
+}
+
+}  // namespace rackcast

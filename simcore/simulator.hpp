@@ -1,0 +1,81 @@
+#pragma once
+
+#include <cstring>
+#include <functional>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <type_traits>
+#include <vector>
+
+#include "simcore/performance/network.hpp"
+#include "simcore/scheduling/replay.hpp"
+
+namespace rackcast {
+
+/// The storage that running jobs share. When they ask for more than it gives, each unit of weight gets equal bytes, up
+/// to what it asks for (max-min fairness), and a job runs at the share of its demand that it gets.
+struct SharedStorage {
+  BytesPerSecond capacity;
+  std::vector<BytesPerSecond> streams;  ///< the demand of one unit of weight in each stream
+};
+
+/// All that an engine must know before it starts.
+struct Platform {
+  std::vector<Network> networks;
+  SharedStorage storage;
+};
+
+/// Times collectives first, and then carries one replay.
+class Engine : public Collectives, public Execution {};
+
+/// A simulation whose answer travels as bytes, since it runs in a process of its own.
+struct Task {
+  Platform platform;
+  std::function<std::string(Engine&, const Progress&)> work;
+};
+
+struct TaskResult {
+  std::string bytes;
+  std::optional<std::string> error;  ///< why there are none
+};
+
+class Simulator {
+ public:
+  virtual ~Simulator() = default;
+
+  /// One result for each task, in order. A task that throws or crashes does not disturb the others.
+  [[nodiscard]] virtual std::vector<TaskResult> run(const std::vector<Task>& tasks, const Progress& progress) = 0;
+
+  /// The bytes of a task that nothing can go on without. Throws std::runtime_error where it fails.
+  [[nodiscard]] std::string run_one(Task task, const Progress& progress = {}) {
+    TaskResult result = std::move(run({std::move(task)}, progress).front());
+    if (result.error) throw std::runtime_error(*result.error);
+    return std::move(result.bytes);
+  }
+};
+
+template <typename Plain>
+  requires std::is_trivially_copyable_v<Plain>
+[[nodiscard]] std::string to_bytes(const std::vector<Plain>& items) {
+  std::string bytes(items.size() * sizeof(Plain), '\0');
+  if (!items.empty()) std::memcpy(bytes.data(), items.data(), bytes.size());
+  return bytes;
+}
+
+template <typename Plain>
+  requires std::is_trivially_copyable_v<Plain>
+[[nodiscard]] std::vector<Plain> from_bytes(const std::string& bytes) {
+  std::vector<Plain> items(bytes.size() / sizeof(Plain));
+  if (!items.empty()) std::memcpy(static_cast<void*>(items.data()), bytes.data(), items.size() * sizeof(Plain));
+  return items;
+}
+
+/// Reports one stage of a longer job, as the part from `from` to `to` of the whole.
+[[nodiscard]] inline Progress stage(const Progress& whole, double from, double to) {
+  return [=](double share) {
+    if (whole) whole(from + share * (to - from));
+  };
+}
+
+}  // namespace rackcast

@@ -1,0 +1,140 @@
+#include "workloads/audit.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <queue>
+#include <set>
+
+#include "hardware_db/support/text.hpp"
+#include "workloads/calendar.hpp"
+
+namespace rackcast {
+namespace {
+
+/// Hours stay known until a job without them joins.
+void charge(Usage& usage, const Job& job) {
+  const auto add = [&](std::optional<double>& hours, const std::optional<float>& amount) {
+    const bool known = amount && (hours || usage.jobs == 0);
+    hours = known ? std::optional(hours.value_or(0) + amount.value_or(0) * job.runtime.value()) : std::nullopt;
+  };
+  add(usage.gpu_hours, job.gpus);
+  add(usage.cpu_hours, job.cpus);
+  ++usage.jobs;
+}
+
+/// `charge` sums seconds, which is exact for whole numbers.
+Usage in_hours(Usage usage, std::string name) {
+  usage.name = std::move(name);
+  if (usage.gpu_hours) *usage.gpu_hours /= kHour.value();
+  if (usage.cpu_hours) *usage.cpu_hours /= kHour.value();
+  return usage;
+}
+
+std::optional<double> multi_node_share(const Trace& trace, bool in_gpus) {
+  Seconds all;
+  Seconds across_nodes;
+  for (const Job& job : trace.jobs) {
+    if (!job.nodes) return std::nullopt;
+    all += size_of(job, in_gpus) * job.runtime;
+    if (*job.nodes > 1) across_nodes += size_of(job, in_gpus) * job.runtime;
+  }
+  return all > Seconds{} ? std::optional(across_nodes / all) : std::nullopt;
+}
+
+void add_usage(Audit& result, const Trace& trace, bool in_gpus) {
+  const std::vector<Period> months = months_of(trace);
+  Usage all;
+  std::map<Label, Usage> accounts;
+  std::map<int, Usage> sizes;
+  std::vector<Usage> monthly(months.size());
+  std::size_t month = 0;
+  for (const Job& job : trace.jobs) {
+    while (job.submit >= months[month].end) ++month;
+    for (Usage* usage : {&all, &accounts[job.account], &sizes[size_band(size_of(job, in_gpus))], &monthly[month]}) {
+      charge(*usage, job);
+    }
+  }
+  all = in_hours(all, "");
+  result.gpu_hours = all.gpu_hours;
+  result.cpu_hours = all.cpu_hours;
+  for (const auto& [label, usage] : accounts) {
+    result.by_account.push_back(in_hours(usage, label == 0 ? "(none)" : trace.labels[label]));
+  }
+  std::ranges::stable_sort(result.by_account, std::greater<>(),
+                           [&](const Usage& usage) { return (in_gpus ? usage.gpu_hours : usage.cpu_hours).value_or(0); });
+  for (const auto& [band, usage] : sizes) result.by_size.push_back(in_hours(usage, size_band_name(band)));
+  for (month = 0; month < months.size(); ++month) result.by_month.push_back(in_hours(monthly[month], months[month].name));
+}
+
+}  // namespace
+
+std::optional<double> recorded_peak(const Trace& trace, bool in_gpus) {
+  // Jobs come by submit time and none starts before it, so changes can be settled as the submits pass them.
+  using Change = std::pair<Seconds, double>;  // at one moment ends sort first, being negative
+  std::priority_queue<Change, std::vector<Change>, std::greater<>> changes;
+  std::optional<double> peak;
+  double in_use = 0;
+  const auto settle_before = [&](Seconds time) {
+    for (; !changes.empty() && changes.top().first < time; changes.pop()) {
+      in_use += changes.top().second;
+      peak = std::max(peak.value_or(0), in_use);
+    }
+  };
+  for (const Job& job : trace.jobs) {
+    if (!job.wait) continue;
+    settle_before(job.submit);
+    changes.emplace(job.submit + *job.wait, size_of(job, in_gpus));
+    changes.emplace(job.submit + *job.wait + job.runtime, -size_of(job, in_gpus));
+  }
+  settle_before(kNever);
+  return peak;
+}
+
+std::optional<std::string> exceeds_machine(const Trace& trace, bool in_gpus, double capacity) {
+  const double peak = recorded_peak(trace, in_gpus).value_or(0);
+  if (peak <= capacity + 0.01) return std::nullopt;
+  return fmt::format(
+      "The log shows {} {} in use at once, on a machine of {}. Either the machine was larger, or jobs shared it or "
+      "were suspended; a replay on {} will queue more than the log did.",
+      grouped(peak), in_gpus ? "GPUs" : "cores", grouped(capacity), grouped(capacity));
+}
+
+Audit audit(const Trace& trace) {
+  const bool in_gpus = trace.is_gpu_work();
+  Audit result{.trace_format = trace.format,
+               .rows = trace.rows,
+               .jobs = trace.jobs.size(),
+               .skipped = trace.skipped,
+               .span_s = trace.span().value(),
+               .unit = in_gpus ? "gpu" : "cpu",
+               .multi_node_share = multi_node_share(trace, in_gpus),
+               .peak_in_use = recorded_peak(trace, in_gpus),
+               .observed_wait_s = recorded_waits(trace, WaitFrom::kSubmit),
+               .observed_eligible_wait_s = recorded_waits(trace, WaitFrom::kEligible),
+               .warnings = trace.warnings};
+  if (trace.jobs.empty()) return result;
+  add_usage(result, trace, in_gpus);
+  if (trace.origin) {
+    const TimeZone zone(trace.time_zone);
+    result.first_submit = iso_time(zone.to_wall_clock(*trace.origin + trace.jobs.front().submit));
+    result.last_submit = iso_time(zone.to_wall_clock(*trace.origin + trace.jobs.back().submit));
+  }
+  if (trace.machine_cpus) {
+    if (auto warning = exceeds_machine(trace, false, *trace.machine_cpus)) result.warnings.push_back(*warning);
+  }
+
+  constexpr std::size_t kSteps = 120;
+  Timeline load(trace.jobs.front().submit, trace.jobs.back().submit, kSteps);
+  std::set<Label> users;
+  for (const Job& job : trace.jobs) {
+    load.add(job.eligible, job.eligible + job.runtime, size_of(job, in_gpus));
+    if (job.user != 0) users.insert(job.user);
+  }
+  result.users = users.size();
+  result.load_step_s = load.step().value();
+  result.offered_load = load.means();
+  return result;
+}
+
+}  // namespace rackcast

@@ -1,0 +1,99 @@
+#include "workloads/readers/merge.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <numeric>
+#include <tuple>
+
+#include "hardware_db/support/input_error.hpp"
+#include "hardware_db/support/text.hpp"
+
+namespace rackcast::readers {
+namespace {
+
+void append(Trace& all, Trace& part) {
+  if (all.origin.has_value() != part.origin.has_value()) {
+    throw InputError(part.name, fmt::format("only one of this file and {} has dates, so their jobs cannot be put in order. "
+                                            "Read them one at a time.", all.name));
+  }
+  const Seconds shift = part.origin.value_or(Seconds{}) - all.origin.value_or(Seconds{});
+  for (Job& job : part.jobs) {
+    job.submit += shift;
+    job.eligible += shift;
+    for (Label* label : {&job.user, &job.account, &job.partition, &job.qos, &job.name, &job.job_class, &job.gpu_type, &job.cluster}) {
+      *label = all.labels.intern(part.labels[*label]);
+    }
+    all.jobs.push_back(std::move(job));
+  }
+  all.rows += part.rows;
+  for (const auto& [reason, count] : part.skipped) all.skipped[reason] += count;
+  all.warnings.insert(all.warnings.end(), part.warnings.begin(), part.warnings.end());
+  if (!contains(", " + all.format + ',', ", " + part.format + ',')) all.format += ", " + part.format;
+}
+
+/// A recycled id has another submit time, and a requeued job another start. A job without an id is known by its shape.
+auto identity(const Job& job) {
+  const bool named = !job.id.empty();
+  return std::tuple(job.submit, job.wait.value_or(Seconds{}), std::string_view(job.id), job.user,
+                    named ? Seconds{} : job.runtime, named ? 0 : size_of(job, true), named ? 0 : size_of(job, false));
+}
+
+/// `file_of` gives each job's part. Within a part without unique ids, equal rows are separate jobs.
+void drop_repeats(Trace& trace, const std::vector<Part>& parts, const std::vector<std::size_t>& file_of) {
+  std::vector<Job>& jobs = trace.jobs;
+  std::vector<std::size_t> order(jobs.size());
+  std::iota(order.begin(), order.end(), std::size_t{0});
+  std::ranges::stable_sort(order, {}, [&](std::size_t index) { return identity(jobs[index]); });
+  std::vector<bool> repeated(jobs.size());
+  std::vector<std::pair<std::size_t, std::size_t>> kept;  // of the current identity: the job, and the last part it matched
+  for (const std::size_t index : order) {
+    Job& job = jobs[index];
+    if (!kept.empty() && identity(jobs[kept.front().first]) != identity(job)) kept.clear();
+    const std::size_t file = file_of[index];
+    const auto twin = std::ranges::find_if(kept, [&](const auto& entry) {
+      const Label cluster = jobs[entry.first].cluster;
+      const bool same_cluster = cluster == job.cluster || cluster == 0 || job.cluster == 0;
+      return same_cluster && (entry.second != file || (parts[file].has_unique_ids && !job.id.ends_with('+')));
+    });
+    if (twin == kept.end()) {
+      kept.emplace_back(index, file);
+      continue;
+    }
+    twin->second = file;
+    repeated[index] = true;
+    Job& first = jobs[twin->first];
+    first.runtime = std::max(first.runtime, job.runtime);
+    if (!first.gpus) first.gpus = job.gpus;
+  }
+  const Job* base = jobs.data();
+  trace.skip_jobs("already read", [&](const Job& job) { return repeated[static_cast<std::size_t>(&job - base)]; });
+}
+
+}  // namespace
+
+Trace merge(std::vector<Part> parts) {
+  // A quiet week has no GPU jobs, but logs in which no job at all names one cannot be told from a site without tracking.
+  const auto names_gpus = [](const Part& part) {
+    return std::ranges::any_of(part.trace.jobs, [](const Job& job) { return size_of(job, true) > 0; });
+  };
+  const bool tracked = std::ranges::any_of(parts, names_gpus);
+  const bool may_repeat = parts.size() > 1 || parts.front().has_unique_ids;
+  std::vector<std::size_t> file_of;
+  for (std::size_t file = 0; file < parts.size(); ++file) {
+    auto& jobs = parts[file].trace.jobs;
+    if (may_repeat) file_of.resize(file_of.size() + jobs.size(), file);
+    if (!tracked && parts[file].omits_gpus) std::ranges::for_each(jobs, [](Job& job) { job.gpus.reset(); });
+  }
+
+  Trace all = std::move(parts.front().trace);
+  for (std::size_t file = 1; file < parts.size(); ++file) append(all, parts[file].trace);
+  if (parts.size() > 1) all.name += fmt::format(" and {}", counted(parts.size() - 1, "other file"));
+  if (may_repeat) drop_repeats(all, parts, file_of);
+  for (std::size_t index = 0; index < all.jobs.size(); ++index) {
+    if (all.jobs[index].id.empty()) all.jobs[index].id = std::to_string(index + 1);
+  }
+  return all;
+}
+
+}  // namespace rackcast::readers

@@ -1,0 +1,224 @@
+// The accounting logs of PBS Pro, OpenPBS and Torque: "date time;type;id;key=value key=value ...".
+#include "workloads/readers/pbs.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "hardware_db/support/text.hpp"
+#include "workloads/readers/date_parser.hpp"
+#include "workloads/readers/formats.hpp"
+#include "workloads/readers/rows.hpp"
+#include "workloads/readers/slurm_values.hpp"
+
+namespace rackcast::readers {
+namespace {
+
+constexpr std::size_t kStampLength = 19;
+
+bool is_record(std::string_view line) {
+  return line.size() > kStampLength + 3 && line[2] == '/' && line[5] == '/' && line[kStampLength] == ';' &&
+         is_letter(line[kStampLength + 1]) && line[kStampLength + 2] == ';';
+}
+
+class Record {
+ public:
+  explicit Record(std::string_view line) : type(line[kStampLength + 1]), stamp(line.substr(0, kStampLength)) {
+    std::string_view rest;
+    std::tie(id, rest) = split_once(line.substr(kStampLength + 3), ';');
+    while (contains(rest, "=")) {
+      auto [key, after] = split_once(rest, '=');
+      const bool in_quotes = after.starts_with('"') || after.starts_with('\'');
+      const auto [value, next] = in_quotes ? split_once(after.substr(1), after.front()) : split_once(after, ' ');
+      values_.emplace_back(key.substr(key.rfind(' ') + 1), value);
+      rest = next;
+    }
+  }
+
+  /// The first of the keys that the record has.
+  [[nodiscard]] std::string_view text(std::initializer_list<std::string_view> keys) const {
+    for (const auto key : keys) {
+      const auto found = std::ranges::find(values_, key, &Entry::first);
+      if (found != values_.end()) return found->second;
+    }
+    return {};
+  }
+  [[nodiscard]] double number(std::initializer_list<std::string_view> keys) const { return to_number(text(keys)).value_or(0); }
+  [[nodiscard]] std::optional<Seconds> duration(std::string_view key) const {
+    const auto seconds = to_number(text({key}));
+    return seconds ? std::optional(Seconds(*seconds)) : parse_slurm_time(text({key}));
+  }
+
+  char type;
+  std::string_view stamp;
+  std::string_view id;
+
+ private:
+  using Entry = std::pair<std::string_view, std::string_view>;
+  std::vector<Entry> values_;
+};
+
+/// Cores and distinct hosts in "n1/0+n1/1", "n1/0*13+n2/0*13" or "n1/0-3,8".
+std::pair<double, int> count_exec_hosts(std::string_view text) {
+  double cpus = 0;
+  std::set<std::string_view> hosts;
+  for (const auto entry : split(text, '+')) {
+    const auto [host, slots] = split_once(entry, '/');
+    if (host.empty()) continue;
+    hosts.insert(host);
+    if (contains(slots, "*")) {
+      cpus += to_number(split_once(slots, '*').second).value_or(1);
+      continue;
+    }
+    for (const auto range : split(slots, ',')) {
+      const auto [first, last] = split_once(range, '-');
+      cpus += last.empty() ? 1 : to_number(last).value_or(0) - to_number(first).value_or(0) + 1;
+    }
+  }
+  return {cpus, static_cast<int>(hosts.size())};
+}
+
+void read_resources(const Record& record, Job& job) {
+  const PbsRequest request =
+      parse_pbs_request(record.text({"Resource_List.select", "Resource_List.nodes", "Resource_List.nodect"}));
+  const auto [host_cpus, hosts] = count_exec_hosts(record.text({"exec_host"}));
+  const double cpus = std::max(host_cpus, record.number({"Resource_List.ncpus", "Resource_List.procs"}));
+  job.cpus = static_cast<float>(cpus > 0 ? cpus : request.cpus);
+  if (hosts > 0) job.nodes = hosts;
+
+  const double listed_gpus = record.number({"Resource_List.ngpus", "Resource_List.gpus", "Resource_List.gpu"});
+  const auto exec_gpus = record.text({"exec_gpus"});
+  double gpus = exec_gpus.empty() ? request.gpus : count_exec_hosts(exec_gpus).first;
+  if (gpus == 0 || !record.text({"Resource_List.ngpus"}).empty()) gpus = listed_gpus;
+  job.gpus = static_cast<float>(gpus);
+  if (const auto memory = parse_size(record.text({"Resource_List.mem"}), Bytes(1))) {
+    job.memory_mib = static_cast<float>(*memory / kMebibyte);
+  }
+}
+
+Job to_job(const Record& record, TraceBuilder& out) {
+  Job job{.id = std::string(record.id),
+          .submit = Seconds(record.number({"ctime", "qtime"})),
+          .eligible = Seconds(record.number({"etime"})),
+          .time_limit = record.duration("Resource_List.walltime")};
+  job.wait = Seconds(record.number({"start"})) - job.submit;
+  job.runtime = record.duration("resources_used.walltime").value_or(Seconds(record.number({"end"}) - record.number({"start"})));
+  read_resources(record, job);
+  const std::string_view project = record.text({"account", "project"});
+  job.account = out.label(project.empty() || project == "_pbs_project_default" ? record.text({"group"}) : project);
+  job.user = out.label(record.text({"user"}));
+  job.partition = out.label(record.text({"queue"}));
+  job.name = out.label(record.text({"jobname"}));
+  return job;
+}
+
+/// Stamps are in the server's local time and all else is Unix time. A record that holds both gives the difference.
+Seconds stamp_of(const Record& record) {
+  auto written = parse_date(record.stamp).value_or(WrittenTime{});
+  std::swap(written.day, written.month);
+  return written.wall_clock().value_or(Seconds{});
+}
+
+class PbsReader {
+ public:
+  explicit PbsReader(TraceBuilder& out) : out_(out) {}
+
+  void read(std::string_view line, std::size_t number) {
+    const Record record(line);
+    const bool started = record.number({"start"}) > 0 && record.number({"ctime", "qtime"}) > 0;
+    last_stamp_ = std::max(last_stamp_, stamp_of(record));
+    if (contains("SERA", std::string_view(&record.type, 1)) && record.type != 'S' && !started) {
+      // Torque's rerun and abort records are bare, so the attempt ends at their stamp.
+      close_attempt(record.id, record.type == 'R' ? std::optional(stamp_of(record)) : std::nullopt);
+      out_.at(number);
+      out_.skip(record.type == 'E' ? kNeverStarted : "not the end of a job");
+    } else if (!started || (record.type != 'S' && record.type != 'E' && record.type != 'R')) {
+      out_.skip("not the end of a job");
+    } else if (contains(record.id, "[]")) {
+      out_.skip("summary of an array");
+    } else {
+      close_attempt(record.id, std::nullopt);
+      out_.at(number);
+      if (record.type == 'S') {
+        open_.emplace(record.id, std::pair(line, number));
+      } else {
+        add_ended(record);
+      }
+    }
+  }
+
+  /// Jobs that started and have no end record were still running.
+  void finish() {
+    while (!open_.empty()) close_attempt(open_.begin()->first, last_stamp_);
+  }
+
+ private:
+  void add_ended(const Record& record) {
+    Job job = to_job(record, out_);
+    // A rerun keeps the first submit time, but cannot queue before the attempt that it repeats has ended.
+    if (const auto rerun = rerun_at_.find(record.id); rerun != rerun_at_.end()) job.eligible = std::max(job.eligible, rerun->second);
+    if (record.type == 'R') rerun_at_[record.id] = job.submit + job.wait.value_or(Seconds{}) + job.runtime;
+    out_.add(std::move(job));
+  }
+
+  /// With `stamp`, the start record becomes a job that ends then. Without, another record speaks for it.
+  void close_attempt(std::string_view id, std::optional<Seconds> stamp) {
+    const auto found = open_.find(id);
+    if (found == open_.end()) return;
+    const Record start(found->second.first);
+    out_.at(found->second.second);
+    open_.erase(found);
+    if (!stamp) return out_.skip("not the end of a job");
+    Job job = to_job(start, out_);
+    job.runtime = *stamp - stamp_of(start);
+    out_.add(std::move(job));
+  }
+
+  TraceBuilder& out_;
+  std::map<std::string_view, std::pair<std::string_view, std::size_t>> open_;  // start records, with their line
+  std::map<std::string_view, Seconds> rerun_at_;
+  Seconds last_stamp_;
+};
+
+}  // namespace
+
+PbsRequest parse_pbs_request(std::string_view text) {
+  PbsRequest request;
+  if (text.empty()) return request;
+  for (const auto chunk : split(text, '+')) {
+    const auto parts = split(chunk, ':');
+    const double count = to_number(parts.front()).value_or(1);  // or the name of one host
+    double cpus = 1;
+    for (const auto part : parts) {
+      const auto [key, value] = split_once(part, '=');
+      if (key == "ppn" || key == "ncpus") cpus = to_number(value).value_or(1);
+      if (key == "gpus" || key == "gpu" || key == "ngpus") request.gpus += count * to_number(value).value_or(0);
+    }
+    request.chunks += count;
+    request.cpus += count * cpus;
+  }
+  return request;
+}
+
+bool is_pbs(const Source& source) {
+  for (Lines lines(source.text); lines.next() && lines.number() <= 5;) {
+    if (is_record(lines.line())) return true;
+  }
+  return false;
+}
+
+void read_pbs(const Source& source) {
+  PbsReader reader(source.out);
+  for (Lines lines(source.text); lines.next();) {
+    const std::string_view line = trimmed(lines.line());
+    if (line.empty()) continue;
+    source.out.at(lines.number());
+    if (is_record(line)) {
+      reader.read(line, lines.number());
+    } else {
+      source.out.reject("not an accounting record", line);
+    }
+  }
+  reader.finish();
+}
+
+}  // namespace rackcast::readers

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string_view>
+
+namespace rackcast::readers {
+
+/// The totals of a request such as Torque's "2:ppn=32:gpus=2+node7:ppn=4" or PBS Pro's "5:ncpus=13:ngpus=1".
+struct PbsRequest {
+  double chunks = 0;
+  double cpus = 0;
+  double gpus = 0;
+};
+
+[[nodiscard]] PbsRequest parse_pbs_request(std::string_view text);
+
+}  // namespace rackcast::readers

@@ -1,0 +1,159 @@
+#include "workloads/readers/read_trace.hpp"
+
+#include <fmt/core.h>
+#include <zlib.h>
+
+#include <algorithm>
+#include <array>
+#include <memory>
+#include <set>
+
+#include "hardware_db/support/files.hpp"
+#include "hardware_db/support/input_error.hpp"
+#include "hardware_db/support/text.hpp"
+#include "workloads/readers/formats.hpp"
+#include "workloads/readers/merge.hpp"
+
+namespace rackcast {
+namespace {
+
+using namespace readers;  // NOLINT(google-build-using-namespace)
+
+struct Format {
+  const char* name;
+  bool (*matches)(const Source&);
+  void (*read)(const Source&);
+  bool reads_map;     ///< it has columns for the map to name; in the others a map copies one field to another
+  bool is_scheduler;  ///< a scheduler's own record: Unix times, unique ids, and GPUs only where the site tracks them
+  std::string_view advice;
+};
+
+constexpr std::array<Format, 6> kFormats{{
+    {"sacct-json", is_sacct_json, read_sacct_json, false, true, kSacctAdvice},
+    {"lsf", is_lsf, read_lsf, false, true, "Use an lsb.acct file with JOB_FINISH records."},
+    {"pbs", is_pbs, read_pbs, false, true, "Use a file from server_priv/accounting with E records."},
+    {"swf", is_swf, read_swf, false, false, "Each line needs a submit time, a run time and a processor count."},
+    {"sacct", is_sacct_text, read_sacct_text, true, true, kSacctAdvice},
+    {"csv", [](const Source&) { return true; }, read_csv, true, false, "Correct those rows, or name other columns with --map."},
+}};
+
+/// zlib passes a file that is not gzip through as it is.
+std::string read_bytes(const std::filesystem::path& path) {
+  constexpr std::size_t kLargest = std::size_t{8} << 30U;
+  constexpr unsigned kChunk = 1U << 20U;
+  require_readable(path);
+  const std::unique_ptr<gzFile_s, int (*)(gzFile)> file(gzopen(path.c_str(), "rb"), gzclose);
+  if (!file) throw InputError(path.string(), "cannot be opened. Check its permissions.");
+  std::string bytes;
+  std::error_code no_size;
+  if (const auto size = std::filesystem::file_size(path, no_size); !no_size) bytes.reserve(std::min(size, kLargest) + kChunk);
+  for (int count = 1; count > 0;) {
+    const std::size_t held = bytes.size();
+    if (held > kLargest) throw InputError(path.string(), "holds more than 8 GiB. Split it, and name all the parts.");
+    bytes.resize(held + kChunk);
+    count = gzread(file.get(), bytes.data() + held, kChunk);
+    bytes.resize(held + static_cast<std::size_t>(std::max(count, 0)));
+  }
+  int error = Z_OK;
+  gzerror(file.get(), &error);
+  if (error != Z_OK) throw InputError(path.string(), "the compressed data is damaged or cut short. Copy or export it again.");
+  return bytes;
+}
+
+void refuse_binary(std::string_view bytes, const std::string& name) {
+  if (bytes.starts_with("PK\x03\x04") || bytes.starts_with("\xd0\xcf\x11\xe0")) {
+    throw InputError(name, "this is a workbook or a zip archive. Save the sheet as CSV, or unpack the archive.");
+  }
+  if (bytes.starts_with("BZh9") || bytes.starts_with("\xfd" "7zXZ") || bytes.starts_with("\x28\xb5\x2f\xfd")) {
+    throw InputError(name, "only gzip is read directly. Unpack the file first.");
+  }
+}
+
+/// For a log without columns, "gpus=cpus" or "class=partition" copies one field to another.
+void copy_field(Trace& trace, const std::string& field, const std::string& from) {
+  static const std::map<std::string, Label Job::*> labels{{"user", &Job::user}, {"account", &Job::account},
+      {"partition", &Job::partition}, {"qos", &Job::qos}, {"name", &Job::name}, {"class", &Job::job_class}};
+  if (field == "gpus" && trace.format == "swf" && to_number(from)) return;  // the reader has used it
+  if (field == "gpus" && (from == "cpus" || from == "nodes")) {
+    for (Job& job : trace.jobs) job.gpus = from == "cpus" ? job.cpus : std::optional<float>(job.nodes);
+  } else if (labels.contains(field) && labels.contains(from)) {
+    for (Job& job : trace.jobs) job.*labels.at(field) = job.*labels.at(from);
+  } else {
+    throw InputError(trace.name, fmt::format("a {} log has no column {} for {}. Map gpus to cpus or nodes, or one of user, "
+                                             "account, partition, qos, name and class to another.",
+                                             trace.format, in_quotes(from), field));
+  }
+}
+
+Part read_part(std::string bytes, const std::string& name, const ReadOptions& options) {
+  const std::vector<std::string> fields = mappable_fields();
+  for (const auto& [field, column] : options.map) {
+    if (std::ranges::find(fields, field) == fields.end()) throw InputError(name, "the map names an " + unknown("field", field, fields));
+  }
+  refuse_binary(bytes, name);
+  const std::string text = decode_text(std::move(bytes));
+  if (trimmed(text).empty()) throw InputError(name, fmt::format("the file is empty. {}", kSacctAdvice));
+
+  CellReader cells(options);
+  while (true) {
+    TraceBuilder out(name);
+    const Source source{text, options, cells, out};
+    const Format& format = *std::ranges::find_if(kFormats, [&](const Format& f) { return f.matches(source); });
+    format.read(source);
+    if (cells.settle(text, name)) continue;
+
+    Trace trace = std::move(out).finish(format.advice);
+    trace.format = format.name;
+    trace.time_zone = options.time_zone.value_or("UTC");
+    const bool unix_times = format.reads_map && trace.jobs.front().submit > 25 * kYear;
+    if (format.is_scheduler || cells.saw_dates() || unix_times) trace.origin = Seconds{};
+    const bool tracks_gpus_by_omission = format.is_scheduler && !options.map.contains("gpus");
+    for (const auto& [field, from] : options.map) {
+      if (!format.reads_map) copy_field(trace, field, from);
+    }
+    return {std::move(trace), format.is_scheduler, tracks_gpus_by_omission};
+  }
+}
+
+void warn_of_gaps(Trace& trace) {
+  const auto unknown_gpus = static_cast<std::size_t>(std::ranges::count_if(trace.jobs, [](const Job& job) { return !job.gpus; }));
+  if (unknown_gpus == trace.jobs.size() && trace.format.starts_with("sacct")) {
+    trace.warnings.emplace_back(
+        "No job names a GPU, so GPU use is unknown. Slurm records it in AllocTRES once slurm.conf has "
+        "AccountingStorageTRES=gres/gpu.");
+  } else if (unknown_gpus > 0 && unknown_gpus < trace.jobs.size()) {
+    trace.warnings.push_back(fmt::format("GPU use is unknown for {}, so there is no total.", counted(unknown_gpus, "job")));
+  }
+  std::set<std::string> clusters;
+  for (const Job& job : trace.jobs) {
+    if (job.cluster != 0) clusters.insert(printable(trace.labels[job.cluster]));
+  }
+  if (clusters.size() > 1) {
+    trace.warnings.push_back(fmt::format("The jobs of {} are taken as one workload.", listed({clusters.begin(), clusters.end()}, "and")));
+  }
+}
+
+Trace finish(std::vector<Part> parts) {
+  Trace trace = merge(std::move(parts));
+  trace.sort_by_submit();
+  warn_of_gaps(trace);
+  return trace;
+}
+
+}  // namespace
+
+Trace read_trace(const std::vector<std::filesystem::path>& files, const ReadOptions& options) {
+  if (files.empty()) throw InputError("no trace was named. Give at least one accounting file.");
+  std::vector<Part> parts;
+  parts.reserve(files.size());
+  for (const auto& file : files) parts.push_back(read_part(read_bytes(file), file.string(), options));
+  return finish(std::move(parts));
+}
+
+Trace parse_trace(std::string bytes, const std::string& name, const ReadOptions& options) {
+  std::vector<Part> parts;
+  parts.push_back(read_part(std::move(bytes), name, options));
+  return finish(std::move(parts));
+}
+
+}  // namespace rackcast

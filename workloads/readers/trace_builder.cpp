@@ -1,0 +1,102 @@
+#include "workloads/readers/trace_builder.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "hardware_db/support/input_error.hpp"
+#include "hardware_db/support/text.hpp"
+
+namespace rackcast::readers {
+
+std::string TraceBuilder::place() const { return fmt::format("{} {}", position_kind_, position_); }
+
+void TraceBuilder::fail(std::string_view cause_and_fix) const {
+  throw InputError(position_ == 0 ? trace_.name : trace_.name + ": " + place(), cause_and_fix);
+}
+
+bool TraceBuilder::is_plausible(const Job& job) {
+  constexpr Seconds kLongest = 20 * kYear;
+  constexpr Seconds kLatest = 300 * kYear;
+  const auto within = [&](double value, double least, double most, std::string_view reason) {
+    if (value < least || value > most) reject(reason, fmt::format("{}", value));
+    return value >= least && value <= most;
+  };
+  return within(job.submit.value(), -kLatest.value(), kLatest.value(), "impossible submit time") &&
+         within(job.runtime.value(), 0, kLongest.value(), "impossible run time") &&
+         within(job.wait.value_or(Seconds{}).value(), -kDay.value(), kLongest.value(), "impossible wait") &&
+         within(job.gpus.value_or(0), 0, 1e6, "impossible GPU count") &&
+         within(job.cpus.value_or(0), 0, 1e8, "impossible core count") &&
+         within(job.memory_mib.value_or(0), 0, 1e13, "impossible memory size") &&
+         within(job.nodes.value_or(1), 0, 1e6, "impossible node count");
+}
+
+void TraceBuilder::add(Job job) {
+  if (!is_plausible(job)) return;
+  if (job.wait && *job.wait < Seconds{}) {
+    note("a start before its submit was taken as no wait. If the clocks changed then, give the time zone");
+    job.wait = Seconds{};
+  }
+  job.eligible = std::clamp(job.eligible, job.submit, job.submit + job.wait.value_or(kYear));
+  if (job.time_limit && (*job.time_limit <= Seconds{} || *job.time_limit > 10 * kYear)) job.time_limit.reset();
+  if (job.nodes == 0) job.nodes.reset();
+  saw_time(job.submit + job.wait.value_or(Seconds{}) + job.runtime);
+  ++trace_.rows;
+  trace_.jobs.push_back(std::move(job));
+}
+
+void TraceBuilder::add_running(Job job) {
+  const std::size_t index = trace_.jobs.size();
+  add(std::move(job));
+  if (trace_.jobs.size() == index) return;
+  running_.push_back(index);
+  note("a job with no end counts up to the last time in the file");
+}
+
+void TraceBuilder::skip(std::string_view reason) {
+  ++trace_.rows;
+  ++trace_.skipped[std::string(reason)];
+}
+
+void TraceBuilder::remark(Remarks& remarks, std::string_view text, std::string_view value) {
+  auto found = remarks.find(text);
+  if (found == remarks.end()) {
+    found = remarks.emplace(text, Remark{0, value.empty() ? place() : place() + ": " + in_quotes(value)}).first;
+  }
+  ++found->second.rows;
+}
+
+void TraceBuilder::reject(std::string_view reason, std::string_view value) {
+  skip(reason);
+  remark(rejections_, reason, value);
+}
+
+void TraceBuilder::note(std::string_view text) { remark(notes_, text, ""); }
+
+Trace TraceBuilder::finish(std::string_view advice) && {
+  if (trace_.jobs.empty()) {
+    std::vector<std::string> reasons;
+    for (const auto& [reason, rows] : trace_.skipped) {
+      const auto rejection = rejections_.find(reason);
+      const std::string where = rejection == rejections_.end() ? "" : ", first at " + rejection->second.first;
+      reasons.push_back(fmt::format("{} ({}{})", reason, counted(rows, "row"), where));
+    }
+    const std::string why = reasons.empty() ? "it has no rows" : listed(reasons, "and");
+    throw InputError(trace_.name, fmt::format("no job could be read: {}. {}", why, advice));
+  }
+  for (const std::size_t index : running_) {
+    Job& job = trace_.jobs[index];
+    job.runtime = latest_ - job.submit - job.wait.value_or(Seconds{});
+  }
+  for (const auto& [reason, seen] : rejections_) {
+    trace_.warnings.push_back(fmt::format("{}: skipped {} for: {} (first at {}). Correct or export again to include them.",
+                                          trace_.name, counted(seen.rows, "row"), reason, seen.first));
+  }
+  for (const auto& [text, seen] : notes_) {
+    trace_.warnings.push_back(fmt::format("{}: {} ({}, first at {}).", trace_.name, text, counted(seen.rows, "row"), seen.first));
+  }
+  return std::move(trace_);
+}
+
+}  // namespace rackcast::readers

@@ -1,0 +1,46 @@
+#include "workloads/trace.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+namespace rackcast {
+
+Label Labels::intern(std::string_view text) {
+  if (text.empty()) return 0;
+  if (const auto found = index_.find(text); found != index_.end()) return found->second;
+  const auto label = static_cast<Label>(texts_.size());
+  index_.emplace(texts_.emplace_back(text), label);
+  return label;
+}
+
+bool Trace::knows_gpus() const {
+  return std::ranges::all_of(jobs, [](const Job& job) { return job.gpus.has_value(); });
+}
+
+bool Trace::is_gpu_work() const {
+  return knows_gpus() && std::ranges::any_of(jobs, [](const Job& job) { return size_of(job, true) > 0; });
+}
+
+void Trace::sort_by_submit() {
+  if (!std::ranges::is_sorted(jobs, {}, &Job::submit)) std::ranges::stable_sort(jobs, {}, &Job::submit);
+}
+
+void Trace::skip_jobs(const std::string& reason, const std::function<bool(const Job&)>& matches) {
+  if (const auto count = std::erase_if(jobs, matches); count > 0) skipped[reason] += count;
+}
+
+int size_band(double size) {
+  if (size < 1) return size > 0 ? 1 : 0;
+  return 2 + static_cast<int>(std::bit_width(static_cast<std::uint64_t>(std::ceil(size)) - 1));
+}
+
+std::string size_band_name(int band) {
+  if (band < 2) return band == 0 ? "0" : "under 1";
+  const std::uint64_t top = std::uint64_t{1} << static_cast<unsigned>(band - 2);
+  return top <= 2 ? std::to_string(top) : fmt::format("{}-{}", top / 2 + 1, top);
+}
+
+}  // namespace rackcast

@@ -1,0 +1,60 @@
+#include "workloads/trace_export.hpp"
+
+#include <fmt/format.h>
+
+#include "hardware_db/support/text.hpp"
+
+namespace rackcast {
+
+void anonymise(Trace& trace) {
+  Labels labels;
+  std::map<Label, Label> users;
+  std::map<Label, Label> accounts;
+  const auto number = [&](Label& label, std::map<Label, Label>& seen, const char* kind) {
+    if (label == 0) return;
+    const auto [entry, added] = seen.try_emplace(label);
+    if (added) entry->second = labels.intern(fmt::format("{}-{}", kind, seen.size()));
+    label = entry->second;
+  };
+  std::size_t id = 0;
+  for (Job& job : trace.jobs) {
+    job.id = std::to_string(++id);
+    job.name = 0;
+    number(job.user, users, "user");
+    number(job.account, accounts, "account");
+    for (Label* kept : {&job.partition, &job.qos, &job.job_class, &job.gpu_type, &job.cluster}) {
+      *kept = labels.intern(trace.labels[*kept]);
+    }
+  }
+  trace.labels = std::move(labels);
+}
+
+std::string csv_cell(std::string_view text) {
+  const bool formula = !text.empty() && contains("=+-@\t\r", text.substr(0, 1));
+  if (!formula && text.find_first_of(",;\"\n\r") == std::string_view::npos) return std::string(text);
+  std::string cell = formula ? "\"'" : "\"";
+  for (const char c : text) cell.append(c == '"' ? 2 : 1, c);
+  return cell + '"';
+}
+
+std::string to_csv(const Trace& trace) {
+  std::string csv =
+      "id,submit,eligible,wait,runtime,time_limit,gpus,cpus,memory_mib,nodes,user,account,partition,qos,class,gpu_type,"
+      "job_name\n";
+  const auto out = std::back_inserter(csv);
+  const Seconds origin = trace.origin.value_or(Seconds{});
+  const auto time = [](const std::optional<Seconds>& value) { return value ? fmt::to_string(value->value()) : ""; };
+  const auto amount = [](const auto& value) { return value ? fmt::to_string(*value) : "unknown"; };
+  for (const Job& job : trace.jobs) {
+    fmt::format_to(out, "{},{},{},{},{},{},{},{},{},{}", csv_cell(job.id), time(origin + job.submit),
+                   time(origin + job.eligible), time(job.wait), time(job.runtime), time(job.time_limit),
+                   amount(job.gpus), amount(job.cpus), amount(job.memory_mib), amount(job.nodes));
+    for (const Label label : {job.user, job.account, job.partition, job.qos, job.job_class, job.gpu_type, job.name}) {
+      csv += ',' + csv_cell(trace.labels[label]);
+    }
+    csv += '\n';
+  }
+  return csv;
+}
+
+}  // namespace rackcast
