@@ -20,7 +20,8 @@ class BillWriter {
       add_network();
     }
     for (const auto& [spec, tier, throughput] : cluster_.storage) {
-      add("Storage", tier->name + ", per TB", spec.tb, spec.price_per_tb ? given(*spec.price_per_tb) : tier->price_per_tb);
+      add("Storage", tier->name + ", per TB", spec.tb,
+          spec.price_per_tb ? given(*spec.price_per_tb) : tier->price_per_tb);
     }
     add_room();
     return std::move(lines_);
@@ -77,7 +78,8 @@ class BillWriter {
     add_part(fabric.switch_part, size.switches());
     std::map<std::string, double> cabling;
     for (const auto& [id, each] : fabric.node_link) cabling[id] += each * size.node_links;
-    for (const auto& [id, each] : fabric.trunk_link) cabling[id] += each * (size.leaf_spine_links + size.spine_core_links);
+    for (const auto& [id, each] : fabric.trunk_link)
+      cabling[id] += each * (size.leaf_spine_links + size.spine_core_links);
     for (const auto& [id, quantity] : cabling) add_part(id, quantity);
     add_part(kManagementSwitch, management_switches(cluster_, catalog_));
   }
@@ -106,7 +108,7 @@ std::vector<BillLine> bill_of_materials(const Cluster& cluster, const Site& site
   return BillWriter(cluster, site, catalog).write();
 }
 
-Money total(const std::vector<BillLine>& bill, Money BillLine::*column) {
+Money total(const std::vector<BillLine>& bill, Money BillLine::* column) {
   Money sum;
   for (const auto& line : bill) sum += line.*column;
   return sum;

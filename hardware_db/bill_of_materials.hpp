@@ -23,6 +23,6 @@ struct BillLine {
 [[nodiscard]] std::vector<BillLine> bill_of_materials(const Cluster& cluster, const Site& site, const Catalog& catalog);
 
 /// The sum of one column of a bill.
-[[nodiscard]] Money total(const std::vector<BillLine>& bill, Money BillLine::*column = &BillLine::amount);
+[[nodiscard]] Money total(const std::vector<BillLine>& bill, Money BillLine::* column = &BillLine::amount);
 
 }  // namespace rackcast

@@ -34,7 +34,8 @@ const Server* choose_server(const Gpu& gpu, int gpus, const Catalog& catalog) {
   for (const auto& server : catalog.servers.records) {
     if (!can_hold(server, gpu, gpus)) continue;
     if (best == nullptr || distance(server) < distance(*best) ||
-        (distance(server) == distance(*best) && last_date(server.price.provenance) > last_date(best->price.provenance))) {
+        (distance(server) == distance(*best) &&
+         last_date(server.price.provenance) > last_date(best->price.provenance))) {
       best = &server;
     }
   }
@@ -54,27 +55,31 @@ NodeGroup resolve_group(const ClusterSpec& cluster_spec, std::size_t index, cons
   const NodeGroupSpec& spec = cluster_spec.nodes[index];
   const std::string field = fmt::format("nodes[{}]", index);
   NodeGroup group{.spec = spec, .gpu = &catalog.gpus.at(spec.gpu)};
-  group.server = spec.server ? &catalog.servers.at(*spec.server) : choose_server(*group.gpu, spec.gpus_per_node, catalog);
+  group.server =
+      spec.server ? &catalog.servers.at(*spec.server) : choose_server(*group.gpu, spec.gpus_per_node, catalog);
   if (group.server == nullptr) {
     throw InputError(field + ".gpus_per_node",
                      fmt::format("no server holds {} x {}. Use 8 or fewer.", spec.gpus_per_node, spec.gpu));
   }
   const Server& server = *group.server;
   if (!can_hold(server, *group.gpu, spec.gpus_per_node)) {
-    throw InputError(field + ".server", fmt::format("{} does not hold {} x {}. Leave the server out to have one chosen.",
-                                                    server.id, spec.gpus_per_node, spec.gpu));
+    throw InputError(field + ".server",
+                     fmt::format("{} does not hold {} x {}. Leave the server out to have one chosen.", server.id,
+                                 spec.gpus_per_node, spec.gpu));
   }
   if (server.gpu || server.for_modules) group.server_share = spec.gpus_per_node / server.gpu_count.value();
   const auto share_of = [&](const Fact& fact) { return std::ceil(fact.value() * group.server_share); };
   const int slots = static_cast<int>(share_of(server.nic_slots));
   group.cpus = spec.cpus.value_or(static_cast<int>(share_of(server.cpus)));
   group.memory = spec.memory_gb.value_or(share_of(server.memory_gb)) * kGibibyte;
-  group.nics = cluster_spec.nics_per_node.value_or(cluster.fabric->nic_per_gpu ? std::min(slots, spec.gpus_per_node) : 1);
+  group.nics =
+      cluster_spec.nics_per_node.value_or(cluster.fabric->nic_per_gpu ? std::min(slots, spec.gpus_per_node) : 1);
   group.rack_units = share_of(server.rack_units);
   group.nameplate = node_power(group);
 
   const auto note = [&](const char* what, const std::string& value, const Provenance& provenance) {
-    assume(cluster.assumptions, {fmt::format("{} x {} node: {}", spec.gpus_per_node, spec.gpu, what), value, provenance});
+    assume(cluster.assumptions,
+           {fmt::format("{} x {} node: {}", spec.gpus_per_node, spec.gpu, what), value, provenance});
   };
   if (!spec.server) note("server", server.name, server.price.provenance);
   if (!spec.cpus) note("cores", std::to_string(group.cpus), server.cpus.provenance);
@@ -96,10 +101,10 @@ Storage resolve_storage(const StorageSpec& spec, const Catalog& catalog, Cluster
   if (tier.role == StorageTier::Role::kLocal) units = std::max<double>(units, cluster.nodes());
   if (tier.role == StorageTier::Role::kArchive) return {spec, &tier, {}};
   const double gbs = units * tier.read_gbs.value();
-  assume(cluster.assumptions,
-         {fmt::format("{}, {} TB: throughput", tier.name, grouped(spec.tb)),
-          fmt::format("{} GB/s, at {} GB/s for each {} TB", grouped(gbs), tier.read_gbs.value(), tier.tb_per_unit.value()),
-          tier.tb_per_unit.provenance});
+  assume(cluster.assumptions, {fmt::format("{}, {} TB: throughput", tier.name, grouped(spec.tb)),
+                               fmt::format("{} GB/s, at {} GB/s for each {} TB", grouped(gbs), tier.read_gbs.value(),
+                                           tier.tb_per_unit.value()),
+                               tier.tb_per_unit.provenance});
   return {spec, &tier, gbs * kGigabytePerSecond};
 }
 
@@ -155,7 +160,8 @@ Cluster resolve_cluster(const ClusterSpec& spec, const Catalog& catalog) {
   if (spec.nodes.empty()) throw InputError("nodes", "a cluster needs nodes. Add at least one group.");
   Cluster cluster{.fabric = &catalog.fabrics.at(spec.fabric.value_or(kDefaultFabric)),
                   .oversubscription = spec.oversubscription.value_or(1)};
-  for (std::size_t i = 0; i < spec.nodes.size(); ++i) cluster.groups.push_back(resolve_group(spec, i, catalog, cluster));
+  for (std::size_t i = 0; i < spec.nodes.size(); ++i)
+    cluster.groups.push_back(resolve_group(spec, i, catalog, cluster));
   if (cluster.nodes() > 1) {
     add_networks(cluster, catalog);
     if (!spec.fabric) assume(cluster.assumptions, {"Fabric", cluster.fabric->name, Provenance::rule()});

@@ -20,7 +20,8 @@ Site resolve_site(const SiteSpec& spec, const std::string& currency, const Catal
     if (!given) site.assumptions.push_back({name, fmt::format("{:.4g}{}", fact.value(), unit), fact.provenance});
     return given.value_or(fact.value());
   };
-  const auto price = [&](const std::optional<double>& given, const Price& listed_price, const char* name, const char* per) {
+  const auto price = [&](const std::optional<double>& given, const Price& listed_price, const char* name,
+                         const char* per) {
     if (given) return Price{{*given, *given, Provenance::from_plan()}, currency};
     Price local = catalog.convert(listed_price, currency);
     const std::string amount = grouped(local.value(), local.value() < 10 ? 4 : 0);
@@ -47,7 +48,8 @@ int count_racks(const Cluster& cluster, const Site& site) {
   }
   // Switches and storage fill what the nodes leave, and take more racks when that runs out.
   double spare_power = 0;
-  for (const auto& group : cluster.groups) spare_power -= group.spec.count * std::min(1.0, group.nameplate / site.rack_limit);
+  for (const auto& group : cluster.groups)
+    spare_power -= group.spec.count * std::min(1.0, group.nameplate / site.rack_limit);
   spare_power += racks;
   racks += std::ceil(std::max(0.0, cluster.support_power / site.rack_limit - spare_power));
   return static_cast<int>(std::max(racks, std::ceil(units / kRackUnits)));

@@ -61,10 +61,12 @@ void add_usage(Audit& result, const Trace& trace, bool in_gpus) {
   for (const auto& [label, usage] : accounts) {
     result.by_account.push_back(in_hours(usage, label == 0 ? "(none)" : trace.labels[label]));
   }
-  std::ranges::stable_sort(result.by_account, std::greater<>(),
-                           [&](const Usage& usage) { return (in_gpus ? usage.gpu_hours : usage.cpu_hours).value_or(0); });
+  std::ranges::stable_sort(result.by_account, std::greater<>(), [&](const Usage& usage) {
+    return (in_gpus ? usage.gpu_hours : usage.cpu_hours).value_or(0);
+  });
   for (const auto& [band, usage] : sizes) result.by_size.push_back(in_hours(usage, size_band_name(band)));
-  for (month = 0; month < months.size(); ++month) result.by_month.push_back(in_hours(monthly[month], months[month].name));
+  for (month = 0; month < months.size(); ++month)
+    result.by_month.push_back(in_hours(monthly[month], months[month].name));
 }
 
 }  // namespace

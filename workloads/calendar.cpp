@@ -16,7 +16,9 @@ std::chrono::seconds whole(Seconds time) { return std::chrono::seconds(std::llro
 
 Seconds offset_of(const date::sys_info& info) { return Seconds(static_cast<double>(info.offset.count())); }
 
-date::year_month_day day_of(Seconds since_1970) { return date::floor<date::days>(date::sys_seconds(whole(since_1970))); }
+date::year_month_day day_of(Seconds since_1970) {
+  return date::floor<date::days>(date::sys_seconds(whole(since_1970)));
+}
 
 }  // namespace
 

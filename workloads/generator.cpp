@@ -47,7 +47,8 @@ Seconds draw_limit(Seconds runtime, Random& random) {
   return std::ceil(runtime / kDay + 1) * kDay;
 }
 
-void add_group(const GroupProfile& group, Seconds gpu_time, const std::vector<double>& rhythm, Random random, Trace& trace) {
+void add_group(const GroupProfile& group, Seconds gpu_time, const std::vector<double>& rhythm, Random random,
+               Trace& trace) {
   constexpr double kSpread = 1.4;  // of the logarithm of run times: the mean is 2.7 times the median
   constexpr int kCoresPerGpu = 8;
   const Seconds longest = std::max(4 * kDay, 4 * group.median_hours * kHour);
@@ -56,7 +57,8 @@ void add_group(const GroupProfile& group, Seconds gpu_time, const std::vector<do
       throw InputError("the workload takes more than 20 million jobs. Use fewer hours or days, or longer jobs.");
     }
     const int gpus = draw_gpus(group.max_gpus, random);
-    const Seconds drawn = std::clamp(group.median_hours * std::exp(kSpread * random.normal()) * kHour, kSecond, longest);
+    const Seconds drawn =
+        std::clamp(group.median_hours * std::exp(kSpread * random.normal()) * kHour, kSecond, longest);
     Job job{.runtime = Seconds(std::ceil(std::min(drawn, gpu_time / gpus).value()))};
     const auto hour = std::ranges::upper_bound(rhythm, random.uniform() * rhythm.back()) - rhythm.begin();
     job.submit = job.eligible = Seconds(std::floor((static_cast<double>(hour) + random.uniform()) * kHour.value()));

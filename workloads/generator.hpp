@@ -43,7 +43,8 @@ struct WorkloadProfile {
 
 inline constexpr std::size_t kMostGeneratedJobs = 20'000'000;
 
-/// The same profile gives the same trace, with the GPU-hours asked for. Throws InputError where that takes too many jobs.
+/// The same profile gives the same trace, with the GPU-hours asked for. Throws InputError where that takes too many
+/// jobs.
 [[nodiscard]] Trace generate(const WorkloadProfile& profile);
 
 }  // namespace rackcast

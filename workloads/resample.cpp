@@ -20,7 +20,9 @@ struct Block {
 
 std::vector<Block> blocks_of(const Trace& trace) {
   const bool in_gpus = trace.is_gpu_work();
-  const auto work = [&](const Job& job) { return std::max(size_of(job, in_gpus), 1e-6) * (job.runtime.value() + 1e-6); };
+  const auto work = [&](const Job& job) {
+    return std::max(size_of(job, in_gpus), 1e-6) * (job.runtime.value() + 1e-6);
+  };
   double total = 0;
   for (const Job& job : trace.jobs) total += work(job);
   std::map<std::pair<std::size_t, int>, Block> by_user_and_week;
@@ -80,7 +82,8 @@ void add_copies(Trace& trace, const std::vector<Block>& blocks, int copy, Second
 void resample(Trace& trace, double factor, int seed) {
   if (factor == 1 || trace.jobs.empty()) return;
   if (factor * static_cast<double>(trace.jobs.size()) > kMostGeneratedJobs) {
-    throw InputError(trace.name, fmt::format("{} times the demand is over 20 million jobs. Use a smaller factor.", factor));
+    throw InputError(trace.name,
+                     fmt::format("{} times the demand is over 20 million jobs. Use a smaller factor.", factor));
   }
   Random random(static_cast<std::uint64_t>(seed));
   const std::vector<Block> blocks = blocks_of(trace);
@@ -94,7 +97,8 @@ void resample(Trace& trace, double factor, int seed) {
     }
     if (reached == 0) throw InputError(trace.name, "no job is left at that demand. Use a larger factor.");
     const Job* base = trace.jobs.data();
-    trace.skip_jobs("left out to lower demand", [&](const Job& job) { return !kept[static_cast<std::size_t>(&job - base)]; });
+    trace.skip_jobs("left out to lower demand",
+                    [&](const Job& job) { return !kept[static_cast<std::size_t>(&job - base)]; });
   } else {
     const Seconds first = trace.jobs.front().submit;
     const Seconds last = trace.jobs.back().submit;
@@ -107,8 +111,9 @@ void resample(Trace& trace, double factor, int seed) {
     trace.sort_by_submit();
   }
   if (std::abs(reached / factor - 1) > 0.02) {
-    trace.warnings.push_back(fmt::format(
-        "Demand was scaled by {:.2f}, not {}, because the trace has too few users and weeks to draw from.", reached, factor));
+    trace.warnings.push_back(
+        fmt::format("Demand was scaled by {:.2f}, not {}, because the trace has too few users and weeks to draw from.",
+                    reached, factor));
   }
 }
 

@@ -48,8 +48,8 @@ struct Job {
 struct Trace {
   std::vector<Job> jobs;  ///< by submit time, and in file order where that is equal
   Labels labels;
-  std::string name;    ///< what a message calls it
-  std::string format;  ///< as found from the content
+  std::string name;               ///< what a message calls it
+  std::string format;             ///< as found from the content
   std::optional<Seconds> origin;  ///< the Unix time of the clock's zero, where the log is dated
   std::string time_zone = "UTC";
   std::optional<double> machine_cpus;  ///< as the log's header states it
@@ -70,7 +70,9 @@ struct Trace {
 };
 
 /// A job's size in GPUs or in cores. Unknown counts as none, so check `Trace::knows_gpus` first.
-[[nodiscard]] inline double size_of(const Job& job, bool in_gpus) { return (in_gpus ? job.gpus : job.cpus).value_or(0); }
+[[nodiscard]] inline double size_of(const Job& job, bool in_gpus) {
+  return (in_gpus ? job.gpus : job.cpus).value_or(0);
+}
 
 /// Sizes are reported in bands: 0, under 1, 1, 2, 3-4, 5-8 and so on.
 [[nodiscard]] int size_band(double size);

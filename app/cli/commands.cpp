@@ -25,7 +25,8 @@ Plan read_plan(const std::string& name) {
 
 /// The plan that `--plan` names, or an empty one, with the flags about the workload laid over it.
 Plan plan_with_workload(const Arguments& arguments) {
-  if (!arguments.plan && arguments.traces.empty()) throw InputError("no trace was named. Give an accounting file, or --plan PLAN.");
+  if (!arguments.plan && arguments.traces.empty())
+    throw InputError("no trace was named. Give an accounting file, or --plan PLAN.");
   Plan plan = arguments.plan ? read_plan(*arguments.plan) : Plan{};
   WorkloadSpec& workload = plan.workload;
   if (!arguments.traces.empty()) {
@@ -34,7 +35,9 @@ Plan plan_with_workload(const Arguments& arguments) {
   }
   for (const std::string& entry : arguments.map) {
     const auto [field, column] = split_once(entry, '=');
-    if (column.empty()) throw InputError("--map", fmt::format("{} names no column. Write FIELD=COLUMN or FIELD=COLUMN:UNIT.", in_quotes(entry)));
+    if (column.empty())
+      throw InputError("--map",
+                       fmt::format("{} names no column. Write FIELD=COLUMN or FIELD=COLUMN:UNIT.", in_quotes(entry)));
     workload.reading.map[std::string(field)] = column;
   }
   if (!arguments.reading.columns.empty()) workload.reading.columns = arguments.reading.columns;
@@ -65,19 +68,13 @@ void emit(const Arguments& arguments, std::string_view text) {
 void print_audit(const Audit& audit) {
   constexpr std::size_t kAccountsShown = 15;
   print_table(audit_table(audit));
-  TextTable accounts = usage_table("By account", "Account", audit.by_account);
-  if (accounts.rows.size() > kAccountsShown) {
-    accounts.title += fmt::format(": the {} largest of {} (--json lists all)", kAccountsShown, accounts.rows.size());
-    accounts.rows.resize(kAccountsShown);
-  }
-  print_table(accounts);
-  print_table(usage_table("By job size", unit_name(audit.unit), audit.by_size));
-  print_table(usage_table("By month of submission", "Month", audit.by_month));
+  for (const TextTable& table : usage_tables(audit, kAccountsShown)) print_table(table);
   std::vector<double> load;
   for (std::size_t step = 0; step + 1 < audit.offered_load.size(); step += 2) {
     load.push_back((audit.offered_load[step] + audit.offered_load[step + 1]) / 2);
   }
-  fmt::print("Offered load from first to last submit, up to {} {}\n", grouped(std::ranges::max(load)), unit_name(audit.unit));
+  fmt::print("Offered load from first to last submit, up to {} {}\n", grouped(std::ranges::max(load)),
+             unit_name(audit.unit));
   print_sparkline(load);
 }
 
@@ -97,14 +94,17 @@ void print_replay(const ReplayResult& result) {
 /// Names are too long to head columns in a terminal, so the tables number the candidates and a key names them.
 void print_comparison(const Comparison& comparison, bool details) {
   const auto print_keyed = [&](TextTable table) {
-    for (std::size_t column = 1; column < table.header.size(); ++column) table.header[column] = fmt::format("[{}]", column);
+    for (std::size_t column = 1; column < table.header.size(); ++column)
+      table.header[column] = fmt::format("[{}]", column);
     print_table(table);
   };
   if (!comparison.name.empty()) print_paragraph(comparison.name);
-  fmt::print("{} over {}, policy {}\n\n", counted(comparison.workload.jobs, "job"), in_words(Seconds(comparison.workload.span_s)), comparison.policy);
+  fmt::print("{} over {}, policy {}\n\n", counted(comparison.workload.jobs, "job"),
+             in_words(Seconds(comparison.workload.span_s)), comparison.policy);
   print_list("Recommendation", comparison.recommendation);
   TextTable key{"Candidates", {}, "l"};
-  for (const CandidateResult& candidate : comparison.candidates) key.rows.push_back({fmt::format("[{}]", key.rows.size() + 1), candidate.name});
+  for (const CandidateResult& candidate : comparison.candidates)
+    key.rows.push_back({fmt::format("[{}]", key.rows.size() + 1), candidate.name});
   print_table(key);
   print_keyed(comparison_table(comparison));
   print_keyed(cost_table(comparison));
@@ -112,7 +112,8 @@ void print_comparison(const Comparison& comparison, bool details) {
   print_list("Slurm settings that are not modelled", comparison.ignored_settings);
   const TextTable assumptions = assumptions_table(comparison);
   if (!details) {
-    fmt::print("--details adds waits by job size, the bills of materials, and {} with their sources.\n", counted(assumptions.rows.size(), "assumption"));
+    fmt::print("--details adds waits by job size, the bills of materials, and {} with their sources.\n",
+               counted(assumptions.rows.size(), "assumption"));
     return;
   }
   print_keyed(wait_by_size_table(comparison));
@@ -124,12 +125,14 @@ void print_comparison(const Comparison& comparison, bool details) {
   print_table(cloud_table(comparison));
   std::vector<std::string> lines;
   lines.reserve(assumptions.rows.size());
-  for (const auto& row : assumptions.rows) lines.push_back(fmt::format("{}: {} [{}; {}]", row[0], row[1], trimmed(row[2] + ' ' + row[3]), row[4]));
+  for (const auto& row : assumptions.rows)
+    lines.push_back(fmt::format("{}: {} [{}; {}]", row[0], row[1], trimmed(row[2] + ' ' + row[3]), row[4]));
   print_list(assumptions.title, lines);
 }
 
 /// The numbers after the first `names` parts of "a:b:1:2", into as many targets as there are numbers.
-void read_numbers(const char* flag, const char* form, std::string_view text, std::size_t names, const std::vector<double*>& targets) {
+void read_numbers(const char* flag, const char* form, std::string_view text, std::size_t names,
+                  const std::vector<double*>& targets) {
   const auto parts = split(text, ':');
   bool sound = parts.size() >= names && parts.size() <= names + targets.size();
   for (std::size_t index = names; sound && index < parts.size(); ++index) {
@@ -146,9 +149,11 @@ WorkloadProfile profile_of(const Arguments& arguments) {
     GroupProfile group;
     double users = group.users;
     double max_gpus = group.max_gpus;
-    read_numbers("--group", "NAME:CLASS[:SHARE[:USERS[:MAX_GPUS[:MEDIAN_HOURS]]]]", text, 2, {&group.share, &users, &max_gpus, &group.median_hours});
+    read_numbers("--group", "NAME:CLASS[:SHARE[:USERS[:MAX_GPUS[:MEDIAN_HOURS]]]]", text, 2,
+                 {&group.share, &users, &max_gpus, &group.median_hours});
     const auto parts = split(text, ':');
-    profile.groups.push_back({std::string(parts[0]), std::string(parts[1]), group.share, static_cast<int>(users), static_cast<int>(max_gpus), group.median_hours});
+    profile.groups.push_back({std::string(parts[0]), std::string(parts[1]), group.share, static_cast<int>(users),
+                              static_cast<int>(max_gpus), group.median_hours});
   }
   for (const std::string& text : arguments.deadlines) {
     Deadline deadline;
@@ -176,7 +181,8 @@ int run_inspect(const Arguments& arguments) {
 int run_replay(const Arguments& arguments) {
   const Plan plan = plan_with_workload(arguments);
   refuse_to_overwrite_input(arguments, plan);
-  ReplayRequest request{arguments.slurm ? std::nullopt : plan.today, plan.scheduler, arguments.repeats, arguments.backtest};
+  ReplayRequest request{arguments.slurm ? std::nullopt : plan.today, plan.scheduler, arguments.repeats,
+                        arguments.backtest};
   if (arguments.nodes) {
     request.machine = arguments.machine;
     request.machine->nodes = *arguments.nodes;
@@ -224,7 +230,8 @@ int run_compare(const Arguments& arguments) {
 int run_generate(const Arguments& arguments) {
   // By way of a plan, so that the answers are checked by the same rules as there.
   const Plan plan{.workload{.generate = profile_of(arguments)}};
-  emit(arguments, to_csv(load_workload(parse_plan(to_json_text(plan, {}), "the flags", {}, Catalog::built_in()).workload)));
+  emit(arguments,
+       to_csv(load_workload(parse_plan(to_json_text(plan, {}), "the flags", {}, Catalog::built_in()).workload)));
   return 0;
 }
 

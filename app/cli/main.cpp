@@ -25,21 +25,47 @@ CLI::Validator between(double least, double most) {
 
 void add_output_flags(CLI::App& command, Arguments& a, bool takes_long) {
   command.add_flag("--json", a.json, "Print JSON in place of tables");
-  if (takes_long) command.add_flag("--progress", a.progress, "Write \"progress PERCENT\" lines to standard error, for a program to read");
+  if (takes_long)
+    command.add_flag("--progress", a.progress,
+                     "Write \"progress PERCENT\" lines to standard error, for a program to read");
 }
 
 void add_workload_options(CLI::App& command, Arguments& a) {
   const char* group = "Reading the trace";
-  command.add_option("TRACE", a.traces, "sacct, SWF, PBS, Torque, LSF or CSV files, plain or gzipped; overlaps count once")->type_name("FILE");
-  command.add_option("--plan", a.plan, "Use a plan's workload, machine and scheduler; - reads standard input")->type_name("PLAN")->group(group);
-  command.add_option("--columns", a.reading.columns, "The columns of a file with no header")->delimiter(',')->allow_extra_args(false)->type_name("A,B")->group(group);
-  command.add_option("--map", a.map, "Which column holds a field, as in submit=created:ms; may be repeated")->allow_extra_args(false)->type_name("FIELD=COLUMN[:UNIT]")->group(group);
-  command.add_option("--time-zone", a.reading.time_zone, "Of times that name none, as in Europe/Amsterdam (default: UTC)")->type_name("ZONE")->group(group);
-  command.add_option("--date-order", a.reading.date_order, "How to read 01/02/2026, where the file leaves it open")->type_name("dmy|mdy")->group(group);
-  command.add_option("--decimal-mark", a.reading.decimal_mark, "How to read 1,234, where the file leaves it open")->type_name("point|comma")->group(group);
+  command
+      .add_option("TRACE", a.traces, "sacct, SWF, PBS, Torque, LSF or CSV files, plain or gzipped; overlaps count once")
+      ->type_name("FILE");
+  command.add_option("--plan", a.plan, "Use a plan's workload, machine and scheduler; - reads standard input")
+      ->type_name("PLAN")
+      ->group(group);
+  command.add_option("--columns", a.reading.columns, "The columns of a file with no header")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->type_name("A,B")
+      ->group(group);
+  command.add_option("--map", a.map, "Which column holds a field, as in submit=created:ms; may be repeated")
+      ->allow_extra_args(false)
+      ->type_name("FIELD=COLUMN[:UNIT]")
+      ->group(group);
+  command
+      .add_option("--time-zone", a.reading.time_zone, "Of times that name none, as in Europe/Amsterdam (default: UTC)")
+      ->type_name("ZONE")
+      ->group(group);
+  command.add_option("--date-order", a.reading.date_order, "How to read 01/02/2026, where the file leaves it open")
+      ->type_name("dmy|mdy")
+      ->group(group);
+  command.add_option("--decimal-mark", a.reading.decimal_mark, "How to read 1,234, where the file leaves it open")
+      ->type_name("point|comma")
+      ->group(group);
   command.add_flag("--gpu-jobs-only", a.gpu_jobs_only, "Leave out jobs that use no GPU")->group(group);
-  command.add_option("--demand-factor", a.demand_factor, "Scale demand by resampling users and weeks")->check(between(0.01, 100))->type_name("F")->group(group);
-  command.add_option("--seed", a.seed, "For that resampling (default: 1)")->check(between(0, INT32_MAX))->type_name("N")->group(group);
+  command.add_option("--demand-factor", a.demand_factor, "Scale demand by resampling users and weeks")
+      ->check(between(0.01, 100))
+      ->type_name("F")
+      ->group(group);
+  command.add_option("--seed", a.seed, "For that resampling (default: 1)")
+      ->check(between(0, INT32_MAX))
+      ->type_name("N")
+      ->group(group);
 }
 
 std::string map_help() {
@@ -55,52 +81,112 @@ CLI::App* add_inspect(CLI::App& app, Arguments& a) {
   add_output_flags(*command, a, false);
   command->add_flag("--anonymise,--anonymize", a.anonymise, "Number the users, accounts and jobs, and drop job names");
   command->add_option("--out", a.out, "Also write the jobs as CSV")->type_name("FILE.csv");
-  return command->footer(map_help() + "\n\nExamples:\n  rackcast inspect jobs.txt --time-zone Europe/Zurich\n"
-                                      "  rackcast inspect log.csv --map submit=created:ms --map gpus=cards\n"
-                                      "  rackcast inspect jan.txt feb.txt --anonymise --out shareable.csv");
+  return command->footer(map_help() +
+                         "\n\nExamples:\n  rackcast inspect jobs.txt --time-zone Europe/Zurich\n"
+                         "  rackcast inspect log.csv --map submit=created:ms --map gpus=cards\n"
+                         "  rackcast inspect jan.txt feb.txt --anonymise --out shareable.csv");
 }
 
 CLI::App* add_replay(CLI::App& app, Arguments& a) {
-  CLI::App* command = app.add_subcommand("replay", "Queue a trace again on today's machine, with its recorded run times");
+  CLI::App* command =
+      app.add_subcommand("replay", "Queue a trace again on today's machine, with its recorded run times");
   const char* group = "The machine";
-  CLI::Option* nodes = command->add_option("--nodes", a.nodes, "This many equal nodes")->check(between(1, 1e6))->type_name("N")->group(group);
-  command->add_option("--cpus-per-node", a.machine.cpus_per_node, "Cores of each; a resource left out is no constraint")->check(between(1, 1e7))->needs(nodes)->type_name("C")->group(group);
-  command->add_option("--gpus-per-node", a.machine.gpus_per_node, "GPUs of each")->check(between(1, 1e6))->needs(nodes)->type_name("G")->group(group);
-  command->add_option("--memory-per-node", a.machine.memory_gb_per_node, "Memory of each")->check(between(0.001, 1e9))->needs(nodes)->type_name("GB")->group(group);
-  command->add_option("--slurm", a.slurm, "A folder with slurm.conf and, if you have them, sacctmgr-assoc.txt and sacctmgr-qos.txt")->type_name("DIR")->group(group);
-  command->add_option("--policy", a.policy, "fifo, easy, backfill (the default, as Slurm) or builtin (Slurm without backfill)")->type_name("NAME")->group(group);
-  command->add_option("--availability", a.availability, "The share of node time that jobs can use (default: 1)")->check(between(0.1, 1))->type_name("SHARE")->group(group);
-  command->add_option("--limit-multiple", a.limit_multiple, "Time limit of a job that has none, in run times (default: 2)")->check(between(1, 1000))->type_name("F")->group(group);
+  CLI::Option* nodes = command->add_option("--nodes", a.nodes, "This many equal nodes")
+                           ->check(between(1, 1e6))
+                           ->type_name("N")
+                           ->group(group);
+  command->add_option("--cpus-per-node", a.machine.cpus_per_node, "Cores of each; a resource left out is no constraint")
+      ->check(between(1, 1e7))
+      ->needs(nodes)
+      ->type_name("C")
+      ->group(group);
+  command->add_option("--gpus-per-node", a.machine.gpus_per_node, "GPUs of each")
+      ->check(between(1, 1e6))
+      ->needs(nodes)
+      ->type_name("G")
+      ->group(group);
+  command->add_option("--memory-per-node", a.machine.memory_gb_per_node, "Memory of each")
+      ->check(between(0.001, 1e9))
+      ->needs(nodes)
+      ->type_name("GB")
+      ->group(group);
+  command
+      ->add_option("--slurm", a.slurm,
+                   "A folder with slurm.conf and, if you have them, sacctmgr-assoc.txt and sacctmgr-qos.txt")
+      ->type_name("DIR")
+      ->group(group);
+  command
+      ->add_option("--policy", a.policy,
+                   "fifo, easy, backfill (the default, as Slurm) or builtin (Slurm without backfill)")
+      ->type_name("NAME")
+      ->group(group);
+  command->add_option("--availability", a.availability, "The share of node time that jobs can use (default: 1)")
+      ->check(between(0.1, 1))
+      ->type_name("SHARE")
+      ->group(group);
+  command
+      ->add_option("--limit-multiple", a.limit_multiple, "Time limit of a job that has none, in run times (default: 2)")
+      ->check(between(1, 1000))
+      ->type_name("F")
+      ->group(group);
   add_workload_options(*command, a);
   add_output_flags(*command, a, true);
   command->add_flag("--backtest", a.backtest, "Hold the replay against the recorded waits, and fit an availability");
-  command->add_option("--repeats", a.repeats, "Average over this many phases of the scheduler's timers")->check(between(1, 1000))->type_name("N");
-  command->add_option("--jobs-out", a.out, "Write each job's start and end, from the first repeat")->type_name("FILE.csv");
-  return command->footer("Examples:\n  rackcast replay jobs.txt --slurm site/ --backtest\n"
-                         "  rackcast replay log.swf.gz --nodes 100 --cpus-per-node 1 --policy easy");
+  command->add_option("--repeats", a.repeats, "Average over this many phases of the scheduler's timers")
+      ->check(between(1, 1000))
+      ->type_name("N");
+  command->add_option("--jobs-out", a.out, "Write each job's start and end, from the first repeat")
+      ->type_name("FILE.csv");
+  return command->footer(
+      "Examples:\n  rackcast replay jobs.txt --slurm site/ --backtest\n"
+      "  rackcast replay log.swf.gz --nodes 100 --cpus-per-node 1 --policy easy");
 }
 
 CLI::App* add_compare(CLI::App& app, Arguments& a) {
-  CLI::App* command = app.add_subcommand("compare", "Replay a plan's workload on each candidate, and price owning against renting");
-  command->add_option("PLAN", a.plan, "A plan; - reads standard input (default: the built-in example)")->type_name("FILE");
+  CLI::App* command =
+      app.add_subcommand("compare", "Replay a plan's workload on each candidate, and price owning against renting");
+  command->add_option("PLAN", a.plan, "A plan; - reads standard input (default: the built-in example)")
+      ->type_name("FILE");
   add_output_flags(*command, a, true);
-  command->add_flag("--details", a.details, "Add waits by job size, bills of materials and every assumption with its source");
-  return command->footer("Examples:\n  rackcast compare\n  rackcast example --out plan.json && rackcast compare plan.json --details");
+  command->add_flag("--details", a.details,
+                    "Add waits by job size, bills of materials and every assumption with its source");
+  return command->footer(
+      "Examples:\n  rackcast compare\n  rackcast example --out plan.json && rackcast compare plan.json --details");
 }
 
 CLI::App* add_generate(CLI::App& app, Arguments& a) {
-  CLI::App* command = app.add_subcommand("generate", "Make a trace from a few answers, where there is no accounting data");
-  command->add_option("--gpu-hours-per-month", a.profile.gpu_hours_per_month, "Of all groups together")->required()->check(between(1, 1e8))->type_name("H");
-  command->add_option("--group", a.groups, "A group and its jobs; may be repeated")->required()->allow_extra_args(false)->type_name("NAME:CLASS[:SHARE[:USERS[:MAX_GPUS[:MEDIAN_HOURS]]]]");
-  command->add_option("--deadline", a.deadlines, "A rush before this day; may be repeated")->allow_extra_args(false)->type_name("DAY[:DAYS[:FACTOR]]");
-  command->add_option("--days", a.profile.days, "Length of the trace, from a Monday")->capture_default_str()->type_name("N");
-  command->add_option("--night-level", a.profile.night_level, "Submissions at night against the afternoon")->check(between(0, 1))->capture_default_str()->type_name("SHARE");
-  command->add_option("--weekend-level", a.profile.weekend_level, "Submissions at weekends against weekdays")->check(between(0, 1))->capture_default_str()->type_name("SHARE");
-  command->add_option("--seed", a.profile.seed, "The same seed gives the same trace")->capture_default_str()->type_name("N");
+  CLI::App* command =
+      app.add_subcommand("generate", "Make a trace from a few answers, where there is no accounting data");
+  command->add_option("--gpu-hours-per-month", a.profile.gpu_hours_per_month, "Of all groups together")
+      ->required()
+      ->check(between(1, 1e8))
+      ->type_name("H");
+  command->add_option("--group", a.groups, "A group and its jobs; may be repeated")
+      ->required()
+      ->allow_extra_args(false)
+      ->type_name("NAME:CLASS[:SHARE[:USERS[:MAX_GPUS[:MEDIAN_HOURS]]]]");
+  command->add_option("--deadline", a.deadlines, "A rush before this day; may be repeated")
+      ->allow_extra_args(false)
+      ->type_name("DAY[:DAYS[:FACTOR]]");
+  command->add_option("--days", a.profile.days, "Length of the trace, from a Monday")
+      ->capture_default_str()
+      ->type_name("N");
+  command->add_option("--night-level", a.profile.night_level, "Submissions at night against the afternoon")
+      ->check(between(0, 1))
+      ->capture_default_str()
+      ->type_name("SHARE");
+  command->add_option("--weekend-level", a.profile.weekend_level, "Submissions at weekends against weekdays")
+      ->check(between(0, 1))
+      ->capture_default_str()
+      ->type_name("SHARE");
+  command->add_option("--seed", a.profile.seed, "The same seed gives the same trace")
+      ->capture_default_str()
+      ->type_name("N");
   command->add_option("--out", a.out, "Write here in place of standard output")->type_name("FILE.csv");
-  return command->footer("Classes: llm-training llm-finetune llm-inference vision-training molecular-dynamics mcmc\n"
-                         "  fp64-simulation interactive\n\nExample:\n  rackcast generate --gpu-hours-per-month 400 "
-                         "--group research:mcmc:3:4:1 --group product:llm-finetune:1:2:1");
+  return command->footer(
+      "Classes: llm-training llm-finetune llm-inference vision-training molecular-dynamics mcmc\n"
+      "  fp64-simulation interactive\n\nExample:\n  rackcast generate --gpu-hours-per-month 400 "
+      "--group research:mcmc:3:4:1 --group product:llm-finetune:1:2:1");
 }
 
 CLI::App* add_example(CLI::App& app, Arguments& a) {
@@ -110,28 +196,34 @@ CLI::App* add_example(CLI::App& app, Arguments& a) {
 }
 
 int run(int argc, char** argv) {
-  CLI::App app("Rackcast: which GPU cluster to buy, or whether to rent, from the jobs that people really ran.", "rackcast");
+  CLI::App app("Rackcast: which GPU cluster to buy, or whether to rent, from the jobs that people really ran.",
+               "rackcast");
   app.set_version_flag("--version", fmt::format("rackcast {}", version()));
   app.require_subcommand(0, 1);
   app.get_formatter()->column_width(32);
   Arguments arguments;
   const std::vector<std::pair<CLI::App*, int (*)(const Arguments&)>> commands{
-      {add_inspect(app, arguments), run_inspect},   {add_replay(app, arguments), run_replay},
-      {add_compare(app, arguments), run_compare},   {add_generate(app, arguments), run_generate},
+      {add_inspect(app, arguments), run_inspect},
+      {add_replay(app, arguments), run_replay},
+      {add_compare(app, arguments), run_compare},
+      {add_generate(app, arguments), run_generate},
       {add_example(app, arguments), run_example}};
-  app.footer("Start with \"rackcast compare\". \"rackcast COMMAND --help\" explains a command.\n"
-             "Exit status: 0 for success, 2 for bad input, 1 for anything else.");
+  app.footer(
+      "Start with \"rackcast compare\". \"rackcast COMMAND --help\" explains a command.\n"
+      "Exit status: 0 for success, 2 for bad input, 1 for anything else.");
 
   std::vector<std::string> names;
   names.reserve(commands.size());
   for (const auto& [command, action] : commands) names.push_back(command->get_name());
-  if (argc > 1 && argv[1][0] != '-' && std::ranges::count(names, argv[1]) == 0) throw InputError(unknown("command", argv[1], names));
+  if (argc > 1 && argv[1][0] != '-' && std::ranges::count(names, argv[1]) == 0)
+    throw InputError(unknown("command", argv[1], names));
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
     if (error.get_exit_code() == 0) return app.exit(error);
     const auto chosen = app.get_subcommands();
-    throw InputError(fmt::format("{}\nSee rackcast {}--help.", error.what(), chosen.empty() ? "" : chosen.front()->get_name() + ' '));
+    throw InputError(fmt::format("{}\nSee rackcast {}--help.", error.what(),
+                                 chosen.empty() ? "" : chosen.front()->get_name() + ' '));
   }
   for (const auto& [command, action] : commands) {
     if (command->parsed()) return action(arguments);
@@ -152,7 +244,9 @@ int main(int argc, char** argv) {
   using namespace rackcast::cli;  // NOLINT(google-build-using-namespace)
   try {
     const int status = run(argc, argv);
-    return std::fflush(stdout) == 0 ? status : complain("the output could not be written. Check that the disk has room.", kFailure);
+    return std::fflush(stdout) == 0
+               ? status
+               : complain("the output could not be written. Check that the disk has room.", kFailure);
   } catch (const rackcast::InputError& error) {
     return complain(error.what(), kBadInput);
   } catch (const std::bad_alloc&) {

@@ -42,7 +42,8 @@ void print_table(const TextTable& table) {
     std::string line;
     for (std::size_t column = 0; column < row.size(); ++column) {
       const std::string padding(widths[column] - cells_in(row[column]), ' ');
-      line += (column == 0 ? "  " : "   ") + (table.aligns_right(column) ? padding + row[column] : row[column] + padding);
+      line +=
+          (column == 0 ? "  " : "   ") + (table.aligns_right(column) ? padding + row[column] : row[column] + padding);
     }
     fmt::print("{}\n", line.substr(0, line.find_last_not_of(' ') + 1));
   }
@@ -74,7 +75,8 @@ void print_sparkline(const std::vector<double>& values) {
   static constexpr std::array kBars{" ", "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
   const double highest = std::max(1e-9, std::ranges::max(values));
   std::string line;
-  for (const double value : values) line += kBars.at(static_cast<std::size_t>(std::ceil(value / highest * (kBars.size() - 1))));
+  for (const double value : values)
+    line += kBars.at(static_cast<std::size_t>(std::ceil(value / highest * (kBars.size() - 1))));
   fmt::print("  {}\n", line);
 }
 
@@ -83,7 +85,9 @@ void print_warnings(const std::vector<std::string>& warnings) {
   for (const std::string& warning : warnings) fmt::print(stderr, "warning: {}\n", printable(warning));
 }
 
-ProgressBar::ProgressBar(bool as_lines) : as_lines_(as_lines), draws_(!as_lines && ::isatty(STDERR_FILENO) != 0) { show(0); }
+ProgressBar::ProgressBar(bool as_lines) : as_lines_(as_lines), draws_(!as_lines && ::isatty(STDERR_FILENO) != 0) {
+  show(0);
+}
 
 ProgressBar::~ProgressBar() {
   if (draws_) (void)std::fputs("\r\x1b[K", stderr);
@@ -95,7 +99,9 @@ void ProgressBar::show(double share) {
   if (percent <= shown_) return;
   shown_ = percent;
   if (as_lines_) fmt::print(stderr, "progress {}\n", percent);
-  if (draws_) fmt::print(stderr, "\r[{:<{}}] {:3}%", std::string(static_cast<std::size_t>(percent * kWidth / 100), '#'), kWidth, percent);
+  if (draws_)
+    fmt::print(stderr, "\r[{:<{}}] {:3}%", std::string(static_cast<std::size_t>(percent * kWidth / 100), '#'), kWidth,
+               percent);
 }
 
 }  // namespace rackcast::cli

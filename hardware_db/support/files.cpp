@@ -31,7 +31,8 @@ std::optional<std::string> to_utf8(std::string& bytes, const char* encoding, std
   while (in_left > 0) {
     char* out = buffer.data();
     std::size_t out_left = buffer.size();
-    const bool stuck = iconv(converter, &in, &in_left, &out, &out_left) == static_cast<std::size_t>(-1) && errno != E2BIG;
+    const bool stuck =
+        iconv(converter, &in, &in_left, &out, &out_left) == static_cast<std::size_t>(-1) && errno != E2BIG;
     text.append(buffer.data(), buffer.size() - out_left);
     if (!stuck) continue;
     if (strict) break;
@@ -134,7 +135,8 @@ void write_file(const fs::path& path, std::string_view content) {
   if (file >= 0) ::close(file);
   if (done) return;
   if (file >= 0 && !direct) fs::remove(draft, ignored);
-  throw InputError(path.string(), fmt::format("cannot be written ({}). Choose a folder with room that you may write to.", cause));
+  throw InputError(path.string(),
+                   fmt::format("cannot be written ({}). Choose a folder with room that you may write to.", cause));
 }
 
 }  // namespace rackcast

@@ -36,8 +36,8 @@ JsonField JsonField::parse(std::string_view text, const std::string& file) {
     if (event == json::parse_event_t::object_start) keys.emplace_back();
     if (event == json::parse_event_t::object_end) keys.pop_back();
     if (event == json::parse_event_t::key && !keys.back().insert(parsed.get<std::string>()).second) {
-      throw InputError(file, fmt::format("the key {} stands twice in one object. Keep one.",
-                                         in_quotes(parsed.get<std::string>())));
+      throw InputError(
+          file, fmt::format("the key {} stands twice in one object. Keep one.", in_quotes(parsed.get<std::string>())));
     }
     return true;
   };

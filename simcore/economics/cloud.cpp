@@ -43,9 +43,19 @@ void scale(Price& price, double factor) {
 std::vector<std::string> regions_of(const std::string& provider, const Catalog& catalog) {
   std::vector<std::string> regions;
   for (const CloudOffer& offer : catalog.offers) {
-    if (offer.provider == provider && offer.region && std::ranges::count(regions, *offer.region) == 0) regions.push_back(*offer.region);
+    if (offer.provider == provider && offer.region && std::ranges::count(regions, *offer.region) == 0)
+      regions.push_back(*offer.region);
   }
   return regions;
+}
+
+std::vector<std::string> gpus_of(const std::string& provider, const Catalog& catalog) {
+  std::vector<std::string> gpus = catalog.gpus.ids();
+  std::erase_if(gpus, [&](const std::string& gpu) {
+    return std::ranges::none_of(
+        catalog.offers, [&](const CloudOffer& offer) { return offer.provider == provider && offer.gpu == gpu; });
+  });
+  return gpus;
 }
 
 CloudMarket open_market(const CloudSpec& spec, const Site& site, const Catalog& catalog) {
@@ -56,27 +66,35 @@ CloudMarket open_market(const CloudSpec& spec, const Site& site, const Catalog& 
                      .core_hour = catalog.convert(provider.core_hour, site.currency)};
   if (!spec.provider) market.assumptions.push_back({"Cloud provider", provider.id, Provenance::rule()});
   if (const auto regions = regions_of(provider.id, catalog); !spec.region && !regions.empty()) {
-    market.region = std::ranges::min(regions, {}, [&](const std::string& id) { return separation(catalog.regions.at(id), *site.country); });
+    market.region = std::ranges::min(
+        regions, {}, [&](const std::string& id) { return separation(catalog.regions.at(id), *site.country); });
     market.assumptions.push_back({"Cloud region", *market.region + ", the nearest", Provenance::rule()});
   }
   if (!spec.discount) market.assumptions.push_back({"Cloud prices", "on demand, with no discount", Provenance::rule()});
-  market.assumptions.push_back({"Cloud storage", fmt::format("{} {} per TB-month", site.currency, grouped(market.storage_per_tb_month.value(), 2)),
-                                market.storage_per_tb_month.provenance});
+  market.assumptions.push_back(
+      {"Cloud storage",
+       fmt::format("{} {} per TB-month", site.currency, grouped(market.storage_per_tb_month.value(), 2)),
+       market.storage_per_tb_month.provenance});
 
   std::vector<CloudOffer> all;
-  std::ranges::copy_if(catalog.offers, std::back_inserter(all), [&](const CloudOffer& offer) { return offer.provider == provider.id; });
+  std::ranges::copy_if(catalog.offers, std::back_inserter(all),
+                       [&](const CloudOffer& offer) { return offer.provider == provider.id; });
   const auto remoteness = [&](const CloudOffer& offer) {
-    return offer.region && market.region ? separation(catalog.regions.at(*offer.region), catalog.regions.at(*market.region)) : 0;
+    return offer.region && market.region
+               ? separation(catalog.regions.at(*offer.region), catalog.regions.at(*market.region))
+               : 0;
   };
   std::ranges::stable_sort(all, {}, remoteness);
   for (CloudOffer offer : all) {
     if (std::ranges::count(market.offers, offer.instance, &CloudOffer::instance) > 0) continue;
+    if (!spec.gpus.empty() && std::ranges::count(spec.gpus, offer.gpu) == 0) continue;
     if (offer.region && market.region && offer.region != market.region) {
       const double factor = premium(all, *offer.region, *market.region);
       scale(offer.per_hour, factor);
       Provenance& provenance = offer.per_hour.provenance;
-      provenance = {fmt::format("Rackcast estimate: {:.2f} times the price in {} ({})", factor, *offer.region, provenance.source),
-                    provenance.as_of, "estimate"};
+      provenance = {
+          fmt::format("Rackcast estimate: {:.2f} times the price in {} ({})", factor, *offer.region, provenance.source),
+          provenance.as_of, "estimate"};
     }
     scale(offer.per_hour, 1 - spec.discount.value_or(0));
     offer.per_hour = catalog.convert(offer.per_hour, site.currency);

@@ -12,6 +12,7 @@ namespace rackcast {
 struct CloudSpec {
   std::optional<std::string> provider;
   std::optional<std::string> region;
+  std::vector<std::string> gpus;   ///< the only models to rent; empty for any
   std::optional<double> discount;  ///< off the on-demand prices of instances, from 0 to below 1
 
   bool operator==(const CloudSpec&) const = default;
@@ -30,6 +31,9 @@ struct CloudMarket {
 
 /// The regions in which the catalogue has prices of a provider.
 [[nodiscard]] std::vector<std::string> regions_of(const std::string& provider, const Catalog& catalog);
+
+/// The GPU models that a provider rents out.
+[[nodiscard]] std::vector<std::string> gpus_of(const std::string& provider, const Catalog& catalog);
 
 /// Uses the region nearest the site unless the plan names one. An instance with no price there gets an estimate: its
 /// price in the nearest region that has one, times the ratio of the prices that the two regions share.

@@ -27,8 +27,9 @@ Money energy_cost(Watts mean_power, double years, const Site& site) {
   return Money(mean_power * (years * kYear) / kKilowattHour * site.pue * site.electricity_per_kwh.value());
 }
 
-std::vector<CostItem> ownership_costs(const Cluster& cluster, const std::vector<BillLine>& bill, Watts mean_power, double years,
-                                      const Site& site, const Rules& rules, std::vector<Assumption>& assumptions) {
+std::vector<CostItem> ownership_costs(const Cluster& cluster, const std::vector<BillLine>& bill, Watts mean_power,
+                                      double years, const Site& site, const Rules& rules,
+                                      std::vector<Assumption>& assumptions) {
   std::vector<CostItem> items;
   for (const BillLine& line : bill) {
     if (items.empty() || items.back().name != line.category) items.push_back({line.category, {}});
@@ -42,10 +43,13 @@ std::vector<CostItem> ownership_costs(const Cluster& cluster, const std::vector<
   items.push_back({"Support", total(bill) * (rules.support_share.value() * years_unwarranted)});
   items.push_back({"Staff", Money(staff * site.staff_per_year.value() * years)});
 
-  assume(assumptions, {"Busy node", percent(rules.busy_power_share.value()) + " of nameplate power", rules.busy_power_share.provenance});
-  assume(assumptions, {"Idle node", percent(rules.idle_power_share.value()) + " of nameplate power", rules.idle_power_share.provenance});
-  assume(assumptions, {"Support", fmt::format("{:.3g}% of the purchase each year, after {} years of warranty",
-                                              100 * rules.support_share.value(), rules.warranty_years.value()),
+  assume(assumptions, {"Busy node", percent(rules.busy_power_share.value()) + " of nameplate power",
+                       rules.busy_power_share.provenance});
+  assume(assumptions, {"Idle node", percent(rules.idle_power_share.value()) + " of nameplate power",
+                       rules.idle_power_share.provenance});
+  assume(assumptions, {"Support",
+                       fmt::format("{:.3g}% of the purchase each year, after {} years of warranty",
+                                   100 * rules.support_share.value(), rules.warranty_years.value()),
                        rules.support_share.provenance});
   assume(assumptions, {fmt::format("Staff for {}", counted(static_cast<std::size_t>(cluster.gpus()), "GPU")),
                        fmt::format("{:.2f} full-time", staff), Provenance::rule()});

@@ -25,9 +25,9 @@ struct CostItem {
 
 /// Purchases by category, then energy, space, support and staff over `years`, undiscounted. Appends the defaults that
 /// it used to `assumptions`.
-[[nodiscard]] std::vector<CostItem> ownership_costs(const Cluster& cluster, const std::vector<BillLine>& bill, Watts mean_power,
-                                                    double years, const Site& site, const Rules& rules,
-                                                    std::vector<Assumption>& assumptions);
+[[nodiscard]] std::vector<CostItem> ownership_costs(const Cluster& cluster, const std::vector<BillLine>& bill,
+                                                    Watts mean_power, double years, const Site& site,
+                                                    const Rules& rules, std::vector<Assumption>& assumptions);
 
 /// A cost that grows in step with use.
 struct CostLine {

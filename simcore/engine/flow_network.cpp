@@ -17,8 +17,11 @@ namespace sg = simgrid::s4u;
 /// times slower than life, and their times are scaled back.
 constexpr double kSlowMotion = 1e6;
 
-std::vector<sg::LinkInRoute> duplex_link(sg::NetZone& zone, const std::string& name, BytesPerSecond rate, Seconds latency) {
-  const sg::Link* link = zone.create_split_duplex_link(name, rate.value() / kSlowMotion)->set_latency(latency.value() * kSlowMotion)->seal();
+std::vector<sg::LinkInRoute> duplex_link(sg::NetZone& zone, const std::string& name, BytesPerSecond rate,
+                                         Seconds latency) {
+  const sg::Link* link = zone.create_split_duplex_link(name, rate.value() / kSlowMotion)
+                             ->set_latency(latency.value() * kSlowMotion)
+                             ->seal();
   return {{link, sg::LinkInRoute::Direction::UP}};
 }
 
@@ -35,7 +38,8 @@ Seconds ring_step(const std::vector<sg::Host*>& ring, Bytes buffer) {
   const double began = sg::Engine::get_clock();
   std::vector<sg::CommPtr> flows;
   flows.reserve(ring.size());
-  for (std::size_t i = 0; i < ring.size(); ++i) flows.push_back(sg::Comm::sendto_async(ring[i], ring[(i + 1) % ring.size()], chunk));
+  for (std::size_t i = 0; i < ring.size(); ++i)
+    flows.push_back(sg::Comm::sendto_async(ring[i], ring[(i + 1) % ring.size()], chunk));
   sg::Engine::get_instance()->run();
   return Seconds((sg::Engine::get_clock() - began) / kSlowMotion);
 }
@@ -55,7 +59,8 @@ FlowNetwork::FlowNetwork(const Network& network, sg::NetZone& root, const std::s
     }
     auto* gateway = leaf->create_router(leaf_name + "-switch");
     leaf->seal();
-    root.add_route(leaf->get_netpoint(), nullptr, gateway, nullptr, duplex_link(root, leaf_name, network.uplink_rate, {}));
+    root.add_route(leaf->get_netpoint(), nullptr, gateway, nullptr,
+                   duplex_link(root, leaf_name, network.uplink_rate, {}));
   }
   sg::NetZone* board = sg::create_star_zone(name + "-board")->set_parent(&root);
   for (int gpu = 0; gpu < network.gpus_per_node; ++gpu) {
@@ -70,10 +75,12 @@ Seconds FlowNetwork::all_reduce(const AllReduce& collective) const {
   }
   Seconds total;
   if (collective.gpus_per_node > 1) {
-    total += 2 * (collective.gpus_per_node - 1) * ring_step({gpus_.begin(), gpus_.begin() + collective.gpus_per_node}, collective.buffer);
+    total += 2 * (collective.gpus_per_node - 1) *
+             ring_step({gpus_.begin(), gpus_.begin() + collective.gpus_per_node}, collective.buffer);
   }
   if (collective.nodes > 1) {
-    // A job takes as few leaves as hold it. Its ring is taken to alternate between them, the worst case for the uplinks.
+    // A job takes as few leaves as hold it. Its ring is taken to alternate between them, the worst case for the
+    // uplinks.
     const int leaves = groups_of(collective.nodes, network_.nodes_per_leaf);
     std::vector<sg::Host*> ring;
     for (int slot = 0; std::ssize(ring) < collective.nodes; ++slot) {

@@ -33,7 +33,8 @@ constexpr unsigned char kComplaint = 255;
   std::unique_ptr<Engine> engine;  // never destroyed: tearing SimGrid down takes time and can only go wrong
   try {
     engine = make_engine(task.platform);
-    sent = send(kAnswer, task.work(*engine, [&](double share) { send(static_cast<unsigned char>(share * kProgressSteps)); }));
+    sent = send(kAnswer,
+                task.work(*engine, [&](double share) { send(static_cast<unsigned char>(share * kProgressSteps)); }));
   } catch (const std::exception& error) {
     sent = send(kComplaint, error.what());
   } catch (...) {  // nothing may unwind into the parent's code
@@ -92,7 +93,8 @@ class Child {
   TaskResult result() {
     const int status = reap();
     if (WIFSIGNALED(status)) {
-      const char* advice = WTERMSIG(status) == SIGKILL ? "The machine may have run out of memory." : "Please report this with the plan.";
+      const char* advice =
+          WTERMSIG(status) == SIGKILL ? "The machine may have run out of memory." : "Please report this with the plan.";
       return {{}, fmt::format("the simulation was stopped by signal {}. {}", WTERMSIG(status), advice)};
     }
     if (WEXITSTATUS(status) != 0 || tag_ <= kProgressSteps) return {{}, "the simulation ended without a result."};
@@ -131,7 +133,8 @@ std::vector<TaskResult> ForkingSimulator::run(const std::vector<Task>& tasks, co
   std::list<Child> children;
   const std::size_t cores = usable_cores();
   for (std::size_t next = 0; next < tasks.size() || !children.empty();) {
-    for (; next < tasks.size() && children.size() < cores; ++next) children.emplace_back(next, tasks[next], make_engine_);
+    for (; next < tasks.size() && children.size() < cores; ++next)
+      children.emplace_back(next, tasks[next], make_engine_);
     std::vector<pollfd> pipes;
     pipes.reserve(children.size());
     for (const Child& child : children) pipes.push_back({child.pipe(), POLLIN, 0});

@@ -56,8 +56,10 @@ class SimGridEngine : public Engine {
       sg::Engine::set_config(setting);
     }
     sg::NetZone* root = sg::create_star_zone("root");
-    for (const Network& network : platform.networks) networks_.emplace_back(network, *root, "net" + std::to_string(networks_.size()));
-    if (!storage_.streams.empty() && storage_.capacity <= BytesPerSecond{}) throw std::invalid_argument("storage needs throughput");
+    for (const Network& network : platform.networks)
+      networks_.emplace_back(network, *root, "net" + std::to_string(networks_.size()));
+    if (!storage_.streams.empty() && storage_.capacity <= BytesPerSecond{})
+      throw std::invalid_argument("storage needs throughput");
     sg::NetZone* room = sg::create_star_zone("storage-room")->set_parent(root);
     server_ = room->create_host("storage", kServerSpeed)->seal();
     room->seal();
@@ -115,7 +117,8 @@ class SimGridEngine : public Engine {
       if (added) entry->second = solve();
       rates = &entry->second;
     }
-    for (std::size_t index = 0; index < weights_.size(); ++index) streams_[index].rate = rates != nullptr ? (*rates)[index] : 1;
+    for (std::size_t index = 0; index < weights_.size(); ++index)
+      streams_[index].rate = rates != nullptr ? (*rates)[index] : 1;
   }
 
   /// Runs one activity for each stream on the storage for a moment, and reads what each got of what it asked for.
@@ -164,6 +167,8 @@ class SimGridEngine : public Engine {
 
 }  // namespace
 
-std::unique_ptr<Engine> make_simgrid_engine(const Platform& platform) { return std::make_unique<SimGridEngine>(platform); }
+std::unique_ptr<Engine> make_simgrid_engine(const Platform& platform) {
+  return std::make_unique<SimGridEngine>(platform);
+}
 
 }  // namespace rackcast

@@ -13,11 +13,13 @@ double SpeedModel::tensor_tflops(const Gpu& gpu) const {
 }
 
 double SpeedModel::slowdown(const JobClass& job_class, const Gpu& gpu, double share) const {
-  const auto ratio = [&](Fact Gpu::*rate) { return (reference_.*rate).value() / (gpu.*rate).value(); };
+  const auto ratio = [&](Fact Gpu::* rate) { return (reference_.*rate).value() / (gpu.*rate).value(); };
   const double on_gpu = job_class.tensor_share * tensor_tflops(reference_) / tensor_tflops(gpu) +
-                        job_class.fp32_share * ratio(&Gpu::fp32_tflops) + job_class.fp64_share * ratio(&Gpu::fp64_tflops) +
+                        job_class.fp32_share * ratio(&Gpu::fp32_tflops) +
+                        job_class.fp64_share * ratio(&Gpu::fp64_tflops) +
                         job_class.memory_share * ratio(&Gpu::memory_gbs);
-  const double on_host = 1 - job_class.tensor_share - job_class.fp32_share - job_class.fp64_share - job_class.memory_share;
+  const double on_host =
+      1 - job_class.tensor_share - job_class.fp32_share - job_class.fp64_share - job_class.memory_share;
   return on_host + on_gpu / share;
 }
 

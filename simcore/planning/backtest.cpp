@@ -28,7 +28,8 @@ class Backtester {
 
   void tabulate(const Schedules& schedules, Backtest& result) const {
     const std::vector<Period> months = months_of(trace_);
-    const Period whole{"all", trace_.jobs.front().submit, std::max(trace_.jobs.back().submit, trace_.jobs.front().submit + kSecond)};
+    const Period whole{"all", trace_.jobs.front().submit,
+                       std::max(trace_.jobs.back().submit, trace_.jobs.front().submit + kSecond)};
     std::vector<BacktestRow> by_month(months.size());
     std::map<int, BacktestRow> by_size;
     const auto month_at = [&](Seconds time) {
@@ -40,14 +41,20 @@ class Backtester {
         add_use(job, whole.begin, whole.end, *row);
       }
       add_wait(job, by_month[month_at(job.submit)]);
-      const std::size_t last = std::min(months.size() - 1, month_at(std::max(job.start, job.observed_start) + job.runtime));
-      for (std::size_t m = month_at(job.submit); m <= last; ++m) add_use(job, months[m].begin, std::min(months[m].end, whole.end), by_month[m]);
+      const std::size_t last =
+          std::min(months.size() - 1, month_at(std::max(job.start, job.observed_start) + job.runtime));
+      for (std::size_t m = month_at(job.submit); m <= last; ++m)
+        add_use(job, months[m].begin, std::min(months[m].end, whole.end), by_month[m]);
     });
     const auto finished = [&](BacktestRow row, const std::string& name) {
       const auto samples = static_cast<double>(std::max<std::size_t>(1, row.jobs));
       const double machines = static_cast<double>(schedules.size()) * posed_.result.capacity;
-      return BacktestRow{name, row.jobs / schedules.size(), row.wait_s / samples, row.observed_wait_s / samples,
-                         row.utilization / machines, row.observed_utilization / machines};
+      return BacktestRow{name,
+                         row.jobs / schedules.size(),
+                         row.wait_s / samples,
+                         row.observed_wait_s / samples,
+                         row.utilization / machines,
+                         row.observed_utilization / machines};
     };
     result.overall = finished(result.overall, whole.name);
     for (const auto& [band, row] : by_size) result.by_size.push_back(finished(row, size_band_name(band)));
@@ -78,14 +85,16 @@ class Backtester {
     for (int low = static_cast<int>(std::ceil(100 * std::max(kLowest, 1 - fit.unexplained_idle_share))); low < high;) {
       const int middle = (low + high) / 2;
       const BacktestRow tried = waits_at(middle);
-      if (std::abs(tried.wait_s - tried.observed_wait_s) < std::abs(best.wait_s - best.observed_wait_s)) best = tried, best_percent = middle;
+      if (std::abs(tried.wait_s - tried.observed_wait_s) < std::abs(best.wait_s - best.observed_wait_s))
+        best = tried, best_percent = middle;
       tried.wait_s > tried.observed_wait_s ? low = middle + 1 : high = middle;
     }
     if (best_percent == 100) return std::nullopt;
 
     Problem all = posed_.problem;
     fit.availability = all.config.availability = best_percent / 100.0;
-    const BacktestRow second = mean_waits(all, run(all, stage(progress, kRounds / (kRounds + 2), 1)), half_, trace_.jobs.size());
+    const BacktestRow second =
+        mean_waits(all, run(all, stage(progress, kRounds / (kRounds + 2), 1)), half_, trace_.jobs.size());
     fit.first_half_wait_s = best.wait_s;
     fit.first_half_observed_wait_s = best.observed_wait_s;
     fit.second_half_wait_s = second.wait_s;
@@ -102,8 +111,8 @@ class Backtester {
         const JobIndex source = problem.jobs[index].source;
         const Job& job = trace_.jobs[source];
         if (!outcomes[index].completed() || !job.wait) continue;
-        visit(Pair{source, posed_.sizes[source], job.submit, job.runtime, trace_.jobs.front().submit + outcomes[index].start,
-                   job.submit + *job.wait});
+        visit(Pair{source, posed_.sizes[source], job.submit, job.runtime,
+                   trace_.jobs.front().submit + outcomes[index].start, job.submit + *job.wait});
       }
     }
   }
@@ -127,7 +136,8 @@ class Backtester {
     return run_replays(problem, posed_.result.repeats, simulator_, progress);
   }
 
-  [[nodiscard]] BacktestRow mean_waits(const Problem& problem, const Schedules& schedules, std::size_t from, std::size_t to) const {
+  [[nodiscard]] BacktestRow mean_waits(const Problem& problem, const Schedules& schedules, std::size_t from,
+                                       std::size_t to) const {
     BacktestRow row;
     for_each_pair(problem, schedules, [&](const Pair& job) {
       if (job.source >= from && job.source < to) add_wait(job, row);
@@ -182,16 +192,19 @@ class Backtester {
 };
 
 std::string against(double wait, double observed) {
-  const std::string figures = fmt::format("{} against the recorded {}", in_words(Seconds(wait)), in_words(Seconds(observed)));
+  const std::string figures =
+      fmt::format("{} against the recorded {}", in_words(Seconds(wait)), in_words(Seconds(observed)));
   if (observed < 1 || std::abs(wait / observed - 1) < 0.005) return figures;
-  return fmt::format("{}, {} too {}", figures, percent(std::abs(wait / observed - 1)), wait < observed ? "short" : "long");
+  return fmt::format("{}, {} too {}", figures, percent(std::abs(wait / observed - 1)),
+                     wait < observed ? "short" : "long");
 }
 
 void judge(Backtest& result) {
   const double wait = result.overall.wait_s;
   const double observed = result.overall.observed_wait_s;
   // Five seconds either way decide nothing, however short the waits are.
-  const double factor = std::abs(wait - observed) < 5 ? 1 : std::max(wait, observed) / std::max(1e-9, std::min(wait, observed));
+  const double factor =
+      std::abs(wait - observed) < 5 ? 1 : std::max(wait, observed) / std::max(1e-9, std::min(wait, observed));
   const char* advice = nullptr;
   if (factor <= 1.25) {
     result.grade = "close";
@@ -201,8 +214,10 @@ void judge(Backtest& result) {
     advice = "That is rough: use forecast waits to rank designs, and expect them to be off by about as much.";
   } else {
     result.grade = "far";
-    advice = wait < observed ? "That is far off. The log is missing something, such as drains, reservations or limits, so do not quote forecast waits."
-                             : "That is far off. Check that the machine is described in full, and do not quote forecast waits.";
+    advice = wait < observed
+                 ? "That is far off. The log is missing something, such as drains, reservations or limits, so do not "
+                   "quote forecast waits."
+                 : "That is far off. Check that the machine is described in full, and do not quote forecast waits.";
   }
   result.verdict = {fmt::format("The replay gives a mean wait of {}.", against(wait, observed)), advice};
   if (const auto& fit = result.fit) {
@@ -219,13 +234,15 @@ void judge(Backtest& result) {
 
 }  // namespace
 
-Backtest backtest(const Trace& trace, const ReplayProblem& posed, const Schedules& schedules, Simulator& simulator, const Progress& progress) {
+Backtest backtest(const Trace& trace, const ReplayProblem& posed, const Schedules& schedules, Simulator& simulator,
+                  const Progress& progress) {
   const Backtester tester(trace, posed, simulator);
   Backtest result;
   tester.tabulate(schedules, result);
   if (result.overall.jobs == 0) {
-    throw InputError(trace.name, "no job that ran in the replay has a recorded start, so there is nothing to test against. "
-                                 "Export the log with start times, and check the machine's size.");
+    throw InputError(trace.name,
+                     "no job that ran in the replay has a recorded start, so there is nothing to test against. "
+                     "Export the log with start times, and check the machine's size.");
   }
   result.fit = tester.fit(schedules, progress);
   judge(result);

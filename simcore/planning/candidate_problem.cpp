@@ -35,7 +35,8 @@ class Reshaper {
 
   Problem build() && {
     const Demand& demand = trial_.demand;
-    for (std::size_t kind = 0; kind < demand.kinds.size(); ++kind) builder_.add_shape(shape_of(demand.kinds[kind], demand.baselines[kind]));
+    for (std::size_t kind = 0; kind < demand.kinds.size(); ++kind)
+      builder_.add_shape(shape_of(demand.kinds[kind], demand.baselines[kind]));
     Problem problem = std::move(builder_).finish(*demand.trace, demand.kind_of_job);
     if (const auto hours = trial_.candidate.burst_after_hours) problem.burst_after = *hours * kHour;
     return problem;
@@ -46,7 +47,8 @@ class Reshaper {
     const Labels& labels = trial_.demand.trace->labels;
     const auto& partitions = trial_.scheduler.config.partitions;
     const auto partition = std::ranges::find(partitions, labels[kind.partition], &Partition::name);
-    if (partition != partitions.end() && !partition->gpus.empty() && std::ranges::count(partition->gpus, group.gpu->id) == 0) {
+    if (partition != partitions.end() && !partition->gpus.empty() &&
+        std::ranges::count(partition->gpus, group.gpu->id) == 0) {
       return false;
     }
     // Sites name their types freely ("a100", "tesla_v100s", "h100_80"), but around the model's first word.
@@ -71,8 +73,10 @@ class Reshaper {
 
   /// On nodes like the recorded ones a job keeps its layout. On others it takes as few as hold it.
   [[nodiscard]] int nodes_on(const JobKind& kind, const NodeGroup& group, double gpus) const {
-    const double fewest = std::ceil(std::max({gpus / group.spec.gpus_per_node, kind.cpus / group.cpus, kind.memory_mib * kMebibyte / group.memory}));
-    const bool alike = group.spec.gpus_per_node == trial_.demand.recorded_network.gpus_per_node && kind.nodes <= group.spec.count;
+    const double fewest = std::ceil(std::max(
+        {gpus / group.spec.gpus_per_node, kind.cpus / group.cpus, kind.memory_mib * kMebibyte / group.memory}));
+    const bool alike =
+        group.spec.gpus_per_node == trial_.demand.recorded_network.gpus_per_node && kind.nodes <= group.spec.count;
     const int nodes = std::max(static_cast<int>(std::min(fewest, 1e9)), alike && gpus > 0 ? kind.nodes : 1);
     // One process cannot span nodes, so more cores or memory are no reason to give a job more nodes than GPUs.
     return std::min(nodes, std::max(kind.nodes, static_cast<int>(std::ceil(gpus))));
@@ -84,10 +88,12 @@ class Reshaper {
     const StepTime step = model_.step(job_class, layout, collectives_);
     way.time_scale = step.total / baseline.recorded_step;
     // The job reads as much as this many whole GPUs that never wait for the network.
-    const double readers = std::max(1.0, layout.gpus) * (job_class.step * model_.slowdown(job_class, *layout.gpu) / layout.spread / step.total);
+    const double readers = std::max(1.0, layout.gpus) *
+                           (job_class.step * model_.slowdown(job_class, *layout.gpu) / layout.spread / step.total);
     const auto& classes = JobClasses::built_in().records;
-    way.storage = {static_cast<std::uint32_t>(way.group * classes.size() + static_cast<std::size_t>(&job_class - classes.data())),
-                   std::max(1, static_cast<int>(std::lround(readers * kWeightPerGpu)))};
+    way.storage = {
+        static_cast<std::uint32_t>(way.group * classes.size() + static_cast<std::size_t>(&job_class - classes.data())),
+        std::max(1, static_cast<int>(std::lround(readers * kWeightPerGpu)))};
   }
 
   Shape shape_of(const JobKind& kind, const Baseline& baseline) {

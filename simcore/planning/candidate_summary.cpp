@@ -23,7 +23,8 @@ void add_waits(const Trace& trace, const Problem& problem, const std::vector<Out
   result.unrunnable = unrunnable_jobs(problem, outcomes);
   for (auto& [band, waits] : by_size) {
     const std::size_t jobs = waits.size();
-    result.wait_by_size.push_back({size_band_name(band), jobs, summarise_waits(std::move(waits)).value_or(WaitSummary{})});
+    result.wait_by_size.push_back(
+        {size_band_name(band), jobs, summarise_waits(std::move(waits)).value_or(WaitSummary{})});
   }
   result.wait_s = summarise_waits(from_submit);
   result.eligible_wait_s = summarise_waits(std::move(from_eligible));
@@ -48,7 +49,8 @@ double capacity_in_recorded_gpu_hours(const Trial& trial, const Problem& problem
         if (way.group != group) continue;
         recorded += kind.gpus * kind.runtime;
         here += way.total.gpus() * way.time_scale * kind.runtime;
-        bytes += way.storage.weight * storage.streams[way.storage.stream].value() * way.time_scale * kind.runtime.value();
+        bytes +=
+            way.storage.weight * storage.streams[way.storage.stream].value() * way.time_scale * kind.runtime.value();
       }
     }
     if (here == Seconds{}) continue;

@@ -29,10 +29,13 @@ SchedulerSpec settle_scheduler(const Plan& plan, const Trace& trace, Comparison&
   append(result.warnings, site.warnings);
   if (spec.slurm) result.ignored_settings.emplace_back("today's nodes, and which of them each partition has");
   if (plan.workload.anonymise && !spec.config.associations.empty()) {
-    result.warnings.emplace_back("Anonymised names match none of the scheduler's accounts, so their shares and caps do not apply.");
+    result.warnings.emplace_back(
+        "Anonymised names match none of the scheduler's accounts, so their shares and caps do not apply.");
   }
   result.policy = name_of(spec.config.policy);
-  const auto note = [&](const char* name, const std::string& value) { result.assumptions.push_back({name, value, Provenance::rule()}); };
+  const auto note = [&](const char* name, const std::string& value) {
+    result.assumptions.push_back({name, value, Provenance::rule()});
+  };
   if (!spec.policy && !spec.slurm) note("Scheduler", "backfill, as Slurm does it");
   if (spec.config.availability == 1) note("Availability", "100%: no drains or outages, so real waits will be longer");
   if (std::ranges::any_of(trace.jobs, [](const Job& job) { return !job.time_limit; })) {
@@ -45,25 +48,39 @@ std::vector<InstanceUse> instances_used(const Demand& demand, const CloudMarket&
   std::vector<InstanceUse> uses;
   uses.reserve(market.offers.size() + 1);
   for (const CloudOffer& offer : market.offers) {
-    uses.push_back({offer.instance, offer.gpu, Money(offer.per_hour.value()), 0, 0, offer.per_hour.provenance});
+    uses.push_back({offer.instance, offer.gpu, offer.per_hour.value(), 0, 0, offer.per_hour.provenance});
   }
-  uses.push_back({"one core", "", Money(market.core_hour.value()), 0, 0, market.core_hour.provenance});
+  uses.push_back({"one core", "", market.core_hour.value(), 0, 0, market.core_hour.provenance});
   for (std::size_t index = 0; index < demand.kinds.size(); ++index) {
     const Baseline& baseline = demand.baselines[index];
     const JobKind& kind = demand.kinds[index];
     InstanceUse& use = baseline.offer ? uses[*baseline.offer] : uses.back();
     use.jobs += kind.jobs;
-    use.instance_hours += (baseline.offer ? baseline.instances : std::max(1.0, kind.cpus)) * baseline.cloud_time_scale * (kind.runtime / kHour);
+    use.instance_hours += (baseline.offer ? baseline.instances : std::max(1.0, kind.cpus)) * baseline.cloud_time_scale *
+                          (kind.runtime / kHour);
   }
   std::erase_if(uses, [](const InstanceUse& use) { return use.jobs == 0; });
+  std::ranges::stable_sort(uses, std::greater<>(),
+                           [](const InstanceUse& use) { return use.instance_hours * use.per_hour; });
   return uses;
+}
+
+double cloud_time_factor(const Demand& demand) {
+  Seconds recorded;
+  Seconds rented;
+  for (std::size_t index = 0; index < demand.kinds.size(); ++index) {
+    recorded += demand.kinds[index].gpus * demand.kinds[index].runtime;
+    rented += demand.kinds[index].gpus * demand.kinds[index].runtime * demand.baselines[index].cloud_time_scale;
+  }
+  return recorded > Seconds{} ? rented / recorded : 1;
 }
 
 /// A price that its source dates before the same month of the year before `today`, or does not date at all.
 bool is_stale(const Provenance& provenance, const std::string& today) {
   if (provenance.grade == "plan") return false;
   const std::string_view date = split(provenance.as_of, '/').back();
-  const std::string year_ago = fmt::format("{:.0f}{}", to_number(today.substr(0, 4)).value_or(0) - 1, today.substr(4, 3));
+  const std::string year_ago =
+      fmt::format("{:.0f}{}", to_number(today.substr(0, 4)).value_or(0) - 1, today.substr(4, 3));
   return date == "undated" || date.substr(0, 7) < std::string_view(year_ago).substr(0, date.size());
 }
 
@@ -96,7 +113,8 @@ struct Pricing {
     if (result.capex == Money{}) return;
     result.estimated_share = estimated.amount() / result.capex.amount();
     if (const double share = stale.amount() / result.capex.amount(); share >= 0.05) {
-      result.warnings.push_back(fmt::format("{} of the purchase rests on prices that are undated or over a year old. Get a quote.", percent(share)));
+      result.warnings.push_back(fmt::format(
+          "{} of the purchase rests on prices that are undated or over a year old. Get a quote.", percent(share)));
     }
   }
 
@@ -107,7 +125,8 @@ struct Pricing {
     const Watts idle = idle_power(cluster, catalog.rules);
     result.mean_it_kw = (idle + busy_power) / kKilowatt;
     result.energy_kwh = (idle + busy_power) * (years * kYear) / kKilowattHour * site.pue;
-    result.cost_items = ownership_costs(cluster, purchase.bill, idle + busy_power, years, site, catalog.rules, result.assumptions);
+    result.cost_items =
+        ownership_costs(cluster, purchase.bill, idle + busy_power, years, site, catalog.rules, result.assumptions);
     const double busy_energy = energy_cost(busy_power, years, site).amount();
     result.own_line.fixed = total(result.cost_items).amount() - busy_energy;
     result.burst_cost = Money(result.burst_rent_for_trace * spans);
@@ -115,13 +134,15 @@ struct Pricing {
     result.tco = total(result.cost_items);
 
     double tb = 0;
-    for (const Storage& storage : cluster.storage) tb += storage.tier->role == StorageTier::Role::kArchive ? 0 : storage.spec.tb;
+    for (const Storage& storage : cluster.storage)
+      tb += storage.tier->role == StorageTier::Role::kArchive ? 0 : storage.spec.tb;
     result.cloud_items = {{"Instances", Money(result.rent_for_trace * spans)},
                           {"Storage", Money(tb * market.storage_per_tb_month.value() * 12 * years)}};
     result.cloud_cost = total(result.cloud_items);
     result.rent_line.fixed = result.cloud_items.back().amount.amount();
     if (result.offered_load > 0) {
-      result.own_line.at_full_use = busy_energy / std::min(1.0, result.offered_load) + result.burst_cost.amount() / result.offered_load;
+      result.own_line.at_full_use =
+          busy_energy / std::min(1.0, result.offered_load) + result.burst_cost.amount() / result.offered_load;
       result.rent_line.at_full_use = result.cloud_items.front().amount.amount() / result.offered_load;
     }
     result.break_even_utilization = break_even(result.own_line, result.rent_line);
@@ -132,10 +153,12 @@ void warn_of_results(CandidateResult& result) {
   for (const auto& [reason, jobs] : result.unrunnable) {
     result.warnings.push_back(fmt::format("{} cannot run: each {}.", counted(jobs, "job"), reason));
   }
-  if (result.jobs_unrunnable > 0) result.warnings.emplace_back("Waits, energy and the cloud cost cover only the jobs that ran.");
+  if (result.jobs_unrunnable > 0)
+    result.warnings.emplace_back("Waits, energy and the cloud cost cover only the jobs that ran.");
   if (result.overloaded) {
-    result.warnings.emplace_back("Work comes in faster than it can be done, so the queue grows without end and the waits "
-                                 "say only how long the trace is. The cloud cost covers work that it cannot finish in time.");
+    result.warnings.emplace_back(
+        "Work comes in faster than it can be done, so the queue grows without end and the waits "
+        "say only how long the trace is. The cloud cost covers work that it cannot finish in time.");
   }
   if (result.storage_wait_gpu_hours > 0.02 * result.busy_gpu_hours) {
     result.warnings.push_back(fmt::format("{} of busy GPU time goes to waiting for storage.",
@@ -152,7 +175,8 @@ Task simulation_of(const Trial& trial) {
 
 void note_defaults(const Plan& plan, const Catalog& catalog, Comparison& result) {
   if (!plan.currency) result.assumptions.push_back({"Currency", result.currency, Provenance::rule()});
-  if (!plan.years) result.assumptions.push_back({"Service life", fmt::format("{} years", result.years), Provenance::rule()});
+  if (!plan.years)
+    result.assumptions.push_back({"Service life", fmt::format("{} years", result.years), Provenance::rule()});
   if (result.currency == "USD") return;
   const Price dollar = catalog.convert({{1, 1, {}}, "USD"}, result.currency);
   result.assumptions.push_back({"Exchange rate", fmt::format("1 USD is {:.5g} {}", dollar.value(), result.currency),
@@ -168,13 +192,15 @@ Purchase price_purchase(const Plan& plan, const Candidate& candidate, const Cata
   purchase.racks = count_racks(purchase.cluster, site);
   purchase.violations = broken_limits(purchase.cluster, site);
   if (const Money capex = total(purchase.bill); plan.budget && capex > Money(*plan.budget)) {
-    purchase.violations.push_back(fmt::format("The purchase of {} is {} over the budget.", in_words(capex, site.currency),
+    purchase.violations.push_back(fmt::format("The purchase of {} is {} over the budget.",
+                                              in_words(capex, site.currency),
                                               in_words(capex - Money(*plan.budget), site.currency)));
   }
   return purchase;
 }
 
-Comparison compare(const Plan& plan, const Trace& trace, const Catalog& catalog, Simulator& simulator, const Progress& progress) {
+Comparison compare(const Plan& plan, const Trace& trace, const Catalog& catalog, Simulator& simulator,
+                   const Progress& progress) {
   if (plan.candidates.empty()) throw InputError("the plan has no candidates. Add at least one to \"candidates\".");
   const Site site = site_of(plan, catalog);
   const CloudMarket market = open_market(plan.cloud, site, catalog);
@@ -190,13 +216,15 @@ Comparison compare(const Plan& plan, const Trace& trace, const Catalog& catalog,
   append(result.warnings, demand.warnings);
   const SchedulerSpec scheduler = settle_scheduler(plan, trace, result);
   note_defaults(plan, catalog, result);
-  for (const auto* assumptions : {&std::as_const(demand).assumptions, &site.assumptions, &market.assumptions}) append(result.assumptions, *assumptions);
+  for (const auto* assumptions : {&std::as_const(demand).assumptions, &site.assumptions, &market.assumptions})
+    append(result.assumptions, *assumptions);
 
   std::vector<Purchase> purchases;
   purchases.reserve(plan.candidates.size());
   for (const Candidate& candidate : plan.candidates) purchases.push_back(price_purchase(plan, candidate, catalog));
   demand.baselines = find_baselines(demand, market, catalog, simulator);
   result.cloud_instances = instances_used(demand, market);
+  result.cloud_time_factor = cloud_time_factor(demand);
 
   std::vector<Task> tasks;
   tasks.reserve(purchases.size());
@@ -207,8 +235,9 @@ Comparison compare(const Plan& plan, const Trace& trace, const Catalog& catalog,
   const Pricing pricing{plan, site, market, catalog, result.years, result.years * kYear / demand.span};
   for (std::size_t i = 0; i < purchases.size(); ++i) {
     const auto& [bytes, error] = simulations[i];
-    CandidateResult& candidate = result.candidates.emplace_back(CandidateResult{
-        error ? Simulated{} : from_json_text<Simulated>(bytes), plan.candidates[i].name, purchases[i].cluster.gpus(), error});
+    CandidateResult& candidate =
+        result.candidates.emplace_back(CandidateResult{error ? Simulated{} : from_json_text<Simulated>(bytes),
+                                                       plan.candidates[i].name, purchases[i].cluster.gpus(), error});
     if (error) continue;
     pricing.add_purchase(purchases[i], candidate);
     pricing.add_running_costs(purchases[i], candidate);

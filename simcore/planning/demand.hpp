@@ -46,8 +46,8 @@ struct Demand {
 [[nodiscard]] Demand describe_demand(const Trace& trace, const WorkloadSpec& workload, const Catalog& catalog);
 
 /// Times each kind on the recorded hardware and on every cloud offer, and keeps the cheapest offer.
-[[nodiscard]] std::vector<Baseline> find_baselines(const Demand& demand, const CloudMarket& market, const Catalog& catalog,
-                                                   Simulator& simulator);
+[[nodiscard]] std::vector<Baseline> find_baselines(const Demand& demand, const CloudMarket& market,
+                                                   const Catalog& catalog, Simulator& simulator);
 
 /// How many GPUs of this model stand in for each recorded one, so that the job's memory fits.
 [[nodiscard]] int spread_on(const JobKind& kind, const Gpu& gpu);

@@ -11,7 +11,9 @@ Plan load_plan(const std::filesystem::path& file, const Catalog& catalog) {
   return parse_plan(decode_text(read_file(file)), file.string(), file.parent_path(), catalog);
 }
 
-Plan example_plan(const Catalog& catalog) { return parse_plan(resource("examples/faculty.json"), "the example", {}, catalog); }
+Plan example_plan(const Catalog& catalog) {
+  return parse_plan(resource("examples/faculty.json"), "the example", {}, catalog);
+}
 
 void save_plan(const Plan& plan, const std::filesystem::path& file) {
   write_file(file, to_json_text(plan, std::filesystem::absolute(file).parent_path()));

@@ -22,7 +22,8 @@ std::string id_in(const JsonField& field, const Table<Record>& table) {
 }
 
 template <typename Record>
-void read_id(const JsonField& object, std::string_view key, const Table<Record>& table, std::optional<std::string>& target) {
+void read_id(const JsonField& object, std::string_view key, const Table<Record>& table,
+             std::optional<std::string>& target) {
   if (const auto field = object.find(key)) target = id_in(*field, table);
 }
 
@@ -35,7 +36,8 @@ WorkloadProfile read_profile(const JsonField& field) {
   field.read("weekend_level", profile.weekend_level, 0, 1);
   for (const JsonField& entry : field.at("groups").elements()) {
     entry.allow({"name", "class", "share", "users", "max_gpus", "median_hours"});
-    GroupProfile& group = profile.groups.emplace_back(GroupProfile{entry.at("name").text(), id_in(entry.at("class"), JobClasses::built_in())});
+    GroupProfile& group = profile.groups.emplace_back(
+        GroupProfile{entry.at("name").text(), id_in(entry.at("class"), JobClasses::built_in())});
     entry.read("share", group.share, 0.001, 1e6);
     entry.read("users", group.users, 1, 10'000);
     entry.read("max_gpus", group.max_gpus, 1, 16'384);
@@ -70,7 +72,8 @@ ReadOptions read_options(const JsonField& field) {
     }
   }
   if (const auto order = field.find("date_order")) options.date_order = order->one_of("date order", {"dmy", "mdy"});
-  if (const auto mark = field.find("decimal_mark")) options.decimal_mark = mark->one_of("decimal mark", {"point", "comma"});
+  if (const auto mark = field.find("decimal_mark"))
+    options.decimal_mark = mark->one_of("decimal mark", {"point", "comma"});
   return options;
 }
 
@@ -90,11 +93,13 @@ class PlanReader {
 
   [[nodiscard]] Plan read(const JsonField& root) const {
     if (const JsonField format = root.at("format"); format.text() != kPlanFormat) {
-      format.fail(format.text().starts_with("rackcast-plan/")
-                      ? fmt::format("{} is from a newer Rackcast. Upgrade to open it.", in_quotes(format.text()))
-                      : fmt::format("{} is not a plan. A plan has \"{}\" here.", in_quotes(format.text()), kPlanFormat));
+      format.fail(
+          format.text().starts_with("rackcast-plan/")
+              ? fmt::format("{} is from a newer Rackcast. Upgrade to open it.", in_quotes(format.text()))
+              : fmt::format("{} is not a plan. A plan has \"{}\" here.", in_quotes(format.text()), kPlanFormat));
     }
-    root.allow({"format", "name", "currency", "years", "budget", "as_of", "site", "workload", "today", "scheduler", "cloud", "candidates"});
+    root.allow({"format", "name", "currency", "years", "budget", "as_of", "site", "workload", "today", "scheduler",
+                "cloud", "candidates"});
     Plan plan;
     root.read("name", plan.name);
     read_id(root, "currency", catalog_.currencies, plan.currency);
@@ -103,7 +108,8 @@ class PlanReader {
     if (const auto as_of = root.find("as_of")) {
       plan.as_of = as_of->text();
       const auto day = readers::parse_date(*plan.as_of).value_or(readers::WrittenTime{}).wall_clock();
-      if (!day || iso_time(*day).substr(0, 10) != plan.as_of) as_of->fail("this is not a date. Write it as in 2026-12-25.");
+      if (!day || iso_time(*day).substr(0, 10) != plan.as_of)
+        as_of->fail("this is not a date. Write it as in 2026-12-25.");
     }
     if (const auto site = root.find("site")) plan.site = read_site(*site);
     plan.workload = read_workload(root.at("workload"));
@@ -113,7 +119,8 @@ class PlanReader {
     for (const JsonField& entry : root.list("candidates")) {
       Candidate candidate = read_candidate(entry, plan.candidates.size());
       if (std::ranges::count(plan.candidates, candidate.name, &Candidate::name) > 0) {
-        entry.fail(fmt::format("another candidate is named {} too. Give each its own name.", in_quotes(candidate.name)));
+        entry.fail(
+            fmt::format("another candidate is named {} too. Give each its own name.", in_quotes(candidate.name)));
       }
       plan.candidates.push_back(std::move(candidate));
     }
@@ -122,14 +129,16 @@ class PlanReader {
 
  private:
   [[nodiscard]] SiteSpec read_site(const JsonField& field) const {
-    field.allow({"country", "cooling", "max_it_kw", "max_rack_kw", "pue", "electricity_per_kwh", "space_per_kw_month", "staff_per_year"});
+    field.allow({"country", "cooling", "max_it_kw", "max_rack_kw", "pue", "electricity_per_kwh", "space_per_kw_month",
+                 "staff_per_year"});
     SiteSpec site;
     if (const auto country = field.find("country")) {
       site.country = country->text() == "GB" ? "UK" : country->text();
       if (catalog_.countries.find(*site.country) == nullptr) {
-        country->fail(fmt::format("the catalogue has no prices for {}. Use the nearest of {}, and give your own "
-                                  "electricity_per_kwh, space_per_kw_month and staff_per_year.",
-                                  in_quotes(country->text()), listed(catalog_.countries.ids(), "or")));
+        country->fail(
+            fmt::format("the catalogue has no prices for {}. Use the nearest of {}, and give your own "
+                        "electricity_per_kwh, space_per_kw_month and staff_per_year.",
+                        in_quotes(country->text()), listed(catalog_.countries.ids(), "or")));
       }
     }
     read_id(field, "cooling", catalog_.cooling, site.cooling);
@@ -143,8 +152,8 @@ class PlanReader {
   }
 
   [[nodiscard]] WorkloadSpec read_workload(const JsonField& field) const {
-    field.allow({"trace", "generate", "columns", "map", "time_zone", "date_order", "decimal_mark", "recorded_on", "class",
-                 "gpu_jobs_only", "anonymise", "demand_factor", "seed"});
+    field.allow({"trace", "generate", "columns", "map", "time_zone", "date_order", "decimal_mark", "recorded_on",
+                 "class", "gpu_jobs_only", "anonymise", "demand_factor", "seed"});
     WorkloadSpec workload{.reading = read_options(field)};
     if (const auto trace = field.find("trace")) {
       for (const JsonField& path : trace->is_text() ? std::vector{*trace} : trace->elements()) {
@@ -172,13 +181,17 @@ class PlanReader {
   }
 
   [[nodiscard]] CloudSpec read_cloud(const JsonField& field) const {
-    field.allow({"provider", "region", "discount"});
+    field.allow({"provider", "region", "gpus", "discount"});
     CloudSpec cloud;
     read_id(field, "provider", catalog_.providers, cloud.provider);
     if (const auto region = field.find("region")) {
       const auto regions = regions_of(cloud.provider.value_or(kDefaultProvider), catalog_);
       if (regions.empty()) region->fail("this provider has one price everywhere. Remove the region.");
       cloud.region = region->one_of("region", regions);
+    }
+    for (const JsonField& gpu : field.list("gpus")) {
+      cloud.gpus.push_back(
+          gpu.one_of("GPU at this provider", gpus_of(cloud.provider.value_or(kDefaultProvider), catalog_)));
     }
     field.read("discount", cloud.discount, 0, 0.99);
     return cloud;
@@ -218,7 +231,8 @@ class PlanReader {
       entry->allow({"slices", "classes"});
       GpuSharing& sharing = candidate.gpu_sharing.emplace();
       entry->read("slices", sharing.slices, 2, 8);
-      for (const JsonField& name : entry->list("classes")) sharing.classes.push_back(id_in(name, JobClasses::built_in()));
+      for (const JsonField& name : entry->list("classes"))
+        sharing.classes.push_back(id_in(name, JobClasses::built_in()));
     }
     try {
       [[maybe_unused]] const Cluster buildable = resolve_cluster(cluster, catalog_);
@@ -235,7 +249,8 @@ class PlanReader {
 
 }  // namespace
 
-Plan parse_plan(std::string_view text, const std::string& file, const std::filesystem::path& folder, const Catalog& catalog) {
+Plan parse_plan(std::string_view text, const std::string& file, const std::filesystem::path& folder,
+                const Catalog& catalog) {
   return PlanReader(file, folder, catalog).read(JsonField::parse(text, file));
 }
 

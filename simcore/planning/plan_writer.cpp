@@ -8,16 +8,30 @@ namespace {
 using Json = JsonWriter::Json;
 
 Json write_group(const GroupProfile& g) {
-  return JsonWriter().put("name", g.name).put("class", g.job_class).put("share", g.share).put("users", g.users)
-      .put("max_gpus", g.max_gpus).put("median_hours", g.median_hours).done();
+  return JsonWriter()
+      .put("name", g.name)
+      .put("class", g.job_class)
+      .put("share", g.share)
+      .put("users", g.users)
+      .put("max_gpus", g.max_gpus)
+      .put("median_hours", g.median_hours)
+      .done();
 }
 
-Json write_deadline(const Deadline& d) { return JsonWriter().put("day", d.day).put("days", d.days).put("factor", d.factor).done(); }
+Json write_deadline(const Deadline& d) {
+  return JsonWriter().put("day", d.day).put("days", d.days).put("factor", d.factor).done();
+}
 
 Json write_profile(const WorkloadProfile& p) {
-  return JsonWriter().put("seed", p.seed).put("days", p.days).put("gpu_hours_per_month", p.gpu_hours_per_month)
-      .put("night_level", p.night_level).put("weekend_level", p.weekend_level).put_each("groups", p.groups, write_group)
-      .put_each("deadlines", p.deadlines, write_deadline).done();
+  return JsonWriter()
+      .put("seed", p.seed)
+      .put("days", p.days)
+      .put("gpu_hours_per_month", p.gpu_hours_per_month)
+      .put("night_level", p.night_level)
+      .put("weekend_level", p.weekend_level)
+      .put_each("groups", p.groups, write_group)
+      .put_each("deadlines", p.deadlines, write_deadline)
+      .done();
 }
 
 Json write_workload(const WorkloadSpec& w, const std::filesystem::path& folder) {
@@ -30,29 +44,57 @@ Json write_workload(const WorkloadSpec& w, const std::filesystem::path& folder) 
   if (w.generate) out.put("generate", write_profile(*w.generate));
   const RecordedOn& on = w.recorded_on;
   const WorkloadSpec usual;
-  return out.put("columns", w.reading.columns).put("map", w.reading.map).put("time_zone", w.reading.time_zone)
-      .put("date_order", w.reading.date_order).put("decimal_mark", w.reading.decimal_mark)
-      .put("recorded_on", JsonWriter().put("gpu", on.gpu).put("gpus_per_node", on.gpus_per_node).put("fabric", on.fabric)
-                              .put("nics_per_node", on.nics_per_node).done())
-      .put("class", w.job_class).put("gpu_jobs_only", w.gpu_jobs_only, usual.gpu_jobs_only)
-      .put("anonymise", w.anonymise, usual.anonymise).put("demand_factor", w.demand_factor, usual.demand_factor)
-      .put("seed", w.seed, usual.seed).done();
+  return out.put("columns", w.reading.columns)
+      .put("map", w.reading.map)
+      .put("time_zone", w.reading.time_zone)
+      .put("date_order", w.reading.date_order)
+      .put("decimal_mark", w.reading.decimal_mark)
+      .put("recorded_on", JsonWriter()
+                              .put("gpu", on.gpu)
+                              .put("gpus_per_node", on.gpus_per_node)
+                              .put("fabric", on.fabric)
+                              .put("nics_per_node", on.nics_per_node)
+                              .done())
+      .put("class", w.job_class)
+      .put("gpu_jobs_only", w.gpu_jobs_only, usual.gpu_jobs_only)
+      .put("anonymise", w.anonymise, usual.anonymise)
+      .put("demand_factor", w.demand_factor, usual.demand_factor)
+      .put("seed", w.seed, usual.seed)
+      .done();
 }
 
 Json write_site(const SiteSpec& s) {
-  return JsonWriter().put("country", s.country).put("cooling", s.cooling).put("max_it_kw", s.max_it_kw)
-      .put("max_rack_kw", s.max_rack_kw).put("pue", s.pue).put("electricity_per_kwh", s.electricity_per_kwh)
-      .put("space_per_kw_month", s.space_per_kw_month).put("staff_per_year", s.staff_per_year).done();
+  return JsonWriter()
+      .put("country", s.country)
+      .put("cooling", s.cooling)
+      .put("max_it_kw", s.max_it_kw)
+      .put("max_rack_kw", s.max_rack_kw)
+      .put("pue", s.pue)
+      .put("electricity_per_kwh", s.electricity_per_kwh)
+      .put("space_per_kw_month", s.space_per_kw_month)
+      .put("staff_per_year", s.staff_per_year)
+      .done();
 }
 
 Json write_machine(const UniformMachine& m) {
-  return JsonWriter().put("nodes", m.nodes).put("cpus_per_node", m.cpus_per_node).put("gpus_per_node", m.gpus_per_node)
-      .put("memory_gb_per_node", m.memory_gb_per_node).done();
+  return JsonWriter()
+      .put("nodes", m.nodes)
+      .put("cpus_per_node", m.cpus_per_node)
+      .put("gpus_per_node", m.gpus_per_node)
+      .put("memory_gb_per_node", m.memory_gb_per_node)
+      .done();
 }
 
 Json write_nodes(const NodeGroupSpec& n) {
-  return JsonWriter().put("gpu", n.gpu).put("gpus_per_node", n.gpus_per_node).put("count", n.count).put("server", n.server)
-      .put("cpus", n.cpus).put("memory_gb", n.memory_gb).put("price", n.price).done();
+  return JsonWriter()
+      .put("gpu", n.gpu)
+      .put("gpus_per_node", n.gpus_per_node)
+      .put("count", n.count)
+      .put("server", n.server)
+      .put("cpus", n.cpus)
+      .put("memory_gb", n.memory_gb)
+      .put("price", n.price)
+      .done();
 }
 
 Json write_storage(const StorageSpec& s) {
@@ -61,8 +103,11 @@ Json write_storage(const StorageSpec& s) {
 
 Json write_candidate(const Candidate& c) {
   JsonWriter out;
-  out.put("name", c.name).put_each("nodes", c.cluster.nodes, write_nodes).put("fabric", c.cluster.fabric)
-      .put("nics_per_node", c.cluster.nics_per_node).put("oversubscription", c.cluster.oversubscription)
+  out.put("name", c.name)
+      .put_each("nodes", c.cluster.nodes, write_nodes)
+      .put("fabric", c.cluster.fabric)
+      .put("nics_per_node", c.cluster.nics_per_node)
+      .put("oversubscription", c.cluster.oversubscription)
       .put_each("storage", c.cluster.storage, write_storage)
       .put("burst", JsonWriter().put("after_wait_hours", c.burst_after_hours).done());
   if (const auto& sharing = c.gpu_sharing) {
@@ -75,11 +120,27 @@ Json write_candidate(const Candidate& c) {
 
 std::string to_json_text(const Plan& plan, const std::filesystem::path& folder) {
   const CloudSpec& cloud = plan.cloud;
-  return JsonWriter().put("format", std::string(kPlanFormat)).put("name", plan.name).put("currency", plan.currency)
-             .put("years", plan.years).put("budget", plan.budget).put("as_of", plan.as_of).put("site", write_site(plan.site))
-             .put("workload", write_workload(plan.workload, folder)).put("today", plan.today ? write_machine(*plan.today) : Json()).put("scheduler", write_scheduler(plan.scheduler, folder))
-             .put("cloud", JsonWriter().put("provider", cloud.provider).put("region", cloud.region).put("discount", cloud.discount).done())
-             .put_each("candidates", plan.candidates, write_candidate).done().dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+  return JsonWriter()
+             .put("format", std::string(kPlanFormat))
+             .put("name", plan.name)
+             .put("currency", plan.currency)
+             .put("years", plan.years)
+             .put("budget", plan.budget)
+             .put("as_of", plan.as_of)
+             .put("site", write_site(plan.site))
+             .put("workload", write_workload(plan.workload, folder))
+             .put("today", plan.today ? write_machine(*plan.today) : Json())
+             .put("scheduler", write_scheduler(plan.scheduler, folder))
+             .put("cloud", JsonWriter()
+                               .put("provider", cloud.provider)
+                               .put("region", cloud.region)
+                               .put("gpus", cloud.gpus)
+                               .put("discount", cloud.discount)
+                               .done())
+             .put_each("candidates", plan.candidates, write_candidate)
+             .done()
+             .dump(2, ' ', false, Json::error_handler_t::replace) +
+         '\n';
 }
 
 }  // namespace rackcast

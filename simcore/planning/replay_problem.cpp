@@ -34,7 +34,7 @@ Shape shape_in(ProblemBuilder& builder, const Resources& total, std::optional<in
   return {{}, pool, builder.obstacle(total, nodes, pool)};
 }
 
-bool any_job(const Trace& trace, std::optional<float> Job::*resource) {
+bool any_job(const Trace& trace, std::optional<float> Job::* resource) {
   return std::ranges::any_of(trace.jobs, [&](const Job& job) { return job.*resource > 0; });
 }
 
@@ -49,10 +49,12 @@ void measure_in(const std::string& unit, double capacity, const Trace& trace, Re
   if (const auto warning = exceeds_machine(trace, unit == "gpu", capacity)) posed.result.warnings.push_back(*warning);
 }
 
-void pose_on_uniform_machine(const Trace& trace, const UniformMachine& machine, const SchedulerConfig& config, ReplayProblem& posed) {
-  const auto binds = [&](bool given, std::optional<float> Job::*resource, const char* name) {
+void pose_on_uniform_machine(const Trace& trace, const UniformMachine& machine, const SchedulerConfig& config,
+                             ReplayProblem& posed) {
+  const auto binds = [&](bool given, std::optional<float> Job::* resource, const char* name) {
     const bool stated = given && any_job(trace, resource);
-    if (given && !stated) posed.result.warnings.push_back(fmt::format("No job states its {0}, so {0} are no constraint.", name));
+    if (given && !stated)
+      posed.result.warnings.push_back(fmt::format("No job states its {0}, so {0} are no constraint.", name));
     return stated;
   };
   const bool by_gpus = binds(machine.gpus_per_node.has_value(), &Job::gpus, "GPUs");
@@ -64,9 +66,11 @@ void pose_on_uniform_machine(const Trace& trace, const UniformMachine& machine, 
     throw InputError(trace.name, fmt::format("its jobs give no node counts, so nothing limits them. Give {}.",
                                              any_job(trace, &Job::gpus) ? "--gpus-per-node" : "--cpus-per-node"));
   }
-  if (whole_nodes) posed.result.warnings.emplace_back("With neither cores nor GPUs to go by, each job takes whole nodes.");
+  if (whole_nodes)
+    posed.result.warnings.emplace_back("With neither cores nor GPUs to go by, each job takes whole nodes.");
   const auto only_what_binds = [&](double gpus, double cpus, double mib, int nodes) {
-    return whole_nodes ? Resources::of(0, nodes, 0) : Resources::of(by_gpus ? gpus : 0, by_cpus ? cpus : 0, by_memory ? mib : 0);
+    return whole_nodes ? Resources::of(0, nodes, 0)
+                       : Resources::of(by_gpus ? gpus : 0, by_cpus ? cpus : 0, by_memory ? mib : 0);
   };
   const Resources node = only_what_binds(machine.gpus_per_node.value_or(0), machine.cpus_per_node.value_or(0),
                                          machine.memory_gb_per_node.value_or(0) * 1024, 1);
@@ -80,9 +84,12 @@ void pose_on_uniform_machine(const Trace& trace, const UniformMachine& machine, 
   ProblemBuilder builder(std::vector(nodes, pooled ? node * machine.nodes : node), config);
   const std::uint32_t pool = builder.pool(NodeSet(nodes, true));
   const auto need = [&](const Job& job) {
-    return std::pair(only_what_binds(size_of(job, true), size_of(job, false), job.memory_mib.value_or(0), job.nodes.value_or(1)), job.nodes);
+    return std::pair(
+        only_what_binds(size_of(job, true), size_of(job, false), job.memory_mib.value_or(0), job.nodes.value_or(1)),
+        job.nodes);
   };
-  posed.problem = queue_jobs(trace, builder, need, [&](const Job& job) { return shape_in(builder, need(job).first, job.nodes, pool); });
+  posed.problem = queue_jobs(trace, builder, need,
+                             [&](const Job& job) { return shape_in(builder, need(job).first, job.nodes, pool); });
   posed.result.nodes = machine.nodes;
   const Resources all = node * machine.nodes;
   if (by_gpus || by_cpus) {
@@ -104,11 +111,13 @@ class SlurmMachine {
       if (all_gpus == 0) add(index, "", Resources::of(0, node.cpus, node.memory_mib));
       for (const auto& [type, count] : node.gpus) {
         const double gpus = count * gpu_share_of(type);
-        if (gpus > 0) add(index, type, Resources::of(gpus, node.cpus * gpus / all_gpus, node.memory_mib * gpus / all_gpus));
+        if (gpus > 0)
+          add(index, type, Resources::of(gpus, node.cpus * gpus / all_gpus, node.memory_mib * gpus / all_gpus));
       }
     }
     if (nodes_.size() > site.nodes.size()) {
-      warnings.emplace_back("A node with several types of GPU is replayed as one node for each type, dividing its cores and memory.");
+      warnings.emplace_back(
+          "A node with several types of GPU is replayed as one node for each type, dividing its cores and memory.");
     }
   }
 
@@ -118,7 +127,8 @@ class SlurmMachine {
     const SlurmPartition* partition = partition_of(job);
     const std::string& type = labels_[job.gpu_type];
     const bool known_type = !type.empty() && std::ranges::count(types_, type) > 0;
-    if (!type.empty() && !known_type) warn(fmt::format("slurm.conf has no GPU of type {}, so jobs that ask for it take any.", in_quotes(type)));
+    if (!type.empty() && !known_type)
+      warn(fmt::format("slurm.conf has no GPU of type {}, so jobs that ask for it take any.", in_quotes(type)));
 
     NodeSet in_partition(nodes_.size());
     NodeSet usable(nodes_.size());
@@ -132,8 +142,10 @@ class SlurmMachine {
       smallest = {0, std::min(smallest.cpu, nodes_[node].cpu), 0};
     }
     // A node with no RealMemory has 1 MB, which no site would enforce.
-    const bool counts_memory = site_.counts_memory && std::ranges::any_of(nodes_, [](const Resources& r) { return r.memory_mib > 1; });
-    Resources total = Resources::of(size_of(job, true), size_of(job, false), counts_memory ? job.memory_mib.value_or(0) : 0);
+    const bool counts_memory =
+        site_.counts_memory && std::ranges::any_of(nodes_, [](const Resources& r) { return r.memory_mib > 1; });
+    Resources total =
+        Resources::of(size_of(job, true), size_of(job, false), counts_memory ? job.memory_mib.value_or(0) : 0);
     if ((site_.whole_nodes || (partition != nullptr && partition->exclusive)) && job.nodes && !usable.empty()) {
       total.cpu = std::max(total.cpu, smallest.cpu * *job.nodes);
     }
@@ -158,7 +170,8 @@ class SlurmMachine {
     const std::string name(split_once(labels_[job.partition], ',').first);
     const auto found = site_.partitions.find(name.empty() ? site_.default_partition : name);
     if (found != site_.partitions.end()) return &found->second;
-    if (!name.empty()) warn(fmt::format("slurm.conf has no partition {}, so its jobs may use every node.", in_quotes(name)));
+    if (!name.empty())
+      warn(fmt::format("slurm.conf has no partition {}, so its jobs may use every node.", in_quotes(name)));
     return nullptr;
   }
 
@@ -178,7 +191,9 @@ void pose_on_slurm_site(const Trace& trace, const SlurmSite& site, ReplayProblem
   ProblemBuilder builder(machine.nodes(), site.config);
   posed.problem = queue_jobs(
       trace, builder,
-      [](const Job& job) { return std::tuple(job.gpus, job.cpus, job.memory_mib, job.nodes, job.partition, job.gpu_type); },
+      [](const Job& job) {
+        return std::tuple(job.gpus, job.cpus, job.memory_mib, job.nodes, job.partition, job.gpu_type);
+      },
       [&](const Job& job) { return machine.shape_of(job, builder); });
   const Resources all = posed.problem.capacity();
   const bool in_gpus = all.gpu > 0 && any_job(trace, &Job::gpus);
@@ -189,31 +204,41 @@ void pose_on_slurm_site(const Trace& trace, const SlurmSite& site, ReplayProblem
 
 ReplayProblem pose_replay(const Trace& trace, const ReplayRequest& request) {
   if (!request.machine && !request.scheduler.slurm) {
-    throw InputError("there is no machine to replay on. Give --nodes N or --slurm DIR (\"today\" or scheduler.slurm in a plan).");
+    throw InputError(
+        "there is no machine to replay on. Give --nodes N or --slurm DIR (\"today\" or scheduler.slurm in a plan).");
   }
   const SlurmSite site = load_scheduler(request.scheduler);
   const SchedulerConfig& config = site.config;
-  ReplayProblem posed{.result{.policy = name_of(config.policy), .repeats = request.repeats, .availability = config.availability,
-                              .ignored_settings = site.ignored, .unrelated_settings = site.unrelated, .warnings = trace.warnings}};
+  ReplayProblem posed{.result{.policy = name_of(config.policy),
+                              .repeats = request.repeats,
+                              .availability = config.availability,
+                              .ignored_settings = site.ignored,
+                              .unrelated_settings = site.unrelated,
+                              .warnings = trace.warnings}};
   posed.result.warnings.insert(posed.result.warnings.end(), site.warnings.begin(), site.warnings.end());
   if (request.machine) {
     pose_on_uniform_machine(trace, *request.machine, config, posed);
   } else {
     pose_on_slurm_site(trace, site, posed);
   }
-  const auto unlimited = static_cast<std::size_t>(std::ranges::count_if(trace.jobs, [](const Job& job) { return !job.time_limit; }));
+  const auto unlimited =
+      static_cast<std::size_t>(std::ranges::count_if(trace.jobs, [](const Job& job) { return !job.time_limit; }));
   if (unlimited > 0 && (config.policy == PolicyKind::kEasy || config.policy == PolicyKind::kBackfill)) {
-    posed.result.warnings.push_back(fmt::format("For {} with no time limit, the scheduler plans with {} times the run time.",
-                                                counted(unlimited, "job"), config.limit_multiple));
+    posed.result.warnings.push_back(
+        fmt::format("For {} with no time limit, the scheduler plans with {} times the run time.",
+                    counted(unlimited, "job"), config.limit_multiple));
   }
   return posed;
 }
 
-std::vector<std::vector<Outcome>> run_replays(const Problem& problem, int repeats, Simulator& simulator, const Progress& progress) {
+std::vector<std::vector<Outcome>> run_replays(const Problem& problem, int repeats, Simulator& simulator,
+                                              const Progress& progress) {
   std::vector<Task> tasks;
   tasks.reserve(static_cast<std::size_t>(repeats));
   for (std::uint64_t seed = 0; std::cmp_less(seed, repeats); ++seed) {
-    tasks.push_back({{}, [&problem, seed](Engine& engine, const Progress& report) { return to_bytes(replay(problem, engine, seed, report)); }});
+    tasks.push_back({{}, [&problem, seed](Engine& engine, const Progress& report) {
+                       return to_bytes(replay(problem, engine, seed, report));
+                     }});
   }
   std::vector<std::vector<Outcome>> schedules;
   for (TaskResult& result : simulator.run(tasks, progress)) {

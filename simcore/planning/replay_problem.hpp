@@ -18,7 +18,8 @@ struct ReplayProblem {
                                                             const Progress& progress);
 
 /// Holds the schedules against the log. Throws InputError for a log without start times.
-[[nodiscard]] Backtest backtest(const Trace& trace, const ReplayProblem& posed, const std::vector<std::vector<Outcome>>& schedules,
-                                Simulator& simulator, const Progress& progress);
+[[nodiscard]] Backtest backtest(const Trace& trace, const ReplayProblem& posed,
+                                const std::vector<std::vector<Outcome>>& schedules, Simulator& simulator,
+                                const Progress& progress);
 
 }  // namespace rackcast

@@ -16,20 +16,32 @@ constexpr const char* kNoFigure = "-";
 
 std::string count(std::size_t number) { return grouped(static_cast<double>(number)); }
 std::string money(Money amount) { return grouped(amount.amount()); }
-std::string hours(const std::optional<double>& value) { return value ? grouped(*value, *value < 100 ? 2 : 0) : "unknown"; }
+std::string hours(const std::optional<double>& value) {
+  return value ? grouped(*value, *value < 100 ? 2 : 0) : "unknown";
+}
 
-std::string wait(const std::optional<WaitSummary>& summary, double WaitSummary::*figure) {
+std::string wait(const std::optional<WaitSummary>& summary, double WaitSummary::* figure) {
   return summary ? in_words(Seconds((*summary).*figure)) : kNoFigure;
 }
 
 std::string kind_of(const Provenance& provenance) {
-  static const std::map<std::string, std::string> kinds{{"A", "publisher's own"}, {"B", "data set"}, {"C", "second-hand"}, {"plan", "yours"}};
+  static const std::map<std::string, std::string> kinds{
+      {"A", "publisher's own"}, {"B", "data set"}, {"C", "second-hand"}, {"plan", "yours"}};
   return kinds.contains(provenance.grade) ? kinds.at(provenance.grade) : provenance.grade;
 }
 
 void add_sourced(TextTable& table, std::vector<std::string> row, const Provenance& provenance) {
   row.insert(row.end(), {kind_of(provenance), provenance.as_of, provenance.source});
   table.rows.push_back(std::move(row));
+}
+
+TextTable usage_table(const std::string& title, const std::string& heading, const std::vector<Usage>& rows) {
+  TextTable table{title, {heading, "Jobs", "GPU-hours", "Core-hours"}, "lr"};
+  for (const Usage& usage : rows) {
+    const auto cell = [&](const std::optional<double>& value) { return usage.jobs == 0 ? kNoFigure : hours(value); };
+    table.rows.push_back({usage.name, count(usage.jobs), cell(usage.gpu_hours), cell(usage.cpu_hours)});
+  }
+  return table;
 }
 
 class ByCandidate {
@@ -41,7 +53,8 @@ class ByCandidate {
 
   void add(const std::string& label, const Cell& cell, const char* if_failed = kNoFigure) {
     auto& row = table_.rows.emplace_back(1, label);
-    for (const CandidateResult& candidate : comparison_.candidates) row.push_back(candidate.error ? if_failed : cell(candidate));
+    for (const CandidateResult& candidate : comparison_.candidates)
+      row.push_back(candidate.error ? if_failed : cell(candidate));
   }
 
   /// A row for each name that any candidate has in `list`.
@@ -81,29 +94,40 @@ std::string unit_name(const std::string& unit) {
 TextTable comparison_table(const Comparison& comparison) {
   using C = const CandidateResult&;
   const auto any = [&](auto holds) { return std::ranges::any_of(comparison.candidates, holds); };
-  const auto wait_row = [](double WaitSummary::*figure) { return [=](C c) { return c.overloaded ? "unbounded" : wait(c.wait_s, figure); }; };
+  const auto wait_row = [](double WaitSummary::* figure) {
+    return [=](C c) { return c.overloaded ? "unbounded" : wait(c.wait_s, figure); };
+  };
   const std::string& currency = comparison.currency;
   ByCandidate table("Comparison", "", comparison);
-  table.add("Rank by cost", [](C c) {
-    if (c.rank) return std::to_string(*c.rank);
-    if (c.jobs_unrunnable > 0) return std::string("too small");
-    return std::string(c.overloaded ? "overloaded" : "over a limit");
-  }, "failed");
-  table.add(fmt::format("Total cost, {} year{} ({})", comparison.years, comparison.years == 1 ? "" : "s", currency), [](C c) { return money(c.tco); });
+  table.add(
+      "Rank by cost",
+      [](C c) {
+        if (c.rank) return std::to_string(*c.rank);
+        if (c.jobs_unrunnable > 0) return std::string("too small");
+        return std::string(c.overloaded ? "overloaded" : "over a limit");
+      },
+      "failed");
+  table.add(fmt::format("Total cost, {} year{} ({})", comparison.years, comparison.years == 1 ? "" : "s", currency),
+            [](C c) { return money(c.tco); });
   table.add(fmt::format("Purchase ({})", currency), [](C c) { return money(c.capex); });
   table.add(fmt::format("Renting instead ({})", currency), [](C c) { return money(c.cloud_cost); });
-  table.add("Owning pays above a load of", [](C c) { return c.break_even_utilization > 1 ? "never" : percent(c.break_even_utilization); });
+  table.add("Owning pays above a load of",
+            [](C c) { return c.break_even_utilization > 1 ? "never" : percent(c.break_even_utilization); });
   table.add("Load", [](C c) { return percent(c.offered_load); });
   table.add("Utilisation in the replay", [](C c) { return percent(c.utilization); });
   table.add("Mean wait", wait_row(&WaitSummary::mean));
   table.add("Median wait", wait_row(&WaitSummary::p50));
   table.add("95% of jobs start within", wait_row(&WaitSummary::p95));
   table.add("Jobs completed", [](C c) { return count(c.jobs_completed); });
-  if (any([](C c) { return c.jobs_burst > 0; })) table.add("Of those, in the cloud", [](C c) { return count(c.jobs_burst); });
-  if (any([](C c) { return c.jobs_unrunnable > 0; })) table.add("Jobs that cannot run", [](C c) { return count(c.jobs_unrunnable); });
-  table.add(fmt::format("Capacity ({} hours a year)", comparison.reference_gpu), [](C c) { return grouped(c.capacity_reference_gpu_hours); });
+  if (any([](C c) { return c.jobs_burst > 0; }))
+    table.add("Of those, in the cloud", [](C c) { return count(c.jobs_burst); });
+  if (any([](C c) { return c.jobs_unrunnable > 0; }))
+    table.add("Jobs that cannot run", [](C c) { return count(c.jobs_unrunnable); });
+  table.add(fmt::format("Capacity ({} hours a year)", comparison.reference_gpu),
+            [](C c) { return grouped(c.capacity_reference_gpu_hours); });
   table.add("GPUs / nodes / racks", [](C c) { return fmt::format("{} / {} / {}", c.gpus, c.nodes, c.racks); });
-  table.add("Mean / nameplate power (kW)", [](C c) { return grouped(c.mean_it_kw, 1) + " / " + grouped(c.max_it_kw, 1); });
+  table.add("Mean / nameplate power (kW)",
+            [](C c) { return grouped(c.mean_it_kw, 1) + " / " + grouped(c.max_it_kw, 1); });
   return table.done();
 }
 
@@ -129,9 +153,13 @@ TextTable wait_by_size_table(const Comparison& comparison) {
 }
 
 TextTable bill_table(const std::vector<BillLine>& bill, const std::string& currency) {
-  TextTable table{"Bill of materials", {"Item", "Quantity", "Each (" + currency + ")", "Amount (" + currency + ")", "Kind", "As of", "Source"}, "lrrrl"};
+  TextTable table{
+      "Bill of materials",
+      {"Item", "Quantity", "Each (" + currency + ")", "Amount (" + currency + ")", "Kind", "As of", "Source"},
+      "lrrrl"};
   for (const BillLine& line : bill) {
-    add_sourced(table, {line.item, fmt::format("{}", line.quantity), money(line.unit_price), money(line.amount)}, line.provenance);
+    add_sourced(table, {line.item, fmt::format("{}", line.quantity), money(line.unit_price), money(line.amount)},
+                line.provenance);
   }
   table.rows.push_back({"Total", "", "", money(total(bill)), "", "", ""});
   return table;
@@ -140,9 +168,11 @@ TextTable bill_table(const std::vector<BillLine>& bill, const std::string& curre
 TextTable cloud_table(const Comparison& comparison) {
   TextTable table{fmt::format("Renting the trace's work from {}{}", comparison.cloud_provider,
                               comparison.cloud_region ? " in " + *comparison.cloud_region : ""),
-                  {"Instance", "GPU", "Jobs", "Hours", comparison.currency + " an hour", "Kind", "As of", "Source"}, "llrrrl"};
+                  {"Instance", "GPU", "Jobs", "Hours", comparison.currency + " an hour", "Kind", "As of", "Source"},
+                  "llrrrl"};
   for (const InstanceUse& use : comparison.cloud_instances) {
-    add_sourced(table, {use.instance, use.gpu, count(use.jobs), grouped(use.instance_hours), grouped(use.per_hour.amount(), 2)}, use.provenance);
+    add_sourced(table, {use.instance, use.gpu, count(use.jobs), grouped(use.instance_hours), grouped(use.per_hour, 2)},
+                use.provenance);
   }
   return table;
 }
@@ -151,13 +181,17 @@ TextTable assumptions_table(const Comparison& comparison) {
   std::vector<Assumption> all = comparison.assumptions;
   for (const CandidateResult& candidate : comparison.candidates) {
     for (const Assumption& assumption : candidate.assumptions) {
-      const auto shares = [&](const CandidateResult& other) { return std::ranges::count(other.assumptions, assumption) > 0; };
+      const auto shares = [&](const CandidateResult& other) {
+        return std::ranges::count(other.assumptions, assumption) > 0;
+      };
       const bool common = std::ranges::all_of(comparison.candidates, shares);
-      assume(all, {common ? assumption.name : candidate.name + ": " + assumption.name, assumption.value, assumption.provenance});
+      assume(all, {common ? assumption.name : candidate.name + ": " + assumption.name, assumption.value,
+                   assumption.provenance});
     }
   }
   TextTable table{"Assumptions", {"What", "Value", "Kind", "As of", "Source"}, "l"};
-  for (const Assumption& assumption : all) add_sourced(table, {assumption.name, assumption.value}, assumption.provenance);
+  for (const Assumption& assumption : all)
+    add_sourced(table, {assumption.name, assumption.value}, assumption.provenance);
   return table;
 }
 
@@ -173,11 +207,13 @@ std::vector<std::string> candidate_notes(const Comparison& comparison) {
 }
 
 TextTable audit_table(const Audit& audit) {
-  TextTable table{"Audit", {}, "lr", {{"Format", audit.trace_format}, {"Rows", count(audit.rows)}, {"Jobs", count(audit.jobs)}}};
+  TextTable table{
+      "Audit", {}, "lr", {{"Format", audit.trace_format}, {"Rows", count(audit.rows)}, {"Jobs", count(audit.jobs)}}};
   const auto add = [&](const std::string& label, const std::string& value) { table.rows.push_back({label, value}); };
   for (const auto& [reason, rows] : audit.skipped) add("Skipped: " + reason, count(rows));
   if (audit.users > 0) add("Users", count(audit.users));
-  if (audit.first_submit && audit.last_submit) add("Submitted", audit.first_submit->substr(0, 10) + " to " + audit.last_submit->substr(0, 10));
+  if (audit.first_submit && audit.last_submit)
+    add("Submitted", audit.first_submit->substr(0, 10) + " to " + audit.last_submit->substr(0, 10));
   add("Span", in_words(Seconds(audit.span_s)));
   add("GPU-hours", hours(audit.gpu_hours));
   add("Core-hours", hours(audit.cpu_hours));
@@ -191,23 +227,29 @@ TextTable audit_table(const Audit& audit) {
   return table;
 }
 
-TextTable usage_table(const std::string& title, const std::string& heading, const std::vector<Usage>& rows) {
-  TextTable table{title, {heading, "Jobs", "GPU-hours", "Core-hours"}, "lr"};
-  for (const Usage& usage : rows) {
-    const auto cell = [&](const std::optional<double>& value) { return usage.jobs == 0 ? kNoFigure : hours(value); };
-    table.rows.push_back({usage.name, count(usage.jobs), cell(usage.gpu_hours), cell(usage.cpu_hours)});
+std::vector<TextTable> usage_tables(const Audit& audit, std::size_t most_accounts) {
+  TextTable accounts = usage_table("By account", "Account", audit.by_account);
+  if (accounts.rows.size() > most_accounts) {
+    accounts.title += fmt::format(": the {} largest of {}", most_accounts, accounts.rows.size());
+    accounts.rows.resize(most_accounts);
   }
-  return table;
+  return {accounts, usage_table("By job size", unit_name(audit.unit), audit.by_size),
+          usage_table("By month of submission", "Month", audit.by_month)};
 }
 
 TextTable replay_table(const ReplayResult& result) {
-  const std::string holding = result.unit == "node" ? "" : fmt::format(" with {} {}", grouped(result.capacity), unit_name(result.unit));
-  TextTable table{fmt::format("Replay on {}{}, policy {}", counted(static_cast<std::size_t>(result.nodes), "node"), holding, result.policy),
-                  {"", "Replayed", "Recorded"}, "lr",
-                  {{"Jobs completed", count(result.jobs_completed), count(result.jobs_completed + result.jobs_unrunnable)},
-                   {"Utilisation", percent(result.backtest ? result.backtest->overall.utilization : result.utilization),
-                    result.backtest ? percent(result.backtest->overall.observed_utilization) : kNoFigure}}};
-  for (const auto& [label, figure] : {std::pair{"Mean wait", &WaitSummary::mean}, {"Median wait", &WaitSummary::p50},
+  const std::string holding =
+      result.unit == "node" ? "" : fmt::format(" with {} {}", grouped(result.capacity), unit_name(result.unit));
+  TextTable table{
+      fmt::format("Replay on {}{}, policy {}", counted(static_cast<std::size_t>(result.nodes), "node"), holding,
+                  result.policy),
+      {"", "Replayed", "Recorded"},
+      "lr",
+      {{"Jobs completed", count(result.jobs_completed), count(result.jobs_completed + result.jobs_unrunnable)},
+       {"Utilisation", percent(result.backtest ? result.backtest->overall.utilization : result.utilization),
+        result.backtest ? percent(result.backtest->overall.observed_utilization) : kNoFigure}}};
+  for (const auto& [label, figure] : {std::pair{"Mean wait", &WaitSummary::mean},
+                                      {"Median wait", &WaitSummary::p50},
                                       {"95% of jobs start within", &WaitSummary::p95}}) {
     table.rows.push_back({label, wait(result.wait_s, figure), wait(result.observed_wait_s, figure)});
   }
@@ -220,8 +262,8 @@ TextTable backtest_table(const std::string& title, const std::string& heading, c
   TextTable table{title, {heading, "Jobs", "Mean wait", "Recorded", "Utilisation", "Recorded"}, "lr"};
   for (const BacktestRow& row : rows) {
     const auto cell = [&](double seconds) { return row.jobs == 0 ? kNoFigure : in_words(Seconds(seconds)); };
-    table.rows.push_back({row.name, count(row.jobs), cell(row.wait_s), cell(row.observed_wait_s), percent(row.utilization),
-                          percent(row.observed_utilization)});
+    table.rows.push_back({row.name, count(row.jobs), cell(row.wait_s), cell(row.observed_wait_s),
+                          percent(row.utilization), percent(row.observed_utilization)});
   }
   return table;
 }

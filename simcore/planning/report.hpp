@@ -14,7 +14,9 @@ struct TextTable {
   std::string alignment;            ///< "l" or "r" for each column; the last stands for any further ones
   std::vector<std::vector<std::string>> rows;
 
-  [[nodiscard]] bool aligns_right(std::size_t column) const { return alignment[std::min(column, alignment.size() - 1)] == 'r'; }
+  [[nodiscard]] bool aligns_right(std::size_t column) const {
+    return alignment[std::min(column, alignment.size() - 1)] == 'r';
+  }
 };
 
 // One column for each candidate.
@@ -30,10 +32,12 @@ struct TextTable {
 [[nodiscard]] std::vector<std::string> candidate_notes(const Comparison& comparison);
 
 [[nodiscard]] TextTable audit_table(const Audit& audit);
-[[nodiscard]] TextTable usage_table(const std::string& title, const std::string& heading, const std::vector<Usage>& rows);
+/// By account, by job size and by month.
+[[nodiscard]] std::vector<TextTable> usage_tables(const Audit& audit, std::size_t most_accounts);
 
 [[nodiscard]] TextTable replay_table(const ReplayResult& result);
-[[nodiscard]] TextTable backtest_table(const std::string& title, const std::string& heading, const std::vector<BacktestRow>& rows);
+[[nodiscard]] TextTable backtest_table(const std::string& title, const std::string& heading,
+                                       const std::vector<BacktestRow>& rows);
 
 /// "GPUs", "cores" or "nodes" for a result's unit.
 [[nodiscard]] std::string unit_name(const std::string& unit);

@@ -62,7 +62,7 @@ struct CandidateResult : Simulated {
 /// The work for which one kind of instance is the cheapest.
 struct InstanceUse {
   std::string instance, gpu;
-  Money per_hour;
+  double per_hour = 0;
   std::size_t jobs = 0;
   double instance_hours = 0;
   Provenance provenance;
@@ -78,7 +78,8 @@ struct Comparison {
   Audit workload;
   std::string cloud_provider;
   std::optional<std::string> cloud_region;
-  std::vector<InstanceUse> cloud_instances;
+  double cloud_time_factor = 1;              ///< run time in the cloud over recorded run time, by GPU-hours
+  std::vector<InstanceUse> cloud_instances;  ///< the dearest first
   std::vector<Assumption> assumptions;
   std::vector<std::string> ignored_settings;
   std::vector<std::string> warnings;

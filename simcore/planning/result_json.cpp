@@ -5,7 +5,9 @@
 
 template <typename Value>
 struct nlohmann::adl_serializer<std::optional<Value>> {
-  static void to_json(ordered_json& json, const std::optional<Value>& value) { json = value ? ordered_json(*value) : ordered_json(); }
+  static void to_json(ordered_json& json, const std::optional<Value>& value) {
+    json = value ? ordered_json(*value) : ordered_json();
+  }
   static void from_json(const ordered_json& json, std::optional<Value>& value) {
     value = json.is_null() ? std::nullopt : std::optional(json.get<Value>());
   }
@@ -16,16 +18,17 @@ namespace rackcast {
 using Json = nlohmann::ordered_json;
 
 // The library's own macro for this works only with its sorted kind of object.
-#define RACKCAST_MEMBERS(Type, write, read, ...)                                 \
-  static void write(Json& nlohmann_json_j, const Type& nlohmann_json_t) {        \
-    NLOHMANN_JSON_EXPAND(NLOHMANN_JSON_PASTE(NLOHMANN_JSON_TO, __VA_ARGS__))     \
-  }                                                                              \
-  static void read(const Json& nlohmann_json_j, Type& nlohmann_json_t) {         \
-    NLOHMANN_JSON_EXPAND(NLOHMANN_JSON_PASTE(NLOHMANN_JSON_FROM, __VA_ARGS__))   \
+#define RACKCAST_MEMBERS(Type, write, read, ...)                               \
+  static void write(Json& nlohmann_json_j, const Type& nlohmann_json_t) {      \
+    NLOHMANN_JSON_EXPAND(NLOHMANN_JSON_PASTE(NLOHMANN_JSON_TO, __VA_ARGS__))   \
+  }                                                                            \
+  static void read(const Json& nlohmann_json_j, Type& nlohmann_json_t) {       \
+    NLOHMANN_JSON_EXPAND(NLOHMANN_JSON_PASTE(NLOHMANN_JSON_FROM, __VA_ARGS__)) \
   }
 #define RACKCAST_JSON(Type, ...) RACKCAST_MEMBERS(Type, to_json, from_json, __VA_ARGS__)
 
-// NOLINTBEGIN(misc-use-anonymous-namespace,bugprone-macro-parentheses): the library finds these by their arguments' namespace
+// NOLINTBEGIN(misc-use-anonymous-namespace,bugprone-macro-parentheses): the library finds these by their arguments'
+// namespace
 static void to_json(Json& json, const Money& money) { json = money.amount(); }
 static void from_json(const Json& json, Money& money) { money = Money(json.get<double>()); }
 
@@ -33,21 +36,22 @@ RACKCAST_JSON(Provenance, source, as_of, grade)
 RACKCAST_JSON(Assumption, name, value, provenance)
 RACKCAST_JSON(WaitSummary, mean, p50, p95, max)
 RACKCAST_JSON(Usage, name, jobs, gpu_hours, cpu_hours)
-RACKCAST_JSON(Audit, trace_format, rows, jobs, skipped, users, first_submit, last_submit, span_s, gpu_hours, cpu_hours, unit,
-              multi_node_share, peak_in_use, observed_wait_s, observed_eligible_wait_s, by_account, by_size, by_month,
-              load_step_s, offered_load, warnings)
+RACKCAST_JSON(Audit, trace_format, rows, jobs, skipped, users, first_submit, last_submit, span_s, gpu_hours, cpu_hours,
+              unit, multi_node_share, peak_in_use, observed_wait_s, observed_eligible_wait_s, by_account, by_size,
+              by_month, load_step_s, offered_load, warnings)
 RACKCAST_JSON(SizeWaits, name, jobs, wait_s)
 RACKCAST_JSON(CostItem, name, amount)
 RACKCAST_JSON(CostLine, fixed, at_full_use)
 RACKCAST_JSON(BillLine, category, item, quantity, unit_price, amount, low, high, provenance)
 RACKCAST_JSON(InstanceUse, instance, gpu, per_hour, jobs, instance_hours, provenance)
 RACKCAST_JSON(Simulated, jobs_completed, jobs_unrunnable, jobs_burst, unrunnable, wait_s, eligible_wait_s, utilization,
-              offered_load, overloaded, busy_gpu_hours, storage_wait_gpu_hours, capacity_reference_gpu_hours, busy_it_kw,
-              rent_for_trace, burst_rent_for_trace, wait_by_size, wait_percentiles_s, timeline_step_s, utilization_timeline)
+              offered_load, overloaded, busy_gpu_hours, storage_wait_gpu_hours, capacity_reference_gpu_hours,
+              busy_it_kw, rent_for_trace, burst_rent_for_trace, wait_by_size, wait_percentiles_s, timeline_step_s,
+              utilization_timeline)
 RACKCAST_MEMBERS(CandidateResult, write_heading, read_heading, name, gpus, error, rank)
-RACKCAST_MEMBERS(CandidateResult, write_costs, read_costs, nodes, racks, max_it_kw, mean_it_kw, energy_kwh, capex, capex_low,
-                 capex_high, estimated_share, tco, cost_items, cloud_cost, cloud_items, burst_cost, break_even_utilization,
-                 own_line, rent_line, violations, warnings, bill_of_materials, assumptions)
+RACKCAST_MEMBERS(CandidateResult, write_costs, read_costs, nodes, racks, max_it_kw, mean_it_kw, energy_kwh, capex,
+                 capex_low, capex_high, estimated_share, tco, cost_items, cloud_cost, cloud_items, burst_cost,
+                 break_even_utilization, own_line, rent_line, violations, warnings, bill_of_materials, assumptions)
 
 // A candidate that failed has no figures, so that nobody reads a zero as one.
 static void to_json(Json& json, const CandidateResult& candidate) {
@@ -64,15 +68,15 @@ static void from_json(const Json& json, CandidateResult& candidate) {
   read_costs(json, candidate);
 }
 
-RACKCAST_JSON(Comparison, name, currency, years, policy, reference_gpu, recommendation, candidates, workload, cloud_provider,
-              cloud_region, cloud_instances, assumptions, ignored_settings, warnings)
+RACKCAST_JSON(Comparison, name, currency, years, policy, reference_gpu, recommendation, candidates, workload,
+              cloud_provider, cloud_region, cloud_time_factor, cloud_instances, assumptions, ignored_settings, warnings)
 RACKCAST_JSON(BacktestRow, name, jobs, wait_s, observed_wait_s, utilization, observed_utilization)
 RACKCAST_JSON(AvailabilityFit, availability, unexplained_idle_share, first_half_observed_wait_s, first_half_wait_s,
               second_half_observed_wait_s, second_half_wait_s, second_half_unfitted_wait_s)
 RACKCAST_JSON(Backtest, grade, verdict, overall, by_size, by_month, fit)
-RACKCAST_JSON(ReplayResult, policy, repeats, nodes, unit, capacity, availability, jobs_completed, jobs_unrunnable, unrunnable,
-              utilization, wait_s, eligible_wait_s, observed_wait_s, observed_eligible_wait_s, backtest, ignored_settings,
-              unrelated_settings, warnings)
+RACKCAST_JSON(ReplayResult, policy, repeats, nodes, unit, capacity, availability, jobs_completed, jobs_unrunnable,
+              unrunnable, utilization, wait_s, eligible_wait_s, observed_wait_s, observed_eligible_wait_s, backtest,
+              ignored_settings, unrelated_settings, warnings)
 // NOLINTEND(misc-use-anonymous-namespace,bugprone-macro-parentheses)
 
 template <typename Result>

@@ -20,8 +20,8 @@ void read_time(const JsonField& object, std::string_view key, Seconds& target, S
 }
 
 Timers read_timers(const JsonField& field) {
-  field.allow({"sched_interval", "batch_sched_delay", "default_queue_depth", "bf_interval", "bf_resolution", "bf_window",
-               "bf_max_job_test", "bf_max_job_user"});
+  field.allow({"sched_interval", "batch_sched_delay", "default_queue_depth", "bf_interval", "bf_resolution",
+               "bf_window", "bf_max_job_test", "bf_max_job_user"});
   Timers timers;
   read_time(field, "sched_interval", timers.sched_interval, kSecond, 1);
   read_time(field, "batch_sched_delay", timers.batch_sched_delay, kSecond, 0);
@@ -36,13 +36,16 @@ Timers read_timers(const JsonField& field) {
 
 Json write_timers(const Timers& t) {
   const Timers u;
-  return JsonWriter().put("sched_interval", t.sched_interval.value(), u.sched_interval.value())
+  return JsonWriter()
+      .put("sched_interval", t.sched_interval.value(), u.sched_interval.value())
       .put("batch_sched_delay", t.batch_sched_delay.value(), u.batch_sched_delay.value())
       .put("default_queue_depth", t.default_queue_depth, u.default_queue_depth)
       .put("bf_interval", t.bf_interval.value(), u.bf_interval.value())
       .put("bf_resolution", t.bf_resolution.value(), u.bf_resolution.value())
-      .put("bf_window", t.bf_window / kMinute, u.bf_window / kMinute).put("bf_max_job_test", t.bf_max_job_test, u.bf_max_job_test)
-      .put("bf_max_job_user", t.bf_max_job_user, u.bf_max_job_user).done();
+      .put("bf_window", t.bf_window / kMinute, u.bf_window / kMinute)
+      .put("bf_max_job_test", t.bf_max_job_test, u.bf_max_job_test)
+      .put("bf_max_job_user", t.bf_max_job_user, u.bf_max_job_user)
+      .done();
 }
 
 PrioritySpec read_priority(const JsonField& field) {
@@ -64,11 +67,18 @@ PrioritySpec read_priority(const JsonField& field) {
 
 Json write_priority(const PrioritySpec& p) {
   const PrioritySpec u;
-  return JsonWriter().put("age", p.age, u.age).put("fair_share", p.fair_share, u.fair_share).put("job_size", p.job_size, u.job_size)
-      .put("partition", p.partition, u.partition).put("qos", p.qos, u.qos).put("favor_small", p.favor_small, u.favor_small)
-      .put("max_age_days", p.max_age / kDay, u.max_age / kDay).put("half_life_days", p.half_life / kDay, u.half_life / kDay)
+  return JsonWriter()
+      .put("age", p.age, u.age)
+      .put("fair_share", p.fair_share, u.fair_share)
+      .put("job_size", p.job_size, u.job_size)
+      .put("partition", p.partition, u.partition)
+      .put("qos", p.qos, u.qos)
+      .put("favor_small", p.favor_small, u.favor_small)
+      .put("max_age_days", p.max_age / kDay, u.max_age / kDay)
+      .put("half_life_days", p.half_life / kDay, u.half_life / kDay)
       .put("reset_days", p.reset_period / kDay, u.reset_period / kDay)
-      .put("calc_period_minutes", p.calc_period / kMinute, u.calc_period / kMinute).done();
+      .put("calc_period_minutes", p.calc_period / kMinute, u.calc_period / kMinute)
+      .done();
 }
 
 Billing read_billing(const JsonField& field) {
@@ -82,8 +92,12 @@ Billing read_billing(const JsonField& field) {
 }
 
 Json write_billing(const Billing& b) {
-  return JsonWriter().put("cpu", b.cpu).put("gpu", b.gpu, 0.0).put("memory_gb", b.memory_gb, 0.0)
-      .put("largest_only", b.largest_only, false).done();
+  return JsonWriter()
+      .put("cpu", b.cpu)
+      .put("gpu", b.gpu, 0.0)
+      .put("memory_gb", b.memory_gb, 0.0)
+      .put("largest_only", b.largest_only, false)
+      .done();
 }
 
 Limits read_limits(const JsonField& owner, std::string_view key) {
@@ -91,8 +105,12 @@ Limits read_limits(const JsonField& owner, std::string_view key) {
   const auto field = owner.find(key);
   if (!field) return limits;
   field->allow({"gpus", "cpus", "nodes", "jobs", "gpu_hours", "cpu_hours", "gpus_by_type"});
-  for (const auto& [name, limit] : {std::pair{"gpus", &limits.gpus}, {"cpus", &limits.cpus}, {"nodes", &limits.nodes},
-                                    {"jobs", &limits.jobs}, {"gpu_hours", &limits.gpu_hours}, {"cpu_hours", &limits.cpu_hours}}) {
+  for (const auto& [name, limit] : {std::pair{"gpus", &limits.gpus},
+                                    {"cpus", &limits.cpus},
+                                    {"nodes", &limits.nodes},
+                                    {"jobs", &limits.jobs},
+                                    {"gpu_hours", &limits.gpu_hours},
+                                    {"cpu_hours", &limits.cpu_hours}}) {
     field->read(name, *limit, 0, 1e12);
   }
   if (const auto typed = field->find("gpus_by_type")) {
@@ -102,8 +120,15 @@ Limits read_limits(const JsonField& owner, std::string_view key) {
 }
 
 Json write_limits(const Limits& l) {
-  return JsonWriter().put("gpus", l.gpus).put("cpus", l.cpus).put("nodes", l.nodes).put("jobs", l.jobs).put("gpu_hours", l.gpu_hours)
-      .put("cpu_hours", l.cpu_hours).put("gpus_by_type", l.gpus_by_type).done();
+  return JsonWriter()
+      .put("gpus", l.gpus)
+      .put("cpus", l.cpus)
+      .put("nodes", l.nodes)
+      .put("jobs", l.jobs)
+      .put("gpu_hours", l.gpu_hours)
+      .put("cpu_hours", l.cpu_hours)
+      .put("gpus_by_type", l.gpus_by_type)
+      .done();
 }
 
 void read_associations(const JsonField& scheduler, std::vector<Association>& associations) {
@@ -114,7 +139,8 @@ void read_associations(const JsonField& scheduler, std::vector<Association>& ass
     Association association{.account = entry.at("account").text(), .limits = read_limits(entry, "limits")};
     entry.read("user", association.user);
     entry.read("shares", association.shares, 0, kHighestWeight);
-    if (find_association(associations, association.account, association.user) != nullptr) entry.fail("this entry stands twice. Keep one.");
+    if (find_association(associations, association.account, association.user) != nullptr)
+      entry.fail("this entry stands twice. Keep one.");
     if (const auto parent = entry.find("parent")) {
       if (!association.user.empty()) parent->fail("a user's parent is the account. Remove this key.");
       association.parent = parent->one_of("parent (list it above)", accounts);
@@ -125,23 +151,35 @@ void read_associations(const JsonField& scheduler, std::vector<Association>& ass
 }
 
 Json write_association(const Association& a) {
-  return JsonWriter().put("account", a.account).put("user", a.user, {}).put("parent", a.parent, {}).put("shares", a.shares)
-      .put("limits", write_limits(a.limits)).done();
+  return JsonWriter()
+      .put("account", a.account)
+      .put("user", a.user, {})
+      .put("parent", a.parent, {})
+      .put("shares", a.shares)
+      .put("limits", write_limits(a.limits))
+      .done();
 }
 
 Qos read_qos(const JsonField& field) {
   field.allow({"name", "priority", "usage_factor", "limits", "limits_per_user", "limits_per_account"});
-  Qos qos{.name = field.at("name").text(), .total = read_limits(field, "limits"),
-          .per_user = read_limits(field, "limits_per_user"), .per_account = read_limits(field, "limits_per_account")};
+  Qos qos{.name = field.at("name").text(),
+          .total = read_limits(field, "limits"),
+          .per_user = read_limits(field, "limits_per_user"),
+          .per_account = read_limits(field, "limits_per_account")};
   field.read("priority", qos.priority, 0, kHighestWeight);
   field.read("usage_factor", qos.usage_factor, 0, 1e6);
   return qos;
 }
 
 Json write_qos(const Qos& q) {
-  return JsonWriter().put("name", q.name).put("priority", q.priority, 0.0).put("usage_factor", q.usage_factor, 1.0)
-      .put("limits", write_limits(q.total)).put("limits_per_user", write_limits(q.per_user))
-      .put("limits_per_account", write_limits(q.per_account)).done();
+  return JsonWriter()
+      .put("name", q.name)
+      .put("priority", q.priority, 0.0)
+      .put("usage_factor", q.usage_factor, 1.0)
+      .put("limits", write_limits(q.total))
+      .put("limits_per_user", write_limits(q.per_user))
+      .put("limits_per_account", write_limits(q.per_account))
+      .done();
 }
 
 Partition read_partition(const JsonField& field, const std::vector<Qos>& all_qos, const Catalog& catalog) {
@@ -160,8 +198,14 @@ Partition read_partition(const JsonField& field, const std::vector<Qos>& all_qos
 }
 
 Json write_partition(const Partition& p) {
-  return JsonWriter().put("name", p.name).put("tier", p.tier, 1).put("priority", p.priority, 1.0).put("qos", p.qos, {})
-      .put("billing", p.billing ? write_billing(*p.billing) : Json()).put("gpus", p.gpus).done();
+  return JsonWriter()
+      .put("name", p.name)
+      .put("tier", p.tier, 1)
+      .put("priority", p.priority, 1.0)
+      .put("qos", p.qos, {})
+      .put("billing", p.billing ? write_billing(*p.billing) : Json())
+      .put("gpus", p.gpus)
+      .done();
 }
 
 }  // namespace
@@ -175,7 +219,8 @@ SchedulerSpec read_scheduler(const JsonField& field, const std::filesystem::path
   if (const auto slurm = field.find("slurm")) {
     spec.slurm = folder / slurm->text();
     for (const char* key : {"timers", "priority", "billing", "accounts", "qos", "partitions"}) {
-      if (const auto rival = field.find(key)) rival->fail("the \"slurm\" folder sets this already. Remove one of the two.");
+      if (const auto rival = field.find(key))
+        rival->fail("the \"slurm\" folder sets this already. Remove one of the two.");
     }
   }
   field.read("availability", config.availability, 0.1, 1);
@@ -186,7 +231,8 @@ SchedulerSpec read_scheduler(const JsonField& field, const std::filesystem::path
   if (const auto billing = field.find("billing")) config.billing = read_billing(*billing);
   read_associations(field, config.associations);
   for (const JsonField& entry : field.list("qos")) config.qos.push_back(read_qos(entry));
-  for (const JsonField& entry : field.list("partitions")) config.partitions.push_back(read_partition(entry, config.qos, catalog));
+  for (const JsonField& entry : field.list("partitions"))
+    config.partitions.push_back(read_partition(entry, config.qos, catalog));
   return spec;
 }
 
@@ -196,11 +242,16 @@ Json write_scheduler(const SchedulerSpec& spec, const std::filesystem::path& fol
   JsonWriter out;
   if (spec.policy) out.put("policy", name_of(*spec.policy));
   if (spec.slurm) out.put("slurm", path_from(folder, *spec.slurm));
-  return out.put("availability", config.availability, usual.availability).put("limit_multiple", config.limit_multiple, usual.limit_multiple)
-      .put("keep_gpu_types", spec.keep_gpu_types, false).put("timers", write_timers(config.timers))
-      .put("priority", write_priority(config.priority)).put("billing", write_billing(config.billing), write_billing(usual.billing))
-      .put_each("accounts", config.associations, write_association).put_each("qos", config.qos, write_qos)
-      .put_each("partitions", config.partitions, write_partition).done();
+  return out.put("availability", config.availability, usual.availability)
+      .put("limit_multiple", config.limit_multiple, usual.limit_multiple)
+      .put("keep_gpu_types", spec.keep_gpu_types, false)
+      .put("timers", write_timers(config.timers))
+      .put("priority", write_priority(config.priority))
+      .put("billing", write_billing(config.billing), write_billing(usual.billing))
+      .put_each("accounts", config.associations, write_association)
+      .put_each("qos", config.qos, write_qos)
+      .put_each("partitions", config.partitions, write_partition)
+      .done();
 }
 
 }  // namespace rackcast

@@ -22,7 +22,8 @@ void add_share(std::optional<WaitSummary>& mean, std::vector<double> waits, doub
 }
 
 /// Adds one repeat's part of the means.
-void add_repeat(const Trace& trace, const ReplayProblem& posed, const std::vector<Outcome>& outcomes, ReplayResult& result) {
+void add_repeat(const Trace& trace, const ReplayProblem& posed, const std::vector<Outcome>& outcomes,
+                ReplayResult& result) {
   std::vector<double> from_submit;
   std::vector<double> from_eligible;
   from_submit.reserve(outcomes.size());
@@ -46,7 +47,8 @@ void add_repeat(const Trace& trace, const ReplayProblem& posed, const std::vecto
 
 }  // namespace
 
-TraceReplay replay_trace(const Trace& trace, const ReplayRequest& request, Simulator& simulator, const Progress& progress) {
+TraceReplay replay_trace(const Trace& trace, const ReplayRequest& request, Simulator& simulator,
+                         const Progress& progress) {
   const ReplayProblem posed = pose_replay(trace, request);
   const double replay_share = request.backtest ? 0.2 : 1;
   const auto schedules = run_replays(posed.problem, request.repeats, simulator, stage(progress, 0, replay_share));
@@ -55,7 +57,8 @@ TraceReplay replay_trace(const Trace& trace, const ReplayRequest& request, Simul
   ReplayResult& result = replayed.result;
   for (const auto& outcomes : schedules) add_repeat(trace, posed, outcomes, result);
   const std::vector<Outcome>& first = schedules.front();
-  for (JobIndex index = 0; index < first.size(); ++index) replayed.schedule[posed.problem.jobs[index].source] = first[index];
+  for (JobIndex index = 0; index < first.size(); ++index)
+    replayed.schedule[posed.problem.jobs[index].source] = first[index];
   result.jobs_completed = static_cast<std::size_t>(std::ranges::count_if(first, &Outcome::completed));
   result.jobs_unrunnable = first.size() - result.jobs_completed;
   result.unrunnable = unrunnable_jobs(posed.problem, first);
@@ -64,7 +67,8 @@ TraceReplay replay_trace(const Trace& trace, const ReplayRequest& request, Simul
   }
   result.observed_wait_s = recorded_waits(trace, WaitFrom::kSubmit);
   result.observed_eligible_wait_s = recorded_waits(trace, WaitFrom::kEligible);
-  if (request.backtest) result.backtest = backtest(trace, posed, schedules, simulator, stage(progress, replay_share, 1));
+  if (request.backtest)
+    result.backtest = backtest(trace, posed, schedules, simulator, stage(progress, replay_share, 1));
   return replayed;
 }
 

@@ -88,14 +88,17 @@ void BackfillCycle::reserve_for(JobIndex job) {
   const Ticks grid{timers_.bf_resolution, {}};
   const Seconds begin = grid.at_or_before(start);
   const std::size_t first = split_at(begin);
-  const std::size_t last = std::max(first + 1, split_at(std::max(grid.at_or_before(start + length), begin + grid.period)));
+  const std::size_t last =
+      std::max(first + 1, split_at(std::max(grid.at_or_before(start + length), begin + grid.period)));
   for (std::size_t stretch = first; stretch < last; ++stretch) {
     for (const Slice& slice : slices_) stretches_[stretch].open.put(slice.node, false);
   }
 }
 
 bool BackfillCycle::run() {
-  const auto could_start = [&](std::uint32_t lane) { return state_.fits_now(problem_.shapes[problem_.lanes[lane].shape]); };
+  const auto could_start = [&](std::uint32_t lane) {
+    return state_.fits_now(problem_.shapes[problem_.lanes[lane].shape]);
+  };
   if (std::ranges::none_of(state_.queue().lanes(), could_start)) return false;
   stretches_.assign(1, {state_.now(), all_});
   releases_.clear();

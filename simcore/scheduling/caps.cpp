@@ -15,7 +15,8 @@ Caps::Caps(const Problem& problem) : problem_(problem), of_owner_(problem.owners
   const SchedulerConfig& config = problem.config;
   for (std::uint32_t index = 0; index < problem.owners.size(); ++index) {
     const Owner& owner = problem.owners[index];
-    if (const auto* user = owner.user.empty() ? nullptr : find_association(config.associations, owner.account, owner.user)) {
+    if (const auto* user =
+            owner.user.empty() ? nullptr : find_association(config.associations, owner.account, owner.user)) {
       attach(index, "user\n" + owner.account + '\n' + owner.user, user->limits);
     }
     std::string name = owner.account;
@@ -50,7 +51,8 @@ void Caps::attach(std::uint32_t owner, const std::string& holder, const Limits& 
   add("jobs", limits.jobs, Counts::kJobs, false);
   add("gpu hours", limits.gpu_hours, Counts::kGpus, true);
   add("cpu hours", limits.cpu_hours, Counts::kCpus, true);
-  if (const auto typed = limits.gpus_by_type.find(problem_.owners[owner].gpu_type); typed != limits.gpus_by_type.end()) {
+  if (const auto typed = limits.gpus_by_type.find(problem_.owners[owner].gpu_type);
+      typed != limits.gpus_by_type.end()) {
     add("type " + typed->first, typed->second, Counts::kGpus, false);
   }
 }
@@ -101,9 +103,11 @@ void Caps::finish(JobIndex job, const Request& way, Seconds elapsed, Seconds now
   for (const std::size_t index : caps_of(job)) {
     Cap& cap = caps_[index];
     cap.held -= claim(cap, job, way);
-    if (cap.held < kSlack * std::max(1.0, cap.limit * 1e-3)) cap.held = 0;  // rounding must not pile up and bar a job for ever
+    if (cap.held < kSlack * std::max(1.0, cap.limit * 1e-3))
+      cap.held = 0;  // rounding must not pile up and bar a job for ever
     if (!cap.of_time) continue;
-    cap.used = cap.used * surviving_share(problem_.config.priority, cap.used_at, now) + amount(cap, way) * elapsed.value();
+    cap.used =
+        cap.used * surviving_share(problem_.config.priority, cap.used_at, now) + amount(cap, way) * elapsed.value();
     cap.used_at = now;
   }
 }

@@ -9,7 +9,8 @@ namespace {
 
 class EasyPolicy : public Policy {
  public:
-  explicit EasyPolicy(SchedulerState& state) : state_(state), problem_(state.problem()), all_(problem_.nodes.size(), true) {}
+  explicit EasyPolicy(SchedulerState& state)
+      : state_(state), problem_(state.problem()), all_(problem_.nodes.size(), true) {}
 
   Seconds schedule(Events /*events*/) override {
     if (state_.queue().empty()) return kNever;

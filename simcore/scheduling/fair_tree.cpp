@@ -13,7 +13,8 @@ struct FairTree::Ranking {
 
 const Association* find_association(const std::vector<Association>& associations, const std::string& account,
                                     const std::string& user) {
-  const auto found = std::ranges::find_if(associations, [&](const auto& a) { return a.account == account && a.user == user; });
+  const auto found =
+      std::ranges::find_if(associations, [&](const auto& a) { return a.account == account && a.user == user; });
   return found == associations.end() ? nullptr : &*found;
 }
 

@@ -42,8 +42,8 @@ class FairTree {
 };
 
 /// The listed account of this name, or the user's entry in it. Null where there is none.
-[[nodiscard]] const Association* find_association(const std::vector<Association>& associations, const std::string& account,
-                                                  const std::string& user);
+[[nodiscard]] const Association* find_association(const std::vector<Association>& associations,
+                                                  const std::string& account, const std::string& user);
 
 /// Deeper than any real tree, and the end of a loop of parents.
 inline constexpr int kDeepestAccount = 64;

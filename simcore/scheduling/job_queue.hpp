@@ -70,7 +70,9 @@ class QueueWalk {
     JobIndex job = 0;
     std::uint32_t position = 0;
 
-    bool operator<(const Cursor& other) const { return priority != other.priority ? priority < other.priority : job > other.job; }
+    bool operator<(const Cursor& other) const {
+      return priority != other.priority ? priority < other.priority : job > other.job;
+    }
   };
 
   const JobQueue& queue_;

@@ -52,7 +52,8 @@ void NodePool::choose(const Request& request, const Room& room, const NodeSet& a
   for (std::int64_t left = request.pieces; left > 0;) {
     Run* best = runs_.data();
     for (Run& run : runs_) {
-      if (best->pieces >= left ? run.pieces >= left && run.pieces < best->pieces : run.pieces > best->pieces) best = &run;
+      if (best->pieces >= left ? run.pieces >= left && run.pieces < best->pieces : run.pieces > best->pieces)
+        best = &run;
     }
     for (std::size_t node = best->first; node < best->end && left > 0; ++node) {
       const std::int64_t count = std::min<std::int64_t>(left, count_on(node));

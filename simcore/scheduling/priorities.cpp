@@ -34,7 +34,9 @@ double size_factor(const Problem& problem, const Shape& shape, const Resources& 
 
 double surviving_share(const PrioritySpec& spec, Seconds from, Seconds to) {
   const Seconds none;
-  if (spec.reset_period > none && std::floor(to / spec.reset_period) > std::floor(std::max(from, none) / spec.reset_period)) return 0;
+  if (spec.reset_period > none &&
+      std::floor(to / spec.reset_period) > std::floor(std::max(from, none) / spec.reset_period))
+    return 0;
   return spec.half_life > none ? std::exp2((from - to) / spec.half_life) : 1;
 }
 
@@ -56,11 +58,13 @@ Priorities::Priorities(const Problem& problem, Seconds phase)
                        partition != nullptr ? partition->billing.value_or(config.billing) : config.billing,
                        qos != nullptr ? qos->usage_factor : 1});
     of_owner.push_back(kTierStep * (partition != nullptr ? partition->tier : 1) +
-                       spec_.partition * normalised(config.partitions, partition) + spec_.qos * normalised(config.qos, qos));
+                       spec_.partition * normalised(config.partitions, partition) +
+                       spec_.qos * normalised(config.qos, qos));
   }
   const Resources capacity = problem.capacity();
   for (const Lane& lane : problem.lanes) {
-    fixed_.push_back(of_owner[lane.owner] + spec_.job_size * size_factor(problem, problem.shapes[lane.shape], capacity));
+    fixed_.push_back(of_owner[lane.owner] +
+                     spec_.job_size * size_factor(problem, problem.shapes[lane.shape], capacity));
   }
   usage_ = rate_ = correction_ = std::vector<double>(tree_.size());
 }
@@ -72,8 +76,10 @@ void Priorities::advance(Seconds now) {
   const double kept = surviving_share(spec_, from, calculated_);
   // What a steady rate adds meanwhile, less its own decay.
   Seconds accrued = calculated_ - from;
-  if (kept == 0 && spec_.reset_period > Seconds{}) accrued = Seconds(std::fmod(calculated_.value(), spec_.reset_period.value()));
-  if (spec_.half_life > Seconds{}) accrued = spec_.half_life / std::numbers::ln2 * (1 - std::exp2(-(accrued / spec_.half_life)));
+  if (kept == 0 && spec_.reset_period > Seconds{})
+    accrued = Seconds(std::fmod(calculated_.value(), spec_.reset_period.value()));
+  if (spec_.half_life > Seconds{})
+    accrued = spec_.half_life / std::numbers::ln2 * (1 - std::exp2(-(accrued / spec_.half_life)));
   for (std::size_t m = 0; m < usage_.size(); ++m) {
     usage_[m] = std::max(0.0, (usage_[m] + std::exchange(correction_[m], 0)) * kept + rate_[m] * accrued.value());
   }
@@ -83,7 +89,8 @@ void Priorities::advance(Seconds now) {
 void Priorities::charge(JobIndex job, const Request& way, double sign, Seconds now) {
   if (spec_.fair_share == 0) return;
   const auto& [member, user, billing, usage_factor] = payers_[problem_.lanes[problem_.jobs[job].lane].owner];
-  const double cpu = billing.cpu * std::max(way.total.cores(), way.total.cpu == 0 ? way.total.gpus() : 0);  // one core a GPU at least
+  const double cpu =
+      billing.cpu * std::max(way.total.cores(), way.total.cpu == 0 ? way.total.gpus() : 0);  // one core a GPU at least
   const double gpu = billing.gpu * way.total.gpus();
   const double memory = billing.memory_gb * static_cast<double>(way.total.memory_mib) / 1024;
   const double rate = sign * usage_factor * (billing.largest_only ? std::max({cpu, gpu, memory}) : cpu + gpu + memory);

@@ -13,7 +13,9 @@ struct Ticks {
   Seconds period;
   Seconds phase;
 
-  [[nodiscard]] Seconds at_or_before(Seconds time) const { return std::floor((time - phase) / period) * period + phase; }
+  [[nodiscard]] Seconds at_or_before(Seconds time) const {
+    return std::floor((time - phase) / period) * period + phase;
+  }
   [[nodiscard]] Seconds at_or_after(Seconds time) const {
     return std::max(time, std::ceil((time - phase) / period - 1e-6) * period + phase);
   }
@@ -38,7 +40,9 @@ class Priorities {
   /// When the order of the queue may next change by itself.
   [[nodiscard]] Seconds next_change(Seconds now) const { return varies_ ? ticks_.after(now) : kNever; }
   /// A number that jobs of one user share.
-  [[nodiscard]] std::size_t user_of(JobIndex job) const { return payers_[problem_.lanes[problem_.jobs[job].lane].owner].user; }
+  [[nodiscard]] std::size_t user_of(JobIndex job) const {
+    return payers_[problem_.lanes[problem_.jobs[job].lane].owner].user;
+  }
 
  private:
   struct Payer {

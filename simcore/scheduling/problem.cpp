@@ -38,7 +38,8 @@ std::uint32_t ProblemBuilder::pool(const NodeSet& nodes) {
 }
 
 std::optional<Request> ProblemBuilder::request(const Resources& total, std::optional<int> nodes, std::uint32_t pool) {
-  const std::int64_t singles = total.gpu > 0 ? divide_up(total.gpu, Resources::kGpu) : divide_up(total.cpu, Resources::kCore);
+  const std::int64_t singles =
+      total.gpu > 0 ? divide_up(total.gpu, Resources::kGpu) : divide_up(total.cpu, Resources::kCore);
   Request request{.pieces = std::max<std::int64_t>(1, nodes.value_or(singles)), .total = total};
   const std::int64_t count = request.pieces;
   Piece piece{{total.gpu / count, total.cpu / count, total.memory_mib / count}, nodes.has_value() || count == 1, pool};
@@ -84,7 +85,9 @@ Problem ProblemBuilder::finish(const Trace& trace, const std::vector<std::uint32
     const auto [entry, added] = owners.try_emplace({job.account, job.user, job.qos, job.partition, job.gpu_type},
                                                    static_cast<std::uint32_t>(owners.size()));
     const Labels& text = trace.labels;
-    if (added) problem_.owners.push_back({text[job.account], text[job.user], text[job.qos], text[job.partition], text[job.gpu_type]});
+    if (added)
+      problem_.owners.push_back(
+          {text[job.account], text[job.user], text[job.qos], text[job.partition], text[job.gpu_type]});
     return entry->second;
   };
 
@@ -97,9 +100,11 @@ Problem ProblemBuilder::finish(const Trace& trace, const std::vector<std::uint32
         lanes.try_emplace(std::uint64_t{lane.owner} << 32U | lane.shape, static_cast<std::uint32_t>(lanes.size()));
     if (added) problem_.lanes.push_back(lane);
     problem_.jobs.push_back({job.eligible - trace.jobs.front().submit, job.runtime,
-                             job.time_limit.value_or(problem_.config.limit_multiple * job.runtime), entry->second, index});
+                             job.time_limit.value_or(problem_.config.limit_multiple * job.runtime), entry->second,
+                             index});
   }
-  if (!std::ranges::is_sorted(problem_.jobs, {}, &QueuedJob::ready)) std::ranges::stable_sort(problem_.jobs, {}, &QueuedJob::ready);
+  if (!std::ranges::is_sorted(problem_.jobs, {}, &QueuedJob::ready))
+    std::ranges::stable_sort(problem_.jobs, {}, &QueuedJob::ready);
   return std::move(problem_);
 }
 

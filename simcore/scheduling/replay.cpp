@@ -67,7 +67,8 @@ class EventLoop {
     bool freed = false;
     for (const std::uint32_t ticket : done) {
       const Outcome& outcome = state_.finish(ticket);
-      const Seconds rest = (outcome.end - outcome.start) * (1 / problem_.config.availability - 1) + policy_->release_delay();
+      const Seconds rest =
+          (outcome.end - outcome.start) * (1 / problem_.config.availability - 1) + policy_->release_delay();
       ++finished_;
       if (rest > Seconds{}) {
         resting_.emplace(state_.now() + rest, ticket);
@@ -97,7 +98,8 @@ class EventLoop {
 
 }  // namespace
 
-std::vector<Outcome> replay(const Problem& problem, Execution& execution, std::uint64_t seed, const Progress& progress) {
+std::vector<Outcome> replay(const Problem& problem, Execution& execution, std::uint64_t seed,
+                            const Progress& progress) {
   return EventLoop(problem, execution, Random(seed)).run(progress);
 }
 

@@ -46,6 +46,7 @@ using Progress = std::function<void(double)>;
                                           const Progress& progress = {});
 
 /// How many jobs did not run, for each reason.
-[[nodiscard]] std::map<std::string, std::size_t> unrunnable_jobs(const Problem& problem, const std::vector<Outcome>& outcomes);
+[[nodiscard]] std::map<std::string, std::size_t> unrunnable_jobs(const Problem& problem,
+                                                                 const std::vector<Outcome>& outcomes);
 
 }  // namespace rackcast

@@ -26,7 +26,8 @@ bool SchedulerState::fits_now(const Shape& shape) {
 bool SchedulerState::skip_if_capped(QueueWalk& walk) const {
   const JobIndex job = walk.job();
   Seconds longest(-1);
-  for (const Request& way : problem_.shape_of(job).ways) longest = std::max(longest, caps_.longest_allowed(job, way, now_));
+  for (const Request& way : problem_.shape_of(job).ways)
+    longest = std::max(longest, caps_.longest_allowed(job, way, now_));
   if (problem_.jobs[job].limit <= longest) return false;
   walk.skip_longer_than(longest);
   return true;

@@ -34,7 +34,9 @@ class SchedulerState {
 
   /// How long nodes must be set aside for each second of a job's recorded time limit.
   [[nodiscard]] double stretch(const Request& way) const { return way.time_scale / problem_.config.availability; }
-  [[nodiscard]] Seconds planned_time(JobIndex job, const Request& way) const { return problem_.jobs[job].limit * stretch(way); }
+  [[nodiscard]] Seconds planned_time(JobIndex job, const Request& way) const {
+    return problem_.jobs[job].limit * stretch(way);
+  }
   [[nodiscard]] bool fits_now(const Request& way) { return nodes_.room_for(way).total >= way.pieces; }
   /// Whether any way to run the job fits what is free, caps and reservations aside.
   [[nodiscard]] bool fits_now(const Shape& shape);

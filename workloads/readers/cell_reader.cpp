@@ -74,7 +74,8 @@ bool is_blank(std::string_view text) {
 }
 
 CellReader::CellReader(const ReadOptions& options) : zone_(options.time_zone.value_or("UTC")) {
-  const auto answer = [](const std::optional<std::string>& given, const char* kind, const char* first, const char* second) {
+  const auto answer = [](const std::optional<std::string>& given, const char* kind, const char* first,
+                         const char* second) {
     if (given && given != first && given != second) throw InputError(unknown(kind, *given, {first, second}));
     return Question{.settled = given.has_value(), .second = given == second};
   };
@@ -99,7 +100,8 @@ std::optional<double> CellReader::number_with_marks(std::string_view text) {
   const bool may_be_decimal = plain.find(mark) == last;
   const bool doubtful = may_group && may_be_decimal;
   const bool is_decimal = doubtful ? decimal_comma_.second == (mark == ',') : may_be_decimal;
-  if (is_decimal ? plain.find(other) != std::string::npos && !groups_thousands(plain.substr(0, last), other) : !may_group) {
+  if (is_decimal ? plain.find(other) != std::string::npos && !groups_thousands(plain.substr(0, last), other)
+                 : !may_group) {
     return std::nullopt;
   }
   std::erase(plain, is_decimal ? other : mark);

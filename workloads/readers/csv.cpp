@@ -34,7 +34,8 @@ Layout layout_of_bare_rows(const Source& source) {
     }
   }
   source.out.at(first.number());
-  source.out.fail(fmt::format("the row has fewer cells than the {} columns given. Name one for each cell.", names.size()));
+  source.out.fail(
+      fmt::format("the row has fewer cells than the {} columns given. Name one for each cell.", names.size()));
 }
 
 /// The header is the line near the top, split by the delimiter, that names the most fields. Title rows name none.
@@ -57,15 +58,18 @@ Layout find_layout(const Source& source) {
     }
   }
   if (!best) {
-    source.out.fail(fmt::format("this is not a job log that Rackcast knows: sacct, SWF, PBS, Torque, LSF or a CSV table. "
-                                "If it has no header, name its columns with --columns. {}", kSacctAdvice));
+    source.out.fail(
+        fmt::format("this is not a job log that Rackcast knows: sacct, SWF, PBS, Torque, LSF or a CSV table. "
+                    "If it has no header, name its columns with --columns. {}",
+                    kSacctAdvice));
   }
   return std::move(*best);
 }
 
 class CsvRowReader {
  public:
-  CsvRowReader(const Source& source, const CsvColumns& columns) : cells_(source.cells), out_(source.out), columns_(columns) {}
+  CsvRowReader(const Source& source, const CsvColumns& columns)
+      : cells_(source.cells), out_(source.out), columns_(columns) {}
 
   void read(const std::vector<std::string_view>& row) {
     row_ = &row;
@@ -111,8 +115,10 @@ class CsvRowReader {
   std::optional<Moment> moment(Field field, const char* reason) {
     auto time = parsed(field, reason, [&](auto text) { return cells_.moment(text, time_unit(field)); });
     if (time && time->earlier > Seconds(1e10) && !time_unit(field)) {
-      out_.fail(fmt::format("{} is too large for a time in seconds. Give the column's unit, as in --map submit=COLUMN:ms "
-                            "or :us (\"map\" in a plan).", in_quotes(cell(field))));
+      out_.fail(
+          fmt::format("{} is too large for a time in seconds. Give the column's unit, as in --map submit=COLUMN:ms "
+                      "or :us (\"map\" in a plan).",
+                      in_quotes(cell(field))));
     }
     return time;
   }
@@ -121,8 +127,10 @@ class CsvRowReader {
     return parsed(field, reason, [&](auto text) {
       const auto time = cells_.duration(text, time_unit(field));
       if (!time && std::ranges::count(text, ':') == 1 && cells_.duration(text, kHour)) {
-        out_.fail(fmt::format("{} may start with hours or with minutes. Say which, as in --map runtime=COLUMN:h or :min "
-                              "(\"map\" in a plan).", in_quotes(text)));
+        out_.fail(
+            fmt::format("{} may start with hours or with minutes. Say which, as in --map runtime=COLUMN:h or :min "
+                        "(\"map\" in a plan).",
+                        in_quotes(text)));
       }
       return time;
     });
@@ -219,11 +227,13 @@ void refuse_serial_dates(const Source& source, const Layout& layout) {
   const auto& column = layout.columns[Field::kSubmit];
   const auto is_serial = [](const Job& job) { return job.submit > Seconds(36526) && job.submit < Seconds(55000); };
   const auto has_fraction = [](const Job& job) { return job.submit.value() != std::floor(job.submit.value()); };
-  if (!column || column->unit || !std::ranges::all_of(jobs, is_serial) || std::ranges::none_of(jobs, has_fraction)) return;
+  if (!column || column->unit || !std::ranges::all_of(jobs, is_serial) || std::ranges::none_of(jobs, has_fraction))
+    return;
   source.out.at(0);
-  source.out.fail(fmt::format("the submit times look like a spreadsheet's day numbers. Give the unit of each time column: "
-                              "--map submit={}:d for days, or :s for seconds (\"map\" in a plan).",
-                              printable(layout.header[column->index])));
+  source.out.fail(
+      fmt::format("the submit times look like a spreadsheet's day numbers. Give the unit of each time column: "
+                  "--map submit={}:d for days, or :s for seconds (\"map\" in a plan).",
+                  printable(layout.header[column->index])));
 }
 
 }  // namespace
@@ -247,8 +257,8 @@ void read_csv(const Source& source) {
     out.at(lines.number());
     const auto& row = splitter.split(lines);
     if (is_comment(lines.line()) && row.size() != width) continue;
-    const bool overflows = std::any_of(row.begin() + static_cast<std::ptrdiff_t>(std::min(width, row.size())), row.end(),
-                                       [](std::string_view cell) { return !cell.empty(); });
+    const bool overflows = std::any_of(row.begin() + static_cast<std::ptrdiff_t>(std::min(width, row.size())),
+                                       row.end(), [](std::string_view cell) { return !cell.empty(); });
     if (std::ranges::equal(row, layout.header)) {
       out.skip("repeated header");
     } else if (overflows) {

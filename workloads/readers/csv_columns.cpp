@@ -18,11 +18,30 @@ struct Unit {
   double size;
 };
 // The first of each list are the spellings that messages offer.
-constexpr std::array<Unit, 16> kTimeUnits{{{"s", 1}, {"ms", 1e-3}, {"us", 1e-6}, {"min", 60}, {"h", 3600}, {"d", 86400},
-    {"ns", 1e-9}, {"sec", 1}, {"secs", 1}, {"seconds", 1}, {"mins", 60}, {"minutes", 60}, {"hr", 3600}, {"hrs", 3600},
-    {"hours", 3600}, {"days", 86400}}};
-constexpr std::array<Unit, 8> kMemoryUnits{{{"kb", 1.0 / 1024}, {"mb", 1}, {"gb", 1024}, {"tb", 1048576},
-    {"bytes", 1.0 / 1048576}, {"kib", 1.0 / 1024}, {"mib", 1}, {"gib", 1024}}};
+constexpr std::array<Unit, 16> kTimeUnits{{{"s", 1},
+                                           {"ms", 1e-3},
+                                           {"us", 1e-6},
+                                           {"min", 60},
+                                           {"h", 3600},
+                                           {"d", 86400},
+                                           {"ns", 1e-9},
+                                           {"sec", 1},
+                                           {"secs", 1},
+                                           {"seconds", 1},
+                                           {"mins", 60},
+                                           {"minutes", 60},
+                                           {"hr", 3600},
+                                           {"hrs", 3600},
+                                           {"hours", 3600},
+                                           {"days", 86400}}};
+constexpr std::array<Unit, 8> kMemoryUnits{{{"kb", 1.0 / 1024},
+                                            {"mb", 1},
+                                            {"gb", 1024},
+                                            {"tb", 1048576},
+                                            {"bytes", 1.0 / 1048576},
+                                            {"kib", 1.0 / 1024},
+                                            {"mib", 1},
+                                            {"gib", 1024}}};
 constexpr std::array<Unit, 2> kCountUnits{{{"milli", 1e-3}, {"percent", 1e-2}}};
 
 struct FieldSpec {
@@ -41,19 +60,27 @@ constexpr std::array<FieldSpec, kFieldCount> kFields{{
     {"name", "jobname name"},
     {"class", "class jobclass"},
     {"gpu_type", "gputype gpumodel chiptype gpuspec"},
-    {"submit", "submit submittime submitted submittedat submittedtime submitdate submission submissiontime arrival "
-               "arrivaltime creationtime created createdat queued queuedat", kTimeUnits},
+    {"submit",
+     "submit submittime submitted submittedat submittedtime submitdate submission submissiontime arrival "
+     "arrivaltime creationtime created createdat queued queuedat",
+     kTimeUnits},
     {"eligible", "eligible eligibletime eligibleat", kTimeUnits},
     {"start", "start starttime started startedat startdate begin begintime scheduledtime", kTimeUnits},
-    {"end", "end endtime ended endedat enddate finish finishtime finished finishedat completiontime completed "
-            "completedat deletiontime", kTimeUnits},
+    {"end",
+     "end endtime ended endedat enddate finish finishtime finished finishedat completiontime completed "
+     "completedat deletiontime",
+     kTimeUnits},
     {"wait", "wait waittime waitingtime queuewait queuetime queuedelay", kTimeUnits},
     {"runtime", "runtime duration elapsed elapsedtime executiontime runningtime wallduration walltime", kTimeUnits},
-    {"time_limit", "timelimit walltimelimit requestedtime requestedwalltime reqtime reqwalltime limit walltime", kTimeUnits},
-    {"gpus", "gpus gpu numgpus numgpu gpunum ngpus ngpu gpucount numberofgpus allocgpus gpusrequested requestedgpus "
-             "reqgpus numchips accelerators", kCountUnits},
+    {"time_limit", "timelimit walltimelimit requestedtime requestedwalltime reqtime reqwalltime limit walltime",
+     kTimeUnits},
+    {"gpus",
+     "gpus gpu numgpus numgpu gpunum ngpus ngpu gpucount numberofgpus allocgpus gpusrequested requestedgpus "
+     "reqgpus numchips accelerators",
+     kCountUnits},
     {"gpu_share", "gpushare gpufraction gpumilli", kCountUnits},
-    {"cpus", "cpus cpu cores numcpus numcpu cpunum ncpus cpucount cpucores numcores ncores alloccpus processors procs", kCountUnits},
+    {"cpus", "cpus cpu cores numcpus numcpu cpunum ncpus cpucount cpucores numcores ncores alloccpus processors procs",
+     kCountUnits},
     {"nodes", "nodes numnodes nodenum nnodes nodecount numberofnodes"},
     {"memory", "memory mem ram reqmem", kMemoryUnits},
 }};
@@ -91,7 +118,8 @@ CsvColumns::CsvColumns(const std::vector<std::string>& header, const std::map<st
   if (complaint_.empty()) check_complete(header);
 }
 
-void CsvColumns::apply_map(const std::vector<std::string>& header, const std::string& field, const std::string& target) {
+void CsvColumns::apply_map(const std::vector<std::string>& header, const std::string& field,
+                           const std::string& target) {
   const auto* spec = std::ranges::find(kFields, field, &FieldSpec::name);
   const auto find = [&](std::string_view name) {
     const auto exact = std::ranges::find(header, name);
@@ -108,10 +136,13 @@ void CsvColumns::apply_map(const std::vector<std::string>& header, const std::st
   if (colon != std::string::npos) {
     unit = unit_named(*spec, target.substr(colon + 1));
     std::vector<std::string> known;
-    for (const Unit& offered : spec->units.first(std::min<std::size_t>(6, spec->units.size()))) known.emplace_back(offered.name);
-    if (!unit) complaint_ = fmt::format("the map for {} names an {}", field, unknown("unit", target.substr(colon + 1), known));
+    for (const Unit& offered : spec->units.first(std::min<std::size_t>(6, spec->units.size())))
+      known.emplace_back(offered.name);
+    if (!unit)
+      complaint_ = fmt::format("the map for {} names an {}", field, unknown("unit", target.substr(colon + 1), known));
   }
-  columns_.at(static_cast<std::size_t>(spec - kFields.begin())) = {static_cast<std::size_t>(column - header.begin()), unit};
+  columns_.at(static_cast<std::size_t>(spec - kFields.begin())) = {static_cast<std::size_t>(column - header.begin()),
+                                                                   unit};
 }
 
 void CsvColumns::match_synonyms(const std::vector<std::string>& header) {
@@ -122,7 +153,8 @@ void CsvColumns::match_synonyms(const std::vector<std::string>& header) {
     const FieldSpec& spec = kFields.at(field);
     for (const auto synonym : split(spec.synonyms, ' ')) {
       // With a start and an end the run time is known, so "walltime" is then the limit.
-      const bool is_limit = synonym == "walltime" && spec.name == "runtime" && (*this)[Field::kStart] && (*this)[Field::kEnd];
+      const bool is_limit =
+          synonym == "walltime" && spec.name == "runtime" && (*this)[Field::kStart] && (*this)[Field::kEnd];
       for (std::size_t index = 0; index < header.size() && !columns_.at(field) && !is_limit; ++index) {
         if (!taken(index)) columns_.at(field) = match(spec, synonym, header[index], index);
       }
@@ -135,8 +167,9 @@ void CsvColumns::check_complete(const std::vector<std::string>& header) {
   const auto lack = [&](const char* what, const char* field) {
     std::vector<std::string> names;
     for (std::size_t i = 0; i < header.size() && i < 40; ++i) names.push_back(in_quotes(header[i]));
-    complaint_ = fmt::format("no column holds {}. The columns are {}. Name the right one with --map {}=COLUMN (\"map\" in a plan).",
-                             what, listed(names, "and"), field);
+    complaint_ = fmt::format(
+        "no column holds {}. The columns are {}. Name the right one with --map {}=COLUMN (\"map\" in a plan).", what,
+        listed(names, "and"), field);
   };
   if (!has(Field::kSubmit) && !(has(Field::kStart) && has(Field::kWait))) {
     lack("the submit time", "submit");
@@ -148,7 +181,8 @@ void CsvColumns::check_complete(const std::vector<std::string>& header) {
 }
 
 std::size_t CsvColumns::matched() const {
-  return static_cast<std::size_t>(std::ranges::count_if(columns_, [](const auto& column) { return column.has_value(); }));
+  return static_cast<std::size_t>(
+      std::ranges::count_if(columns_, [](const auto& column) { return column.has_value(); }));
 }
 
 }  // namespace rackcast::readers

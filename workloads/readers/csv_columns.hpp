@@ -11,9 +11,26 @@
 namespace rackcast::readers {
 
 enum class Field : std::uint8_t {
-  kId, kUser, kAccount, kPartition, kQos, kName, kClass, kGpuType,
-  kSubmit, kEligible, kStart, kEnd, kWait, kRuntime, kTimeLimit,
-  kGpus, kGpuShare, kCpus, kNodes, kMemory,
+  kId,
+  kUser,
+  kAccount,
+  kPartition,
+  kQos,
+  kName,
+  kClass,
+  kGpuType,
+  kSubmit,
+  kEligible,
+  kStart,
+  kEnd,
+  kWait,
+  kRuntime,
+  kTimeLimit,
+  kGpus,
+  kGpuShare,
+  kCpus,
+  kNodes,
+  kMemory,
 };
 inline constexpr std::size_t kFieldCount = static_cast<std::size_t>(Field::kMemory) + 1;
 

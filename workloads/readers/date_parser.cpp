@@ -77,7 +77,8 @@ class DateScanner {
       }
     }
     time_.time_of_day = first.value * kHour + minutes.value * kMinute + Seconds(seconds);
-    return !std::exchange(has_time_, true) && first.value <= 24 && minutes.digits == 2 && minutes.value < 60 && seconds < 61;
+    return !std::exchange(has_time_, true) && first.value <= 24 && minutes.digits == 2 && minutes.value < 60 &&
+           seconds < 61;
   }
 
   bool scan_offset() {

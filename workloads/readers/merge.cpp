@@ -14,14 +14,17 @@ namespace {
 
 void append(Trace& all, Trace& part) {
   if (all.origin.has_value() != part.origin.has_value()) {
-    throw InputError(part.name, fmt::format("only one of this file and {} has dates, so their jobs cannot be put in order. "
-                                            "Read them one at a time.", all.name));
+    throw InputError(part.name,
+                     fmt::format("only one of this file and {} has dates, so their jobs cannot be put in order. "
+                                 "Read them one at a time.",
+                                 all.name));
   }
   const Seconds shift = part.origin.value_or(Seconds{}) - all.origin.value_or(Seconds{});
   for (Job& job : part.jobs) {
     job.submit += shift;
     job.eligible += shift;
-    for (Label* label : {&job.user, &job.account, &job.partition, &job.qos, &job.name, &job.job_class, &job.gpu_type, &job.cluster}) {
+    for (Label* label :
+         {&job.user, &job.account, &job.partition, &job.qos, &job.name, &job.job_class, &job.gpu_type, &job.cluster}) {
       *label = all.labels.intern(part.labels[*label]);
     }
     all.jobs.push_back(std::move(job));
@@ -46,7 +49,8 @@ void drop_repeats(Trace& trace, const std::vector<Part>& parts, const std::vecto
   std::iota(order.begin(), order.end(), std::size_t{0});
   std::ranges::stable_sort(order, {}, [&](std::size_t index) { return identity(jobs[index]); });
   std::vector<bool> repeated(jobs.size());
-  std::vector<std::pair<std::size_t, std::size_t>> kept;  // of the current identity: the job, and the last part it matched
+  std::vector<std::pair<std::size_t, std::size_t>>
+      kept;  // of the current identity: the job, and the last part it matched
   for (const std::size_t index : order) {
     Job& job = jobs[index];
     if (!kept.empty() && identity(jobs[kept.front().first]) != identity(job)) kept.clear();
@@ -73,7 +77,8 @@ void drop_repeats(Trace& trace, const std::vector<Part>& parts, const std::vecto
 }  // namespace
 
 Trace merge(std::vector<Part> parts) {
-  // A quiet week has no GPU jobs, but logs in which no job at all names one cannot be told from a site without tracking.
+  // A quiet week has no GPU jobs, but logs in which no job at all names one cannot be told from a site without
+  // tracking.
   const auto names_gpus = [](const Part& part) {
     return std::ranges::any_of(part.trace.jobs, [](const Job& job) { return size_of(job, true) > 0; });
   };

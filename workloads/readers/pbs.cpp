@@ -42,7 +42,9 @@ class Record {
     }
     return {};
   }
-  [[nodiscard]] double number(std::initializer_list<std::string_view> keys) const { return to_number(text(keys)).value_or(0); }
+  [[nodiscard]] double number(std::initializer_list<std::string_view> keys) const {
+    return to_number(text(keys)).value_or(0);
+  }
   [[nodiscard]] std::optional<Seconds> duration(std::string_view key) const {
     const auto seconds = to_number(text({key}));
     return seconds ? std::optional(Seconds(*seconds)) : parse_slurm_time(text({key}));
@@ -101,7 +103,8 @@ Job to_job(const Record& record, TraceBuilder& out) {
           .eligible = Seconds(record.number({"etime"})),
           .time_limit = record.duration("Resource_List.walltime")};
   job.wait = Seconds(record.number({"start"})) - job.submit;
-  job.runtime = record.duration("resources_used.walltime").value_or(Seconds(record.number({"end"}) - record.number({"start"})));
+  job.runtime =
+      record.duration("resources_used.walltime").value_or(Seconds(record.number({"end"}) - record.number({"start"})));
   read_resources(record, job);
   const std::string_view project = record.text({"account", "project"});
   job.account = out.label(project.empty() || project == "_pbs_project_default" ? record.text({"group"}) : project);
@@ -155,7 +158,8 @@ class PbsReader {
   void add_ended(const Record& record) {
     Job job = to_job(record, out_);
     // A rerun keeps the first submit time, but cannot queue before the attempt that it repeats has ended.
-    if (const auto rerun = rerun_at_.find(record.id); rerun != rerun_at_.end()) job.eligible = std::max(job.eligible, rerun->second);
+    if (const auto rerun = rerun_at_.find(record.id); rerun != rerun_at_.end())
+      job.eligible = std::max(job.eligible, rerun->second);
     if (record.type == 'R') rerun_at_[record.id] = job.submit + job.wait.value_or(Seconds{}) + job.runtime;
     out_.add(std::move(job));
   }

@@ -34,7 +34,8 @@ constexpr std::array<Format, 6> kFormats{{
     {"pbs", is_pbs, read_pbs, false, true, "Use a file from server_priv/accounting with E records."},
     {"swf", is_swf, read_swf, false, false, "Each line needs a submit time, a run time and a processor count."},
     {"sacct", is_sacct_text, read_sacct_text, true, true, kSacctAdvice},
-    {"csv", [](const Source&) { return true; }, read_csv, true, false, "Correct those rows, or name other columns with --map."},
+    {"csv", [](const Source&) { return true; }, read_csv, true, false,
+     "Correct those rows, or name other columns with --map."},
 }};
 
 /// zlib passes a file that is not gzip through as it is.
@@ -46,7 +47,8 @@ std::string read_bytes(const std::filesystem::path& path) {
   if (!file) throw InputError(path.string(), "cannot be opened. Check its permissions.");
   std::string bytes;
   std::error_code no_size;
-  if (const auto size = std::filesystem::file_size(path, no_size); !no_size) bytes.reserve(std::min(size, kLargest) + kChunk);
+  if (const auto size = std::filesystem::file_size(path, no_size); !no_size)
+    bytes.reserve(std::min(size, kLargest) + kChunk);
   for (int count = 1; count > 0;) {
     const std::size_t held = bytes.size();
     if (held > kLargest) throw InputError(path.string(), "holds more than 8 GiB. Split it, and name all the parts.");
@@ -56,7 +58,8 @@ std::string read_bytes(const std::filesystem::path& path) {
   }
   int error = Z_OK;
   gzerror(file.get(), &error);
-  if (error != Z_OK) throw InputError(path.string(), "the compressed data is damaged or cut short. Copy or export it again.");
+  if (error != Z_OK)
+    throw InputError(path.string(), "the compressed data is damaged or cut short. Copy or export it again.");
   return bytes;
 }
 
@@ -64,31 +67,37 @@ void refuse_binary(std::string_view bytes, const std::string& name) {
   if (bytes.starts_with("PK\x03\x04") || bytes.starts_with("\xd0\xcf\x11\xe0")) {
     throw InputError(name, "this is a workbook or a zip archive. Save the sheet as CSV, or unpack the archive.");
   }
-  if (bytes.starts_with("BZh9") || bytes.starts_with("\xfd" "7zXZ") || bytes.starts_with("\x28\xb5\x2f\xfd")) {
+  if (bytes.starts_with("BZh9") ||
+      bytes.starts_with("\xfd"
+                        "7zXZ") ||
+      bytes.starts_with("\x28\xb5\x2f\xfd")) {
     throw InputError(name, "only gzip is read directly. Unpack the file first.");
   }
 }
 
 /// For a log without columns, "gpus=cpus" or "class=partition" copies one field to another.
 void copy_field(Trace& trace, const std::string& field, const std::string& from) {
-  static const std::map<std::string, Label Job::*> labels{{"user", &Job::user}, {"account", &Job::account},
-      {"partition", &Job::partition}, {"qos", &Job::qos}, {"name", &Job::name}, {"class", &Job::job_class}};
+  static const std::map<std::string, Label Job::*> labels{{"user", &Job::user},           {"account", &Job::account},
+                                                          {"partition", &Job::partition}, {"qos", &Job::qos},
+                                                          {"name", &Job::name},           {"class", &Job::job_class}};
   if (field == "gpus" && trace.format == "swf" && to_number(from)) return;  // the reader has used it
   if (field == "gpus" && (from == "cpus" || from == "nodes")) {
     for (Job& job : trace.jobs) job.gpus = from == "cpus" ? job.cpus : std::optional<float>(job.nodes);
   } else if (labels.contains(field) && labels.contains(from)) {
     for (Job& job : trace.jobs) job.*labels.at(field) = job.*labels.at(from);
   } else {
-    throw InputError(trace.name, fmt::format("a {} log has no column {} for {}. Map gpus to cpus or nodes, or one of user, "
-                                             "account, partition, qos, name and class to another.",
-                                             trace.format, in_quotes(from), field));
+    throw InputError(trace.name,
+                     fmt::format("a {} log has no column {} for {}. Map gpus to cpus or nodes, or one of user, "
+                                 "account, partition, qos, name and class to another.",
+                                 trace.format, in_quotes(from), field));
   }
 }
 
 Part read_part(std::string bytes, const std::string& name, const ReadOptions& options) {
   const std::vector<std::string> fields = mappable_fields();
   for (const auto& [field, column] : options.map) {
-    if (std::ranges::find(fields, field) == fields.end()) throw InputError(name, "the map names an " + unknown("field", field, fields));
+    if (std::ranges::find(fields, field) == fields.end())
+      throw InputError(name, "the map names an " + unknown("field", field, fields));
   }
   refuse_binary(bytes, name);
   const std::string text = decode_text(std::move(bytes));
@@ -116,20 +125,23 @@ Part read_part(std::string bytes, const std::string& name, const ReadOptions& op
 }
 
 void warn_of_gaps(Trace& trace) {
-  const auto unknown_gpus = static_cast<std::size_t>(std::ranges::count_if(trace.jobs, [](const Job& job) { return !job.gpus; }));
+  const auto unknown_gpus =
+      static_cast<std::size_t>(std::ranges::count_if(trace.jobs, [](const Job& job) { return !job.gpus; }));
   if (unknown_gpus == trace.jobs.size() && trace.format.starts_with("sacct")) {
     trace.warnings.emplace_back(
         "No job names a GPU, so GPU use is unknown. Slurm records it in AllocTRES once slurm.conf has "
         "AccountingStorageTRES=gres/gpu.");
   } else if (unknown_gpus > 0 && unknown_gpus < trace.jobs.size()) {
-    trace.warnings.push_back(fmt::format("GPU use is unknown for {}, so there is no total.", counted(unknown_gpus, "job")));
+    trace.warnings.push_back(
+        fmt::format("GPU use is unknown for {}, so there is no total.", counted(unknown_gpus, "job")));
   }
   std::set<std::string> clusters;
   for (const Job& job : trace.jobs) {
     if (job.cluster != 0) clusters.insert(printable(trace.labels[job.cluster]));
   }
   if (clusters.size() > 1) {
-    trace.warnings.push_back(fmt::format("The jobs of {} are taken as one workload.", listed({clusters.begin(), clusters.end()}, "and")));
+    trace.warnings.push_back(
+        fmt::format("The jobs of {} are taken as one workload.", listed({clusters.begin(), clusters.end()}, "and")));
   }
 }
 

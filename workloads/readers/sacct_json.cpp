@@ -58,7 +58,8 @@ std::string id_of(const json& record) {
   const auto task = number(member(record, {"array", "task_id"}));
   if (array > 0 && task) return fmt::format("{:.0f}_{:.0f}", array, *task);
   const auto leader = number(member(record, {"het", "job_id"})).value_or(0);
-  if (leader > 0) return fmt::format("{:.0f}+{:.0f}", leader, number(member(record, {"het", "job_offset"})).value_or(0));
+  if (leader > 0)
+    return fmt::format("{:.0f}+{:.0f}", leader, number(member(record, {"het", "job_offset"})).value_or(0));
   return fmt::format("{:.0f}", number(member(record, {"job_id"})).value_or(0));
 }
 
@@ -79,8 +80,12 @@ void read_job(const json& record, TraceBuilder& out) {
   const Tres allocated = tres_of(member(record, {"tres", "allocated"}));
   take_resources(job, allocated, out);
   take_gpu_type(job, tres_of(member(record, {"tres", "requested"})), allocated, out);
-  for (const auto& [label, key] : {std::pair{&job.user, "user"}, {&job.account, "account"}, {&job.partition, "partition"},
-                                   {&job.qos, "qos"}, {&job.name, "name"}, {&job.cluster, "cluster"}}) {
+  for (const auto& [label, key] : {std::pair{&job.user, "user"},
+                                   {&job.account, "account"},
+                                   {&job.partition, "partition"},
+                                   {&job.qos, "qos"},
+                                   {&job.name, "name"},
+                                   {&job.cluster, "cluster"}}) {
     *label = out.label(text(member(record, {key})));
   }
   out.add(std::move(job));
@@ -118,7 +123,8 @@ void read_sacct_json(const Source& source) {
     out.at(0);
     out.fail(fmt::format("{} {}", describe_json_error(error), kSacctAdvice));
   }
-  if (!saw_jobs) out.fail(fmt::format("this JSON has no \"jobs\" list, so it is not from sacct --json. {}", kSacctAdvice));
+  if (!saw_jobs)
+    out.fail(fmt::format("this JSON has no \"jobs\" list, so it is not from sacct --json. {}", kSacctAdvice));
 }
 
 }  // namespace rackcast::readers

@@ -32,10 +32,13 @@ bool is_sacct_header(const std::vector<std::string>& header) {
   };
   if (has(" alloctres reqtres allocgres reqgres ")) return true;
   const bool has_id = std::ranges::count(header, "JobID") + std::ranges::count(header, "JobIDRaw") > 0;
-  return has_id && has(" elapsed elapsedraw ncpus alloccpus nnodes state timelimit ") && !CsvColumns(header, {})[Field::kGpus];
+  return has_id && has(" elapsed elapsedraw ncpus alloccpus nnodes state timelimit ") &&
+         !CsvColumns(header, {})[Field::kGpus];
 }
 
-bool is_rule(std::string_view line) { return line.starts_with("--") && line.find_first_not_of("- ") == std::string_view::npos; }
+bool is_rule(std::string_view line) {
+  return line.starts_with("--") && line.find_first_not_of("- ") == std::string_view::npos;
+}
 
 }  // namespace
 
@@ -49,12 +52,14 @@ SacctRows::Kind SacctRows::kind_of(std::string_view name) {
   if (is_among(" jobid jobidraw ", name)) return Kind::kId;
   if (is_among(" state ", name)) return Kind::kState;
   if (is_among(" submit eligible start end elapsed elapsedraw timelimit timelimitraw nnodes ncpus alloccpus allocnodes "
-               "reqcpus reqnodes exitcode gid uid priority suspended ", name)) {
+               "reqcpus reqnodes exitcode gid uid priority suspended ",
+               name)) {
     return Kind::kNumeric;
   }
   if (is_among(" nodelist partition flags reqgres allocgres licenses ", name)) return Kind::kList;
   if (is_among(" jobname comment admincomment systemcomment submitline workdir constraints extra container stdout "
-               "stderr stdin ", name)) {
+               "stderr stdin ",
+               name)) {
     return Kind::kFreeText;
   }
   return contains(column_key(name), "tres") ? Kind::kTres : Kind::kWord;

@@ -90,9 +90,11 @@ class SacctReader {
         return out_.reject("a time without a readable date (unset SLURM_TIME_FORMAT)", cell(index));
       }
     }
-    if (!is_blank(cell(elapsed_)) && !duration(elapsed_, kSecond)) return out_.reject("unreadable run time", cell(elapsed_));
+    if (!is_blank(cell(elapsed_)) && !duration(elapsed_, kSecond))
+      return out_.reject("unreadable run time", cell(elapsed_));
     if (contains(id, "[")) out_.note("a range of array tasks that shows a start counts as one job");
-    if (contains(id, "+") && !is_cut_off(id_)) out_.note("each part of a heterogeneous job counts, and queues, as a job");
+    if (contains(id, "+") && !is_cut_off(id_))
+      out_.note("each part of a heterogeneous job counts, and queues, as a job");
 
     Job job{.id = std::string(id)};
     const bool has_runtime = read_times(job);
@@ -116,9 +118,12 @@ class SacctReader {
     if (end && elapsed) {
       // In the hour that daylight saving repeats, the elapsed time tells which of the two was meant.
       const Moment written = moment(start_).value_or(Moment{end->earlier - *elapsed, end->earlier - *elapsed});
-      const auto fits = [&](Seconds began) { return began + *elapsed == end->earlier || began + *elapsed == end->later; };
+      const auto fits = [&](Seconds began) {
+        return began + *elapsed == end->earlier || began + *elapsed == end->later;
+      };
       start = !fits(written.from(submit.earlier)) && fits(written.later) ? written.later : written.from(submit.earlier);
-      if (std::abs((end->earlier - start - *elapsed - suspended).value()) == kHour.value() && !source_.options.time_zone) {
+      if (std::abs((end->earlier - start - *elapsed - suspended).value()) == kHour.value() &&
+          !source_.options.time_zone) {
         out_.note("the clocks changed while a job ran. Give --time-zone, or waits across the change are an hour off");
       }
     }
@@ -213,7 +218,8 @@ bool is_sacct_text(const Source& source) { return SacctRows::open(source.text, s
 
 void read_sacct_text(const Source& source) {
   for (const char* field : {"wait", "gpu_type", "gpu_share"}) {
-    if (source.options.map.contains(field)) source.out.fail(fmt::format("sacct states the {} itself. Remove it from the map.", field));
+    if (source.options.map.contains(field))
+      source.out.fail(fmt::format("sacct states the {} itself. Remove it from the map.", field));
   }
   auto rows = SacctRows::open(source.text, source.options.columns);
   if (rows) SacctReader(source, *rows).read();

@@ -42,7 +42,8 @@ double gpu_share_of(std::string_view type) {
   if (!is_digit(type[at - 1]) || !is_digit(type[at + 2])) return 1;
   // The A30 has four slices, which its profiles 1g.6gb, 2g.12gb and 4g.24gb give away. The others have seven.
   const std::string_view profile = type.substr(at - 1);
-  const bool of_four = profile.starts_with("1g.6gb") || profile.starts_with("2g.12gb") || profile.starts_with("4g.24gb");
+  const bool of_four =
+      profile.starts_with("1g.6gb") || profile.starts_with("2g.12gb") || profile.starts_with("4g.24gb");
   return std::clamp((type[at - 1] - '0') / (of_four ? 4.0 : 7.0), 1.0 / 7, 1.0);
 }
 

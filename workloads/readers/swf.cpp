@@ -10,8 +10,23 @@ namespace rackcast::readers {
 namespace {
 
 enum Field : std::uint8_t {
-  kId, kSubmit, kWait, kRuntime, kAllocated, kCpuTime, kUsedMemory, kRequested, kLimit, kMemory,
-  kStatus, kUser, kGroup, kProgram, kQueue, kPartition, kStandardFields = 18,
+  kId,
+  kSubmit,
+  kWait,
+  kRuntime,
+  kAllocated,
+  kCpuTime,
+  kUsedMemory,
+  kRequested,
+  kLimit,
+  kMemory,
+  kStatus,
+  kUser,
+  kGroup,
+  kProgram,
+  kQueue,
+  kPartition,
+  kStandardFields = 18,
 };
 
 struct Fields {
@@ -68,7 +83,8 @@ Job to_job(const Fields& fields, double processors, TraceBuilder& out) {
 std::optional<std::size_t> gpu_field(const Source& source) {
   const auto mapped = source.options.map.find("gpus");
   const auto number = mapped == source.options.map.end() ? std::nullopt : to_number(mapped->second);
-  if (number && (*number < 1 || *number > 64)) source.out.fail("SWF fields are numbered from 1 to 64. Map gpus to one.");
+  if (number && (*number < 1 || *number > 64))
+    source.out.fail("SWF fields are numbered from 1 to 64. Map gpus to one.");
   return number ? std::optional(static_cast<std::size_t>(*number) - 1) : std::nullopt;
 }
 

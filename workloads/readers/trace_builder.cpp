@@ -90,11 +90,13 @@ Trace TraceBuilder::finish(std::string_view advice) && {
     job.runtime = latest_ - job.submit - job.wait.value_or(Seconds{});
   }
   for (const auto& [reason, seen] : rejections_) {
-    trace_.warnings.push_back(fmt::format("{}: skipped {} for: {} (first at {}). Correct or export again to include them.",
-                                          trace_.name, counted(seen.rows, "row"), reason, seen.first));
+    trace_.warnings.push_back(
+        fmt::format("{}: skipped {} for: {} (first at {}). Correct or export again to include them.", trace_.name,
+                    counted(seen.rows, "row"), reason, seen.first));
   }
   for (const auto& [text, seen] : notes_) {
-    trace_.warnings.push_back(fmt::format("{}: {} ({}, first at {}).", trace_.name, text, counted(seen.rows, "row"), seen.first));
+    trace_.warnings.push_back(
+        fmt::format("{}: {} ({}, first at {}).", trace_.name, text, counted(seen.rows, "row"), seen.first));
   }
   return std::move(trace_);
 }

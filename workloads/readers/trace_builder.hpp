@@ -12,7 +12,8 @@ namespace rackcast::readers {
 inline constexpr std::string_view kNeverStarted = "never started";
 inline constexpr std::string_view kCutShort = "too few fields";
 
-/// Takes a file's rows one by one. Each must end in `add`, `add_running`, `skip` or `reject`, which keeps the audit whole.
+/// Takes a file's rows one by one. Each must end in `add`, `add_running`, `skip` or `reject`, which keeps the audit
+/// whole.
 class TraceBuilder {
  public:
   explicit TraceBuilder(const std::string& file) { trace_.name = file; }

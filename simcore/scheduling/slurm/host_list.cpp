@@ -12,7 +12,8 @@ namespace {
 constexpr std::size_t kMostHosts = 200'000;
 
 [[noreturn]] void refuse(std::string_view list) {
-  throw InputError(fmt::format("{} is not a list of at most 200,000 hosts. Write ranges as in gpu[01-08,12].", in_quotes(list)));
+  throw InputError(
+      fmt::format("{} is not a list of at most 200,000 hosts. Write ranges as in gpu[01-08,12].", in_quotes(list)));
 }
 
 /// "01-03,7" gives 01, 02, 03 and 7.
@@ -20,12 +21,15 @@ std::vector<std::string> expand_ranges(std::string_view ranges, std::string_view
   std::vector<std::string> numbers;
   for (const auto range : split(ranges, ',')) {
     const auto [from, to] = contains(range, "-") ? split_once(range, '-') : std::pair(range, range);
-    const auto is_number = [](std::string_view text) { return !text.empty() && text.size() < 10 && std::ranges::all_of(text, is_digit); };
+    const auto is_number = [](std::string_view text) {
+      return !text.empty() && text.size() < 10 && std::ranges::all_of(text, is_digit);
+    };
     if (!is_number(from) || !is_number(to)) refuse(list);
     const auto first = static_cast<std::size_t>(to_number(from).value_or(0));
     const auto last = static_cast<std::size_t>(to_number(to).value_or(0));
     if (last < first || numbers.size() + last - first > kMostHosts) refuse(list);
-    for (std::size_t number = first; number <= last; ++number) numbers.push_back(fmt::format("{:0{}}", number, from.size()));
+    for (std::size_t number = first; number <= last; ++number)
+      numbers.push_back(fmt::format("{:0{}}", number, from.size()));
   }
   return numbers;
 }

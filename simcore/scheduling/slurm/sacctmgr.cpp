@@ -35,7 +35,8 @@ std::vector<Statement> read_table(const std::filesystem::path& file, const char*
     }
     Statement& row = rows.emplace_back();
     for (std::size_t i = 0; i < cells.size(); ++i) {
-      if (!trimmed(cells[i]).empty()) row.push_back({std::string(header[i]), readers::column_key(header[i]), std::string(cells[i]), place});
+      if (!trimmed(cells[i]).empty())
+        row.push_back({std::string(header[i]), readers::column_key(header[i]), std::string(cells[i]), place});
     }
   }
   return rows;
@@ -90,7 +91,8 @@ Association read_association(const Statement& row, SlurmSite& site) {
     } else if (cell.key == "maxjobs" && !entry.user.empty()) {
       entry.limits.jobs = std::min(entry.limits.jobs.value_or(cell.number()), cell.number());
     } else if (!read_group_limit(cell, entry.limits, site) && cell.key != "maxjobs" &&
-               (cell.key.starts_with("grp") || cell.key.starts_with("max") || cell.key == "priority" || cell.key == "partition")) {
+               (cell.key.starts_with("grp") || cell.key.starts_with("max") || cell.key == "priority" ||
+                cell.key == "partition")) {
       note_once(site.ignored, cell.name + " of associations");
     }
   }
@@ -123,9 +125,12 @@ void read_associations(const std::filesystem::path& file, const std::string& clu
     return std::ranges::count(associations, account.account, &Association::account) > 1 ||
            std::ranges::count(associations, account.account, &Association::parent) > 0 || account.account == "root";
   };
-  if (std::ranges::all_of(associations, &std::string::empty, &Association::parent) && !std::ranges::all_of(associations, is_used)) {
-    site.warnings.push_back(fmt::format("{} does not say which accounts lie inside which, so all stand under the root. If "
-                                        "they nest, export with: sacctmgr -P show assoc tree", file.string()));
+  if (std::ranges::all_of(associations, &std::string::empty, &Association::parent) &&
+      !std::ranges::all_of(associations, is_used)) {
+    site.warnings.push_back(
+        fmt::format("{} does not say which accounts lie inside which, so all stand under the root. If "
+                    "they nest, export with: sacctmgr -P show assoc tree",
+                    file.string()));
   }
 }
 

@@ -20,7 +20,8 @@ using slurm::Statement;
 
 Seconds time_of(const Setting& setting, Seconds least) {
   const auto time = parse_slurm_time(setting.value);
-  if (!time || *time < least) setting.fail(fmt::format("found {}. Write minutes, H:M:S or D-H.", in_quotes(setting.value)));
+  if (!time || *time < least)
+    setting.fail(fmt::format("found {}. Write minutes, H:M:S or D-H.", in_quotes(setting.value)));
   return *time;
 }
 
@@ -34,7 +35,8 @@ std::vector<std::string> hosts_of(const Setting& setting) {
 
 bool bears_on_scheduling(std::string_view key) {
   return std::ranges::any_of(split("priority preempt topology sched select license overtime suspendtime resumetimeout "
-                                   "completewait jobsubmit fairshare maxjobcount reservation downnodes", ' '),
+                                   "completewait jobsubmit fairshare maxjobcount reservation downnodes",
+                                   ' '),
                              [&](std::string_view start) { return key.starts_with(start); });
 }
 
@@ -51,10 +53,12 @@ class ConfReader {
         for (const Setting& setting : statement) read_setting(setting);
       }
     }
-    if (site_.nodes.empty()) throw InputError((folder / "slurm.conf").string(), "no NodeName line. Copy the files that it includes too.");
+    if (site_.nodes.empty())
+      throw InputError((folder / "slurm.conf").string(), "no NodeName line. Copy the files that it includes too.");
     for (const char* kind : {"nodeset", "partitionname"}) {
       for (const Statement& statement : statements) {
-        if (statement.front().key == kind) kind == std::string_view("nodeset") ? read_node_set(statement) : read_partition(statement);
+        if (statement.front().key == kind)
+          kind == std::string_view("nodeset") ? read_node_set(statement) : read_partition(statement);
       }
     }
     if (exists(folder / "sacctmgr-assoc.txt")) slurm::read_associations(folder / "sacctmgr-assoc.txt", cluster_, site_);
@@ -81,10 +85,12 @@ class ConfReader {
 
   void read_scheduler_parameters(const Setting& list) {
     Timers& timers = site_.config.timers;
-    const std::map<std::string, Seconds*> times{{"sched_interval", &timers.sched_interval}, {"bf_interval", &timers.bf_interval},
+    const std::map<std::string, Seconds*> times{{"sched_interval", &timers.sched_interval},
+                                                {"bf_interval", &timers.bf_interval},
                                                 {"bf_resolution", &timers.bf_resolution}};
     const std::map<std::string, int*> counts{{"default_queue_depth", &timers.default_queue_depth},
-        {"bf_max_job_test", &timers.bf_max_job_test}, {"bf_max_job_user", &timers.bf_max_job_user}};
+                                             {"bf_max_job_test", &timers.bf_max_job_test},
+                                             {"bf_max_job_user", &timers.bf_max_job_user}};
     for (const auto entry : split(list.value, ',')) {
       const auto [name, value] = split_once(entry, '=');
       const Setting option{std::string(name), lowercase(name), std::string(value), list.place};
@@ -106,10 +112,18 @@ class ConfReader {
 
   bool read_priority(const Setting& setting) {
     PrioritySpec& spec = site_.config.priority;
-    const std::map<std::string, double*> weights{{"age", &spec.age}, {"fairshare", &spec.fair_share}, {"jobsize", &spec.job_size},
-                                                 {"partition", &spec.partition}, {"qos", &spec.qos}};
-    const std::map<std::string, Seconds> resets{{"none", {}}, {"now", {}}, {"daily", kDay}, {"weekly", kWeek},
-                                                {"monthly", kYear / 12}, {"quarterly", kYear / 4}, {"yearly", kYear}};
+    const std::map<std::string, double*> weights{{"age", &spec.age},
+                                                 {"fairshare", &spec.fair_share},
+                                                 {"jobsize", &spec.job_size},
+                                                 {"partition", &spec.partition},
+                                                 {"qos", &spec.qos}};
+    const std::map<std::string, Seconds> resets{{"none", {}},
+                                                {"now", {}},
+                                                {"daily", kDay},
+                                                {"weekly", kWeek},
+                                                {"monthly", kYear / 12},
+                                                {"quarterly", kYear / 4},
+                                                {"yearly", kYear}};
     const std::string key = setting.key.substr(std::string_view("priority").size());
     if (key.starts_with("weight") && weights.contains(key.substr(6))) {
       *weights.at(key.substr(6)) = setting.number();
@@ -126,7 +140,8 @@ class ConfReader {
     } else if (key == "flags") {
       site_.config.billing.largest_only = setting.has("max_tres");
       for (const auto flag : split(setting.value, ',')) {
-        if (!contains(",max_tres,fair_tree,,", ',' + lowercase(flag) + ',')) note_once(site_.ignored, fmt::format("{}: {}", setting.name, flag));
+        if (!contains(",max_tres,fair_tree,,", ',' + lowercase(flag) + ','))
+          note_once(site_.ignored, fmt::format("{}: {}", setting.name, flag));
       }
     } else {
       return setting.value == "0";
@@ -159,7 +174,8 @@ class ConfReader {
   }
 
   /// The line's settings over those of the DEFAULT lines so far. Nothing for a DEFAULT line itself.
-  static std::optional<std::map<std::string, Setting>> with_defaults(const Statement& statement, std::map<std::string, Setting>& defaults) {
+  static std::optional<std::map<std::string, Setting>> with_defaults(const Statement& statement,
+                                                                     std::map<std::string, Setting>& defaults) {
     std::map<std::string, Setting> settings = defaults;
     for (std::size_t i = 1; i < statement.size(); ++i) settings.insert_or_assign(statement[i].key, statement[i]);
     if (!statement.front().has("default")) return settings;
@@ -181,18 +197,22 @@ class ConfReader {
       } else if (key == "realmemory") {
         node.memory_mib = setting.number(1);
       } else if (key == "gres") {
-        for_each_gres_gpu(setting.value, [&](std::string_view type, double count) { node.gpus[std::string(type)] += std::clamp(count, 0.0, 1e6); });
+        for_each_gres_gpu(setting.value, [&](std::string_view type, double count) {
+          node.gpus[std::string(type)] += std::clamp(count, 0.0, 1e6);
+        });
       } else if (key.starts_with("feature")) {
         features = setting.value;
       } else if (key == "state" && setting.has("future")) {
         return note_once(site_.ignored, "nodes with State=FUTURE");
-      } else if (key == "weight" || contains(key, "spec") || (key == "state" && !setting.has("unknown") && !setting.has("idle"))) {
+      } else if (key == "weight" || contains(key, "spec") ||
+                 (key == "state" && !setting.has("unknown") && !setting.has("idle"))) {
         note_once(site_.ignored, setting.name + " of nodes");
       }
     }
     node.cpus = cpus.value_or(node.cpus);
     for (const std::string& name : hosts_of(statement.front())) {
-      if (groups_.contains(name)) statement.front().fail(fmt::format("{} is defined twice. Keep one.", in_quotes(name)));
+      if (groups_.contains(name))
+        statement.front().fail(fmt::format("{} is defined twice. Keep one.", in_quotes(name)));
       groups_[name] = {site_.nodes.size()};
       groups_["ALL"].push_back(site_.nodes.size());
       for (const auto feature : split(features, ',')) by_feature_[std::string(feature)].push_back(site_.nodes.size());
@@ -206,7 +226,8 @@ class ConfReader {
     for (const std::string& name : hosts_of(setting)) {
       const auto group = groups_.find(lowercase(name) == "all" ? "ALL" : name);
       if (group == groups_.end()) {
-        note_once(site_.warnings, fmt::format("{}: some of {} have no NodeName line in service, and are left out.", setting.place, in_quotes(setting.value)));
+        note_once(site_.warnings, fmt::format("{}: some of {} have no NodeName line in service, and are left out.",
+                                              setting.place, in_quotes(setting.value)));
       } else {
         nodes.insert(group->second.begin(), group->second.end());
       }
@@ -232,7 +253,8 @@ class ConfReader {
       const std::size_t digits = std::min(text.find_first_not_of("0123456789."), text.size());
       const auto weight = to_number(text.substr(0, digits));
       const auto per = parse_size('1' + std::string(text.substr(digits)), kMebibyte);  // Mem=0.25G is a quarter per GiB
-      if (!weight || !per) setting.fail(fmt::format("{} is not a weight. Write it as in GRES/gpu=8.", in_quotes(entry)));
+      if (!weight || !per)
+        setting.fail(fmt::format("{} is not a weight. Write it as in GRES/gpu=8.", in_quotes(entry)));
       if (resource == "cpu") {
         billing.cpu = *weight;
       } else if (resource == "mem") {

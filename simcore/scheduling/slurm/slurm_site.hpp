@@ -30,7 +30,7 @@ struct SlurmSite {
   bool whole_nodes = false;  ///< select/linear
   bool counts_memory = true;
   SchedulerConfig config;
-  std::vector<std::string> ignored;  ///< settings that bear on scheduling but are not modelled
+  std::vector<std::string> ignored;    ///< settings that bear on scheduling but are not modelled
   std::vector<std::string> unrelated;  ///< settings that do not bear on it, such as log files and ports
   std::vector<std::string> warnings;
 };

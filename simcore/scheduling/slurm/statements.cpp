@@ -18,7 +18,8 @@ namespace fs = std::filesystem;
 Statement parse_statement(std::string_view line, const std::string& place) {
   Statement statement;
   for (line = trimmed(line); !line.empty(); line = trimmed(line)) {
-    if (!contains(line, "=")) throw InputError(place, fmt::format("{} is not a setting. Write Key=Value.", in_quotes(line)));
+    if (!contains(line, "="))
+      throw InputError(place, fmt::format("{} is not a setting. Write Key=Value.", in_quotes(line)));
     auto [name, rest] = split_once(line, '=');
     rest = trimmed(rest);
     const bool quoted = rest.starts_with('"');
@@ -66,7 +67,8 @@ void include(std::string name, const std::string& place, Reading& reading) {
   if (const auto at = name.find("%c"); at != std::string::npos) name.replace(at, 2, reading.cluster);
   const auto files = find_included(name, reading.folder);
   if (files.empty() && !contains(name, "*")) {
-    throw InputError(place, fmt::format("the included file {} is missing. Copy it beside slurm.conf.", in_quotes(name)));
+    throw InputError(place,
+                     fmt::format("the included file {} is missing. Copy it beside slurm.conf.", in_quotes(name)));
   }
   for (const auto& file : files) {
     if (std::ranges::none_of(reading.open_files, [&](const fs::path& open) { return fs::equivalent(open, file); })) {
@@ -117,7 +119,9 @@ double Setting::number(double least, double most) const {
   return *parsed;
 }
 
-bool Setting::has(std::string_view word) const { return contains(',' + lowercase(value) + ',', fmt::format(",{},", word)); }
+bool Setting::has(std::string_view word) const {
+  return contains(',' + lowercase(value) + ',', fmt::format(",{},", word));
+}
 
 std::vector<Statement> read_statements(const fs::path& file) {
   Reading reading{.folder = file.parent_path()};

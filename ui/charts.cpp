@@ -1,0 +1,271 @@
+#include "ui/charts.hpp"
+
+#include <QBarCategoryAxis>
+#include <QBarSeries>
+#include <QBarSet>
+#include <QCategoryAxis>
+#include <QChartView>
+#include <QGraphicsLayout>
+#include <QHorizontalStackedBarSeries>
+#include <QLegendMarker>
+#include <QLineSeries>
+#include <QScatterSeries>
+#include <QValueAxis>
+#include <cmath>
+
+#include "hardware_db/support/text.hpp"
+#include "simcore/planning/report.hpp"
+#include "ui/theme.hpp"
+
+namespace rackcast::ui {
+namespace {
+
+/// Qt Charts takes every label for HTML.
+QString escaped(const std::string& text) { return qt(text).toHtmlEscaped(); }
+
+QChart* new_chart(const QString& title) {
+  auto* chart = new QChart;
+  QFont bold;
+  bold.setWeight(QFont::DemiBold);
+  chart->setTitle(title);
+  chart->setTitleFont(bold);
+  chart->setBackgroundRoundness(0);
+  chart->setBackgroundPen(QPen(QColor("#d5dae1")));
+  chart->setMargins({6, 2, 14, 0});
+  chart->layout()->setContentsMargins(0, 0, 0, 0);
+  chart->legend()->setAlignment(Qt::AlignRight);
+  chart->legend()->setShowToolTips(true);
+  chart->legend()->setContentsMargins(0, 0, 0, 0);
+  return chart;
+}
+
+template <typename Axis>
+Axis* add_axis(QChart* chart, Qt::Alignment side, const QString& title) {
+  auto* axis = new Axis;
+  axis->setTitleText(title);
+  axis->setTitleFont(QFont());
+  axis->setTruncateLabels(false);
+  axis->setGridLineColor(QColor("#e9edf2"));
+  chart->addAxis(axis, side);
+  return axis;
+}
+
+/// From zero to at least `highest`, with ticks at round numbers.
+QValueAxis* add_value_axis(QChart* chart, Qt::Alignment side, const QString& title, double highest) {
+  highest = highest > 0 ? highest : 1;
+  const double magnitude = std::pow(10, std::floor(std::log10(highest / 5)));
+  double step = magnitude;
+  for (const double factor : {2, 5, 10}) step = highest / step > 6 ? factor * magnitude : step;
+  auto* axis = add_axis<QValueAxis>(chart, side, title);
+  axis->setRange(0, std::ceil(highest / step - 1e-9) * step);
+  axis->setTickCount(static_cast<int>(std::lround(axis->max() / step)) + 1);
+  axis->setLabelFormat("%g");
+  return axis;
+}
+
+void attach(QChart* chart, QAbstractSeries* series) {
+  chart->addSeries(series);
+  for (QAbstractAxis* axis : chart->axes()) series->attachAxis(axis);
+}
+
+void add_line(QChart* chart, const QString& name, const QList<QPointF>& points, const QPen& pen) {
+  auto* line = new QLineSeries;
+  line->setName(name);
+  line->replace(points);
+  line->setPen(pen);
+  attach(chart, line);
+}
+
+QList<QPointF> timeline_points(const std::vector<double>& values, double step, double scale) {
+  QList<QPointF> points;
+  for (const double value : values) points.append({(static_cast<double>(points.size()) + 0.5) * step, value * scale});
+  return points;
+}
+
+/// A unit in which the largest value reads as a small number.
+struct Scale {
+  double size;
+  QString name;
+};
+
+Scale time_scale(double longest_s) {
+  if (longest_s > 3 * kDay.value()) return {kDay.value(), QObject::tr("days")};
+  if (longest_s > 3 * kHour.value()) return {kHour.value(), QObject::tr("hours")};
+  return {kMinute.value(), QObject::tr("minutes")};
+}
+
+Scale money_scale(double highest, const std::string& currency) {
+  if (highest >= 1e9) return {1e9, QObject::tr("%1 billion").arg(qt(currency))};
+  if (highest >= 1e6) return {1e6, QObject::tr("%1 million").arg(qt(currency))};
+  return {1e3, QObject::tr("%1 thousand").arg(qt(currency))};
+}
+
+template <typename Figure>
+double highest_of(const Comparison& comparison, Figure figure) {
+  double highest = 0;
+  for (const CandidateResult& candidate : comparison.candidates) highest = std::max(highest, figure(candidate));
+  return highest;
+}
+
+}  // namespace
+
+QChart* wait_chart(const Comparison& comparison) {
+  constexpr double kShortest = 10;  // seconds; the axis is logarithmic, and shorter waits are drawn here
+  QChart* chart = new_chart(QObject::tr("Queue wait"));
+  const double longest = std::max(
+      kHour.value(), highest_of(comparison, [](const auto& c) { return c.wait_s.value_or(WaitSummary{}).max; }));
+  auto* waits = add_axis<QCategoryAxis>(chart, Qt::AlignBottom, QObject::tr("Wait (logarithmic)"));
+  waits->setLabelsPosition(QCategoryAxis::AxisLabelsPositionOnValue);
+  waits->setRange(std::log10(kShortest), std::log10(1.5 * longest));
+  for (const auto& [label, time] :
+       {std::pair{"1 min", kMinute}, {"1 h", kHour}, {"1 day", kDay}, {"30 days", 30 * kDay}}) {
+    waits->append(label, std::log10(time.value()));
+  }
+  add_value_axis(chart, Qt::AlignLeft, QObject::tr("Jobs that wait longer (%)"),
+                 highest_of(comparison, [](const auto& c) {
+                   return std::min(100.0, 1.0 + static_cast<double>(std::ranges::count_if(
+                                                    c.wait_percentiles_s, [](double s) { return s > kShortest; })));
+                 }));
+  for (std::size_t index = 0; index < comparison.candidates.size(); ++index) {
+    const CandidateResult& candidate = comparison.candidates[index];
+    QList<QPointF> points;
+    for (const double wait : candidate.wait_percentiles_s) {
+      points.append({std::log10(std::max(kShortest, wait)), 100 - static_cast<double>(points.size())});
+    }
+    while (points.size() > 1 && points[1].x() == points[0].x()) points.removeFirst();
+    if (points.size() == 1) points.append({waits->max(), 0});
+    if (candidate.error) continue;
+    add_line(chart, escaped(candidate.name) + (candidate.overloaded ? QObject::tr(" (overloaded)") : ""), points,
+             QPen(series_colour(index), 2, candidate.overloaded ? Qt::DashLine : Qt::SolidLine));
+  }
+  return chart;
+}
+
+QChart* utilization_chart(const Comparison& comparison) {
+  QChart* chart = new_chart(QObject::tr("Utilisation over time"));
+  const double longest = highest_of(
+      comparison, [](const auto& c) { return c.timeline_step_s * static_cast<double>(c.utilization_timeline.size()); });
+  const Scale time = time_scale(longest);
+  add_value_axis(chart, Qt::AlignBottom, QObject::tr("Time (%1)").arg(time.name), longest / time.size);
+  add_value_axis(chart, Qt::AlignLeft, QObject::tr("Busy GPUs (%)"), 100);
+  for (std::size_t index = 0; index < comparison.candidates.size(); ++index) {
+    const CandidateResult& candidate = comparison.candidates[index];
+    if (candidate.error) continue;
+    add_line(chart, escaped(candidate.name),
+             timeline_points(candidate.utilization_timeline, candidate.timeline_step_s / time.size, 100),
+             QPen(series_colour(index), 1.3));
+  }
+  return chart;
+}
+
+QChart* cost_chart(const Comparison& comparison) {
+  // Not the candidates' colours: blues are bought once, the others are paid as time goes by.
+  static const std::map<std::string, const char*> colours{
+      {"Servers", "#1b3a5c"},           {"Network", "#3d6a96"}, {"Storage", "#7aa3c7"},
+      {"Racks and cooling", "#bcd3e6"}, {"Energy", "#8c4a12"},  {"Space", "#c47f3a"},
+      {"Support", "#e3b482"},           {"Staff", "#f3dcc0"},   {"Cloud bursting", "#7d8590"}};
+  QChart* chart = new_chart(QObject::tr("Total cost by item"));
+  const double highest = highest_of(comparison, [](const auto& c) { return c.tco.amount(); });
+  const Scale money = money_scale(highest, comparison.currency);
+  add_value_axis(chart, Qt::AlignBottom, money.name, highest / money.size);
+  auto* names = add_axis<QBarCategoryAxis>(chart, Qt::AlignLeft, {});
+  names->setGridLineVisible(false);
+
+  auto* bars = new QHorizontalStackedBarSeries;
+  std::map<std::string, QBarSet*> sets;
+  const auto count = static_cast<int>(comparison.candidates.size());
+  for (int row = 0; row < count; ++row) {  // bars are drawn from the bottom up
+    const CandidateResult& candidate = comparison.candidates[static_cast<std::size_t>(count - 1 - row)];
+    QString label = QFontMetrics(QFont()).elidedText(qt(candidate.name), Qt::ElideMiddle, 170).toHtmlEscaped();
+    while (names->categories().contains(label)) label += "&#8203;";  // the axis drops a label that it has already
+    names->append(label);
+    for (const CostItem& item : candidate.cost_items) {
+      QBarSet*& set = sets[item.name];
+      if (set == nullptr) {
+        set = new QBarSet(qt(item.name));
+        set->append(QList<double>(count, 0));
+        set->setColor(colours.contains(item.name) ? colours.at(item.name) : "#7d8590");
+        bars->append(set);
+      }
+      set->replace(row, item.amount.amount() / money.size);
+    }
+  }
+  bars->setBarWidth(0.6);
+  attach(chart, bars);
+  return chart;
+}
+
+QChart* own_or_rent_chart(const Comparison& comparison, std::size_t candidate) {
+  const CandidateResult& c = comparison.candidates.at(candidate);
+  QChart* chart = new_chart(QObject::tr("Own or rent: %1").arg(escaped(c.name)));
+  const double highest = std::max(c.own_line.at(1), c.rent_line.at(1));
+  const Scale money = money_scale(highest, comparison.currency);
+  add_value_axis(chart, Qt::AlignBottom, QObject::tr("Load (%)"), 100);
+  const double top = add_value_axis(chart, Qt::AlignLeft, money.name, highest / money.size)->max();
+  const auto point = [&](const CostLine& line, double load) { return QPointF(100 * load, line.at(load) / money.size); };
+  add_line(chart, QObject::tr("Own"), {point(c.own_line, 0), point(c.own_line, 1)},
+           QPen(series_colour(candidate), 2.5));
+  add_line(chart, QObject::tr("Rent from %1").arg(escaped(comparison.cloud_provider)),
+           {point(c.rent_line, 0), point(c.rent_line, 1)}, QPen(QColor("#7d8590"), 2.5));
+  const double load = 100 * std::min(1.0, c.offered_load);
+  add_line(chart, QObject::tr("This workload: %1").arg(qt(percent(c.offered_load))), {{load, 0}, {load, top}},
+           QPen(Qt::black, 1, Qt::DashLine));
+
+  auto* mark = new QScatterSeries;
+  const bool crosses = c.break_even_utilization <= 1;
+  mark->setName(crosses ? QObject::tr("Break-even: %1").arg(qt(percent(c.break_even_utilization)))
+                        : QObject::tr("No break-even"));
+  if (crosses) mark->append(point(c.own_line, c.break_even_utilization));
+  mark->setColor(Qt::black);
+  mark->setMarkerSize(11);
+  attach(chart, mark);
+  chart->legend()->setMarkerShape(QLegend::MarkerShapeFromSeries);
+  return chart;
+}
+
+QChart* offered_load_chart(const Audit& audit) {
+  QChart* chart = new_chart(QObject::tr("Offered load, had no job waited"));
+  const Scale time = time_scale(audit.span_s);
+  add_value_axis(chart, Qt::AlignBottom, QObject::tr("Time (%1)").arg(time.name), audit.span_s / time.size);
+  add_value_axis(chart, Qt::AlignLeft, QObject::tr("%1 in use").arg(qt(unit_name(audit.unit))),
+                 std::ranges::max(audit.offered_load));
+  add_line(chart, {}, timeline_points(audit.offered_load, audit.load_step_s / time.size, 1), QPen(series_colour(0), 2));
+  chart->legend()->hide();
+  return chart;
+}
+
+QChart* backtest_chart(const std::vector<BacktestRow>& rows, const std::string& title) {
+  QChart* chart = new_chart(escaped(title));
+  double longest = 0;
+  for (const BacktestRow& row : rows) longest = std::max({longest, row.wait_s, row.observed_wait_s});
+  const Scale time = time_scale(longest);
+  auto* names = add_axis<QBarCategoryAxis>(chart, Qt::AlignBottom, {});
+  names->setGridLineVisible(false);
+  names->setLabelsAngle(rows.size() > 8 ? -60 : 0);
+  add_value_axis(chart, Qt::AlignLeft, QObject::tr("Mean wait (%1)").arg(time.name), longest / time.size);
+  auto* replayed = new QBarSet(QObject::tr("Replayed"));
+  auto* recorded = new QBarSet(QObject::tr("Recorded"));
+  replayed->setColor(series_colour(0));
+  recorded->setColor(series_colour(1));
+  for (const BacktestRow& row : rows) {
+    names->append(escaped(row.name));
+    replayed->append(row.wait_s / time.size);
+    recorded->append(row.observed_wait_s / time.size);
+  }
+  auto* bars = new QBarSeries;
+  bars->append({replayed, recorded});
+  bars->setBarWidth(0.75);
+  attach(chart, bars);
+  return chart;
+}
+
+QChartView* view_of(QChart* chart) {
+  auto* view = new QChartView(chart);
+  view->setRenderHint(QPainter::Antialiasing);
+  view->setMinimumSize(380, 270);
+  view->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+  view->setAccessibleName(chart->title());
+  return view;
+}
+
+}  // namespace rackcast::ui

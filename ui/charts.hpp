@@ -1,0 +1,24 @@
+#pragma once
+
+#include "simcore/planning/result.hpp"
+
+class QChart;
+class QChartView;
+
+namespace rackcast::ui {
+
+// Each returns a new chart, which its view then owns.
+
+/// The share of jobs that start within each wait.
+[[nodiscard]] QChart* wait_chart(const Comparison& comparison);
+[[nodiscard]] QChart* utilization_chart(const Comparison& comparison);
+[[nodiscard]] QChart* cost_chart(const Comparison& comparison);
+/// Both costs against the load, with the break-even and this workload marked.
+[[nodiscard]] QChart* own_or_rent_chart(const Comparison& comparison, std::size_t candidate);
+[[nodiscard]] QChart* offered_load_chart(const Audit& audit);
+/// Replayed and recorded mean waits, side by side.
+[[nodiscard]] QChart* backtest_chart(const std::vector<BacktestRow>& rows, const std::string& title);
+
+[[nodiscard]] QChartView* view_of(QChart* chart);
+
+}  // namespace rackcast::ui

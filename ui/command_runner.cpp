@@ -1,0 +1,74 @@
+#include "ui/command_runner.hpp"
+
+#include <QCoreApplication>
+
+namespace rackcast::ui {
+
+CommandRunner::~CommandRunner() {
+  blockSignals(true);
+  cancel();
+}
+
+void CommandRunner::start(const QStringList& arguments, const QByteArray& plan) {
+  cancel();
+  messages_.clear();
+  process_ = new QProcess(this);
+  process_->setReadChannel(QProcess::StandardError);
+  connect(process_, &QProcess::readyReadStandardError, this, &CommandRunner::read_messages);
+  connect(process_, &QProcess::finished, this, &CommandRunner::finish);
+  connect(process_, &QProcess::errorOccurred, this, [this](QProcess::ProcessError error) {
+    if (error != QProcess::FailedToStart) return;
+    const QString program = process_->program();
+    let_go();
+    Q_EMIT failed(tr("%1 could not be started. Keep it in the same folder as this program.").arg(program));
+  });
+  Q_EMIT running_changed(true);
+  Q_EMIT progressed(0);
+  process_->start(QCoreApplication::applicationDirPath() + "/rackcast", arguments);
+  if (!is_running()) return;
+  process_->write(plan);
+  process_->closeWriteChannel();
+}
+
+void CommandRunner::cancel() {
+  if (!is_running()) return;
+  process_->disconnect(this);
+  process_->kill();  // its simulations end with it
+  process_->waitForFinished();
+  let_go();
+}
+
+void CommandRunner::let_go() {
+  process_->disconnect(this);
+  process_->deleteLater();
+  process_ = nullptr;
+  Q_EMIT running_changed(false);
+}
+
+void CommandRunner::read_messages() {
+  while (is_running() && process_->canReadLine()) {
+    const QString line = QString::fromUtf8(process_->readLine());
+    if (line.startsWith("progress ")) {
+      Q_EMIT progressed(line.section(' ', 1).toInt());
+    } else if (!line.startsWith("warning: ")) {  // the answer holds the warnings too
+      messages_ += line.startsWith("rackcast: ") ? line.section(' ', 1) : line;
+    }
+  }
+}
+
+void CommandRunner::finish() {
+  read_messages();
+  const QByteArray output = process_->readAllStandardOutput();
+  // A comparison in which one candidate failed exits with 1, and still has its answer.
+  const bool has_answer = process_->exitStatus() == QProcess::NormalExit && output.endsWith("\n}\n");
+  let_go();
+  if (has_answer) {
+    Q_EMIT answered(output.toStdString());
+  } else {
+    Q_EMIT failed(messages_.isEmpty()
+                      ? tr("The simulation was stopped from outside, perhaps for lack of memory. The plan is unharmed.")
+                      : messages_.trimmed());
+  }
+}
+
+}  // namespace rackcast::ui

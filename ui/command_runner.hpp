@@ -1,0 +1,40 @@
+#pragma once
+
+#include <QObject>
+#include <QPointer>
+#include <QProcess>
+
+namespace rackcast::ui {
+
+/// Runs the `rackcast` beside this program in the background, so that a simulation can be cancelled and cannot take the
+/// window down. Starting a command drops the one before, whose answer would be stale.
+class CommandRunner : public QObject {
+  Q_OBJECT
+
+ public:
+  using QObject::QObject;
+  CommandRunner(const CommandRunner&) = delete;
+  CommandRunner& operator=(const CommandRunner&) = delete;
+  ~CommandRunner() override;
+
+  /// `plan` goes to standard input. Ends in `answered` or `failed`, unless it is cancelled.
+  void start(const QStringList& arguments, const QByteArray& plan);
+  void cancel();
+  [[nodiscard]] bool is_running() const { return process_ != nullptr; }
+
+ Q_SIGNALS:
+  void running_changed(bool running);
+  void progressed(int percent);
+  void answered(const std::string& json);
+  void failed(const QString& message);
+
+ private:
+  void read_messages();
+  void finish();
+  void let_go();
+
+  QPointer<QProcess> process_;
+  QString messages_;
+};
+
+}  // namespace rackcast::ui

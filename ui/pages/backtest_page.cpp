@@ -1,0 +1,136 @@
+#include "ui/pages/backtest_page.hpp"
+
+#include <QChartView>
+#include <QFileDialog>
+#include <QHBoxLayout>
+#include <QLabel>
+#include <QScrollArea>
+
+#include "hardware_db/support/text.hpp"
+#include "ui/charts.hpp"
+#include "ui/theme.hpp"
+#include "ui/widgets/plan_form.hpp"
+#include "ui/widgets/text_table_view.hpp"
+
+namespace rackcast::ui {
+
+BacktestPage::BacktestPage(PlanDocument& document)
+    : document_(document),
+      form_(make_scroll_area()),
+      result_(make_scroll_area()),
+      stale_(make_label({}, Tone::kWarning)) {
+  form_->setFixedWidth(420);
+  auto* right = new QVBoxLayout;
+  right->addWidget(stale_);
+  right->addWidget(result_, 1);
+  auto* layout = new QHBoxLayout(this);
+  layout->setContentsMargins({});
+  layout->addWidget(form_);
+  layout->addLayout(right, 1);
+
+  connect(&document, &PlanDocument::restructured, this, &BacktestPage::build_form);
+  connect(&document, &PlanDocument::opened, this, &BacktestPage::show_nothing);
+  connect(&document, &PlanDocument::changed, this, [this] {
+    show_text(stale_, asked_ && asked_ != question() ? tr("The plan has changed since this replay.") : QString());
+  });
+  connect(&runner_, &CommandRunner::answered, this, &BacktestPage::show_result);
+  connect(&runner_, &CommandRunner::failed, this, [this](const QString& message) {
+    refill(result_)->addWidget(make_label(message, Tone::kError), 0, Qt::AlignTop);
+  });
+}
+
+Plan BacktestPage::question() const {
+  const Plan& plan = document_.plan();
+  Plan asked{.workload = plan.workload, .today = plan.today, .scheduler = plan.scheduler};
+  // The log as it was, on the whole machine: growth and availability belong to the forecast.
+  asked.workload.demand_factor = 1;
+  asked.scheduler.config.availability = 1;
+  return asked;
+}
+
+void BacktestPage::show_nothing() {
+  runner_.cancel();
+  asked_.reset();
+  show_text(stale_, {});
+  refill(result_)->addWidget(
+      make_label(tr("Before you trust a forecast, see whether Rackcast reproduces the waits that your log "
+                    "recorded. Describe today's machine, and choose Backtest."),
+                 Tone::kCard),
+      0, Qt::AlignTop);
+}
+
+void BacktestPage::build_form() {
+  const Plan& plan = document_.plan();
+  QVBoxLayout* column = refill(form_);
+  PlanForm form(document_, column);
+  form.section(tr("Today's machine"),
+               tr("Give a folder with slurm.conf, or describe equal nodes. A resource left empty is no constraint."));
+  form.row(tr("Slurm folder"), form.slurm_folder());
+  const auto set_kind = [](Plan& p, const std::string& kind) {
+    p.today = kind.empty() ? std::nullopt : std::optional(UniformMachine{4, {}, 8});
+  };
+  form.row(tr("Nodes"), form.choice_box(plan.today ? "equal" : "", {{"equal", tr("Equal nodes, as below")}},
+                                        tr("As in slurm.conf"), set_kind, true));
+  if (plan.today) {
+    const auto today = [](Plan& p) -> UniformMachine& { return p.today ? *p.today : p.today.emplace(); };
+    const QString free = tr("no constraint");
+    form.row(tr("Number of nodes"), form.number(at(today, &UniformMachine::nodes), {1, 1e6}));
+    form.row(tr("GPUs in each"), form.number(at(today, &UniformMachine::gpus_per_node), {1, 1e6}, free));
+    form.row(tr("Cores in each"), form.number(at(today, &UniformMachine::cpus_per_node), {1, 1e7}, free));
+    form.row(tr("Memory in each (GB)"),
+             form.number(at(today, &UniformMachine::memory_gb_per_node), {0.001, 1e9}, free));
+  }
+  form.row(tr("Replays to average"),
+           form.number_box(repeats_, {1, 1000}, true, {}, [this](Plan&, std::optional<double> count) {
+             repeats_ = static_cast<int>(count.value_or(1));
+           }));
+  const auto export_jobs = [this] {
+    const QString path = QFileDialog::getSaveFileName(this, tr("Export each job's start and end"), "schedule.csv",
+                                                      tr("CSV files (*.csv)"));
+    if (!path.isEmpty()) run(false, {"--jobs-out", path});
+  };
+  form.add(button_row({{tr("Backtest"), [this] { run(true); }},
+                       {tr("Replay only"), [this] { run(false); }},
+                       {tr("Export schedule…"), export_jobs}}));
+  column->addStretch();
+}
+
+void BacktestPage::run(bool backtest, const QStringList& more_arguments) {
+  QStringList arguments{"replay", "--plan", "-", "--json", "--progress", "--repeats", QString::number(repeats_)};
+  if (backtest) arguments << "--backtest";
+  show_nothing();
+  runner_.start(arguments + more_arguments, QByteArray::fromStdString(to_json_text(asked_.emplace(question()), {})));
+}
+
+void BacktestPage::show_result(const std::string& json) {
+  const auto result = from_json_text<ReplayResult>(json);
+  QVBoxLayout* column = refill(result_);
+  if (const auto& backtest = result.backtest) {
+    QLabel* verdict =
+        make_label(as_lines(backtest->verdict), backtest->grade == "close" ? Tone::kCard : Tone::kWarning);
+    verdict->setObjectName("verdict");
+    column->addWidget(verdict);
+    if (const auto& fit = backtest->fit) {
+      column->addWidget(button_row(
+          {{tr("Forecast with %1 availability").arg(qt(percent(fit->availability))), [this, share = fit->availability] {
+              document_.restructure([&](Plan& plan) { plan.scheduler.config.availability = share; });
+            }}}));
+    }
+  }
+  add_table(column, replay_table(result));
+  column->addWidget(make_label(as_lines(result.warnings, "•  "), Tone::kWarning));
+  if (const auto& backtest = result.backtest) {
+    column->addWidget(view_of(backtest_chart(backtest->by_month, "Mean wait by month")));
+    column->addWidget(
+        view_of(backtest_chart(backtest->by_size, "Mean wait by job size, in " + unit_name(result.unit))));
+    add_table(column, backtest_table("By month", "Month", backtest->by_month));
+    add_table(column, backtest_table("By job size", unit_name(result.unit), backtest->by_size));
+  }
+  add_list(column, tr("Slurm settings that are not modelled"), result.ignored_settings);
+  if (!result.unrelated_settings.empty()) {
+    add_list(column, tr("Slurm settings that do not bear on a replay"), {listed(result.unrelated_settings, "and")});
+  }
+  column->addStretch();
+}
+
+}  // namespace rackcast::ui

@@ -1,0 +1,100 @@
+#include "ui/pages/site_page.hpp"
+
+#include <QHBoxLayout>
+#include <QLabel>
+#include <QScrollArea>
+
+#include "hardware_db/support/text.hpp"
+#include "ui/theme.hpp"
+#include "ui/widgets/plan_form.hpp"
+
+namespace rackcast::ui {
+
+SitePage::SitePage(PlanDocument& document)
+    : document_(document), left_(make_scroll_area()), right_(make_scroll_area()) {
+  auto* layout = new QHBoxLayout(this);
+  layout->setContentsMargins({});
+  layout->addWidget(left_, 1);
+  layout->addWidget(right_, 1);
+  connect(&document, &PlanDocument::restructured, this, &SitePage::build_site);
+  connect(&document, &PlanDocument::restructured, this, &SitePage::build_cloud_and_scheduler);
+}
+
+void SitePage::build_site() {
+  const Catalog& catalog = Catalog::built_in();
+  QVBoxLayout* column = refill(left_);
+  PlanForm form(document_, column);
+  form.section(tr("Plan"), tr("Every price that you type is in this currency, without tax."));
+  form.row(tr("Title"), form.text(at(&Plan::name)));
+  form.row(tr("Currency"), form.choice(at(&Plan::currency), plain_choices(catalog.currencies.ids()),
+                                       tr("Default (%1)").arg(kDefaultCurrency)));
+  form.row(tr("Service life (years)"), form.number(at(&Plan::years), {0.1, 30}, QString::number(kDefaultYears)));
+  form.row(tr("Purchase budget"), form.number(at(&Plan::budget), {0, 1e15}, tr("no limit")));
+
+  const auto site = at(&Plan::site);
+  form.section(tr("Room"));
+  form.row(tr("Country"),
+           form.choice(at(site, &SiteSpec::country), named_choices(catalog.countries), tr("Default (EU average)")));
+  form.row(tr("Cooling"),
+           form.choice(at(site, &SiteSpec::cooling), named_choices(catalog.cooling), tr("Default (air)")));
+  form.row(tr("Room limit (kW)"), form.number(at(site, &SiteSpec::max_it_kw), {0.1, 1e7}, tr("no limit")));
+  form.row(tr("Rack limit (kW)"), form.number(at(site, &SiteSpec::max_rack_kw), {1, 1e4}, tr("usual for the cooling")));
+  form.row(tr("PUE"), form.number(at(site, &SiteSpec::pue), {1, 5}, tr("usual for the cooling")));
+  const QString usual = tr("usual for the country");
+  form.row(tr("Electricity, a kWh"), form.number(at(site, &SiteSpec::electricity_per_kwh), {0, 1e6}, usual));
+  form.row(tr("Space, a kW-month"), form.number(at(site, &SiteSpec::space_per_kw_month), {0, 1e9}, usual));
+  form.row(tr("Staff, a person-year"), form.number(at(site, &SiteSpec::staff_per_year), {0, 1e11}, usual));
+  column->addStretch();
+}
+
+void SitePage::build_cloud_and_scheduler() {
+  const Catalog& catalog = Catalog::built_in();
+  const Plan& plan = document_.plan();
+  const std::string provider = plan.cloud.provider.value_or(kDefaultProvider);
+  QVBoxLayout* column = refill(right_);
+  PlanForm form(document_, column);
+  form.section(tr("Cloud"), tr("For renting instead of buying, and for bursting."));
+  const auto set_provider = [](Plan& p, const std::string& id) {
+    p.cloud = {.provider = id, .discount = p.cloud.discount};
+  };
+  form.row(tr("Provider"), form.choice_box(provider, plain_choices(catalog.providers.ids()), {}, set_provider, true));
+  form.row(tr("Region"), form.choice(at(&Plan::cloud, &CloudSpec::region), plain_choices(regions_of(provider, catalog)),
+                                     tr("Nearest the site")));
+  Choices gpus = plain_choices(gpus_of(provider, catalog));
+  const std::string rented = listed(plan.cloud.gpus, "or");
+  if (plan.cloud.gpus.size() > 1) gpus.emplace_back(rented, qt(rented));
+  form.row(tr("GPU to rent"),
+           form.choice_box(rented, gpus, tr("Cheapest for each job"),
+                           [rented, several = plan.cloud.gpus](Plan& p, const std::string& id) {
+                             p.cloud.gpus = id == rented ? several : std::vector<std::string>(id.empty() ? 0 : 1, id);
+                           }));
+  form.row(tr("Discount (0 to 0.99)"), form.number(at(&Plan::cloud, &CloudSpec::discount), {0, 0.99}, tr("none")));
+
+  const auto config = at(&Plan::scheduler, &SchedulerSpec::config);
+  form.section(tr("Scheduler"),
+               tr("Accounts, caps, QoS, partitions and timers come from a Slurm folder, or from the plan's text."));
+  const Choices policies{{"backfill", tr("Backfill, as Slurm")},
+                         {"builtin", tr("Slurm without backfill")},
+                         {"easy", tr("EASY backfill")},
+                         {"fifo", tr("Strict order")}};
+  form.row(tr("Policy"), form.choice_box(plan.scheduler.policy ? name_of(*plan.scheduler.policy) : "", policies,
+                                         plan.scheduler.slurm ? tr("As in slurm.conf") : tr("Default (backfill)"),
+                                         [](Plan& p, const std::string& name) {
+                                           p.scheduler.policy =
+                                               name.empty() ? std::nullopt : std::optional(policy_named(name));
+                                         }));
+  form.row(tr("Slurm folder"), form.slurm_folder());
+  form.row(tr("Availability (0.1 to 1)"), form.number(at(config, &SchedulerConfig::availability), {0.1, 1}));
+  form.row(tr("No time limit: run time ×"), form.number(at(config, &SchedulerConfig::limit_multiple), {1, 1000}));
+  if (!plan.scheduler.slurm) {
+    const auto priority = at(config, &SchedulerConfig::priority);
+    form.row(tr("Weight of fair share"), form.number(at(priority, &PrioritySpec::fair_share), {0, 4e9}));
+    form.row(tr("Weight of age"), form.number(at(priority, &PrioritySpec::age), {0, 4e9}));
+    form.row(tr("Weight of job size"), form.number(at(priority, &PrioritySpec::job_size), {0, 4e9}));
+  }
+  form.add(form.flag(at(&Plan::scheduler, &SchedulerSpec::keep_gpu_types),
+                     tr("Jobs keep to the type of GPU that they asked for")));
+  column->addStretch();
+}
+
+}  // namespace rackcast::ui

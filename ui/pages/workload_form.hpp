@@ -1,0 +1,16 @@
+#pragma once
+
+#include "ui/widgets/plan_form.hpp"
+
+namespace rackcast::ui {
+
+/// Where the jobs come from, how to read them, and what they ran on.
+void build_workload_form(PlanForm& form, PlanDocument& document);
+
+/// Asks for accounting files. None where the user cancels.
+[[nodiscard]] std::vector<std::filesystem::path> choose_traces(QWidget* parent);
+
+/// A small team's work, as a starting point for someone with no trace.
+[[nodiscard]] WorkloadProfile first_profile();
+
+}  // namespace rackcast::ui

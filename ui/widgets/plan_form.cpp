@@ -1,0 +1,200 @@
+#include "ui/widgets/plan_form.hpp"
+
+#include <QCheckBox>
+#include <QComboBox>
+#include <QDoubleSpinBox>
+#include <QFileDialog>
+#include <QFormLayout>
+#include <QLabel>
+#include <QLineEdit>
+#include <QPushButton>
+#include <QWheelEvent>
+
+#include "ui/theme.hpp"
+
+namespace rackcast::ui {
+namespace {
+
+/// The wheel scrolls the page, and never changes a value that it passes over.
+template <typename Widget>
+class Unscrollable : public Widget {
+ protected:
+  void wheelEvent(QWheelEvent* event) override { event->ignore(); }
+};
+
+/// Shows no needless zeros. An optional one is empty while unset, which it stores as one less than its least value.
+class NumberBox : public Unscrollable<QDoubleSpinBox> {
+ public:
+  NumberBox(const Range& range, bool whole, const QString& unset) : least_(range.least), optional_(!unset.isEmpty()) {
+    setDecimals(whole ? 0 : 6);
+    setRange(optional_ ? least_ - 1 : least_, range.most);
+    setSingleStep(whole || range.most > 20 ? 1 : 0.05);
+    setButtonSymbols(whole && !optional_ ? UpDownArrows : NoButtons);
+    setFocusPolicy(Qt::StrongFocus);
+    setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    setMinimumWidth(std::max(56, fontMetrics().horizontalAdvance(unset) + 16));
+    lineEdit()->setPlaceholderText(unset);
+  }
+
+  [[nodiscard]] std::optional<double> number() const {
+    return value() < least_ ? std::nullopt : std::optional(value());
+  }
+
+  [[nodiscard]] QString textFromValue(double value) const override {
+    return value < least_ ? QString() : locale().toString(value, 'f', QLocale::FloatingPointShortest);
+  }
+  [[nodiscard]] double valueFromText(const QString& text) const override {
+    return text.isEmpty() ? minimum() : locale().toDouble(text.trimmed());
+  }
+  QValidator::State validate(QString& text, int& /*position*/) const override {
+    if (text.isEmpty()) return optional_ ? QValidator::Acceptable : QValidator::Intermediate;
+    if (std::ranges::any_of(text, [](QChar c) { return c.isLetter() || c == '-'; })) return QValidator::Invalid;
+    bool is_number = false;
+    const double value = locale().toDouble(text.trimmed(), &is_number);
+    return is_number && value >= least_ && value <= maximum() ? QValidator::Acceptable : QValidator::Intermediate;
+  }
+  void fixup(QString& /*text*/) const override {}  // dropping a stray group separator would turn 1,5 into 15
+
+ private:
+  double least_;
+  bool optional_;
+};
+
+}  // namespace
+
+Choices plain_choices(const std::vector<std::string>& ids) {
+  Choices choices;
+  for (const std::string& id : ids) choices.emplace_back(id, qt(id));
+  return choices;
+}
+
+QWidget* button_row(const std::vector<std::pair<QString, std::function<void()>>>& buttons) {
+  auto* row = new QWidget;
+  auto* layout = new QHBoxLayout(row);
+  layout->setContentsMargins({});
+  for (const auto& [label, action] : buttons) {
+    auto* button = new QPushButton(label);
+    QObject::connect(button, &QPushButton::clicked, button, action);
+    layout->addWidget(button);
+  }
+  layout->addStretch();
+  return row;
+}
+
+void PlanForm::section(const QString& title, const QString& explanation) {
+  add(make_label(title, Tone::kHeading));
+  if (!explanation.isEmpty()) add(make_label(explanation, Tone::kQuiet));
+}
+
+void PlanForm::add(QWidget* widget) {
+  column_->addWidget(widget);
+  rows_ = nullptr;
+}
+
+void PlanForm::row(const QString& label, QWidget* widget) {
+  constexpr int kLabelWidth = 175;
+  constexpr int kWidestField = 320;
+  if (rows_ == nullptr) {
+    rows_ = new QFormLayout;
+    column_->addLayout(rows_);
+  }
+  auto* caption = new QLabel(label);
+  caption->setMinimumWidth(kLabelWidth);
+  caption->setBuddy(widget);
+  widget->setAccessibleName(label);
+  widget->setMaximumWidth(kWidestField);
+  widget->setSizePolicy(QSizePolicy::Expanding, widget->sizePolicy().verticalPolicy());
+  rows_->addRow(caption, widget);
+}
+
+QWidget* PlanForm::number_box(std::optional<double> value, const Range& range, bool whole, const QString& unset,
+                              const std::function<void(Plan&, std::optional<double>)>& set) {
+  auto* box = new NumberBox(range, whole, unset);
+  box->setValue(value.value_or(box->minimum()));
+  box->setToolTip(QObject::tr("From %L1 to %L2").arg(range.least).arg(range.most, 0, 'g', 15));
+  QObject::connect(box, &QDoubleSpinBox::valueChanged, &document_,
+                   [box, set, &document = document_] { document.edit([&](Plan& plan) { set(plan, box->number()); }); });
+  return box;
+}
+
+QWidget* PlanForm::choice_box(const std::string& value, const Choices& choices, const QString& unset,
+                              const SetText& set, bool restructures) {
+  auto* box = new Unscrollable<QComboBox>;
+  box->setFocusPolicy(Qt::StrongFocus);
+  box->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+  box->setMinimumContentsLength(10);
+  if (!unset.isEmpty()) box->addItem(unset, QString(""));
+  for (const auto& [id, label] : choices) box->addItem(label, qt(id));
+  box->setCurrentIndex(box->findData(qt(value)));
+  QObject::connect(box, &QComboBox::currentIndexChanged, &document_, [box, set, restructures, &document = document_] {
+    const auto change = [&](Plan& plan) { set(plan, box->currentData().toString().toStdString()); };
+    restructures ? document.restructure(change) : document.edit(change);
+  });
+  return box;
+}
+
+QWidget* PlanForm::text_box(const std::string& value, const QString& unset, const SetText& set) {
+  auto* box = new QLineEdit(qt(value));
+  box->setPlaceholderText(unset);
+  box->setCursorPosition(0);
+  QObject::connect(box, &QLineEdit::textChanged, &document_, [set, &document = document_](const QString& text) {
+    document.edit([&](Plan& plan) { set(plan, text.trimmed().toStdString()); });
+  });
+  return box;
+}
+
+QWidget* PlanForm::check_box(bool value, const QString& label, const std::function<void(Plan&, bool)>& set) {
+  auto* box = new QCheckBox(label);
+  box->setChecked(value);
+  QObject::connect(box, &QCheckBox::toggled, &document_,
+                   [set, &document = document_](bool on) { document.edit([&](Plan& plan) { set(plan, on); }); });
+  return box;
+}
+
+QWidget* PlanForm::slurm_folder() {
+  PlanDocument& document = document_;
+  const auto choose = [&document] {
+    const QString folder = QFileDialog::getExistingDirectory(nullptr, QObject::tr("The folder that holds slurm.conf"));
+    if (!folder.isEmpty()) document.restructure([&](Plan& plan) { plan.scheduler.slurm = folder.toStdString(); });
+  };
+  if (!shown_.scheduler.slurm) return button_row({{QObject::tr("Choose…"), choose}});
+  QWidget* buttons = button_row({{QObject::tr("Clear"), [&document] {
+                                    document.restructure([](Plan& plan) { plan.scheduler.slurm.reset(); });
+                                  }}});
+  auto* path = new QLineEdit(qt(shown_.scheduler.slurm->string()));
+  path->setReadOnly(true);
+  qobject_cast<QHBoxLayout*>(buttons->layout())->insertWidget(0, path, 1);
+  return buttons;
+}
+
+void PlanForm::grid(const QStringList& headings, const std::vector<std::vector<QWidget*>>& rows,
+                    const QString& add_label, bool removable, const PlanDocument::Edit& append,
+                    const std::function<void(Plan&, std::size_t)>& remove) {
+  PlanDocument& document = document_;
+  auto* table = new QWidget;
+  auto* layout = new QGridLayout(table);
+  layout->setContentsMargins({});
+  layout->setSpacing(4);
+  for (int row = 0; row < std::ssize(rows); ++row) {
+    const auto index = static_cast<std::size_t>(row);
+    int column = 0;
+    for (QWidget* cell : rows[index]) {
+      if (row == 0) layout->addWidget(make_label(headings[column], Tone::kQuiet), 0, column, Qt::AlignBottom);
+      cell->setAccessibleName(QString("%1 %2").arg(headings[column]).arg(row + 1));
+      layout->setColumnStretch(column, qobject_cast<QDoubleSpinBox*>(cell) != nullptr ? 1 : 3);
+      layout->addWidget(cell, row + 1, column++);
+    }
+    auto* button = new QPushButton("×");
+    button->setFixedWidth(26);
+    button->setToolTip(QObject::tr("Remove this row"));
+    button->setAccessibleName(button->toolTip());
+    button->setEnabled(removable);
+    QObject::connect(button, &QPushButton::clicked, button,
+                     [&document, remove, index] { document.restructure([&](Plan& plan) { remove(plan, index); }); });
+    layout->addWidget(button, row + 1, column);
+  }
+  add(table);
+  add(button_row({{add_label, [&document, append] { document.restructure(append); }}}));
+}
+
+}  // namespace rackcast::ui
