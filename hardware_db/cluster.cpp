@@ -18,8 +18,9 @@ std::string_view last_date(const Provenance& provenance) {
 }
 
 bool can_hold(const Server& server, const Gpu& gpu, int gpus) {
+  if (gpus > server.gpu_count.count()) return false;
   if (server.gpu) return *server.gpu == gpu.id;
-  return server.for_modules ? !gpu.is_card : gpu.is_card && server.gpu_count.count() >= gpus;
+  return server.for_modules != gpu.is_card;
 }
 
 /// A server sold in just this shape is best. Cards then go in the smallest host, and modules take a share of the

@@ -1,0 +1,31 @@
+find_package(Catch2 2.13 REQUIRED)
+include(Catch)
+
+add_library(test_support STATIC support/catch_main.cpp support/helpers.cpp)
+target_link_libraries(test_support PUBLIC Catch2::Catch2 simcore)
+target_compile_definitions(test_support PRIVATE RACKCAST_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+
+function(add_suite name)
+  cmake_parse_arguments(PARSE_ARGV 1 suite "" "" "SOURCES;LIBRARIES")
+  add_executable(${name}_tests ${suite_SOURCES})
+  target_link_libraries(${name}_tests PRIVATE test_support ${suite_LIBRARIES})
+  # Tests gain nothing from optimisation, and build several times faster without it.
+  target_compile_options(${name}_tests PRIVATE -O0)
+  catch_discover_tests(${name}_tests TEST_PREFIX "${name}: " PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED:" TIMEOUT 300)
+endfunction()
+target_compile_options(test_support PRIVATE -O0)
+
+add_suite(hardware_db SOURCES hardware_db/cluster_test.cpp hardware_db/support_test.cpp)
+add_suite(workloads LIBRARIES ZLIB::ZLIB SOURCES
+  workloads/csv_test.cpp workloads/other_formats_test.cpp workloads/sacct_test.cpp workloads/trace_test.cpp)
+add_suite(simcore LIBRARIES engine PkgConfig::SimGrid SOURCES
+  simcore/compare_test.cpp simcore/engine_test.cpp simcore/plan_test.cpp simcore/reference_test.cpp
+  simcore/replay_test.cpp simcore/scheduling_properties_test.cpp simcore/scheduling_test.cpp
+  simcore/slurm_site_test.cpp)
+add_suite(cli SOURCES app/cli_test.cpp)
+target_compile_definitions(cli_tests PRIVATE RACKCAST_PROGRAM="$<TARGET_FILE:rackcast>")
+add_dependencies(cli_tests rackcast)
+if(RACKCAST_DESKTOP)
+  add_suite(ui LIBRARIES ui Qt6::Test SOURCES ui/window_test.cpp)
+  add_dependencies(ui_tests rackcast)
+endif()

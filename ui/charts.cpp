@@ -153,7 +153,7 @@ QChart* utilization_chart(const Comparison& comparison) {
     if (candidate.error) continue;
     add_line(chart, escaped(candidate.name),
              timeline_points(candidate.utilization_timeline, candidate.timeline_step_s / time.size, 100),
-             QPen(series_colour(index), 1.3));
+             QPen(series_colour(index), 1.6));
   }
   return chart;
 }
@@ -260,10 +260,16 @@ QChart* backtest_chart(const std::vector<BacktestRow>& rows, const std::string& 
 }
 
 QChartView* view_of(QChart* chart) {
-  auto* view = new QChartView(chart);
+  // A graphics view asks for as much room as its scene had last, and so would only ever grow.
+  class View : public QChartView {
+   public:
+    using QChartView::QChartView;
+    [[nodiscard]] QSize sizeHint() const override { return minimumSize(); }
+  };
+  auto* view = new View(chart);
   view->setRenderHint(QPainter::Antialiasing);
   view->setMinimumSize(380, 270);
-  view->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+  
   view->setAccessibleName(chart->title());
   return view;
 }

@@ -61,6 +61,7 @@ MainWindow::MainWindow()
 MainWindow::~MainWindow() { delete takeCentralWidget(); }  // the pages must go before the document that they refer to
 
 void MainWindow::build_pages() {
+  navigation_->setObjectName("navigation");
   auto* pages = new QStackedWidget;
   const std::vector<std::pair<QString, QWidget*>> in_order{{tr("Workload"), new WorkloadPage(document_)},
                                                            {tr("Backtest"), backtest_},
@@ -72,10 +73,11 @@ void MainWindow::build_pages() {
   for (const auto& [name, page] : in_order) {
     const int row = pages->addWidget(page);
     navigation_->addItem(name);
+    navigation_->item(row)->setSizeHint({0, 2 * fontMetrics().height() + 2});
     view->addAction(name, QKeySequence(QString("Ctrl+%1").arg(row + 1)), this,
                     [this, row] { navigation_->setCurrentRow(row); });
   }
-  navigation_->setObjectName("navigation");
+  
   navigation_->setAccessibleName(tr("Pages"));
   navigation_->setFixedWidth(140);
   connect(navigation_, &QListWidget::currentRowChanged, pages, &QStackedWidget::setCurrentIndex);

@@ -21,17 +21,18 @@ void apply_theme() {
   QApplication::setPalette(palette);
   qApp->setStyleSheet(R"(
     QLabel[tone="1"] { color: #56606c; }
-    QLabel[tone="2"] { font-weight: 600; font-size: 11pt; padding-top: 6px; }
+    QLabel[tone="2"] { font-weight: 600; font-size: 11pt; padding-top: 6px; qproperty-indent: 0; }
     QLabel[tone="3"] { background: #e8f2fa; border-left: 4px solid #0b66a8; padding: 8px 10px; }
     QLabel[tone="4"] { background: #fff5dd; border-left: 4px solid #e69f00; padding: 8px 10px; }
     QLabel[tone="5"] { background: #fdeae2; border-left: 4px solid #d55e00; padding: 8px 10px; }
     QListWidget#navigation { background: #e9edf2; border: none; outline: none; padding-top: 6px; }
-    QListWidget#navigation::item { padding: 9px 12px; }
+    QListWidget#navigation::item { padding-left: 12px; }
     QListWidget#navigation::item:selected { background: #0b66a8; color: white; }
     QToolBar { border: none; border-bottom: 1px solid #d5dae1; padding: 4px; spacing: 4px; }
     QToolButton#primary { background: #0b66a8; color: white; border-radius: 3px; padding: 4px 14px; font-weight: 600; }
     QToolButton#primary:disabled { background: #a9bccb; }
     QTableView { border: 1px solid #d5dae1; }
+    QTableView::item { padding: 0 5px; }
     QHeaderView::section { background: #e9edf2; border: none; padding: 4px 8px; font-weight: 600; }
   )");
 }

@@ -12,6 +12,7 @@
 #include <array>
 #include <cerrno>
 #include <csignal>
+#include <cstdio>
 #include <list>
 #include <numeric>
 #include <system_error>
@@ -48,6 +49,7 @@ class Child {
   Child(std::size_t index, const Task& task, const ForkingSimulator::EngineFactory& make_engine) : index_(index) {
     std::array<int, 2> ends{};
     if (::pipe(ends.data()) != 0) throw std::system_error(errno, std::generic_category(), "cannot start a simulation");
+    (void)std::fflush(nullptr);  // or the child would write the parent's buffered output again
     const pid_t parent = ::getpid();
     process_ = ::fork();
     if (process_ == 0) {

@@ -146,9 +146,9 @@ class Backtester {
     return {.wait_s = row.wait_s / samples, .observed_wait_s = row.observed_wait_s / samples};
   }
 
-  /// The share of the machine, over the first half, that stood idle in the log although a job small enough for it had
-  /// been waiting for ten minutes. Drains, outages and limits show up here; so do nodes held for a large job, which is
-  /// why this only bounds the fit.
+  /// Over the times in the first half at which jobs had been waiting for ten minutes, the share of the machine that stood
+  /// idle although one of them would have fitted in it. Drains, outages and limits show up here; so do nodes held for a
+  /// large job, which is why this only bounds the fit.
   [[nodiscard]] double unexplained_idle_share() const {
     constexpr Seconds kPatience = 10 * kMinute;
     struct Change {
@@ -173,16 +173,18 @@ class Backtester {
     std::multiset<double> waiting;
     double idle = posed_.result.capacity;
     Seconds lost;
+    Seconds pressed;
     Seconds last = begin;
     for (const Change& change : changes) {
       const Seconds time = std::min(change.time, end);
+      if (!waiting.empty()) pressed += time - last;
       if (!waiting.empty() && *waiting.begin() <= idle) lost += idle * (time - last);
       last = time;
       idle -= change.busy;
       if (change.waiting > 0) waiting.insert(change.waiting);
       if (change.waiting < 0) waiting.erase(waiting.find(-change.waiting));
     }
-    return end > begin ? lost / (end - begin) / posed_.result.capacity : 0;
+    return pressed > Seconds{} ? lost / pressed / posed_.result.capacity : 0;
   }
 
   const Trace& trace_;

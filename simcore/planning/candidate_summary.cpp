@@ -72,7 +72,7 @@ Simulated summarise(const Trial& trial, const Problem& problem, const std::vecto
   for (const Outcome& outcome : outcomes) {
     if (outcome.fate == Fate::kRan) horizon = std::max(horizon, outcome.end);
   }
-  constexpr std::size_t kSteps = 120;
+  constexpr std::size_t kSteps = 52;  // weeks of a year, so that weekends do not beat against the steps
   Timeline timeline(Seconds{}, horizon, kSteps);
   Seconds gpu_time;
   Seconds solo_gpu_time;

@@ -5,6 +5,7 @@
 #include <QHeaderView>
 #include <QKeyEvent>
 #include <QLabel>
+#include <QPainter>
 #include <QScrollBar>
 #include <QVBoxLayout>
 #include <numeric>
@@ -12,6 +13,26 @@
 #include "ui/theme.hpp"
 
 namespace rackcast::ui {
+namespace {
+
+constexpr int kColourRole = Qt::UserRole;
+
+/// Underlines each section in its colour, where it has one.
+class ColouredHeader : public QHeaderView {
+ public:
+  ColouredHeader() : QHeaderView(Qt::Horizontal) {}
+
+ protected:
+  void paintSection(QPainter* painter, const QRect& rect, int section) const override {
+    painter->save();
+    QHeaderView::paintSection(painter, rect, section);
+    painter->restore();
+    const QVariant colour = model()->headerData(section, Qt::Horizontal, kColourRole);
+    if (colour.isValid()) painter->fillRect(rect.adjusted(8, rect.height() - 3, 0, 0), colour.value<QColor>());
+  }
+};
+
+}  // namespace
 
 TextTableModel::TextTableModel(TextTable table, bool by_candidate, QObject* parent)
     : QAbstractTableModel(parent), table_(std::move(table)), by_candidate_(by_candidate) {}
@@ -48,16 +69,13 @@ QVariant TextTableModel::headerData(int section, Qt::Orientation orientation, in
   if (orientation != Qt::Horizontal || section < 0 || section >= std::ssize(table_.header)) return {};
   if (role == Qt::TextAlignmentRole) return alignment_of(section);
   const auto column = static_cast<std::size_t>(section);
-  if (role == Qt::DecorationRole && by_candidate_ && section > 0) {
-    QPixmap swatch(10, 10);
-    swatch.fill(series_colour(column - 1));
-    return QIcon(swatch);
-  }
+  if (role == kColourRole && by_candidate_ && section > 0) return series_colour(column - 1);
   return role == Qt::DisplayRole ? qt(table_.header[column]) : QVariant();
 }
 
 TextTableView::TextTableView(const TextTable& table, bool by_candidate) {
   constexpr int kWidest = 340;
+  setHorizontalHeader(new ColouredHeader);
   setModel(new TextTableModel(table, by_candidate, this));
   setAccessibleName(qt(table.title));
   setAlternatingRowColors(true);

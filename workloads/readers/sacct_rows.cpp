@@ -44,7 +44,8 @@ bool is_rule(std::string_view line) {
 
 SacctRows::SacctRows(Lines lines, std::vector<std::string> header, std::string delimiter)
     : lines_(lines), header_(std::move(header)), delimiter_(std::move(delimiter)), quoted_(delimiter_.front()) {
-  if (header_.size() > 1 && header_.back().empty()) header_.pop_back();  // -p ends each line with a delimiter
+  ends_in_delimiter_ = header_.size() > 1 && header_.back().empty();
+  if (ends_in_delimiter_) header_.pop_back();  // -p ends each line with a delimiter
   for (const auto& name : header_) kinds_.push_back(kind_of(name));
 }
 
@@ -185,7 +186,7 @@ bool SacctRows::cut(Lines& lines) {
     if (cells_.size() == kinds_.size()) return true;
   }
   tokenise(row, delimiter_, tokens_);
-  if (tokens_.size() > kinds_.size() && tokens_.back().empty()) tokens_.pop_back();
+  if ((ends_in_delimiter_ || tokens_.size() > kinds_.size()) && tokens_.back().empty()) tokens_.pop_back();
   if (tokens_.size() < kinds_.size() || tokens_.size() > kMostTokens) return false;
   cells_.resize(kinds_.size());
   if (tokens_.size() == kinds_.size() && delimiter_ != "," && !contains(row, "\n")) {

@@ -45,6 +45,7 @@ class SacctRows {
   std::vector<std::string> header_;
   std::vector<Kind> kinds_;
   std::string delimiter_;
+  bool ends_in_delimiter_ = false;
   std::vector<std::pair<std::size_t, std::size_t>> spans_;  // start and width of each fixed-width column
   QuotedRow quoted_;
   std::vector<std::string_view> tokens_;

@@ -1,0 +1,124 @@
+#include <fcntl.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <nlohmann/json.hpp>
+
+#include "hardware_db/support/files.hpp"
+#include "tests/support/helpers.hpp"
+
+namespace rackcast::test {
+namespace {
+
+using nlohmann::json;
+
+struct Finished {
+  int status = -1;
+  std::string out, err;
+};
+
+Finished rackcast(std::vector<std::string> arguments) {
+  const Folder folder;
+  const auto out = folder.write("out", "");
+  const auto err = folder.write("err", "");
+  arguments.insert(arguments.begin(), RACKCAST_PROGRAM);
+  std::vector<char*> argv;
+  std::ranges::transform(arguments, std::back_inserter(argv), [](std::string& argument) { return argument.data(); });
+  argv.push_back(nullptr);
+  posix_spawn_file_actions_t files{};
+  posix_spawn_file_actions_init(&files);
+  posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, out.c_str(), O_WRONLY, 0);
+  posix_spawn_file_actions_addopen(&files, STDERR_FILENO, err.c_str(), O_WRONLY, 0);
+  pid_t child = 0;
+  REQUIRE(posix_spawn(&child, argv[0], &files, nullptr, argv.data(), environ) == 0);
+  posix_spawn_file_actions_destroy(&files);
+  int status = 0;
+  waitpid(child, &status, 0);
+  return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, read_file(out), read_file(err)};
+}
+
+}  // namespace
+
+TEST_CASE("the example compares, with the same bytes each time, and as a saved plan too") {
+  const Finished first = rackcast({"compare", "--json"});
+  REQUIRE(first.status == 0);
+  CHECK(first.err.empty());
+  const json result = json::parse(first.out);
+  CHECK(result["format"] == "rackcast-result/1");
+  CHECK(result["workload"]["gpu_hours"].get<double>() == Approx(22'000 * 12));
+  for (const json& candidate : result["candidates"]) {
+    for (const char* key : {"name", "gpus", "jobs_unrunnable", "wait_s", "utilization", "busy_gpu_hours", "overloaded",
+                            "max_it_kw", "capex", "tco", "capacity_reference_gpu_hours", "cost_items", "cloud_cost",
+                            "burst_cost", "break_even_utilization", "violations"}) {
+      CHECK(candidate.contains(key));
+    }
+    CHECK(candidate["jobs_completed"] == result["workload"]["jobs"]);
+  }
+  const Folder folder;
+  const std::string plan = folder.path() / "plan.json";
+  CHECK(rackcast({"example", "--out", plan}).status == 0);
+  CHECK(rackcast({"compare", plan, "--json"}).out == first.out);
+  CHECK(rackcast({"example", "--out", plan}).status == 2);  // it may have been edited since
+}
+
+TEST_CASE("a generated trace can be inspected, grown and replayed") {
+  const Folder folder;
+  const std::string trace = folder.path() / "jobs.csv";
+  const std::string schedule = folder.path() / "schedule.csv";
+  REQUIRE(rackcast({"generate", "--gpu-hours-per-month", "500", "--group", "lab:mcmc:1:8:2", "--deadline", "100:7:3",
+                    "--out", trace})
+              .status == 0);
+  CHECK_THAT(rackcast({"inspect", trace}).out, Contains("6,000") && Contains("lab"));
+  const json grown = json::parse(rackcast({"inspect", trace, "--demand-factor", "2", "--anonymise", "--json"}).out);
+  CHECK(grown["gpu_hours"].get<double>() == Approx(12'000));
+  CHECK(grown["by_account"][0]["name"] == "account-1");
+
+  const Finished replay = rackcast(
+      {"replay", trace, "--nodes", "1", "--gpus-per-node", "2", "--jobs-out", schedule, "--json", "--progress"});
+  CHECK(json::parse(replay.out)["utilization"].get<double>() == Approx(6000.0 / 2 / 8760).epsilon(0.02));
+  CHECK_THAT(replay.err, Contains("progress 100"));
+  CHECK_THAT(read_file(schedule), Catch::StartsWith("id,submit_s,start_s,end_s"));
+}
+
+TEST_CASE("bad input exits with 2, says what to do, and prints no result") {
+  const Folder folder;
+  const std::string trace = folder.write("jobs.csv", "submit,runtime,gpus\n0,1,1\n");
+  const std::string broken = folder.write("broken.json", "{\"format\": ");
+  const std::string lost = folder.write("lost.json", R"({"format": "rackcast-plan/1", "workload": {"trace": "gone.csv"},
+      "candidates": [{"nodes": [{"gpu": "L4", "gpus_per_node": 1, "count": 1}]}]})");
+  const std::vector<std::pair<std::vector<std::string>, std::string>> cases{
+      {{"compare", "absent.json"}, "absent.json: no such file"},
+      {{"compare", broken}, "broken.json: broken JSON"},
+      {{"compare", lost}, "gone.csv: no such file"},
+      {{"comapre"}, "Did you mean compare?"},
+      {{"inspect"}, "no trace was named"},
+      {{"inspect", trace, "--map", "gpus"}, "FIELD=COLUMN"},
+      {{"inspect", trace, "--out", trace}, "also an input"},
+      {{"replay", trace, "--nodes", "0"}, "Give a number from 1"},
+      {{"replay", trace, "--nodes", "1", "--availability", "nan"}, "Give a number from 0.1 to 1"},
+      {{"replay", trace, "--nodes", "1", "--policy", "esay"}, "Did you mean easy?"},
+      {{"replay", trace, "--slurm", folder.path()}, "slurm.conf: no such file"},
+      {{"generate", "--gpu-hours-per-month", "9", "--group", "a:mcmcc"}, "Did you mean mcmc?"}};
+  for (const auto& [arguments, message] : cases) {
+    const Finished finished = rackcast(arguments);
+    CHECK_THAT(finished.err, Contains(message));
+    CHECK(finished.status == 2);
+    CHECK(finished.out.empty());
+  }
+}
+
+TEST_CASE("every command explains itself") {
+  const std::string command = GENERATE("inspect", "replay", "compare", "generate", "example");
+  const Finished help = rackcast({command, "--help"});
+  CHECK(help.status == 0);
+  CHECK_THAT(help.out, Contains("Usage: rackcast " + command));
+}
+
+TEST_CASE("a name cannot steer the terminal") {
+  const Folder folder;
+  CHECK_THAT(rackcast({"inspect", folder.write("jobs.csv", "submit,runtime,gpus,account\n0,1,1,\x1b[2Jlab\n")}).out,
+             Contains("?[2Jlab") && !Contains("\x1b"));
+}
+
+}  // namespace rackcast::test

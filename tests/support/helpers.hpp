@@ -1,0 +1,64 @@
+#pragma once
+
+#include <catch2/catch.hpp>
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+
+#include "simcore/simulator.hpp"
+#include "workloads/readers/read_trace.hpp"
+
+namespace rackcast::test {
+
+using Catch::Contains;
+
+/// The value, or an exception that fails the test.
+template <typename Value>
+[[nodiscard]] Value must(std::optional<Value> value) {
+  if (!value) throw std::logic_error("a value is missing");
+  return std::move(*value);
+}
+
+/// A folder that goes with its files when the test ends.
+class Folder {
+ public:
+  Folder();
+  Folder(const Folder&) = delete;
+  Folder& operator=(const Folder&) = delete;
+  ~Folder();
+
+  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+  std::filesystem::path write(const std::string& name, std::string_view content) const;
+
+ private:
+  std::filesystem::path path_;
+};
+
+/// A file under tests/samples.
+[[nodiscard]] std::filesystem::path sample(const std::string& name);
+
+/// A path in the reference data beside the checkout. Where that is absent, reports the test as skipped.
+[[nodiscard]] std::optional<std::filesystem::path> reference_data(const std::string& name);
+
+[[nodiscard]] Trace trace_of(const std::string& text, const ReadOptions& options = {});
+[[nodiscard]] std::string joined(const std::vector<std::string>& lines);
+
+/// Runs jobs at full speed and times no collective, in this process.
+class PlainEngine : public Engine {
+ public:
+  Seconds all_reduce(std::size_t /*network*/, const AllReduce& /*collective*/) override { return {}; }
+  void start(std::uint32_t ticket, Seconds work, StorageUse storage) override;
+  Seconds advance(Seconds until, std::vector<std::uint32_t>& done) override;
+
+ private:
+  Seconds now_;
+  std::multimap<Seconds, std::uint32_t> ends_;
+};
+
+}  // namespace rackcast::test
+
+template <typename Unit>
+struct Catch::StringMaker<rackcast::Quantity<Unit>> {
+  static std::string convert(rackcast::Quantity<Unit> quantity) { return std::to_string(quantity.value()); }
+};

@@ -1,0 +1,208 @@
+// Drives the real window, offscreen, against the real rackcast program.
+#include <QAbstractItemModelTester>
+#include <QAction>
+#include <QApplication>
+#include <QChartView>
+#include <QClipboard>
+#include <QComboBox>
+#include <QDoubleSpinBox>
+#include <QLabel>
+#include <QLineEdit>
+#include <QListWidget>
+#include <QPlainTextEdit>
+#include <QPushButton>
+#include <QTest>
+#include <csignal>
+
+#include "hardware_db/support/files.hpp"
+#include "tests/support/helpers.hpp"
+#include "ui/main_window.hpp"
+#include "ui/pages/results_page.hpp"
+#include "ui/widgets/text_table_view.hpp"
+
+namespace rackcast::test {
+namespace {
+
+struct Session {
+  Session() { window.show(); }
+
+  /// The visible widget whose accessible name, object name or text this is.
+  template <typename Widget>
+  Widget* find(const QString& name) {
+    QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
+    QCoreApplication::processEvents();
+    for (Widget* widget : window.findChildren<Widget*>()) {
+      const bool named =
+          widget->accessibleName() == name || widget->objectName() == name || widget->property("text") == name;
+      if (named && widget->isVisible()) return widget;
+    }
+    return nullptr;
+  }
+  template <typename Widget>
+  Widget& await(const QString& name) {
+    Widget* widget = nullptr;
+    if (!QTest::qWaitFor([&] { return (widget = find<Widget>(name)) != nullptr; }, 120'000))
+      throw std::runtime_error("no " + name.toStdString());
+    return *widget;
+  }
+  std::string label(const QString& name) { return await<QLabel>(name).text().toStdString(); }
+  void go_to(const QString& page) {
+    auto& list = await<QListWidget>("navigation");
+    QTest::mouseClick(list.viewport(), Qt::LeftButton, {},
+                      list.visualItemRect(list.findItems(page, Qt::MatchExactly).at(0)).center());
+  }
+  void click(const QString& button) { QTest::mouseClick(&await<QPushButton>(button), Qt::LeftButton); }
+  template <typename Box>
+  void type(const QString& name, const QString& text) {
+    auto& box = await<Box>(name);
+    box.selectAll();
+    QTest::keyClick(&box, Qt::Key_Delete);
+    QTest::keyClicks(&box, text);
+  }
+  void trigger(const char* action) { window.findChild<QAction*>(action)->trigger(); }
+  Comparison results() {
+    REQUIRE(QTest::qWaitFor([&] { return !window.results().runner().is_running(); }, 120'000));
+    return must(window.results().comparison());
+  }
+
+  /// Two days of one 8-GPU job an hour, each of which waited a minute.
+  QString write_plan() const {
+    std::string jobs = "submit_h,wait,runtime_h,gpus\n";
+    for (int hour = 0; hour < 48; ++hour) jobs += std::to_string(hour) + ",60,0.5,8\n";
+    folder.write("jobs.csv", jobs);
+    return folder
+        .write("plan.json", R"({"format": "rackcast-plan/1", "workload": {"trace": "jobs.csv"}, "candidates": [
+        {"name": "<b>R&D</b>", "nodes": [{"gpu": "H100-SXM", "gpus_per_node": 8, "count": 2}]}]})")
+        .c_str();
+  }
+
+  int argc = 3;
+  std::array<std::string, 3> words{"ui_tests", "-platform", "offscreen"};
+  std::array<char*, 3> argv{words[0].data(), words[1].data(), words[2].data()};
+  QApplication application{argc, argv.data()};
+  Folder folder;
+  ui::MainWindow window;
+};
+
+}  // namespace
+
+TEST_CASE_METHOD(Session, "the window shows the numbers that the command line prints, with four charts") {
+  const QString plan = write_plan();
+  window.open_file(plan);
+  QProcess command;
+  command.start(QApplication::applicationDirPath() + "/rackcast", {"compare", plan});
+  REQUIRE(command.waitForFinished(120'000));
+  const QString printed = QString::fromUtf8(command.readAllStandardOutput()).simplified();
+
+  QAbstractItemModel& model = *await<QTableView>("Comparison").model();
+  const QAbstractItemModelTester tester(&model, QAbstractItemModelTester::FailureReportingMode::Fatal);
+  REQUIRE(model.rowCount() > 10);
+  for (int row = 0; row < model.rowCount(); ++row) {
+    CHECK(printed.contains(model.index(row, 0).data().toString() + ' ' + model.index(row, 1).data().toString()));
+  }
+  const auto charts = window.results().findChildren<QChartView*>();
+  REQUIRE(charts.size() == 4);
+  for (QChartView* view : charts) CHECK_FALSE(view->chart()->series().empty());
+  CHECK(charts[0]->chart()->series()[0]->name() == "&lt;b&gt;R&amp;D&lt;/b&gt;");
+  CHECK(charts[3]->chart()->series().back()->name().startsWith("Break-even: "));
+}
+
+TEST_CASE_METHOD(Session, "candidates can be added and edited, compared and saved") {
+  const QString path = write_plan();
+  window.open_file(path);
+  const Comparison before = results();
+  go_to("Candidates");
+  click("Duplicate");
+  type<QLineEdit>("Name", "Larger");
+  type<QDoubleSpinBox>("Nodes 1", "3");
+  type<QDoubleSpinBox>("Price a node 1", "200000");
+  click("Add a node group");
+  await<QComboBox>("GPU 2").setCurrentText("L4");
+  CHECK_THAT(label("purchase"), Contains("32 GPUs in 5 nodes"));
+  CHECK(window.isWindowModified());
+  go_to("Results");
+  CHECK_THAT(label("results_status"), Contains("has changed"));
+
+  trigger("compare");
+  const Comparison after = results();
+  REQUIRE(after.candidates.size() == 2);
+  CHECK(after.candidates[0].tco == before.candidates[0].tco);
+  CHECK(after.candidates[1].bill_of_materials[0].amount == Money(600'000));
+  REQUIRE(window.save_as(path));
+  CHECK_FALSE(window.isWindowModified());
+  CHECK(load_plan(path.toStdString(), Catalog::built_in()).candidates == window.document().plan().candidates);
+
+  go_to("Candidates");
+  type<QDoubleSpinBox>("Price a node 1", "");
+  CHECK_FALSE(window.document().plan().candidates[1].cluster.nodes[0].price);
+}
+
+TEST_CASE_METHOD(Session, "a trace opens as a new plan, and its audit follows the column map") {
+  window.open_file(folder.write("log.csv", "when,runtime,gpus\n0,3600,2\n").c_str());
+  CHECK_THAT(label("workload_error"), Contains("no column holds the submit time"));
+  type<QLineEdit>("Column map", "submit=when");
+  CHECK(await<QTableView>("Audit").model()->index(2, 1).data() == "1");
+  trigger("compare");
+  CHECK(results().candidates.at(0).jobs_completed == 1);
+}
+
+TEST_CASE_METHOD(Session, "a backtest runs from the window") {
+  window.open_file(write_plan());
+  go_to("Backtest");
+  await<QComboBox>("Nodes").setCurrentIndex(1);
+  click("Backtest");
+  CHECK_THAT(label("verdict"), Contains("against the recorded 60 s"));
+}
+
+TEST_CASE_METHOD(Session, "bad input shows in the window, and costs no work") {
+  const QString path = write_plan();
+  const std::string saved = read_file(path.toStdString());
+  window.open_file(path);
+  window.open_file(folder.write("bad.json", R"({"format": "rackcast-plan/1", "yaers": 3})").c_str());
+  CHECK_THAT(label("banner"), Contains("bad.json: yaers") && Contains("Did you mean years?"));
+  CHECK(window.document().path() == path);
+
+  go_to("Candidates");
+  type<QDoubleSpinBox>("GPUs a node 1", "8");
+  type<QLineEdit>("Name", "");
+  CHECK_THAT(label("banner"), Contains("candidates[0].name"));
+  CHECK_FALSE(window.findChild<QAction*>("compare")->isEnabled());
+  CHECK_FALSE(window.save_as(path));  // it could not be opened again
+  CHECK(read_file(path.toStdString()) == saved);
+}
+
+TEST_CASE_METHOD(Session, "a run can be cancelled, and survives being killed") {
+  window.open_example();
+  trigger("cancel");
+  CHECK_THAT(label("results_status"), Contains("no results yet"));
+  CHECK_FALSE(window.results().runner().is_running());
+
+  QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
+  trigger("compare");
+  const auto process = static_cast<pid_t>(window.results().runner().findChild<QProcess*>()->processId());
+  REQUIRE(process > 0);
+  ::kill(process, SIGKILL);
+  CHECK_THAT(label("results_error"), Contains("stopped from outside"));
+  CHECK(window.document().plan() == example_plan(Catalog::built_in()));
+}
+
+TEST_CASE_METHOD(Session, "the plan's text reaches every key, and an unfinished edit is not lost on saving") {
+  const QString path = write_plan();
+  window.open_file(path);
+  go_to("Plan as text");
+  auto& editor = await<QPlainTextEdit>("The plan as JSON");
+  const QString text = editor.toPlainText().mid(1);
+  editor.setPlainText(R"({"scheduler": {"accounts": [{"account": "lab", "limits": {"gpus": 4}}]},)" + text);
+  CHECK(window.document().plan().scheduler.config.associations.at(0).limits.gpus == 4);
+  editor.setPlainText(R"({"years": ,)" + text);
+  CHECK_FALSE(window.save_as(path));
+}
+
+TEST_CASE_METHOD(Session, "a table copies into a spreadsheet as text") {
+  ui::TextTableView view({"Accounts", {"Account", "Jobs"}, "lr", {{"=1+1", "2"}, {"lab", "-"}}});
+  view.selectAll();
+  QTest::keySequence(&view, QKeySequence::Copy);
+  CHECK(QApplication::clipboard()->text() == "'=1+1\t2\nlab\t-");
+}
+
+}  // namespace rackcast::test
