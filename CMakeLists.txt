@@ -24,6 +24,10 @@ endif()
 # Fused multiply-add rounds differently, so without -ffp-contract=off a plan's bytes would depend on the processor.
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers -ffp-contract=off
                     -fno-semantic-interposition $<$<BOOL:${RACKCAST_WERROR}>:-Werror>)
+# Every x86-64 processor since 2008 counts bits in one instruction, but the compiler does not assume so.
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+  add_compile_options(-mpopcnt)
+endif()
 include_directories(${PROJECT_SOURCE_DIR})
 
 find_package(PkgConfig REQUIRED)

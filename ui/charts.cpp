@@ -269,7 +269,7 @@ QChartView* view_of(QChart* chart) {
   auto* view = new View(chart);
   view->setRenderHint(QPainter::Antialiasing);
   view->setMinimumSize(380, 270);
-  
+
   view->setAccessibleName(chart->title());
   return view;
 }

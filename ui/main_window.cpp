@@ -77,7 +77,7 @@ void MainWindow::build_pages() {
     view->addAction(name, QKeySequence(QString("Ctrl+%1").arg(row + 1)), this,
                     [this, row] { navigation_->setCurrentRow(row); });
   }
-  
+
   navigation_->setAccessibleName(tr("Pages"));
   navigation_->setFixedWidth(140);
   connect(navigation_, &QListWidget::currentRowChanged, pages, &QStackedWidget::setCurrentIndex);

@@ -88,7 +88,10 @@ std::string counted(std::size_t count, std::string_view noun) {
   return fmt::format("{} {}{}", grouped(static_cast<double>(count)), noun, count == 1 ? "" : "s");
 }
 
-std::string percent(double share) { return grouped(100 * share, share > 0 && share < 0.0095 ? 1 : 0) + '%'; }
+std::string percent(double share) {
+  if (share > 0 && share < 0.0005) return "<0.1%";
+  return grouped(100 * share, share > 0 && share < 0.0095 ? 1 : 0) + '%';
+}
 
 std::string in_words(Seconds time) {
   if (time < 2 * kMinute) return grouped(time.value()) + " s";

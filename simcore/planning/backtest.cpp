@@ -62,7 +62,8 @@ class Backtester {
   }
 
   /// Lowers the availability until the first half's replay waits as long as its log, but no further than the idle time
-  /// that the log shows allows. The fit never sees the second half.
+  /// that the log shows allows. Waits count only up to the log's 99th percentile, since one job held for months would
+  /// outweigh all the rest. The fit never sees the second half.
   [[nodiscard]] std::optional<AvailabilityFit> fit(const Schedules& unfitted, const Progress& progress) const {
     constexpr std::size_t kFewestJobs = 50;
     constexpr double kLowest = 0.5;
@@ -71,11 +72,16 @@ class Backtester {
     AvailabilityFit fit{.unexplained_idle_share = unexplained_idle_share()};
     Problem first_half = posed_.problem;
     std::erase_if(first_half.jobs, [&](const QueuedJob& job) { return job.source >= half_; });
+    std::vector<double> recorded;
+    for (std::size_t index = 0; index < half_; ++index)
+      recorded.push_back(trace_.jobs[index].wait.value_or(Seconds{}).value());
+    const Seconds longest(quantile(recorded, 0.99));
     double round = 0;
     const auto waits_at = [&](int percent) {
       first_half.config.availability = percent / 100.0;
       const double done = std::min(round++, kRounds - 1) / (kRounds + 2);
-      return mean_waits(first_half, run(first_half, stage(progress, done, done + 1 / (kRounds + 2))), 0, half_);
+      return mean_waits(first_half, run(first_half, stage(progress, done, done + 1 / (kRounds + 2))), 0, half_,
+                        longest);
     };
 
     int high = 100;
@@ -137,18 +143,20 @@ class Backtester {
   }
 
   [[nodiscard]] BacktestRow mean_waits(const Problem& problem, const Schedules& schedules, std::size_t from,
-                                       std::size_t to) const {
+                                       std::size_t to, Seconds longest = kNever) const {
     BacktestRow row;
-    for_each_pair(problem, schedules, [&](const Pair& job) {
+    for_each_pair(problem, schedules, [&](Pair job) {
+      job.start = std::min(job.start, job.submit + longest);
+      job.observed_start = std::min(job.observed_start, job.submit + longest);
       if (job.source >= from && job.source < to) add_wait(job, row);
     });
     const auto samples = static_cast<double>(std::max<std::size_t>(1, row.jobs));
     return {.wait_s = row.wait_s / samples, .observed_wait_s = row.observed_wait_s / samples};
   }
 
-  /// Over the times in the first half at which jobs had been waiting for ten minutes, the share of the machine that stood
-  /// idle although one of them would have fitted in it. Drains, outages and limits show up here; so do nodes held for a
-  /// large job, which is why this only bounds the fit.
+  /// Over the times in the first half at which jobs had been waiting for ten minutes, the share of the machine that
+  /// stood idle although one of them would have fitted in it. Drains, outages and limits show up here; so do nodes held
+  /// for a large job, which is why this only bounds the fit.
   [[nodiscard]] double unexplained_idle_share() const {
     constexpr Seconds kPatience = 10 * kMinute;
     struct Change {

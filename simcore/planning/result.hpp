@@ -96,8 +96,8 @@ struct BacktestRow {
 /// An availability fitted to the first half of the jobs, and how it does on the second.
 struct AvailabilityFit {
   double availability = 1;
-  double unexplained_idle_share = 0;  ///< of the machine: idle in the log while a job that would fit in it waited
-  double first_half_observed_wait_s = 0, first_half_wait_s = 0;
+  double unexplained_idle_share = 0;  ///< of the machine, while jobs waited: idle although one would have fitted
+  double first_half_observed_wait_s = 0, first_half_wait_s = 0;  ///< as fitted: capped at the 99th percentile
   double second_half_observed_wait_s = 0, second_half_wait_s = 0, second_half_unfitted_wait_s = 0;
 };
 

@@ -1,7 +1,9 @@
 #include "simcore/scheduling/backfill.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <unordered_map>
+#include <utility>
 
 namespace rackcast {
 
@@ -10,10 +12,17 @@ BackfillCycle::BackfillCycle(SchedulerState& state)
 
 bool BackfillCycle::open_throughout(const Room& room, const Request& way, std::size_t stretch, Seconds end) {
   allowed_ = room.nodes;
-  do {
-    if (allowed_.keep(stretches_[stretch].open) && room.total_on(allowed_) < way.pieces) return false;
-  } while (++stretch < stretches_.size() && stretches_[stretch].begin < end);
-  return true;
+  // Counting costs far more than intersecting, so it is done after 1, 2, 4 and so on stretches, and at the end.
+  bool lost = false;
+  for (std::size_t seen = 1;; ++seen) {
+    lost |= allowed_.keep(stretches_[stretch].open);
+    const bool last = ++stretch == stretches_.size() || stretches_[stretch].begin >= end;
+    if (lost && (last || std::has_single_bit(seen))) {
+      if (!room.holds_on(allowed_, way.pieces)) return false;
+      lost = false;
+    }
+    if (last) return true;
+  }
 }
 
 const Request* BackfillCycle::way_to_start_now(JobIndex job) {
@@ -40,27 +49,56 @@ const BackfillCycle::Release* BackfillCycle::release(std::size_t index) {
   return &releases_[index];
 }
 
-Seconds BackfillCycle::earliest_start(const Request& way, Seconds length, Seconds latest) {
-  const Piece& piece = problem_.pieces[way.piece];
+Seconds BackfillCycle::no_sooner_than(const Request& way, Seconds length) const {
+  Seconds bound = state_.now();
+  for (const Search& past : searches_) {
+    if (past.piece == way.piece && past.pieces <= way.pieces && past.length <= length)
+      bound = std::max(bound, past.start);
+  }
+  return bound;
+}
+
+bool BackfillCycle::look_ahead(Seconds time) {
+  const Piece& piece = problem_.pieces[future_.piece];
   const NodeSet& pool = problem_.pools[piece.pool];
-  Room& room = future_room_ = state_.nodes().room_for(way);
+  const std::int64_t before = future_.room.total;
+  for (const Release* next = release(future_.released); next != nullptr && next->time <= time;
+       next = release(++future_.released)) {
+    if (pool.has(next->node)) future_.room.set(next->node, piece.count_in(next->free));
+  }
+  future_.time = time;
+  return future_.room.total > before;
+}
+
+Seconds BackfillCycle::earliest_start(const Request& way, Seconds length) {
+  const Seconds latest = state_.now() + timers_.bf_window;
+  const Seconds bound = no_sooner_than(way, length);
+  if (bound > latest) return kNever;
+  if (future_.piece != way.piece || future_.time > bound) {
+    future_.piece = way.piece;
+    future_.released = 0;
+    future_.room = state_.nodes().room_for(way);
+  }
   std::size_t stretch = 0;
-  std::size_t released = 0;
   bool improved = true;
-  for (Seconds time = state_.now(); time <= latest;) {
+  Seconds time = bound;
+  while (time <= latest) {
     for (; stretch + 1 < stretches_.size() && stretches_[stretch + 1].begin <= time; ++stretch) improved = true;
-    const Release* next = release(released);
-    for (const std::int64_t before = room.total; next != nullptr && next->time <= time; next = release(++released)) {
-      if (pool.has(next->node)) room.set(next->node, piece.count_in(next->free));
-      improved = improved || room.total > before;
-    }
-    const bool enough = room.total >= way.pieces;
-    if (improved && enough && open_throughout(room, way, stretch, time + length)) return time;
-    improved = false;
+    improved |= look_ahead(time);
+    const bool enough = future_.room.total >= way.pieces;
+    if (std::exchange(improved, false) && enough && open_throughout(future_.room, way, stretch, time + length)) break;
+    const Release* next = release(future_.released);
     time = next != nullptr ? next->time : kNever;
     if (enough && stretch + 1 < stretches_.size()) time = std::min(time, stretches_[stretch + 1].begin);
   }
-  return kNever;
+  if (time > bound) searches_.push_back({way.piece, way.pieces, length, time});
+  return time <= latest ? time : kNever;
+}
+
+void BackfillCycle::forget_releases() {
+  releases_.clear();
+  deadlines_read_ = 0;
+  future_.time = kNever;
 }
 
 std::size_t BackfillCycle::split_at(Seconds time) {
@@ -78,11 +116,11 @@ void BackfillCycle::reserve_for(JobIndex job) {
   for (const Request& way : problem_.shape_of(job).ways) {
     if (!state_.is_allowed(job, way)) continue;
     const Seconds planned = state_.planned_time(job, way);
-    const Seconds time = earliest_start(way, planned, std::min(start, state_.now() + timers_.bf_window));
+    const Seconds time = earliest_start(way, planned);
     if (time >= start) continue;
     start = time;
     length = planned;
-    state_.nodes().choose(way, future_room_, allowed_, slices_);
+    state_.nodes().choose(way, future_.room, allowed_, slices_);
   }
   if (start == kNever) return;
   const Ticks grid{timers_.bf_resolution, {}};
@@ -101,8 +139,8 @@ bool BackfillCycle::run() {
   };
   if (std::ranges::none_of(state_.queue().lanes(), could_start)) return false;
   stretches_.assign(1, {state_.now(), all_});
-  releases_.clear();
-  deadlines_read_ = 0;
+  forget_releases();
+  searches_.clear();
   blocked_.clear();
 
   // A reservation matters only to a later job that could otherwise start now, so none is made until there is one.
@@ -125,8 +163,7 @@ bool BackfillCycle::run() {
     } else {
       state_.try_start(job, *way, allowed_);
       started = true;
-      releases_.clear();
-      deadlines_read_ = 0;
+      forget_releases();
       if (std::ranges::none_of(state_.queue().lanes(), could_start)) break;
     }
     walk.next();

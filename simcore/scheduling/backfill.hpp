@@ -28,10 +28,30 @@ class BackfillCycle {
     Resources free;
   };
 
+  /// Reservations only pile up in a cycle, so nothing as large and as long can start sooner than this did.
+  struct Search {
+    std::uint32_t piece = 0;
+    std::int64_t pieces = 0;
+    Seconds length;
+    Seconds start;
+  };
+  /// The room for one kind of piece at a time to come, reservations aside.
+  struct Future {
+    std::uint32_t piece = 0;
+    Seconds time = kNever;
+    std::size_t released = 0;
+    Room room;
+  };
+
   [[nodiscard]] const Request* way_to_start_now(JobIndex job);
   bool open_throughout(const Room& room, const Request& way, std::size_t stretch, Seconds end);
   [[nodiscard]] const Release* release(std::size_t index);
-  [[nodiscard]] Seconds earliest_start(const Request& way, Seconds length, Seconds latest);
+  void forget_releases();
+  /// Moves `future_` on, and returns whether its room grew.
+  bool look_ahead(Seconds time);
+  [[nodiscard]] Seconds no_sooner_than(const Request& way, Seconds length) const;
+  /// `kNever` beyond the backfill window.
+  [[nodiscard]] Seconds earliest_start(const Request& way, Seconds length);
   void reserve_for(JobIndex job);
   std::size_t split_at(Seconds time);
 
@@ -43,7 +63,8 @@ class BackfillCycle {
   std::vector<Release> releases_;  // built only as far as someone looks
   std::size_t deadlines_read_ = 0;
   std::vector<Resources> future_free_;
-  Room future_room_;
+  Future future_;
+  std::vector<Search> searches_;
   NodeSet allowed_;  // what `open_throughout` last found
   std::vector<Slice> slices_;
   std::vector<JobIndex> blocked_;

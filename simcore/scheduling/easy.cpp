@@ -92,7 +92,7 @@ class EasyPolicy : public Policy {
         if (reserved_.loss({static_cast<std::uint32_t>(node), size}, problem_) > 0) harmless_.put(node, false);
       }
     });
-    if (room.total_on(harmless_) < way.pieces) return false;
+    if (!room.holds_on(harmless_, way.pieces)) return false;
     state_.nodes().choose(way, room, harmless_, slices_);
     return loss_from_slices() <= reserved_.spare;
   }

@@ -4,13 +4,14 @@
 
 namespace rackcast {
 
-std::int64_t Room::total_on(const NodeSet& subset) const {
-  if (counts.empty()) return subset.count();
+bool Room::holds_on(const NodeSet& subset, std::int64_t pieces) const {
+  const std::int64_t size = subset.count();
+  if (size >= pieces || size * most_on_a_node < pieces) return size >= pieces;
   std::int64_t sum = 0;
   subset.for_each_run([&](std::size_t first, std::size_t end) {
     for (std::size_t node = first; node < end; ++node) sum += counts[node];
   });
-  return sum;
+  return sum >= pieces;
 }
 
 NodePool::NodePool(const Problem& problem)
@@ -23,8 +24,9 @@ const Room& NodePool::room_for(const Request& request) {
   const NodeSet& pool = problem_.pools[piece.pool];
   if (!seen) {
     room.nodes = NodeSet(free_.size());
-    const auto holds_several = [&](const Resources& node) { return piece.count_in(node) > 1; };
-    if (std::ranges::any_of(problem_.nodes, holds_several)) room.counts.resize(free_.size());
+    for (const Resources& node : problem_.nodes)
+      room.most_on_a_node = std::max(room.most_on_a_node, piece.count_in(node));
+    if (room.most_on_a_node > 1) room.counts.resize(free_.size());
   }
   const auto refresh = [&](std::size_t node) {
     if (pool.has(node)) room.set(node, piece.count_in(free_[node]));

@@ -17,14 +17,15 @@ struct Room {
   NodeSet nodes;                     ///< that hold at least one
   std::vector<std::int32_t> counts;  ///< for each node; empty where a node holds at most one
   std::int64_t total = 0;
+  std::int64_t most_on_a_node = 1;
 
   void set(std::size_t node, std::int64_t count) {
     total += count - (counts.empty() ? static_cast<std::int64_t>(nodes.has(node)) : counts[node]);
     nodes.put(node, count > 0);
     if (!counts.empty()) counts[node] = static_cast<std::int32_t>(count);
   }
-  /// The pieces that fit on `subset`, which must lie within `nodes`.
-  [[nodiscard]] std::int64_t total_on(const NodeSet& subset) const;
+  /// Whether this many pieces fit on `subset`, which must lie within `nodes`.
+  [[nodiscard]] bool holds_on(const NodeSet& subset, std::int64_t pieces) const;
 };
 
 /// What is free on each node.

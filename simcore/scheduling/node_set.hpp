@@ -25,7 +25,7 @@ class NodeSet {
   }
   [[nodiscard]] std::int64_t count() const {
     std::int64_t total = 0;
-    for (const std::uint64_t word : words_) total += word == 0 ? 0 : std::popcount(word);
+    for (const std::uint64_t word : words_) total += std::popcount(word);
     return total;
   }
 

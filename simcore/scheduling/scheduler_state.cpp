@@ -66,7 +66,7 @@ bool SchedulerState::try_start(JobIndex job, const Request& way, const NodeSet& 
   const Room& room = nodes_.room_for(way);
   if (room.total < way.pieces || !is_allowed(job, way)) return false;
   allowed_ = room.nodes;
-  if (allowed_.keep(open) && room.total_on(allowed_) < way.pieces) return false;
+  if (allowed_.keep(open) && !room.holds_on(allowed_, way.pieces)) return false;
   nodes_.choose(way, room, allowed_, slices_);
   start(job, way, slices_);
   return true;

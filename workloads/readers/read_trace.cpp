@@ -116,6 +116,10 @@ Part read_part(std::string bytes, const std::string& name, const ReadOptions& op
     trace.time_zone = options.time_zone.value_or("UTC");
     const bool unix_times = format.reads_map && trace.jobs.front().submit > 25 * kYear;
     if (format.is_scheduler || cells.saw_dates() || unix_times) trace.origin = Seconds{};
+    // No job runs on no core, so a column of zeros only says that nobody counted.
+    if (std::ranges::all_of(trace.jobs, [](const Job& job) { return job.cpus == 0; })) {
+      for (Job& job : trace.jobs) job.cpus.reset();
+    }
     const bool tracks_gpus_by_omission = format.is_scheduler && !options.map.contains("gpus");
     for (const auto& [field, from] : options.map) {
       if (!format.reads_map) copy_field(trace, field, from);
