@@ -33,8 +33,9 @@ struct WorkloadProfile {
   int seed = 1;
   int days = 365;
   double gpu_hours_per_month = 1000;  ///< on the hardware that the plan names as recorded
-  double night_level = 0.3;           ///< submissions at 04:00, against those at 16:00
-  double weekend_level = 0.6;         ///< against a weekday
+  // The defaults are those of SenseTime's Helios Venus log (Hu et al., SC'21, CC-BY-4.0).
+  double night_level = 0.15;    ///< submissions at 04:00, against those at 16:00
+  double weekend_level = 0.65;  ///< against a weekday
   std::vector<GroupProfile> groups;
   std::vector<Deadline> deadlines;
 

@@ -27,6 +27,11 @@ void anonymise(Trace& trace) {
     }
   }
   trace.labels = std::move(labels);
+  // A warning may quote a row, names and all.
+  for (std::string& warning : trace.warnings) {
+    const std::size_t first = warning.find('"');
+    if (first != std::string::npos) warning.replace(first, warning.rfind('"') - first + 1, "[withheld]");
+  }
 }
 
 std::string csv_cell(std::string_view text) {

@@ -27,7 +27,9 @@ class SlurmPolicy : public Policy {
     const Seconds now = state_.now();
     const bool drifted = now >= drift_due_;
     const bool changed = events.arrived || events.freed;
-    if (changed) main_due_ = std::max(now, last_main_ + timers_.batch_sched_delay);
+    // The controller wakes once a second. A rest no longer than that is already part of the release delay.
+    if (changed)
+      main_due_ = timers_.batch_sched_delay > kSecond ? std::max(now, last_main_ + timers_.batch_sched_delay) : now;
     if (drifted) full_due_ = std::min(full_due_, full_ticks_.at_or_after(now));
     if (backfills_ && (changed || drifted)) backfill_due_ = std::min(backfill_due_, backfill_ticks_.at_or_after(now));
 

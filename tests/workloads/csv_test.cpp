@@ -85,9 +85,19 @@ TEST_CASE("CSV: every row is a job or is skipped for a reason") {
                                                             {"impossible GPU count", 1},
                                                             {"impossible run time", 1},
                                                             {"more cells than the header", 1},
-                                                            {"no submit time", 1},
+                                                            {"row of totals", 1},
                                                             {"too few fields", 1}});
   CHECK_THAT(joined(trace.warnings), Contains("line 5: \"soon\""));
+}
+
+TEST_CASE("CSV: what a table leaves open is not turned into a figure") {
+  CHECK(trace_of("id,submit,runtime,gpus\n1,5,10,1\n2,7,10,1\nTotal,12,20,2\n").jobs.size() == 2);
+  CHECK_FALSE(audit(trace_of("submit,runtime,gpus,cpus\n0,10,,4\n")).gpu_hours);
+  CHECK_FALSE(audit(trace_of("submit,runtime,gpus,cpus\n0,10,1,0\n")).cpu_hours);
+  CHECK_THAT(joined(trace_of("submit,runtime,gpus\n0,10,1\n1,n/a,1\n").warnings),
+             Contains("no run time (first at line 3)"));
+  CHECK_THAT(joined(trace_of("submit,runtime,gpus,account\n0,1,1,nlp\n1,1,1,NLP.\n").warnings),
+             Contains(R"("nlp" and "NLP.")"));
 }
 
 TEST_CASE("CSV: jobs come by submit time, and in file order where that is equal") {

@@ -57,9 +57,10 @@ TEST_CASE("an exported trace reads back the same, and its names stay text") {
 
 TEST_CASE("anonymising leaves no name, and keeps who is who") {
   Trace trace = trace_of(
-      "id,name,submit,runtime,gpus,user,account\nann-1,secret,0,1,1,ann,lab\nx,,1,1,1,bo,lab\ny,,2,1,1,ann,lab\n");
+      "id,name,submit,runtime,gpus,user,account\nann-1,secret,0,1,1,ann,lab\nx,,1,1,1,bo,lab\ny,,2,1,1,ann,lab\nz,,2,1,"
+      "1,ann,lab,extra\n");
   anonymise(trace);
-  CHECK_THAT(to_csv(trace), !Contains("ann") && !Contains("secret") && !Contains("lab"));
+  CHECK_THAT(to_csv(trace) + joined(trace.warnings), !Contains("ann") && !Contains("secret") && !Contains("lab"));
   CHECK(trace.jobs[0].user == trace.jobs[2].user);
   CHECK(trace.jobs[0].user != trace.jobs[1].user);
 }
@@ -82,11 +83,12 @@ TEST_CASE("a generated trace follows the week, the day and its deadlines") {
   rushed.deadlines = {{.day = 210, .days = 14, .factor = 3}};
   const Trace calm = generate(profile);
   const double weekend = count_jobs(calm, [](double day) { return std::fmod(day, 7) >= 5; }) / 2;
-  CHECK(weekend / (count_jobs(calm, [](double day) { return std::fmod(day, 7) < 5; }) / 5) == Approx(0.6).margin(0.03));
+  CHECK(weekend / (count_jobs(calm, [](double day) { return std::fmod(day, 7) < 5; }) / 5) ==
+        Approx(0.65).margin(0.03));
   const auto around = [&](double hour) {
     return count_jobs(calm, [=](double day) { return std::abs(std::fmod(day, 1) * 24 - hour) < 1; });
   };
-  CHECK(around(4) / around(16) == Approx(0.3).margin(0.04));
+  CHECK(around(4) / around(16) == Approx(0.15).margin(0.04));
   const Trace trace = generate(rushed);
   const auto fortnight = [&](double end) {
     return count_jobs(trace, [=](double day) { return day >= end - 14 && day < end; });

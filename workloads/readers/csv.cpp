@@ -22,6 +22,17 @@ struct Layout {
 
 bool is_comment(std::string_view line) { return line.starts_with('#') || line.starts_with("\"#"); }
 
+/// A spreadsheet's last word, whose sums would otherwise pass for one huge job.
+bool is_summary(const std::vector<std::string_view>& row, const CsvColumns& columns) {
+  const auto first = std::ranges::find_if(row, [](std::string_view cell) { return !cell.empty(); });
+  if (first == row.end() || first->size() > 12 || !is_letter(first->front())) return false;
+  const auto& submit = columns[Field::kSubmit];
+  if (submit && submit->index < row.size() && contains(row[submit->index], ":"))
+    return false;  // times of day do not sum
+  return contains(" total totals grandtotal subtotal sum average mean summe gesamt totaal jumlah ",
+                  ' ' + column_key(*first) + ' ');
+}
+
 Layout layout_of_bare_rows(const Source& source) {
   Lines first(source.text);
   while (first.next() && (is_empty_row(first.line()) || is_comment(first.line()))) {
@@ -71,16 +82,20 @@ class CsvRowReader {
   CsvRowReader(const Source& source, const CsvColumns& columns)
       : cells_(source.cells), out_(source.out), columns_(columns) {}
 
+  /// A GPU column with nothing in it says nothing, not that no job had a GPU.
+  void finish() {
+    if (saw_gpu_count_ || columns_[Field::kGpuShare]) return;
+    for (Job& job : out_.trace().jobs) job.gpus.reset();
+  }
+
   void read(const std::vector<std::string_view>& row) {
     row_ = &row;
     fault_ = nullptr;
     Job job;
     const bool running = read_times(job);
+    if (never_started_) return out_.skip(kNeverStarted);
     read_resources(job);
-    if (fault_ != nullptr) {
-      if (fault_ == kNeverStarted.data()) return out_.skip(kNeverStarted);
-      return out_.reject(fault_, faulty_cell_);
-    }
+    if (fault_ != nullptr) return out_.reject(fault_, faulty_cell_);
     read_names(job);
     running ? out_.add_running(std::move(job)) : out_.add(std::move(job));
   }
@@ -159,10 +174,11 @@ class CsvRowReader {
     }
 
     const bool has_run = runtime && *runtime > Seconds{};
-    if ((columns_[Field::kStart] && !job.wait && !has_run) || (!runtime && !job.wait)) fault(kNeverStarted.data());
+    const bool tells_starts = columns_[Field::kStart] || columns_[Field::kWait];
+    never_started_ = fault_ == nullptr && tells_starts && !job.wait && (columns_[Field::kStart] ? !has_run : !runtime);
     const Seconds began = job.submit + job.wait.value_or(Seconds{});
     if (runtime || end) job.runtime = runtime ? *runtime : end.value_or(Moment{}).from(began) - began;
-    if (!runtime && !columns_[Field::kEnd]) fault("no run time");
+    if (!runtime && !(job.wait && columns_[Field::kEnd])) fault("no run time");
     return !runtime && !end;
   }
 
@@ -173,6 +189,7 @@ class CsvRowReader {
 
   void read_resources(Job& job) {
     auto gpus = amount(Field::kGpus, "unreadable GPU count");
+    saw_gpu_count_ |= gpus.has_value();
     if (columns_[Field::kGpus] && cell(Field::kGpus).empty()) {
       gpus = 0;
       if (fault_ == nullptr) out_.note("an empty GPU cell was taken as a job without GPUs");
@@ -219,6 +236,8 @@ class CsvRowReader {
   const std::vector<std::string_view>* row_ = nullptr;
   const char* fault_ = nullptr;
   std::string_view faulty_cell_;
+  bool never_started_ = false;
+  bool saw_gpu_count_ = false;
 };
 
 /// Spreadsheets store a date as days since 1899, and read as seconds a year of them would shrink to six minutes.
@@ -261,6 +280,8 @@ void read_csv(const Source& source) {
                                        row.end(), [](std::string_view cell) { return !cell.empty(); });
     if (std::ranges::equal(row, layout.header)) {
       out.skip("repeated header");
+    } else if (is_summary(row, layout.columns)) {
+      out.skip("row of totals");
     } else if (overflows) {
       out.reject("more cells than the header", lines.line());
     } else if (row.size() < width && lines.is_last() && !source.text.ends_with('\n') && !layout.header.back().empty()) {
@@ -269,6 +290,7 @@ void read_csv(const Source& source) {
       reader.read(row);
     }
   }
+  reader.finish();
   refuse_serial_dates(source, layout);
 }
 

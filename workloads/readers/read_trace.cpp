@@ -13,6 +13,7 @@
 #include "hardware_db/support/text.hpp"
 #include "workloads/readers/formats.hpp"
 #include "workloads/readers/merge.hpp"
+#include "workloads/readers/rows.hpp"
 
 namespace rackcast {
 namespace {
@@ -149,10 +150,26 @@ void warn_of_gaps(Trace& trace) {
   }
 }
 
+void warn_of_near_twins(Trace& trace) {
+  std::vector<bool> seen(trace.labels.size());
+  std::map<std::string, Label> by_key;
+  for (const Job& job : trace.jobs) {
+    if (job.account == 0 || seen[job.account]) continue;
+    seen[job.account] = true;
+    const std::string& name = trace.labels[job.account];
+    const auto [first, added] = by_key.try_emplace(column_key(name), job.account);
+    if (added || std::ranges::none_of(name, is_letter)) continue;
+    trace.warnings.push_back(fmt::format("The accounts {} and {} are counted apart. If they are one, correct the file.",
+                                         in_quotes(trace.labels[first->second]), in_quotes(name)));
+    return;
+  }
+}
+
 Trace finish(std::vector<Part> parts) {
   Trace trace = merge(std::move(parts));
   trace.sort_by_submit();
   warn_of_gaps(trace);
+  if (trace.format == "csv") warn_of_near_twins(trace);  // a scheduler's names are not typed by hand
   return trace;
 }
 

@@ -180,7 +180,8 @@ bool SacctRows::cut_fixed(std::string_view row) {
 bool SacctRows::cut(Lines& lines) {
   const std::string_view row = lines.line();
   if (is_fixed_width()) return cut_fixed(row);
-  if (delimiter_.size() == 1 && delimiter_ != "|" && contains(row, "\"")) {  // a spreadsheet has saved it again
+  if (delimiter_.size() == 1 &&
+      (delimiter_ == "|" ? row.starts_with('"') : contains(row, "\""))) {  // a spreadsheet has saved it again
     cells_ = quoted_.split(lines);
     if (cells_.size() == kinds_.size() + 1 && cells_.back().empty()) cells_.pop_back();
     if (cells_.size() == kinds_.size()) return true;

@@ -68,7 +68,8 @@ class SacctReader {
 
   [[nodiscard]] std::optional<Moment> moment(Index index) const {
     if (is_blank(cell(index)) || cell(index) == "0") return std::nullopt;
-    return source_.cells.moment(cell(index), kSecond);
+    const auto time = source_.cells.moment(cell(index), kSecond);
+    return time && time->earlier > kYear ? time : std::nullopt;  // a smaller number is no Unix time
   }
 
   [[nodiscard]] bool never_started() const {

@@ -82,7 +82,9 @@ Trace TraceBuilder::finish(std::string_view advice) && {
       const std::string where = rejection == rejections_.end() ? "" : ", first at " + rejection->second.first;
       reasons.push_back(fmt::format("{} ({}{})", reason, counted(rows, "row"), where));
     }
-    const std::string why = reasons.empty() ? "it has no rows" : listed(reasons, "and");
+    if (reasons.empty())
+      throw InputError(trace_.name, "it has a header but no rows. Export a period in which jobs ran.");
+    const std::string why = listed(reasons, "and");
     throw InputError(trace_.name, fmt::format("no job could be read: {}. {}", why, advice));
   }
   for (const std::size_t index : running_) {

@@ -23,7 +23,8 @@ std::vector<Statement> read_table(const std::filesystem::path& file, const char*
   const auto header = split(lines.line(), '|');
   const std::string advice = fmt::format("Export it with: sacctmgr -P show {} > {}", subject, file.filename().string());
   if (std::ranges::find(header, needed) == header.end()) {
-    throw InputError(file.string(), fmt::format("the first line is no header with a {} column. {}", needed, advice));
+    throw InputError(file.string(),
+                     fmt::format("the first line is not a header with the column {}. {}", needed, advice));
   }
   std::vector<Statement> rows;
   while (lines.next()) {

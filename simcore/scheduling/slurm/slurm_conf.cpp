@@ -26,6 +26,10 @@ Seconds time_of(const Setting& setting, Seconds least) {
 }
 
 std::vector<std::string> hosts_of(const Setting& setting) {
+  if (std::ranges::any_of(setting.value, [](char c) { return c == '=' || static_cast<unsigned char>(c) >= 0x80; })) {
+    setting.fail(
+        fmt::format("{} is no list of hosts. Use plain letters, digits and spaces.", in_quotes(setting.value)));
+  }
   try {
     return expand_host_list(setting.value);
   } catch (const InputError& error) {
@@ -47,6 +51,10 @@ class ConfReader {
     for (const Statement& statement : statements) {
       if (statement.front().key == "nodename") {
         read_nodes(statement);
+      } else if (contains(" nodehostname nodeaddr cpus sockets realmemory gres nodes ",
+                          ' ' + statement.front().key + ' ')) {
+        statement.front().fail(
+            "this belongs on a NodeName or PartitionName line. End the line above with a backslash.");
       } else if (statement.front().key == "downnodes") {
         note_once(site_.ignored, "DownNodes");
       } else if (statement.front().key != "partitionname" && statement.front().key != "nodeset") {
