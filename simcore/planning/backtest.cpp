@@ -46,7 +46,7 @@ class Backtester {
       for (std::size_t m = month_at(job.submit); m <= last; ++m)
         add_use(job, months[m].begin, std::min(months[m].end, whole.end), by_month[m]);
     });
-    const auto finished = [&](BacktestRow row, const std::string& name) {
+    const auto finished = [&](const BacktestRow& row, const std::string& name) {
       const auto samples = static_cast<double>(std::max<std::size_t>(1, row.jobs));
       const double machines = static_cast<double>(schedules.size()) * posed_.result.capacity;
       return BacktestRow{name,
@@ -73,6 +73,7 @@ class Backtester {
     Problem first_half = posed_.problem;
     std::erase_if(first_half.jobs, [&](const QueuedJob& job) { return job.source >= half_; });
     std::vector<double> recorded;
+    recorded.reserve(half_);
     for (std::size_t index = 0; index < half_; ++index)
       recorded.push_back(trace_.jobs[index].wait.value_or(Seconds{}).value());
     const Seconds longest(quantile(recorded, 0.99));
@@ -202,8 +203,7 @@ class Backtester {
 };
 
 std::string against(double wait, double observed) {
-  const std::string figures =
-      fmt::format("{} against the recorded {}", in_words(Seconds(wait)), in_words(Seconds(observed)));
+  std::string figures = fmt::format("{} against the recorded {}", in_words(Seconds(wait)), in_words(Seconds(observed)));
   if (observed < 1 || std::abs(wait / observed - 1) < 0.005) return figures;
   return fmt::format("{}, {} too {}", figures, percent(std::abs(wait / observed - 1)),
                      wait < observed ? "short" : "long");

@@ -16,7 +16,8 @@ bool BackfillCycle::open_throughout(const Room& room, const Request& way, std::s
   bool lost = false;
   for (std::size_t seen = 1;; ++seen) {
     lost |= allowed_.keep(stretches_[stretch].open);
-    const bool last = ++stretch == stretches_.size() || stretches_[stretch].begin >= end;
+    ++stretch;
+    const bool last = stretch == stretches_.size() || stretches_[stretch].begin >= end;
     if (lost && (last || std::has_single_bit(seen))) {
       if (!room.holds_on(allowed_, way.pieces)) return false;
       lost = false;

@@ -138,8 +138,8 @@ TEST_CASE("work is conserved over a simulated year") {
   // end that the engine gave it, that must come to the job's work.
   Random random(4);
   std::vector<Work> jobs;
-  for (double start = 0; start < kYear.value(); start += 3000 * random.uniform()) {
-    jobs.push_back({start, 1 + 20'000 * random.uniform(), {0, 1 + static_cast<int>(random.below(8))}});
+  for (Seconds start; start < kYear; start += Seconds(3000 * random.uniform())) {
+    jobs.push_back({start.value(), 1 + 20'000 * random.uniform(), {0, 1 + static_cast<int>(random.below(8))}});
   }
   const std::vector<double> ends = ends_of(storage(36, {1}), jobs);
   std::map<double, int> changes;

@@ -52,6 +52,7 @@ TEST_CASE("on Slurm's nodes a job keeps to its partition and its type of GPU") {
       "0,100,1,1,1,a100,\n0,100,1,1,1,a100,\n0,100,0,8,1,,cpu\n0,100,0,8,1,,cpu\n0,100,1,1,1,,cpu\n");
   const auto [result, schedule] = replayed(trace, {.scheduler{.slurm = folder.path(), .policy = PolicyKind::kFifo}});
   std::vector<double> starts;
+  starts.reserve(schedule.size());
   for (const Outcome& outcome : schedule) starts.push_back(outcome.completed() ? outcome.start.value() : -1);
   CHECK(starts ==
         std::vector<double>{0, 0, 0, 100, 0, 100, -1});  // the blocked GPU job does not hold up the other partition

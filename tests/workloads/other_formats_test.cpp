@@ -117,8 +117,8 @@ TEST_CASE("damaged logs are refused or audited in full, and never crash") {
       pbs,
       lsf,
       "id;submit;runtime;gpus\n\"a\";26.03.2026 10:00;1.800,5;2\nb;1774519200;1-02:00:00;1\n",
-      "JobID,JobName,Submit,Start,Elapsed,ReqTRES,AllocTRES\n1,a,b,1774519200,1774519200,10:00,cpu=1,cpu=2,gres/"
-      "gpu:1g.5gb=1\n",
+      ("JobID,JobName,Submit,Start,Elapsed,ReqTRES,AllocTRES\n"
+       "1,a,b,1774519200,1774519200,10:00,cpu=1,cpu=2,gres/gpu:1g.5gb=1\n"),
       R"({"jobs": [{"time": {"submission": 9, "start": 9, "elapsed": 1}, "tres": {"allocated": [{"type": "cpu", "count": 4}]}}]})"};
   const std::string_view noise = "0123456789\n\n,;|\"-=:/.*e[] ";
   Random random(7);

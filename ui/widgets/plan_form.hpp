@@ -69,6 +69,7 @@ class PlanForm {
   void list(Field field, const QStringList& headings, const QString& add_label, const Item& fresh, std::size_t fewest,
             Cells cells) {
     std::vector<std::vector<QWidget*>> rows;
+    rows.reserve(field(shown_).size());
     for (std::size_t index = 0; index < field(shown_).size(); ++index) {
       rows.push_back(cells([field, index](Plan& plan) -> Item& { return field(plan).at(index); }));
     }

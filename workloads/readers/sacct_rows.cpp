@@ -100,11 +100,12 @@ std::optional<SacctRows> SacctRows::open(std::string_view text, const std::vecto
     }
   }
   std::vector<std::string> header;
+  header.reserve(columns.size());
   for (const auto& name : columns) header.emplace_back(split_once(name, '%').first);
   if (header.empty()) std::ranges::for_each(split(kXdmodColumns, ' '), [&](auto name) { header.emplace_back(name); });
   if (!is_sacct_header(header)) return std::nullopt;
   for (const char* delimiter : {"|", ";", "\t", ","}) {
-    const SacctRows rows(Lines(text), header, delimiter);
+    SacctRows rows(Lines(text), header, delimiter);
     SacctRows trial = rows;
     while (trial.next() && trial.line_number() <= kLinesToSearch) {
       if (!trial.cells().empty() && (!columns.empty() || contains(trial.cells()[14], ":"))) return rows;
