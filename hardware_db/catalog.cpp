@@ -32,13 +32,17 @@ Place read_place(const JsonField& r) {
 
 Gpu read_gpu(const JsonField& r) {
   const Fact bf16 = read_fact(r, "bf16_tflops");
+  const auto reduces = r.find("switch_reduces");
   return {.id = r.at("id").text(),
           .is_card = r.at("form").one_of("form", {"card", "module"}) == "card",
+          .switch_reduces = reduces && reduces->flag(),
           .vram_gb = read_fact(r, "vram_gb"),
           .memory_gbs = read_fact(r, "mem_bw_gbs"),
           .fp64_tflops = read_fact(r, "fp64_tflops"),
           .fp32_tflops = read_fact(r, "fp32_tflops"),
           .tensor_tflops = bf16.value() > 0 ? bf16 : read_fact(r, "fp16_tensor_tflops"),
+          .fp8_tflops = read_fact(r, "fp8_tflops"),
+          .fp4_tflops = read_fact(r, "fp4_tflops"),
           .tdp_w = read_fact(r, "tdp_w"),
           .link_gbs = read_fact(r, "link_gbs_per_direction"),
           .pcie_gen = read_fact(r, "pcie_gen"),
@@ -82,10 +86,11 @@ Fabric read_fabric(const JsonField& r) {
   return {.id = r.at("id").text(),
           .name = r.at("name").text(),
           .nic_per_gpu = r.at("nic_per_gpu").flag(),
+          .rdma = r.at("rdma").flag(),
           .nic_gbps = read_fact(r, "nic_gbps"),
           .payload_gbs = read_fact(r, "payload_gbs"),
           .latency_us = read_fact(r, "latency_us"),
-          .node_limit_gbs = read_optional_fact(r, "node_limit_gbs"),
+
           .switch_part = r.at("switch").text(),
           .nic_part = r.at("nic").text(),
           .node_link = read_link(r.at("node_link")),
@@ -99,6 +104,7 @@ StorageTier read_tier(const JsonField& r) {
           .name = r.at("name").text(),
           .role = static_cast<StorageTier::Role>(role),
           .read_gbs = read_fact(r, "read_gbs"),
+          .write_gbs = read_fact(r, "write_gbs"),
           .tb_per_unit = read_fact(r, "tb_per_unit"),
           .watts_per_tb = read_fact(r, "watts_per_tb"),
           .price_per_tb = read_price(r, "price_per_tb")};
@@ -144,8 +150,8 @@ Rules read_rules(const JsonField& r) {
           .busy_power_share = read_fact(r, "busy_power_share"),
           .idle_power_share = read_fact(r, "idle_power_share"),
           .matmul_share = read_fact(r, "matmul_share"),
-          .module_link_share = read_fact(r, "module_link_share"),
-          .pcie_share = read_fact(r, "pcie_share"),
+          .switch_latency_us = read_fact(r, "switch_latency_us"),
+          .failures_per_1000_node_days = read_fact(r, "failures_per_1000_node_days"),
           .scratch_tb_per_gpu = read_fact(r, "scratch_tb_per_gpu")};
 }
 
@@ -174,6 +180,7 @@ Catalog load_built_in() {
   catalog.providers.records = read_list(cloud, "providers", read_provider);
   catalog.regions.records = read_list(cloud, "regions", read_place);
   catalog.offers = read_list(cloud, "offers", read_offer);
+  catalog.constants = read_constants(open("constants.json"));
   return catalog;
 }
 

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "hardware_db/constants.hpp"
 #include "hardware_db/money.hpp"
 #include "hardware_db/provenance.hpp"
 #include "hardware_db/support/input_error.hpp"
@@ -15,8 +16,9 @@ class JsonField;
 
 struct Gpu {
   std::string id;
-  bool is_card = false;  ///< a PCIe card, as against a module on a board with its own links
-  Fact vram_gb, memory_gbs, fp64_tflops, fp32_tflops, tensor_tflops, tdp_w, link_gbs, pcie_gen;
+  bool is_card = false;         ///< a PCIe card, as against a module on a board with its own links
+  bool switch_reduces = false;  ///< the switch between its modules can add up an all-reduce
+  Fact vram_gb, memory_gbs, fp64_tflops, fp32_tflops, tensor_tflops, fp8_tflops, fp4_tflops, tdp_w, link_gbs, pcie_gen;
   std::optional<Fact> measured_tensor_tflops;
   Price price;
 };
@@ -42,8 +44,8 @@ struct Fabric {
 
   std::string id, name;
   bool nic_per_gpu = false;  ///< usually built with a NIC for each GPU, not one for each node
+  bool rdma = true;          ///< without it the host copies every byte, however many NICs it has
   Fact nic_gbps, payload_gbs, latency_us;
-  std::optional<Fact> node_limit_gbs;  ///< TCP is bound by the host, however many NICs it has
   std::string switch_part, nic_part;
   LinkParts node_link, trunk_link;
 };
@@ -58,7 +60,7 @@ struct StorageTier {
 
   std::string id, name;
   Role role = Role::kShared;
-  Fact read_gbs, tb_per_unit, watts_per_tb;  ///< a unit is a drive or a server, and gives `read_gbs`
+  Fact read_gbs, write_gbs, tb_per_unit, watts_per_tb;  ///< rates are those of a unit: a drive or a server
   Price price_per_tb;
 };
 
@@ -103,7 +105,7 @@ struct CloudOffer {
 struct Rules {
   Price rack, pdu, memory_per_gb, management_node;
   Fact management_node_w, support_share, warranty_years, staff_per_8_gpus, busy_power_share, idle_power_share,
-      matmul_share, module_link_share, pcie_share, scratch_tb_per_gpu;
+      matmul_share, switch_latency_us, failures_per_1000_node_days, scratch_tb_per_gpu;
 };
 
 /// Records of one kind, found by id.
@@ -144,6 +146,7 @@ struct Catalog {
   Table<Place> regions{"region"};
   std::vector<CloudOffer> offers;
   Rules rules;
+  Constants constants;
 
   /// The same price in another currency.
   [[nodiscard]] Price convert(Price price, const std::string& currency) const;

@@ -109,6 +109,8 @@ Storage resolve_storage(const StorageSpec& spec, const Catalog& catalog, Cluster
   return {spec, &tier, gbs * kGigabytePerSecond};
 }
 
+bool is_local(const Storage& storage) { return storage.tier->role == StorageTier::Role::kLocal; }
+
 void add_switches(Cluster& cluster, const NetworkPart& part, int count) {
   cluster.support_power += Watts(count * part.power_w.value_or(Fact{}).value());
   cluster.support_rack_units += count * part.rack_units.value_or(Fact{}).value();
@@ -150,7 +152,16 @@ Watts Cluster::nameplate() const {
   return total;
 }
 
-const Storage& Cluster::working_storage() const { return *std::ranges::max_element(storage, {}, &Storage::throughput); }
+const Storage& Cluster::working_storage() const {
+  return *std::ranges::max_element(storage, {}, [](const Storage& s) {
+    return std::tuple(s.tier->role != StorageTier::Role::kArchive, !is_local(s), s.throughput);
+  });
+}
+
+const Storage* Cluster::cache() const {
+  const auto local = std::ranges::find_if(storage, is_local);
+  return local == storage.end() || is_local(working_storage()) ? nullptr : &*local;
+}
 
 int management_switches(const Cluster& cluster, const Catalog& catalog) {
   const int ports = catalog.parts.at(kManagementSwitch).ports.value_or(Fact{}).count();
@@ -177,7 +188,7 @@ Cluster resolve_cluster(const ClusterSpec& spec, const Catalog& catalog) {
            {"Working storage", fmt::format("{} TB of local NVMe for each GPU", per_gpu.value()), per_gpu.provenance});
   }
   for (const auto& storage : cluster.storage) {
-    if (storage.tier->role == StorageTier::Role::kLocal) continue;  // inside the nodes' rating
+    if (is_local(storage)) continue;  // inside the nodes' rating
     cluster.support_power += Watts(storage.spec.tb * storage.tier->watts_per_tb.value());
     cluster.support_rack_units += 4 * std::ceil(storage.spec.tb / storage.tier->tb_per_unit.value());
   }

@@ -76,8 +76,10 @@ struct Cluster {
   [[nodiscard]] int nodes() const;
   [[nodiscard]] int gpus() const;
   [[nodiscard]] Watts nameplate() const;
-  /// The tier that jobs read from: the fastest.
+  /// The tier that holds datasets and checkpoints: the fastest shared one, or else the nodes' own drives.
   [[nodiscard]] const Storage& working_storage() const;
+  /// The nodes' own drives, where they stand in front of a shared tier.
+  [[nodiscard]] const Storage* cache() const;
 };
 
 inline constexpr const char* kDefaultFabric = "ib-ndr-400";

@@ -42,6 +42,8 @@ using Joules = Quantity<struct JoulesUnit>;
 constexpr Seconds operator/(Bytes size, BytesPerSecond rate) { return Seconds(size.value() / rate.value()); }
 constexpr Joules operator*(Watts power, Seconds time) { return Joules(power.value() * time.value()); }
 
+inline constexpr Seconds kMicrosecond{1e-6};
+inline constexpr Seconds kMillisecond{1e-3};
 inline constexpr Seconds kSecond{1};
 inline constexpr Seconds kMinute{60};
 inline constexpr Seconds kHour{3600};

@@ -24,10 +24,11 @@ struct SharedStorage {
 struct Platform {
   std::vector<Network> networks;
   SharedStorage storage;
+  std::vector<BytesPerSecond> uplinks;  ///< by leaf; shared as the storage is, with a weight for each flow
 };
 
 /// Times collectives first, and then carries one replay.
-class Engine : public Collectives, public Execution {};
+class Engine : public Flows, public Execution {};
 
 /// A simulation whose answer travels as bytes, since it runs in a process of its own.
 struct Task {

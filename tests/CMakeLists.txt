@@ -17,8 +17,10 @@ target_compile_options(test_support PRIVATE -O0)
 
 add_suite(hardware_db SOURCES hardware_db/cluster_test.cpp hardware_db/support_test.cpp)
 add_suite(workloads LIBRARIES ZLIB::ZLIB SOURCES
+  workloads/classes_test.cpp workloads/models_test.cpp
   workloads/csv_test.cpp workloads/other_formats_test.cpp workloads/sacct_test.cpp workloads/trace_test.cpp)
 add_suite(simcore LIBRARIES engine PkgConfig::SimGrid SOURCES
+  simcore/contention_test.cpp simcore/refit_test.cpp simcore/serving_test.cpp simcore/training_test.cpp
   simcore/compare_test.cpp simcore/engine_test.cpp simcore/plan_test.cpp simcore/reference_test.cpp
   simcore/replay_test.cpp simcore/scheduling_properties_test.cpp simcore/scheduling_test.cpp
   simcore/slurm_site_test.cpp)

@@ -11,6 +11,7 @@
 #include <QLineSeries>
 #include <QScatterSeries>
 #include <QValueAxis>
+#include <array>
 #include <cmath>
 
 #include "hardware_db/support/text.hpp"
@@ -107,6 +108,40 @@ double highest_of(const Comparison& comparison, Figure figure) {
   return highest;
 }
 
+struct Segment {
+  std::string name;
+  double length = 0;
+  const char* colour = nullptr;
+};
+
+/// One bar for each candidate.
+void add_stacked_bars(QChart* chart, const Comparison& comparison,
+                      const std::function<std::vector<Segment>(const CandidateResult&)>& segments_of) {
+  auto* names = add_axis<QBarCategoryAxis>(chart, Qt::AlignLeft, {});
+  names->setGridLineVisible(false);
+  auto* bars = new QHorizontalStackedBarSeries;
+  std::map<std::string, QBarSet*> sets;
+  const auto count = static_cast<int>(comparison.candidates.size());
+  for (int row = 0; row < count; ++row) {  // bars are drawn from the bottom up
+    const CandidateResult& candidate = comparison.candidates[static_cast<std::size_t>(count - 1 - row)];
+    QString label = QFontMetrics(QFont()).elidedText(qt(candidate.name), Qt::ElideMiddle, 170).toHtmlEscaped();
+    while (names->categories().contains(label)) label += "&#8203;";  // the axis drops a label that it has already
+    names->append(label);
+    for (const Segment& segment : segments_of(candidate)) {
+      QBarSet*& set = sets[segment.name];
+      if (set == nullptr) {
+        set = new QBarSet(qt(segment.name));
+        set->append(QList<double>(count, 0));
+        set->setColor(segment.colour);
+        bars->append(set);
+      }
+      set->replace(row, segment.length);
+    }
+  }
+  bars->setBarWidth(0.6);
+  attach(chart, bars);
+}
+
 }  // namespace
 
 QChart* wait_chart(const Comparison& comparison) {
@@ -168,30 +203,30 @@ QChart* cost_chart(const Comparison& comparison) {
   const double highest = highest_of(comparison, [](const auto& c) { return c.tco.amount(); });
   const Scale money = money_scale(highest, comparison.currency);
   add_value_axis(chart, Qt::AlignBottom, money.name, highest / money.size);
-  auto* names = add_axis<QBarCategoryAxis>(chart, Qt::AlignLeft, {});
-  names->setGridLineVisible(false);
+  add_stacked_bars(chart, comparison, [&](const CandidateResult& candidate) {
+    std::vector<Segment> segments;
+    segments.reserve(candidate.cost_items.size());
+    for (const auto& [name, amount] : candidate.cost_items)
+      segments.push_back({name, amount.amount() / money.size, colours.contains(name) ? colours.at(name) : "#7d8590"});
+    return segments;
+  });
+  return chart;
+}
 
-  auto* bars = new QHorizontalStackedBarSeries;
-  std::map<std::string, QBarSet*> sets;
-  const auto count = static_cast<int>(comparison.candidates.size());
-  for (int row = 0; row < count; ++row) {  // bars are drawn from the bottom up
-    const CandidateResult& candidate = comparison.candidates[static_cast<std::size_t>(count - 1 - row)];
-    QString label = QFontMetrics(QFont()).elidedText(qt(candidate.name), Qt::ElideMiddle, 170).toHtmlEscaped();
-    while (names->categories().contains(label)) label += "&#8203;";  // the axis drops a label that it has already
-    names->append(label);
-    for (const CostItem& item : candidate.cost_items) {
-      QBarSet*& set = sets[item.name];
-      if (set == nullptr) {
-        set = new QBarSet(qt(item.name));
-        set->append(QList<double>(count, 0));
-        set->setColor(colours.contains(item.name) ? colours.at(item.name) : "#7d8590");
-        bars->append(set);
-      }
-      set->replace(row, item.amount.amount() / money.size);
+QChart* gpu_time_chart(const Comparison& comparison) {
+  // Blues are work, browns are losses, and greys are idleness.
+  static constexpr std::array kColours{"#1b3a5c", "#7aa3c7", "#8c4a12", "#c47f3a", "#e3b482", "#7d8590", "#d5dae1"};
+  QChart* chart = new_chart(QObject::tr("Where GPU time went"));
+  add_value_axis(chart, Qt::AlignBottom, QObject::tr("Share of all GPU time (%)"), 100);
+  add_stacked_bars(chart, comparison, [&](const CandidateResult& candidate) {
+    std::vector<Segment> segments;
+    for (std::size_t index = 0; index < kColours.size(); ++index) {
+      const auto& [name, part] = gpu_time_parts().at(index);
+      if (part != &GpuTime::serving || !comparison.cloud_services.empty())
+        segments.push_back({name, 100 * share_of(candidate.gpu_time, part), kColours.at(index)});
     }
-  }
-  bars->setBarWidth(0.6);
-  attach(chart, bars);
+    return segments;
+  });
   return chart;
 }
 
@@ -256,6 +291,45 @@ QChart* backtest_chart(const std::vector<BacktestRow>& rows, const std::string& 
   bars->append({replayed, recorded});
   bars->setBarWidth(0.75);
   attach(chart, bars);
+  return chart;
+}
+
+QChart* accuracy_chart(const SeriesFit& fit) {
+  QString title = escaped(fit.overall.name);
+  title[0] = title[0].toUpper();
+  QChart* chart = new_chart(QString("%1 (%2)").arg(title, escaped(fit.unit)));
+  std::map<std::string, QList<QPointF>> by_source;
+  double lowest = kNever.value();
+  double highest = -lowest;
+  for (const auto& [source, measured, predicted] : fit.predictions) {
+    by_source[source].append({std::log10(measured), std::log10(predicted)});
+    lowest = std::min(lowest, std::floor(std::log10(std::min(measured, predicted))));
+    highest = std::max(highest, std::log10(1.3 * std::max(measured, predicted)));
+  }
+  for (const auto& [side, name] :
+       {std::pair{Qt::AlignBottom, QObject::tr("Measured")}, {Qt::AlignLeft, QObject::tr("Predicted")}}) {
+    auto* axis = add_axis<QCategoryAxis>(chart, side, name);
+    axis->setLabelsPosition(QCategoryAxis::AxisLabelsPositionOnValue);
+    axis->setStartValue(lowest - 1);
+    axis->setRange(lowest, highest);
+    for (auto power = static_cast<int>(lowest); power <= highest; ++power) {
+      const int thousands = std::clamp(power / 3, 0, 2);
+      axis->append(QString::number(std::pow(10, power - 3 * thousands)) + QStringList{"", "k", "M"}[thousands], power);
+    }
+  }
+  add_line(chart, QObject::tr("exact"), {{lowest, lowest}, {highest, highest}},
+           QPen(QColor("#7d8590"), 1, Qt::DashLine));
+  for (std::size_t index = 0; index < fit.by_source.size(); ++index) {
+    auto* points = new QScatterSeries;
+    points->setName(escaped(fit.by_source[index].name));
+    points->replace(by_source[fit.by_source[index].name]);
+    points->setColor(series_colour(index));
+    points->setPen(Qt::NoPen);
+    points->setMarkerSize(6);
+    points->setMarkerShape(index < 6 ? QScatterSeries::MarkerShapeCircle : QScatterSeries::MarkerShapeTriangle);
+    attach(chart, points);
+  }
+  chart->legend()->setMarkerShape(QLegend::MarkerShapeFromSeries);
   return chart;
 }
 

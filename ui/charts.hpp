@@ -1,5 +1,6 @@
 #pragma once
 
+#include "simcore/estimating/refit.hpp"
 #include "simcore/planning/result.hpp"
 
 class QChart;
@@ -13,11 +14,15 @@ namespace rackcast::ui {
 [[nodiscard]] QChart* wait_chart(const Comparison& comparison);
 [[nodiscard]] QChart* utilization_chart(const Comparison& comparison);
 [[nodiscard]] QChart* cost_chart(const Comparison& comparison);
+[[nodiscard]] QChart* gpu_time_chart(const Comparison& comparison);
 /// Both costs against the load, with the break-even and this workload marked.
 [[nodiscard]] QChart* own_or_rent_chart(const Comparison& comparison, std::size_t candidate);
 [[nodiscard]] QChart* offered_load_chart(const Audit& audit);
 /// Replayed and recorded mean waits, side by side.
 [[nodiscard]] QChart* backtest_chart(const std::vector<BacktestRow>& rows, const std::string& title);
+
+/// Predicted against measured, by source.
+[[nodiscard]] QChart* accuracy_chart(const SeriesFit& fit);
 
 [[nodiscard]] QChartView* view_of(QChart* chart);
 

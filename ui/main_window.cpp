@@ -16,8 +16,11 @@
 #include "resources/resources.hpp"
 #include "ui/pages/backtest_page.hpp"
 #include "ui/pages/candidates_page.hpp"
+#include "ui/pages/classes_page.hpp"
+#include "ui/pages/estimator_page.hpp"
 #include "ui/pages/plan_text_page.hpp"
 #include "ui/pages/results_page.hpp"
+#include "ui/pages/services_page.hpp"
 #include "ui/pages/site_page.hpp"
 #include "ui/pages/workload_form.hpp"
 #include "ui/pages/workload_page.hpp"
@@ -64,11 +67,14 @@ void MainWindow::build_pages() {
   navigation_->setObjectName("navigation");
   auto* pages = new QStackedWidget;
   const std::vector<std::pair<QString, QWidget*>> in_order{{tr("Workload"), new WorkloadPage(document_)},
+                                                           {tr("Job classes"), new ClassesPage(document_)},
+                                                           {tr("Services"), new ServicesPage(document_)},
                                                            {tr("Backtest"), backtest_},
                                                            {tr("Site and cloud"), new SitePage(document_)},
                                                            {tr("Candidates"), new CandidatesPage(document_)},
                                                            {tr("Results"), results_},
-                                                           {tr("Plan as text"), text_}};
+                                                           {tr("Plan as text"), text_},
+                                                           {tr("Will it fit?"), new EstimatorPage}};
   QMenu* view = menuBar()->addMenu(tr("&View"));
   for (const auto& [name, page] : in_order) {
     const int row = pages->addWidget(page);

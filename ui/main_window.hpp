@@ -37,7 +37,17 @@ class MainWindow : public QMainWindow {
   void closeEvent(QCloseEvent* event) override;
 
  private:
-  enum Page : std::uint8_t { kWorkload, kBacktest, kSite, kCandidates, kResults, kText };
+  enum Page : std::uint8_t {
+    kWorkload,
+    kClasses,
+    kServices,
+    kBacktest,
+    kSite,
+    kCandidates,
+    kResults,
+    kText,
+    kEstimator
+  };
 
   void build_pages();
   void build_actions();

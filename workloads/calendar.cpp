@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ctime>
 
 #include "hardware_db/support/input_error.hpp"
 #include "hardware_db/support/text.hpp"
@@ -93,5 +94,7 @@ std::vector<double> Timeline::means(double capacity) const {
   }
   return means;
 }
+
+std::string today() { return iso_time(Seconds(static_cast<double>(std::time(nullptr)))).substr(0, 10); }
 
 }  // namespace rackcast

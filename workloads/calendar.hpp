@@ -20,6 +20,9 @@ struct Moment {
   [[nodiscard]] Seconds from(Seconds floor) const { return earlier >= floor ? earlier : later; }
 };
 
+/// In UTC, as in 2026-12-25.
+[[nodiscard]] std::string today();
+
 class TimeZone {
  public:
   /// An IANA name such as Europe/Amsterdam. Throws InputError for any other.

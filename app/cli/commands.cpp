@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <ctime>
 
 #include "app/cli/terminal.hpp"
 #include "hardware_db/support/files.hpp"
@@ -94,7 +93,7 @@ void print_replay(const ReplayResult& result) {
 /// Names are too long to head columns in a terminal, so the tables number the candidates and a key names them.
 void print_comparison(const Comparison& comparison, bool details) {
   const auto print_keyed = [&](TextTable table) {
-    for (std::size_t column = 1; column < table.header.size(); ++column)
+    for (std::size_t column = 1; column <= table.candidates; ++column)
       table.header[column] = fmt::format("[{}]", column);
     print_table(table);
   };
@@ -108,6 +107,8 @@ void print_comparison(const Comparison& comparison, bool details) {
   print_table(key);
   print_keyed(comparison_table(comparison));
   print_keyed(cost_table(comparison));
+  print_keyed(gpu_time_table(comparison));
+  for (const TextTable& table : service_tables(comparison)) print_keyed(table);
   print_list("Notes", candidate_notes(comparison));
   print_list("Slurm settings that are not modelled", comparison.ignored_settings);
   const TextTable assumptions = assumptions_table(comparison);
@@ -207,7 +208,7 @@ int run_replay(const Arguments& arguments) {
 int run_compare(const Arguments& arguments) {
   const Catalog& catalog = Catalog::built_in();
   Plan plan = arguments.plan ? read_plan(*arguments.plan) : example_plan(catalog);
-  if (!plan.as_of) plan.as_of = iso_time(Seconds(static_cast<double>(std::time(nullptr)))).substr(0, 10);
+  if (!plan.as_of) plan.as_of = today();
   const std::string name = arguments.plan == "-" ? "the plan" : arguments.plan.value_or("the example");
   if (plan.candidates.empty()) throw InputError(name + ": candidates", "there are none to compare. Add at least one.");
 

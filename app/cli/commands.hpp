@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "simcore/planning/plan.hpp"
+#include "workloads/readers/fields.hpp"
 
 namespace rackcast::cli {
 
@@ -32,12 +33,18 @@ struct Arguments {
 
   WorkloadProfile profile;
   std::vector<std::string> groups, deadlines;
+
+  Fields::Values fields;
+  std::optional<std::string> cases, tables;
 };
 
 // Each returns the exit status, or throws InputError.
 int run_inspect(const Arguments& arguments);
 int run_replay(const Arguments& arguments);
 int run_compare(const Arguments& arguments);
+int run_training(const Arguments& arguments);
+int run_inference(const Arguments& arguments);
+int run_refit(const Arguments& arguments);
 int run_generate(const Arguments& arguments);
 int run_example(const Arguments& arguments);
 

@@ -6,6 +6,7 @@
 #include "app/cli/commands.hpp"
 #include "hardware_db/support/text.hpp"
 #include "resources/resources.hpp"
+#include "simcore/estimating/cases.hpp"
 
 namespace rackcast::cli {
 namespace {
@@ -68,11 +69,23 @@ void add_workload_options(CLI::App& command, Arguments& a) {
       ->group(group);
 }
 
+std::string word_list(std::string title, const std::vector<std::string>& words) {
+  constexpr std::size_t kWidth = 96;
+  std::size_t column = kWidth;
+  for (const std::string& word : words) {
+    if (column + word.size() > kWidth) {
+      title += "\n ";
+      column = 0;
+    }
+    title += ' ' + word;
+    column += word.size() + 1;
+  }
+  return title;
+}
+
 std::string map_help() {
-  std::string text = "Fields for --map:";
-  std::size_t shown = 0;
-  for (const std::string& field : mappable_fields()) text += (shown++ % 12 == 0 ? "\n  " : " ") + field;
-  return text + "\nUnits: s ms us min h d for times, kb mb gb tb for memory.";
+  return word_list("Fields for --map:", mappable_fields()) +
+         "\nUnits: s ms us min h d for times, kb mb gb tb for memory.";
 }
 
 CLI::App* add_inspect(CLI::App& app, Arguments& a) {
@@ -154,6 +167,41 @@ CLI::App* add_compare(CLI::App& app, Arguments& a) {
       "Examples:\n  rackcast compare\n  rackcast example --out plan.json && rackcast compare plan.json --details");
 }
 
+CLI::App* add_subject(CLI::App& estimate, Subject subject, Arguments& a) {
+  const bool trains = subject == Subject::kTraining;
+  CLI::App* command =
+      trains ? estimate.add_subcommand("training", "Step time and memory, and the fastest layout that fits")
+             : estimate.add_subcommand("inference", "Tokens a second and latency, or the GPUs that a service needs");
+  for (const CaseField& field : case_fields(subject))
+    command->add_option(flag_name(field.name), a.fields[field.name], field.help)->type_name("X")->group(field.group);
+  CLI::Option* cases =
+      command->add_option("--cases", a.cases, "Estimate each row. Columns are named as the flags, which fill in blanks")
+          ->type_name("FILE.csv");
+  command->add_option("--out", a.out, "Write those rows here in place of standard output")
+      ->needs(cases)
+      ->type_name("FILE.csv");
+  add_output_flags(*command, a, false);
+  const Catalog& catalog = Catalog::built_in();
+  return command->footer(
+      word_list("Models:", built_in_models().ids()) + word_list("\nGPUs:", catalog.gpus.ids()) +
+      word_list("\nFabrics:", catalog.fabrics.ids()) + "\n\nExamples:\n" +
+      (trains ? "  rackcast estimate training --model llama-3-70b --gpu H100-SXM --gpus 64 --fabric roce-100\n"
+                "  rackcast estimate training --model config.json --gpu L40S --method qlora"
+              : "  rackcast estimate inference --model llama-3-70b --gpu H200-SXM --gpus 2 --concurrency 32\n"
+                "  rackcast estimate inference --model llama-3-70b --gpu B200 --concurrency 200 --max-tpot-ms 40"));
+}
+
+CLI::App* add_refit(CLI::App& app, Arguments& a) {
+  CLI::App* command =
+      app.add_subcommand("refit", "Fit the speed models to published measurements, and show their errors");
+  command->add_option("--tables", a.tables, "A folder like resources/measurements (default: those, built in)")
+      ->type_name("DIR");
+  command->add_option("--out", a.out, "Write the constants, to build with as resources/catalog/constants.json")
+      ->type_name("FILE.json");
+  add_output_flags(*command, a, false);
+  return command;
+}
+
 CLI::App* add_generate(CLI::App& app, Arguments& a) {
   CLI::App* command =
       app.add_subcommand("generate", "Make a trace from a few answers, where there is no accounting data");
@@ -202,19 +250,24 @@ int run(int argc, char** argv) {
   app.require_subcommand(0, 1);
   app.get_formatter()->column_width(32);
   Arguments arguments;
-  const std::vector<std::pair<CLI::App*, int (*)(const Arguments&)>> commands{
-      {add_inspect(app, arguments), run_inspect},
-      {add_replay(app, arguments), run_replay},
-      {add_compare(app, arguments), run_compare},
-      {add_generate(app, arguments), run_generate},
-      {add_example(app, arguments), run_example}};
+  std::vector<std::pair<CLI::App*, int (*)(const Arguments&)>> commands{{add_inspect(app, arguments), run_inspect},
+                                                                        {add_replay(app, arguments), run_replay},
+                                                                        {add_compare(app, arguments), run_compare}};
+  CLI::App& estimate =
+      *app.add_subcommand("estimate", "Will a language model fit, and how fast will it train or serve?")
+           ->require_subcommand(1);
+  commands.insert(commands.end(), {{add_subject(estimate, Subject::kTraining, arguments), run_training},
+                                   {add_subject(estimate, Subject::kInference, arguments), run_inference},
+                                   {add_refit(app, arguments), run_refit},
+                                   {add_generate(app, arguments), run_generate},
+                                   {add_example(app, arguments), run_example}});
   app.footer(
       "Start with \"rackcast compare\". \"rackcast COMMAND --help\" explains a command.\n"
       "Exit status: 0 for success, 2 for bad input, 1 for anything else.");
 
   std::vector<std::string> names;
-  names.reserve(commands.size());
-  for (const auto& [command, action] : commands) names.push_back(command->get_name());
+  std::ranges::transform(app.get_subcommands({}), std::back_inserter(names),
+                         [](const CLI::App* command) { return command->get_name(); });
   if (argc > 1 && argv[1][0] != '-' && std::ranges::count(names, argv[1]) == 0)
     throw InputError(unknown("command", argv[1], names));
   try {

@@ -64,7 +64,7 @@ JsonField JsonField::member(std::string_view key, const json& value) const {
   return {document_, value, (path_.empty() ? "" : path_ + '.') + printable(key)};
 }
 
-void JsonField::allow(std::initializer_list<std::string_view> keys) const {
+void JsonField::allow(const std::vector<std::string_view>& keys) const {
   for (const auto& [key, value] : members()) {
     if (std::ranges::find(keys, key) == keys.end()) value.fail(unknown("key", key, {keys.begin(), keys.end()}));
   }
@@ -103,6 +103,10 @@ std::vector<JsonField> JsonField::list(std::string_view key) const {
 }
 
 void JsonField::read(std::string_view key, std::string& target) const {
+  if (const auto field = find(key)) target = field->text();
+}
+
+void JsonField::read(std::string_view key, std::optional<std::string>& target) const {
   if (const auto field = find(key)) target = field->text();
 }
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <initializer_list>
 #include <memory>
 #include <nlohmann/json_fwd.hpp>
 #include <optional>
@@ -19,7 +18,7 @@ class JsonField {
   [[nodiscard]] static JsonField parse(std::string_view text, const std::string& file);
 
   /// Refuses any key but these, suggesting the nearest.
-  void allow(std::initializer_list<std::string_view> keys) const;
+  void allow(const std::vector<std::string_view>& keys) const;
   /// A null counts as absent.
   [[nodiscard]] std::optional<JsonField> find(std::string_view key) const;
   [[nodiscard]] JsonField at(std::string_view key) const;
@@ -38,6 +37,7 @@ class JsonField {
 
   // These set `target` where the object has `key`, and otherwise leave it as it is.
   void read(std::string_view key, std::string& target) const;
+  void read(std::string_view key, std::optional<std::string>& target) const;
   void read(std::string_view key, bool& target) const;
   template <typename Number>
   void read(std::string_view key, Number& target, double least, double most) const {

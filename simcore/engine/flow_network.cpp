@@ -32,9 +32,44 @@ sg::Host* attach_host(sg::NetZone& zone, const std::string& name, BytesPerSecond
   return host;
 }
 
-/// Every member sends one chunk to the next.
-Seconds ring_step(const std::vector<sg::Host*>& ring, Bytes buffer) {
-  const auto chunk = static_cast<std::uint64_t>(std::ceil(buffer.value() / static_cast<double>(ring.size())));
+}  // namespace
+
+FlowTier::FlowTier(const Tier& tier, sg::NetZone& root, const std::string& name)
+    : block_(static_cast<std::size_t>(tier.block)) {
+  if (std::min(tier.rate, tier.uplink_rate) <= BytesPerSecond{} || std::min(tier.members, tier.block) < 1)
+    throw std::invalid_argument("a network needs nodes, GPUs and bandwidth");
+  for (int first = 0; first < tier.members; first += tier.block) {
+    const std::string block_name = name + "-block" + std::to_string(first);
+    sg::NetZone* block = sg::create_star_zone(block_name)->set_parent(&root);
+    for (int member = first; member < std::min(tier.members, first + tier.block); ++member)
+      hosts_.push_back(attach_host(*block, name + '-' + std::to_string(member), tier.rate, tier.latency));
+    auto* gateway = block->create_router(block_name + "-switch");
+    block->seal();
+    root.add_route(block->get_netpoint(), nullptr, gateway, nullptr,
+                   duplex_link(root, block_name, tier.uplink_rate, tier.uplink_latency / 2));
+  }
+}
+
+/// The ring goes to and fro between the first two blocks as often as it is to cross. It then runs on through the
+/// further blocks in order, and ends with what it still needs of the first.
+std::vector<sg::Host*> FlowTier::lay_ring(const RingStep& step) const {
+  const auto members = static_cast<std::size_t>(step.members);
+  const auto crossing = static_cast<std::size_t>(step.crossing);
+  if (members > hosts_.size() || 2 * crossing > members || crossing > block_ ||
+      (crossing == 0 ? members > block_ : block_ + crossing > hosts_.size())) {
+    throw std::invalid_argument("a collective does not fit its network");
+  }
+  std::vector<sg::Host*> ring;
+  for (std::size_t turn = 0; turn < crossing; ++turn) ring.insert(ring.end(), {hosts_[turn], hosts_[block_ + turn]});
+  for (std::size_t host = block_ + crossing; crossing > 0 && host < hosts_.size() && ring.size() < members; ++host)
+    ring.push_back(hosts_[host]);
+  for (std::size_t host = crossing; ring.size() < members; ++host) ring.push_back(hosts_[host]);
+  return ring;
+}
+
+Seconds FlowTier::ring_step(const RingStep& step) const {
+  const std::vector<sg::Host*> ring = lay_ring(step);
+  const auto chunk = static_cast<std::uint64_t>(std::max(1.0, std::ceil(step.chunk.value())));
   const double began = sg::Engine::get_clock();
   std::vector<sg::CommPtr> flows;
   flows.reserve(ring.size());
@@ -42,54 +77,6 @@ Seconds ring_step(const std::vector<sg::Host*>& ring, Bytes buffer) {
     flows.push_back(sg::Comm::sendto_async(ring[i], ring[(i + 1) % ring.size()], chunk));
   sg::Engine::get_instance()->run();
   return Seconds((sg::Engine::get_clock() - began) / kSlowMotion);
-}
-
-}  // namespace
-
-FlowNetwork::FlowNetwork(const Network& network, sg::NetZone& root, const std::string& name) : network_(network) {
-  if (std::min({network.node_rate, network.uplink_rate, network.gpu_rate}) <= BytesPerSecond{} ||
-      std::min({network.nodes, network.nodes_per_leaf, network.gpus_per_node}) < 1) {
-    throw std::invalid_argument("a network needs nodes, GPUs and bandwidth");
-  }
-  for (int first = 0; first < network.nodes; first += network.nodes_per_leaf) {
-    const std::string leaf_name = name + "-leaf" + std::to_string(first);
-    sg::NetZone* leaf = sg::create_star_zone(leaf_name)->set_parent(&root);
-    for (int node = first; node < std::min(network.nodes, first + network.nodes_per_leaf); ++node) {
-      nodes_.push_back(attach_host(*leaf, name + "-node" + std::to_string(node), network.node_rate, network.latency));
-    }
-    auto* gateway = leaf->create_router(leaf_name + "-switch");
-    leaf->seal();
-    root.add_route(leaf->get_netpoint(), nullptr, gateway, nullptr,
-                   duplex_link(root, leaf_name, network.uplink_rate, {}));
-  }
-  sg::NetZone* board = sg::create_star_zone(name + "-board")->set_parent(&root);
-  for (int gpu = 0; gpu < network.gpus_per_node; ++gpu) {
-    gpus_.push_back(attach_host(*board, name + "-gpu" + std::to_string(gpu), network.gpu_rate, network.gpu_latency));
-  }
-  board->seal();
-}
-
-Seconds FlowNetwork::all_reduce(const AllReduce& collective) const {
-  if (collective.nodes > network_.nodes || collective.gpus_per_node > network_.gpus_per_node) {
-    throw std::invalid_argument("a collective is larger than its network");
-  }
-  Seconds total;
-  if (collective.gpus_per_node > 1) {
-    total += 2 * (collective.gpus_per_node - 1) *
-             ring_step({gpus_.begin(), gpus_.begin() + collective.gpus_per_node}, collective.buffer);
-  }
-  if (collective.nodes > 1) {
-    // A job takes as few leaves as hold it. Its ring is taken to alternate between them, the worst case for the
-    // uplinks.
-    const int leaves = groups_of(collective.nodes, network_.nodes_per_leaf);
-    std::vector<sg::Host*> ring;
-    for (int slot = 0; std::ssize(ring) < collective.nodes; ++slot) {
-      const int node = slot % leaves * network_.nodes_per_leaf + slot / leaves;
-      if (node < network_.nodes) ring.push_back(nodes_[static_cast<std::size_t>(node)]);
-    }
-    total += 2 * (collective.nodes - 1) * ring_step(ring, collective.buffer);
-  }
-  return total;
 }
 
 }  // namespace rackcast

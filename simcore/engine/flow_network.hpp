@@ -12,19 +12,20 @@ class NetZone;
 
 namespace rackcast {
 
-/// One network built in SimGrid: nodes under leaves under one spine, and the GPUs of one node around their own switch.
-class FlowNetwork {
+/// One tier of a network, built in SimGrid.
+class FlowTier {
  public:
   /// `name` must be unique in the engine. Throws std::invalid_argument for values on which SimGrid would abort.
-  FlowNetwork(const Network& network, simgrid::s4u::NetZone& root, const std::string& name);
+  FlowTier(const Tier& tier, simgrid::s4u::NetZone& root, const std::string& name);
 
-  /// Runs one step of each ring as flows, since all its steps are alike. Moves the engine's clock on.
-  [[nodiscard]] Seconds all_reduce(const AllReduce& collective) const;
+  /// Runs the step as flows. Moves the engine's clock on.
+  [[nodiscard]] Seconds ring_step(const RingStep& step) const;
 
  private:
-  Network network_;
-  std::vector<simgrid::s4u::Host*> nodes_;
-  std::vector<simgrid::s4u::Host*> gpus_;
+  [[nodiscard]] std::vector<simgrid::s4u::Host*> lay_ring(const RingStep& step) const;
+
+  std::size_t block_;
+  std::vector<simgrid::s4u::Host*> hosts_;
 };
 
 }  // namespace rackcast

@@ -1,6 +1,6 @@
 // SimGrid's cost grows with the activities that are alive, so a job is not one. Jobs of a stream slow down alike, and
 // share one virtual clock; SimGrid is asked for the streams' rates only when the storage is short, and only once for
-// each load.
+// each load. Only the few jobs that could fill an uplink are followed one by one.
 #include "simcore/engine/simgrid_engine.hpp"
 
 #include <xbt/log.h>
@@ -13,6 +13,7 @@
 #include <simgrid/s4u/Exec.hpp>
 #include <simgrid/s4u/Host.hpp>
 #include <simgrid/s4u/NetZone.hpp>
+#include <tuple>
 #include <utility>
 
 #include "simcore/engine/flow_network.hpp"
@@ -44,10 +45,25 @@ struct Stream {
   }
 };
 
+/// A running job that shares uplinks. It advances at the lowest of the rates that its storage and its leaves allow.
+struct Crosser {
+  std::uint32_t ticket = 0;
+  Seconds work;  ///< that is left
+  StorageUse storage;
+  UplinkUse uplinks;
+  double uplink_rate = 1;
+};
+
+/// One user of a resource: the share of it that it asks for, and its weight.
+using Claim = std::pair<double, std::int32_t>;
+
 class SimGridEngine : public Engine {
  public:
   explicit SimGridEngine(const Platform& platform)
-      : storage_(platform.storage), streams_(storage_.streams.size() + 1), weights_(storage_.streams.size()) {
+      : platform_(platform),
+        storage_(platform_.storage),
+        streams_(storage_.streams.size() + 1),
+        weights_(storage_.streams.size()) {
     (void)std::signal(SIGINT, SIG_DFL);  // SimGrid has just put in its own handler
     xbt_log_control_set("root.thres:warning");
     // These make a flow take latency + size / bandwidth, and keep activities from getting lost after a long jump.
@@ -56,8 +72,10 @@ class SimGridEngine : public Engine {
       sg::Engine::set_config(setting);
     }
     sg::NetZone* root = sg::create_star_zone("root");
-    for (const Network& network : platform.networks)
-      networks_.emplace_back(network, *root, "net" + std::to_string(networks_.size()));
+    for (const Network& network : platform.networks) {
+      for (const Tier* tier : {&network.gpus, &network.nodes})
+        tiers_.emplace_back(*tier, *root, "tier" + std::to_string(tiers_.size()));
+    }
     if (!storage_.streams.empty() && storage_.capacity <= BytesPerSecond{})
       throw std::invalid_argument("storage needs throughput");
     sg::NetZone* room = sg::create_star_zone("storage-room")->set_parent(root);
@@ -66,103 +84,162 @@ class SimGridEngine : public Engine {
     root->seal();
   }
 
-  Seconds all_reduce(std::size_t network, const AllReduce& collective) override {
-    const auto [entry, added] = timed_.try_emplace({network, collective});
-    if (added) entry->second = networks_.at(network).all_reduce(collective);
+  [[nodiscard]] const Network& network(std::size_t index) const override { return platform_.networks.at(index); }
+
+  Seconds ring_step(std::size_t network, const RingStep& step) override {
+    const auto [entry, added] = timed_.try_emplace({network, step});
+    if (added) entry->second = tiers_.at(2 * network + (step.between_nodes ? 1 : 0)).ring_step(step);
     return entry->second;
   }
 
-  void start(std::uint32_t ticket, Seconds work, StorageUse storage) override {
-    Stream& stream = storage.weight > 0 ? streams_[storage.stream] : streams_.back();
-    stream.jobs.push({now_ + work - stream.lag, ticket, storage.weight});
-    if (storage.weight == 0) return;
-    weights_[storage.stream] += storage.weight;
-    load_changed_ = true;
+  void start(std::uint32_t ticket, Seconds work, StorageUse storage, const UplinkUse& uplinks) override {
+    if (uplinks.leaves.empty()) {
+      Stream& stream = stream_of(storage);
+      stream.jobs.push({now_ + work - stream.lag, ticket, storage.weight});
+    } else {
+      crossers_.push_back({ticket, work, storage, uplinks});
+      crossers_changed_ = true;
+    }
+    add_load(storage.stream, storage.weight);
   }
 
   Seconds advance(Seconds until, std::vector<std::uint32_t>& done) override {
     if (!origin_) origin_ = sg::Engine::get_clock();
     if (std::exchange(load_changed_, false)) share_storage();
+    if (std::exchange(crossers_changed_, false)) share_uplinks();
     Seconds next = until;
     for (const Stream& stream : streams_) next = std::min(next, stream.next_end(now_));
+    for (const Crosser& job : crossers_) next = std::min(next, end_of(job));
     if (next == kNever) return kNever;
 
     for (std::size_t index = 0; index < streams_.size(); ++index) {
       Stream& stream = streams_[index];
       for (; stream.next_end(now_) <= next; stream.jobs.pop()) {
-        const Stream::Entry& job = stream.jobs.top();
-        done.push_back(job.ticket);
-        if (job.weight == 0) continue;
-        weights_[index] -= job.weight;
-        load_changed_ = true;
+        done.push_back(stream.jobs.top().ticket);
+        add_load(index, -stream.jobs.top().weight);
       }
       stream.lag = stream.jobs.empty() ? Seconds{} : stream.lag + (next - now_) * (1 - stream.rate);
     }
+    if (!crossers_.empty()) advance_crossers(next, done);
     if (*origin_ + next.value() > sg::Engine::get_clock() + kShortestJump) simgrid_.run_until(*origin_ + next.value());
     return now_ = next;
   }
 
+  [[nodiscard]] Seconds lost_on_uplinks() const override { return lost_on_uplinks_; }
+
  private:
-  static constexpr double kServerSpeed = 1e9;  // stands for the storage's capacity, whatever that is
+  static constexpr double kServerSpeed = 1e9;  // stands for a resource's capacity, whatever that is
   static constexpr double kShortestJump = 1e-3;
 
-  void share_storage() {
-    BytesPerSecond demand;
-    for (std::size_t index = 0; index < weights_.size(); ++index) demand += weights_[index] * storage_.streams[index];
-    const std::vector<double>* rates = nullptr;
-    if (demand > storage_.capacity) {
-      constexpr std::size_t kMostRemembered = 200'000;
-      if (solved_.size() > kMostRemembered) solved_.clear();
-      const auto [entry, added] = solved_.try_emplace(weights_);
-      if (added) entry->second = solve();
-      rates = &entry->second;
-    }
-    for (std::size_t index = 0; index < weights_.size(); ++index)
-      streams_[index].rate = rates != nullptr ? (*rates)[index] : 1;
+  Stream& stream_of(StorageUse storage) { return storage.weight > 0 ? streams_[storage.stream] : streams_.back(); }
+  double rate_of(const Crosser& job) { return std::min(job.uplink_rate, stream_of(job.storage).rate); }
+  Seconds end_of(const Crosser& job) { return now_ + job.work / rate_of(job); }
+
+  void add_load(std::size_t stream, std::int32_t weight) {
+    if (weight == 0) return;
+    weights_[stream] += weight;
+    load_changed_ = true;
   }
 
-  /// Runs one activity for each stream on the storage for a moment, and reads what each got of what it asked for.
+  void advance_crossers(Seconds next, std::vector<std::uint32_t>& done) {
+    std::erase_if(crossers_, [&](Crosser& job) {
+      const bool ends = end_of(job) <= next;
+      lost_on_uplinks_ += job.uplinks.gpus * (stream_of(job.storage).rate - rate_of(job)) * (next - now_);
+      job.work = std::max(Seconds{}, job.work - rate_of(job) * (next - now_));
+      if (!ends) return false;
+      done.push_back(job.ticket);
+      add_load(job.storage.stream, -job.storage.weight);
+      crossers_changed_ = true;
+      return true;
+    });
+  }
+
+  void share_storage() {
+    claims_.clear();
+    for (std::size_t index = 0; index < weights_.size(); ++index) {
+      if (weights_[index] > 0)
+        claims_.emplace_back(weights_[index] * storage_.streams[index] / storage_.capacity, weights_[index]);
+    }
+    const std::vector<double>* rates = rates_for_claims();
+    for (std::size_t index = 0, claim = 0; index < weights_.size(); ++index)
+      streams_[index].rate = rates != nullptr && weights_[index] > 0 ? (*rates)[claim++] : 1;
+  }
+
+  void share_uplinks() {
+    std::vector<std::tuple<std::uint32_t, Claim, Crosser*>> users;
+    for (Crosser& job : crossers_) {
+      job.uplink_rate = 1;
+      for (const auto& [leaf, flows] : job.uplinks.leaves)
+        users.emplace_back(leaf, Claim{flows * job.uplinks.per_flow / platform_.uplinks.at(leaf), flows}, &job);
+    }
+    std::ranges::sort(users);
+    for (std::size_t first = 0; first < users.size(); first += claims_.size()) {
+      claims_.clear();
+      for (std::size_t user = first; user < users.size() && std::get<0>(users[user]) == std::get<0>(users[first]);
+           ++user)
+        claims_.push_back(std::get<1>(users[user]));
+      const std::vector<double>* rates = rates_for_claims();
+      for (std::size_t claim = 0; rates != nullptr && claim < claims_.size(); ++claim) {
+        double& rate = std::get<2>(users[first + claim])->uplink_rate;
+        rate = std::min(rate, (*rates)[claim]);
+      }
+    }
+  }
+
+  /// What each claim gets of what it asks for, or null where there is enough for all.
+  const std::vector<double>* rates_for_claims() {
+    constexpr std::size_t kMostRemembered = 200'000;
+    double asked = 0;
+    for (const Claim& claim : claims_) asked += claim.first;
+    if (asked <= 1 + 1e-9) return nullptr;
+    if (solved_.size() > kMostRemembered) solved_.clear();
+    const auto [entry, added] = solved_.try_emplace(claims_);
+    if (added) entry->second = solve();
+    return &entry->second;
+  }
+
+  /// Runs one activity for each claim on one resource for a moment, and reads how far each got.
   std::vector<double> solve() {
     constexpr double kMoment = 2 * kShortestJump;
-    std::vector<std::pair<sg::ExecPtr, double>> activities(weights_.size());
-    for (std::size_t index = 0; index < weights_.size(); ++index) {
-      if (weights_[index] == 0) continue;
-      auto& [activity, asked] = activities[index];
-      asked = kServerSpeed * (weights_[index] * storage_.streams[index] / storage_.capacity);
-      activity = sg::Exec::init()->set_flops_amount(asked)->set_bound(asked)->set_priority(weights_[index]);
-      activity->set_host(server_)->start();
+    std::vector<sg::ExecPtr> activities;
+    for (const auto& [share, weight] : claims_) {
+      const double asked = kServerSpeed * share;
+      activities.push_back(sg::Exec::init()->set_flops_amount(asked)->set_bound(asked)->set_priority(weight));
+      activities.back()->set_host(server_)->start();
     }
     const double began = sg::Engine::get_clock();
     simgrid_.run_until(began + kMoment);
     const double elapsed = sg::Engine::get_clock() - began;
 
-    std::vector<double> rates(weights_.size(), 1);
-    for (std::size_t index = 0; index < weights_.size(); ++index) {
-      const auto& [activity, asked] = activities[index];
-      if (!activity) continue;
-      const double rate = (asked - activity->get_remaining()) / elapsed / asked;
+    std::vector<double> rates;
+    for (std::size_t index = 0; index < claims_.size(); ++index) {
+      const double asked = kServerSpeed * claims_[index].first;
+      const double rate = (asked - activities[index]->get_remaining()) / elapsed / asked;
       if (!(rate > 0)) throw std::runtime_error("the storage is too slow for these jobs to advance at all");
-      if (rate < 1 - 1e-9) rates[index] = rate;
+      rates.push_back(rate < 1 - 1e-9 ? rate : 1);
     }
-    for (const auto& [activity, asked] : activities) {
-      if (activity) activity->cancel();
-    }
+    for (const auto& activity : activities) activity->cancel();
     // SimGrid reaps cancelled activities on its next run, and crashes if they have been dropped by then.
     simgrid_.run_until(sg::Engine::get_clock() + kShortestJump);
     return rates;
   }
 
   sg::Engine simgrid_{"rackcast"};
-  SharedStorage storage_;
-  std::vector<FlowNetwork> networks_;
-  std::map<std::pair<std::size_t, AllReduce>, Seconds> timed_;
+  Platform platform_;
+  const SharedStorage& storage_;
+  std::vector<FlowTier> tiers_;  // for each network, that of its GPUs and that of its nodes
+  std::map<std::pair<std::size_t, RingStep>, Seconds> timed_;
   sg::Host* server_ = nullptr;
   std::vector<Stream> streams_;  // the last is for jobs that draw nothing
   std::vector<std::int32_t> weights_;
-  std::map<std::vector<std::int32_t>, std::vector<double>> solved_;
+  std::vector<Crosser> crossers_;
+  std::vector<Claim> claims_;  // on the resource in hand
+  std::map<std::vector<Claim>, std::vector<double>> solved_;
   bool load_changed_ = false;
+  bool crossers_changed_ = false;
   std::optional<double> origin_;  // SimGrid's clock when the replay began, after the collectives
   Seconds now_;
+  Seconds lost_on_uplinks_;
 };
 
 }  // namespace

@@ -1,6 +1,8 @@
 #pragma once
 
-#include "simcore/performance/network.hpp"
+#include <array>
+
+#include "simcore/performance/collectives.hpp"
 #include "workloads/job_class.hpp"
 
 namespace rackcast {
@@ -11,30 +13,32 @@ struct Layout {
   std::size_t network = 0;
   double gpus = 1;  ///< below 1 for a slice
   int nodes = 1;
-  int spread = 1;  ///< GPUs that share the work of one recorded GPU, because that work does not fit in one
+  double spread = 1;  ///< GPUs for each recorded one: more where its memory needs them, fewer where they are faster
+  std::optional<int> crossing;
 };
 
 /// One step of a job's class. The ratio of two layouts' totals is the ratio of the job's run times on them.
 struct StepTime {
   Seconds compute;
-  Seconds total;  ///< with the communication that compute does not hide
+  Seconds traffic;
+  Seconds total;  ///< with the traffic that compute does not hide
 };
 
 class SpeedModel {
  public:
   SpeedModel(const Catalog& catalog, const JobClasses& classes);
 
+  /// How much longer than the reference GPU this one takes for tensor, FP32, FP64 and memory-bound work.
+  [[nodiscard]] std::array<double, 4> part_slowdowns(const Gpu& gpu) const;
   /// Compute time on `share` of one GPU, over that on the reference GPU. Each part of the class's time scales with
   /// the part of the GPU that bounds it, as in Amdahl's law.
   [[nodiscard]] double slowdown(const JobClass& job_class, const Gpu& gpu, double share = 1) const;
 
-  [[nodiscard]] StepTime step(const JobClass& job_class, const Layout& layout, Collectives& collectives) const;
+  [[nodiscard]] StepTime step(const JobClass& job_class, const Layout& layout, Flows& flows) const;
 
  private:
-  [[nodiscard]] double tensor_tflops(const Gpu& gpu) const;
-
   const Gpu& reference_;
-  double matmul_share_;
+  const Rules& rules_;
 };
 
 /// The GPU memory that a job is taken to need on each GPU: its class's figure, but no more than it had when recorded.

@@ -2,6 +2,7 @@
 
 #include "simcore/planning/demand.hpp"
 #include "simcore/planning/result.hpp"
+#include "simcore/planning/services.hpp"
 
 namespace rackcast {
 
@@ -12,14 +13,21 @@ struct Trial {
   const Demand& demand;
   const SchedulerSpec& scheduler;  ///< with the Slurm folder, if any, already read into its config
   const Catalog& catalog;
+  const std::vector<Service>& services;
+  const std::optional<FailureSpec>& failures;
 };
 
-/// A network for each node group, and a storage stream for each node group and job class.
+/// A network for each node group, a storage stream for each node group and job class, and the leaves' uplinks.
 [[nodiscard]] Platform platform_of(const Trial& trial);
 
-/// The trace's jobs reshaped and retimed for the candidate. Shapes are in the order of the demand's kinds.
-[[nodiscard]] Problem problem_of(const Trial& trial, Collectives& collectives);
+/// The trace's jobs reshaped and retimed for the GPUs that services leave. Shapes are in the order of the demand's
+/// kinds.
+[[nodiscard]] Problem problem_of(const Trial& trial, const std::vector<int>& free_gpus, Flows& flows);
 
-[[nodiscard]] Simulated summarise(const Trial& trial, const Problem& problem, const std::vector<Outcome>& outcomes);
+/// The jobs that would have no way to run in that problem.
+[[nodiscard]] std::size_t stranded_jobs(const Trial& trial, const std::vector<int>& free_gpus, Flows& flows);
+
+[[nodiscard]] Simulated summarise(const Trial& trial, const Problem& problem, const std::vector<Outcome>& outcomes,
+                                  Seconds lost_on_uplinks);
 
 }  // namespace rackcast

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "simcore/planning/candidate_simulation.hpp"
+#include "simcore/scheduling/job_run.hpp"
 #include "workloads/calendar.hpp"
 
 namespace rackcast {
@@ -39,7 +40,11 @@ double capacity_in_recorded_gpu_hours(const Trial& trial, const Problem& problem
   const SharedStorage storage = platform_of(trial).storage;
   double gpus = 0;
   BytesPerSecond demand;
+  auto node = problem.nodes.begin();
   for (std::uint32_t group = 0; group < trial.cluster.groups.size(); ++group) {
+    double usable = 0;
+    for (const auto end = node + trial.cluster.groups[group].spec.count; node != end; ++node)
+      usable += node->gpus() * problem.config.availability;
     Seconds recorded;
     Seconds here;
     double bytes = 0;
@@ -54,16 +59,75 @@ double capacity_in_recorded_gpu_hours(const Trial& trial, const Problem& problem
       }
     }
     if (here == Seconds{}) continue;
-    const double usable = trial.cluster.groups[group].gpus() * problem.config.availability;
+
     gpus += usable * (recorded / here);
     demand += BytesPerSecond(usable * bytes / here.value());
   }
   return gpus * (kYear / kHour) / std::max(1.0, demand / storage.capacity);
 }
 
+/// The time, from the start, for which at least one job has waited.
+class QueueClock {
+ public:
+  QueueClock(const Problem& problem, const std::vector<Outcome>& outcomes) {
+    for (JobIndex index = 0; index < outcomes.size(); ++index) {
+      const Seconds begin = problem.jobs[index].ready;
+      const Seconds end = outcomes[index].start;
+      if (!outcomes[index].completed() || end <= begin) continue;
+      if (spells_.empty() || begin > spells_.back().end) spells_.push_back({begin, end, until(begin)});
+      spells_.back().end = std::max(spells_.back().end, end);
+    }
+  }
+
+  [[nodiscard]] Seconds until(Seconds time) const {
+    const auto after = std::ranges::upper_bound(spells_, time, {}, &Spell::begin);
+    if (after == spells_.begin()) return {};
+    const Spell& spell = *std::prev(after);
+    return spell.before + std::min(time, spell.end) - spell.begin;
+  }
+
+ private:
+  struct Spell {
+    Seconds begin, end, before;
+  };
+  std::vector<Spell> spells_;
+};
+
+GpuTime divide_gpu_time(const Problem& problem, const std::vector<Outcome>& outcomes, Seconds horizon,
+                        Seconds lost_on_uplinks, std::size_t& failures) {
+  const QueueClock queue(problem, outcomes);
+  GpuTime hours{.network = lost_on_uplinks / kHour};
+  double busy = 0;
+  double busy_with_queue = 0;
+  for (JobIndex index = 0; index < outcomes.size(); ++index) {
+    const Outcome& outcome = outcomes[index];
+    if (outcome.fate != Fate::kRan) continue;
+    const Request& way = problem.shape_of(index).ways[outcome.way];
+    const auto gpu_hours = [&](Seconds time) { return way.total.gpus() * (time / kHour); };
+    const JobRun run = run_of(problem, index, way, outcome.crossing);
+    const Seconds useful = problem.jobs[index].runtime * way.time_scale * (1 - way.network_share);
+    hours.useful += gpu_hours(useful);
+    hours.network += gpu_hours(std::max(Seconds{}, run.solo - useful));
+    hours.failures += gpu_hours(run.lost);
+    failures += run.failures;
+    busy += gpu_hours(outcome.end - outcome.start);
+    busy_with_queue += gpu_hours(queue.until(outcome.end) - queue.until(outcome.start));
+  }
+  const double gpus = problem.capacity().gpus();
+  const auto beyond_rounding = [&](double rest) { return rest > 1e-9 * gpus * (horizon / kHour) ? rest : 0; };
+  hours.storage = beyond_rounding(busy - hours.useful - hours.network - hours.failures);
+  hours.idle_with_queue = beyond_rounding(gpus * (queue.until(horizon) / kHour) - busy_with_queue);
+  hours.idle = beyond_rounding(gpus * (horizon / kHour) - busy - hours.idle_with_queue);
+  return hours;
+}
+
+/// 0 where services have taken all there is.
+double share_of(double used, double capacity) { return capacity > 0 ? used / capacity : 0; }
+
 }  // namespace
 
-Simulated summarise(const Trial& trial, const Problem& problem, const std::vector<Outcome>& outcomes) {
+Simulated summarise(const Trial& trial, const Problem& problem, const std::vector<Outcome>& outcomes,
+                    Seconds lost_on_uplinks) {
   const Demand& demand = trial.demand;
   Simulated result;
   add_waits(*demand.trace, problem, outcomes, result);
@@ -75,7 +139,7 @@ Simulated summarise(const Trial& trial, const Problem& problem, const std::vecto
   constexpr std::size_t kSteps = 52;  // weeks of a year, so that weekends do not beat against the steps
   Timeline timeline(Seconds{}, horizon, kSteps);
   Seconds gpu_time;
-  Seconds solo_gpu_time;
+
   Seconds core_time;
   Seconds memory_time;
   Joules energy;
@@ -94,7 +158,7 @@ Simulated summarise(const Trial& trial, const Problem& problem, const std::vecto
     const Seconds elapsed = outcome.end - outcome.start;
     timeline.add(outcome.start, outcome.end, way.total.gpus());
     gpu_time += way.total.gpus() * elapsed;
-    solo_gpu_time += way.total.gpus() * way.time_scale * job.runtime;
+
     core_time += way.total.cores() * elapsed;
     memory_time += static_cast<double>(way.total.memory_mib) * elapsed;
     energy += power_per_busy_gpu(trial.cluster.groups[way.group], trial.catalog.rules) * (way.total.gpus() * elapsed);
@@ -102,16 +166,19 @@ Simulated summarise(const Trial& trial, const Problem& problem, const std::vecto
 
   const Resources capacity = problem.capacity();
   result.busy_gpu_hours = gpu_time / kHour;
-  result.storage_wait_gpu_hours = gpu_time > solo_gpu_time * (1 + 1e-9) ? (gpu_time - solo_gpu_time) / kHour : 0;
-  result.utilization = std::min(1.0, gpu_time / horizon / capacity.gpus());
-  result.offered_load = gpu_time / demand.span / capacity.gpus();
-  const double tightest = std::max({result.offered_load, core_time / demand.span / capacity.cores(),
-                                    memory_time / demand.span / static_cast<double>(capacity.memory_mib)});
+  result.gpu_time = divide_gpu_time(problem, outcomes, horizon, lost_on_uplinks, result.node_failures);
+  result.gpu_time.serving = (trial.cluster.gpus() - capacity.gpus()) * (horizon / kHour);
+  result.utilization = std::min(1.0, share_of(gpu_time / horizon, capacity.gpus()));
+  result.offered_load = share_of(gpu_time / demand.span, capacity.gpus());
+  const double tightest = std::max({result.offered_load, share_of(core_time / demand.span, capacity.cores()),
+                                    share_of(memory_time / demand.span, static_cast<double>(capacity.memory_mib))});
   result.overloaded = !problem.burst_after && tightest > problem.config.availability * (1 + 1e-9);
   result.busy_it_kw = energy / (kKilowatt * demand.span);
-  result.capacity_reference_gpu_hours = capacity_in_recorded_gpu_hours(trial, problem);
+  result.capacity_reference_gpu_hours =
+      capacity_in_recorded_gpu_hours(trial, problem) *
+      (1 - share_of(result.gpu_time.failures + lost_on_uplinks / kHour, result.busy_gpu_hours));
   result.timeline_step_s = timeline.step().value();
-  result.utilization_timeline = timeline.means(capacity.gpus());
+  result.utilization_timeline = timeline.means(std::max(1.0, capacity.gpus()));
   return result;
 }
 

@@ -89,6 +89,7 @@ struct Pricing {
   const Site& site;
   const CloudMarket& market;
   const Catalog& catalog;
+  const std::vector<ServiceResult>& cloud_services;
   double years;
   double spans;  ///< how many times the trace goes into those years
 
@@ -122,7 +123,8 @@ struct Pricing {
     const Cluster& cluster = purchase.cluster;
     // Work beyond what fits in the years cannot draw power in them.
     const Watts busy_power = result.busy_it_kw * kKilowatt / std::max(1.0, result.offered_load);
-    const Watts idle = idle_power(cluster, catalog.rules);
+    Watts idle = idle_power(cluster, catalog.rules);  // and what services add, whatever the jobs do
+    for (const ServiceResult& service : result.services) idle += service.busy_it_kw * kKilowatt;
     result.mean_it_kw = (idle + busy_power) / kKilowatt;
     result.energy_kwh = (idle + busy_power) * (years * kYear) / kKilowattHour * site.pue;
     result.cost_items =
@@ -138,8 +140,13 @@ struct Pricing {
       tb += storage.tier->role == StorageTier::Role::kArchive ? 0 : storage.spec.tb;
     result.cloud_items = {{"Instances", Money(result.rent_for_trace * spans)},
                           {"Storage", Money(tb * market.storage_per_tb_month.value() * 12 * years)}};
+    Money serving;
+    for (const ServiceResult& service : cloud_services) serving += service.cost;
+    if (!cloud_services.empty()) result.cloud_items.push_back({"Services", serving});
+    for (ServiceResult& service : result.services)
+      price_service(service, (result.tco - result.burst_cost) * service.hardware_share, years);
     result.cloud_cost = total(result.cloud_items);
-    result.rent_line.fixed = result.cloud_items.back().amount.amount();
+    result.rent_line.fixed = (result.cloud_cost - result.cloud_items.front().amount).amount();
     if (result.offered_load > 0) {
       result.own_line.at_full_use =
           busy_energy / std::min(1.0, result.offered_load) + result.burst_cost.amount() / result.offered_load;
@@ -149,7 +156,23 @@ struct Pricing {
   }
 };
 
+void warn_of_storage(const Demand& demand, const Cluster& cluster, CandidateResult& result) {
+  const Storage& storage = cluster.working_storage();
+  if (demand.datasets_tb + demand.checkpoints_tb <= storage.spec.tb) return;
+  result.warnings.push_back(fmt::format(
+      "Datasets ({} TB) and checkpoints ({} TB) outgrow the {} TB of \"{}\". Add capacity, or correct the job classes.",
+      grouped(demand.datasets_tb, 1), grouped(demand.checkpoints_tb, 1), grouped(storage.spec.tb, 1),
+      storage.tier->name));
+}
+
 void warn_of_results(CandidateResult& result) {
+  for (const ServiceResult& service : result.services) {
+    if (service.gpus > 0 && result.jobs_unrunnable > 0)
+      result.warnings.push_back(fmt::format("{} holds {} of its GPUs.", in_quotes(service.name), service.gpus));
+    if (service.gpus > 0) continue;
+    result.violations.push_back(
+        fmt::format("No arrangement of its GPUs serves {} within the latency targets.", in_quotes(service.name)));
+  }
   for (const auto& [reason, jobs] : result.unrunnable) {
     result.warnings.push_back(fmt::format("{} cannot run: each {}.", counted(jobs, "job"), reason));
   }
@@ -160,16 +183,26 @@ void warn_of_results(CandidateResult& result) {
         "Work comes in faster than it can be done, so the queue grows without end and the waits "
         "say only how long the trace is. The cloud cost covers work that it cannot finish in time.");
   }
-  if (result.storage_wait_gpu_hours > 0.02 * result.busy_gpu_hours) {
-    result.warnings.push_back(fmt::format("{} of busy GPU time goes to waiting for storage.",
-                                          percent(result.storage_wait_gpu_hours / result.busy_gpu_hours)));
+  const GpuTime& time = result.gpu_time;
+  for (const auto& [hours, cause] : {std::pair{time.storage, "waiting for storage"},
+                                     {time.network, "waiting for the network"},
+                                     {time.failures, "failures"}}) {
+    if (hours > 0.05 * result.busy_gpu_hours)
+      result.warnings.push_back(
+          fmt::format("{} of busy GPU time goes to {}.", percent(hours / result.busy_gpu_hours), cause));
   }
 }
 
 Task simulation_of(const Trial& trial) {
   return {platform_of(trial), [trial](Engine& engine, const Progress& progress) {
-            const Problem problem = problem_of(trial, engine);
-            return to_json_text(summarise(trial, problem, replay(problem, engine, 0, progress)));
+            const auto stranded = [&](const std::vector<int>& free) { return stranded_jobs(trial, free, engine); };
+            const auto [services, free_gpus] =
+                place_services(trial.services, trial.cluster, trial.catalog, engine, stranded);
+            const Problem problem = problem_of(trial, free_gpus, engine);
+            const std::vector<Outcome> outcomes = replay(problem, engine, 0, progress);
+            Simulated result = summarise(trial, problem, outcomes, engine.lost_on_uplinks());
+            result.services = services;
+            return to_json_text(result);
           }};
 }
 
@@ -177,6 +210,15 @@ void note_defaults(const Plan& plan, const Catalog& catalog, Comparison& result)
   if (!plan.currency) result.assumptions.push_back({"Currency", result.currency, Provenance::rule()});
   if (!plan.years)
     result.assumptions.push_back({"Service life", fmt::format("{} years", result.years), Provenance::rule()});
+  const Fact& failure_rate = catalog.rules.failures_per_1000_node_days;
+  if (!plan.failures) {
+    result.assumptions.push_back({"Node failures", "none", Provenance::rule()});
+  } else if (!plan.failures->per_1000_node_days) {
+    result.assumptions.push_back(
+        {"Node failures", fmt::format("{:.3g} in 1,000 node-days", failure_rate.value()), failure_rate.provenance});
+  }
+  result.assumptions.push_back({"Speed of collectives and of serving",
+                                "from fitted constants, which rackcast refit lists", catalog.constants.provenance});
   if (result.currency == "USD") return;
   const Price dollar = catalog.convert({{1, 1, {}}, "USD"}, result.currency);
   result.assumptions.push_back({"Exchange rate", fmt::format("1 USD is {:.5g} {}", dollar.value(), result.currency),
@@ -225,14 +267,24 @@ Comparison compare(const Plan& plan, const Trace& trace, const Catalog& catalog,
   demand.baselines = find_baselines(demand, market, catalog, simulator);
   result.cloud_instances = instances_used(demand, market);
   result.cloud_time_factor = cloud_time_factor(demand);
+  std::vector<Service> services;
+  for (const ServiceSpec& spec : plan.services) {
+    services.push_back(load_service(spec));
+    result.assumptions.push_back(describe_service(services.back()));
+    for (const std::string& caveat : services.back().demand.model.shape.caveats)
+      result.warnings.push_back(spec.name + ": " + caveat);
+  }
+  result.cloud_services = rent_services(services, market, result.years, catalog, simulator);
 
   std::vector<Task> tasks;
   tasks.reserve(purchases.size());
   for (std::size_t i = 0; i < purchases.size(); ++i) {
-    tasks.push_back(simulation_of({plan.candidates[i], purchases[i].cluster, demand, scheduler, catalog}));
+    tasks.push_back(
+        simulation_of({plan.candidates[i], purchases[i].cluster, demand, scheduler, catalog, services, plan.failures}));
   }
   const std::vector<TaskResult> simulations = simulator.run(tasks, progress);
-  const Pricing pricing{plan, site, market, catalog, result.years, result.years * kYear / demand.span};
+  const Pricing pricing{
+      plan, site, market, catalog, result.cloud_services, result.years, result.years * kYear / demand.span};
   for (std::size_t i = 0; i < purchases.size(); ++i) {
     const auto& [bytes, error] = simulations[i];
     CandidateResult& candidate =
@@ -242,6 +294,7 @@ Comparison compare(const Plan& plan, const Trace& trace, const Catalog& catalog,
     pricing.add_purchase(purchases[i], candidate);
     pricing.add_running_costs(purchases[i], candidate);
     warn_of_results(candidate);
+    warn_of_storage(demand, purchases[i].cluster, candidate);
   }
   recommend(result);
   return result;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <vector>
 
 #include "simcore/economics/cloud.hpp"
@@ -32,12 +33,15 @@ struct Baseline {
 /// A trace, sorted into kinds.
 struct Demand {
   const Trace* trace = nullptr;
+  std::shared_ptr<const JobClasses> classes;  ///< into which the kinds point
+  bool fewer_gpus = false;
   const Gpu* recorded_gpu = nullptr;
   Network recorded_network;
   std::vector<JobKind> kinds;
   std::vector<std::uint32_t> kind_of_job;
-  std::vector<Baseline> baselines;  ///< by kind
-  Seconds span;                     ///< from which demand is scaled to years; never zero
+  std::vector<Baseline> baselines;             ///< by kind
+  Seconds span;                                ///< from which demand is scaled to years; never zero
+  double datasets_tb = 0, checkpoints_tb = 0;  ///< on the working storage, in the mean
   std::vector<Assumption> assumptions;
   std::vector<std::string> warnings;
 };
@@ -49,7 +53,9 @@ struct Demand {
 [[nodiscard]] std::vector<Baseline> find_baselines(const Demand& demand, const CloudMarket& market,
                                                    const Catalog& catalog, Simulator& simulator);
 
-/// How many GPUs of this model stand in for each recorded one, so that the job's memory fits.
-[[nodiscard]] int spread_on(const JobKind& kind, const Gpu& gpu);
+/// How many GPUs of this model stand in for each recorded one: more so that the job's memory fits, or fewer where the
+/// plan allows it. Nothing where its memory does not fit and its class cannot be divided.
+[[nodiscard]] std::optional<double> spread_on(const JobKind& kind, const Gpu& gpu, const Demand& demand,
+                                              const SpeedModel& model);
 
 }  // namespace rackcast

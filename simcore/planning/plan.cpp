@@ -29,6 +29,7 @@ SlurmSite load_scheduler(const SchedulerSpec& spec) {
 
 Trace load_workload(const WorkloadSpec& workload) {
   Trace trace = workload.generate ? generate(*workload.generate) : read_trace(workload.traces, workload.reading);
+  assign_classes(trace, workload.class_rules);
   if (workload.gpu_jobs_only) {
     trace.skip_jobs("uses no GPU", [](const Job& job) { return job.gpus == 0; });
     if (trace.jobs.empty()) throw InputError(trace.name, "no job uses a GPU. Use a log from a GPU cluster.");

@@ -9,6 +9,7 @@
 #include "simcore/economics/cloud.hpp"
 #include "simcore/scheduling/slurm/slurm_site.hpp"
 #include "workloads/generator.hpp"
+#include "workloads/job_class.hpp"
 #include "workloads/readers/read_trace.hpp"
 
 namespace rackcast {
@@ -31,6 +32,9 @@ struct WorkloadSpec {
   std::optional<WorkloadProfile> generate;  ///< in place of traces
   RecordedOn recorded_on;
   std::optional<std::string> job_class;  ///< of jobs that name none
+  std::vector<ClassSpec> classes;
+  std::vector<ClassRule> class_rules;
+  bool fewer_gpus = false;  ///< a job takes fewer of a faster GPU, where it then runs no longer than recorded
   bool gpu_jobs_only = false;
   bool anonymise = false;
   double demand_factor = 1;
@@ -67,6 +71,30 @@ struct GpuSharing {
   bool operator==(const GpuSharing&) const = default;
 };
 
+/// A language model that is served day and night, on GPUs that jobs cannot use.
+struct ServiceSpec {
+  std::string name;
+  std::string model;  ///< a built-in one, or the path of a config.json as seen from the working directory
+  std::string precision = "bf16";
+  std::string engine = "vllm";
+  double max_ttft_ms = 2000, max_tpot_ms = 50;
+  double users = 1, pause_s = 0;
+  int input_tokens = 1024, output_tokens = 256;
+  std::optional<std::filesystem::path> requests;  ///< in place of the four above
+  double request_factor = 1;                      ///< the requests come this many times as fast
+  double mean_load = 0.3;                         ///< over the years, against the load that it is sized for
+
+  bool operator==(const ServiceSpec&) const = default;
+};
+
+struct FailureSpec {
+  std::optional<double> per_1000_node_days;
+  double restart_minutes = 15;
+  int seed = 1;
+
+  bool operator==(const FailureSpec&) const = default;
+};
+
 struct Candidate {
   std::string name;
   ClusterSpec cluster;
@@ -87,6 +115,8 @@ struct Plan {
   std::optional<UniformMachine> today;  ///< the machine that the trace ran on, for a replay
   SchedulerSpec scheduler;
   CloudSpec cloud;
+  std::vector<ServiceSpec> services;
+  std::optional<FailureSpec> failures;
   std::vector<Candidate> candidates;
 
   bool operator==(const Plan&) const = default;
@@ -112,7 +142,7 @@ void save_plan(const Plan& plan, const std::filesystem::path& file);
 /// The rules that a scheduler section comes to, with today's nodes where it names a Slurm folder. Throws InputError.
 [[nodiscard]] SlurmSite load_scheduler(const SchedulerSpec& spec);
 
-/// Reads or generates the jobs, and then filters, scales and anonymises them as asked. Throws InputError.
+/// Reads or generates the jobs, and then classifies, filters, scales and anonymises them as asked. Throws InputError.
 [[nodiscard]] Trace load_workload(const WorkloadSpec& workload);
 
 }  // namespace rackcast

@@ -4,8 +4,10 @@
 
 #include "hardware_db/support/json_field.hpp"
 #include "hardware_db/support/text.hpp"
+#include "simcore/planning/classes_json.hpp"
 #include "simcore/planning/plan.hpp"
 #include "simcore/planning/scheduler_json.hpp"
+#include "simcore/planning/services_json.hpp"
 #include "workloads/calendar.hpp"
 #include "workloads/job_class.hpp"
 #include "workloads/readers/date_parser.hpp"
@@ -27,7 +29,7 @@ void read_id(const JsonField& object, std::string_view key, const Table<Record>&
   if (const auto field = object.find(key)) target = id_in(*field, table);
 }
 
-WorkloadProfile read_profile(const JsonField& field) {
+WorkloadProfile read_profile(const JsonField& field, const JobClasses& classes) {
   field.allow({"seed", "days", "gpu_hours_per_month", "night_level", "weekend_level", "groups", "deadlines"});
   WorkloadProfile profile{.gpu_hours_per_month = field.at("gpu_hours_per_month").number(1, 1e8)};
   field.read("seed", profile.seed, 0, INT32_MAX);
@@ -36,8 +38,8 @@ WorkloadProfile read_profile(const JsonField& field) {
   field.read("weekend_level", profile.weekend_level, 0, 1);
   for (const JsonField& entry : field.at("groups").elements()) {
     entry.allow({"name", "class", "share", "users", "max_gpus", "median_hours"});
-    GroupProfile& group = profile.groups.emplace_back(
-        GroupProfile{entry.at("name").text(), id_in(entry.at("class"), JobClasses::built_in())});
+    GroupProfile& group =
+        profile.groups.emplace_back(GroupProfile{entry.at("name").text(), id_in(entry.at("class"), classes)});
     entry.read("share", group.share, 0.001, 1e6);
     entry.read("users", group.users, 1, 10'000);
     entry.read("max_gpus", group.max_gpus, 1, 16'384);
@@ -86,6 +88,15 @@ UniformMachine read_machine(const JsonField& field) {
   return machine;
 }
 
+FailureSpec read_failures(const JsonField& field) {
+  field.allow({"per_1000_node_days", "restart_minutes", "seed"});
+  FailureSpec failures;
+  field.read("per_1000_node_days", failures.per_1000_node_days, 0, 1000);
+  field.read("restart_minutes", failures.restart_minutes, 0, 10'000);
+  field.read("seed", failures.seed, 0, INT32_MAX);
+  return failures;
+}
+
 class PlanReader {
  public:
   PlanReader(const std::string& file, const std::filesystem::path& folder, const Catalog& catalog)
@@ -99,7 +110,7 @@ class PlanReader {
               : fmt::format("{} is not a plan. A plan has \"{}\" here.", in_quotes(format.text()), kPlanFormat));
     }
     root.allow({"format", "name", "currency", "years", "budget", "as_of", "site", "workload", "today", "scheduler",
-                "cloud", "candidates"});
+                "cloud", "services", "failures", "candidates"});
     Plan plan;
     root.read("name", plan.name);
     read_id(root, "currency", catalog_.currencies, plan.currency);
@@ -116,8 +127,11 @@ class PlanReader {
     if (const auto today = root.find("today")) plan.today = read_machine(*today);
     if (const auto scheduler = root.find("scheduler")) plan.scheduler = read_scheduler(*scheduler, folder_, catalog_);
     if (const auto cloud = root.find("cloud")) plan.cloud = read_cloud(*cloud);
+    plan.services = read_services(root, folder_);
+    if (const auto failures = root.find("failures")) plan.failures = read_failures(*failures);
+    const JobClasses classes = JobClasses::with(plan.workload.classes);
     for (const JsonField& entry : root.list("candidates")) {
-      Candidate candidate = read_candidate(entry, plan.candidates.size());
+      Candidate candidate = read_candidate(entry, plan.candidates.size(), classes);
       if (std::ranges::count(plan.candidates, candidate.name, &Candidate::name) > 0) {
         entry.fail(
             fmt::format("another candidate is named {} too. Give each its own name.", in_quotes(candidate.name)));
@@ -153,15 +167,18 @@ class PlanReader {
 
   [[nodiscard]] WorkloadSpec read_workload(const JsonField& field) const {
     field.allow({"trace", "generate", "columns", "map", "time_zone", "date_order", "decimal_mark", "recorded_on",
-                 "class", "gpu_jobs_only", "anonymise", "demand_factor", "seed"});
-    WorkloadSpec workload{.reading = read_options(field)};
+                 "class", "classes", "class_rules", "fewer_gpus", "gpu_jobs_only", "anonymise", "demand_factor",
+                 "seed"});
+    WorkloadSpec workload{.reading = read_options(field), .classes = read_classes(field)};
+    const JobClasses classes = JobClasses::with(workload.classes);
+    workload.class_rules = read_class_rules(field, classes);
     if (const auto trace = field.find("trace")) {
       for (const JsonField& path : trace->is_text() ? std::vector{*trace} : trace->elements()) {
         if (path.text().empty()) path.fail("the name is empty. Name an accounting file.");
         workload.traces.push_back(folder_ / path.text());
       }
     }
-    if (const auto profile = field.find("generate")) workload.generate = read_profile(*profile);
+    if (const auto profile = field.find("generate")) workload.generate = read_profile(*profile, classes);
     if (workload.traces.empty() != workload.generate.has_value()) {
       field.fail(R"(give either "trace", an accounting file, or "generate", a description of the work.)");
     }
@@ -172,7 +189,8 @@ class PlanReader {
       recorded->read("gpus_per_node", workload.recorded_on.gpus_per_node, 1, 72);
       recorded->read("nics_per_node", workload.recorded_on.nics_per_node, 1, 72);
     }
-    read_id(field, "class", JobClasses::built_in(), workload.job_class);
+    read_id(field, "class", classes, workload.job_class);
+    field.read("fewer_gpus", workload.fewer_gpus);
     field.read("gpu_jobs_only", workload.gpu_jobs_only);
     field.read("anonymise", workload.anonymise);
     field.read("demand_factor", workload.demand_factor, 0.01, 100);
@@ -208,7 +226,7 @@ class PlanReader {
     return nodes;
   }
 
-  [[nodiscard]] Candidate read_candidate(const JsonField& field, std::size_t index) const {
+  [[nodiscard]] Candidate read_candidate(const JsonField& field, std::size_t index, const JobClasses& classes) const {
     field.allow({"name", "nodes", "fabric", "nics_per_node", "oversubscription", "storage", "burst", "gpu_sharing"});
     Candidate candidate{.name = fmt::format("Candidate {}", index + 1)};
     field.read("name", candidate.name);
@@ -231,8 +249,7 @@ class PlanReader {
       entry->allow({"slices", "classes"});
       GpuSharing& sharing = candidate.gpu_sharing.emplace();
       entry->read("slices", sharing.slices, 2, 8);
-      for (const JsonField& name : entry->list("classes"))
-        sharing.classes.push_back(id_in(name, JobClasses::built_in()));
+      for (const JsonField& name : entry->list("classes")) sharing.classes.push_back(id_in(name, classes));
     }
     try {
       [[maybe_unused]] const Cluster buildable = resolve_cluster(cluster, catalog_);

@@ -1,6 +1,8 @@
+#include "simcore/planning/classes_json.hpp"
 #include "simcore/planning/json_writer.hpp"
 #include "simcore/planning/plan.hpp"
 #include "simcore/planning/scheduler_json.hpp"
+#include "simcore/planning/services_json.hpp"
 
 namespace rackcast {
 namespace {
@@ -56,6 +58,9 @@ Json write_workload(const WorkloadSpec& w, const std::filesystem::path& folder) 
                               .put("nics_per_node", on.nics_per_node)
                               .done())
       .put("class", w.job_class)
+      .put_each("classes", w.classes, write_class)
+      .put_each("class_rules", w.class_rules, write_class_rule)
+      .put("fewer_gpus", w.fewer_gpus, usual.fewer_gpus)
       .put("gpu_jobs_only", w.gpu_jobs_only, usual.gpu_jobs_only)
       .put("anonymise", w.anonymise, usual.anonymise)
       .put("demand_factor", w.demand_factor, usual.demand_factor)
@@ -82,6 +87,14 @@ Json write_machine(const UniformMachine& m) {
       .put("cpus_per_node", m.cpus_per_node)
       .put("gpus_per_node", m.gpus_per_node)
       .put("memory_gb_per_node", m.memory_gb_per_node)
+      .done();
+}
+
+Json write_failures(const FailureSpec& f) {
+  return JsonWriter()
+      .put("per_1000_node_days", f.per_1000_node_days)
+      .put("restart_minutes", f.restart_minutes)
+      .put("seed", f.seed, FailureSpec{}.seed)
       .done();
 }
 
@@ -137,6 +150,9 @@ std::string to_json_text(const Plan& plan, const std::filesystem::path& folder) 
                                .put("gpus", cloud.gpus)
                                .put("discount", cloud.discount)
                                .done())
+             .put_each("services", plan.services,
+                       [&](const ServiceSpec& service) { return write_service(service, folder); })
+             .put("failures", plan.failures ? write_failures(*plan.failures) : Json())
              .put_each("candidates", plan.candidates, write_candidate)
              .done()
              .dump(2, ' ', false, Json::error_handler_t::replace) +

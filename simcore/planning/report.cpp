@@ -47,7 +47,7 @@ TextTable usage_table(const std::string& title, const std::string& heading, cons
 class ByCandidate {
  public:
   ByCandidate(std::string title, std::string corner, const Comparison& comparison)
-      : comparison_(comparison), table_{std::move(title), {std::move(corner)}, "lr"} {
+      : comparison_(comparison), table_{std::move(title), {std::move(corner)}, "lr", {}, comparison.candidates.size()} {
     for (const CandidateResult& candidate : comparison.candidates) table_.header.push_back(candidate.name);
   }
 
@@ -150,6 +150,62 @@ TextTable wait_by_size_table(const Comparison& comparison) {
     return candidate.overloaded ? "unbounded" : in_words(Seconds(size.wait_s.mean));
   });
   return table.done();
+}
+
+const std::vector<std::pair<const char*, double GpuTime::*>>& gpu_time_parts() {
+  static const std::vector<std::pair<const char*, double GpuTime::*>> parts{
+      {"Useful work", &GpuTime::useful},
+      {"Serving", &GpuTime::serving},
+      {"Waiting on the network", &GpuTime::network},
+      {"Waiting on storage", &GpuTime::storage},
+      {"Lost to failures", &GpuTime::failures},
+      {"Idle with jobs queued", &GpuTime::idle_with_queue},
+      {"Idle", &GpuTime::idle}};
+  return parts;
+}
+
+double share_of(const GpuTime& time, double GpuTime::* part) {
+  double all = 0;
+  for (const auto& [name, each] : gpu_time_parts()) all += time.*each;
+  return all > 0 ? time.*part / all : 0;
+}
+
+TextTable gpu_time_table(const Comparison& comparison) {
+  ByCandidate table("Where GPU time went", "", comparison);
+  for (const auto& [name, part] : gpu_time_parts()) {
+    if (part == &GpuTime::serving && comparison.cloud_services.empty()) continue;
+    table.add(name,
+              [part = part](const CandidateResult& c) { return grouped(100 * share_of(c.gpu_time, part), 1) + '%'; });
+  }
+  return table.done();
+}
+
+std::vector<TextTable> service_tables(const Comparison& comparison) {
+  using S = const ServiceResult&;
+  const std::string& currency = comparison.currency;
+  const std::vector<std::pair<std::string, std::function<std::string(S)>>> rows{
+      {"GPUs", [](S s) { return fmt::format("{} {}", s.gpus, s.gpu); }},
+      {"Replicas x tensor x pipeline", [](S s) { return fmt::format("{} x {} x {}", s.replicas, s.tp, s.pp); }},
+      {"Time to first token (ms)", [](S s) { return grouped(s.ttft_ms); }},
+      {"Time per token (ms)", [](S s) { return grouped(s.tpot_ms, 1); }},
+      {"Output tokens/s at the peak", [](S s) { return grouped(s.output_tokens_per_s); }},
+      {"Cost over the years (" + currency + ")", [](S s) { return money(s.cost); }},
+      {currency + " a million tokens, in and out", [](S s) { return grouped(s.cost_per_million_tokens, 2); }},
+      {currency + " a million output tokens", [](S s) { return grouped(s.cost_per_million_output_tokens, 2); }}};
+  std::vector<TextTable> tables;
+  for (std::size_t index = 0; index < comparison.cloud_services.size(); ++index) {
+    const ServiceResult& rented = comparison.cloud_services[index];
+    ByCandidate columns("Service: " + rented.name, "", comparison);
+    for (const auto& row : rows) {
+      columns.add(row.first, [&](const CandidateResult& c) {
+        return c.services[index].gpu.empty() ? kNoFigure : row.second(c.services[index]);
+      });
+    }
+    TextTable& table = tables.emplace_back(columns.done());
+    table.header.emplace_back("Rented");
+    for (std::size_t row = 0; row < rows.size(); ++row) table.rows[row].push_back(rows[row].second(rented));
+  }
+  return tables;
 }
 
 TextTable bill_table(const std::vector<BillLine>& bill, const std::string& currency) {

@@ -13,6 +13,7 @@ struct TextTable {
   std::vector<std::string> header;  ///< may be empty
   std::string alignment;            ///< "l" or "r" for each column; the last stands for any further ones
   std::vector<std::vector<std::string>> rows;
+  std::size_t candidates = 0;  ///< how many of the columns after the first are the candidates'
 
   [[nodiscard]] bool aligns_right(std::size_t column) const {
     return alignment[std::min(column, alignment.size() - 1)] == 'r';
@@ -23,6 +24,13 @@ struct TextTable {
 [[nodiscard]] TextTable comparison_table(const Comparison& comparison);
 [[nodiscard]] TextTable cost_table(const Comparison& comparison);
 [[nodiscard]] TextTable wait_by_size_table(const Comparison& comparison);
+[[nodiscard]] TextTable gpu_time_table(const Comparison& comparison);
+/// One for each service, with the cloud in a last column.
+[[nodiscard]] std::vector<TextTable> service_tables(const Comparison& comparison);
+
+/// The parts of `GpuTime`, each with its name.
+[[nodiscard]] const std::vector<std::pair<const char*, double GpuTime::*>>& gpu_time_parts();
+[[nodiscard]] double share_of(const GpuTime& time, double GpuTime::* part);
 
 [[nodiscard]] TextTable bill_table(const std::vector<BillLine>& bill, const std::string& currency);
 [[nodiscard]] TextTable cloud_table(const Comparison& comparison);

@@ -17,6 +17,26 @@ struct SizeWaits {
   WaitSummary wait_s;
 };
 
+/// GPU-hours, which add up to all the candidate's GPUs over the longer of the trace's span and the replay.
+struct GpuTime {
+  double useful = 0, network = 0, storage = 0, failures = 0, idle_with_queue = 0, idle = 0, serving = 0;
+};
+
+/// A standing service on one candidate, or in the cloud.
+struct ServiceResult {
+  std::string name;
+  std::string gpu;       ///< empty where it cannot be served, and nothing below is set then
+  std::string instance;  ///< in the cloud
+  int gpus = 0, replicas = 0, tp = 0, pp = 0;
+  double ttft_ms = 0, tpot_ms = 0;
+  double output_tokens_per_s = 0, input_tokens_per_s = 0;  ///< at the load that it is sized for
+  double mean_load = 0;
+  double busy_it_kw = 0;
+  double hardware_share = 0;  ///< of the candidate's GPUs, by their list prices
+  Money cost;                 ///< over the years: that share of the TCO, or the rent
+  double cost_per_million_tokens = 0, cost_per_million_output_tokens = 0;
+};
+
 /// What a replay on one candidate showed, before anything is bought.
 struct Simulated {
   std::size_t jobs_completed = 0;
@@ -30,7 +50,9 @@ struct Simulated {
   double offered_load = 0;
   bool overloaded = false;
   double busy_gpu_hours = 0;
-  double storage_wait_gpu_hours = 0;
+  GpuTime gpu_time;
+  std::size_t node_failures = 0;  ///< that struck a job
+  std::vector<ServiceResult> services;
   double capacity_reference_gpu_hours = 0;
   double busy_it_kw = 0;            ///< what jobs add to the idle draw, as a mean over the span
   double rent_for_trace = 0;        ///< the instances for the completed jobs, in the plan's currency
@@ -80,6 +102,7 @@ struct Comparison {
   std::optional<std::string> cloud_region;
   double cloud_time_factor = 1;              ///< run time in the cloud over recorded run time, by GPU-hours
   std::vector<InstanceUse> cloud_instances;  ///< the dearest first
+  std::vector<ServiceResult> cloud_services;
   std::vector<Assumption> assumptions;
   std::vector<std::string> ignored_settings;
   std::vector<std::string> warnings;
@@ -127,7 +150,7 @@ struct ReplayResult {
 
 inline constexpr const char* kResultFormat = "rackcast-result/1";
 
-/// For `Simulated`, `Comparison`, `ReplayResult` and `Audit`.
+/// For `Simulated`, `Comparison`, `ReplayResult`, `Audit`, and the results of estimate.hpp and refit.hpp.
 template <typename Result>
 [[nodiscard]] std::string to_json_text(const Result& result);
 /// Throws std::exception for text that `to_json_text` did not write.

@@ -1,6 +1,8 @@
 #include <nlohmann/json.hpp>
 
 #include "resources/resources.hpp"
+#include "simcore/estimating/estimate.hpp"
+#include "simcore/estimating/refit.hpp"
 #include "simcore/planning/result.hpp"
 
 template <typename Value>
@@ -44,8 +46,12 @@ RACKCAST_JSON(CostItem, name, amount)
 RACKCAST_JSON(CostLine, fixed, at_full_use)
 RACKCAST_JSON(BillLine, category, item, quantity, unit_price, amount, low, high, provenance)
 RACKCAST_JSON(InstanceUse, instance, gpu, per_hour, jobs, instance_hours, provenance)
+RACKCAST_JSON(GpuTime, useful, network, storage, failures, idle_with_queue, idle, serving)
+RACKCAST_JSON(ServiceResult, name, gpu, instance, gpus, replicas, tp, pp, ttft_ms, tpot_ms, output_tokens_per_s,
+              input_tokens_per_s, mean_load, busy_it_kw, hardware_share, cost, cost_per_million_tokens,
+              cost_per_million_output_tokens)
 RACKCAST_JSON(Simulated, jobs_completed, jobs_unrunnable, jobs_burst, unrunnable, wait_s, eligible_wait_s, utilization,
-              offered_load, overloaded, busy_gpu_hours, storage_wait_gpu_hours, capacity_reference_gpu_hours,
+              offered_load, overloaded, busy_gpu_hours, gpu_time, node_failures, services, capacity_reference_gpu_hours,
               busy_it_kw, rent_for_trace, burst_rent_for_trace, wait_by_size, wait_percentiles_s, timeline_step_s,
               utilization_timeline)
 RACKCAST_MEMBERS(CandidateResult, write_heading, read_heading, name, gpus, error, rank)
@@ -69,7 +75,8 @@ static void from_json(const Json& json, CandidateResult& candidate) {
 }
 
 RACKCAST_JSON(Comparison, name, currency, years, policy, reference_gpu, recommendation, candidates, workload,
-              cloud_provider, cloud_region, cloud_time_factor, cloud_instances, assumptions, ignored_settings, warnings)
+              cloud_provider, cloud_region, cloud_time_factor, cloud_instances, cloud_services, assumptions,
+              ignored_settings, warnings)
 RACKCAST_JSON(BacktestRow, name, jobs, wait_s, observed_wait_s, utilization, observed_utilization)
 RACKCAST_JSON(AvailabilityFit, availability, unexplained_idle_share, first_half_observed_wait_s, first_half_wait_s,
               second_half_observed_wait_s, second_half_wait_s, second_half_unfitted_wait_s)
@@ -77,12 +84,31 @@ RACKCAST_JSON(Backtest, grade, verdict, overall, by_size, by_month, fit)
 RACKCAST_JSON(ReplayResult, policy, repeats, nodes, unit, capacity, availability, jobs_completed, jobs_unrunnable,
               unrunnable, utilization, wait_s, eligible_wait_s, observed_wait_s, observed_eligible_wait_s, backtest,
               ignored_settings, unrelated_settings, warnings)
+RACKCAST_JSON(Part, name, amount)
+RACKCAST_JSON(LayoutFigures, dp, tp, pp, cp, vp, sharding, checkpointing, micro_batch, tokens_per_s, peak_gib)
+RACKCAST_JSON(TrainingEstimate, model, parameters, gpu, gpus, fits, peak_gib, vram_gib, tokens_per_s, step_s, mfu,
+              global_batch, layouts, bottleneck, time_ms, memory_gib, summary, notes)
+RACKCAST_JSON(InferenceEstimate, model, parameters, gpu, gpus, fits, peak_gib, vram_gib, replicas, tp, pp,
+              output_tokens_per_s, tpot_ms, ttft_ms, batch, meets_targets, bottleneck, time_ms, memory_gib, summary,
+              notes)
+RACKCAST_JSON(CasesReport, rows, warnings)
+RACKCAST_JSON(Errors, median, p90)
+RACKCAST_JSON(Accuracy, name, cases, fitted, held_out)
+RACKCAST_JSON(Prediction, source, measured, predicted)
+RACKCAST_JSON(SeriesFit, unit, overall, by_source, left_out, predictions)
+RACKCAST_JSON(ClassFit, accuracy, evidence, tensor_share, fp32_share, memory_share)
+RACKCAST_JSON(Refit, constants, series, classes)
 // NOLINTEND(misc-use-anonymous-namespace,bugprone-macro-parentheses)
 
 template <typename Result>
 std::string to_json_text(const Result& result) {
-  const char* format = std::is_same_v<Result, Audit> ? "rackcast-audit/1" : kResultFormat;
-  Json json{{"format", std::is_same_v<Result, ReplayResult> ? "rackcast-replay/1" : format}, {"version", version()}};
+  const char* format = kResultFormat;
+  if constexpr (std::is_same_v<Result, Audit>) format = "rackcast-audit/1";
+  if constexpr (std::is_same_v<Result, ReplayResult>) format = "rackcast-replay/1";
+  if constexpr (std::is_base_of_v<Estimate, Result>) format = "rackcast-estimate/1";
+  if constexpr (std::is_same_v<Result, CasesReport>) format = "rackcast-cases/1";
+  if constexpr (std::is_same_v<Result, Refit>) format = "rackcast-refit/1";
+  Json json{{"format", format}, {"version", version()}};
   to_json(json, result);
   return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
 }
@@ -96,6 +122,14 @@ template std::string to_json_text(const Simulated&);
 template std::string to_json_text(const Comparison&);
 template std::string to_json_text(const ReplayResult&);
 template std::string to_json_text(const Audit&);
+template std::string to_json_text(const TrainingEstimate&);
+template std::string to_json_text(const InferenceEstimate&);
+template std::string to_json_text(const CasesReport&);
+template std::string to_json_text(const Refit&);
+template TrainingEstimate from_json_text(std::string_view);
+template InferenceEstimate from_json_text(std::string_view);
+template CasesReport from_json_text(std::string_view);
+template Refit from_json_text(std::string_view);
 template Simulated from_json_text(std::string_view);
 template Comparison from_json_text(std::string_view);
 template ReplayResult from_json_text(std::string_view);

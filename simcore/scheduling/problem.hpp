@@ -63,6 +63,19 @@ struct StorageUse {
   std::int32_t weight = 0;   ///< 0 for no draw
 };
 
+/// How a job that spans nodes runs where it was placed.
+struct Pace {
+  double time_scale = 1;
+  BytesPerSecond per_flow;  ///< on the uplinks; 0 where no number of such flows could fill one
+};
+
+/// Nodes that fail at random. A job on one starts again from its last checkpoint.
+struct Failures {
+  double per_node_second = 0;
+  Seconds restart;
+  std::uint64_t seed = 1;
+};
+
 /// One way to run a job.
 struct Request {
   std::uint32_t piece = 0;
@@ -71,7 +84,11 @@ struct Request {
   Resources total;
   double time_scale = 1;  ///< run time here over recorded run time
   StorageUse storage;
-  std::uint32_t group = 0;  ///< the node group, for whoever reads the schedule
+  std::vector<Pace> paces;  ///< by crossing; none where placement makes no difference
+  Seconds checkpoint_interval = kNever;
+  // For whoever reads the schedule.
+  std::uint32_t group = 0;
+  double network_share = 0;  ///< of `time_scale`, spent waiting for traffic
 };
 
 /// What jobs that ask for the same have in common.
@@ -114,6 +131,8 @@ struct Problem {
   std::vector<QueuedJob> jobs;  ///< by `ready`
   SchedulerConfig config;
   std::optional<Seconds> burst_after;
+  std::vector<std::uint32_t> leaf_of_node;  ///< needed where a request has paces
+  std::optional<Failures> failures;
 
   [[nodiscard]] const Shape& shape_of(JobIndex job) const { return shapes[lanes[jobs[job].lane].shape]; }
   [[nodiscard]] Resources capacity() const;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "simcore/scheduling/job_run.hpp"
+
 namespace rackcast {
 
 SchedulerState::SchedulerState(const Problem& problem, Execution& execution, Seconds priority_phase)
@@ -59,7 +61,10 @@ void SchedulerState::start(JobIndex job, const Request& way, const std::vector<S
   caps_.start(job, way);
   priorities_.charge(job, way, 1, now_);
   outcomes_[job] = {now_, now_, static_cast<std::uint32_t>(&way - problem_.shape_of(job).ways.data()), Fate::kRan};
-  execution_.start(ticket, problem_.jobs[job].runtime * way.time_scale, way.storage);
+  const int crossing = place_on_leaves(problem_, way, slices, uplinks_);
+  outcomes_[job].crossing = static_cast<std::uint16_t>(crossing);
+  const JobRun run = run_of(problem_, job, way, crossing);
+  execution_.start(ticket, run.solo + run.lost, way.storage, uplinks_);
 }
 
 bool SchedulerState::try_start(JobIndex job, const Request& way, const NodeSet& open) {

@@ -78,6 +78,7 @@ class SchedulerState {
   std::vector<Outcome> outcomes_;
   NodeSet allowed_;
   std::vector<Slice> slices_;
+  UplinkUse uplinks_;
 };
 
 }  // namespace rackcast

@@ -7,6 +7,7 @@
 
 #include "hardware_db/support/files.hpp"
 #include "tests/support/helpers.hpp"
+#include "workloads/readers/fields.hpp"
 
 namespace rackcast::test {
 namespace {
@@ -108,8 +109,24 @@ TEST_CASE("bad input exits with 2, says what to do, and prints no result") {
   }
 }
 
+TEST_CASE("one case by flags and the same case in a table get the same estimate") {
+  const json one = json::parse(
+      rackcast({"estimate", "training", "--model", "llama-3-8b", "--gpu", "H100-SXM", "--gpus", "16", "--json"}).out);
+  const Folder folder;
+  const auto cases = folder.write("cases.csv", "note;Model;gpus\r\n=1+1;llama-3-8b;16\r\n");
+  const Finished table = rackcast({"estimate", "training", "--cases", cases, "--gpu", "H100-SXM"});
+  const Fields row = parse_table(table.out, "output", {"fits"}).rows.at(0);
+  CHECK(must(row.number("tokens_per_s", 0, 1e9)) == Approx(one["tokens_per_s"].get<double>()));
+  CHECK(row.text("fits") == "yes");
+  CHECK(row.text("note") == "'=1+1");
+  CHECK_THAT(table.err, Contains("play no part: \"note\""));
+  const Finished wrong = rackcast({"estimate", "inference", "--cases", cases, "--gpu", "H100"});
+  CHECK(wrong.status == 2);
+  CHECK_THAT(wrong.err, Contains("cases.csv: line 2, column gpu: unknown GPU"));
+}
+
 TEST_CASE("every command explains itself") {
-  const std::string command = GENERATE("inspect", "replay", "compare", "generate", "example");
+  const std::string command = GENERATE("inspect", "replay", "compare", "estimate", "refit", "generate", "example");
   const Finished help = rackcast({command, "--help"});
   CHECK(help.status == 0);
   CHECK_THAT(help.out, Contains("Usage: rackcast " + command));

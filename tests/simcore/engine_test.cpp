@@ -2,6 +2,7 @@
 #include <simgrid/s4u.hpp>
 
 #include "simcore/engine/forking_simulator.hpp"
+#include "simcore/performance/collectives.hpp"
 #include "tests/support/helpers.hpp"
 #include "workloads/random.hpp"
 
@@ -12,13 +13,23 @@ struct Work {
   double start = 0;
   double seconds = 0;
   StorageUse storage;
+  UplinkUse uplinks;
 };
 
-double all_reduce(const Network& network, const AllReduce& collective) {
+double all_reduce(const Network& network, const Ranks& ranks, double bytes) {
   const auto work = [&](Engine& engine, const Progress&) {
-    return to_bytes(std::vector{engine.all_reduce(0, collective).value()});
+    return to_bytes(std::vector{Collectives(engine, 0).all_reduce(ranks, Bytes(bytes)).value()});
   };
   return from_bytes<double>(ForkingSimulator().run_one({{{network}}, work})).at(0);
+}
+
+Tier tier(int members, int block, double rate, double uplink_rate, double latency = 0) {
+  return {members, block, BytesPerSecond(rate), BytesPerSecond(uplink_rate), Seconds(latency)};
+}
+
+/// Its tree is too slow to be chosen.
+Network rings_only(const Tier& nodes, const Tier& gpus = tier(1, 1, 1, 1)) {
+  return {.nodes = nodes, .gpus = gpus, .tree_share = 1e-4};
 }
 
 SharedStorage storage(double capacity, const std::vector<double>& demands) {
@@ -28,9 +39,10 @@ SharedStorage storage(double capacity, const std::vector<double>& demands) {
 }
 
 /// When each job ends. They must come in order of their starts.
-std::vector<double> ends_of(const SharedStorage& shared, const std::vector<Work>& jobs) {
+std::vector<double> ends_of(const SharedStorage& shared, const std::vector<Work>& jobs,
+                            const std::vector<BytesPerSecond>& uplinks = {}) {
   return from_bytes<double>(ForkingSimulator().run_one(
-      {{{}, shared}, [&](Engine& engine, const Progress&) {
+      {{{}, shared, uplinks}, [&](Engine& engine, const Progress&) {
          std::vector<double> ends(jobs.size());
          for (std::uint32_t next = 0;;) {
            std::vector<std::uint32_t> done;
@@ -38,7 +50,7 @@ std::vector<double> ends_of(const SharedStorage& shared, const std::vector<Work>
            if (now == kNever) return to_bytes(ends);
            for (const std::uint32_t job : done) ends[job] = now.value();
            for (; next < jobs.size() && jobs[next].start <= now.value(); ++next)
-             engine.start(next, Seconds(jobs[next].seconds), jobs[next].storage);
+             engine.start(next, Seconds(jobs[next].seconds), jobs[next].storage, jobs[next].uplinks);
          }
        }}));
 }
@@ -78,24 +90,60 @@ std::vector<double> oracle_ends_of(const SharedStorage& shared, const std::vecto
 TEST_CASE("an all-reduce between nodes takes what the alpha-beta formula gives") {
   const int nodes = GENERATE(2, 7, 256);
   const double bytes = GENERATE(1792e3, 1792e6);
-  const Network network{nodes,         nodes, BytesPerSecond(12.5e9), BytesPerSecond(1e15),
-                        Seconds(5e-6), 1,     BytesPerSecond(1),      {}};
-  CHECK(all_reduce(network, {nodes, 1, Bytes(bytes)}) ==
+  CHECK(all_reduce(rings_only(tier(nodes, nodes, 12.5e9, 1e15, 5e-6)), {nodes, 1}, bytes) ==
         Approx(2 * (nodes - 1) * (5e-6 + bytes / nodes / 12.5e9)).epsilon(1e-6));
 }
 
-TEST_CASE("an all-reduce over nodes of several GPUs adds the ring inside a node") {
-  const Network network{
-      4, 4, BytesPerSecond(50e9), BytesPerSecond(1e15), Seconds(5e-6), 8, BytesPerSecond(400e9), Seconds(1e-6)};
-  const double inside = 14 * (1e-6 + 1e9 / 400e9);
-  CHECK(all_reduce(network, {1, 8, Bytes(8e9)}) == Approx(inside).epsilon(1e-6));
-  CHECK(all_reduce(network, {4, 8, Bytes(8e9)}) == Approx(inside + 6 * (5e-6 + 2e9 / 50e9)).epsilon(1e-6));
+TEST_CASE("a ring over nodes of several GPUs runs at the slower of its two kinds of link") {
+  const Tier gpus = tier(8, 8, 400e9, 1e15, 1e-6);
+  CHECK(all_reduce(rings_only(tier(4, 4, 50e9, 1e15), gpus), {1, 8}, 8e9) == Approx(14 * (1e-6 + 1e9 / 400e9)));
+  CHECK(all_reduce(rings_only(tier(4, 4, 50e9, 1e15), gpus), {4, 8}, 8e9) ==
+        Approx(2 * 31 / 32.0 * 8e9 / 50e9).epsilon(1e-3));
+  CHECK(all_reduce(rings_only(tier(4, 4, 800e9, 1e15), gpus), {4, 8}, 8e9) ==
+        Approx(2 * 31 / 32.0 * 8e9 / 400e9).epsilon(3e-3));
+}
+
+TEST_CASE("a small all-reduce climbs a tree, and a switch that adds halves the traffic") {
+  Network network{.nodes = tier(64, 64, 50e9, 1e15, 5e-6), .gpus = tier(8, 8, 400e9, 1e15)};
+  CHECK(all_reduce(network, {64, 1}, 8) == Approx(2 * 6 * 5e-6).epsilon(1e-3));
+  network.switch_speed = 1;
+  CHECK(all_reduce(network, {1, 8}, 8e9) == Approx(9e9 / 400e9));
 }
 
 TEST_CASE("flows that leave a leaf share its uplink") {
-  const Network network{8, 4, BytesPerSecond(10e9), BytesPerSecond(20e9), {}, 1, BytesPerSecond(1), {}};
-  CHECK(all_reduce(network, {4, 1, Bytes(4e9)}) == Approx(6 * 0.1));   // inside one leaf, at 10 GB/s
-  CHECK(all_reduce(network, {8, 1, Bytes(8e9)}) == Approx(14 * 0.2));  // four flows on 20 GB/s
+  const Network network = rings_only(tier(8, 4, 10e9, 20e9));
+  CHECK(all_reduce(network, {4, 1}, 4e9) == Approx(6 * 0.1));         // inside one leaf, at 10 GB/s
+  CHECK(all_reduce(network, {8, 1}, 8e9) == Approx(14 * 0.2));        // four flows on 20 GB/s
+  CHECK(all_reduce(network, {6, 1, 1, 2}, 6e9) == Approx(10 * 0.1));  // four and two: only two flows cross
+}
+
+TEST_CASE("the formula that constants are fitted with gives the times of the flows") {
+  Random random(GENERATE(range(1U, 13U)));
+  const auto up_to = [&](int most) { return 1 + static_cast<int>(random.below(static_cast<std::size_t>(most))); };
+  Network network{.nodes = tier(1 + up_to(40), up_to(9), 1e9 * up_to(50), 1e9 * up_to(100), 5e-6),
+                  .gpus = tier(8, 2, 30e9, 1e9 * up_to(60), 2e-6)};
+  network.nodes.uplink_latency = Seconds(1e-6);
+  const Ranks ranks{up_to(network.nodes.members), up_to(8)};
+  const double bytes = std::pow(10, 5 + up_to(5));
+  FormulaFlows formula(network);
+  CHECK(all_reduce(network, ranks, bytes) ==
+        Approx(Collectives(formula, 0).all_reduce(ranks, Bytes(bytes)).value()).epsilon(1e-3));
+}
+
+TEST_CASE("jobs share an uplink only where they meet on it, and run at their tightest resource") {
+  const std::vector uplinks(3, BytesPerSecond(100));
+  const auto over = [](std::uint32_t first, std::uint32_t second) {
+    return UplinkUse{{{first, 2}, {second, 2}}, BytesPerSecond(40), 8};
+  };
+  // Each wants 80 of 100 on leaf 1, as in the case of the storage below.
+  CHECK_THAT(ends_of(storage(100, {200}), {{0, 100, {}, over(0, 1)}, {20, 25, {}, over(1, 2)}}, uplinks),
+             Catch::Approx(std::vector{115.0, 60.0}));
+  CHECK_THAT(
+      ends_of(storage(100, {200}), {{0, 100, {}, over(0, 1)}, {20, 25, {}, {{{2, 2}}, BytesPerSecond(40)}}}, uplinks),
+      Catch::Approx(std::vector{100.0, 45.0}));
+  // The storage holds the second to half speed, for 50 s, in which the first does 31.25 of its 100.
+  CHECK_THAT(ends_of(storage(100, {200}), {{0, 100, {}, over(0, 1)}, {0, 25, {0, 1}, over(1, 2)}}, uplinks),
+             Catch::Approx(std::vector{118.75, 50.0}));
 }
 
 TEST_CASE("two jobs share storage only while both run") {

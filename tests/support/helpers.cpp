@@ -43,7 +43,7 @@ std::string joined(const std::vector<std::string>& lines) {
   return text;
 }
 
-void PlainEngine::start(std::uint32_t ticket, Seconds work, StorageUse /*storage*/) {
+void PlainEngine::start(std::uint32_t ticket, Seconds work, StorageUse /*storage*/, const UplinkUse& /*uplinks*/) {
   ends_.emplace(now_ + work, ticket);
 }
 

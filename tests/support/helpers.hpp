@@ -47,11 +47,14 @@ class Folder {
 /// Runs jobs at full speed and times no collective, in this process.
 class PlainEngine : public Engine {
  public:
-  Seconds all_reduce(std::size_t /*network*/, const AllReduce& /*collective*/) override { return {}; }
-  void start(std::uint32_t ticket, Seconds work, StorageUse storage) override;
+  [[nodiscard]] const Network& network(std::size_t /*index*/) const override { return network_; }
+  Seconds ring_step(std::size_t /*network*/, const RingStep& /*step*/) override { return {}; }
+  [[nodiscard]] Seconds lost_on_uplinks() const override { return {}; }
+  void start(std::uint32_t ticket, Seconds work, StorageUse storage, const UplinkUse& uplinks) override;
   Seconds advance(Seconds until, std::vector<std::uint32_t>& done) override;
 
  private:
+  Network network_;
   Seconds now_;
   std::multimap<Seconds, std::uint32_t> ends_;
 };

@@ -86,7 +86,7 @@ struct Session {
 
 }  // namespace
 
-TEST_CASE_METHOD(Session, "the window shows the numbers that the command line prints, with four charts") {
+TEST_CASE_METHOD(Session, "the window shows the numbers that the command line prints, with its charts") {
   const QString plan = write_plan();
   window.open_file(plan);
   QProcess command;
@@ -101,7 +101,7 @@ TEST_CASE_METHOD(Session, "the window shows the numbers that the command line pr
     CHECK(printed.contains(model.index(row, 0).data().toString() + ' ' + model.index(row, 1).data().toString()));
   }
   const auto charts = window.results().findChildren<QChartView*>();
-  REQUIRE(charts.size() == 4);
+  REQUIRE(charts.size() == 5);
   for (QChartView* view : charts) CHECK_FALSE(view->chart()->series().empty());
   CHECK(charts[0]->chart()->series()[0]->name() == "&lt;b&gt;R&amp;D&lt;/b&gt;");
   CHECK(charts[3]->chart()->series().back()->name().startsWith("Break-even: "));
@@ -144,6 +144,35 @@ TEST_CASE_METHOD(Session, "a trace opens as a new plan, and its audit follows th
   CHECK(await<QTableView>("Audit").model()->index(2, 1).data() == "1");
   trigger("compare");
   CHECK(results().candidates.at(0).jobs_completed == 1);
+}
+
+TEST_CASE_METHOD(Session, "the estimator answers as one types") {
+  window.open_file(write_plan());
+  go_to("Will it fit?");
+  CHECK_THAT(label("training_estimate"), Contains("fits on 8 x H100-SXM"));
+  type<QDoubleSpinBox>("GPUs", "1");
+  CHECK(QTest::qWaitFor([&] { return label("training_estimate").find("does not fit on 1 x") != std::string::npos; },
+                        120'000));
+  CHECK_FALSE(window.document().is_modified());
+}
+
+TEST_CASE_METHOD(Session, "classes, their rules and services are edited in the window, and reach the results") {
+  window.open_file(write_plan());
+  const double before = results().candidates.at(0).busy_gpu_hours;
+  go_to("Job classes");
+  type<QDoubleSpinBox>("VRAM a GPU (GB)", "20");
+  CHECK(window.document().plan().workload.classes ==
+        std::vector<ClassSpec>{{"vision-training", {}, {{"vram_gb", 20}}}});
+  click("Reset");
+  CHECK(window.document().plan().workload.classes.empty());
+  click("Add a rule");
+  type<QDoubleSpinBox>("From GPUs 1", "8");
+  go_to("Services");
+  click("Add a service");
+  trigger("compare");
+  const CandidateResult after = results().candidates.at(0);
+  CHECK(after.busy_gpu_hours < 0.9 * before);  // LLM training gains more from an H100 than vision does
+  CHECK(after.services.at(0).gpus > 0);
 }
 
 TEST_CASE_METHOD(Session, "a backtest runs from the window") {

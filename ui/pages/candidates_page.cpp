@@ -7,9 +7,9 @@
 
 #include "hardware_db/support/text.hpp"
 #include "simcore/planning/compare.hpp"
+#include "ui/pages/workload_form.hpp"
 #include "ui/theme.hpp"
 #include "ui/widgets/plan_form.hpp"
-#include "workloads/job_class.hpp"
 
 namespace rackcast::ui {
 
@@ -125,9 +125,9 @@ void CandidatesPage::add_sharing(PlanForm& form, std::size_t index) {
   if (!sharing) return;
   form.add(make_label(tr("Jobs that asked for part of a GPU take slices, and so do the one-GPU jobs of these classes:"),
                       Tone::kQuiet));
-  for (const JobClass& job_class : JobClasses::built_in().records) {
-    form.add(form.check_box(std::ranges::count(sharing->classes, job_class.id) > 0, qt(job_class.name),
-                            [index, id = job_class.id](Plan& plan, bool on) {
+  for (const auto& [job_class, name] : class_choices(document_.plan().workload)) {
+    form.add(form.check_box(std::ranges::count(sharing->classes, job_class) > 0, QString(name).replace("&", "&&"),
+                            [index, id = job_class](Plan& plan, bool on) {
                               auto& target = plan.candidates.at(index).gpu_sharing;
                               if (target) on ? target->classes.push_back(id) : void(std::erase(target->classes, id));
                             }));

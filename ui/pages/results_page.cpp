@@ -78,11 +78,13 @@ void ResultsPage::update_status() {
 void ResultsPage::show_summary(const Comparison& comparison) {
   QVBoxLayout* column = refill(summary_);
   column->addWidget(make_label(as_lines(comparison.recommendation), Tone::kCard));
-  column->addWidget(new TextTableView(comparison_table(comparison), true));
+  column->addWidget(new TextTableView(comparison_table(comparison)));
   std::vector<std::string> notes = candidate_notes(comparison);
   notes.insert(notes.end(), comparison.warnings.begin(), comparison.warnings.end());
   column->addWidget(make_label(as_lines(notes, "•  "), Tone::kWarning));
-  add_table(column, wait_by_size_table(comparison), true);
+  for (const TextTable& table : service_tables(comparison)) add_table(column, table);
+  add_table(column, gpu_time_table(comparison));
+  add_table(column, wait_by_size_table(comparison));
   column->addStretch();
 }
 
@@ -102,6 +104,7 @@ void ResultsPage::show_charts(const Comparison& comparison) {
   footer->addWidget(new QLabel(tr("Own or rent, for:")));
   footer->addWidget(chooser);
   column->addLayout(footer);
+
   if (chooser->count() == 0) return;
 
   QChartView* own_or_rent = view_of(own_or_rent_chart(comparison, chooser->currentData().toUInt()));
@@ -109,6 +112,7 @@ void ResultsPage::show_charts(const Comparison& comparison) {
   grid->addWidget(view_of(utilization_chart(comparison)), 0, 1);
   grid->addWidget(view_of(cost_chart(comparison)), 1, 0);
   grid->addWidget(own_or_rent, 1, 1);
+  column->addWidget(view_of(gpu_time_chart(comparison)));
   connect(chooser, &QComboBox::currentIndexChanged, own_or_rent, [=] {
     own_or_rent->chart()->deleteLater();
     own_or_rent->setChart(own_or_rent_chart(comparison, chooser->currentData().toUInt()));
@@ -117,7 +121,7 @@ void ResultsPage::show_charts(const Comparison& comparison) {
 
 void ResultsPage::show_details(const Comparison& comparison) {
   QVBoxLayout* column = refill(costs_);
-  add_table(column, cost_table(comparison), true);
+  add_table(column, cost_table(comparison));
   add_table(column, cloud_table(comparison));
   for (const CandidateResult& candidate : comparison.candidates) {
     TextTable bill = bill_table(candidate.bill_of_materials, comparison.currency);

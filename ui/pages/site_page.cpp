@@ -10,12 +10,8 @@
 
 namespace rackcast::ui {
 
-SitePage::SitePage(PlanDocument& document)
-    : document_(document), left_(make_scroll_area()), right_(make_scroll_area()) {
-  auto* layout = new QHBoxLayout(this);
-  layout->setContentsMargins({});
-  layout->addWidget(left_, 1);
-  layout->addWidget(right_, 1);
+SitePage::SitePage(PlanDocument& document) : document_(document) {
+  std::tie(left_, right_) = make_columns(this);
   connect(&document, &PlanDocument::restructured, this, &SitePage::build_site);
   connect(&document, &PlanDocument::restructured, this, &SitePage::build_cloud_and_scheduler);
 }
@@ -44,6 +40,23 @@ void SitePage::build_site() {
   form.row(tr("Electricity, a kWh"), form.number(at(site, &SiteSpec::electricity_per_kwh), {0, 1e6}, usual));
   form.row(tr("Space, a kW-month"), form.number(at(site, &SiteSpec::space_per_kw_month), {0, 1e9}, usual));
   form.row(tr("Staff, a person-year"), form.number(at(site, &SiteSpec::staff_per_year), {0, 1e11}, usual));
+
+  form.section(tr("Failures"));
+  const auto set_failures = [](Plan& plan, const std::string& on) {
+    plan.failures = on.empty() ? std::nullopt : std::optional(FailureSpec{});
+  };
+  form.row(tr("Nodes"),
+           form.choice_box(document_.plan().failures ? "fail" : "", {{"fail", tr("Fail at random; jobs restart")}},
+                           tr("Never fail"), set_failures, true));
+  if (document_.plan().failures) {
+    const auto failures = [](Plan& plan) -> FailureSpec& {
+      return plan.failures ? *plan.failures : plan.failures.emplace();
+    };
+    form.row(tr("In 1,000 node-days"), form.number(at(failures, &FailureSpec::per_1000_node_days), {0, 1000},
+                                                   QString::number(catalog.rules.failures_per_1000_node_days.value())));
+    form.row(tr("Restart (minutes)"), form.number(at(failures, &FailureSpec::restart_minutes), {0, 10'000}));
+    form.row(tr("Seed"), form.number(at(failures, &FailureSpec::seed), {0, 2e9}));
+  }
   column->addStretch();
 }
 

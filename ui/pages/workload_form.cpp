@@ -45,7 +45,7 @@ void add_reading(PlanForm& form, const ReadOptions& options) {
                                            {{"point", tr("Point")}, {"comma", tr("Comma")}}, tr("From the file")));
 }
 
-void add_generator(PlanForm& form) {
+void add_generator(PlanForm& form, const Choices& classes) {
   const auto profile = [](Plan& plan) -> WorkloadProfile& {
     auto& generate = plan.workload.generate;
     return generate ? *generate : generate.emplace();
@@ -59,13 +59,12 @@ void add_generator(PlanForm& form) {
   form.list(at(profile, &WorkloadProfile::groups),
             {tr("Name"), tr("Job class"), tr("Share"), tr("Users"), tr("Most GPUs"), tr("Median hours")},
             tr("Add a group"), first_profile().groups.front(), 1, [&](auto group) {
-              return std::vector{
-                  form.text(at(group, &GroupProfile::name)),
-                  form.choice(at(group, &GroupProfile::job_class), named_choices<JobClass>(JobClasses::built_in())),
-                  form.number(at(group, &GroupProfile::share), {0.001, 1e6}),
-                  form.number(at(group, &GroupProfile::users), {1, 10'000}),
-                  form.number(at(group, &GroupProfile::max_gpus), {1, 16'384}),
-                  form.number(at(group, &GroupProfile::median_hours), {0.01, 1000})};
+              return std::vector{form.text(at(group, &GroupProfile::name)),
+                                 form.choice(at(group, &GroupProfile::job_class), classes),
+                                 form.number(at(group, &GroupProfile::share), {0.001, 1e6}),
+                                 form.number(at(group, &GroupProfile::users), {1, 10'000}),
+                                 form.number(at(group, &GroupProfile::max_gpus), {1, 16'384}),
+                                 form.number(at(group, &GroupProfile::median_hours), {0.01, 1000})};
             });
   form.section(tr("Deadlines"));
   form.list(at(profile, &WorkloadProfile::deadlines), {tr("On day"), tr("Days of rush"), tr("Peak, times the usual")},
@@ -77,6 +76,14 @@ void add_generator(PlanForm& form) {
 }
 
 }  // namespace
+
+Choices class_choices(const WorkloadSpec& workload) {
+  Choices choices = named_choices<JobClass>(JobClasses::built_in());
+  for (const ClassSpec& spec : workload.classes) {
+    if (spec.based_on) choices.emplace_back(spec.id, qt(spec.id));
+  }
+  return choices;
+}
 
 WorkloadProfile first_profile() { return {.groups = {{"research", "llm-finetune", 1, 5, 2}}}; }
 
@@ -92,6 +99,7 @@ std::vector<std::filesystem::path> choose_traces(QWidget* parent) {
 void build_workload_form(PlanForm& form, PlanDocument& document) {
   const WorkloadSpec& shown = document.plan().workload;
   const Catalog& catalog = Catalog::built_in();
+  const Choices classes = class_choices(shown);
   const auto use_files = [&document] {
     const auto paths = choose_traces(nullptr);
     if (paths.empty()) return;
@@ -109,7 +117,7 @@ void build_workload_form(PlanForm& form, PlanDocument& document) {
   if (shown.generate) {
     form.section(tr("Jobs: generated from these answers"));
     form.add(button_row({{tr("Use accounting files instead…"), use_files}}));
-    add_generator(form);
+    add_generator(form, classes);
   } else {
     QStringList names;
     for (const auto& path : shown.traces) names << qt(path.filename().string());
@@ -129,8 +137,7 @@ void build_workload_form(PlanForm& form, PlanDocument& document) {
            form.number(at(recorded, &RecordedOn::nics_per_node), {1, 72}, tr("usual for the fabric")));
   if (!shown.generate) {
     form.row(tr("Job class"),
-             form.choice(at(workload, &WorkloadSpec::job_class), named_choices<JobClass>(JobClasses::built_in()),
-                         tr("Not stated (vision training)")));
+             form.choice(at(workload, &WorkloadSpec::job_class), classes, tr("Not stated (vision training)")));
     add_reading(form, shown.reading);
   }
 

@@ -13,4 +13,7 @@ void build_workload_form(PlanForm& form, PlanDocument& document);
 /// A small team's work, as a starting point for someone with no trace.
 [[nodiscard]] WorkloadProfile first_profile();
 
+/// The built-in job classes, and the plan's own.
+[[nodiscard]] Choices class_choices(const WorkloadSpec& workload);
+
 }  // namespace rackcast::ui

@@ -13,12 +13,8 @@
 
 namespace rackcast::ui {
 
-WorkloadPage::WorkloadPage(PlanDocument& document)
-    : document_(document), form_(make_scroll_area()), audit_(make_scroll_area()) {
-  auto* layout = new QHBoxLayout(this);
-  layout->setContentsMargins({});
-  layout->addWidget(form_, 1);
-  layout->addWidget(audit_, 1);
+WorkloadPage::WorkloadPage(PlanDocument& document) : document_(document) {
+  std::tie(form_, audit_) = make_columns(this);
 
   pause_.setSingleShot(true);
   pause_.setInterval(400);  // long enough to finish typing a number

@@ -8,6 +8,7 @@
 #include <QLabel>
 #include <QLineEdit>
 #include <QPushButton>
+#include <QScrollArea>
 #include <QWheelEvent>
 
 #include "ui/theme.hpp"
@@ -66,6 +67,15 @@ Choices plain_choices(const std::vector<std::string>& ids) {
   Choices choices;
   for (const std::string& id : ids) choices.emplace_back(id, qt(id));
   return choices;
+}
+
+std::pair<QScrollArea*, QScrollArea*> make_columns(QWidget* page, int left_stretch, int right_stretch) {
+  const std::pair areas{make_scroll_area(), make_scroll_area()};
+  auto* layout = new QHBoxLayout(page);
+  layout->setContentsMargins({});
+  layout->addWidget(areas.first, left_stretch);
+  layout->addWidget(areas.second, right_stretch);
+  return areas;
 }
 
 QWidget* button_row(const std::vector<std::pair<QString, std::function<void()>>>& buttons) {

@@ -8,6 +8,7 @@
 #include "ui/plan_document.hpp"
 
 class QFormLayout;
+class QScrollArea;
 class QVBoxLayout;
 class QWidget;
 
@@ -114,6 +115,10 @@ template <typename First, typename... Members>
 [[nodiscard]] auto at(First first, Members... members) {
   return [=](Plan& plan) -> auto& { return (std::invoke(first, plan).*....*members); };
 }
+
+/// Two scrolling columns that fill `page`.
+[[nodiscard]] std::pair<QScrollArea*, QScrollArea*> make_columns(QWidget* page, int left_stretch = 1,
+                                                                 int right_stretch = 1);
 
 /// Buttons side by side, each with what it does.
 [[nodiscard]] QWidget* button_row(const std::vector<std::pair<QString, std::function<void()>>>& buttons);

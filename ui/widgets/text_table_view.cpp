@@ -34,8 +34,8 @@ class ColouredHeader : public QHeaderView {
 
 }  // namespace
 
-TextTableModel::TextTableModel(TextTable table, bool by_candidate, QObject* parent)
-    : QAbstractTableModel(parent), table_(std::move(table)), by_candidate_(by_candidate) {}
+TextTableModel::TextTableModel(TextTable table, QObject* parent)
+    : QAbstractTableModel(parent), table_(std::move(table)) {}
 
 int TextTableModel::rowCount(const QModelIndex& parent) const {
   return parent.isValid() ? 0 : static_cast<int>(table_.rows.size());
@@ -69,14 +69,14 @@ QVariant TextTableModel::headerData(int section, Qt::Orientation orientation, in
   if (orientation != Qt::Horizontal || section < 0 || section >= std::ssize(table_.header)) return {};
   if (role == Qt::TextAlignmentRole) return alignment_of(section);
   const auto column = static_cast<std::size_t>(section);
-  if (role == kColourRole && by_candidate_ && section > 0) return series_colour(column - 1);
+  if (role == kColourRole && section > 0 && column <= table_.candidates) return series_colour(column - 1);
   return role == Qt::DisplayRole ? qt(table_.header[column]) : QVariant();
 }
 
-TextTableView::TextTableView(const TextTable& table, bool by_candidate) {
+TextTableView::TextTableView(const TextTable& table) {
   constexpr int kWidest = 340;
   setHorizontalHeader(new ColouredHeader);
-  setModel(new TextTableModel(table, by_candidate, this));
+  setModel(new TextTableModel(table, this));
   setAccessibleName(qt(table.title));
   setAlternatingRowColors(true);
   setShowGrid(false);
@@ -125,9 +125,9 @@ void TextTableView::keyPressEvent(QKeyEvent* event) {
   QApplication::clipboard()->setText(text);
 }
 
-void add_table(QVBoxLayout* column, const TextTable& table, bool by_candidate) {
+void add_table(QVBoxLayout* column, const TextTable& table) {
   column->addWidget(make_label(qt(table.title), Tone::kHeading));
-  column->addWidget(new TextTableView(table, by_candidate));
+  column->addWidget(new TextTableView(table));
 }
 
 }  // namespace rackcast::ui

@@ -11,8 +11,8 @@ namespace rackcast::ui {
 
 class TextTableModel : public QAbstractTableModel {
  public:
-  /// With `by_candidate`, each column after the first is headed by its candidate's colour.
-  TextTableModel(TextTable table, bool by_candidate, QObject* parent = nullptr);
+  /// A candidate's column is headed by its colour.
+  explicit TextTableModel(TextTable table, QObject* parent = nullptr);
 
   [[nodiscard]] int rowCount(const QModelIndex& parent) const override;
   [[nodiscard]] int columnCount(const QModelIndex& parent) const override;
@@ -23,13 +23,12 @@ class TextTableModel : public QAbstractTableModel {
   [[nodiscard]] QVariant alignment_of(int column) const;
 
   TextTable table_;
-  bool by_candidate_;
 };
 
 /// As tall as its rows, so that the page scrolls and the table does not. Copies into a spreadsheet.
 class TextTableView : public QTableView {
  public:
-  explicit TextTableView(const TextTable& table, bool by_candidate = false);
+  explicit TextTableView(const TextTable& table);
 
  protected:
   void keyPressEvent(QKeyEvent* event) override;
@@ -40,6 +39,6 @@ class TextTableView : public QTableView {
 };
 
 /// The table under its title.
-void add_table(QVBoxLayout* column, const TextTable& table, bool by_candidate = false);
+void add_table(QVBoxLayout* column, const TextTable& table);
 
 }  // namespace rackcast::ui

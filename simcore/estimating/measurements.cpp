@@ -1,0 +1,156 @@
+#include "simcore/estimating/measurements.hpp"
+
+#include "hardware_db/support/files.hpp"
+#include "hardware_db/support/text.hpp"
+#include "resources/resources.hpp"
+
+namespace rackcast {
+namespace {
+
+constexpr const char* kNoSuchGpu = "GPU not in the catalogue";
+
+constexpr Bytes kLargeMessage = 64 * kMebibyte;  // from here on lies the traffic that holds jobs up
+
+double positive(const Fields& row, const char* name) { return row.need(name, row.number(name, 1e-9, 1e15)); }
+
+TrainingLayout only_layout(const TrainingCase& question) {
+  return possible_layouts(question.job, question.choices, question.hardware.gpus_per_node).front();
+}
+
+const char* why_left_out(const Fields& row, const Catalog& catalog) {
+  const Gpu* gpu = catalog.gpus.find(row.text("gpu").value_or(""));
+  if (gpu == nullptr) return kNoSuchGpu;
+  if (gpu->is_card && contains(row.text("intra_node").value_or(""), "NVLink")) return "cards with NVLink bridges";
+  if (row.integer("nodes", 1, 1'000'000) > 1 && !row.has("node_network_gbps")) return "rate of the NICs not stated";
+  if (row.number("busbw_gbps", 0, 1e9) < 0.5) return "rate too small for its two decimals";
+  return nullptr;
+}
+
+}  // namespace
+
+MeasurementTables::MeasurementTables(std::optional<std::filesystem::path> folder, const Catalog& catalog)
+    : folder_(std::move(folder)), catalog_(catalog) {
+  for (const Fields& row : parse_table(resource("measurements/gpu-names.csv"), "gpu-names.csv", {"gpu"}).rows)
+    gpu_names_[row.needed_text("name")] = row.needed_text("gpu");
+}
+
+std::vector<Fields> MeasurementTables::rows_of(const std::string& name) const {
+  std::vector<Fields> rows =
+      folder_ ? parse_table(decode_text(read_file(*folder_ / name)), (*folder_ / name).string(), {"gpu"}).rows
+              : parse_table(resource("measurements/" + name), name, {"gpu"}).rows;
+  for (Fields& row : rows) {
+    if (const auto known = gpu_names_.find(row.text("gpu").value_or("")); known != gpu_names_.end())
+      row.set("gpu", known->second);
+  }
+  return rows;
+}
+
+Series MeasurementTables::collectives() const {
+  Series series{"collectives", "GB/s"};
+  for (Fields& row : rows_of("collectives.csv")) {
+    if (const char* reason = why_left_out(row, catalog_)) {
+      ++series.left_out[reason];
+      continue;
+    }
+    const int nodes = row.needed_integer("nodes", 1, 4096);
+    const Ranks ranks{nodes, row.needed_integer("gpus", 2 * nodes, 576 * nodes) / nodes};
+    row.set("gpus_per_node", std::to_string(ranks.per_node));
+    if (nodes > 1) {
+      row.set("transport", std::string(split_once(row.needed_text("network"), ' ').first));
+      row.set("node_gbps", row.needed_text("node_network_gbps"));
+    }
+    Fields::Values wiring;
+    for (const char* name : {"gpu", "gpus_per_node", "transport", "node_gbps"})
+      wiring[name] = row.text(name).value_or("");
+    const bool reduces = row.choice("collective", {"all_reduce", "all_gather reduce_scatter"}) == 0;
+    const bool ring_only = row.text("run").value_or("").ends_with("-ring");  // the switch's adding was turned off
+    const auto predict = [=, &catalog = catalog_, hardware = read_hardware(Fields(wiring), catalog_),
+                          size = Bytes(positive(row, "message_bytes"))](const Constants& constants) {
+      Network network = hardware.network(ranks.count(), catalog, constants);
+      if (ring_only) network.switch_speed = 0;
+      FormulaFlows flows(network);
+      const Collectives timer(flows, 0);
+      const Seconds time = reduces ? timer.all_reduce(ranks, size) : timer.gather(ranks, size);
+      return (reduces ? 2 : 1) * (1 - 1.0 / ranks.count()) * (size / kGigabyte) /
+             time.value();  // nccl-tests' bus bandwidth
+    };
+    series.measurements.push_back({row.needed_text("source"), positive(row, "busbw_gbps"), predict,
+                                   positive(row, "message_bytes") >= kLargeMessage.value() ? 1 : 0.3});
+  }
+  return series;
+}
+
+Series MeasurementTables::training() const {
+  Series series{"training", "tokens/s"};
+  for (const Fields& row : rows_of("training.csv")) {
+    const TrainingCase question = read_training_case(row, catalog_);
+    const auto predict = [question, layout = only_layout(question), &catalog = catalog_](const Constants& constants) {
+      const TrainingJob& job = question.job;
+      FormulaFlows flows(question.hardware.network(job.gpus, catalog, constants));
+      return 1.0 * job.global_batch * job.seq_len /
+             training_step(job, layout, *question.hardware.gpu, {flows, 0}, catalog.rules, constants).total().value();
+    };
+    series.measurements.push_back({row.needed_text("source"), positive(row, "measured_tokens_per_s"), predict});
+  }
+  return series;
+}
+
+Series MeasurementTables::training_memory() const {
+  Series series{"training memory", "GiB"};
+  for (Fields& row : rows_of("training-memory.csv")) {
+    if (!row.has("micro_batch")) {
+      ++series.left_out["micro-batch not stated"];
+      continue;
+    }
+    row.set("checkpointing", row.needed_text("activation_checkpointing"));
+    const TrainingCase question = read_training_case(row, catalog_);
+    const double gib = rackcast::training_memory(question.job, only_layout(question)).total() / kGibibyte;
+    series.measurements.push_back(
+        {row.needed_text("source"), positive(row, "peak_mem"), [gib](const Constants&) { return gib; }});
+  }
+  return series;
+}
+
+Series MeasurementTables::inference(bool first_token) const {
+  Series series{first_token ? "first token" : "inference", first_token ? "ms" : "tokens/s at full load, or ms a token"};
+  for (const Fields& row : rows_of("inference.csv")) {
+    if (first_token && !row.has("measured_ttft_ms")) continue;
+    const InferenceCase question = read_inference_case(row, catalog_);
+    const int tp = row.needed_integer("tp", 1, 64);
+    const int pp = row.needed_integer("pp", 1, 64);
+    if (question.gpus != tp * pp) row.fail("gpus", "a measurement must be of one replica. Give tp x pp here.");
+    const auto predict = [=, &catalog = catalog_](const Constants& constants) {
+      const ServiceDemand& demand = question.demand;
+      FormulaFlows flows(question.hardware.network(tp * pp, catalog, constants));
+      const SteadyLoad load =
+          Replica(demand.model, *question.hardware.gpu, tp, pp, {flows, 0}, catalog.rules, constants)
+              .steady(demand.input_tokens, demand.output_tokens, question.concurrency);
+      if (first_token) return load.ttft / kMillisecond;
+      return question.concurrency ? load.iteration.total() / kMillisecond : load.output_tokens_per_s;
+    };
+    const char* measured = question.concurrency ? "measured_tpot_ms" : "measured_output_tokens_per_s";
+    series.measurements.push_back(
+        {row.needed_text("source"), positive(row, first_token ? "measured_ttft_ms" : measured), predict});
+  }
+  return series;
+}
+
+std::vector<Series> MeasurementTables::series() const {
+  const Series all = collectives();
+  Series large{"collectives of 64 MiB and more", all.unit, all.measurements};
+  std::erase_if(large.measurements, [](const Measurement& m) { return m.importance < 1; });
+  return {all, large, training(), training_memory(), inference(false), inference(true)};
+}
+
+std::vector<GpuSpeed> MeasurementTables::applications() const {
+  std::vector<GpuSpeed> speeds;
+  for (const Fields& row : rows_of("applications.csv")) {
+    const Gpu* gpu = catalog_.gpus.find(row.needed_text("gpu"));
+    if (gpu == nullptr || row.integer("gpus", 1, 1'000'000) != 1 || row.text("precision") == "fp32") continue;
+    const std::string benchmark = row.needed_text("benchmark");
+    speeds.push_back({benchmark, row.needed_text("source") + ' ' + benchmark, gpu, positive(row, "value")});
+  }
+  return speeds;
+}
+
+}  // namespace rackcast

@@ -1,0 +1,217 @@
+#include "simcore/estimating/refit.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "hardware_db/support/text.hpp"
+#include "simcore/estimating/least_squares.hpp"
+#include "simcore/performance/speed.hpp"
+#include "simcore/planning/json_writer.hpp"
+#include "workloads/waits.hpp"
+
+namespace rackcast {
+namespace {
+
+using Numbers = std::vector<double>;
+
+double four_figures(double value) { return to_number(fmt::format("{:.4g}", value)).value_or(value); }
+
+/// Measurements in groups, of which each can be held out of the fit.
+struct Study {
+  std::vector<std::string> groups;  ///< of each measurement
+  Numbers guesses;
+  LogErrors errors;
+  Numbers importance;  ///< of each measurement; empty where all count alike
+
+  /// A source's rows are correlated, so four times as many count only twice as much.
+  [[nodiscard]] Numbers fit(const std::string& without = {}) const {
+    if (guesses.empty()) return {};
+    Numbers weights;
+    weights.reserve(groups.size());
+    for (const std::string& group : groups)
+      weights.push_back(
+          group == without ? 0 : std::pow(100.0 / static_cast<double>(std::ranges::count(groups, group)), 0.25));
+    for (std::size_t index = 0; index < importance.size(); ++index) weights[index] *= importance[index];
+    Numbers constants = fit_constants(errors, weights, guesses);
+    std::ranges::transform(constants, constants.begin(), four_figures);
+    return constants;
+  }
+
+  [[nodiscard]] std::vector<std::string> names() const {
+    std::vector<std::string> distinct;
+    for (const std::string& group : groups) {
+      if (std::ranges::count(distinct, group) == 0) distinct.push_back(group);
+    }
+    return distinct;
+  }
+
+  /// Empty where there is nothing to fit, or only one group.
+  [[nodiscard]] Numbers held_out_errors() const {
+    if (guesses.empty() || names().size() < 2) return {};
+    Numbers held_out(groups.size());
+    for (const std::string& name : names()) {
+      const Numbers all = errors(fit(name));
+      for (std::size_t index = 0; index < groups.size(); ++index) {
+        if (groups[index] == name) held_out[index] = all[index];
+      }
+    }
+    return held_out;
+  }
+
+  /// Of one group, or of all.
+  [[nodiscard]] Accuracy accuracy(const std::string& name, bool all, const Numbers& fitted,
+                                  const Numbers& held_out) const {
+    Accuracy result{name};
+    const auto summarise = [&](const Numbers& log_errors) {
+      Numbers sizes;
+      for (std::size_t index = 0; index < groups.size(); ++index) {
+        if (all || groups[index] == name) sizes.push_back(std::abs(std::expm1(log_errors[index])));
+      }
+      result.cases = sizes.size();
+      return Errors{quantile(sizes, 0.5), quantile(sizes, 0.9)};
+    };
+    result.fitted = summarise(fitted);
+    if (!held_out.empty()) result.held_out = summarise(held_out);
+    return result;
+  }
+};
+
+/// Leaves the fitted values in `constants`.
+SeriesFit fit_series(const Series& series, Constants& constants) {
+  if (series.measurements.empty())
+    throw InputError(fmt::format("the tables hold no measurement of {}. Add some.", series.name));
+  std::vector<double Constants::*> free;
+  Study study;
+  for (const ConstantTerm& term : constant_terms()) {
+    if (term.fitted_on != series.name) continue;
+    free.push_back(term.value);
+    study.guesses.push_back(term.guess);
+  }
+  for (const Measurement& measurement : series.measurements) {
+    study.groups.push_back(measurement.source);
+    study.importance.push_back(measurement.importance);
+  }
+  study.errors = [&](const Numbers& values) {
+    for (std::size_t index = 0; index < free.size(); ++index) constants.*free[index] = values[index];
+    Numbers errors;
+    errors.reserve(series.measurements.size());
+    for (const Measurement& measurement : series.measurements)
+      errors.push_back(std::log(measurement.predict(constants) / measurement.measured));
+    return errors;
+  };
+  const Numbers held_out = study.held_out_errors();
+  const Numbers fitted = study.errors(study.fit());
+  SeriesFit result{series.unit, study.accuracy(series.name, true, fitted, held_out), {}, series.left_out};
+  for (const std::string& source : study.names())
+    result.by_source.push_back(study.accuracy(source, false, fitted, held_out));
+  for (const Measurement& measurement : series.measurements)
+    result.predictions.push_back(
+        {measurement.source, measurement.measured, four_figures(measurement.predict(constants))});
+  return result;
+}
+
+/// An 8-billion-parameter model in 16 bits on one of each GPU, whether or not it would fit.
+std::vector<GpuSpeed> modelled_speeds(const std::string& kind, const Catalog& catalog, const Constants& constants) {
+  const ServedModel model{built_in_models().at("llama-3-8b")};
+  std::vector<GpuSpeed> speeds;
+  for (const Gpu& gpu : catalog.gpus.records) {
+    FormulaFlows flows(open_network(gpu, 1, {&catalog.fabrics.at(kDefaultFabric)}, 1, constants));
+    const Seconds time =
+        kind == "training"
+            ? training_step({model.shape, 4096, 8}, {.micro_batch = 2}, gpu, {flows, 0}, catalog.rules, constants)
+                  .total()
+            : Replica(model, gpu, 1, 1, {flows, 0}, catalog.rules, constants).iteration({32, 1152, 128, 512}).total();
+    speeds.push_back({kind, kind, &gpu, 1 / time.value()});
+  }
+  return speeds;
+}
+
+/// The unknowns are the three shares against the host's.
+JobClass with_shares(const Numbers& parts) {
+  const double all = 1 + parts[0] + parts[1] + parts[2];
+  return {.tensor_share = parts[0] / all, .fp32_share = parts[1] / all, .memory_share = parts[2] / all};
+}
+
+ClassFit fit_class(const JobClass& job_class, const std::vector<GpuSpeed>& speeds, const Catalog& catalog) {
+  if (speeds.empty())
+    throw InputError("applications.csv",
+                     fmt::format("it has none of {}. Add some.", listed(job_class.benchmarks, "or")));
+  const SpeedModel model(catalog, JobClasses::built_in());
+  Study study{.guesses = {1, 1, 1}};
+  for (const GpuSpeed& speed : speeds) study.groups.push_back(speed.gpu->id);
+  // A benchmark's speeds are in its own unit, so each is taken against their geometric mean.
+  study.errors = [&](const Numbers& parts) {
+    Numbers errors;
+    std::map<std::string_view, std::pair<double, int>> sums;
+    for (const GpuSpeed& speed : speeds) {
+      errors.push_back(-std::log(model.slowdown(with_shares(parts), *speed.gpu) * speed.speed));
+      sums[speed.series].first += errors.back();
+      ++sums[speed.series].second;
+    }
+    for (std::size_t index = 0; index < speeds.size(); ++index)
+      errors[index] -= sums[speeds[index].series].first / sums[speeds[index].series].second;
+    return errors;
+  };
+  const Numbers parts = study.fit();
+  const JobClass shares = with_shares(parts);
+  const auto hundredths = [](double share) { return std::floor(100 * share + 0.25) / 100; };  // four such never pass 1
+  return {study.accuracy(job_class.id, true, study.errors(parts), study.held_out_errors()),
+          job_class.speed_provenance.source, hundredths(shares.tensor_share), hundredths(shares.fp32_share),
+          hundredths(shares.memory_share)};
+}
+
+}  // namespace
+
+Refit refit(const MeasurementTables& tables, const Catalog& catalog) {
+  Constants constants;
+  for (const ConstantTerm& term : constant_terms()) constants.*term.value = term.guess;
+  Refit result;
+  for (const Series& series : tables.series()) result.series.push_back(fit_series(series, constants));
+  for (const ConstantTerm& term : constant_terms()) result.constants.emplace(term.key, constants.*term.value);
+
+  const std::vector<GpuSpeed> applications = tables.applications();
+  for (const JobClass& job_class : JobClasses::built_in().records) {
+    if (job_class.benchmarks.empty() && job_class.speed_model.empty()) continue;
+    std::vector<GpuSpeed> speeds =
+        job_class.speed_model.empty() ? applications : modelled_speeds(job_class.speed_model, catalog, constants);
+    std::erase_if(speeds, [&](const GpuSpeed& speed) {
+      return speed.benchmark != job_class.speed_model && std::ranges::count(job_class.benchmarks, speed.benchmark) == 0;
+    });
+    result.classes.push_back(fit_class(job_class, speeds, catalog));
+  }
+  return result;
+}
+
+std::string constants_file(const Refit& fit, const std::string& date) {
+  JsonWriter constants;
+  for (const ConstantTerm& term : constant_terms()) constants.put(term.key, fit.constants.at(term.key));
+  JsonWriter errors;
+  for (const SeriesFit& series : fit.series) {
+    const auto [median, p90] = series.overall.held_out.value_or(series.overall.fitted);
+    errors.put(series.overall.name.c_str(),
+               JsonWriter().put("median", four_figures(median)).put("p90", four_figures(p90)).done());
+  }
+  JsonWriter classes;
+  for (const ClassFit& c : fit.classes) {
+    classes.put(c.accuracy.name.c_str(), JsonWriter()
+                                             .put("tensor_share", c.tensor_share)
+                                             .put("fp32_share", c.fp32_share)
+                                             .put("fp64_share", 0)
+                                             .put("memory_share", c.memory_share)
+                                             .done());
+  }
+  return JsonWriter()
+             .put("format", "rackcast-catalog/1")
+             .put("source", "rackcast refit, on the tables in resources/measurements")
+             .put("as_of", date)
+             .put("constants", constants.done())
+             .put("errors", errors.done())
+             .put("classes", classes.done())
+             .done()
+             .dump(2) +
+         '\n';
+}
+
+}  // namespace rackcast

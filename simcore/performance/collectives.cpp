@@ -1,0 +1,54 @@
+#include "simcore/performance/collectives.hpp"
+
+#include <algorithm>
+#include <bit>
+
+namespace rackcast {
+
+Seconds Collectives::inside(const Ranks& ranks, int steps, Bytes sent) const {
+  if (ranks.per_node == 1) return {};
+  return steps *
+         flows_.ring_step(index_, {false, ranks.per_node, network_.gpus.packed_crossing(ranks.per_node), sent / steps});
+}
+
+Seconds Collectives::between(const Ranks& ranks, int steps, Bytes sent) const {
+  if (ranks.nodes == 1) return {};
+  const int crossing = ranks.crossing.value_or(network_.nodes.packed_crossing(ranks.nodes));
+  return steps * flows_.ring_step(index_, {true, ranks.nodes, crossing, sent * ranks.groups / steps});
+}
+
+Seconds Collectives::ring(const Ranks& ranks, Bytes buffer) const {
+  const Bytes sent = buffer * (1 - 1.0 / ranks.count());
+  return std::max(inside(ranks, ranks.per_node - 1, sent), between(ranks, ranks.nodes - 1, sent)) +
+         (ranks.nodes - 1) * (ranks.per_node - 1) * network_.gpus.latency;
+}
+
+Seconds Collectives::node_all_reduce(const Ranks& ranks, Bytes buffer) const {
+  const Seconds in_ring = 2 * ring({1, ranks.per_node}, buffer);
+  if (network_.switch_speed == 0) return in_ring;
+  // Each GPU sends the buffer to the switch, and then its part of the sum.
+  const Bytes sent = buffer * (1 + 1.0 / ranks.per_node) / network_.switch_speed;
+  return std::min(in_ring, inside(ranks, 2 * (ranks.per_node - 1), sent));
+}
+
+Seconds Collectives::gather(const Ranks& ranks, Bytes buffer) const {
+  return ranks.count() == 1 ? Seconds{} : network_.launch + ring(ranks, buffer);
+}
+
+Seconds Collectives::all_reduce(const Ranks& ranks, Bytes buffer) const {
+  if (ranks.count() == 1) return {};
+  if (ranks.nodes == 1) return network_.launch + node_all_reduce(ranks, buffer);
+  const auto depth = static_cast<int>(std::bit_width(static_cast<unsigned>(ranks.nodes - 1)));
+  // A node sends the buffer up the tree and down again. Two nodes with RDMA just exchange it.
+  const Bytes sent = buffer * (ranks.nodes == 2 && network_.rdma ? 1 : 2) / network_.tree_share;
+  const Seconds in_tree = std::max(between(ranks, 2 * depth, sent), node_all_reduce(ranks, buffer)) +
+                          2 * (ranks.per_node - 1) * network_.gpus.latency;
+  return network_.launch + std::min(2 * ring(ranks, buffer), in_tree);
+}
+
+Seconds Collectives::shift(const Ranks& ranks, Bytes buffer) const {
+  return ranks.count() == 1 ? Seconds{}
+                            : network_.launch + std::max(inside(ranks, 1, buffer), between(ranks, 1, buffer));
+}
+
+}  // namespace rackcast

@@ -1,0 +1,95 @@
+#include "simcore/performance/layout_search.hpp"
+
+#include <algorithm>
+
+#include "simcore/performance/gpu_rates.hpp"
+
+namespace rackcast {
+namespace {
+
+/// The user's choice alone, or else the numbers up to `most` that pass.
+template <typename Test>
+std::vector<int> options(std::optional<int> chosen, int most, Test passes) {
+  if (chosen) return {*chosen};
+  std::vector<int> numbers{1};
+  for (int number = 2; number <= most; ++number) {
+    if (passes(number)) numbers.push_back(number);
+  }
+  return numbers;
+}
+
+bool is_power_of_two(int number) { return (number & (number - 1)) == 0; }
+
+void add_variants(const TrainingJob& job, const LayoutChoices& choices, TrainingLayout layout,
+                  std::vector<TrainingLayout>& layouts) {
+  constexpr int kMostVirtualStages = 8;
+  constexpr int kLargestMicroBatch = 256;
+  const int dp = layout.dp(job.gpus);
+  const int sequences = groups_of(job.global_batch, dp);
+  std::vector shardings{choices.sharding.value_or(Sharding::kNone)};
+  if (!choices.sharding && dp * layout.cp > 1) shardings.push_back(Sharding::kZero1);
+  if (!choices.sharding && dp * layout.cp > 1 && layout.pp == 1)
+    shardings.insert(shardings.end(), {Sharding::kZero2, Sharding::kFsdp});
+  std::vector checkpointings{choices.checkpointing.value_or(Checkpointing::kNone)};
+  if (!choices.checkpointing)
+    checkpointings.insert(checkpointings.end(), {Checkpointing::kSelective, Checkpointing::kFull});
+  const auto stages = options(choices.vp, layout.pp > 1 ? kMostVirtualStages : 1, [&](int vp) {
+    return job.model.layers % (layout.pp * vp) == 0 || (job.model.layers + 2) % (layout.pp * vp) == 0;
+  });
+  for (const int micro_batch :
+       options(choices.micro_batch, kLargestMicroBatch, [&](int size) { return sequences % size == 0; })) {
+    for (const int vp : stages) {
+      // An interleaved schedule takes its micro-batches a whole pipeline at a time.
+      if (!choices.vp && vp > 1 && sequences / micro_batch % layout.pp != 0) continue;
+      for (const Sharding sharding : shardings) {
+        for (const Checkpointing checkpointing : checkpointings)
+          layouts.push_back({layout.tp, layout.pp, layout.cp, vp, sharding, checkpointing, micro_batch});
+      }
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<TrainingLayout> possible_layouts(const TrainingJob& job, const LayoutChoices& choices, int gpus_per_node) {
+  constexpr int kShortestContextPiece = 2048;
+  const ModelShape& model = job.model;
+  const auto tensors =
+      options(choices.tp, gpus_per_node, [&](int tp) { return model.kv_heads % tp == 0 && gpus_per_node % tp == 0; });
+  const auto contexts = options(choices.cp, job.seq_len / kShortestContextPiece, is_power_of_two);
+  std::vector<TrainingLayout> layouts;
+  for (const int pp : options(choices.pp, model.layers, [&](int stages) { return job.gpus % stages == 0; })) {
+    for (const int cp : contexts) {
+      for (const int tp : tensors) {
+        if (job.gpus % (std::int64_t{tp} * pp * cp) == 0) add_variants(job, choices, {tp, pp, cp}, layouts);
+      }
+    }
+  }
+  return layouts;
+}
+
+std::vector<TimedLayout> rank_layouts(const TrainingJob& job, const std::vector<TrainingLayout>& layouts,
+                                      const Gpu& gpu, const Collectives& collectives, const Catalog& catalog) {
+  std::vector<TimedLayout> ranked;
+  ranked.reserve(layouts.size());
+  for (const TrainingLayout& layout : layouts) ranked.push_back({layout, training_memory(job, layout)});
+  const TimedLayout smallest = std::ranges::min(ranked, {}, [](const TimedLayout& t) { return t.memory.total(); });
+  const Bytes comfortable = kComfortableVram * vram_of(gpu);
+  const Bytes most = smallest.memory.total() <= comfortable ? comfortable : vram_of(gpu);
+  std::erase_if(ranked, [&](const TimedLayout& t) { return t.memory.total() > most; });
+  if (ranked.empty()) ranked.push_back(smallest);
+
+  const auto rank = [&](const Collectives& timer) {
+    for (TimedLayout& t : ranked) t.step = training_step(job, t.layout, gpu, timer, catalog.rules, catalog.constants);
+    std::ranges::stable_sort(ranked, {}, [](const TimedLayout& t) { return t.step.total(); });
+  };
+  // Thousands are sifted by the formula, and flows time those that are left.
+  constexpr std::size_t kFinalists = 40;
+  FormulaFlows formula(collectives.network());
+  rank({formula, 0});
+  ranked.resize(std::min(ranked.size(), kFinalists));
+  rank(collectives);
+  return ranked;
+}
+
+}  // namespace rackcast

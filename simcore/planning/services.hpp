@@ -1,0 +1,44 @@
+#pragma once
+
+#include "simcore/performance/service.hpp"
+#include "simcore/planning/plan.hpp"
+#include "simcore/planning/result.hpp"
+#include "simcore/simulator.hpp"
+
+namespace rackcast {
+
+/// A plan's service with its files read.
+struct Service {
+  ServiceSpec spec;
+  ServiceDemand demand;
+};
+
+/// Throws InputError.
+[[nodiscard]] Service load_service(const ServiceSpec& spec);
+
+/// All that it is sized for, in one line.
+[[nodiscard]] Assumption describe_service(const Service& service);
+
+struct PlacedServices {
+  std::vector<ServiceResult> services;
+  std::vector<int> free_gpus;  ///< for each node
+};
+
+/// How many jobs could not run if these were the free GPUs of each node.
+using StrandedJobs = std::function<std::size_t(const std::vector<int>&)>;
+
+/// Puts each service, in the plan's order, on the node group where it strands the fewest jobs and then where its GPUs
+/// cost the least. Nodes fill from the last. The networks of `flows` are those of the groups.
+[[nodiscard]] PlacedServices place_services(const std::vector<Service>& services, const Cluster& cluster,
+                                            const Catalog& catalog, Flows& flows, const StrandedJobs& stranded);
+
+/// Each on the cheapest instances that meet its targets, day and night. Throws InputError where none do.
+[[nodiscard]] std::vector<ServiceResult> rent_services(const std::vector<Service>& services, const CloudMarket& market,
+                                                       double years, const Catalog& catalog, Simulator& simulator);
+
+void price_service(ServiceResult& service, Money cost, double years);
+
+/// More than any one service will take.
+inline constexpr int kMostServingGpus = 4096;
+
+}  // namespace rackcast

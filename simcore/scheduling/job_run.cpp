@@ -1,0 +1,62 @@
+#include "simcore/scheduling/job_run.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <stdexcept>
+
+namespace rackcast {
+namespace {
+
+/// SplitMix64, since seeding `Random` for each of a million jobs would take longer than replaying them.
+double next_uniform(std::uint64_t& state) {
+  std::uint64_t bits = state += 0x9e3779b97f4a7c15U;
+  bits = (bits ^ (bits >> 30U)) * 0xbf58476d1ce4e5b9U;
+  bits = (bits ^ (bits >> 27U)) * 0x94d049bb133111ebU;
+  return static_cast<double>((bits ^ (bits >> 31U)) >> 11U) * 0x1p-53;
+}
+
+}  // namespace
+
+int place_on_leaves(const Problem& problem, const Request& way, const std::vector<Slice>& slices, UplinkUse& uplinks) {
+  auto& leaves = uplinks.leaves;
+  leaves.clear();
+  if (way.paces.empty()) return 0;
+  for (const Slice& slice : slices) {
+    const std::uint32_t index = problem.leaf_of_node[slice.node];
+    auto leaf = std::ranges::find(leaves, index, &UplinkUse::Leaf::index);
+    if (leaf == leaves.end()) leaf = leaves.insert(leaf, {index, 0});
+    ++leaf->flows;
+  }
+  int crossing = 0;
+  for (UplinkUse::Leaf& leaf : leaves) {
+    leaf.flows = std::min(leaf.flows, static_cast<int>(slices.size()) - leaf.flows);
+    crossing = std::max(crossing, leaf.flows);
+  }
+  crossing = std::min(crossing, static_cast<int>(way.paces.size()) - 1);
+  uplinks.per_flow = way.paces[static_cast<std::size_t>(crossing)].per_flow;
+  uplinks.gpus = way.total.gpus();
+  if (crossing == 0 || uplinks.per_flow == BytesPerSecond{}) leaves.clear();
+  return crossing;
+}
+
+JobRun run_of(const Problem& problem, JobIndex job, const Request& way, int crossing) {
+  constexpr std::size_t kHopeless = 100'000;
+  const double scale = way.paces.empty() ? way.time_scale : way.paces[static_cast<std::size_t>(crossing)].time_scale;
+  JobRun run{problem.jobs[job].runtime * scale};
+  if (!problem.failures || problem.failures->per_node_second == 0) return run;
+
+  const Failures& failures = *problem.failures;
+  const double rate = failures.per_node_second * static_cast<double>(way.pieces);
+  std::uint64_t state = failures.seed << 32U | problem.jobs[job].source;
+  for (Seconds left = run.solo; run.failures < kHopeless; ++run.failures) {
+    const Seconds until_failure(-std::log(1 - next_uniform(state)) / rate);
+    if (until_failure >= left) return run;
+    const Seconds unsaved(std::fmod(until_failure.value(), way.checkpoint_interval.value()));
+    left -= until_failure - unsaved;
+    run.lost += unsaved + failures.restart;
+  }
+  throw std::runtime_error(
+      "a job fails so often that it never ends; lower the failure rate, or give its class checkpoints");
+}
+
+}  // namespace rackcast

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <fmt/core.h>
+
+#include "simcore/engine/forking_simulator.hpp"
+#include "simcore/planning/compare.hpp"
+#include "tests/support/helpers.hpp"
+
+// Small plans and traces to compare.
+namespace rackcast::test {
+
+inline const Catalog& catalog() { return Catalog::built_in(); }
+
+/// Equal jobs, submitted `gap_hours` apart.
+inline Trace steady(int jobs, double gpus, double hours, double gap_hours) {
+  std::string text = "submit,runtime,gpus\n";
+  for (int job = 0; job < jobs; ++job) text += fmt::format("{},{},{}\n", job * gap_hours * 3600, hours * 3600, gpus);
+  return trace_of(text);
+}
+
+inline Candidate cluster(const std::string& name, int nodes = 4, const std::string& gpu = "H100-SXM",
+                         const std::string& fabric = "ib-ndr-400") {
+  return {name, {{{gpu, 8, nodes}}, fabric, {}, {}, {{"parallel-flash", 100}}}};
+}
+
+inline Plan plan_for(const std::string& job_class, std::vector<Candidate> candidates) {
+  return {.currency = "USD",
+          .site{.country = "US"},
+          .workload{.recorded_on{"H100-SXM", 8, "ib-ndr-400"}, .job_class = job_class},
+          .scheduler{.policy = PolicyKind::kEasy},
+          .cloud{"Azure"},
+          .candidates = std::move(candidates)};
+}
+
+inline Comparison compared(const Plan& plan, const Trace& trace) {
+  ForkingSimulator simulator;
+  return compare(plan, trace, catalog(), simulator);
+}
+
+}  // namespace rackcast::test

@@ -1,0 +1,37 @@
+#include "workloads/readers/gzip.hpp"
+
+#include <zlib.h>
+
+#include <memory>
+
+#include "hardware_db/support/files.hpp"
+#include "hardware_db/support/input_error.hpp"
+
+namespace rackcast::readers {
+
+// zlib passes a file that is not gzip through as it is.
+std::string read_bytes(const std::filesystem::path& path) {
+  constexpr std::size_t kLargest = std::size_t{8} << 30U;
+  constexpr unsigned kChunk = 1U << 20U;
+  require_readable(path);
+  const std::unique_ptr<gzFile_s, int (*)(gzFile)> file(gzopen(path.c_str(), "rb"), gzclose);
+  if (!file) throw InputError(path.string(), "cannot be opened. Check its permissions.");
+  std::string bytes;
+  std::error_code no_size;
+  if (const auto size = std::filesystem::file_size(path, no_size); !no_size)
+    bytes.reserve(std::min(size, kLargest) + kChunk);
+  for (int count = 1; count > 0;) {
+    const std::size_t held = bytes.size();
+    if (held > kLargest) throw InputError(path.string(), "holds more than 8 GiB. Split it, and name all the parts.");
+    bytes.resize(held + kChunk);
+    count = gzread(file.get(), bytes.data() + held, kChunk);
+    bytes.resize(held + static_cast<std::size_t>(std::max(count, 0)));
+  }
+  int error = Z_OK;
+  gzerror(file.get(), &error);
+  if (error != Z_OK)
+    throw InputError(path.string(), "the compressed data is damaged or cut short. Copy or export it again.");
+  return bytes;
+}
+
+}  // namespace rackcast::readers
