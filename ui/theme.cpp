@@ -26,7 +26,7 @@ void apply_theme() {
     QLabel[tone="4"] { background: #fff5dd; border-left: 4px solid #e69f00; padding: 8px 10px; }
     QLabel[tone="5"] { background: #fdeae2; border-left: 4px solid #d55e00; padding: 8px 10px; }
     QListWidget#navigation { background: #e9edf2; border: none; outline: none; padding-top: 6px; }
-    QListWidget#navigation::item { padding-left: 12px; }
+    QListWidget#navigation::item { padding-left: 12px; border: none; }
     QListWidget#navigation::item:selected { background: #0b66a8; color: white; }
     QToolBar { border: none; border-bottom: 1px solid #d5dae1; padding: 4px; spacing: 4px; }
     QToolButton#primary { background: #0b66a8; color: white; border-radius: 3px; padding: 4px 14px; font-weight: 600; }

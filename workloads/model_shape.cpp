@@ -117,10 +117,11 @@ ModelShape parse_model_config(std::string_view text, const std::string& file) {
 
   std::string activation;
   std::string family;
+  config.read("activation_function", activation);
   config.read("hidden_act", activation);
   config.read("model_type", family);
-  model.gated_mlp = contains(activation, "silu") || contains(activation, "glu") || family.starts_with("gemma") ||
-                    (activation.empty() && config.find("rms_norm_eps"));
+  const bool plain = activation.empty() ? !config.find("intermediate_size") : contains(lowercase(activation), "elu");
+  model.gated_mlp = !plain || family.starts_with("gemma");  // which gates its GELU
   // These families tie by default, and a file leaves out what is its family's default.
   model.tied_embeddings =
       family.starts_with("gemma") || contains(" gpt2 gpt_bigcode opt bloom falcon mpt cohere ", ' ' + family + ' ');

@@ -33,7 +33,7 @@ std::vector<ServedRequest> read_json_lines(std::string_view text, const std::str
 
 std::string column_among(const FieldTable& table, const Names& names, const std::string& file) {
   for (const std::string& heading : table.header) {
-    if (std::ranges::count(names, field_name(heading)) > 0) return field_name(heading);
+    if (std::ranges::count(names, readers::column_key(heading), readers::column_key) > 0) return field_name(heading);
   }
   throw InputError(file, fmt::format("there is no column {}. Add one, or rename it.", listed(names, "or")));
 }
@@ -43,9 +43,9 @@ std::vector<ServedRequest> read_table(std::string_view text, const std::string& 
   const FieldTable table = parse_table(text, file, times);
   const std::string time = column_among(table, times, file);
   const std::string input =
-      column_among(table, {"input_tokens", "contexttokens", "prompt_tokens", "request_tokens", "input_length"}, file);
+      column_among(table, {"input_tokens", "context_tokens", "prompt_tokens", "request_tokens", "input_length"}, file);
   const std::string output = column_among(
-      table, {"output_tokens", "generatedtokens", "completion_tokens", "response_tokens", "output_length"}, file);
+      table, {"output_tokens", "generated_tokens", "completion_tokens", "response_tokens", "output_length"}, file);
   readers::CellReader cells({});
   std::vector<ServedRequest> requests;
   do {

@@ -36,10 +36,9 @@ std::vector<std::string> accuracy_row(const Accuracy& accuracy, const std::strin
 }  // namespace
 
 std::vector<TextTable> estimate_tables(const TrainingEstimate& estimate) {
-  TextTable layouts{
-      estimate.layouts.size() > 1 ? "Layouts, the fastest first" : "Layout",
-      {"Data", "Tensor", "Pipeline", "Context", "Sharding", "Recompute", "Micro-batch", "Tokens/s", "GiB"},
-      "rrrrllr"};
+  TextTable layouts{estimate.layouts.size() > 1 ? "Layouts, the fastest first" : "Layout",
+                    {"Data", "Tensor", "Pipeline", "Context", "Sharding", "Recompute", "Batch", "Tokens/s", "GiB"},
+                    "r"};
   for (const LayoutFigures& l : estimate.layouts) {
     layouts.rows.push_back({std::to_string(l.dp), std::to_string(l.tp),
                             l.vp > 1 ? fmt::format("{} x {}", l.pp, l.vp) : std::to_string(l.pp), std::to_string(l.cp),

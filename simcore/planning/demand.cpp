@@ -99,7 +99,7 @@ void describe_classes(Demand& demand) {
                      c.all_reduce_gb, c.step_s, c.divisible ? "can" : "cannot"),
          c.provenance);
     note("data",
-         fmt::format("reads {} MB/s a GPU, in {} passes over {} TB; {}", c.read_mbs, c.dataset_passes, c.dataset_tb,
+         fmt::format("reads {} MB/s a GPU, in {} x {} TB; {}", c.read_mbs, c.dataset_passes, c.dataset_tb,
                      c.checkpoint_minutes > 0
                          ? fmt::format("writes {} GB a GPU every {} min", c.checkpoint_gb, c.checkpoint_minutes)
                          : "writes no checkpoints"),

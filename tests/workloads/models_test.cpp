@@ -61,6 +61,8 @@ TEST_CASE("a fault among requests names its line") {
   const Folder folder;
   CHECK_THROWS_WITH(read_requests(folder.write("r.csv", "time,input_tokens,output_tokens\n0,1,1\n1,-4,1\n")),
                     Contains("r.csv: line 3, column input_tokens"));
+  CHECK_THROWS_WITH(read_requests(folder.write("r.csv", "time,input_tokens,output_tokens\n#REF!,1,1\n")),
+                    Contains("line 2, column time"));
   CHECK_THROWS_WITH(read_requests(folder.write("r.csv", "time,input_tokens\n0,1\n")),
                     Contains("no column output_tokens"));
   CHECK_THROWS_WITH(read_requests(folder.write("r.csv", "time,input_tokens,output_tokens\n0,1,1\n")),

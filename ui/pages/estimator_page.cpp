@@ -150,7 +150,7 @@ class AccuracyTab : public QWidget {
     column->addLayout(grid);
     for (const SeriesFit& series : fit.series) {
       QChartView* view = view_of(accuracy_chart(series));
-      view->setMinimumHeight(305);
+      view->setMinimumHeight(345);
       grid->addWidget(view, grid->count() / 2, grid->count() % 2);
     }
     for (const TextTable& table : refit_tables(fit)) add_table(column, table);

@@ -111,7 +111,8 @@ FieldTable parse_table(std::string_view text, const std::string& file, const std
     names.push_back(field_name(heading));
   }
   while (lines.next()) {
-    if (readers::is_empty_row(lines.line()) || lines.line().starts_with('#')) continue;
+    const bool is_comment = lines.line().starts_with('#') && lines.line().find(*delimiter) == std::string_view::npos;
+    if (is_comment || readers::is_empty_row(lines.line())) continue;
     const std::string place = fmt::format("{}: line {}", file, lines.number());
     const auto& row = splitter.split(lines);
     std::vector<std::string>& cells = table.cells.emplace_back(row.begin(), row.end());
