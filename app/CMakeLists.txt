@@ -1,4 +1,4 @@
-add_executable(rackcast cli/commands.cpp cli/estimate_commands.cpp cli/main.cpp cli/terminal.cpp)
+add_executable(rackcast cli/catalog_commands.cpp cli/commands.cpp cli/estimate_commands.cpp cli/main.cpp cli/terminal.cpp)
 target_link_libraries(rackcast PRIVATE engine CLI11::CLI11)
 
 if(RACKCAST_DESKTOP)

@@ -10,7 +10,7 @@ namespace {
 
 Provenance read_provenance(const JsonField& field) {
   return {field.at("source").text(), field.at("as_of").text(),
-          field.at("grade").one_of("grade", {"A", "B", "C", "estimate"})};
+          field.at("grade").one_of("grade", {"A", "B", "C", "estimate", "plan"})};
 }
 
 std::optional<Fact> read_optional_fact(const JsonField& record, std::string_view key) {
@@ -46,6 +46,7 @@ Gpu read_gpu(const JsonField& r) {
           .tdp_w = read_fact(r, "tdp_w"),
           .link_gbs = read_fact(r, "link_gbs_per_direction"),
           .pcie_gen = read_fact(r, "pcie_gen"),
+          .embodied_kg = read_fact(r, "embodied_kg"),
           .measured_tensor_tflops = read_optional_fact(r, "measured_bf16_matmul_tflops"),
           .price = read_price(r, "price")};
 }
@@ -64,6 +65,8 @@ Server read_server(const JsonField& r) {
           .included_nics = read_fact(r, "included_nics"),
           .cpus = read_fact(r, "cpus"),
           .memory_gb = read_fact(r, "memory_gb"),
+          .included_memory_gb = read_fact(r, "included_memory_gb"),
+          .weight_kg = read_fact(r, "weight_kg"),
           .price = read_price(r, "price")};
 }
 
@@ -111,23 +114,41 @@ StorageTier read_tier(const JsonField& r) {
 }
 
 Country read_country(const JsonField& r) {
-  return {read_place(r), r.at("name").text(), read_price(r, "electricity_per_kwh"), read_price(r, "space_per_kw_month"),
-          read_price(r, "staff_per_year")};
+  return {read_place(r),
+          r.at("name").text(),
+          read_price(r, "electricity_per_kwh"),
+          read_price(r, "space_per_kw_month"),
+          read_price(r, "staff_per_year"),
+          read_fact(r, "grid_g_per_kwh"),
+          read_optional_fact(r, "air_pue")};
 }
+
+Region read_region(const JsonField& r) { return {read_place(r), r.at("country").text(), r.at("in_eu").flag()}; }
 
 Cooling read_cooling(const JsonField& r) {
   return {r.at("id").text(), r.at("name").text(), read_fact(r, "pue"), read_fact(r, "rack_kw"),
-          r.find("plant_per_kw") ? std::optional(read_price(r, "plant_per_kw")) : std::nullopt};
+          read_price(r, "plant_per_kw")};
 }
 
 Currency read_currency(const JsonField& r) { return {r.at("id").text(), read_fact(r, "per_eur")}; }
 
 CloudProvider read_provider(const JsonField& r) {
-  return {r.at("id").text(), read_price(r, "storage_per_tb_month"), read_price(r, "core_hour")};
+  return {r.at("id").text(),
+          read_price(r, "storage_per_tb_month"),
+          read_price(r, "archive_per_tb_month"),
+          read_price(r, "egress_per_tb"),
+          read_price(r, "core_hour"),
+          read_optional_fact(r, "spot_ratio"),
+          read_optional_fact(r, "one_year_ratio"),
+          read_optional_fact(r, "three_year_ratio")};
 }
 
 CloudOffer read_offer(const JsonField& r) {
-  return {.provider = r.at("provider").text(),
+  const auto dollars = [&](const char* key) {
+    return r.find(key) ? std::optional(Price{read_fact(r, key), "USD"}) : std::nullopt;
+  };
+  return {.id = r.at("id").text(),
+          .provider = r.at("provider").text(),
           .instance = r.at("instance").text(),
           .region = read_optional_text(r, "region"),
           .gpu = r.at("gpu").text(),
@@ -135,13 +156,17 @@ CloudOffer read_offer(const JsonField& r) {
           .gpus = r.at("gpus").integer(1, 72),
           .gpus_per_node = r.at("gpus_per_node").integer(1, 72),
           .nics_per_node = r.at("nics_per_node").integer(1, 72),
-          .per_hour = {read_fact(r, "usd_per_hour"), "USD"}};
+          .per_hour = {read_fact(r, "usd_per_hour"), "USD"},
+          .spot = dollars("spot_usd_per_hour"),
+          .one_year = dollars("one_year_usd_per_hour"),
+          .three_years = dollars("three_year_usd_per_hour")};
 }
 
 Rules read_rules(const JsonField& r) {
   return {.rack = read_price(r, "rack"),
           .pdu = read_price(r, "pdu"),
           .memory_per_gb = read_price(r, "memory_per_gb"),
+          .cpu_per_core = read_price(r, "cpu_per_core"),
           .management_node = read_price(r, "management_node"),
           .management_node_w = read_fact(r, "management_node_w"),
           .support_share = read_fact(r, "support_share"),
@@ -152,7 +177,17 @@ Rules read_rules(const JsonField& r) {
           .matmul_share = read_fact(r, "matmul_share"),
           .switch_latency_us = read_fact(r, "switch_latency_us"),
           .failures_per_1000_node_days = read_fact(r, "failures_per_1000_node_days"),
-          .scratch_tb_per_gpu = read_fact(r, "scratch_tb_per_gpu")};
+          .scratch_tb_per_gpu = read_fact(r, "scratch_tb_per_gpu"),
+          .rack_kg = read_fact(r, "rack_kg"),
+          .embodied_kg_per_kg = read_fact(r, "embodied_kg_per_kg"),
+          .power_cap_exponent = read_fact(r, "power_cap_exponent"),
+          .discount_rate = read_fact(r, "discount_rate"),
+          .saturated_load = read_fact(r, "saturated_load"),
+          .cloud_staff_share = read_fact(r, "cloud_staff_share"),
+          .egress_gb_per_gpu_hour = read_fact(r, "egress_gb_per_gpu_hour"),
+          .spot_share = read_fact(r, "spot_share"),
+          .spot_interruptions_per_day = read_fact(r, "spot_interruptions_per_day"),
+          .spot_restart_minutes = read_fact(r, "spot_restart_minutes")};
 }
 
 template <typename Read>
@@ -162,29 +197,26 @@ auto read_list(const JsonField& file, std::string_view key, Read read) {
   return records;
 }
 
-Catalog load_built_in() {
-  const auto open = [](const std::string& name) { return JsonField::parse(resource("catalog/" + name), name); };
-  const JsonField network = open("network.json");
-  const JsonField facility = open("facility.json");
-  const JsonField cloud = open("cloud.json");
-  Catalog catalog;
-  catalog.gpus.records = read_list(open("gpus.json"), "gpus", read_gpu);
-  catalog.servers.records = read_list(open("servers.json"), "servers", read_server);
-  catalog.tiers.records = read_list(open("storage.json"), "tiers", read_tier);
-  catalog.parts.records = read_list(network, "parts", read_part);
-  catalog.fabrics.records = read_list(network, "fabrics", read_fabric);
-  catalog.countries.records = read_list(facility, "countries", read_country);
-  catalog.cooling.records = read_list(facility, "cooling", read_cooling);
-  catalog.currencies.records = read_list(facility, "currencies", read_currency);
-  catalog.rules = read_rules(facility.at("rules"));
-  catalog.providers.records = read_list(cloud, "providers", read_provider);
-  catalog.regions.records = read_list(cloud, "regions", read_place);
-  catalog.offers = read_list(cloud, "offers", read_offer);
-  catalog.constants = read_constants(open("constants.json"));
+}  // namespace
+
+Catalog Catalog::with(const std::vector<CatalogEntry>& entries) {
+  const JsonField file = JsonField::parse(catalog_text(entries), "the catalogue");
+  Catalog catalog{.entries = entries};
+  catalog.gpus.records = read_list(file, "gpus", read_gpu);
+  catalog.servers.records = read_list(file, "servers", read_server);
+  catalog.tiers.records = read_list(file, "tiers", read_tier);
+  catalog.parts.records = read_list(file, "parts", read_part);
+  catalog.fabrics.records = read_list(file, "fabrics", read_fabric);
+  catalog.countries.records = read_list(file, "countries", read_country);
+  catalog.cooling.records = read_list(file, "cooling", read_cooling);
+  catalog.currencies.records = read_list(file, "currencies", read_currency);
+  catalog.providers.records = read_list(file, "providers", read_provider);
+  catalog.regions.records = read_list(file, "regions", read_region);
+  catalog.offers = read_list(file, "offers", read_offer);
+  catalog.rules = read_rules(file.at("rules"));
+  catalog.constants = read_constants(JsonField::parse(resource("catalog/constants.json"), "constants.json"));
   return catalog;
 }
-
-}  // namespace
 
 Fact read_fact(const JsonField& record, std::string_view key) {
   const JsonField field = record.at(key);
@@ -210,7 +242,7 @@ Price Catalog::convert(Price price, const std::string& currency) const {
 }
 
 const Catalog& Catalog::built_in() {
-  static const Catalog catalog = load_built_in();
+  static const Catalog catalog = with({});
   return catalog;
 }
 

@@ -1,10 +1,12 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "hardware_db/catalog_entry.hpp"
 #include "hardware_db/constants.hpp"
 #include "hardware_db/money.hpp"
 #include "hardware_db/provenance.hpp"
@@ -18,7 +20,8 @@ struct Gpu {
   std::string id;
   bool is_card = false;         ///< a PCIe card, as against a module on a board with its own links
   bool switch_reduces = false;  ///< the switch between its modules can add up an all-reduce
-  Fact vram_gb, memory_gbs, fp64_tflops, fp32_tflops, tensor_tflops, fp8_tflops, fp4_tflops, tdp_w, link_gbs, pcie_gen;
+  Fact vram_gb, memory_gbs, fp64_tflops, fp32_tflops, tensor_tflops, fp8_tflops, fp4_tflops, tdp_w, link_gbs, pcie_gen,
+      embodied_kg;
   std::optional<Fact> measured_tensor_tflops;
   Price price;
 };
@@ -28,7 +31,7 @@ struct Server {
   std::optional<std::string> gpu;  ///< absent for a host that is sold without GPUs
   bool for_modules = false;        ///< of a host without GPUs: it takes modules, not cards
   bool liquid_cooled = false;
-  Fact gpu_count, rack_units, max_power_w, nic_slots, included_nics, cpus, memory_gb;
+  Fact gpu_count, rack_units, max_power_w, nic_slots, included_nics, cpus, memory_gb, included_memory_gb, weight_kg;
   Price price;
 };
 
@@ -73,12 +76,19 @@ struct Place {
 struct Country : Place {
   std::string name;
   Price electricity_per_kwh, space_per_kw_month, staff_per_year;
+  Fact grid_g_per_kwh;
+  std::optional<Fact> air_pue;  ///< where the climate makes air cooling dearer
+};
+
+struct Region : Place {
+  std::string country;
+  bool in_eu = false;
 };
 
 struct Cooling {
   std::string id, name;
   Fact pue, rack_kw;
-  std::optional<Price> plant_per_kw;
+  Price plant_per_kw;
 };
 
 struct Currency {
@@ -88,24 +98,29 @@ struct Currency {
 
 struct CloudProvider {
   std::string id;
-  Price storage_per_tb_month, core_hour;
+  Price storage_per_tb_month, archive_per_tb_month, egress_per_tb, core_hour;
+  /// Against on demand, for offers with no such price of their own. Absent where it is not known to sell that way.
+  std::optional<Fact> spot_ratio, one_year_ratio, three_year_ratio;
 };
 
 struct CloudOffer {
-  std::string provider, instance;
+  std::string id, provider, instance;
   std::optional<std::string> region;
   std::string gpu, fabric;
   int gpus = 1;  ///< rented, and paid for, together
   int gpus_per_node = 1;
   int nics_per_node = 1;
   Price per_hour;  ///< on demand
+  std::optional<Price> spot, one_year, three_years;
 };
 
-/// Figures that belong to no one product. docs/models.md says where each enters.
+/// Figures that belong to no one product. docs/money.md says where each enters.
 struct Rules {
-  Price rack, pdu, memory_per_gb, management_node;
+  Price rack, pdu, memory_per_gb, cpu_per_core, management_node;
   Fact management_node_w, support_share, warranty_years, staff_per_8_gpus, busy_power_share, idle_power_share,
-      matmul_share, switch_latency_us, failures_per_1000_node_days, scratch_tb_per_gpu;
+      matmul_share, switch_latency_us, failures_per_1000_node_days, scratch_tb_per_gpu, rack_kg, embodied_kg_per_kg,
+      power_cap_exponent, discount_rate, saturated_load, cloud_staff_share, egress_gb_per_gpu_hour, spot_share,
+      spot_interruptions_per_day, spot_restart_minutes;
 };
 
 /// Records of one kind, found by id.
@@ -143,15 +158,19 @@ struct Catalog {
   Table<Cooling> cooling{"cooling"};
   Table<Currency> currencies{"currency"};
   Table<CloudProvider> providers{"cloud provider"};
-  Table<Place> regions{"region"};
+  Table<Region> regions{"region"};
   std::vector<CloudOffer> offers;
   Rules rules;
   Constants constants;
+  std::vector<CatalogEntry> entries;                  ///< that were laid over the built-in catalogue
+  std::map<std::string, std::string> chosen_servers;  ///< by `node_shape`; they stand in for the best match
 
   /// The same price in another currency.
   [[nodiscard]] Price convert(Price price, const std::string& currency) const;
 
   [[nodiscard]] static const Catalog& built_in();
+  /// The built-in one with these changes, in order. Throws InputError.
+  [[nodiscard]] static Catalog with(const std::vector<CatalogEntry>& entries);
 };
 
 /// Reads `key` of a catalogue record: a bare number, which shares the record's source, or an object with its own.

@@ -25,6 +25,7 @@ class Money {
   }
   friend Money operator+(Money a, Money b) { return a += b; }
   friend Money operator-(Money a, Money b) { return a -= b; }
+  friend Money operator-(Money a) { return Money{} - a; }
   friend Money operator*(Money a, double factor) { return Money(a.amount() * factor); }
   friend auto operator<=>(Money, Money) = default;
 

@@ -2,9 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <cmath>
-
 #include "hardware_db/support/text.hpp"
 
 namespace rackcast {
@@ -30,50 +27,25 @@ Site resolve_site(const SiteSpec& spec, const std::string& currency, const Catal
   };
   if (spec.max_it_kw) site.room_limit = *spec.max_it_kw * kKilowatt;
   site.rack_limit = number(spec.max_rack_kw, site.cooling->rack_kw, "Power limit of a rack", " kW") * kKilowatt;
-  site.pue = number(spec.pue, site.cooling->pue, "PUE", "");
+  site.rack_units = spec.rack_units.value_or(site.rack_units);
+  site.rack_kg = number(spec.max_rack_kg, catalog.rules.rack_kg, "Weight in a rack", " kg");
+  site.limits_weight = spec.max_rack_kg.has_value();
+  site.max_racks = spec.max_racks;
+  site.own_room = spec.own_room;
+  if (spec.own_room && !spec.space_per_kw_month)
+    site.assumptions.push_back({"Own room", "its floor costs nothing", Provenance::rule()});
+  site.pue = number(spec.pue,
+                    site.cooling->id == "air" ? site.country->air_pue.value_or(site.cooling->pue) : site.cooling->pue,
+                    "PUE", "");
+  site.grid_g_per_kwh =
+      number(spec.grid_g_per_kwh, site.country->grid_g_per_kwh, "Carbon of the grid", " g CO2e per kWh");
+  site.internet =
+      number(spec.internet_gbps, {10, 10, Provenance::rule()}, "Link to the cloud", " Gb/s") / 8 * kGigabytePerSecond;
   site.electricity_per_kwh = price(spec.electricity_per_kwh, site.country->electricity_per_kwh, "Electricity", "kWh");
-  site.space_per_kw_month = price(spec.space_per_kw_month, site.country->space_per_kw_month, "Space", "kW-month");
+  site.space_per_kw_month = price(spec.own_room ? spec.space_per_kw_month.value_or(0) : spec.space_per_kw_month,
+                                  site.country->space_per_kw_month, "Colocation", "kW-month");
   site.staff_per_year = price(spec.staff_per_year, site.country->staff_per_year, "Staff", "person-year");
   return site;
-}
-
-int count_racks(const Cluster& cluster, const Site& site) {
-  constexpr double kRackUnits = 42;
-  double racks = 0;
-  double units = cluster.support_rack_units;
-  for (const auto& group : cluster.groups) {
-    const double per_rack = std::floor(std::min(kRackUnits / group.rack_units, site.rack_limit / group.nameplate));
-    racks += std::ceil(group.spec.count / std::max(1.0, per_rack));
-    units += group.spec.count * std::min(group.rack_units, kRackUnits);
-  }
-  // Switches and storage fill what the nodes leave, and take more racks when that runs out.
-  double spare_power = 0;
-  for (const auto& group : cluster.groups)
-    spare_power -= group.spec.count * std::min(1.0, group.nameplate / site.rack_limit);
-  spare_power += racks;
-  racks += std::ceil(std::max(0.0, cluster.support_power / site.rack_limit - spare_power));
-  return static_cast<int>(std::max(racks, std::ceil(units / kRackUnits)));
-}
-
-std::vector<std::string> broken_limits(const Cluster& cluster, const Site& site) {
-  const auto kw = [](Watts power) {
-    return power < kKilowatt ? grouped(std::ceil(power.value())) + " W" : grouped(power / kKilowatt, 1) + " kW";
-  };
-  std::vector<std::string> sentences;
-  if (site.room_limit && cluster.nameplate() > *site.room_limit) {
-    sentences.push_back(fmt::format("Nameplate power of {} is {} over the room's {}.", kw(cluster.nameplate()),
-                                    kw(cluster.nameplate() - *site.room_limit), kw(*site.room_limit)));
-  }
-  for (const auto& group : cluster.groups) {
-    if (group.nameplate > site.rack_limit) {
-      sentences.push_back(fmt::format("One {} node draws {}, which is {} over a rack's {}.", group.gpu->id,
-                                      kw(group.nameplate), kw(group.nameplate - site.rack_limit), kw(site.rack_limit)));
-    }
-    if (group.server->liquid_cooled && site.cooling->id != "liquid") {
-      sentences.push_back(fmt::format("{} needs direct liquid cooling, which the site lacks.", group.server->name));
-    }
-  }
-  return sentences;
 }
 
 }  // namespace rackcast

@@ -18,6 +18,11 @@ struct SiteSpec {
   std::optional<double> electricity_per_kwh;
   std::optional<double> space_per_kw_month;
   std::optional<double> staff_per_year;
+  bool own_room = false;  ///< buys its cooling plant and pays no rent, as against colocation
+  std::optional<int> max_racks, rack_units;
+  std::optional<double> max_rack_kg;
+  std::optional<double> grid_g_per_kwh;
+  std::optional<double> internet_gbps;
 
   bool operator==(const SiteSpec&) const = default;
 };
@@ -29,17 +34,18 @@ struct Site {
   std::string currency;
   std::optional<Watts> room_limit;
   Watts rack_limit;
+  int rack_units = 42;
+  double rack_kg = 0;
+  bool own_room = false;
+  std::optional<int> max_racks;
+  bool limits_weight = false;  ///< `rack_kg` is the plan's, and not just usual
+  double grid_g_per_kwh = 0;
+  BytesPerSecond internet;
   double pue = 1;
   Price electricity_per_kwh, space_per_kw_month, staff_per_year;
   std::vector<Assumption> assumptions;
 };
 
 [[nodiscard]] Site resolve_site(const SiteSpec& spec, const std::string& currency, const Catalog& catalog);
-
-/// Racks needed when each holds 42 units and the site's power limit. A node above that limit gets a rack to itself.
-[[nodiscard]] int count_racks(const Cluster& cluster, const Site& site);
-
-/// One sentence for each limit of the room that the cluster breaks.
-[[nodiscard]] std::vector<std::string> broken_limits(const Cluster& cluster, const Site& site);
 
 }  // namespace rackcast

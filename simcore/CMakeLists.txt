@@ -1,15 +1,16 @@
 add_library(simcore STATIC
-  economics/cloud.cpp economics/ownership.cpp
+  economics/cash_flow.cpp economics/cloud.cpp economics/ownership.cpp economics/rental.cpp
   estimating/cases.cpp estimating/estimate.cpp estimating/estimate_report.cpp estimating/least_squares.cpp
   estimating/measurements.cpp estimating/refit.cpp
   performance/collectives.cpp performance/layout_search.cpp performance/network.cpp performance/service.cpp
   performance/serving.cpp performance/speed.cpp performance/training.cpp
-  planning/classes_json.cpp planning/services.cpp planning/services_json.cpp
+  planning/cloud_study.cpp planning/forecast.cpp planning/hybrid.cpp planning/money_report.cpp planning/prices.cpp
+  planning/pricing.cpp planning/classes_json.cpp planning/services.cpp planning/services_json.cpp
   planning/backtest.cpp planning/candidate_problem.cpp planning/candidate_summary.cpp planning/compare.cpp
   planning/demand.cpp planning/plan.cpp planning/plan_reader.cpp planning/plan_writer.cpp
   planning/recommendation.cpp planning/replay_problem.cpp planning/report.cpp planning/result_json.cpp planning/scheduler_json.cpp
   planning/trace_replay.cpp
-  scheduling/backfill.cpp scheduling/caps.cpp scheduling/easy.cpp scheduling/fair_tree.cpp scheduling/job_queue.cpp
+  scheduling/backfill.cpp scheduling/bursting.cpp scheduling/caps.cpp scheduling/easy.cpp scheduling/fair_tree.cpp scheduling/job_queue.cpp
   scheduling/job_run.cpp scheduling/node_pool.cpp scheduling/policy.cpp scheduling/priorities.cpp scheduling/problem.cpp
   scheduling/replay.cpp scheduling/scheduler_state.cpp scheduling/slurm_policy.cpp
   scheduling/slurm/host_list.cpp scheduling/slurm/sacctmgr.cpp scheduling/slurm/slurm_conf.cpp

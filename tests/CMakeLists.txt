@@ -11,15 +11,17 @@ function(add_suite name)
   target_link_libraries(${name}_tests PRIVATE test_support ${suite_LIBRARIES})
   # Tests gain nothing from optimisation, and build several times faster without it.
   target_compile_options(${name}_tests PRIVATE -O0)
-  catch_discover_tests(${name}_tests TEST_PREFIX "${name}: " PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED:" TIMEOUT 300)
+  catch_discover_tests(${name}_tests TEST_PREFIX "${name}: " PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED:" TIMEOUT 300
+                       ENVIRONMENT RACKCAST_CATALOG=${CMAKE_CURRENT_BINARY_DIR}/no-personal-catalog.json)
 endfunction()
 target_compile_options(test_support PRIVATE -O0)
 
-add_suite(hardware_db SOURCES hardware_db/cluster_test.cpp hardware_db/support_test.cpp)
+add_suite(hardware_db SOURCES hardware_db/cluster_test.cpp hardware_db/facility_test.cpp hardware_db/support_test.cpp)
 add_suite(workloads LIBRARIES ZLIB::ZLIB SOURCES
   workloads/classes_test.cpp workloads/models_test.cpp
   workloads/csv_test.cpp workloads/other_formats_test.cpp workloads/sacct_test.cpp workloads/trace_test.cpp)
 add_suite(simcore LIBRARIES engine PkgConfig::SimGrid SOURCES
+  simcore/cloud_test.cpp simcore/money_test.cpp simcore/prices_test.cpp
   simcore/contention_test.cpp simcore/refit_test.cpp simcore/serving_test.cpp simcore/training_test.cpp
   simcore/compare_test.cpp simcore/engine_test.cpp simcore/plan_test.cpp simcore/reference_test.cpp
   simcore/replay_test.cpp simcore/scheduling_properties_test.cpp simcore/scheduling_test.cpp

@@ -77,6 +77,17 @@ void add_line(QChart* chart, const QString& name, const QList<QPointF>& points, 
   attach(chart, line);
 }
 
+QScatterSeries* add_marks(QChart* chart, const QString& name, const QList<QPointF>& points, const QColor& colour) {
+  auto* marks = new QScatterSeries;
+  marks->setName(name);
+  marks->replace(points);
+  marks->setColor(colour);
+  marks->setMarkerSize(11);
+  attach(chart, marks);
+  chart->legend()->setMarkerShape(QLegend::MarkerShapeFromSeries);
+  return marks;
+}
+
 QList<QPointF> timeline_points(const std::vector<double>& values, double step, double scale) {
   QList<QPointF> points;
   for (const double value : values) points.append({(static_cast<double>(points.size()) + 0.5) * step, value * scale});
@@ -135,7 +146,7 @@ void add_stacked_bars(QChart* chart, const Comparison& comparison,
         set->setColor(segment.colour);
         bars->append(set);
       }
-      set->replace(row, segment.length);
+      set->replace(row, set->at(row) + segment.length);
     }
   }
   bars->setBarWidth(0.6);
@@ -196,18 +207,28 @@ QChart* utilization_chart(const Comparison& comparison) {
 QChart* cost_chart(const Comparison& comparison) {
   // Not the candidates' colours: blues are bought once, the others are paid as time goes by.
   static const std::map<std::string, const char*> colours{
-      {"Servers", "#1b3a5c"},           {"Network", "#3d6a96"}, {"Storage", "#7aa3c7"},
-      {"Racks and cooling", "#bcd3e6"}, {"Energy", "#8c4a12"},  {"Space", "#c47f3a"},
-      {"Support", "#e3b482"},           {"Staff", "#f3dcc0"},   {"Cloud bursting", "#7d8590"}};
+      {"Servers", "#1b3a5c"}, {"Network", "#3d6a96"},         {"Storage", "#7aa3c7"}, {"Racks and cooling", "#bcd3e6"},
+      {"Energy", "#8c4a12"},  {"Space", "#c47f3a"},           {"Support", "#e3b482"}, {"Staff", "#f3dcc0"},
+      {"Cloud", "#7d8590"},   {"Licences and tax", "#5e2f08"}};
   QChart* chart = new_chart(QObject::tr("Total cost by item"));
-  const double highest = highest_of(comparison, [](const auto& c) { return c.tco.amount(); });
+  const double highest = highest_of(comparison, [](const auto& c) {
+    double sum = 0;
+    for (const CostItem& item : c.cost_items) sum += std::max(0.0, item.amount.amount());
+    return sum;
+  });
   const Scale money = money_scale(highest, comparison.currency);
   add_value_axis(chart, Qt::AlignBottom, money.name, highest / money.size);
   add_stacked_bars(chart, comparison, [&](const CandidateResult& candidate) {
     std::vector<Segment> segments;
     segments.reserve(candidate.cost_items.size());
-    for (const auto& [name, amount] : candidate.cost_items)
-      segments.push_back({name, amount.amount() / money.size, colours.contains(name) ? colours.at(name) : "#7d8590"});
+    for (const CostItem& item : candidate.cost_items) {
+      // Few enough to tell apart. The residual value, which is no cost, has no bar.
+      const std::string name = item.name.starts_with("Cloud") ? "Cloud"
+                               : item.name == "Later GPUs"    ? "Servers"
+                               : colours.contains(item.name)  ? item.name
+                                                              : "Licences and tax";
+      if (item.amount > Money{}) segments.push_back({name, item.amount.amount() / money.size, colours.at(name)});
+    }
     return segments;
   });
   return chart;
@@ -246,15 +267,34 @@ QChart* own_or_rent_chart(const Comparison& comparison, std::size_t candidate) {
   add_line(chart, QObject::tr("This workload: %1").arg(qt(percent(c.offered_load))), {{load, 0}, {load, top}},
            QPen(Qt::black, 1, Qt::DashLine));
 
-  auto* mark = new QScatterSeries;
-  const bool crosses = c.break_even_utilization <= 1;
-  mark->setName(crosses ? QObject::tr("Break-even: %1").arg(qt(percent(c.break_even_utilization)))
-                        : QObject::tr("No break-even"));
-  if (crosses) mark->append(point(c.own_line, c.break_even_utilization));
-  mark->setColor(Qt::black);
-  mark->setMarkerSize(11);
-  attach(chart, mark);
-  chart->legend()->setMarkerShape(QLegend::MarkerShapeFromSeries);
+  if (c.break_even_utilization > 1) {
+    add_marks(chart, QObject::tr("No break-even"), {}, Qt::black);
+  } else {
+    add_marks(chart, QObject::tr("Break-even: %1").arg(qt(percent(c.break_even_utilization))),
+              {point(c.own_line, c.break_even_utilization)}, Qt::black);
+  }
+  return chart;
+}
+
+QChart* hybrid_chart(const HybridCurve& curve, bool of_cost) {
+  QChart* chart = new_chart(of_cost ? QObject::tr("Total cost") : QObject::tr("95% of jobs start within"));
+  const auto figure = [&](const HybridPoint& point) { return of_cost ? point.tco.amount() : point.wait_p95_s; };
+  const double highest = figure(std::ranges::max(curve.points, {}, figure));
+  const Scale scale = of_cost ? money_scale(highest, curve.currency) : time_scale(highest);
+  add_value_axis(chart, Qt::AlignBottom, QObject::tr("Owned nodes of %1").arg(escaped(curve.node)),
+                 std::max(5, curve.points.back().nodes));
+  add_value_axis(chart, Qt::AlignLeft, scale.name, highest / scale.size);
+  QList<QPointF> all;
+  QList<QPointF> barred;
+  for (const HybridPoint& point : curve.points) {
+    all.append({static_cast<double>(point.nodes), figure(point) / scale.size});
+    if (!point.obstacle.empty()) barred.append(all.back());
+  }
+  add_line(chart, QObject::tr("The rest in the cloud"), all, QPen(series_colour(0), 2.5));
+  if (!barred.empty()) add_marks(chart, QObject::tr("Not possible"), barred, series_colour(5));
+  if (curve.points[curve.cheapest].obstacle.empty())
+    add_marks(chart, QObject::tr("The cheapest"), {all[static_cast<qsizetype>(curve.cheapest)]}, Qt::black);
+  chart->legend()->setAlignment(Qt::AlignBottom);
   return chart;
 }
 
@@ -320,16 +360,12 @@ QChart* accuracy_chart(const SeriesFit& fit) {
   add_line(chart, QObject::tr("exact"), {{lowest, lowest}, {highest, highest}},
            QPen(QColor("#7d8590"), 1, Qt::DashLine));
   for (std::size_t index = 0; index < fit.by_source.size(); ++index) {
-    auto* points = new QScatterSeries;
-    points->setName(escaped(fit.by_source[index].name));
-    points->replace(by_source[fit.by_source[index].name]);
-    points->setColor(series_colour(index));
+    const std::string& source = fit.by_source[index].name;
+    QScatterSeries* points = add_marks(chart, escaped(source), by_source[source], series_colour(index));
     points->setPen(Qt::NoPen);
     points->setMarkerSize(6);
     points->setMarkerShape(index < 6 ? QScatterSeries::MarkerShapeCircle : QScatterSeries::MarkerShapeTriangle);
-    attach(chart, points);
   }
-  chart->legend()->setMarkerShape(QLegend::MarkerShapeFromSeries);
   return chart;
 }
 

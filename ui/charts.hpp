@@ -1,7 +1,7 @@
 #pragma once
 
 #include "simcore/estimating/refit.hpp"
-#include "simcore/planning/result.hpp"
+#include "simcore/planning/hybrid.hpp"
 
 class QChart;
 class QChartView;
@@ -17,6 +17,8 @@ namespace rackcast::ui {
 [[nodiscard]] QChart* gpu_time_chart(const Comparison& comparison);
 /// Both costs against the load, with the break-even and this workload marked.
 [[nodiscard]] QChart* own_or_rent_chart(const Comparison& comparison, std::size_t candidate);
+/// The cost, or else the wait, against the owned nodes, with the cheapest point marked.
+[[nodiscard]] QChart* hybrid_chart(const HybridCurve& curve, bool of_cost);
 [[nodiscard]] QChart* offered_load_chart(const Audit& audit);
 /// Replayed and recorded mean waits, side by side.
 [[nodiscard]] QChart* backtest_chart(const std::vector<BacktestRow>& rows, const std::string& title);

@@ -1,6 +1,11 @@
 #include "ui/command_runner.hpp"
 
 #include <QCoreApplication>
+#include <QLabel>
+#include <QScrollArea>
+#include <QVBoxLayout>
+
+#include "ui/theme.hpp"
 
 namespace rackcast::ui {
 
@@ -69,6 +74,12 @@ void CommandRunner::finish() {
                       ? tr("The simulation was stopped from outside, perhaps for lack of memory. The plan is unharmed.")
                       : messages_.trimmed());
   }
+}
+
+void show_failures(CommandRunner& runner, QScrollArea* area) {
+  QObject::connect(&runner, &CommandRunner::failed, area, [area](const QString& message) {
+    refill(area)->addWidget(make_label(message, Tone::kError), 0, Qt::AlignTop);
+  });
 }
 
 }  // namespace rackcast::ui

@@ -4,6 +4,8 @@
 #include <QPointer>
 #include <QProcess>
 
+class QScrollArea;
+
 namespace rackcast::ui {
 
 /// Runs the `rackcast` beside this program in the background, so that a simulation can be cancelled and cannot take the
@@ -36,5 +38,8 @@ class CommandRunner : public QObject {
   QPointer<QProcess> process_;
   QString messages_;
 };
+
+/// Has each failure of the runner replace what the area shows.
+void show_failures(CommandRunner& runner, QScrollArea* area);
 
 }  // namespace rackcast::ui

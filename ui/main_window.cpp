@@ -16,8 +16,10 @@
 #include "resources/resources.hpp"
 #include "ui/pages/backtest_page.hpp"
 #include "ui/pages/candidates_page.hpp"
+#include "ui/pages/catalog_page.hpp"
 #include "ui/pages/classes_page.hpp"
 #include "ui/pages/estimator_page.hpp"
+#include "ui/pages/money_page.hpp"
 #include "ui/pages/plan_text_page.hpp"
 #include "ui/pages/results_page.hpp"
 #include "ui/pages/services_page.hpp"
@@ -51,11 +53,11 @@ MainWindow::MainWindow()
   build_actions();
   resize(1340, 740);
   connect(&document_, &PlanDocument::changed, this, [this] {
-    show_text(banner_, document_.problem());
+    show_text(banner_, document_.problem().isEmpty() ? document_.base_problem() : document_.problem());
     update_state();
   });
   connect(&document_, &PlanDocument::saved, this, &MainWindow::update_state);
-  for (const CommandRunner* runner : {&results_->runner(), &backtest_->runner()}) {
+  for (const CommandRunner* runner : runners()) {
     connect(runner, &CommandRunner::running_changed, this, &MainWindow::update_state);
     connect(runner, &CommandRunner::progressed, progress_, &QProgressBar::setValue);
   }
@@ -70,7 +72,9 @@ void MainWindow::build_pages() {
                                                            {tr("Job classes"), new ClassesPage(document_)},
                                                            {tr("Services"), new ServicesPage(document_)},
                                                            {tr("Backtest"), backtest_},
-                                                           {tr("Site and cloud"), new SitePage(document_)},
+                                                           {tr("Site"), new SitePage(document_)},
+                                                           {tr("Money and cloud"), new MoneyPage(document_)},
+                                                           {tr("Catalogue"), new CatalogPage(document_)},
                                                            {tr("Candidates"), new CandidatesPage(document_)},
                                                            {tr("Results"), results_},
                                                            {tr("Plan as text"), text_},
@@ -80,7 +84,7 @@ void MainWindow::build_pages() {
     const int row = pages->addWidget(page);
     navigation_->addItem(name);
     navigation_->item(row)->setSizeHint({0, 2 * fontMetrics().height() + 2});
-    view->addAction(name, QKeySequence(QString("Ctrl+%1").arg(row + 1)), this,
+    view->addAction(name, row < 9 ? QKeySequence(QString("Ctrl+%1").arg(row + 1)) : QKeySequence(), this,
                     [this, row] { navigation_->setCurrentRow(row); });
   }
 
@@ -115,9 +119,12 @@ void MainWindow::build_actions() {
   QAction* no_trace = file->addAction(tr("&New without a trace"), QKeySequence::New, this, [this] {
     if (may_discard()) start_plan({.generate = first_profile(), .recorded_on{"H100-SXM"}});
   });
-  file->addAction(tr("Open the &example"), this, [this] {
-    if (may_discard()) open_example();
-  });
+  QMenu* examples = file->addMenu(tr("Open an &example"));
+  for (const std::string& name : example_names()) {
+    examples->addAction(qt(example_plan(Catalog::built_in(), name).name), this, [this, name] {
+      if (may_discard()) open_example(name);
+    });
+  }
   file->addSeparator();
   QAction* save_plan = file->addAction(tr("&Save"), QKeySequence::Save, this, [this] { save(false); });
   file->addAction(tr("Save &as…"), QKeySequence("Ctrl+Shift+S"), this, [this] { save(true); });
@@ -126,10 +133,8 @@ void MainWindow::build_actions() {
 
   QMenu* run = menuBar()->addMenu(tr("&Run"));
   compare_ = run->addAction(tr("&Compare"), QKeySequence("Ctrl+R"), this, &MainWindow::compare);
-  cancel_ = run->addAction(tr("Ca&ncel"), QKeySequence::Cancel, this, [this] {
-    results_->runner().cancel();
-    backtest_->runner().cancel();
-  });
+  cancel_ = run->addAction(tr("Ca&ncel"), QKeySequence::Cancel, this,
+                           [this] { std::ranges::for_each(runners(), &CommandRunner::cancel); });
   compare_->setObjectName("compare");
   cancel_->setObjectName("cancel");
   menuBar()->addMenu(tr("&Help"))->addAction(tr("&About"), this, [this] {
@@ -153,12 +158,16 @@ void MainWindow::build_actions() {
   connect(cancel_, &QAction::enabledChanged, progress_slot, &QAction::setVisible);
 }
 
+std::vector<CommandRunner*> MainWindow::runners() {
+  return {&results_->runner(), &results_->hybrid_runner(), &backtest_->runner()};
+}
+
 void MainWindow::update_state() {
   const QString name = document_.path().isEmpty() ? qt(document_.plan().name) : QFileInfo(document_.path()).fileName();
   setWindowTitle(tr("%1[*] – Rackcast").arg(name.isEmpty() ? tr("Untitled") : name));
   setWindowModified(document_.is_modified());
   compare_->setEnabled(document_.problem().isEmpty());
-  cancel_->setEnabled(results_->runner().is_running() || backtest_->runner().is_running());
+  cancel_->setEnabled(std::ranges::any_of(runners(), &CommandRunner::is_running));
 }
 
 void MainWindow::compare() {
@@ -166,8 +175,8 @@ void MainWindow::compare() {
   results_->run();
 }
 
-void MainWindow::open_example() {
-  document_.open(example_plan(Catalog::built_in()));
+void MainWindow::open_example(const std::string& name) {
+  document_.open(example_plan(document_.base(), name));
   compare();
 }
 
@@ -177,7 +186,7 @@ void MainWindow::open_file(const QString& path) {
     return;
   }
   try {
-    document_.open(load_plan(path.toStdString(), Catalog::built_in()), path);
+    document_.open(load_plan(path.toStdString(), document_.base()), path);
     document_.plan().candidates.empty() ? navigation_->setCurrentRow(kCandidates) : compare();
   } catch (const InputError& error) {
     show_text(banner_, error.what());

@@ -11,6 +11,7 @@ class QProgressBar;
 namespace rackcast::ui {
 
 class BacktestPage;
+class CommandRunner;
 class PlanTextPage;
 class ResultsPage;
 
@@ -24,7 +25,7 @@ class MainWindow : public QMainWindow {
   ~MainWindow() override;
 
   // These do not ask about unsaved work. A failure shows in the window and leaves the open plan as it is.
-  void open_example();
+  void open_example(const std::string& name = "faculty");
   /// Opens a plan and compares it, or starts a plan from a trace; the content says which it is.
   void open_file(const QString& path);
   void open_traces(const std::vector<std::filesystem::path>& paths);
@@ -43,6 +44,8 @@ class MainWindow : public QMainWindow {
     kServices,
     kBacktest,
     kSite,
+    kMoney,
+    kCatalog,
     kCandidates,
     kResults,
     kText,
@@ -53,6 +56,7 @@ class MainWindow : public QMainWindow {
   void build_actions();
   void start_plan(const WorkloadSpec& workload);
   void compare();
+  [[nodiscard]] std::vector<CommandRunner*> runners();
   void update_state();
   bool save(bool ask_for_name);
   bool may_discard();

@@ -2,6 +2,7 @@
 
 #include <QObject>
 #include <functional>
+#include <memory>
 
 #include "simcore/planning/plan.hpp"
 
@@ -14,7 +15,17 @@ class PlanDocument : public QObject {
  public:
   using Edit = std::function<void(Plan&)>;
 
+  PlanDocument();
+
   [[nodiscard]] const Plan& plan() const { return plan_; }
+  /// The built-in catalogue with the user's personal figures.
+  [[nodiscard]] const Catalog& base() const { return base_; }
+  /// That with the plan's own, as they last made sense.
+  [[nodiscard]] const Catalog& catalog() const { return *catalog_; }
+  /// Why the personal catalogue could not be read. Empty where it could.
+  [[nodiscard]] const QString& base_problem() const { return base_problem_; }
+  /// Saves these as the personal figures. Throws InputError.
+  void set_personal(const std::vector<CatalogEntry>& entries);
   /// Empty for a plan that was never saved.
   [[nodiscard]] const QString& path() const { return path_; }
   [[nodiscard]] bool is_modified() const { return plan_ != saved_; }
@@ -28,7 +39,7 @@ class PlanDocument : public QObject {
   void edit(const Edit& change);
   /// For a change after which the forms must be built anew.
   void restructure(const Edit& change);
-  /// Throws InputError, leaving the file as it was.
+  /// Keeps its prices with it. Throws InputError, leaving the file as it was.
   void save(const QString& path);
 
  Q_SIGNALS:
@@ -38,6 +49,9 @@ class PlanDocument : public QObject {
   void saved();
 
  private:
+  Catalog base_ = Catalog::built_in();
+  std::shared_ptr<const Catalog> catalog_;
+  QString base_problem_;
   Plan plan_;
   Plan saved_;
   QString path_;

@@ -7,9 +7,9 @@
 #include "app/cli/terminal.hpp"
 #include "hardware_db/support/files.hpp"
 #include "hardware_db/support/text.hpp"
-#include "resources/resources.hpp"
+
 #include "simcore/engine/forking_simulator.hpp"
-#include "simcore/planning/compare.hpp"
+#include "simcore/planning/money_report.hpp"
 #include "simcore/planning/trace_replay.hpp"
 #include "workloads/calendar.hpp"
 #include "workloads/trace_export.hpp"
@@ -17,16 +17,25 @@
 namespace rackcast::cli {
 namespace {
 
-Plan read_plan(const std::string& name) {
-  if (name != "-") return load_plan(name, Catalog::built_in());
-  return parse_plan(decode_text(read_standard_input()), "the plan", {}, Catalog::built_in());
+Plan read_plan(const std::string& name, const Catalog& catalog) {
+  if (name != "-") return load_plan(name, catalog);
+  return parse_plan(decode_text(read_standard_input()), "the plan", {}, catalog);
+}
+
+Plan plan_to_compare(const Arguments& arguments, const Catalog& catalog) {
+  Plan plan = arguments.plan ? read_plan(*arguments.plan, catalog) : example_plan(catalog, arguments.example);
+  if (!plan.as_of) plan.as_of = today();
+  const std::string name = arguments.plan == "-" ? "the plan" : arguments.plan.value_or("the example");
+  if (plan.candidates.empty()) throw InputError(name + ": candidates", "there are none to compare. Add at least one.");
+  plan.workload.demand_factor = arguments.demand_factor.value_or(plan.workload.demand_factor);
+  return plan;
 }
 
 /// The plan that `--plan` names, or an empty one, with the flags about the workload laid over it.
 Plan plan_with_workload(const Arguments& arguments) {
   if (!arguments.plan && arguments.traces.empty())
     throw InputError("no trace was named. Give an accounting file, or --plan PLAN.");
-  Plan plan = arguments.plan ? read_plan(*arguments.plan) : Plan{};
+  Plan plan = arguments.plan ? read_plan(*arguments.plan, personal_catalog()) : Plan{};
   WorkloadSpec& workload = plan.workload;
   if (!arguments.traces.empty()) {
     workload.traces.assign(arguments.traces.begin(), arguments.traces.end());
@@ -107,21 +116,24 @@ void print_comparison(const Comparison& comparison, bool details) {
   print_table(key);
   print_keyed(comparison_table(comparison));
   print_keyed(cost_table(comparison));
+  print_keyed(own_or_rent_table(comparison));
+  print_keyed(facility_table(comparison));
   print_keyed(gpu_time_table(comparison));
   for (const TextTable& table : service_tables(comparison)) print_keyed(table);
   print_list("Notes", candidate_notes(comparison));
   print_list("Slurm settings that are not modelled", comparison.ignored_settings);
   const TextTable assumptions = assumptions_table(comparison);
   if (!details) {
-    fmt::print("--details adds waits by job size, the bills of materials, and {} with their sources.\n",
+    fmt::print("--details adds cash flows, racks, bills of materials, and {} with their sources.\n",
                counted(assumptions.rows.size(), "assumption"));
     return;
   }
   print_keyed(wait_by_size_table(comparison));
   for (const CandidateResult& candidate : comparison.candidates) {
-    TextTable bill = bill_table(candidate.bill_of_materials, comparison.currency);
-    bill.title += ": " + candidate.name;
-    if (!candidate.error) print_table(bill);
+    if (candidate.error) continue;
+    for (const TextTable& table : {cash_flow_table(candidate, comparison.currency), growth_table(candidate),
+                                   rack_table(candidate), bill_table(candidate, comparison.currency)})
+      print_table(table);
   }
   print_table(cloud_table(comparison));
   std::vector<std::string> lines;
@@ -206,12 +218,8 @@ int run_replay(const Arguments& arguments) {
 }
 
 int run_compare(const Arguments& arguments) {
-  const Catalog& catalog = Catalog::built_in();
-  Plan plan = arguments.plan ? read_plan(*arguments.plan) : example_plan(catalog);
-  if (!plan.as_of) plan.as_of = today();
-  const std::string name = arguments.plan == "-" ? "the plan" : arguments.plan.value_or("the example");
-  if (plan.candidates.empty()) throw InputError(name + ": candidates", "there are none to compare. Add at least one.");
-
+  const Catalog catalog = personal_catalog();
+  const Plan plan = plan_to_compare(arguments, catalog);
   std::optional<ProgressBar> bar(arguments.progress);
   const Trace trace = load_workload(plan.workload);
   ForkingSimulator simulator;
@@ -228,6 +236,25 @@ int run_compare(const Arguments& arguments) {
   return status;
 }
 
+int run_hybrid(const Arguments& arguments) {
+  const Catalog catalog = personal_catalog();
+  const Plan plan = plan_to_compare(arguments, catalog);
+  std::optional<ProgressBar> bar(arguments.progress);
+  ForkingSimulator simulator;
+  const HybridCurve curve =
+      sweep_owned_nodes(plan, arguments.candidate.value_or(plan.candidates.front().name), load_workload(plan.workload),
+                        catalog, simulator, [&](double share) { bar->show(share); });
+  bar.reset();
+  if (arguments.json) {
+    fmt::print("{}", to_json_text(curve));
+  } else {
+    print_list(curve.candidate, curve.summary);
+    print_table(hybrid_table(curve));
+  }
+  print_warnings(curve.warnings);
+  return 0;
+}
+
 int run_generate(const Arguments& arguments) {
   // By way of a plan, so that the answers are checked by the same rules as there.
   const Plan plan{.workload{.generate = profile_of(arguments)}};
@@ -240,7 +267,10 @@ int run_example(const Arguments& arguments) {
   if (arguments.out && std::filesystem::exists(*arguments.out)) {
     throw InputError(*arguments.out, "this file is there already, and may be a plan of yours. Choose another name.");
   }
-  emit(arguments, resource("examples/faculty.json"));
+  const Catalog catalog = personal_catalog();
+  Plan plan = example_plan(catalog, arguments.example);
+  if (arguments.out) keep_prices(plan, catalog, today());
+  emit(arguments, to_json_text(plan, {}));
   return 0;
 }
 

@@ -36,12 +36,24 @@ struct Arguments {
 
   Fields::Values fields;
   std::optional<std::string> cases, tables;
+
+  std::string example = "faculty";
+  std::optional<std::string> candidate;
+  CatalogEntry entry;  ///< or the part of one that says which to show
+  std::string price_list;
 };
 
 // Each returns the exit status, or throws InputError.
 int run_inspect(const Arguments& arguments);
 int run_replay(const Arguments& arguments);
 int run_compare(const Arguments& arguments);
+int run_hybrid(const Arguments& arguments);
+int run_catalog_show(const Arguments& arguments);
+int run_catalog_set(const Arguments& arguments);
+int run_catalog_unset(const Arguments& arguments);
+int run_catalog_import(const Arguments& arguments);
+int run_catalog_keep(const Arguments& arguments);
+int run_catalog_refresh(const Arguments& arguments);
 int run_training(const Arguments& arguments);
 int run_inference(const Arguments& arguments);
 int run_refit(const Arguments& arguments);

@@ -8,6 +8,7 @@
 #include "hardware_db/support/text.hpp"
 #include "simcore/engine/forking_simulator.hpp"
 #include "simcore/estimating/estimate_report.hpp"
+#include "simcore/planning/prices.hpp"
 #include "workloads/calendar.hpp"
 
 namespace rackcast::cli {
@@ -22,7 +23,7 @@ void print_estimate(const Result& estimate, bool json) {
 }
 
 int run_estimate(Subject subject, const Arguments& arguments) {
-  const Catalog& catalog = Catalog::built_in();
+  const Catalog catalog = personal_catalog();
   ForkingSimulator simulator;
   if (!arguments.cases) {
     const std::vector cases{Fields(arguments.fields)};

@@ -14,6 +14,8 @@ namespace {
 constexpr int kFailure = 1;
 constexpr int kBadInput = 2;
 
+using Commands = std::vector<std::pair<CLI::App*, int (*)(const Arguments&)>>;
+
 /// CLI11's own range lets NaN through, and prints its bounds with six decimals.
 CLI::Validator between(double least, double most) {
   return {[=](const std::string& text) {
@@ -155,14 +157,70 @@ CLI::App* add_replay(CLI::App& app, Arguments& a) {
       "  rackcast replay log.swf.gz --nodes 100 --cpus-per-node 1 --policy easy");
 }
 
+void add_plan_options(CLI::App& command, Arguments& a) {
+  CLI::Option* plan =
+      command.add_option("PLAN", a.plan, "A plan; - reads standard input (default: the built-in example)")
+          ->type_name("FILE");
+  command.add_option("--example", a.example, "In place of a plan: " + listed(example_names(), "or"))
+      ->excludes(plan)
+      ->type_name("NAME");
+  command.add_option("--demand-factor", a.demand_factor, "Scale demand by resampling users and weeks")
+      ->check(between(0.01, 100))
+      ->type_name("F");
+  add_output_flags(command, a, true);
+}
+
+CLI::App* add_hybrid(CLI::App& app, Arguments& a) {
+  CLI::App* command =
+      app.add_subcommand("hybrid", "Cost and wait against the number of owned nodes, with the rest in the cloud");
+  add_plan_options(*command, a);
+  command->add_option("--candidate", a.candidate, "Whose nodes to vary (default: the first)")->type_name("NAME");
+  return command;
+}
+
+void add_catalog(CLI::App& app, Arguments& a, Commands& commands) {
+  CLI::App& catalog =
+      *app.add_subcommand("catalog", "See prices and hardware, and lay your own over them")->require_subcommand(0, 1);
+  const auto add = [&](const char* name, const char* help, int (*action)(const Arguments&)) -> CLI::App& {
+    return *commands.emplace_back(catalog.add_subcommand(name, help), action).first;
+  };
+  CLI::App& show = add("show", "The records of a kind, or every value of one with its source", run_catalog_show);
+  CLI::App& set = add("set", "Change one value; the field based_on adds a record as a copy", run_catalog_set);
+  CLI::App& unset = add("unset", "Take back your changes to a record, or to one of its fields", run_catalog_unset);
+  CLI::App& import = add("import", "Take the prices of a quote or price list", run_catalog_import);
+  for (CLI::App* command : {&show, &set, &unset}) {
+    command->add_option("KIND", a.entry.kind, listed(catalog_kinds(), "or"))->required(command != &show);
+    command->add_option("ID", a.entry.id)->required(command != &show);
+    if (command != &show)
+      command->add_option("FIELD", a.entry.field, "As \"show\" names it")->required(command == &set);
+  }
+  set.add_option("VALUE", a.entry.value, "A number, a range as in 100..150, or text")->required();
+  set.add_option("--source", a.entry.provenance.source, "Where it comes from")->type_name("TEXT");
+  set.add_option("--as-of", a.entry.provenance.as_of, "Its date (default: today)")->type_name("DATE");
+  import.add_option("FILE", a.price_list, "CSV with the columns id and price, or id, field and value")->required();
+  for (CLI::App* command : {&set, &import})
+    command->add_option("--currency", a.entry.currency, "Of prices")->type_name("CODE");
+  for (CLI::App* command : {&show, &set, &unset, &import})
+    command->add_option("--plan", a.plan, "In this plan, and not in your personal catalogue")->type_name("PLAN");
+  add_output_flags(show, a, false);
+  add("keep", "Write into a plan the prices that it uses, so that upgrades leave its answer alone", run_catalog_keep)
+      .add_option("PLAN", a.plan)
+      ->required();
+  add("refresh", "Replace a plan's kept prices by today's", run_catalog_refresh).add_option("PLAN", a.plan)->required();
+  commands.emplace_back(&catalog, run_catalog_show);
+  catalog.footer(
+      "Examples:\n  rackcast catalog show gpu H100-SXM\n  rackcast catalog set gpu L40S price 7400 --currency EUR "
+      "--source \"quote 12\"\n"
+      "  rackcast catalog set gpu X200 based_on B200 && rackcast catalog set gpu X200 vram_gb 288\n  rackcast catalog "
+      "import quote.csv --plan plan.json");
+}
+
 CLI::App* add_compare(CLI::App& app, Arguments& a) {
   CLI::App* command =
       app.add_subcommand("compare", "Replay a plan's workload on each candidate, and price owning against renting");
-  command->add_option("PLAN", a.plan, "A plan; - reads standard input (default: the built-in example)")
-      ->type_name("FILE");
-  add_output_flags(*command, a, true);
+  add_plan_options(*command, a);
   command->add_flag("--details", a.details,
-                    "Add waits by job size, bills of materials and every assumption with its source");
+                    "Add cash flows, racks, bills of materials and every assumption with its source");
   return command->footer(
       "Examples:\n  rackcast compare\n  rackcast example --out plan.json && rackcast compare plan.json --details");
 }
@@ -238,7 +296,8 @@ CLI::App* add_generate(CLI::App& app, Arguments& a) {
 }
 
 CLI::App* add_example(CLI::App& app, Arguments& a) {
-  CLI::App* command = app.add_subcommand("example", "Print the built-in example plan, to start your own from");
+  CLI::App* command = app.add_subcommand("example", "Print a built-in plan, to start your own from");
+  command->add_option("NAME", a.example, listed(example_names(), "or"))->capture_default_str();
   command->add_option("--out", a.out, "Write here in place of standard output")->type_name("FILE.json");
   return command;
 }
@@ -250,9 +309,11 @@ int run(int argc, char** argv) {
   app.require_subcommand(0, 1);
   app.get_formatter()->column_width(32);
   Arguments arguments;
-  std::vector<std::pair<CLI::App*, int (*)(const Arguments&)>> commands{{add_inspect(app, arguments), run_inspect},
-                                                                        {add_replay(app, arguments), run_replay},
-                                                                        {add_compare(app, arguments), run_compare}};
+  Commands commands{{add_inspect(app, arguments), run_inspect},
+                    {add_replay(app, arguments), run_replay},
+                    {add_compare(app, arguments), run_compare},
+                    {add_hybrid(app, arguments), run_hybrid}};
+  add_catalog(app, arguments, commands);
   CLI::App& estimate =
       *app.add_subcommand("estimate", "Will a language model fit, and how fast will it train or serve?")
            ->require_subcommand(1);

@@ -117,6 +117,11 @@ void JsonField::read(std::string_view key, bool& target) const {
 bool JsonField::is_object() const { return value_->is_object(); }
 bool JsonField::is_text() const { return value_->is_string(); }
 
+std::string JsonField::as_typed() const {
+  expect(value_->is_primitive(), "a number or text");
+  return is_text() ? text() : value_->is_number() ? fmt::format("{}", value_->get<double>()) : value_->dump();
+}
+
 std::string JsonField::text() const {
   expect(is_text(), "text in quotes");
   return value_->get<std::string>();

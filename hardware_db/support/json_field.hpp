@@ -29,6 +29,8 @@ class JsonField {
 
   [[nodiscard]] bool is_object() const;
   [[nodiscard]] bool is_text() const;
+  /// A number, text or flag, as it would be typed.
+  [[nodiscard]] std::string as_typed() const;
   [[nodiscard]] std::string text() const;
   [[nodiscard]] std::string one_of(std::string_view kind, const std::vector<std::string>& known) const;
   [[nodiscard]] bool flag() const;

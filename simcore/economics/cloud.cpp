@@ -38,6 +38,78 @@ void scale(Price& price, double factor) {
   price.high *= factor;
 }
 
+/// Its on-demand, spot and committed prices.
+std::vector<Price*> prices_of(CloudOffer& offer) {
+  std::vector prices{&offer.per_hour};
+  for (auto* price : {&offer.spot, &offer.one_year, &offer.three_years}) {
+    if (*price) prices.push_back(&**price);
+  }
+  return prices;
+}
+
+void fill_in_terms(const CloudSpec& spec, const CloudProvider& provider, CloudOffer& offer) {
+  for (const auto& [price, ratio] : {std::pair{&offer.spot, &provider.spot_ratio},
+                                     {&offer.one_year, &provider.one_year_ratio},
+                                     {&offer.three_years, &provider.three_year_ratio}}) {
+    if (*price || !*ratio) continue;
+    *price = {{offer.per_hour.low * (*ratio)->value(), offer.per_hour.high * (*ratio)->value(), (*ratio)->provenance},
+              offer.per_hour.currency};
+  }
+  if (!spec.commitments) offer.one_year = offer.three_years = std::nullopt;
+}
+
+bool is_allowed(const CloudSpec& spec, const CloudOffer& offer, const Catalog& catalog) {
+  if (!spec.gpus.empty() && std::ranges::count(spec.gpus, offer.gpu) == 0) return false;
+  if (spec.residency.empty()) return true;
+  const Region* region = catalog.regions.find(offer.region.value_or(""));
+  return region != nullptr && (!spec.region || region->id == spec.region) &&
+         std::ranges::any_of(spec.residency, [&](const std::string& place) {
+           return place == region->country || (place == "EU" && region->in_eu);
+         });
+}
+
+[[noreturn]] void refuse(CloudSpec spec, const std::string& provider, const Catalog& catalog) {
+  if (spec.residency.empty())
+    throw InputError("cloud.gpus", fmt::format("{} rents none of these. Name others, or another provider.", provider));
+  const std::string where = spec.region ? " in " + *spec.region : "";
+  spec.region.reset();
+  std::vector<std::string> others;
+  for (const CloudOffer& offer : catalog.offers) {
+    if (is_allowed(spec, offer, catalog) && std::ranges::count(others, offer.provider) == 0)
+      others.push_back(offer.provider);
+  }
+  throw InputError("cloud.residency",
+                   fmt::format("{}{} has no {}GPUs that are known to stay in {}. {}", provider, where,
+                               spec.gpus.empty() ? "" : "such ", listed(spec.residency, "or"),
+                               others.empty() ? "Nor has any other provider: add an offer to the catalogue."
+                                              : "Choose among the regions of " + listed(others, "or") + '.'));
+}
+
+void describe(const CloudSpec& spec, const Rules& rules, CloudMarket& market) {
+  const auto note = [&](bool applies, const char* name, const std::string& value, const Provenance& provenance) {
+    if (applies) market.assumptions.push_back({name, value, provenance});
+  };
+  const auto note_price = [&](const char* name, const Price& price, const char* per) {
+    note(true, name, fmt::format("{} {} per {}", price.currency, grouped(price.value(), 2), per), price.provenance);
+  };
+  note(!spec.provider, "Cloud provider", market.provider, Provenance::rule());
+  note(!spec.region && market.region, "Cloud region", market.region.value_or("") + ", the nearest", Provenance::rule());
+  note(!spec.discount, "Cloud prices", "as listed, with no discount", Provenance::rule());
+  note_price("Cloud storage", market.storage_per_tb_month, "TB-month");
+  note_price("Egress", market.egress_per_tb, "TB");
+  note(!spec.egress_gb_per_gpu_hour, "Data that leaves the cloud",
+       fmt::format("{} GB for each GPU-hour", market.egress_gb_per_gpu_hour), rules.egress_gb_per_gpu_hour.provenance);
+  note(!spec.staff_fte, "Staff when renting", percent(rules.cloud_staff_share.value()) + " of that when owning",
+       rules.cloud_staff_share.provenance);
+  note(std::ranges::any_of(market.offers, [](const CloudOffer& offer) { return offer.spot.has_value(); }),
+       "Spot capacity",
+       fmt::format("for {} of the work that writes checkpoints; an instance is stopped {} times a day, and a restart "
+                   "takes {} min",
+                   percent(market.spot_share), rules.spot_interruptions_per_day.value(),
+                   rules.spot_restart_minutes.value()),
+       rules.spot_interruptions_per_day.provenance);
+}
+
 }  // namespace
 
 std::vector<std::string> regions_of(const std::string& provider, const Catalog& catalog) {
@@ -60,46 +132,49 @@ std::vector<std::string> gpus_of(const std::string& provider, const Catalog& cat
 
 CloudMarket open_market(const CloudSpec& spec, const Site& site, const Catalog& catalog) {
   const CloudProvider& provider = catalog.providers.at(spec.provider.value_or(kDefaultProvider));
-  CloudMarket market{.provider = provider.id,
-                     .region = spec.region,
-                     .storage_per_tb_month = catalog.convert(provider.storage_per_tb_month, site.currency),
-                     .core_hour = catalog.convert(provider.core_hour, site.currency)};
-  if (!spec.provider) market.assumptions.push_back({"Cloud provider", provider.id, Provenance::rule()});
-  if (const auto regions = regions_of(provider.id, catalog); !spec.region && !regions.empty()) {
-    market.region = std::ranges::min(
-        regions, {}, [&](const std::string& id) { return separation(catalog.regions.at(id), *site.country); });
-    market.assumptions.push_back({"Cloud region", *market.region + ", the nearest", Provenance::rule()});
-  }
-  if (!spec.discount) market.assumptions.push_back({"Cloud prices", "on demand, with no discount", Provenance::rule()});
-  market.assumptions.push_back(
-      {"Cloud storage",
-       fmt::format("{} {} per TB-month", site.currency, grouped(market.storage_per_tb_month.value(), 2)),
-       market.storage_per_tb_month.provenance});
-
+  const auto local = [&](const Price& price) { return catalog.convert(price, site.currency); };
+  CloudMarket market{provider.id,
+                     spec.region,
+                     {},
+                     local(provider.storage_per_tb_month),
+                     local(provider.archive_per_tb_month),
+                     local(provider.egress_per_tb),
+                     local(provider.core_hour),
+                     spec.spot_share.value_or(catalog.rules.spot_share.value()),
+                     spec.egress_gb_per_gpu_hour.value_or(catalog.rules.egress_gb_per_gpu_hour.value())};
   std::vector<CloudOffer> all;
   std::ranges::copy_if(catalog.offers, std::back_inserter(all),
                        [&](const CloudOffer& offer) { return offer.provider == provider.id; });
-  const auto remoteness = [&](const CloudOffer& offer) {
-    return offer.region && market.region
-               ? separation(catalog.regions.at(*offer.region), catalog.regions.at(*market.region))
-               : 0;
+  std::vector<CloudOffer> allowed = all;
+  std::erase_if(allowed, [&](const CloudOffer& offer) { return !is_allowed(spec, offer, catalog); });
+  if (allowed.empty()) refuse(spec, provider.id, catalog);
+
+  const auto distance_to = [&](const Place& place) {
+    return [&catalog, place](const CloudOffer& offer) {
+      return offer.region ? separation(catalog.regions.at(*offer.region), place) : 2;
+    };
   };
-  std::ranges::stable_sort(all, {}, remoteness);
-  for (CloudOffer offer : all) {
-    if (std::ranges::count(market.offers, offer.instance, &CloudOffer::instance) > 0) continue;
-    if (!spec.gpus.empty() && std::ranges::count(spec.gpus, offer.gpu) == 0) continue;
-    if (offer.region && market.region && offer.region != market.region) {
-      const double factor = premium(all, *offer.region, *market.region);
-      scale(offer.per_hour, factor);
-      Provenance& provenance = offer.per_hour.provenance;
-      provenance = {
-          fmt::format("Rackcast estimate: {:.2f} times the price in {} ({})", factor, *offer.region, provenance.source),
-          provenance.as_of, "estimate"};
+  if (!spec.region)
+    market.region = std::ranges::min(spec.residency.empty() ? all : allowed, {}, distance_to(*site.country)).region;
+  if (market.region) std::ranges::stable_sort(allowed, {}, distance_to(catalog.regions.at(*market.region)));
+  for (CloudOffer& offer : allowed) {
+    const bool elsewhere = offer.region && market.region && offer.region != market.region;
+    if (std::ranges::count(market.offers, offer.instance, &CloudOffer::instance) > 0 ||
+        (elsewhere && !spec.residency.empty()))
+      continue;
+    fill_in_terms(spec, provider, offer);
+    const double factor = elsewhere ? premium(all, offer.region.value_or(""), market.region.value_or("")) : 1;
+    for (Price* price : prices_of(offer)) {
+      scale(*price, factor * (1 - spec.discount.value_or(0)));
+      *price = local(*price);
+      if (!elsewhere) continue;
+      price->provenance = {fmt::format("Rackcast estimate: {:.2f} times the price in {} ({})", factor,
+                                       offer.region.value_or(""), price->provenance.source),
+                           price->provenance.as_of, "estimate"};
     }
-    scale(offer.per_hour, 1 - spec.discount.value_or(0));
-    offer.per_hour = catalog.convert(offer.per_hour, site.currency);
     market.offers.push_back(std::move(offer));
   }
+  describe(spec, catalog.rules, market);
   return market;
 }
 

@@ -12,8 +12,14 @@ namespace rackcast {
 struct CloudSpec {
   std::optional<std::string> provider;
   std::optional<std::string> region;
-  std::vector<std::string> gpus;   ///< the only models to rent; empty for any
-  std::optional<double> discount;  ///< off the on-demand prices of instances, from 0 to below 1
+  std::vector<std::string> gpus;       ///< the only models to rent; empty for any
+  std::optional<double> discount;      ///< off the prices of instances, from 0 to below 1
+  std::vector<std::string> residency;  ///< the only countries, or "EU", in which data may be; empty for any
+  std::optional<double> spot_share;    ///< of the work that bears interruption, which finds spot capacity
+  bool commitments = true;
+  std::optional<double> egress_gb_per_gpu_hour;
+  std::optional<double> staff_fte;
+  std::vector<std::string> also;  ///< further providers to price the same work at
 
   bool operator==(const CloudSpec&) const = default;
 };
@@ -25,7 +31,8 @@ struct CloudMarket {
   std::string provider;
   std::optional<std::string> region;  ///< absent where the provider has one price everywhere
   std::vector<CloudOffer> offers;
-  Price storage_per_tb_month, core_hour;
+  Price storage_per_tb_month, archive_per_tb_month, egress_per_tb, core_hour;
+  double spot_share = 0, egress_gb_per_gpu_hour = 0;
   std::vector<Assumption> assumptions;
 };
 
@@ -36,7 +43,8 @@ struct CloudMarket {
 [[nodiscard]] std::vector<std::string> gpus_of(const std::string& provider, const Catalog& catalog);
 
 /// Uses the region nearest the site unless the plan names one. An instance with no price there gets an estimate: its
-/// price in the nearest region that has one, times the ratio of the prices that the two regions share.
+/// price in the nearest region that has one, times the ratio of the prices that the two regions share. Under
+/// a residency rule only what is priced in the region counts, and InputError is thrown where that is nothing.
 [[nodiscard]] CloudMarket open_market(const CloudSpec& spec, const Site& site, const Catalog& catalog);
 
 }  // namespace rackcast

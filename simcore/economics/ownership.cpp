@@ -9,51 +9,76 @@
 
 namespace rackcast {
 
-Money total(const std::vector<CostItem>& items) {
-  Money sum;
-  for (const CostItem& item : items) sum += item.amount;
-  return sum;
-}
-
 Watts idle_power(const Cluster& cluster, const Rules& rules) {
-  return cluster.support_power + (cluster.nameplate() - cluster.support_power) * rules.idle_power_share.value();
+  return cluster.support_power() + (cluster.nameplate() - cluster.support_power()) * rules.idle_power_share.value();
 }
 
 Watts power_per_busy_gpu(const NodeGroup& group, const Rules& rules) {
   return group.nameplate * (rules.busy_power_share.value() - rules.idle_power_share.value()) / group.spec.gpus_per_node;
 }
 
-Money energy_cost(Watts mean_power, double years, const Site& site) {
-  return Money(mean_power * (years * kYear) / kKilowattHour * site.pue * site.electricity_per_kwh.value());
+double staff_for(int gpus, const FinanceSpec& finance, const Rules& rules) {
+  // Sources give a quarter of a person for one 8-GPU node and 0.5 to 1.5 for a cluster; the square root joins them.
+  return finance.staff_fte.value_or(rules.staff_per_8_gpus.value() * std::sqrt(gpus / 8.0));
 }
 
-std::vector<CostItem> ownership_costs(const Cluster& cluster, const std::vector<BillLine>& bill, Watts mean_power,
-                                      double years, const Site& site, const Rules& rules,
-                                      std::vector<Assumption>& assumptions) {
-  std::vector<CostItem> items;
-  for (const BillLine& line : bill) {
-    if (items.empty() || items.back().name != line.category) items.push_back({line.category, {}});
-    items.back().amount += line.amount;
+void pay_for_owning(const std::vector<OwnedYear>& years, const Site& site, const FinanceSpec& finance,
+                    const Rules& rules, const Horizon& horizon, CashFlow& flow) {
+  const auto of = [&](int year) -> const OwnedYear& { return years.at(static_cast<std::size_t>(year - 1)); };
+  double hardware = 0;
+  for (int year = 1; year <= horizon.count(); ++year) {
+    for (const BillLine& line : of(year).bought) {
+      flow.pay(line.category, year == 1 ? 0 : year, line.amount.amount());
+      if (line.category != "Racks and cooling") hardware += line.amount.amount() * horizon.index(year);
+    }
   }
-  // Sources give a quarter of a person for one 8-GPU node and 0.5 to 1.5 for a cluster; the square root joins them.
-  const double staff = rules.staff_per_8_gpus.value() * std::sqrt(cluster.gpus() / 8.0);
-  const double years_unwarranted = std::max(0.0, years - rules.warranty_years.value());
-  items.push_back({"Energy", energy_cost(mean_power, years, site)});
-  items.push_back({"Space", Money(cluster.nameplate() / kKilowatt * site.space_per_kw_month.value() * 12 * years)});
-  items.push_back({"Support", total(bill) * (rules.support_share.value() * years_unwarranted)});
-  items.push_back({"Staff", Money(staff * site.staff_per_year.value() * years)});
+  const double delivery = of(1).cluster->is_owned() ? 0 : finance.lead_months / 12;
+  const double warranty = finance.warranty_years.value_or(rules.warranty_years.value());
+  for (int year = 1; year <= horizon.count(); ++year) {
+    const Cluster& cluster = *of(year).cluster;
+    const double service = horizon.after(delivery, year);
+    // What is there already is taken to be out of warranty.
+    double supported = total(of(1).bought, &BillLine::owned_value).amount() * service;
+    for (int bought = 1; bought <= year; ++bought)
+      supported += total(of(bought).bought).amount() * horizon.after(std::max(delivery, bought - 1.0) + warranty, year);
+    flow.pay("Energy", year,
+             of(year).mean_power * (service * kYear) / kKilowattHour * site.pue * site.electricity_per_kwh.value());
+    flow.pay("Space", year, cluster.nameplate() / kKilowatt * site.space_per_kw_month.value() * 12 * service);
+    flow.pay("Support", year, supported * finance.support_share.value_or(rules.support_share.value()));
+    flow.pay("Licences", year, cluster.gpus() * finance.licence_per_gpu_year * service);
+    flow.pay("Staff", year,
+             staff_for(cluster.gpus(), finance, rules) * site.staff_per_year.value() * horizon.length(year), false);
+  }
+  flow.book("Residual value", horizon.count(), -Money(hardware * finance.residual_share));
+}
 
-  assume(assumptions, {"Busy node", percent(rules.busy_power_share.value()) + " of nameplate power",
-                       rules.busy_power_share.provenance});
-  assume(assumptions, {"Idle node", percent(rules.idle_power_share.value()) + " of nameplate power",
-                       rules.idle_power_share.provenance});
-  assume(assumptions, {"Support",
-                       fmt::format("{:.3g}% of the purchase each year, after {} years of warranty",
-                                   100 * rules.support_share.value(), rules.warranty_years.value()),
-                       rules.support_share.provenance});
-  assume(assumptions, {fmt::format("Staff for {}", counted(static_cast<std::size_t>(cluster.gpus()), "GPU")),
-                       fmt::format("{:.2f} full-time", staff), Provenance::rule()});
-  return items;
+std::vector<Assumption> finance_assumptions(const FinanceSpec& finance, const Rules& rules) {
+  std::vector<Assumption> assumptions;
+  const auto note = [&](bool applies, const char* name, const std::string& value,
+                        const Provenance& provenance = Provenance::rule()) {
+    if (applies) assumptions.push_back({name, value, provenance});
+  };
+  note(true, "Busy node", percent(rules.busy_power_share.value()) + " of nameplate power",
+       rules.busy_power_share.provenance);
+  note(true, "Idle node", percent(rules.idle_power_share.value()) + " of nameplate power",
+       rules.idle_power_share.provenance);
+  note(!finance.support_share, "Support",
+       fmt::format("{:.3g}% of the purchase each year, after the warranty", 100 * rules.support_share.value()),
+       rules.support_share.provenance);
+  note(!finance.warranty_years, "Warranty", fmt::format("{} years", rules.warranty_years.value()),
+       rules.warranty_years.provenance);
+  note(!finance.staff_fte, "Staff needed",
+       fmt::format("{} full-time for 8 GPUs, growing with the square root", rules.staff_per_8_gpus.value()));
+  note(!finance.discount_rate, "Discount rate", percent(rules.discount_rate.value()), rules.discount_rate.provenance);
+  note(finance.inflation == 0, "Inflation", "none");
+  note(finance.tax_rate == 0, "Tax", "none, or all reclaimed");
+  note(finance.residual_share == 0, "Residual value", "none");
+  note(finance.lead_months == 0, "Delivery", "at once, although three to six months are usual");
+  note(finance.licence_per_gpu_year == 0, "Licences", "none");
+  note(true, "Carbon of making equipment",
+       fmt::format("{} kg CO2e for each kg, and each GPU's own figure", rules.embodied_kg_per_kg.value()),
+       rules.embodied_kg_per_kg.provenance);
+  return assumptions;
 }
 
 double break_even(const CostLine& own, const CostLine& rent) {

@@ -37,6 +37,17 @@ BytesPerSecond storage_draw(const JobClass& job_class, double slowdown, const Cl
   return reads + writes * (tier.read_gbs.value() / tier.write_gbs.value());
 }
 
+std::vector<bool> permitted_jobs(const BurstRule& rule, const Trace& trace) {
+  std::vector<bool> jobs;
+  if (rule.accounts.empty()) return jobs;
+  std::vector<bool> accounts(trace.labels.size());
+  for (Label label = 0; label < accounts.size(); ++label)
+    accounts[label] = std::ranges::count(rule.accounts, trace.labels[label]) > 0;
+  jobs.reserve(trace.jobs.size());
+  for (const Job& job : trace.jobs) jobs.push_back(accounts[job.account]);
+  return jobs;
+}
+
 class Reshaper {
  public:
   Reshaper(const Trial& trial, const std::vector<int>& free_gpus, Flows& flows)
@@ -66,7 +77,8 @@ class Reshaper {
     for (std::size_t kind = 0; kind < demand.kinds.size(); ++kind)
       builder_.add_shape(shape_of(demand.kinds[kind], demand.baselines[kind]));
     Problem problem = std::move(builder_).finish(*demand.trace, demand.kind_of_job);
-    if (const auto hours = trial_.candidate.burst_after_hours) problem.burst_after = *hours * kHour;
+    if (const auto& rule = trial_.candidate.burst)
+      problem.burst = {rule->after_wait_hours * kHour, rule->monthly_cap, permitted_jobs(*rule, *demand.trace)};
     for (std::size_t group = 0, first_leaf = 0; group < groups_.size(); ++group) {
       const Tier& tier = flows_.network(group).nodes;
       for (int node = 0; node < tier.members; ++node)
@@ -176,7 +188,9 @@ class Reshaper {
   }
 
   Shape shape_of(const JobKind& kind, const Baseline& baseline) {
-    Shape shape{.obstacle = "is in a partition that has none of these GPUs", .may_burst = true};
+    Shape shape{.obstacle = "is in a partition that has none of these GPUs",
+                .rent_per_hour = baseline.rent_per_hour,
+                .cloud_time_scale = baseline.cloud_time_scale};
     NodeSet used(static_cast<std::size_t>(trial_.cluster.nodes()));
     for (std::uint32_t index = 0; index < groups_.size(); ++index) {
       const NodeGroup& group = groups_[index];
@@ -200,7 +214,7 @@ class Reshaper {
         continue;
       }
       way->group = index;
-      if (gpus > 0) set_speed(kind, baseline, *way, {group.gpu, index, gpus, nodes, *spread});
+      if (gpus > 0) set_speed(kind, baseline, *way, {group.gpu.get(), index, gpus, nodes, *spread});
       shape.ways.push_back(*way);
       used.add(nodes_[index]);
     }

@@ -15,6 +15,8 @@ struct Trial {
   const Catalog& catalog;
   const std::vector<Service>& services;
   const std::optional<FailureSpec>& failures;
+  const CloudMarket& market;
+  BytesPerSecond internet;
 };
 
 /// A network for each node group, a storage stream for each node group and job class, and the leaves' uplinks.
@@ -27,7 +29,7 @@ struct Trial {
 /// The jobs that would have no way to run in that problem.
 [[nodiscard]] std::size_t stranded_jobs(const Trial& trial, const std::vector<int>& free_gpus, Flows& flows);
 
-[[nodiscard]] Simulated summarise(const Trial& trial, const Problem& problem, const std::vector<Outcome>& outcomes,
+[[nodiscard]] Simulated summarise(const Trial& trial, const Problem& problem, std::vector<Outcome> outcomes,
                                   Seconds lost_on_uplinks);
 
 }  // namespace rackcast

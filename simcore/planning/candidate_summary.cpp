@@ -121,16 +121,62 @@ GpuTime divide_gpu_time(const Problem& problem, const std::vector<Outcome>& outc
   return hours;
 }
 
+Watts peak_busy_power(const Trial& trial, const Problem& problem, const std::vector<Outcome>& outcomes) {
+  std::vector<std::pair<Seconds, Watts>> changes;
+  changes.reserve(2 * outcomes.size());
+  for (JobIndex index = 0; index < outcomes.size(); ++index) {
+    const Outcome& outcome = outcomes[index];
+    if (outcome.fate != Fate::kRan) continue;
+    const Request& way = problem.shape_of(index).ways[outcome.way];
+    const Watts power = power_per_busy_gpu(trial.cluster.groups[way.group], trial.catalog.rules) * way.total.gpus();
+    changes.insert(changes.end(), {{outcome.start, power}, {outcome.end, Watts{} - power}});
+  }
+  std::ranges::sort(changes, [](const auto& a, const auto& b) {
+    return a.first != b.first ? a.first < b.first : a.second < b.second;
+  });
+  Watts power;
+  Watts peak;
+  for (const auto& [time, change] : changes) peak = std::max(peak, power += change);
+  return peak;
+}
+
+/// A job in the cloud waits until its account's dataset is there, which then stays for a month. Moves the starts of
+/// those jobs on, and returns what their storage and egress cost.
+double move_burst_data(const Trial& trial, const Problem& problem, std::vector<Outcome>& outcomes) {
+  constexpr Seconds kKept = kYear / 12;
+  std::vector<JobIndex> jobs;
+  for (JobIndex index = 0; index < outcomes.size(); ++index) {
+    if (outcomes[index].fate == Fate::kBurst) jobs.push_back(index);
+  }
+  std::ranges::stable_sort(jobs, {}, [&](JobIndex index) { return outcomes[index].start; });
+  const CloudMarket& market = trial.market;
+  std::map<std::pair<Label, const JobClass*>, Seconds> arrivals;
+  double cost = 0;
+  for (const JobIndex index : jobs) {
+    const Job& job = trial.demand.trace->jobs[problem.jobs[index].source];
+    const JobKind& kind = trial.demand.kinds[trial.demand.kind_of_job[problem.jobs[index].source]];
+    if (kind.gpus == 0) continue;
+    Outcome& outcome = outcomes[index];
+    const auto [arrival, first] = arrivals.try_emplace({job.account, kind.job_class});
+    if (first || outcome.start > arrival->second + kKept) {
+      arrival->second = outcome.start + kind.job_class->dataset_tb * 1000 * kGigabyte / trial.internet;
+      cost += kind.job_class->dataset_tb * market.storage_per_tb_month.value();
+    }
+    outcome.start = outcome.end = std::max(outcome.start, arrival->second);
+    cost += kind.gpus * (job.runtime / kHour) * market.egress_gb_per_gpu_hour / 1000 * market.egress_per_tb.value();
+  }
+  return cost;
+}
+
 /// 0 where services have taken all there is.
 double share_of(double used, double capacity) { return capacity > 0 ? used / capacity : 0; }
 
 }  // namespace
 
-Simulated summarise(const Trial& trial, const Problem& problem, const std::vector<Outcome>& outcomes,
+Simulated summarise(const Trial& trial, const Problem& problem, std::vector<Outcome> outcomes,
                     Seconds lost_on_uplinks) {
   const Demand& demand = trial.demand;
   Simulated result;
-  add_waits(*demand.trace, problem, outcomes, result);
 
   Seconds horizon = demand.span;
   for (const Outcome& outcome : outcomes) {
@@ -172,13 +218,18 @@ Simulated summarise(const Trial& trial, const Problem& problem, const std::vecto
   result.offered_load = share_of(gpu_time / demand.span, capacity.gpus());
   const double tightest = std::max({result.offered_load, share_of(core_time / demand.span, capacity.cores()),
                                     share_of(memory_time / demand.span, static_cast<double>(capacity.memory_mib))});
-  result.overloaded = !problem.burst_after && tightest > problem.config.availability * (1 + 1e-9);
+  const bool bursts_freely = problem.burst && !problem.burst->monthly_cap && problem.burst->permitted.empty();
+  result.overloaded = !bursts_freely && tightest > problem.config.availability * (1 + 1e-9);
+  result.excess_share = result.overloaded ? 1 - problem.config.availability / tightest : 0;
+  result.peak_busy_it_kw = peak_busy_power(trial, problem, outcomes) / kKilowatt;
   result.busy_it_kw = energy / (kKilowatt * demand.span);
   result.capacity_reference_gpu_hours =
       capacity_in_recorded_gpu_hours(trial, problem) *
       (1 - share_of(result.gpu_time.failures + lost_on_uplinks / kHour, result.busy_gpu_hours));
   result.timeline_step_s = timeline.step().value();
   result.utilization_timeline = timeline.means(std::max(1.0, capacity.gpus()));
+  result.burst_data_for_trace = move_burst_data(trial, problem, outcomes);
+  add_waits(*demand.trace, problem, outcomes, result);
   return result;
 }
 

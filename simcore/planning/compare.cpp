@@ -3,10 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "hardware_db/support/text.hpp"
-#include "simcore/planning/candidate_simulation.hpp"
+#include "simcore/planning/forecast.hpp"
+#include "simcore/planning/prices.hpp"
 
 namespace rackcast {
 namespace {
@@ -48,9 +50,13 @@ std::vector<InstanceUse> instances_used(const Demand& demand, const CloudMarket&
   std::vector<InstanceUse> uses;
   uses.reserve(market.offers.size() + 1);
   for (const CloudOffer& offer : market.offers) {
-    uses.push_back({offer.instance, offer.gpu, offer.per_hour.value(), 0, 0, offer.per_hour.provenance});
+    const auto hourly = [](const std::optional<Price>& price) {
+      return price ? std::optional(price->value()) : std::nullopt;
+    };
+    uses.push_back({offer.instance, offer.gpu, offer.per_hour.value(), hourly(offer.spot), hourly(offer.one_year),
+                    hourly(offer.three_years), 0, 0, offer.per_hour.provenance});
   }
-  uses.push_back({"one core", "", market.core_hour.value(), 0, 0, market.core_hour.provenance});
+  uses.push_back({"one core", "", market.core_hour.value(), {}, {}, {}, 0, 0, market.core_hour.provenance});
   for (std::size_t index = 0; index < demand.kinds.size(); ++index) {
     const Baseline& baseline = demand.baselines[index];
     const JobKind& kind = demand.kinds[index];
@@ -74,87 +80,6 @@ double cloud_time_factor(const Demand& demand) {
   }
   return recorded > Seconds{} ? rented / recorded : 1;
 }
-
-/// A price that its source dates before the same month of the year before `today`, or does not date at all.
-bool is_stale(const Provenance& provenance, const std::string& today) {
-  if (provenance.grade == "plan") return false;
-  const std::string_view date = split(provenance.as_of, '/').back();
-  const std::string year_ago =
-      fmt::format("{:.0f}{}", to_number(today.substr(0, 4)).value_or(0) - 1, today.substr(4, 3));
-  return date == "undated" || date.substr(0, 7) < std::string_view(year_ago).substr(0, date.size());
-}
-
-struct Pricing {
-  const Plan& plan;
-  const Site& site;
-  const CloudMarket& market;
-  const Catalog& catalog;
-  const std::vector<ServiceResult>& cloud_services;
-  double years;
-  double spans;  ///< how many times the trace goes into those years
-
-  void add_purchase(const Purchase& purchase, CandidateResult& result) const {
-    const Cluster& cluster = purchase.cluster;
-    result.nodes = cluster.nodes();
-    result.racks = purchase.racks;
-    result.max_it_kw = cluster.nameplate() / kKilowatt;
-    result.bill_of_materials = purchase.bill;
-    result.capex = total(purchase.bill);
-    result.capex_low = total(purchase.bill, &BillLine::low);
-    result.capex_high = total(purchase.bill, &BillLine::high);
-    result.violations = purchase.violations;
-    result.warnings = cluster.warnings;
-    result.assumptions = cluster.assumptions;
-    Money estimated;
-    Money stale;
-    for (const BillLine& line : purchase.bill) {
-      if (line.provenance.is_estimate()) estimated += line.amount;
-      if (plan.as_of && is_stale(line.provenance, *plan.as_of)) stale += line.amount;
-    }
-    if (result.capex == Money{}) return;
-    result.estimated_share = estimated.amount() / result.capex.amount();
-    if (const double share = stale.amount() / result.capex.amount(); share >= 0.05) {
-      result.warnings.push_back(fmt::format(
-          "{} of the purchase rests on prices that are undated or over a year old. Get a quote.", percent(share)));
-    }
-  }
-
-  void add_running_costs(const Purchase& purchase, CandidateResult& result) const {
-    const Cluster& cluster = purchase.cluster;
-    // Work beyond what fits in the years cannot draw power in them.
-    const Watts busy_power = result.busy_it_kw * kKilowatt / std::max(1.0, result.offered_load);
-    Watts idle = idle_power(cluster, catalog.rules);  // and what services add, whatever the jobs do
-    for (const ServiceResult& service : result.services) idle += service.busy_it_kw * kKilowatt;
-    result.mean_it_kw = (idle + busy_power) / kKilowatt;
-    result.energy_kwh = (idle + busy_power) * (years * kYear) / kKilowattHour * site.pue;
-    result.cost_items =
-        ownership_costs(cluster, purchase.bill, idle + busy_power, years, site, catalog.rules, result.assumptions);
-    const double busy_energy = energy_cost(busy_power, years, site).amount();
-    result.own_line.fixed = total(result.cost_items).amount() - busy_energy;
-    result.burst_cost = Money(result.burst_rent_for_trace * spans);
-    if (result.jobs_burst > 0) result.cost_items.push_back({"Cloud bursting", result.burst_cost});
-    result.tco = total(result.cost_items);
-
-    double tb = 0;
-    for (const Storage& storage : cluster.storage)
-      tb += storage.tier->role == StorageTier::Role::kArchive ? 0 : storage.spec.tb;
-    result.cloud_items = {{"Instances", Money(result.rent_for_trace * spans)},
-                          {"Storage", Money(tb * market.storage_per_tb_month.value() * 12 * years)}};
-    Money serving;
-    for (const ServiceResult& service : cloud_services) serving += service.cost;
-    if (!cloud_services.empty()) result.cloud_items.push_back({"Services", serving});
-    for (ServiceResult& service : result.services)
-      price_service(service, (result.tco - result.burst_cost) * service.hardware_share, years);
-    result.cloud_cost = total(result.cloud_items);
-    result.rent_line.fixed = (result.cloud_cost - result.cloud_items.front().amount).amount();
-    if (result.offered_load > 0) {
-      result.own_line.at_full_use =
-          busy_energy / std::min(1.0, result.offered_load) + result.burst_cost.amount() / result.offered_load;
-      result.rent_line.at_full_use = result.cloud_items.front().amount.amount() / result.offered_load;
-    }
-    result.break_even_utilization = break_even(result.own_line, result.rent_line);
-  }
-};
 
 void warn_of_storage(const Demand& demand, const Cluster& cluster, CandidateResult& result) {
   const Storage& storage = cluster.working_storage();
@@ -181,7 +106,11 @@ void warn_of_results(CandidateResult& result) {
   if (result.overloaded) {
     result.warnings.emplace_back(
         "Work comes in faster than it can be done, so the queue grows without end and the waits "
-        "say only how long the trace is. The cloud cost covers work that it cannot finish in time.");
+        "say only how long the trace is. The cost includes renting for the work beyond its capacity.");
+  } else if (const auto year = std::ranges::find(result.by_year, true, &YearResult::overloaded);
+             year != result.by_year.end()) {
+    result.warnings.push_back(fmt::format(
+        "In year {} work comes in faster than it can be done. The cost includes renting for the rest.", year->year));
   }
   const GpuTime& time = result.gpu_time;
   for (const auto& [hours, cause] : {std::pair{time.storage, "waiting for storage"},
@@ -191,19 +120,6 @@ void warn_of_results(CandidateResult& result) {
       result.warnings.push_back(
           fmt::format("{} of busy GPU time goes to {}.", percent(hours / result.busy_gpu_hours), cause));
   }
-}
-
-Task simulation_of(const Trial& trial) {
-  return {platform_of(trial), [trial](Engine& engine, const Progress& progress) {
-            const auto stranded = [&](const std::vector<int>& free) { return stranded_jobs(trial, free, engine); };
-            const auto [services, free_gpus] =
-                place_services(trial.services, trial.cluster, trial.catalog, engine, stranded);
-            const Problem problem = problem_of(trial, free_gpus, engine);
-            const std::vector<Outcome> outcomes = replay(problem, engine, 0, progress);
-            Simulated result = summarise(trial, problem, outcomes, engine.lost_on_uplinks());
-            result.services = services;
-            return to_json_text(result);
-          }};
 }
 
 void note_defaults(const Plan& plan, const Catalog& catalog, Comparison& result) {
@@ -219,41 +135,107 @@ void note_defaults(const Plan& plan, const Catalog& catalog, Comparison& result)
   }
   result.assumptions.push_back({"Speed of collectives and of serving",
                                 "from fitted constants, which rackcast refit lists", catalog.constants.provenance});
+  if (plan.workload.growth == 0) result.assumptions.push_back({"Growth of demand", "none", Provenance::rule()});
+  append(result.assumptions, finance_assumptions(plan.finance, catalog.rules));
   if (result.currency == "USD") return;
   const Price dollar = catalog.convert({{1, 1, {}}, "USD"}, result.currency);
-  result.assumptions.push_back({"Exchange rate", fmt::format("1 USD is {:.5g} {}", dollar.value(), result.currency),
-                                catalog.currencies.at("USD").per_eur.provenance});
+  result.assumptions.push_back(
+      {"Exchange rate", fmt::format("1 USD is {:.5g} {}", dollar.value(), result.currency),
+       catalog.currencies.at(result.currency == "EUR" ? "USD" : result.currency).per_eur.provenance});
+}
+
+void warn_of_plan(const Plan& plan, const Trace& trace, const Site& site, const Catalog& base, Comparison& result) {
+  if (const auto changes = price_changes(plan, base); !changes.empty()) {
+    result.warnings.push_back(fmt::format(
+        "The plan keeps the prices of {}, and the catalogue now differs in {}. To take today's, refresh them "
+        "on the Catalogue page, or with: rackcast catalog refresh PLAN",
+        printable(plan.prices.value_or(KeptPrices{}).date), counted(changes.size(), "value")));
+  }
+  std::vector<std::string> old;
+  const auto check = [&](const std::string& name, const Provenance& provenance) {
+    if (plan.as_of && is_stale(provenance, *plan.as_of) && std::ranges::count(old, name) == 0) old.push_back(name);
+  };
+  check("electricity", site.electricity_per_kwh.provenance);
+  check("colocation", site.space_per_kw_month.provenance);
+  check("staff", site.staff_per_year.provenance);
+  for (const InstanceUse& use : result.cloud_instances) check(use.instance, use.provenance);
+  for (const CandidateResult& candidate : result.candidates) {
+    for (const BillLine& line : candidate.bill_of_materials) {
+      if (line.amount > Money{}) check(line.item, line.provenance);
+    }
+  }
+  if (!old.empty())
+    result.warnings.push_back("These prices are undated or over a year old: " + listed(old, "and") + '.');
+
+  for (const Candidate& candidate : plan.candidates) {
+    for (const std::string& account : candidate.burst.value_or(BurstRule{}).accounts) {
+      if (std::ranges::any_of(trace.jobs, [&](const Job& job) { return trace.labels[job.account] == account; }))
+        continue;
+      result.warnings.push_back(fmt::format("{} lets the account {} burst, but no job has it.",
+                                            in_quotes(candidate.name), in_quotes(account)));
+    }
+    for (const NodeGroupSpec& nodes : candidate.cluster.nodes) {
+      if (nodes.fill_year > std::ceil(result.years))
+        result.warnings.push_back(
+            fmt::format("{} fills its slots only after the plan's last year.", in_quotes(candidate.name)));
+    }
+  }
+}
+
+/// A provider that the plan only asks about may turn out to be no option.
+void study_other_clouds(const Demand& demand, const std::vector<Service>& services, Simulator& simulator,
+                        Pricing& pricing, Comparison& result) {
+  for (const std::string& provider : pricing.plan.cloud.also) {
+    CloudSpec spec = pricing.plan.cloud;
+    spec.provider = provider;
+    spec.region.reset();
+    spec.discount.reset();
+    try {
+      CloudStudy study{open_market(spec, pricing.site, pricing.catalog)};
+      [[maybe_unused]] const auto rentable = find_baselines(demand, study.market, pricing.catalog, simulator);
+      study.services = rent_services(services, study.market, pricing.horizon, pricing.catalog, simulator);
+      pricing.clouds.push_back(std::move(study));
+    } catch (const InputError& error) {
+      result.warnings.push_back(fmt::format("{} is not priced: {}", provider, error.what()));
+    }
+  }
 }
 
 }  // namespace
 
 Purchase price_purchase(const Plan& plan, const Candidate& candidate, const Catalog& catalog) {
   const Site site = site_of(plan, catalog);
-  Purchase purchase{resolve_cluster(candidate.cluster, catalog)};
-  purchase.bill = bill_of_materials(purchase.cluster, site, catalog);
-  purchase.racks = count_racks(purchase.cluster, site);
-  purchase.violations = broken_limits(purchase.cluster, site);
-  if (const Money capex = total(purchase.bill); plan.budget && capex > Money(*plan.budget)) {
-    purchase.violations.push_back(fmt::format("The purchase of {} is {} over the budget.",
-                                              in_words(capex, site.currency),
-                                              in_words(capex - Money(*plan.budget), site.currency)));
+  const Cluster full = resolve_cluster(candidate.cluster, catalog, horizon_of(plan, catalog).count());
+  Purchase purchase{resolve_cluster(candidate.cluster, catalog), bill_of_materials(full, site, catalog),
+                    full.nameplate(), pack_racks(full, site), broken_limits(full, site)};
+  const Money due = total(purchase.bill) * (1 + plan.finance.tax_rate);
+  if (plan.budget && due > Money(*plan.budget)) {
+    purchase.violations.push_back(
+        fmt::format("The purchase of {}{} is {} over the budget.", in_words(due, site.currency),
+                    plan.finance.tax_rate > 0 ? " with tax" : "", in_words(due - Money(*plan.budget), site.currency)));
   }
   return purchase;
 }
 
-Comparison compare(const Plan& plan, const Trace& trace, const Catalog& catalog, Simulator& simulator,
+Comparison compare(const Plan& plan, const Trace& trace, const Catalog& base, Simulator& simulator,
                    const Progress& progress) {
   if (plan.candidates.empty()) throw InputError("the plan has no candidates. Add at least one to \"candidates\".");
+  const auto own_catalog = catalog_of(plan, base);
+  const Catalog& catalog = *own_catalog;
   const Site site = site_of(plan, catalog);
   const CloudMarket market = open_market(plan.cloud, site, catalog);
+  Pricing pricing{plan, site, catalog, horizon_of(plan, catalog), {{market}}};
   Demand demand = describe_demand(trace, plan.workload, catalog);
   Comparison result{.name = plan.name,
                     .currency = site.currency,
-                    .years = plan.years.value_or(kDefaultYears),
+                    .years = pricing.horizon.years,
+                    .discount_rate = pricing.horizon.discount_rate,
+                    .pue = site.pue,
                     .reference_gpu = demand.recorded_gpu->id,
                     .workload = audit(trace),
                     .cloud_provider = market.provider,
-                    .cloud_region = market.region};
+                    .cloud_region = market.region,
+                    .data_move_hours = demand.datasets_tb * 1000 * kGigabyte / site.internet / kHour};
   result.warnings = result.workload.warnings;
   append(result.warnings, demand.warnings);
   const SchedulerSpec scheduler = settle_scheduler(plan, trace, result);
@@ -261,9 +243,6 @@ Comparison compare(const Plan& plan, const Trace& trace, const Catalog& catalog,
   for (const auto* assumptions : {&std::as_const(demand).assumptions, &site.assumptions, &market.assumptions})
     append(result.assumptions, *assumptions);
 
-  std::vector<Purchase> purchases;
-  purchases.reserve(plan.candidates.size());
-  for (const Candidate& candidate : plan.candidates) purchases.push_back(price_purchase(plan, candidate, catalog));
   demand.baselines = find_baselines(demand, market, catalog, simulator);
   result.cloud_instances = instances_used(demand, market);
   result.cloud_time_factor = cloud_time_factor(demand);
@@ -274,27 +253,29 @@ Comparison compare(const Plan& plan, const Trace& trace, const Catalog& catalog,
     for (const std::string& caveat : services.back().demand.model.shape.caveats)
       result.warnings.push_back(spec.name + ": " + caveat);
   }
-  result.cloud_services = rent_services(services, market, result.years, catalog, simulator);
+  pricing.clouds.front().services = rent_services(services, market, pricing.horizon, catalog, simulator);
+  for (const RentedService& rented : pricing.clouds.front().services) result.cloud_services.push_back(rented.result);
+  study_other_clouds(demand, services, simulator, pricing, result);
 
-  std::vector<Task> tasks;
-  tasks.reserve(purchases.size());
-  for (std::size_t i = 0; i < purchases.size(); ++i) {
-    tasks.push_back(
-        simulation_of({plan.candidates[i], purchases[i].cluster, demand, scheduler, catalog, services, plan.failures}));
-  }
-  const std::vector<TaskResult> simulations = simulator.run(tasks, progress);
-  const Pricing pricing{
-      plan, site, market, catalog, result.cloud_services, result.years, result.years * kYear / demand.span};
-  for (std::size_t i = 0; i < purchases.size(); ++i) {
-    const auto& [bytes, error] = simulations[i];
-    CandidateResult& candidate =
-        result.candidates.emplace_back(CandidateResult{error ? Simulated{} : from_json_text<Simulated>(bytes),
-                                                       plan.candidates[i].name, purchases[i].cluster.gpus(), error});
+  const std::vector<CandidateForecast> forecasts =
+      forecast_years(pricing, demand, scheduler, services, simulator, progress);
+  for (std::size_t index = 0; index < plan.candidates.size(); ++index) {
+    const Purchase purchase = price_purchase(plan, plan.candidates[index], catalog);
+    const auto& [years, error] = forecasts[index];
+    CandidateResult& candidate = result.candidates.emplace_back(CandidateResult{
+        error ? Simulated{} : years.front().simulated, plan.candidates[index].name, purchase.cluster.gpus(), error});
     if (error) continue;
-    pricing.add_purchase(purchases[i], candidate);
-    pricing.add_running_costs(purchases[i], candidate);
+    pricing.price(purchase, years, candidate);
     warn_of_results(candidate);
-    warn_of_storage(demand, purchases[i].cluster, candidate);
+    warn_of_storage(demand, purchase.cluster, candidate);
+  }
+  warn_of_plan(plan, trace, site, base, result);
+  for (const CloudStudy& cloud : pricing.clouds) {
+    if (cloud.years.front().empty_share < 0.3) continue;
+    result.warnings.push_back(
+        fmt::format("At {}, {} of the rent is for GPUs that jobs leave empty, since each job rents whole instances. "
+                    "Packing jobs together would cost less.",
+                    cloud.market.provider, percent(cloud.years.front().empty_share)));
   }
   recommend(result);
   return result;

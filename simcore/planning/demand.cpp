@@ -173,7 +173,7 @@ Baseline find_baseline(const JobKind& kind, const Demand& demand, const CloudMar
       continue;  // even with a perfect network
     const double scale = model.step(*kind.job_class, *layout, flows).total / best.recorded_step;
     if (!best.offer || price * scale < best.rent_per_hour)
-      best = {best.recorded_step, index, instances, price * scale, scale};
+      best = {best.recorded_step, index, instances, price * scale, scale, 1 - layout->gpus / (instances * offer.gpus)};
   }
   return best;
 }

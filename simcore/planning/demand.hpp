@@ -28,6 +28,7 @@ struct Baseline {
   double instances = 0;
   double rent_per_hour = 0;  ///< for each hour of recorded run time
   double cloud_time_scale = 1;
+  double empty_share = 0;  ///< of its instances' GPUs
 };
 
 /// A trace, sorted into kinds.

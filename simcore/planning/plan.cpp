@@ -11,8 +11,14 @@ Plan load_plan(const std::filesystem::path& file, const Catalog& catalog) {
   return parse_plan(decode_text(read_file(file)), file.string(), file.parent_path(), catalog);
 }
 
-Plan example_plan(const Catalog& catalog) {
-  return parse_plan(resource("examples/faculty.json"), "the example", {}, catalog);
+const std::vector<std::string>& example_names() {
+  static const std::vector<std::string> names{"faculty", "small-firm", "training-cluster"};
+  return names;
+}
+
+Plan example_plan(const Catalog& catalog, const std::string& name) {
+  if (std::ranges::count(example_names(), name) == 0) throw InputError(unknown("example", name, example_names()));
+  return parse_plan(resource("examples/" + name + ".json"), "the example", {}, catalog);
 }
 
 void save_plan(const Plan& plan, const std::filesystem::path& file) {

@@ -7,6 +7,7 @@
 
 #include "hardware_db/site.hpp"
 #include "simcore/economics/cloud.hpp"
+#include "simcore/economics/ownership.hpp"
 #include "simcore/scheduling/slurm/slurm_site.hpp"
 #include "workloads/generator.hpp"
 #include "workloads/job_class.hpp"
@@ -38,7 +39,8 @@ struct WorkloadSpec {
   bool gpu_jobs_only = false;
   bool anonymise = false;
   double demand_factor = 1;
-  int seed = 1;  ///< for `demand_factor`
+  double growth = 0;  ///< of demand, from each year to the next
+  int seed = 1;       ///< for those two
 
   bool operator==(const WorkloadSpec&) const = default;
 };
@@ -95,10 +97,28 @@ struct FailureSpec {
   bool operator==(const FailureSpec&) const = default;
 };
 
+/// Jobs that have waited too long, or can never fit, go to the cloud.
+struct BurstRule {
+  double after_wait_hours = 4;
+  std::optional<double> monthly_cap;  ///< on the rent of instances
+  std::vector<std::string> accounts;  ///< that may; empty for all
+
+  bool operator==(const BurstRule&) const = default;
+};
+
+/// What a plan was made with, so that a newer catalogue leaves its answer as it was.
+struct KeptPrices {
+  std::string date;
+  std::vector<CatalogEntry> entries;
+  std::map<std::string, std::string> servers;  ///< by `node_shape`
+
+  bool operator==(const KeptPrices&) const = default;
+};
+
 struct Candidate {
   std::string name;
   ClusterSpec cluster;
-  std::optional<double> burst_after_hours;
+  std::optional<BurstRule> burst;
   std::optional<GpuSharing> gpu_sharing;
 
   bool operator==(const Candidate&) const = default;
@@ -110,6 +130,7 @@ struct Plan {
   std::optional<double> years;
   std::optional<double> budget;  ///< for the purchase
   std::optional<std::string> as_of;
+  FinanceSpec finance;
   SiteSpec site;
   WorkloadSpec workload;
   std::optional<UniformMachine> today;  ///< the machine that the trace ran on, for a replay
@@ -118,6 +139,8 @@ struct Plan {
   std::vector<ServiceSpec> services;
   std::optional<FailureSpec> failures;
   std::vector<Candidate> candidates;
+  std::vector<CatalogEntry> catalog;  ///< the plan's own prices and hardware
+  std::optional<KeptPrices> prices;
 
   bool operator==(const Plan&) const = default;
 };
@@ -132,11 +155,14 @@ inline constexpr const char* kDefaultRecordedGpu = "A100-SXM-80";
 [[nodiscard]] Plan parse_plan(std::string_view text, const std::string& file, const std::filesystem::path& folder,
                               const Catalog& catalog);
 [[nodiscard]] Plan load_plan(const std::filesystem::path& file, const Catalog& catalog);
-/// A generated year of a faculty's GPU jobs, and four clusters to choose from.
-[[nodiscard]] Plan example_plan(const Catalog& catalog);
+/// The built-in plans. The first is the default.
+[[nodiscard]] const std::vector<std::string>& example_names();
+/// Throws InputError for an unknown name.
+[[nodiscard]] Plan example_plan(const Catalog& catalog, const std::string& name = "faculty");
 
 /// Holds only what the plan states. Paths are written relative to `folder`, or in full where that is empty.
 [[nodiscard]] std::string to_json_text(const Plan& plan, const std::filesystem::path& folder);
+/// Call `keep_prices` first.
 void save_plan(const Plan& plan, const std::filesystem::path& file);
 
 /// The rules that a scheduler section comes to, with today's nodes where it names a Slurm folder. Throws InputError.

@@ -6,6 +6,7 @@
 #include "hardware_db/support/text.hpp"
 #include "simcore/planning/classes_json.hpp"
 #include "simcore/planning/plan.hpp"
+#include "simcore/planning/prices.hpp"
 #include "simcore/planning/scheduler_json.hpp"
 #include "simcore/planning/services_json.hpp"
 #include "workloads/calendar.hpp"
@@ -97,21 +98,46 @@ FailureSpec read_failures(const JsonField& field) {
   return failures;
 }
 
+FinanceSpec read_finance(const JsonField& field, double years) {
+  field.allow({"discount_rate", "inflation", "tax_rate", "residual_share", "lead_months", "licence_per_gpu_year",
+               "support_share", "warranty_years", "staff_fte"});
+  FinanceSpec finance;
+  field.read("discount_rate", finance.discount_rate, 0, 0.5);
+  field.read("inflation", finance.inflation, -0.2, 0.5);
+  field.read("tax_rate", finance.tax_rate, 0, 0.5);
+  field.read("residual_share", finance.residual_share, 0, 1);
+  field.read("lead_months", finance.lead_months, 0, std::min(36.0, 12 * years - 1));
+  field.read("licence_per_gpu_year", finance.licence_per_gpu_year, 0, 1e10);
+  field.read("support_share", finance.support_share, 0, 1);
+  field.read("warranty_years", finance.warranty_years, 0, 30);
+  field.read("staff_fte", finance.staff_fte, 0, 1000);
+  return finance;
+}
+
+KeptPrices read_kept_prices(const JsonField& field) {
+  field.allow({"date", "servers", "entries"});
+  KeptPrices prices{field.at("date").text(), read_entries(field, "entries")};
+  if (const auto servers = field.find("servers")) {
+    for (const auto& [shape, id] : servers->members()) prices.servers[shape] = id.text();
+  }
+  return prices;
+}
+
+BurstRule read_burst(const JsonField& field) {
+  field.allow({"after_wait_hours", "monthly_cap", "accounts"});
+  BurstRule rule{field.at("after_wait_hours").number(0, 1e5)};
+  field.read("monthly_cap", rule.monthly_cap, 0, kHighestPrice);
+  for (const JsonField& account : field.list("accounts")) rule.accounts.push_back(account.text());
+  return rule;
+}
+
 class PlanReader {
  public:
   PlanReader(const std::string& file, const std::filesystem::path& folder, const Catalog& catalog)
       : file_(file), folder_(folder), catalog_(catalog) {}
 
-  [[nodiscard]] Plan read(const JsonField& root) const {
-    if (const JsonField format = root.at("format"); format.text() != kPlanFormat) {
-      format.fail(
-          format.text().starts_with("rackcast-plan/")
-              ? fmt::format("{} is from a newer Rackcast. Upgrade to open it.", in_quotes(format.text()))
-              : fmt::format("{} is not a plan. A plan has \"{}\" here.", in_quotes(format.text()), kPlanFormat));
-    }
-    root.allow({"format", "name", "currency", "years", "budget", "as_of", "site", "workload", "today", "scheduler",
-                "cloud", "services", "failures", "candidates"});
-    Plan plan;
+  /// Adds all but its prices to `plan`.
+  [[nodiscard]] Plan read(const JsonField& root, Plan plan) const {
     root.read("name", plan.name);
     read_id(root, "currency", catalog_.currencies, plan.currency);
     root.read("years", plan.years, 0.1, 30);
@@ -122,6 +148,8 @@ class PlanReader {
       if (!day || iso_time(*day).substr(0, 10) != plan.as_of)
         as_of->fail("this is not a date. Write it as in 2026-12-25.");
     }
+    if (const auto finance = root.find("finance"))
+      plan.finance = read_finance(*finance, plan.years.value_or(kDefaultYears));
     if (const auto site = root.find("site")) plan.site = read_site(*site);
     plan.workload = read_workload(root.at("workload"));
     if (const auto today = root.find("today")) plan.today = read_machine(*today);
@@ -144,7 +172,8 @@ class PlanReader {
  private:
   [[nodiscard]] SiteSpec read_site(const JsonField& field) const {
     field.allow({"country", "cooling", "max_it_kw", "max_rack_kw", "pue", "electricity_per_kwh", "space_per_kw_month",
-                 "staff_per_year"});
+                 "staff_per_year", "own_room", "max_racks", "rack_units", "max_rack_kg", "grid_g_per_kwh",
+                 "internet_gbps"});
     SiteSpec site;
     if (const auto country = field.find("country")) {
       site.country = country->text() == "GB" ? "UK" : country->text();
@@ -162,13 +191,19 @@ class PlanReader {
     field.read("electricity_per_kwh", site.electricity_per_kwh, 0, 1e6);
     field.read("space_per_kw_month", site.space_per_kw_month, 0, 1e9);
     field.read("staff_per_year", site.staff_per_year, 0, 1e11);
+    field.read("own_room", site.own_room);
+    field.read("max_racks", site.max_racks, 1, 1e5);
+    field.read("rack_units", site.rack_units, 4, 60);
+    field.read("max_rack_kg", site.max_rack_kg, 10, 1e4);
+    field.read("grid_g_per_kwh", site.grid_g_per_kwh, 0, 2000);
+    field.read("internet_gbps", site.internet_gbps, 0.001, 1e4);
     return site;
   }
 
   [[nodiscard]] WorkloadSpec read_workload(const JsonField& field) const {
     field.allow({"trace", "generate", "columns", "map", "time_zone", "date_order", "decimal_mark", "recorded_on",
                  "class", "classes", "class_rules", "fewer_gpus", "gpu_jobs_only", "anonymise", "demand_factor",
-                 "seed"});
+                 "growth", "seed"});
     WorkloadSpec workload{.reading = read_options(field), .classes = read_classes(field)};
     const JobClasses classes = JobClasses::with(workload.classes);
     workload.class_rules = read_class_rules(field, classes);
@@ -194,12 +229,14 @@ class PlanReader {
     field.read("gpu_jobs_only", workload.gpu_jobs_only);
     field.read("anonymise", workload.anonymise);
     field.read("demand_factor", workload.demand_factor, 0.01, 100);
+    field.read("growth", workload.growth, -0.5, 2);
     field.read("seed", workload.seed, 0, INT32_MAX);
     return workload;
   }
 
   [[nodiscard]] CloudSpec read_cloud(const JsonField& field) const {
-    field.allow({"provider", "region", "gpus", "discount"});
+    field.allow({"provider", "region", "gpus", "discount", "residency", "spot_share", "commitments",
+                 "egress_gb_per_gpu_hour", "staff_fte", "also"});
     CloudSpec cloud;
     read_id(field, "provider", catalog_.providers, cloud.provider);
     if (const auto region = field.find("region")) {
@@ -212,22 +249,34 @@ class PlanReader {
           gpu.one_of("GPU at this provider", gpus_of(cloud.provider.value_or(kDefaultProvider), catalog_)));
     }
     field.read("discount", cloud.discount, 0, 0.99);
+    for (const JsonField& place : field.list("residency")) cloud.residency.push_back(id_in(place, catalog_.countries));
+    field.read("spot_share", cloud.spot_share, 0, 1);
+    field.read("commitments", cloud.commitments);
+    field.read("egress_gb_per_gpu_hour", cloud.egress_gb_per_gpu_hour, 0, 1e6);
+    field.read("staff_fte", cloud.staff_fte, 0, 1000);
+    for (const JsonField& provider : field.list("also")) cloud.also.push_back(id_in(provider, catalog_.providers));
     return cloud;
   }
 
   [[nodiscard]] NodeGroupSpec read_nodes(const JsonField& field) const {
-    field.allow({"gpu", "gpus_per_node", "count", "server", "cpus", "memory_gb", "price"});
+    field.allow({"gpu", "gpus_per_node", "count", "server", "cpus", "memory_gb", "price", "owned", "gpu_slots",
+                 "fill_year", "power_cap_w"});
     NodeGroupSpec nodes{id_in(field.at("gpu"), catalog_.gpus), field.at("gpus_per_node").integer(1, 72),
                         field.at("count").integer(1, kMostNodes)};
     read_id(field, "server", catalog_.servers, nodes.server);
     field.read("cpus", nodes.cpus, 1, 10'000);
     field.read("memory_gb", nodes.memory_gb, 1, 1e6);
     field.read("price", nodes.price, 0, kHighestPrice);
+    field.read("owned", nodes.owned);
+    field.read("gpu_slots", nodes.gpu_slots, 1, 72);
+    field.read("fill_year", nodes.fill_year, 2, 30);
+    field.read("power_cap_w", nodes.power_cap_w, 1, 1e4);
     return nodes;
   }
 
   [[nodiscard]] Candidate read_candidate(const JsonField& field, std::size_t index, const JobClasses& classes) const {
-    field.allow({"name", "nodes", "fabric", "nics_per_node", "oversubscription", "storage", "burst", "gpu_sharing"});
+    field.allow({"name", "nodes", "fabric", "nics_per_node", "oversubscription", "storage", "storage_fabric",
+                 "management_nodes", "login_nodes", "burst", "gpu_sharing"});
     Candidate candidate{.name = fmt::format("Candidate {}", index + 1)};
     field.read("name", candidate.name);
     if (trimmed(candidate.name).empty()) field.at("name").fail("the name is empty. Give the candidate a name.");
@@ -237,14 +286,19 @@ class PlanReader {
     field.read("nics_per_node", cluster.nics_per_node, 1, 72);
     field.read("oversubscription", cluster.oversubscription, 1, 16);
     for (const JsonField& entry : field.list("storage")) {
-      entry.allow({"tier", "tb", "price_per_tb"});
+      entry.allow({"tier", "tb", "price_per_tb", "owned"});
       cluster.storage.push_back({id_in(entry.at("tier"), catalog_.tiers), entry.at("tb").number(0.1, 1e7)});
       entry.read("price_per_tb", cluster.storage.back().price_per_tb, 0, 1e9);
+      entry.read("owned", cluster.storage.back().owned);
     }
-    if (const auto burst = field.find("burst")) {
-      burst->allow({"after_wait_hours"});
-      candidate.burst_after_hours = burst->at("after_wait_hours").number(0, 1e5);
+    if (const auto fabric = field.find("storage_fabric")) {
+      std::vector<std::string> choices = catalog_.fabrics.ids();
+      choices.emplace_back(kSharedFabric);
+      cluster.storage_fabric = fabric->one_of("fabric", choices);
     }
+    field.read("management_nodes", cluster.management_nodes, 0, 1000);
+    field.read("login_nodes", cluster.login_nodes, 0, 1000);
+    if (const auto burst = field.find("burst")) candidate.burst = read_burst(*burst);
     if (const auto entry = field.find("gpu_sharing")) {
       entry->allow({"slices", "classes"});
       GpuSharing& sharing = candidate.gpu_sharing.emplace();
@@ -268,7 +322,23 @@ class PlanReader {
 
 Plan parse_plan(std::string_view text, const std::string& file, const std::filesystem::path& folder,
                 const Catalog& catalog) {
-  return PlanReader(file, folder, catalog).read(JsonField::parse(text, file));
+  const JsonField root = JsonField::parse(text, file);
+  if (const JsonField format = root.at("format"); format.text() != kPlanFormat) {
+    format.fail(format.text().starts_with("rackcast-plan/")
+                    ? fmt::format("{} is from a newer Rackcast. Upgrade to open it.", in_quotes(format.text()))
+                    : fmt::format("{} is not a plan. A plan has \"{}\" here.", in_quotes(format.text()), kPlanFormat));
+  }
+  root.allow({"format", "name", "currency", "years", "budget", "as_of", "site", "workload", "today", "scheduler",
+              "cloud", "services", "failures", "candidates", "finance", "catalog", "prices"});
+  Plan plan{.catalog = read_entries(root, "catalog")};
+  if (const auto prices = root.find("prices")) plan.prices = read_kept_prices(*prices);
+  std::shared_ptr<const Catalog> own;
+  try {
+    own = catalog_of(plan, catalog);
+  } catch (const InputError& error) {
+    throw InputError(file, error.what());
+  }
+  return PlanReader(file, folder, *own).read(root, plan);
 }
 
 }  // namespace rackcast

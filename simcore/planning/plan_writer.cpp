@@ -1,6 +1,7 @@
 #include "simcore/planning/classes_json.hpp"
 #include "simcore/planning/json_writer.hpp"
 #include "simcore/planning/plan.hpp"
+#include "simcore/planning/prices.hpp"
 #include "simcore/planning/scheduler_json.hpp"
 #include "simcore/planning/services_json.hpp"
 
@@ -64,6 +65,7 @@ Json write_workload(const WorkloadSpec& w, const std::filesystem::path& folder) 
       .put("gpu_jobs_only", w.gpu_jobs_only, usual.gpu_jobs_only)
       .put("anonymise", w.anonymise, usual.anonymise)
       .put("demand_factor", w.demand_factor, usual.demand_factor)
+      .put("growth", w.growth, usual.growth)
       .put("seed", w.seed, usual.seed)
       .done();
 }
@@ -78,6 +80,12 @@ Json write_site(const SiteSpec& s) {
       .put("electricity_per_kwh", s.electricity_per_kwh)
       .put("space_per_kw_month", s.space_per_kw_month)
       .put("staff_per_year", s.staff_per_year)
+      .put("own_room", s.own_room, false)
+      .put("max_racks", s.max_racks)
+      .put("rack_units", s.rack_units)
+      .put("max_rack_kg", s.max_rack_kg)
+      .put("grid_g_per_kwh", s.grid_g_per_kwh)
+      .put("internet_gbps", s.internet_gbps)
       .done();
 }
 
@@ -88,6 +96,39 @@ Json write_machine(const UniformMachine& m) {
       .put("gpus_per_node", m.gpus_per_node)
       .put("memory_gb_per_node", m.memory_gb_per_node)
       .done();
+}
+
+Json write_finance(const FinanceSpec& f) {
+  return JsonWriter()
+      .put("discount_rate", f.discount_rate)
+      .put("inflation", f.inflation, 0.0)
+      .put("tax_rate", f.tax_rate, 0.0)
+      .put("residual_share", f.residual_share, 0.0)
+      .put("lead_months", f.lead_months, 0.0)
+      .put("licence_per_gpu_year", f.licence_per_gpu_year, 0.0)
+      .put("support_share", f.support_share)
+      .put("warranty_years", f.warranty_years)
+      .put("staff_fte", f.staff_fte)
+      .done();
+}
+
+Json write_cloud(const CloudSpec& c) {
+  return JsonWriter()
+      .put("provider", c.provider)
+      .put("region", c.region)
+      .put("gpus", c.gpus)
+      .put("discount", c.discount)
+      .put("residency", c.residency)
+      .put("spot_share", c.spot_share)
+      .put("commitments", c.commitments, true)
+      .put("egress_gb_per_gpu_hour", c.egress_gb_per_gpu_hour)
+      .put("staff_fte", c.staff_fte)
+      .put("also", c.also)
+      .done();
+}
+
+Json write_prices(const KeptPrices& p) {
+  return JsonWriter().put("date", p.date).put("servers", p.servers).put_each("entries", p.entries, write_entry).done();
 }
 
 Json write_failures(const FailureSpec& f) {
@@ -107,11 +148,20 @@ Json write_nodes(const NodeGroupSpec& n) {
       .put("cpus", n.cpus)
       .put("memory_gb", n.memory_gb)
       .put("price", n.price)
+      .put("owned", n.owned, false)
+      .put("gpu_slots", n.gpu_slots)
+      .put("fill_year", n.fill_year)
+      .put("power_cap_w", n.power_cap_w)
       .done();
 }
 
 Json write_storage(const StorageSpec& s) {
-  return JsonWriter().put("tier", s.tier).put("tb", s.tb).put("price_per_tb", s.price_per_tb).done();
+  return JsonWriter()
+      .put("tier", s.tier)
+      .put("tb", s.tb)
+      .put("price_per_tb", s.price_per_tb)
+      .put("owned", s.owned, false)
+      .done();
 }
 
 Json write_candidate(const Candidate& c) {
@@ -122,7 +172,16 @@ Json write_candidate(const Candidate& c) {
       .put("nics_per_node", c.cluster.nics_per_node)
       .put("oversubscription", c.cluster.oversubscription)
       .put_each("storage", c.cluster.storage, write_storage)
-      .put("burst", JsonWriter().put("after_wait_hours", c.burst_after_hours).done());
+      .put("storage_fabric", c.cluster.storage_fabric)
+      .put("management_nodes", c.cluster.management_nodes)
+      .put("login_nodes", c.cluster.login_nodes);
+  if (const auto& rule = c.burst) {
+    out.put("burst", JsonWriter()
+                         .put("after_wait_hours", rule->after_wait_hours)
+                         .put("monthly_cap", rule->monthly_cap)
+                         .put("accounts", rule->accounts)
+                         .done());
+  }
   if (const auto& sharing = c.gpu_sharing) {
     out.put("gpu_sharing", JsonWriter().put("slices", sharing->slices).put("classes", sharing->classes).done());
   }
@@ -132,7 +191,6 @@ Json write_candidate(const Candidate& c) {
 }  // namespace
 
 std::string to_json_text(const Plan& plan, const std::filesystem::path& folder) {
-  const CloudSpec& cloud = plan.cloud;
   return JsonWriter()
              .put("format", std::string(kPlanFormat))
              .put("name", plan.name)
@@ -140,20 +198,18 @@ std::string to_json_text(const Plan& plan, const std::filesystem::path& folder) 
              .put("years", plan.years)
              .put("budget", plan.budget)
              .put("as_of", plan.as_of)
+             .put("finance", write_finance(plan.finance))
              .put("site", write_site(plan.site))
              .put("workload", write_workload(plan.workload, folder))
              .put("today", plan.today ? write_machine(*plan.today) : Json())
              .put("scheduler", write_scheduler(plan.scheduler, folder))
-             .put("cloud", JsonWriter()
-                               .put("provider", cloud.provider)
-                               .put("region", cloud.region)
-                               .put("gpus", cloud.gpus)
-                               .put("discount", cloud.discount)
-                               .done())
+             .put("cloud", write_cloud(plan.cloud))
              .put_each("services", plan.services,
                        [&](const ServiceSpec& service) { return write_service(service, folder); })
              .put("failures", plan.failures ? write_failures(*plan.failures) : Json())
              .put_each("candidates", plan.candidates, write_candidate)
+             .put_each("catalog", plan.catalog, write_entry)
+             .put("prices", plan.prices ? write_prices(*plan.prices) : Json())
              .done()
              .dump(2, ' ', false, Json::error_handler_t::replace) +
          '\n';

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "hardware_db/support/text.hpp"
 #include "simcore/planning/compare.hpp"
@@ -10,14 +11,33 @@ namespace {
 
 Seconds p95_wait(const CandidateResult& candidate) { return Seconds(candidate.wait_s.value_or(WaitSummary{}).p95); }
 
-std::string own_or_rent(const CandidateResult& best, const Comparison& comparison) {
-  const std::string rent = fmt::format("Renting the same work from {} costs {}", comparison.cloud_provider,
-                                       in_words(best.cloud_cost, comparison.currency));
-  const char* winner = best.tco <= best.cloud_cost ? "owning" : "renting";
-  if (best.break_even_utilization > 1)
-    return fmt::format("{}, so {} is cheaper. Owning it pays at no level of use.", rent, winner);
-  return fmt::format("{}, so {} is cheaper. The two break even at {} use, and this work loads it to {}.", rent, winner,
-                     percent(best.break_even_utilization), percent(best.offered_load));
+void add_own_or_rent(const CandidateResult& best, const Comparison& comparison, std::vector<std::string>& sentences) {
+  const std::string& currency = comparison.currency;
+  const bool owns = best.tco <= best.cloud_cost;
+  const std::string rent = in_words(best.cloud_cost, currency);
+  std::string verdict =
+      owns ? fmt::format("Buy: renting the same work from {} costs {}.", comparison.cloud_provider, rent)
+           : fmt::format("Rent: the work costs {} at {}, which is less than owning.", rent, comparison.cloud_provider);
+  if (owns && best.payback_months)
+    verdict += fmt::format(" Owning pays back in month {:.0f}.", std::max(1.0, std::ceil(*best.payback_months)));
+  if (owns != (best.npv <= best.cloud_npv))
+    verdict += fmt::format(" Discounted at {}, the answer turns round.", percent(comparison.discount_rate));
+  sentences.insert(owns ? sentences.end() : sentences.begin(), verdict);
+  std::string flip = best.break_even_utilization > 1
+                         ? "Owning it pays at no level of use."
+                         : fmt::format("The two break even at {} use, and this work loads it to {}.",
+                                       percent(best.break_even_utilization), percent(best.offered_load));
+  if (const double factor = best.break_even_cloud_factor.value_or(0); factor > 0)
+    flip += fmt::format(" They would cost the same if instances cost {}.",
+                        factor >= 2 ? fmt::format("{:.1f} times as much", factor)
+                                    : percent(std::abs(factor - 1)) + (factor < 1 ? " less" : " more"));
+  sentences.push_back(flip);
+  const auto other = std::ranges::min_element(best.other_clouds, {}, &CostItem::amount);
+  if (other != best.other_clouds.end() && other->amount < best.cloud_cost) {
+    sentences.push_back(fmt::format("At {} renting costs only {}, which is {} than owning.", other->name,
+                                    in_words(other->amount, currency),
+                                    other->amount < best.tco ? "less" : "still more"));
+  }
 }
 
 }  // namespace
@@ -59,16 +79,19 @@ void recommend(Comparison& comparison) {
                                     in_words((*quicker)->tco - best.tco, comparison.currency),
                                     in_quotes((*quicker)->name), in_words(p95_wait(**quicker))));
   }
-  sentences.push_back(own_or_rent(best, comparison));
+  if (const auto year = best.saturation_year)
+    sentences.push_back(fmt::format("{} is saturated {}.", in_quotes(best.name),
+                                    *year == 1 ? "from the start" : fmt::format("from year {}", *year)));
+  add_own_or_rent(best, comparison, sentences);
   if (comparison.cloud_time_factor > 1.2 && !comparison.cloud_instances.front().gpu.empty()) {
     sentences.push_back(
         fmt::format("The cheapest way to rent or burst is mostly on {} GPUs, where jobs take {:.1f} times as long "
                     "as recorded. To rent faster ones, name them in the plan's cloud.gpus.",
                     comparison.cloud_instances.front().gpu, comparison.cloud_time_factor));
   }
-  sentences.emplace_back(
-      "Run times on new hardware rest on assumed job classes. Renting is priced on demand, without "
-      "commitments, spot capacity, egress or staff.");
+  sentences.push_back(
+      fmt::format("Run times on new hardware rest on job classes, and {} of the cost of owning rests on estimates.",
+                  percent(best.tco_estimated_share)));
 }
 
 }  // namespace rackcast

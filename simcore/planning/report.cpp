@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <functional>
 
 #include "hardware_db/support/text.hpp"
@@ -15,19 +16,16 @@ using Cell = std::function<std::string(const CandidateResult&)>;
 constexpr const char* kNoFigure = "-";
 
 std::string count(std::size_t number) { return grouped(static_cast<double>(number)); }
-std::string money(Money amount) { return grouped(amount.amount()); }
+std::string money(Money amount) { return grouped(std::round(amount.amount())); }
+std::string rate(const std::optional<double>& price) {
+  return price ? grouped(*price, *price < 1000 ? 2 : 0) : kNoFigure;
+}
 std::string hours(const std::optional<double>& value) {
   return value ? grouped(*value, *value < 100 ? 2 : 0) : "unknown";
 }
 
 std::string wait(const std::optional<WaitSummary>& summary, double WaitSummary::* figure) {
   return summary ? in_words(Seconds((*summary).*figure)) : kNoFigure;
-}
-
-std::string kind_of(const Provenance& provenance) {
-  static const std::map<std::string, std::string> kinds{
-      {"A", "publisher's own"}, {"B", "data set"}, {"C", "second-hand"}, {"plan", "yours"}};
-  return kinds.contains(provenance.grade) ? kinds.at(provenance.grade) : provenance.grade;
 }
 
 void add_sourced(TextTable& table, std::vector<std::string> row, const Provenance& provenance) {
@@ -86,6 +84,12 @@ class ByCandidate {
 
 }  // namespace
 
+std::string kind_of(const Provenance& provenance) {
+  static const std::map<std::string, std::string> kinds{
+      {"A", "publisher's own"}, {"B", "data set"}, {"C", "second-hand"}, {"plan", "yours"}};
+  return kinds.contains(provenance.grade) ? kinds.at(provenance.grade) : provenance.grade;
+}
+
 std::string unit_name(const std::string& unit) {
   if (unit == "gpu") return "GPUs";
   return unit == "cpu" ? "cores" : "nodes";
@@ -114,6 +118,8 @@ TextTable comparison_table(const Comparison& comparison) {
   table.add("Owning pays above a load of",
             [](C c) { return c.break_even_utilization > 1 ? "never" : percent(c.break_even_utilization); });
   table.add("Load", [](C c) { return percent(c.offered_load); });
+  table.add("Saturated from year",
+            [](C c) { return c.saturation_year ? std::to_string(*c.saturation_year) : "never"; });
   table.add("Utilisation in the replay", [](C c) { return percent(c.utilization); });
   table.add("Mean wait", wait_row(&WaitSummary::mean));
   table.add("Median wait", wait_row(&WaitSummary::p50));
@@ -126,21 +132,62 @@ TextTable comparison_table(const Comparison& comparison) {
   table.add(fmt::format("Capacity ({} hours a year)", comparison.reference_gpu),
             [](C c) { return grouped(c.capacity_reference_gpu_hours); });
   table.add("GPUs / nodes / racks", [](C c) { return fmt::format("{} / {} / {}", c.gpus, c.nodes, c.racks); });
-  table.add("Mean / nameplate power (kW)",
-            [](C c) { return grouped(c.mean_it_kw, 1) + " / " + grouped(c.max_it_kw, 1); });
+  table.add("Nameplate power (kW)", [](C c) { return grouped(c.max_it_kw, 1); });
   return table.done();
 }
 
 TextTable cost_table(const Comparison& comparison) {
   using C = const CandidateResult&;
-  const auto amount = [](C, const CostItem& item) { return money(item.amount); };
-  ByCandidate table(fmt::format("Costs, in {} without tax", comparison.currency), "", comparison);
-  table.add_named("", &CandidateResult::cost_items, amount);
+  ByCandidate table(fmt::format("Costs over the years, in {}", comparison.currency), "", comparison);
+  // Each is rounded as the running sum is, so that the whole units shown add up to the total shown.
+  const auto amount_in = [](std::vector<CostItem> CandidateResult::* list) {
+    return [list](C c, const CostItem& item) {
+      Money before;
+      for (const CostItem* other = (c.*list).data(); other != &item; ++other) before += other->amount;
+      return grouped(std::round((before + item.amount).amount()) - std::round(before.amount()));
+    };
+  };
+  table.add_named("", &CandidateResult::cost_items, amount_in(&CandidateResult::cost_items));
   table.add("Total cost of owning", [](C c) { return money(c.tco); });
+  table.add_named("Renting: ", &CandidateResult::cloud_items, amount_in(&CandidateResult::cloud_items));
+  table.add("Total cost of renting", [](C c) { return money(c.cloud_cost); });
+  table.add_named("Renting from ", &CandidateResult::other_clouds,
+                  [](C, const CostItem& item) { return money(item.amount); });
   table.add("Purchase at the lowest prices", [](C c) { return money(c.capex_low); });
   table.add("Purchase at the highest prices", [](C c) { return money(c.capex_high); });
   table.add("Purchase priced by estimate", [](C c) { return percent(c.estimated_share); });
-  table.add_named("Renting: ", &CandidateResult::cloud_items, amount);
+  table.add("Cost of owning that is estimated", [](C c) { return percent(c.tco_estimated_share); });
+  return table.done();
+}
+
+TextTable own_or_rent_table(const Comparison& comparison) {
+  using C = const CandidateResult&;
+  ByCandidate table(fmt::format("Own or rent, in {}", comparison.currency), "", comparison);
+  table.add("Owning, discounted at " + percent(comparison.discount_rate), [](C c) { return money(c.npv); });
+  table.add("Renting, discounted", [](C c) { return money(c.cloud_npv); });
+  table.add("Owning pays back in month",
+            [](C c) { return c.payback_months ? grouped(std::max(1.0, std::ceil(*c.payback_months))) : "never"; });
+  table.add("An available GPU-hour, owned", [](C c) { return rate(c.cost_per_available_gpu_hour); });
+  table.add("A used GPU-hour, owned", [](C c) { return rate(c.cost_per_used_gpu_hour); });
+  table.add(fmt::format("An hour of {}'s work, rented", comparison.reference_gpu),
+            [](C c) { return rate(c.cloud_price); });
+  table.add("Owning pays while that is above", [](C c) { return rate(c.break_even_cloud_price); });
+  table.add("Moving the datasets takes", [&](C) { return in_words(comparison.data_move_hours * kHour); });
+  return table.done();
+}
+
+TextTable facility_table(const Comparison& comparison) {
+  constexpr double kBtuPerKwh = 3412.14;
+  using C = const CandidateResult&;
+  ByCandidate table("Power, heat and carbon", "", comparison);
+  table.add("Nameplate (kW)", [](C c) { return grouped(c.max_it_kw, 1); });
+  table.add("Simulated peak (kW)", [](C c) { return grouped(c.peak_it_kw, 1); });
+  table.add("Mean (kW)", [](C c) { return grouped(c.mean_it_kw, 1); });
+  table.add("Heat at the peak (BTU/h)", [](C c) { return grouped(c.peak_it_kw * kBtuPerKwh); });
+  table.add(fmt::format("Energy at a PUE of {:.3g} (MWh)", comparison.pue),
+            [](C c) { return grouped(c.energy_kwh / 1000, 1); });
+  table.add("Carbon of running it (t CO2e)", [](C c) { return grouped(c.operating_tco2e, 1); });
+  table.add("Carbon of making it (t CO2e)", [](C c) { return grouped(c.embodied_tco2e, 1); });
   return table.done();
 }
 
@@ -208,26 +255,33 @@ std::vector<TextTable> service_tables(const Comparison& comparison) {
   return tables;
 }
 
-TextTable bill_table(const std::vector<BillLine>& bill, const std::string& currency) {
+TextTable bill_table(const CandidateResult& candidate, const std::string& currency) {
   TextTable table{
-      "Bill of materials",
+      "Bill of materials, without tax: " + candidate.name,
       {"Item", "Quantity", "Each (" + currency + ")", "Amount (" + currency + ")", "Kind", "As of", "Source"},
       "lrrrl"};
-  for (const BillLine& line : bill) {
-    add_sourced(table, {line.item, fmt::format("{}", line.quantity), money(line.unit_price), money(line.amount)},
+  const auto add = [&](const BillLine& line) {
+    add_sourced(table,
+                {line.item, fmt::format("{}", line.quantity), grouped(line.unit_price.amount(), 2),
+                 grouped(line.amount.amount(), 2)},
                 line.provenance);
-  }
-  table.rows.push_back({"Total", "", "", money(total(bill)), "", "", ""});
+  };
+  std::ranges::for_each(candidate.bill_of_materials, add);
+  table.rows.push_back({"Total", "", "", grouped(candidate.capex.amount(), 2), "", "", ""});
+  std::ranges::for_each(candidate.later_purchases, add);
   return table;
 }
 
 TextTable cloud_table(const Comparison& comparison) {
   TextTable table{fmt::format("Renting the trace's work from {}{}", comparison.cloud_provider,
                               comparison.cloud_region ? " in " + *comparison.cloud_region : ""),
-                  {"Instance", "GPU", "Jobs", "Hours", comparison.currency + " an hour", "Kind", "As of", "Source"},
-                  "llrrrl"};
+                  {"Instance", "GPU", "Jobs", "Hours", comparison.currency + " an hour", "Spot", "1 year", "3 years",
+                   "Kind", "As of", "Source"},
+                  "llrrrrrrl"};
   for (const InstanceUse& use : comparison.cloud_instances) {
-    add_sourced(table, {use.instance, use.gpu, count(use.jobs), grouped(use.instance_hours), grouped(use.per_hour, 2)},
+    add_sourced(table,
+                {use.instance, use.gpu, count(use.jobs), grouped(use.instance_hours), rate(use.per_hour),
+                 rate(use.spot), rate(use.one_year), rate(use.three_years)},
                 use.provenance);
   }
   return table;

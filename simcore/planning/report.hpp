@@ -24,6 +24,8 @@ struct TextTable {
 [[nodiscard]] TextTable comparison_table(const Comparison& comparison);
 [[nodiscard]] TextTable cost_table(const Comparison& comparison);
 [[nodiscard]] TextTable wait_by_size_table(const Comparison& comparison);
+[[nodiscard]] TextTable own_or_rent_table(const Comparison& comparison);
+[[nodiscard]] TextTable facility_table(const Comparison& comparison);
 [[nodiscard]] TextTable gpu_time_table(const Comparison& comparison);
 /// One for each service, with the cloud in a last column.
 [[nodiscard]] std::vector<TextTable> service_tables(const Comparison& comparison);
@@ -32,7 +34,7 @@ struct TextTable {
 [[nodiscard]] const std::vector<std::pair<const char*, double GpuTime::*>>& gpu_time_parts();
 [[nodiscard]] double share_of(const GpuTime& time, double GpuTime::* part);
 
-[[nodiscard]] TextTable bill_table(const std::vector<BillLine>& bill, const std::string& currency);
+[[nodiscard]] TextTable bill_table(const CandidateResult& candidate, const std::string& currency);
 [[nodiscard]] TextTable cloud_table(const Comparison& comparison);
 /// Those of the plan as a whole, then those of its candidates.
 [[nodiscard]] TextTable assumptions_table(const Comparison& comparison);
@@ -47,6 +49,8 @@ struct TextTable {
 [[nodiscard]] TextTable backtest_table(const std::string& title, const std::string& heading,
                                        const std::vector<BacktestRow>& rows);
 
+/// "estimate", "second-hand", "yours" and so on.
+[[nodiscard]] std::string kind_of(const Provenance& provenance);
 /// "GPUs", "cores" or "nodes" for a result's unit.
 [[nodiscard]] std::string unit_name(const std::string& unit);
 

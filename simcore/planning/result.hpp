@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "hardware_db/racks.hpp"
 #include "simcore/economics/ownership.hpp"
 #include "workloads/audit.hpp"
 
@@ -49,18 +50,33 @@ struct Simulated {
   double utilization = 0;
   double offered_load = 0;
   bool overloaded = false;
+  double excess_share = 0;  ///< of the work, which lies beyond its capacity
   double busy_gpu_hours = 0;
   GpuTime gpu_time;
   std::size_t node_failures = 0;  ///< that struck a job
   std::vector<ServiceResult> services;
   double capacity_reference_gpu_hours = 0;
-  double busy_it_kw = 0;            ///< what jobs add to the idle draw, as a mean over the span
+  double busy_it_kw = 0;  ///< what jobs add to the idle draw, as a mean over the span
+  double peak_busy_it_kw = 0;
   double rent_for_trace = 0;        ///< the instances for the completed jobs, in the plan's currency
   double burst_rent_for_trace = 0;  ///< the part of that for the jobs that burst
+  double burst_data_for_trace = 0;  ///< their storage and egress
   double timeline_step_s = 0;
   std::vector<double> utilization_timeline;
 };
 
+struct YearResult {
+  int year = 1;
+  double demand_factor = 1;
+  int gpus = 0;
+  double offered_load = 0;
+  bool overloaded = false;
+  std::optional<WaitSummary> wait_s;
+  double energy_kwh = 0;
+  Money cost, cloud_cost;
+};
+
+/// What it has of `Simulated` is of year 1.
 struct CandidateResult : Simulated {
   std::string name;
   int gpus = 0;
@@ -69,14 +85,22 @@ struct CandidateResult : Simulated {
   int nodes = 0;
   int racks = 0;
   double max_it_kw = 0;
+  double peak_it_kw = 0;
   double mean_it_kw = 0;
   double energy_kwh = 0;
-  Money capex, capex_low, capex_high, tco, cloud_cost, burst_cost;
-  double estimated_share = 0;
-  std::vector<CostItem> cost_items, cloud_items;
+  double operating_tco2e = 0, embodied_tco2e = 0;
+  Money capex, capex_low, capex_high, tco, npv, cloud_cost, cloud_npv, burst_cost;
+  double estimated_share = 0, tco_estimated_share = 0;
+  std::optional<double> cost_per_available_gpu_hour, cost_per_used_gpu_hour;
+  std::vector<CostItem> cost_items, cloud_items, other_clouds;
+  std::vector<YearResult> by_year;
+  std::optional<int> saturation_year;
+  std::optional<double> payback_months, break_even_cloud_factor, break_even_cloud_price;
+  double cloud_price = 0;
+  std::vector<Rack> rack_layout;
   double break_even_utilization = 0;
   CostLine own_line, rent_line;
-  std::vector<BillLine> bill_of_materials;
+  std::vector<BillLine> bill_of_materials, later_purchases;
   std::vector<std::string> violations, warnings;
   std::vector<Assumption> assumptions;
 };
@@ -85,6 +109,7 @@ struct CandidateResult : Simulated {
 struct InstanceUse {
   std::string instance, gpu;
   double per_hour = 0;
+  std::optional<double> spot, one_year, three_years;  ///< an hour
   std::size_t jobs = 0;
   double instance_hours = 0;
   Provenance provenance;
@@ -93,6 +118,7 @@ struct InstanceUse {
 struct Comparison {
   std::string name, currency;
   double years = 0;
+  double discount_rate = 0, pue = 1;
   std::string policy;
   std::string reference_gpu;
   std::vector<std::string> recommendation;  ///< sentences
@@ -101,6 +127,7 @@ struct Comparison {
   std::string cloud_provider;
   std::optional<std::string> cloud_region;
   double cloud_time_factor = 1;              ///< run time in the cloud over recorded run time, by GPU-hours
+  double data_move_hours = 0;                ///< for all datasets, over the site's link
   std::vector<InstanceUse> cloud_instances;  ///< the dearest first
   std::vector<ServiceResult> cloud_services;
   std::vector<Assumption> assumptions;
@@ -150,7 +177,7 @@ struct ReplayResult {
 
 inline constexpr const char* kResultFormat = "rackcast-result/1";
 
-/// For `Simulated`, `Comparison`, `ReplayResult`, `Audit`, and the results of estimate.hpp and refit.hpp.
+/// For `Simulated`, `Comparison`, `ReplayResult`, `Audit`, and the results of hybrid.hpp, estimate.hpp and refit.hpp.
 template <typename Result>
 [[nodiscard]] std::string to_json_text(const Result& result);
 /// Throws std::exception for text that `to_json_text` did not write.

@@ -3,6 +3,7 @@
 #include "resources/resources.hpp"
 #include "simcore/estimating/estimate.hpp"
 #include "simcore/estimating/refit.hpp"
+#include "simcore/planning/hybrid.hpp"
 #include "simcore/planning/result.hpp"
 
 template <typename Value>
@@ -42,22 +43,29 @@ RACKCAST_JSON(Audit, trace_format, rows, jobs, skipped, users, first_submit, las
               unit, multi_node_share, peak_in_use, observed_wait_s, observed_eligible_wait_s, by_account, by_size,
               by_month, load_step_s, offered_load, warnings)
 RACKCAST_JSON(SizeWaits, name, jobs, wait_s)
-RACKCAST_JSON(CostItem, name, amount)
+RACKCAST_JSON(CostItem, name, amount, by_year)
+RACKCAST_JSON(Rack, count, contents, units, kw, kg)
+RACKCAST_JSON(YearResult, year, demand_factor, gpus, offered_load, overloaded, wait_s, energy_kwh, cost, cloud_cost)
+RACKCAST_JSON(HybridPoint, nodes, gpus, tco, burst_cost, wait_p95_s, burst_share, obstacle)
+RACKCAST_JSON(HybridCurve, candidate, currency, node, years, after_wait_hours, points, cheapest, summary, warnings)
 RACKCAST_JSON(CostLine, fixed, at_full_use)
-RACKCAST_JSON(BillLine, category, item, quantity, unit_price, amount, low, high, provenance)
-RACKCAST_JSON(InstanceUse, instance, gpu, per_hour, jobs, instance_hours, provenance)
+RACKCAST_JSON(BillLine, category, item, quantity, unit_price, amount, low, high, provenance, owned_value)
+RACKCAST_JSON(InstanceUse, instance, gpu, per_hour, spot, one_year, three_years, jobs, instance_hours, provenance)
 RACKCAST_JSON(GpuTime, useful, network, storage, failures, idle_with_queue, idle, serving)
 RACKCAST_JSON(ServiceResult, name, gpu, instance, gpus, replicas, tp, pp, ttft_ms, tpot_ms, output_tokens_per_s,
               input_tokens_per_s, mean_load, busy_it_kw, hardware_share, cost, cost_per_million_tokens,
               cost_per_million_output_tokens)
 RACKCAST_JSON(Simulated, jobs_completed, jobs_unrunnable, jobs_burst, unrunnable, wait_s, eligible_wait_s, utilization,
-              offered_load, overloaded, busy_gpu_hours, gpu_time, node_failures, services, capacity_reference_gpu_hours,
-              busy_it_kw, rent_for_trace, burst_rent_for_trace, wait_by_size, wait_percentiles_s, timeline_step_s,
-              utilization_timeline)
+              offered_load, overloaded, excess_share, busy_gpu_hours, gpu_time, node_failures, services,
+              capacity_reference_gpu_hours, busy_it_kw, peak_busy_it_kw, rent_for_trace, burst_rent_for_trace,
+              burst_data_for_trace, wait_by_size, wait_percentiles_s, timeline_step_s, utilization_timeline)
 RACKCAST_MEMBERS(CandidateResult, write_heading, read_heading, name, gpus, error, rank)
-RACKCAST_MEMBERS(CandidateResult, write_costs, read_costs, nodes, racks, max_it_kw, mean_it_kw, energy_kwh, capex,
-                 capex_low, capex_high, estimated_share, tco, cost_items, cloud_cost, cloud_items, burst_cost,
-                 break_even_utilization, own_line, rent_line, violations, warnings, bill_of_materials, assumptions)
+RACKCAST_MEMBERS(CandidateResult, write_costs, read_costs, nodes, racks, max_it_kw, peak_it_kw, mean_it_kw, energy_kwh,
+                 operating_tco2e, embodied_tco2e, capex, capex_low, capex_high, estimated_share, tco, npv,
+                 tco_estimated_share, cost_per_available_gpu_hour, cost_per_used_gpu_hour, cost_items, cloud_cost,
+                 cloud_npv, cloud_items, other_clouds, burst_cost, break_even_utilization, payback_months, cloud_price,
+                 break_even_cloud_price, break_even_cloud_factor, saturation_year, by_year, rack_layout, own_line,
+                 rent_line, violations, warnings, bill_of_materials, later_purchases, assumptions)
 
 // A candidate that failed has no figures, so that nobody reads a zero as one.
 static void to_json(Json& json, const CandidateResult& candidate) {
@@ -74,9 +82,9 @@ static void from_json(const Json& json, CandidateResult& candidate) {
   read_costs(json, candidate);
 }
 
-RACKCAST_JSON(Comparison, name, currency, years, policy, reference_gpu, recommendation, candidates, workload,
-              cloud_provider, cloud_region, cloud_time_factor, cloud_instances, cloud_services, assumptions,
-              ignored_settings, warnings)
+RACKCAST_JSON(Comparison, name, currency, years, discount_rate, pue, policy, reference_gpu, recommendation, candidates,
+              workload, cloud_provider, cloud_region, cloud_time_factor, data_move_hours, cloud_instances,
+              cloud_services, assumptions, ignored_settings, warnings)
 RACKCAST_JSON(BacktestRow, name, jobs, wait_s, observed_wait_s, utilization, observed_utilization)
 RACKCAST_JSON(AvailabilityFit, availability, unexplained_idle_share, first_half_observed_wait_s, first_half_wait_s,
               second_half_observed_wait_s, second_half_wait_s, second_half_unfitted_wait_s)
@@ -107,6 +115,7 @@ std::string to_json_text(const Result& result) {
   if constexpr (std::is_same_v<Result, ReplayResult>) format = "rackcast-replay/1";
   if constexpr (std::is_base_of_v<Estimate, Result>) format = "rackcast-estimate/1";
   if constexpr (std::is_same_v<Result, CasesReport>) format = "rackcast-cases/1";
+  if constexpr (std::is_same_v<Result, HybridCurve>) format = "rackcast-hybrid/1";
   if constexpr (std::is_same_v<Result, Refit>) format = "rackcast-refit/1";
   Json json{{"format", format}, {"version", version()}};
   to_json(json, result);
@@ -125,10 +134,12 @@ template std::string to_json_text(const Audit&);
 template std::string to_json_text(const TrainingEstimate&);
 template std::string to_json_text(const InferenceEstimate&);
 template std::string to_json_text(const CasesReport&);
+template std::string to_json_text(const HybridCurve&);
 template std::string to_json_text(const Refit&);
 template TrainingEstimate from_json_text(std::string_view);
 template InferenceEstimate from_json_text(std::string_view);
 template CasesReport from_json_text(std::string_view);
+template HybridCurve from_json_text(std::string_view);
 template Refit from_json_text(std::string_view);
 template Simulated from_json_text(std::string_view);
 template Comparison from_json_text(std::string_view);

@@ -8,6 +8,7 @@
 #include <span>
 
 #include "hardware_db/support/text.hpp"
+#include "simcore/economics/rental.hpp"
 #include "workloads/readers/fields.hpp"
 
 namespace rackcast {
@@ -39,7 +40,9 @@ bool take(std::span<int> free_gpus, int per_node, const Deployment& deployment) 
   return left == 0;
 }
 
-double list_price(const Gpu& gpu, const Catalog& catalog) { return catalog.convert(gpu.price, "USD").value(); }
+double list_price(const Gpu& gpu, const Catalog& catalog) {
+  return std::max(1.0, catalog.convert(gpu.price, "USD").value());
+}
 
 struct Rental {
   std::optional<std::size_t> offer;
@@ -131,12 +134,12 @@ PlacedServices place_services(const std::vector<Service>& services, const Cluste
   return placed;
 }
 
-std::vector<ServiceResult> rent_services(const std::vector<Service>& services, const CloudMarket& market, double years,
-                                         const Catalog& catalog, Simulator& simulator) {
+std::vector<RentedService> rent_services(const std::vector<Service>& services, const CloudMarket& market,
+                                         const Horizon& horizon, const Catalog& catalog, Simulator& simulator) {
   Platform platform;
   for (const CloudOffer& offer : market.offers)
     platform.networks.push_back(rented_network(offer, kMostReplicaNodes, catalog));
-  std::vector<ServiceResult> results;
+  std::vector<RentedService> results;
   for (const Service& service : services) {
     const auto work = [&](Engine& engine, const Progress&) {
       return to_bytes(std::vector{cheapest_rental(service, market, catalog, engine)});
@@ -150,9 +153,18 @@ std::vector<ServiceResult> rent_services(const std::vector<Service>& services, c
                       market.provider, in_quotes(service.spec.name)));
     }
     const CloudOffer& offer = market.offers[*rental.offer];
-    ServiceResult& result = results.emplace_back(result_of(service.spec, offer.gpu, rental.deployment));
-    result.instance = offer.instance;
-    price_service(result, Money(rental.per_hour * (years * kYear / kHour)), years);
+    RentedService& rented =
+        results.emplace_back(RentedService{result_of(service.spec, offer.gpu, rental.deployment), rental.per_hour});
+    rented.result.instance = offer.instance;
+    const int instances = groups_of(rental.deployment.gpus(), offer.gpus);
+    const PoolYear always{instances * (kYear / kHour), std::vector<double>(static_cast<std::size_t>(instances), 1)};
+    double cost = 0;
+    for (const RentYear& year :
+         cheapest_mix(offer, std::vector(static_cast<std::size_t>(horizon.count()), always), horizon)) {
+      rented.by_year.push_back(year.total());
+      cost += year.total() * horizon.outlay(static_cast<int>(rented.by_year.size()));
+    }
+    price_service(rented.result, Money(cost), horizon.years);
   }
   return results;
 }

@@ -32,9 +32,16 @@ using StrandedJobs = std::function<std::size_t(const std::vector<int>&)>;
 [[nodiscard]] PlacedServices place_services(const std::vector<Service>& services, const Cluster& cluster,
                                             const Catalog& catalog, Flows& flows, const StrandedJobs& stranded);
 
+struct RentedService {
+  ServiceResult result;
+  double per_hour = 0;          ///< on demand
+  std::vector<double> by_year;  ///< on the cheapest terms, at today's prices
+};
+
 /// Each on the cheapest instances that meet its targets, day and night. Throws InputError where none do.
-[[nodiscard]] std::vector<ServiceResult> rent_services(const std::vector<Service>& services, const CloudMarket& market,
-                                                       double years, const Catalog& catalog, Simulator& simulator);
+[[nodiscard]] std::vector<RentedService> rent_services(const std::vector<Service>& services, const CloudMarket& market,
+                                                       const Horizon& horizon, const Catalog& catalog,
+                                                       Simulator& simulator);
 
 void price_service(ServiceResult& service, Money cost, double years);
 

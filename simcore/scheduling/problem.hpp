@@ -96,7 +96,8 @@ struct Shape {
   std::vector<Request> ways;  ///< the best first; none where the job can never run here
   std::uint32_t blocks = 0;   ///< the pool that such a job holds up when it is first in the queue
   std::string obstacle;       ///< why there is no way
-  bool may_burst = false;
+  double rent_per_hour = 0;   ///< in the cloud, for each hour of recorded run time
+  double cloud_time_scale = 1;
 };
 
 /// Whose a job is, as far as priorities and caps care.
@@ -120,6 +121,12 @@ struct QueuedJob {
   JobIndex source = 0;  ///< its index in the trace
 };
 
+struct Bursting {
+  Seconds after;  ///< a job has waited so long
+  std::optional<double> monthly_cap;
+  std::vector<bool> permitted;  ///< for each of the trace's jobs; empty for all
+};
+
 /// A replay with nothing left to look up: the machine, the jobs and the rules.
 struct Problem {
   std::vector<Resources> nodes;
@@ -130,7 +137,7 @@ struct Problem {
   std::vector<Lane> lanes;
   std::vector<QueuedJob> jobs;  ///< by `ready`
   SchedulerConfig config;
-  std::optional<Seconds> burst_after;
+  std::optional<Bursting> burst;
   std::vector<std::uint32_t> leaf_of_node;  ///< needed where a request has paces
   std::optional<Failures> failures;
 

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <queue>
+#include <utility>
 
+#include "simcore/scheduling/bursting.hpp"
 #include "simcore/scheduling/policy.hpp"
 
 namespace rackcast {
@@ -14,7 +16,8 @@ class EventLoop {
       : problem_(problem),
         execution_(execution),
         state_(problem, execution, random.uniform() * problem.config.priority.calc_period),
-        policy_(make_policy(state_, random)) {}
+        policy_(make_policy(state_, random)),
+        budget_(problem) {}
 
   std::vector<Outcome> run(const Progress& progress) && {
     const std::size_t report_every = problem_.jobs.size() / 200 + 1;
@@ -31,13 +34,11 @@ class EventLoop {
       Events events{.freed = free_nodes(done)};
       for (; arrived_ < problem_.jobs.size() && problem_.jobs[arrived_].ready <= now; ++arrived_) {
         state_.admit(arrived_);
+        if (state_.outcomes()[arrived_].fate != Fate::kWaiting && budget_.permits(arrived_)) offer_to_cloud(arrived_);
         events.arrived = true;
       }
       if (events.arrived || events.freed || now >= wake) wake = policy_->schedule(events);
-      while (next_burst() <= now) {
-        state_.send_to_cloud(oldest_);
-        if (next_burst() > now) wake = policy_->schedule({.freed = true});
-      }
+      if (next_burst() <= now && send_overdue()) wake = policy_->schedule({.freed = true});
       if (progress && arrived_ + finished_ >= 2 * next_report) {
         next_report += report_every;
         progress(static_cast<double>(arrived_ + finished_) / static_cast<double>(2 * problem_.jobs.size()));
@@ -52,14 +53,32 @@ class EventLoop {
 
  private:
   /// When the longest-waiting job that may burst will have waited too long.
-  Seconds next_burst() {
-    if (!problem_.burst_after) return kNever;
-    for (; oldest_ < arrived_; ++oldest_) {
-      if (state_.outcomes()[oldest_].fate == Fate::kWaiting && problem_.shape_of(oldest_).may_burst) {
-        return problem_.jobs[oldest_].ready + *problem_.burst_after;
-      }
+  Seconds next_overdue() {
+    for (; problem_.burst && oldest_ < arrived_; ++oldest_) {
+      if (state_.outcomes()[oldest_].fate == Fate::kWaiting && budget_.permits(oldest_))
+        return problem_.jobs[oldest_].ready + problem_.burst->after;
     }
     return kNever;
+  }
+
+  Seconds next_burst() {
+    return std::min(next_overdue(), refused_.empty() ? kNever : std::max(state_.now(), budget_.next_relief()));
+  }
+
+  /// A job that the month's cap does not cover keeps its place in the queue, and is offered again.
+  bool offer_to_cloud(JobIndex job) {
+    if (state_.outcomes()[job].completed()) return false;
+    const bool taken = budget_.take(job, state_.now());
+    taken ? state_.send_to_cloud(job) : refused_.push_back(job);
+    return taken;
+  }
+
+  /// Returns whether any job left.
+  bool send_overdue() {
+    bool left = false;
+    for (const JobIndex job : std::exchange(refused_, {})) left |= offer_to_cloud(job);
+    for (; next_overdue() <= state_.now(); ++oldest_) left |= offer_to_cloud(oldest_);
+    return left;
   }
 
   /// Returns whether any nodes came free.
@@ -91,6 +110,8 @@ class EventLoop {
   SchedulerState state_;
   std::unique_ptr<Policy> policy_;
   std::priority_queue<Rest, std::vector<Rest>, std::greater<>> resting_;  // finished jobs whose nodes are not yet free
+  BurstBudget budget_;
+  std::vector<JobIndex> refused_;
   JobIndex arrived_ = 0;
   JobIndex oldest_ = 0;
   std::size_t finished_ = 0;

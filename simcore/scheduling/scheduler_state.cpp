@@ -86,15 +86,13 @@ void SchedulerState::admit(JobIndex job) {
   const Shape& shape = problem_.shape_of(job);
   if (std::ranges::any_of(shape.ways, [&](const Request& way) { return caps_.could_ever_allow(job, way); })) {
     queue_.push(job);
-  } else if (shape.may_burst && problem_.burst_after) {
-    outcomes_[job] = {now_, now_, 0, Fate::kBurst};
   } else {
     outcomes_[job].fate = shape.ways.empty() ? Fate::kTooLarge : Fate::kOverCap;
   }
 }
 
 void SchedulerState::send_to_cloud(JobIndex job) {
-  queue_.remove(job);
+  if (outcomes_[job].fate == Fate::kWaiting) queue_.remove(job);
   outcomes_[job] = {now_, now_, 0, Fate::kBurst};
 }
 

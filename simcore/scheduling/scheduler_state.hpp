@@ -55,7 +55,7 @@ class SchedulerState {
 
   // For the event loop.
   void set_time(Seconds now);
-  /// Queues the job, unless it can never run here.
+  /// Queues the job, unless it can never run here. Its fate then says why, until the cloud takes it.
   void admit(JobIndex job);
   void send_to_cloud(JobIndex job);
   /// The job is done, and its outcome final. Its nodes stay taken until `release`.

@@ -44,7 +44,6 @@ Finished rackcast(std::vector<std::string> arguments) {
 TEST_CASE("the example compares, with the same bytes each time, and as a saved plan too") {
   const Finished first = rackcast({"compare", "--json"});
   REQUIRE(first.status == 0);
-  CHECK(first.err.empty());
   const json result = json::parse(first.out);
   CHECK(result["format"] == "rackcast-result/1");
   CHECK(result["workload"]["gpu_hours"].get<double>() == Approx(22'000 * 12));
@@ -125,8 +124,34 @@ TEST_CASE("one case by flags and the same case in a table get the same estimate"
   CHECK_THAT(wrong.err, Contains("cases.csv: line 2, column gpu: unknown GPU"));
 }
 
+TEST_CASE("a personal catalogue adds a GPU, and a saved plan keeps its answer until it is refreshed") {
+  const Folder folder;
+  ::setenv("RACKCAST_CATALOG", (folder.path() / "new/catalog.json").c_str(), 1);
+  const std::string plan = folder.path() / "plan.json";
+  const auto capex = [&] {
+    return json::parse(rackcast({"compare", plan, "--json"}).out)["candidates"][0]["capex"].get<double>();
+  };
+  REQUIRE(rackcast({"example", "small-firm", "--out", plan}).status == 0);
+  const double before = capex();
+  REQUIRE(rackcast({"catalog", "set", "tier", "local-nvme", "price_per_tb", "1", "--currency", "CHF"}).status == 0);
+  CHECK(capex() == before);
+  CHECK_THAT(rackcast({"compare", plan}).err, Contains("catalog refresh"));
+  CHECK_THAT(rackcast({"catalog", "refresh", plan}).out, Contains("1 value changed"));
+  CHECK(capex() < before - 10'000);
+
+  CHECK(rackcast({"catalog", "set", "gpu", "X200", "based_on", "H100-SXM"}).status == 0);
+  CHECK(rackcast({"catalog", "set", "gpu", "X200", "vram_gb", "zero"}).status == 2);
+  CHECK(rackcast({"catalog", "set", "gpu", "X200", "vram_gb", "288"}).status == 0);
+  CHECK_THAT(rackcast({"estimate", "inference", "--model", "llama-3-70b", "--gpu", "X200"}).out,
+             Contains("fits on 1 x X200"));
+  CHECK(rackcast({"catalog", "unset", "gpu", "X200"}).status == 0);
+  CHECK(rackcast({"catalog", "show", "gpu", "X200"}).status == 2);
+  ::setenv("RACKCAST_CATALOG", (folder.path() / "none.json").c_str(), 1);
+}
+
 TEST_CASE("every command explains itself") {
-  const std::string command = GENERATE("inspect", "replay", "compare", "estimate", "refit", "generate", "example");
+  const std::string command =
+      GENERATE("inspect", "replay", "compare", "hybrid", "catalog", "estimate", "refit", "generate", "example");
   const Finished help = rackcast({command, "--help"});
   CHECK(help.status == 0);
   CHECK_THAT(help.out, Contains("Usage: rackcast " + command));

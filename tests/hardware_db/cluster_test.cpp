@@ -1,4 +1,5 @@
 #include "hardware_db/bill_of_materials.hpp"
+#include "hardware_db/racks.hpp"
 #include "tests/support/helpers.hpp"
 
 namespace rackcast::test {
@@ -83,7 +84,10 @@ TEST_CASE("four HGX H100 nodes on InfiniBand come to a hand-counted bill") {
   CHECK(quantity_of(bill, "fibre") == 32);
   CHECK(quantity_of(bill, "Rack") == 4);  // two such nodes would pass an air-cooled rack's 17.5 kW
   const double network = 37'692.5 + 16 * 1218.5 + 32 * 875 + 32 * 155 + 1000;
-  CHECK(total(bill).amount() == Approx(4 * 250'141.80 + 15'000 + network + 100 * 1250 + 4 * 2622 + 8 * 2971));
+  const double storage_network = 8 * 659 + 15'500 + 8 * 325;
+  const double service = 2 * 15'000 + 16 * 10;  // management and login nodes, and management cables
+  CHECK(total(bill).amount() ==
+        Approx(4 * 250'141.80 + service + network + storage_network + 100 * 1250 + 4 * 2622 + 8 * 2971));
 }
 
 TEST_CASE("one card in one host needs no fabric and no rack") {
@@ -103,7 +107,7 @@ TEST_CASE("broken limits say by how much") {
   const Cluster cluster = resolve_cluster({{{"B200", 8, 1}, {"MI355X", 8, 1}}, "roce-100"}, catalog());
   const std::string text =
       joined(broken_limits(cluster, resolve_site({.max_it_kw = 20, .max_rack_kw = 14.5}, "EUR", catalog())));
-  CHECK_THAT(text, Contains("30.2 kW is 10.2 kW over the room's 20.0 kW"));  // 14.3 + 15 + switches and management
+  CHECK_THAT(text, Contains("30.8 kW is 10.8 kW over the room's 20.0 kW"));  // 14.3 + 15 + switches and management
   CHECK_THAT(text, Contains("MI355X node draws 15.0 kW, which is 500 W over") && !Contains("B200 node"));
   CHECK_THAT(text, Contains("needs direct liquid cooling"));
 }

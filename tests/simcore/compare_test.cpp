@@ -56,8 +56,10 @@ TEST_CASE("the cost of owning follows a hand calculation") {
 TEST_CASE("renting the same GPUs costs their list price, and meets owning at the break-even") {
   Plan plan = plan_for("llm-training", {cluster("a", 1)});
   plan.cloud = {"Azure", "eastus", {"H100-SXM"}};
+  plan.cloud.spot_share = 0;
+  plan.cloud.commitments = false;
   const CandidateResult half = compared(plan, steady(1000, 8, 0.999, 2)).candidates[0];
-  CHECK(item(half.cloud_items, "Instances") == Approx(98.32 * 43'800 / 2));
+  CHECK(item(half.cloud_items, "Instances on demand") == Approx(98.32 * 43'800 / 2));
   CHECK(item(half.cloud_items, "Storage") == Approx(100 * 23 * 60));
   const CandidateResult even =
       compared(plan, steady(1000, 8, 0.999 * 2 * half.break_even_utilization, 2)).candidates[0];
@@ -72,8 +74,8 @@ TEST_CASE("break-even reproduces Lenovo's published case") {
 
 TEST_CASE("the answer is to rent at low use and to own at high use") {
   const Plan plan = plan_for("llm-finetune", {cluster("a")});
-  CHECK_THAT(joined(compared(plan, steady(30, 8, 1, 24)).recommendation), Contains("renting is cheaper"));
-  CHECK_THAT(joined(compared(plan, steady(2400, 8, 3.4, 1)).recommendation), Contains("owning is cheaper"));
+  CHECK_THAT(joined(compared(plan, steady(30, 8, 1, 24)).recommendation), Contains("Rent: "));
+  CHECK_THAT(joined(compared(plan, steady(2400, 8, 3.4, 1)).recommendation), Contains("Buy: "));
 }
 
 TEST_CASE("the cloud uses the nearest region, and marks a price that it has to estimate") {
@@ -89,9 +91,11 @@ TEST_CASE("the cloud uses the nearest region, and marks a price that it has to e
 
 TEST_CASE("bursting caps the wait, takes what can never fit, and is paid for") {
   Candidate hybrid = cluster("hybrid", 1);
-  hybrid.burst_after_hours = 4;
+  hybrid.burst = {4};
   Plan plan = plan_for("llm-training", {cluster("own", 1), hybrid});
   plan.cloud = {"Azure", "eastus", {"H100-SXM"}};
+  plan.cloud.egress_gb_per_gpu_hour = 0;
+  plan.workload.classes = {{.id = "llm-training", .values{{"dataset_tb", 0}}}};
   const Comparison result = compared(plan, trace_of("submit_h,runtime_h,gpus\n0,10,8\n1,10,8\n8,10,8\n8760,1,16\n"));
   const CandidateResult& own = result.candidates[0];
   const CandidateResult& burst = result.candidates[1];

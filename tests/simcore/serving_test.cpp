@@ -112,7 +112,8 @@ TEST_CASE("a service takes its GPUs from the jobs, and its tokens bear their sha
   CHECK(service.cost_per_million_output_tokens ==
         Approx(service.cost.amount() / (0.5 * service.output_tokens_per_s * 5 * 8760 * 3600 / 1e6)));
   CHECK(service.cost_per_million_tokens == Approx(service.cost_per_million_output_tokens * 256 / 1280));
-  CHECK(result.cloud_items.back().amount == comparison.cloud_services.at(0).cost);
+  CHECK(std::ranges::find(result.cloud_items, "Services", &CostItem::name)->amount.amount() ==
+        Approx(comparison.cloud_services.at(0).cost.amount()));
   CHECK(comparison.cloud_services.at(0).cost.amount() > 5 * 8760);
 }
 

@@ -11,6 +11,7 @@
 #include <QListWidget>
 #include <QPlainTextEdit>
 #include <QPushButton>
+#include <QTabWidget>
 #include <QTest>
 #include <csignal>
 
@@ -173,6 +174,27 @@ TEST_CASE_METHOD(Session, "classes, their rules and services are edited in the w
   const CandidateResult after = results().candidates.at(0);
   CHECK(after.busy_gpu_hours < 0.9 * before);  // LLM training gains more from an H100 than vision does
   CHECK(after.services.at(0).gpus > 0);
+}
+
+TEST_CASE_METHOD(Session, "a price typed into the catalogue counts at once, and saving keeps the results fresh") {
+  window.open_file(write_plan());
+  const double before = results().candidates.at(0).capex.amount();
+  go_to("Catalogue");
+  click("Add a figure");
+  type<QLineEdit>("Id 1", "H100-SXM");
+  trigger("compare");
+  CHECK(results().candidates.at(0).capex.amount() < 0.7 * before);
+  REQUIRE(window.save_as((folder.path() / "saved.json").c_str()));
+  CHECK(window.document().plan().prices);
+  CHECK(find<QLabel>("results_status") == nullptr);
+}
+
+TEST_CASE_METHOD(Session, "the window finds the cheapest number of nodes to own") {
+  window.open_file(write_plan());
+  REQUIRE(results().candidates.size() == 1);
+  window.results().findChild<QTabWidget*>()->setCurrentIndex(5);
+  click("Vary its nodes");
+  CHECK_THAT(label("hybrid_summary"), Contains("own nothing and rent it all"));
 }
 
 TEST_CASE_METHOD(Session, "a backtest runs from the window") {

@@ -34,9 +34,7 @@ BacktestPage::BacktestPage(PlanDocument& document)
     show_text(stale_, asked_ && asked_ != question() ? tr("The plan has changed since this replay.") : QString());
   });
   connect(&runner_, &CommandRunner::answered, this, &BacktestPage::show_result);
-  connect(&runner_, &CommandRunner::failed, this, [this](const QString& message) {
-    refill(result_)->addWidget(make_label(message, Tone::kError), 0, Qt::AlignTop);
-  });
+  show_failures(runner_, result_);
 }
 
 Plan BacktestPage::question() const {

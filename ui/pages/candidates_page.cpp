@@ -92,14 +92,14 @@ void CandidatesPage::update_purchase() {
   const Plan& plan = document_.plan();
   try {
     if (const auto index = chosen()) {
-      const Purchase purchase = price_purchase(plan, plan.candidates[*index], Catalog::built_in());
+      const Purchase purchase = price_purchase(plan, plan.candidates[*index], document_.catalog());
       const auto count = [](int number, const char* noun) {
         return qt(counted(static_cast<std::size_t>(number), noun));
       };
       summary = tr("%1 to buy  ·  %2 in %3 and %4  ·  %5 kW at nameplate")
                     .arg(qt(in_words(total(purchase.bill), plan.currency.value_or(kDefaultCurrency))),
                          count(purchase.cluster.gpus(), "GPU"), count(purchase.cluster.nodes(), "node"),
-                         count(purchase.racks, "rack"), qt(grouped(purchase.cluster.nameplate() / kKilowatt, 1)));
+                         count(count_racks(purchase.racks), "rack"), qt(grouped(purchase.nameplate / kKilowatt, 1)));
       limits = purchase.violations;
       limits.insert(limits.end(), purchase.cluster.warnings.begin(), purchase.cluster.warnings.end());
     }
@@ -144,7 +144,7 @@ void CandidatesPage::build_form() {
                       Qt::AlignTop);
     return;
   }
-  const Catalog& catalog = Catalog::built_in();
+  const Catalog& catalog = document_.catalog();
   const auto candidate = [row = *index](Plan& plan) -> Candidate& { return plan.candidates.at(row); };
   const auto cluster = at(candidate, &Candidate::cluster);
   const QString listed_price = tr("catalogue");
@@ -166,6 +166,18 @@ void CandidatesPage::build_form() {
             form.number(at(group, &NodeGroupSpec::price), {0, 1e13}, listed_price)};
       });
 
+  form.list(at(cluster, &ClusterSpec::nodes),
+            {tr("GPU slots in a node"), tr("Filled in year"), tr("Power cap (W a GPU)"), tr("Owned already")}, {},
+            NodeGroupSpec{}, 1, [&](auto group) {
+              return std::vector{form.number(at(group, &NodeGroupSpec::gpu_slots), {1, 72}, tr("none to spare")),
+                                 form.number(at(group, &NodeGroupSpec::fill_year), {2, 30}, tr("never")),
+                                 form.number(at(group, &NodeGroupSpec::power_cap_w), {1, 1e4}, tr("no cap")),
+                                 form.flag(at(group, &NodeGroupSpec::owned), {})};
+            });
+  form.row(tr("Management nodes"),
+           form.number(at(cluster, &ClusterSpec::management_nodes), {0, 1000}, tr("usual for the size")));
+  form.row(tr("Login nodes"), form.number(at(cluster, &ClusterSpec::login_nodes), {0, 1000}, tr("usual for the size")));
+
   form.section(tr("Fabric"));
   form.row(tr("Type"), form.choice(at(cluster, &ClusterSpec::fabric), named_choices(catalog.fabrics),
                                    tr("Default (InfiniBand NDR)")));
@@ -174,16 +186,34 @@ void CandidatesPage::build_form() {
   form.row(tr("Oversubscription"), form.number(at(cluster, &ClusterSpec::oversubscription), {1, 16}, tr("none")));
 
   form.section(tr("Storage"));
-  form.list(at(cluster, &ClusterSpec::storage), {tr("Tier"), tr("Capacity (TB)"), tr("Price a TB")},
+  form.list(at(cluster, &ClusterSpec::storage), {tr("Tier"), tr("Capacity (TB)"), tr("Price a TB"), tr("Owned")},
             tr("Add a storage tier"), StorageSpec{"object", 500}, 0, [&](auto tier) {
               return std::vector{form.choice(at(tier, &StorageSpec::tier), named_choices(catalog.tiers)),
                                  form.number(at(tier, &StorageSpec::tb), {0.1, 1e7}),
-                                 form.number(at(tier, &StorageSpec::price_per_tb), {0, 1e9}, listed_price)};
+                                 form.number(at(tier, &StorageSpec::price_per_tb), {0, 1e9}, listed_price),
+                                 form.flag(at(tier, &StorageSpec::owned), {})};
             });
+  Choices storage_fabrics = named_choices(catalog.fabrics);
+  storage_fabrics.emplace_back(kSharedFabric, tr("The compute fabric"));
+  form.row(tr("Storage network"),
+           form.choice(at(cluster, &ClusterSpec::storage_fabric), storage_fabrics, tr("Default (its own 100GbE)")));
 
   form.section(tr("Peaks and small jobs"));
-  form.row(tr("Burst after waiting (hours)"),
-           form.number(at(candidate, &Candidate::burst_after_hours), {0, 1e5}, tr("never use the cloud")));
+  const bool bursts = document_.plan().candidates[*index].burst.has_value();
+  const auto set_burst = [candidate](Plan& plan, const std::string& on) {
+    candidate(plan).burst = on.empty() ? std::nullopt : std::optional(BurstRule{});
+  };
+  form.row(tr("Jobs that wait long"), form.choice_box(bursts ? "burst" : "", {{"burst", tr("Go to the cloud")}},
+                                                      tr("Keep waiting"), set_burst, true));
+  if (bursts) {
+    const auto rule = [candidate](Plan& plan) -> BurstRule& {
+      auto& burst = candidate(plan).burst;
+      return burst ? *burst : burst.emplace();
+    };
+    form.row(tr("After waiting (hours)"), form.number(at(rule, &BurstRule::after_wait_hours), {0, 1e5}));
+    form.row(tr("Most rent a month"), form.number(at(rule, &BurstRule::monthly_cap), {0, 1e13}, tr("no cap")));
+    form.row(tr("Accounts that may"), form.words(at(rule, &BurstRule::accounts), tr("all")));
+  }
   add_sharing(form, *index);
   column->addStretch();
 }

@@ -52,7 +52,7 @@ class CaseForm {
   }
 
   void add_hardware() {
-    const Catalog& catalog = Catalog::built_in();
+    const Catalog& catalog = form_.catalog();
     form_.section(tr("Hardware"));
     choice(tr("GPU"), "gpu", plain_choices(catalog.gpus.ids()), {});
     number(tr("GPUs"), "gpus", 131'072, tr("the fewest that do"));

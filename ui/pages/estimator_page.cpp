@@ -18,12 +18,6 @@
 namespace rackcast::ui {
 namespace {
 
-void show_failures(CommandRunner& runner, QScrollArea* area) {
-  QObject::connect(&runner, &CommandRunner::failed, area, [area](const QString& message) {
-    refill(area)->addWidget(make_label(message, Tone::kError), 0, Qt::AlignTop);
-  });
-}
-
 class QuestionTab : public QWidget {
  public:
   QuestionTab(Subject subject, Fields::Values values) : subject_(subject), values_(std::move(values)) {

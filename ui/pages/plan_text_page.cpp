@@ -47,8 +47,7 @@ void PlanTextPage::show_plan() {
 
 void PlanTextPage::take_text() {
   try {
-    Plan typed =
-        parse_plan(editor_->toPlainText().toStdString(), "The text", folder_of(document_), Catalog::built_in());
+    Plan typed = parse_plan(editor_->toPlainText().toStdString(), "The text", folder_of(document_), document_.base());
     show_text(error_, {});
     taking_ = true;
     document_.restructure([&](Plan& plan) { plan = std::move(typed); });

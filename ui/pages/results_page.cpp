@@ -7,7 +7,9 @@
 #include <QScrollArea>
 #include <QTabWidget>
 
+#include "simcore/planning/money_report.hpp"
 #include "ui/charts.hpp"
+#include "ui/pages/hybrid_tab.hpp"
 #include "ui/theme.hpp"
 #include "ui/widgets/text_table_view.hpp"
 
@@ -21,13 +23,19 @@ ResultsPage::ResultsPage(PlanDocument& document)
       summary_(make_scroll_area()),
       charts_(make_scroll_area()),
       costs_(make_scroll_area()),
-      assumptions_(make_scroll_area()) {
+      years_(make_scroll_area()),
+      facility_(make_scroll_area()),
+      assumptions_(make_scroll_area()),
+      hybrid_(new HybridTab(document)) {
   error_->setObjectName("results_error");
   status_->setObjectName("results_status");
   tabs_->setDocumentMode(true);
   tabs_->addTab(summary_, tr("Summary"));
   tabs_->addTab(charts_, tr("Charts"));
   tabs_->addTab(costs_, tr("Costs"));
+  tabs_->addTab(years_, tr("Year by year"));
+  tabs_->addTab(facility_, tr("Facility"));
+  tabs_->addTab(hybrid_, tr("Own or burst"));
   tabs_->addTab(assumptions_, tr("Assumptions"));
   auto* layout = new QVBoxLayout(this);
   layout->setContentsMargins({});
@@ -48,6 +56,15 @@ ResultsPage::ResultsPage(PlanDocument& document)
     update_status();
   });
   connect(&document, &PlanDocument::changed, this, &ResultsPage::update_status);
+  // Saving writes the prices into the plan, and those are the ones that the results had.
+  connect(&document, &PlanDocument::saved, this, [this] {
+    for (Plan* plan : {&shown_plan_, &running_plan_}) {
+      if (plan->prices == prices_before_) plan->prices = document_.plan().prices;
+    }
+    prices_before_ = document_.plan().prices;
+    update_status();
+  });
+  connect(&document, &PlanDocument::changed, this, [this] { prices_before_ = document_.plan().prices; });
   connect(&document, &PlanDocument::opened, this, [this] {
     runner_.cancel();
     comparison_.reset();
@@ -55,6 +72,8 @@ ResultsPage::ResultsPage(PlanDocument& document)
     update_status();
   });
 }
+
+CommandRunner& ResultsPage::hybrid_runner() { return hybrid_->runner(); }
 
 void ResultsPage::run() {
   show_text(error_, {});
@@ -122,13 +141,19 @@ void ResultsPage::show_charts(const Comparison& comparison) {
 void ResultsPage::show_details(const Comparison& comparison) {
   QVBoxLayout* column = refill(costs_);
   add_table(column, cost_table(comparison));
+  add_table(column, own_or_rent_table(comparison));
   add_table(column, cloud_table(comparison));
+  QVBoxLayout* years = refill(years_);
+  QVBoxLayout* facility = refill(facility_);
+  add_table(facility, facility_table(comparison));
   for (const CandidateResult& candidate : comparison.candidates) {
-    TextTable bill = bill_table(candidate.bill_of_materials, comparison.currency);
-    bill.title += ": " + candidate.name;
-    if (!candidate.error) add_table(column, bill);
+    if (candidate.error) continue;
+    add_table(column, bill_table(candidate, comparison.currency));
+    add_table(years, growth_table(candidate));
+    add_table(years, cash_flow_table(candidate, comparison.currency));
+    add_table(facility, rack_table(candidate));
   }
-  column->addStretch();
+  for (QVBoxLayout* each : {column, years, facility}) each->addStretch();
 
   column = refill(assumptions_);
   column->addWidget(

@@ -13,6 +13,8 @@ class QTabWidget;
 
 namespace rackcast::ui {
 
+class HybridTab;
+
 /// Runs the comparison, and shows it.
 class ResultsPage : public QWidget {
   Q_OBJECT
@@ -22,6 +24,7 @@ class ResultsPage : public QWidget {
 
   void run();
   [[nodiscard]] CommandRunner& runner() { return runner_; }
+  [[nodiscard]] CommandRunner& hybrid_runner();
   [[nodiscard]] const std::optional<Comparison>& comparison() const { return comparison_; }
 
  private:
@@ -34,10 +37,12 @@ class ResultsPage : public QWidget {
   CommandRunner runner_;
   std::optional<Comparison> comparison_;
   Plan running_plan_, shown_plan_;
+  std::optional<KeptPrices> prices_before_;  // the next save
   QLabel* status_;
   QLabel* error_;
   QTabWidget* tabs_;
-  QScrollArea *summary_, *charts_, *costs_, *assumptions_;
+  QScrollArea *summary_, *charts_, *costs_, *years_, *facility_, *assumptions_;
+  HybridTab* hybrid_;
 };
 
 }  // namespace rackcast::ui

@@ -4,7 +4,6 @@
 #include <QLabel>
 #include <QScrollArea>
 
-#include "hardware_db/support/text.hpp"
 #include "ui/theme.hpp"
 #include "ui/widgets/plan_form.hpp"
 
@@ -13,20 +12,13 @@ namespace rackcast::ui {
 SitePage::SitePage(PlanDocument& document) : document_(document) {
   std::tie(left_, right_) = make_columns(this);
   connect(&document, &PlanDocument::restructured, this, &SitePage::build_site);
-  connect(&document, &PlanDocument::restructured, this, &SitePage::build_cloud_and_scheduler);
+  connect(&document, &PlanDocument::restructured, this, &SitePage::build_scheduler);
 }
 
 void SitePage::build_site() {
-  const Catalog& catalog = Catalog::built_in();
+  const Catalog& catalog = document_.catalog();
   QVBoxLayout* column = refill(left_);
   PlanForm form(document_, column);
-  form.section(tr("Plan"), tr("Every price that you type is in this currency, without tax."));
-  form.row(tr("Title"), form.text(at(&Plan::name)));
-  form.row(tr("Currency"), form.choice(at(&Plan::currency), plain_choices(catalog.currencies.ids()),
-                                       tr("Default (%1)").arg(kDefaultCurrency)));
-  form.row(tr("Service life (years)"), form.number(at(&Plan::years), {0.1, 30}, QString::number(kDefaultYears)));
-  form.row(tr("Purchase budget"), form.number(at(&Plan::budget), {0, 1e15}, tr("no limit")));
-
   const auto site = at(&Plan::site);
   form.section(tr("Room"));
   form.row(tr("Country"),
@@ -35,54 +27,27 @@ void SitePage::build_site() {
            form.choice(at(site, &SiteSpec::cooling), named_choices(catalog.cooling), tr("Default (air)")));
   form.row(tr("Room limit (kW)"), form.number(at(site, &SiteSpec::max_it_kw), {0.1, 1e7}, tr("no limit")));
   form.row(tr("Rack limit (kW)"), form.number(at(site, &SiteSpec::max_rack_kw), {1, 1e4}, tr("usual for the cooling")));
+  form.row(tr("Most racks"), form.number(at(site, &SiteSpec::max_racks), {1, 1e5}, tr("no limit")));
+  form.row(tr("Units in a rack"), form.number(at(site, &SiteSpec::rack_units), {4, 60}, "42"));
+  form.row(tr("Rack limit (kg)"),
+           form.number(at(site, &SiteSpec::max_rack_kg), {10, 1e4}, QString::number(catalog.rules.rack_kg.value())));
   form.row(tr("PUE"), form.number(at(site, &SiteSpec::pue), {1, 5}, tr("usual for the cooling")));
   const QString usual = tr("usual for the country");
   form.row(tr("Electricity, a kWh"), form.number(at(site, &SiteSpec::electricity_per_kwh), {0, 1e6}, usual));
   form.row(tr("Space, a kW-month"), form.number(at(site, &SiteSpec::space_per_kw_month), {0, 1e9}, usual));
   form.row(tr("Staff, a person-year"), form.number(at(site, &SiteSpec::staff_per_year), {0, 1e11}, usual));
+  form.row(tr("Grid carbon (g a kWh)"), form.number(at(site, &SiteSpec::grid_g_per_kwh), {0, 2000}, usual));
+  form.row(tr("Link to the cloud (Gb/s)"), form.number(at(site, &SiteSpec::internet_gbps), {0.001, 1e4}, "10"));
+  form.add(form.flag(at(site, &SiteSpec::own_room), tr("Our own room: buy the cooling plant, and pay no colocation")));
 
-  form.section(tr("Failures"));
-  const auto set_failures = [](Plan& plan, const std::string& on) {
-    plan.failures = on.empty() ? std::nullopt : std::optional(FailureSpec{});
-  };
-  form.row(tr("Nodes"),
-           form.choice_box(document_.plan().failures ? "fail" : "", {{"fail", tr("Fail at random; jobs restart")}},
-                           tr("Never fail"), set_failures, true));
-  if (document_.plan().failures) {
-    const auto failures = [](Plan& plan) -> FailureSpec& {
-      return plan.failures ? *plan.failures : plan.failures.emplace();
-    };
-    form.row(tr("In 1,000 node-days"), form.number(at(failures, &FailureSpec::per_1000_node_days), {0, 1000},
-                                                   QString::number(catalog.rules.failures_per_1000_node_days.value())));
-    form.row(tr("Restart (minutes)"), form.number(at(failures, &FailureSpec::restart_minutes), {0, 10'000}));
-    form.row(tr("Seed"), form.number(at(failures, &FailureSpec::seed), {0, 2e9}));
-  }
   column->addStretch();
 }
 
-void SitePage::build_cloud_and_scheduler() {
-  const Catalog& catalog = Catalog::built_in();
+void SitePage::build_scheduler() {
+  const Catalog& catalog = document_.catalog();
   const Plan& plan = document_.plan();
-  const std::string provider = plan.cloud.provider.value_or(kDefaultProvider);
   QVBoxLayout* column = refill(right_);
   PlanForm form(document_, column);
-  form.section(tr("Cloud"), tr("For renting instead of buying, and for bursting."));
-  const auto set_provider = [](Plan& p, const std::string& id) {
-    p.cloud = {.provider = id, .discount = p.cloud.discount};
-  };
-  form.row(tr("Provider"), form.choice_box(provider, plain_choices(catalog.providers.ids()), {}, set_provider, true));
-  form.row(tr("Region"), form.choice(at(&Plan::cloud, &CloudSpec::region), plain_choices(regions_of(provider, catalog)),
-                                     tr("Nearest the site")));
-  Choices gpus = plain_choices(gpus_of(provider, catalog));
-  const std::string rented = listed(plan.cloud.gpus, "or");
-  if (plan.cloud.gpus.size() > 1) gpus.emplace_back(rented, qt(rented));
-  form.row(tr("GPU to rent"),
-           form.choice_box(rented, gpus, tr("Cheapest for each job"),
-                           [rented, several = plan.cloud.gpus](Plan& p, const std::string& id) {
-                             p.cloud.gpus = id == rented ? several : std::vector<std::string>(id.empty() ? 0 : 1, id);
-                           }));
-  form.row(tr("Discount (0 to 0.99)"), form.number(at(&Plan::cloud, &CloudSpec::discount), {0, 0.99}, tr("none")));
-
   const auto config = at(&Plan::scheduler, &SchedulerSpec::config);
   form.section(tr("Scheduler"),
                tr("Accounts, caps, QoS, partitions and timers come from a Slurm folder, or from the plan's text."));
@@ -107,6 +72,20 @@ void SitePage::build_cloud_and_scheduler() {
   }
   form.add(form.flag(at(&Plan::scheduler, &SchedulerSpec::keep_gpu_types),
                      tr("Jobs keep to the type of GPU that they asked for")));
+
+  form.section(tr("Failures"));
+  const auto set_failures = [](Plan& p, const std::string& on) {
+    p.failures = on.empty() ? std::nullopt : std::optional(FailureSpec{});
+  };
+  form.row(tr("Nodes"), form.choice_box(plan.failures ? "fail" : "", {{"fail", tr("Fail at random; jobs restart")}},
+                                        tr("Never fail"), set_failures, true));
+  if (plan.failures) {
+    const auto failures = [](Plan& p) -> FailureSpec& { return p.failures ? *p.failures : p.failures.emplace(); };
+    form.row(tr("In 1,000 node-days"), form.number(at(failures, &FailureSpec::per_1000_node_days), {0, 1000},
+                                                   QString::number(catalog.rules.failures_per_1000_node_days.value())));
+    form.row(tr("Restart (minutes)"), form.number(at(failures, &FailureSpec::restart_minutes), {0, 10'000}));
+    form.row(tr("Seed"), form.number(at(failures, &FailureSpec::seed), {0, 2e9}));
+  }
   column->addStretch();
 }
 

@@ -8,7 +8,7 @@ class QScrollArea;
 
 namespace rackcast::ui {
 
-/// All that the candidates share: money, the room, the cloud and the scheduler.
+/// All that the candidates share: the room, the scheduler and failures.
 class SitePage : public QWidget {
   Q_OBJECT
 
@@ -17,7 +17,7 @@ class SitePage : public QWidget {
 
  private:
   void build_site();
-  void build_cloud_and_scheduler();
+  void build_scheduler();
 
   PlanDocument& document_;
   QScrollArea* left_;

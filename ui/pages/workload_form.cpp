@@ -12,20 +12,12 @@ namespace {
 
 QString tr(const char* text) { return QObject::tr(text); }
 
-std::vector<std::string> items_of(const std::string& text) {
-  std::vector<std::string> items;
-  for (const auto item : split(text, ',')) {
-    if (!trimmed(item).empty()) items.emplace_back(trimmed(item));
-  }
-  return items;
-}
-
 void add_reading(PlanForm& form, const ReadOptions& options) {
   const auto reading = at(&Plan::workload, &WorkloadSpec::reading);
   QStringList map;
-  QStringList columns;
+
   for (const auto& [field, column] : options.map) map << qt(field) + '=' + qt(column);
-  for (const std::string& column : options.columns) columns << qt(column);
+
   form.section(tr("Reading the files"), tr("Most files need none of this. The audit says when one does."));
   form.row(tr("Column map"), form.text_box(map.join(", ").toStdString(), "submit=created:ms, gpus=cards",
                                            [=](Plan& plan, const std::string& text) {
@@ -35,9 +27,7 @@ void add_reading(PlanForm& form, const ReadOptions& options) {
                                                reading(plan).map[std::string(trimmed(field))] = trimmed(column);
                                              }
                                            }));
-  form.row(tr("Columns, if no header"),
-           form.text_box(columns.join(", ").toStdString(), "JobID, Submit, Start, …",
-                         [=](Plan& plan, const std::string& text) { reading(plan).columns = items_of(text); }));
+  form.row(tr("Columns, if no header"), form.words(at(reading, &ReadOptions::columns), "JobID, Submit, Start, …"));
   form.row(tr("Time zone"), form.text(at(reading, &ReadOptions::time_zone), tr("UTC, or as in Europe/Zurich")));
   form.row(tr("Date order"), form.choice(at(reading, &ReadOptions::date_order),
                                          {{"dmy", tr("Day first")}, {"mdy", tr("Month first")}}, tr("From the file")));
@@ -98,7 +88,7 @@ std::vector<std::filesystem::path> choose_traces(QWidget* parent) {
 
 void build_workload_form(PlanForm& form, PlanDocument& document) {
   const WorkloadSpec& shown = document.plan().workload;
-  const Catalog& catalog = Catalog::built_in();
+  const Catalog& catalog = document.catalog();
   const Choices classes = class_choices(shown);
   const auto use_files = [&document] {
     const auto paths = choose_traces(nullptr);
@@ -143,6 +133,7 @@ void build_workload_form(PlanForm& form, PlanDocument& document) {
 
   form.section(tr("Adjustments"));
   form.row(tr("Demand, times today's"), form.number(at(workload, &WorkloadSpec::demand_factor), {0.01, 100}));
+  form.row(tr("Growth a year (0.1 is 10%)"), form.number(at(workload, &WorkloadSpec::growth), {-0.5, 2}));
   form.add(form.flag(at(workload, &WorkloadSpec::gpu_jobs_only), tr("Leave out jobs that use no GPU")));
   form.add(form.flag(at(workload, &WorkloadSpec::anonymise), tr("Anonymise users, accounts and jobs")));
 }

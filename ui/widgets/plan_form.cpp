@@ -11,6 +11,7 @@
 #include <QScrollArea>
 #include <QWheelEvent>
 
+#include "hardware_db/support/text.hpp"
 #include "ui/theme.hpp"
 
 namespace rackcast::ui {
@@ -49,7 +50,8 @@ class NumberBox : public Unscrollable<QDoubleSpinBox> {
   }
   QValidator::State validate(QString& text, int& /*position*/) const override {
     if (text.isEmpty()) return optional_ ? QValidator::Acceptable : QValidator::Intermediate;
-    if (std::ranges::any_of(text, [](QChar c) { return c.isLetter() || c == '-'; })) return QValidator::Invalid;
+    if (std::ranges::any_of(text, [this](QChar c) { return c.isLetter() || (c == '-' && least_ >= 0); }))
+      return QValidator::Invalid;
     bool is_number = false;
     const double value = locale().toDouble(text.trimmed(), &is_number);
     return is_number && value >= least_ && value <= maximum() ? QValidator::Acceptable : QValidator::Intermediate;
@@ -62,6 +64,20 @@ class NumberBox : public Unscrollable<QDoubleSpinBox> {
 };
 
 }  // namespace
+
+std::vector<std::string> items_of(const std::string& text) {
+  std::vector<std::string> items;
+  for (const auto item : split(text, ',')) {
+    if (!trimmed(item).empty()) items.emplace_back(trimmed(item));
+  }
+  return items;
+}
+
+std::string with_commas(const std::vector<std::string>& items) {
+  std::string text;
+  for (const std::string& item : items) text += (text.empty() ? "" : ", ") + item;
+  return text;
+}
 
 Choices plain_choices(const std::vector<std::string>& ids) {
   Choices choices;
@@ -191,9 +207,10 @@ void PlanForm::grid(const QStringList& headings, const std::vector<std::vector<Q
     for (QWidget* cell : rows[index]) {
       if (row == 0) layout->addWidget(make_label(headings[column], Tone::kQuiet), 0, column, Qt::AlignBottom);
       cell->setAccessibleName(QString("%1 %2").arg(headings[column]).arg(row + 1));
-      layout->setColumnStretch(column, qobject_cast<QDoubleSpinBox*>(cell) != nullptr ? 1 : 3);
+      layout->setColumnStretch(column, cell->inherits("QDoubleSpinBox") || cell->inherits("QCheckBox") ? 1 : 3);
       layout->addWidget(cell, row + 1, column++);
     }
+    if (add_label.isEmpty()) continue;
     auto* button = new QPushButton("×");
     button->setFixedWidth(26);
     button->setToolTip(QObject::tr("Remove this row"));
@@ -204,7 +221,7 @@ void PlanForm::grid(const QStringList& headings, const std::vector<std::vector<Q
     layout->addWidget(button, row + 1, column);
   }
   add(table);
-  add(button_row({{add_label, [&document, append] { document.restructure(append); }}}));
+  if (!add_label.isEmpty()) add(button_row({{add_label, [&document, append] { document.restructure(append); }}}));
 }
 
 }  // namespace rackcast::ui

@@ -29,11 +29,16 @@ template <typename Record>
   return choices;
 }
 
+[[nodiscard]] std::vector<std::string> items_of(const std::string& text);
+[[nodiscard]] std::string with_commas(const std::vector<std::string>& items);
+
 /// Builds a column of widgets that each edit one value of the plan. A widget is given a `field`: a function from a plan
 /// to a reference into it. `unset` is what an optional value shows while the plan leaves it out.
 class PlanForm {
  public:
   PlanForm(PlanDocument& document, QVBoxLayout* column) : document_(document), column_(column) {}
+
+  [[nodiscard]] const Catalog& catalog() const { return document_.catalog(); }
 
   /// Starts a new group of labelled rows.
   void section(const QString& title, const QString& explanation = {});
@@ -64,8 +69,15 @@ class PlanForm {
     return check_box(field(shown_), label, [field](Plan& plan, bool value) { field(plan) = value; });
   }
 
+  /// A list of words, with commas between them.
+  template <typename Field>
+  [[nodiscard]] QWidget* words(Field field, const QString& unset) {
+    return text_box(with_commas(field(shown_)), unset,
+                    [field](Plan& plan, const std::string& text) { field(plan) = items_of(text); });
+  }
+
   /// A row of widgets for each item of a list, with buttons to add `fresh` and to remove all but `fewest`. `cells` gets
-  /// a field that leads to its item.
+  /// a field that leads to its item. With no `add_label` there are no buttons.
   template <typename Field, typename Item, typename Cells>
   void list(Field field, const QStringList& headings, const QString& add_label, const Item& fresh, std::size_t fewest,
             Cells cells) {

@@ -1,0 +1,77 @@
+#include "simcore/economics/cash_flow.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace rackcast {
+
+Money total(const std::vector<CostItem>& items) {
+  Money sum;
+  for (const CostItem& item : items) sum += item.amount;
+  return sum;
+}
+
+std::vector<Money> yearly_totals(const std::vector<CostItem>& items) {
+  std::vector<Money> sums;
+  for (const CostItem& item : items) {
+    sums.resize(item.by_year.size());
+    for (std::size_t year = 0; year < sums.size(); ++year) sums[year] += item.by_year[year];
+  }
+  return sums;
+}
+
+int Horizon::count() const { return static_cast<int>(std::ceil(years - 1e-9)); }
+double Horizon::length(int year) const { return after(0, year); }
+double Horizon::after(double moment, int year) const {
+  return std::max(0.0, std::min<double>(year, years) - std::max(year - 1.0, moment));
+}
+double Horizon::index(int year) const { return std::pow(1 + inflation, std::max(0, year - 1)); }
+
+void CashFlow::pay(const std::string& item, int year, double amount, bool taxed) {
+  const Money due(amount * horizon_.index(year));
+  book(item, year, due);
+  if (taxed) taxed_.at(static_cast<std::size_t>(year)) += due;
+}
+
+void CashFlow::book(const std::string& item, int year, Money amount) {
+  auto entry = std::ranges::find(items_, item, &CostItem::name);
+  if (entry == items_.end()) entry = items_.insert(entry, {item, {}, std::vector<Money>(taxed_.size())});
+  entry->amount += amount;
+  entry->by_year.at(static_cast<std::size_t>(year)) += amount;
+}
+
+std::vector<CostItem> CashFlow::items() const {
+  CashFlow all = *this;
+  for (std::size_t year = 0; year < taxed_.size(); ++year)
+    all.book("Tax", static_cast<int>(year), taxed_[year] * horizon_.tax_rate);
+  std::erase_if(all.items_, [](const CostItem& item) { return item.amount == Money{}; });
+  return std::move(all.items_);
+}
+
+Money net_present_value(const std::vector<Money>& by_year, const Horizon& horizon) {
+  double value = 0;
+  for (std::size_t year = 0; year < by_year.size(); ++year)
+    value += by_year[year].amount() /
+             std::pow(1 + horizon.discount_rate, std::min(static_cast<double>(year), horizon.years));
+  return Money(value);
+}
+
+std::optional<double> payback_months(const std::vector<Money>& own, const std::vector<Money>& rent,
+                                     const Horizon& horizon) {
+  const auto dearer_in = [&](int year) {
+    const auto in = [&](const std::vector<Money>& flow) {
+      return year < std::ssize(flow) ? flow[static_cast<std::size_t>(year)] : Money{};
+    };
+    return (in(own)-in(rent)).amount();
+  };
+  double behind = dearer_in(0);
+  double since = 0;
+  for (int year = 1; year <= horizon.count(); ++year) {
+    const double next = behind + dearer_in(year);
+    if (behind > 0 && next <= 0) since = year - 1 + horizon.length(year) * behind / (behind - next);
+    behind = next;
+  }
+  return behind <= 0 ? std::optional(12 * since) : std::nullopt;
+}
+
+}  // namespace rackcast

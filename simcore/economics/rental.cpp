@@ -1,0 +1,88 @@
+#include "simcore/economics/rental.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace rackcast {
+namespace {
+
+constexpr double kHours = kYear / kHour;
+
+class Mixer {
+ public:
+  Mixer(const CloudOffer& offer, const std::vector<PoolYear>& years, const Horizon& horizon)
+      : offer_(offer), years_(years), horizon_(horizon), rents_(years.size()) {}
+
+  std::vector<RentYear> mix() && {
+    std::size_t layers = 0;
+    for (std::size_t year = 0; year < years_.size(); ++year) {
+      layers = std::max(layers, years_[year].layers.size());
+      open_hours_.push_back(years_[year].hours * length(year));
+    }
+    for (std::size_t layer = 0; layer < layers; ++layer) commit(layer);
+    for (std::size_t year = 0; year < years_.size(); ++year) {
+      const double hours = std::max(0.0, open_hours_[year]);
+      rents_[year].on_demand = hours * (1 - years_[year].spot_share) * offer_.per_hour.value();
+      rents_[year].spot = hours * spot_price(year);
+    }
+    return std::move(rents_);
+  }
+
+ private:
+  [[nodiscard]] double length(std::size_t year) const { return horizon_.length(static_cast<int>(year) + 1); }
+  /// Spot's part in the price of an hour without a commitment.
+  [[nodiscard]] double spot_price(std::size_t year) const {
+    return years_[year].spot_share * years_[year].spot_stretch * offer_.spot.value_or(Price{}).value();
+  }
+  [[nodiscard]] double busy_hours(std::size_t layer, std::size_t year) const {
+    return layer < years_[year].layers.size() ? std::min(1.0, years_[year].layers[layer]) * kHours * length(year) : 0;
+  }
+  [[nodiscard]] const std::optional<Price>& price_for(std::size_t term) const {
+    return term == 1 ? offer_.one_year : offer_.three_years;
+  }
+
+  /// Finds the cheapest terms for one instance, working back from the last year, and books them.
+  void commit(std::size_t layer) {
+    const std::size_t count = years_.size();
+    std::vector<double> rest(count + 3);
+    std::vector<std::size_t> terms(count);
+    for (std::size_t year = count; year-- > 0;) {
+      rest[year] = rest[year + 1] + busy_hours(layer, year) *
+                                        ((1 - years_[year].spot_share) * offer_.per_hour.value() + spot_price(year));
+      for (const std::size_t term : {1U, 3U}) {
+        const auto& price = price_for(term);
+        const double cost =
+            price ? static_cast<double>(term) * kHours * price->value() + rest[year + term] : rest[year];
+        if (cost >= rest[year]) continue;
+        rest[year] = cost;
+        terms[year] = term;
+      }
+    }
+    for (std::size_t first = 0; first < count; first += std::max<std::size_t>(1, terms[first])) {
+      for (std::size_t year = first; year < first + terms[first]; ++year) {
+        rents_[std::min(year, count - 1)].committed += kHours * price_for(terms[first]).value_or(Price{}).value();
+        if (year < count) open_hours_[year] -= busy_hours(layer, year);
+      }
+    }
+  }
+
+  const CloudOffer& offer_;
+  const std::vector<PoolYear>& years_;
+  const Horizon& horizon_;
+  std::vector<double> open_hours_;  // of work that no commitment covers
+  std::vector<RentYear> rents_;
+};
+
+}  // namespace
+
+std::vector<RentYear> cheapest_mix(const CloudOffer& offer, const std::vector<PoolYear>& years,
+                                   const Horizon& horizon) {
+  return Mixer(offer, years, horizon).mix();
+}
+
+double interruption_stretch(double rate, Seconds between_checkpoints, Seconds restart) {
+  const double expected = rate * between_checkpoints.value();
+  return expected > 0 ? std::expm1(std::min(expected, 50.0)) / expected * (1 + rate * restart.value()) : 1;
+}
+
+}  // namespace rackcast

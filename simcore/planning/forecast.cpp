@@ -1,0 +1,107 @@
+#include "simcore/planning/forecast.hpp"
+
+#include <cmath>
+
+#include "simcore/planning/candidate_simulation.hpp"
+#include "workloads/resample.hpp"
+
+namespace rackcast {
+namespace {
+
+Task simulation_of(const Trial& trial) {
+  return {platform_of(trial), [trial](Engine& engine, const Progress& progress) {
+            const auto stranded = [&](const std::vector<int>& free) { return stranded_jobs(trial, free, engine); };
+            const auto [services, free_gpus] =
+                place_services(trial.services, trial.cluster, trial.catalog, engine, stranded);
+            const Problem problem = problem_of(trial, free_gpus, engine);
+            std::vector<Outcome> outcomes = replay(problem, engine, 0, progress);
+            Simulated result = summarise(trial, problem, std::move(outcomes), engine.lost_on_uplinks());
+            result.services = services;
+            return to_json_text(result);
+          }};
+}
+
+class Forecast {
+ public:
+  Forecast(Pricing& pricing, const SchedulerSpec& scheduler, const std::vector<Service>& services, Simulator& simulator)
+      : forecasts_(pricing.plan.candidates.size()),
+        pricing_(pricing),
+        plan_(pricing.plan),
+        scheduler_(scheduler),
+        services_(services),
+        simulator_(simulator) {}
+
+  std::vector<CandidateForecast> run(const Demand& today, const Progress& progress) && {
+    const int count = pricing_.horizon.count();
+    const double stages = plan_.workload.growth == 0 ? 1 : count;
+    for (int year = 1; year <= count; ++year) {
+      const double factor = std::pow(1 + plan_.workload.growth, year - 1);
+      const Progress part = year <= stages ? stage(progress, (year - 1) / stages, year / stages) : Progress();
+      if (factor == 1) {
+        add_year(year, today, factor, part);
+        continue;
+      }
+      Trace grown = *today.trace;
+      resample(grown, factor, plan_.workload.seed);
+      Demand demand = describe_demand(grown, plan_.workload, pricing_.catalog);
+      demand.span = today.span;
+      demand.baselines = find_baselines(demand, pricing_.clouds.front().market, pricing_.catalog, simulator_);
+      add_year(year, demand, factor, part);
+    }
+    return std::move(forecasts_);
+  }
+
+ private:
+  void add_year(int year, const Demand& demand, double factor, const Progress& progress) {
+    const Catalog& catalog = pricing_.catalog;
+    const bool new_demand = year == 1 || factor != 1;
+    for (CloudStudy& cloud : pricing_.clouds) {
+      if (!new_demand) {
+        cloud.years.push_back(cloud.years.back());
+      } else if (&cloud == &pricing_.clouds.front()) {
+        cloud.years.push_back(measure_cloud_year(demand, demand.baselines, cloud.market, catalog.rules));
+      } else {
+        cloud.years.push_back(measure_cloud_year(demand, find_baselines(demand, cloud.market, catalog, simulator_),
+                                                 cloud.market, catalog.rules));
+      }
+    }
+    std::vector<Task> tasks;
+    std::vector<std::size_t> simulated;
+    for (std::size_t index = 0; index < forecasts_.size(); ++index) {
+      const Candidate& candidate = plan_.candidates[index];
+      auto& history = forecasts_[index].years;
+      CandidateYear next{resolve_cluster(candidate.cluster, catalog, year),
+                         history.empty() ? Simulated{} : history.back().simulated, factor, kYear / demand.span};
+      const bool changed = new_demand || next.cluster.gpus() != history.back().cluster.gpus();
+      history.push_back(std::move(next));
+      if (!changed || forecasts_[index].error) continue;
+      simulated.push_back(index);
+      tasks.push_back(simulation_of({candidate, history.back().cluster, demand, scheduler_, catalog, services_,
+                                     plan_.failures, pricing_.clouds.front().market, pricing_.site.internet}));
+    }
+    if (tasks.empty()) return;
+    const std::vector<TaskResult> results = simulator_.run(tasks, progress);
+    for (std::size_t task = 0; task < tasks.size(); ++task) {
+      forecasts_[simulated[task]].error = results[task].error;
+      if (!results[task].error)
+        forecasts_[simulated[task]].years.back().simulated = from_json_text<Simulated>(results[task].bytes);
+    }
+  }
+
+  std::vector<CandidateForecast> forecasts_;
+  Pricing& pricing_;
+  const Plan& plan_;
+  const SchedulerSpec& scheduler_;
+  const std::vector<Service>& services_;
+  Simulator& simulator_;
+};
+
+}  // namespace
+
+std::vector<CandidateForecast> forecast_years(Pricing& pricing, const Demand& today, const SchedulerSpec& scheduler,
+                                              const std::vector<Service>& services, Simulator& simulator,
+                                              const Progress& progress) {
+  return Forecast(pricing, scheduler, services, simulator).run(today, progress);
+}
+
+}  // namespace rackcast
