@@ -1,8 +1,11 @@
 find_package(Catch2 2.13 REQUIRED)
 include(Catch)
 
-add_library(test_support STATIC support/catch_main.cpp support/helpers.cpp)
-target_link_libraries(test_support PUBLIC Catch2::Catch2 simcore)
+add_library(catch_main STATIC support/catch_main.cpp)
+target_link_libraries(catch_main PUBLIC Catch2::Catch2)
+target_compile_options(catch_main PRIVATE -O0)
+add_library(test_support STATIC support/helpers.cpp)
+target_link_libraries(test_support PUBLIC catch_main simcore)
 target_compile_definitions(test_support PRIVATE RACKCAST_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
 function(add_suite name)
@@ -29,6 +32,13 @@ add_suite(simcore LIBRARIES engine PkgConfig::SimGrid SOURCES
 add_suite(cli SOURCES app/cli_test.cpp)
 target_compile_definitions(cli_tests PRIVATE RACKCAST_PROGRAM="$<TARGET_FILE:rackcast>")
 add_dependencies(cli_tests rackcast)
+if(TARGET probe_kernels)
+  # Linked to nothing else, so that it can be taken to a node as it is.
+  find_package(CUDAToolkit REQUIRED)
+  add_executable(gpu_tests app/probe_gpu_test.cpp)
+  target_link_libraries(gpu_tests PRIVATE catch_main probe CUDA::toolkit)
+  catch_discover_tests(gpu_tests TEST_PREFIX "gpu: " PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED:" RUN_SERIAL ON)
+endif()
 if(RACKCAST_DESKTOP)
   add_suite(ui LIBRARIES ui Qt6::Test SOURCES ui/window_test.cpp)
   add_dependencies(ui_tests rackcast)

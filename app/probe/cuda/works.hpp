@@ -1,0 +1,32 @@
+#pragma once
+
+#include "blas.hpp"
+
+// The GPU tests. Each throws Skip where it cannot run.
+namespace probe {
+
+[[nodiscard]] std::unique_ptr<Work> launch_work(int gpu);
+[[nodiscard]] std::unique_ptr<Work> arithmetic_work(int gpu, const Format& format);
+[[nodiscard]] std::unique_ptr<Work> matmul_work(int gpu, const Blas& blas, const Format& format, std::int64_t order);
+/// The forward pass of one transformer block of this width.
+[[nodiscard]] std::unique_ptr<Work> block_work(int gpu, const Blas& blas, const Format& format, std::int64_t width);
+
+[[nodiscard]] std::unique_ptr<Work> copy_work(int gpu, std::size_t bytes);
+[[nodiscard]] std::unique_ptr<Work> read_work(int gpu, std::size_t bytes);
+[[nodiscard]] std::unique_ptr<Work> transfer_work(int gpu, bool to_gpu, std::size_t bytes);
+[[nodiscard]] std::unique_ptr<Work> peer_work(int from, int to, std::size_t bytes);
+
+/// NCCL on some GPUs of this node, loaded at run time.
+class Nccl {
+ public:
+  explicit Nccl(std::vector<int> gpus);
+
+  [[nodiscard]] std::unique_ptr<Work> all_reduce_work(std::size_t bytes) const;
+  [[nodiscard]] static std::string version();
+
+ private:
+  std::vector<int> gpus_;
+  std::vector<std::shared_ptr<void>> communicators_;
+};
+
+}  // namespace probe
