@@ -1,4 +1,5 @@
-add_executable(rackcast cli/catalog_commands.cpp cli/commands.cpp cli/estimate_commands.cpp cli/main.cpp cli/terminal.cpp)
+add_executable(rackcast cli/calibration_commands.cpp cli/catalog_commands.cpp cli/commands.cpp
+  cli/estimate_commands.cpp cli/main.cpp cli/terminal.cpp)
 target_link_libraries(rackcast PRIVATE engine CLI11::CLI11)
 
 if(RACKCAST_DESKTOP)
@@ -8,6 +9,9 @@ if(RACKCAST_DESKTOP)
 endif()
 
 add_subdirectory(probe)
+if(RACKCAST_DESKTOP)
+  add_dependencies(rackcast-desktop rackcast-probe probe-source)
+endif()
 
 # The probe's own source, for nodes on which a binary from here does not start.
 set(archive rackcast-probe-${PROJECT_VERSION})

@@ -1,6 +1,7 @@
 #include "hardware_db/catalog.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "hardware_db/support/json_field.hpp"
 #include "resources/resources.hpp"
@@ -33,6 +34,7 @@ Place read_place(const JsonField& r) {
 Gpu read_gpu(const JsonField& r) {
   const Fact bf16 = read_fact(r, "bf16_tflops");
   const auto reduces = r.find("switch_reduces");
+  const auto superchip = r.find("superchip");
   return {.id = r.at("id").text(),
           .is_card = r.at("form").one_of("form", {"card", "module"}) == "card",
           .switch_reduces = reduces && reduces->flag(),
@@ -48,7 +50,9 @@ Gpu read_gpu(const JsonField& r) {
           .pcie_gen = read_fact(r, "pcie_gen"),
           .embodied_kg = read_fact(r, "embodied_kg"),
           .measured_tensor_tflops = read_optional_fact(r, "measured_bf16_matmul_tflops"),
-          .price = read_price(r, "price")};
+          .price = read_price(r, "price"),
+          .is_superchip = superchip && superchip->flag(),
+          .fp64_tensor_tflops = read_optional_fact(r, "fp64_tensor_tflops")};
 }
 
 Server read_server(const JsonField& r) {
@@ -187,7 +191,9 @@ Rules read_rules(const JsonField& r) {
           .egress_gb_per_gpu_hour = read_fact(r, "egress_gb_per_gpu_hour"),
           .spot_share = read_fact(r, "spot_share"),
           .spot_interruptions_per_day = read_fact(r, "spot_interruptions_per_day"),
-          .spot_restart_minutes = read_fact(r, "spot_restart_minutes")};
+          .spot_restart_minutes = read_fact(r, "spot_restart_minutes"),
+          .acceptance_share = read_fact(r, "acceptance_share"),
+          .acceptance_spread = read_fact(r, "acceptance_spread")};
 }
 
 template <typename Read>
@@ -231,6 +237,11 @@ Fact read_fact(const JsonField& record, std::string_view key) {
     fact.provenance.grade = "estimate";
   }
   return fact;
+}
+
+double StorageTier::units(double tb) const {
+  const double exact = std::max(1.0, tb / tb_per_unit.value());
+  return role == Role::kScaleOut ? exact : std::ceil(exact);
 }
 
 Price Catalog::convert(Price price, const std::string& currency) const {

@@ -24,6 +24,10 @@ struct Gpu {
       embodied_kg;
   std::optional<Fact> measured_tensor_tflops;
   Price price;
+  bool is_superchip = false;  ///< joined to its processor by a link of its own, not by PCIe
+  std::optional<Fact> fp64_tensor_tflops;
+  /// From a calibration profile.
+  std::optional<Fact> measured_stream_gbs, measured_link_gbs, measured_link_us, measured_idle_w, measured_loaded_w;
 };
 
 struct Server {
@@ -51,6 +55,7 @@ struct Fabric {
   Fact nic_gbps, payload_gbs, latency_us;
   std::string switch_part, nic_part;
   LinkParts node_link, trunk_link;
+  std::optional<Fact> measured_gbs;  ///< from a calibration profile: of a NIC, or without RDMA of a whole node
 };
 
 struct StorageTier {
@@ -65,6 +70,9 @@ struct StorageTier {
   Role role = Role::kShared;
   Fact read_gbs, write_gbs, tb_per_unit, watts_per_tb;  ///< rates are those of a unit: a drive or a server
   Price price_per_tb;
+
+  /// The drives or servers that hold so much.
+  [[nodiscard]] double units(double tb) const;
 };
 
 struct Place {
@@ -120,7 +128,7 @@ struct Rules {
   Fact management_node_w, support_share, warranty_years, staff_per_8_gpus, busy_power_share, idle_power_share,
       matmul_share, switch_latency_us, failures_per_1000_node_days, scratch_tb_per_gpu, rack_kg, embodied_kg_per_kg,
       power_cap_exponent, discount_rate, saturated_load, cloud_staff_share, egress_gb_per_gpu_hour, spot_share,
-      spot_interruptions_per_day, spot_restart_minutes;
+      spot_interruptions_per_day, spot_restart_minutes, acceptance_share, acceptance_spread;
 };
 
 /// Records of one kind, found by id.

@@ -139,15 +139,15 @@ NodeGroup resolve_group(const ClusterSpec& cluster_spec, std::size_t index, int 
 
 Storage resolve_storage(const StorageSpec& spec, const Catalog& catalog, Cluster& cluster) {
   const StorageTier& tier = catalog.tiers.at(spec.tier);
-  double units = std::max(1.0, spec.tb / tier.tb_per_unit.value());
-  if (tier.role != StorageTier::Role::kScaleOut) units = std::ceil(units);
+  double units = tier.units(spec.tb);
   if (tier.role == StorageTier::Role::kLocal) units = std::max<double>(units, cluster.nodes());
   if (tier.role == StorageTier::Role::kArchive) return {spec, &tier, {}};
   const double gbs = units * tier.read_gbs.value();
-  assume(cluster.assumptions, {fmt::format("{}, {} TB: throughput", tier.name, grouped(spec.tb)),
-                               fmt::format("{} GB/s, at {} GB/s for each {} TB", grouped(gbs), tier.read_gbs.value(),
-                                           tier.tb_per_unit.value()),
-                               tier.tb_per_unit.provenance});
+  assume(
+      cluster.assumptions,
+      {fmt::format("{}, {} TB: throughput", tier.name, grouped(spec.tb)),
+       fmt::format("{} GB/s, at {} GB/s for each {} TB", grouped(gbs), tier.read_gbs.value(), tier.tb_per_unit.value()),
+       tier.read_gbs.provenance.is_measured() ? tier.read_gbs.provenance : tier.tb_per_unit.provenance});
   return {spec, &tier, gbs * kGigabytePerSecond};
 }
 

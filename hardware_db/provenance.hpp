@@ -11,9 +11,10 @@ struct Provenance {
   std::string source;
   std::string as_of;  ///< as the source dates it: a day, a month, a range or "undated"
   std::string grade;  ///< A: the publisher's own; B: a maintained data set; C: second-hand; "fitted"; "estimate";
-                      ///< "plan": the user's own
+                      ///< "plan": the user's own; "measured": from a calibration profile
 
   [[nodiscard]] bool is_estimate() const { return grade == "estimate"; }
+  [[nodiscard]] bool is_measured() const { return grade == "measured"; }
   [[nodiscard]] bool is_users() const { return grade == "plan"; }
   [[nodiscard]] static Provenance from_plan() { return {"the plan", "", "plan"}; }
   [[nodiscard]] static Provenance rule() { return {"Rackcast default", "", "estimate"}; }

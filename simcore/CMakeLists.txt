@@ -1,4 +1,7 @@
 add_library(simcore STATIC
+  calibration/acceptance.cpp calibration/calibrate.cpp calibration/calibration_report.cpp calibration/json_readers.cpp
+  calibration/measured.cpp calibration/network_readers.cpp calibration/network_values.cpp calibration/readings.cpp
+  calibration/smi_readers.cpp
   economics/cash_flow.cpp economics/cloud.cpp economics/ownership.cpp economics/rental.cpp
   estimating/cases.cpp estimating/estimate.cpp estimating/estimate_report.cpp estimating/least_squares.cpp
   estimating/measurements.cpp estimating/refit.cpp
@@ -9,13 +12,13 @@ add_library(simcore STATIC
   planning/backtest.cpp planning/candidate_problem.cpp planning/candidate_summary.cpp planning/compare.cpp
   planning/demand.cpp planning/plan.cpp planning/plan_reader.cpp planning/plan_writer.cpp
   planning/recommendation.cpp planning/replay_problem.cpp planning/report.cpp planning/result_json.cpp planning/scheduler_json.cpp
-  planning/trace_replay.cpp
+  planning/profile_use.cpp planning/trace_replay.cpp
   scheduling/backfill.cpp scheduling/bursting.cpp scheduling/caps.cpp scheduling/easy.cpp scheduling/fair_tree.cpp scheduling/job_queue.cpp
   scheduling/job_run.cpp scheduling/node_pool.cpp scheduling/policy.cpp scheduling/priorities.cpp scheduling/problem.cpp
   scheduling/replay.cpp scheduling/scheduler_state.cpp scheduling/slurm_policy.cpp
   scheduling/slurm/host_list.cpp scheduling/slurm/sacctmgr.cpp scheduling/slurm/slurm_conf.cpp
   scheduling/slurm/statements.cpp)
-target_link_libraries(simcore PUBLIC workloads PRIVATE Eigen3::Eigen)
+target_link_libraries(simcore PUBLIC workloads PRIVATE Eigen3::Eigen pugixml::pugixml)
 
 add_library(engine STATIC engine/flow_network.cpp engine/forking_simulator.cpp engine/simgrid_engine.cpp)
 target_link_libraries(engine PUBLIC simcore PRIVATE PkgConfig::SimGrid)

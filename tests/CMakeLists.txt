@@ -19,11 +19,13 @@ function(add_suite name)
 endfunction()
 target_compile_options(test_support PRIVATE -O0)
 
-add_suite(hardware_db SOURCES hardware_db/cluster_test.cpp hardware_db/facility_test.cpp hardware_db/support_test.cpp)
+add_suite(hardware_db SOURCES 
+  hardware_db/cluster_test.cpp hardware_db/curve_fit_test.cpp hardware_db/facility_test.cpp hardware_db/support_test.cpp)
 add_suite(workloads LIBRARIES ZLIB::ZLIB SOURCES
   workloads/classes_test.cpp workloads/models_test.cpp
   workloads/csv_test.cpp workloads/other_formats_test.cpp workloads/sacct_test.cpp workloads/trace_test.cpp)
-add_suite(simcore LIBRARIES engine PkgConfig::SimGrid SOURCES
+add_suite(simcore LIBRARIES engine probe PkgConfig::SimGrid SOURCES
+  simcore/acceptance_test.cpp simcore/calibration_test.cpp simcore/tool_output_test.cpp
   simcore/cloud_test.cpp simcore/money_test.cpp simcore/prices_test.cpp
   simcore/contention_test.cpp simcore/refit_test.cpp simcore/serving_test.cpp simcore/training_test.cpp
   simcore/compare_test.cpp simcore/engine_test.cpp simcore/plan_test.cpp simcore/reference_test.cpp
@@ -32,6 +34,9 @@ add_suite(simcore LIBRARIES engine PkgConfig::SimGrid SOURCES
 add_suite(cli SOURCES app/cli_test.cpp)
 target_compile_definitions(cli_tests PRIVATE RACKCAST_PROGRAM="$<TARGET_FILE:rackcast>")
 add_dependencies(cli_tests rackcast)
+add_suite(probe LIBRARIES probe SOURCES app/probe_test.cpp)
+target_compile_definitions(probe_tests PRIVATE PROBE_PROGRAM="$<TARGET_FILE:rackcast-probe>")
+add_dependencies(probe_tests rackcast-probe)
 if(TARGET probe_kernels)
   # Linked to nothing else, so that it can be taken to a node as it is.
   find_package(CUDAToolkit REQUIRED)
@@ -41,5 +46,5 @@ if(TARGET probe_kernels)
 endif()
 if(RACKCAST_DESKTOP)
   add_suite(ui LIBRARIES ui Qt6::Test SOURCES ui/window_test.cpp)
-  add_dependencies(ui_tests rackcast)
+  add_dependencies(ui_tests rackcast rackcast-probe)
 endif()

@@ -1,7 +1,7 @@
 add_library(ui STATIC
-  charts.cpp command_runner.cpp main_window.cpp plan_document.cpp theme.cpp
+  chart_parts.cpp charts.cpp command_runner.cpp curve_chart.cpp main_window.cpp plan_document.cpp theme.cpp
   pages/backtest_page.cpp pages/candidates_page.cpp pages/plan_text_page.cpp pages/results_page.cpp
-  pages/catalog_page.cpp pages/hybrid_tab.cpp pages/money_page.cpp
+  pages/calibration_page.cpp pages/catalog_page.cpp pages/hybrid_tab.cpp pages/money_page.cpp
   pages/classes_page.cpp pages/estimator_form.cpp pages/estimator_page.cpp pages/services_page.cpp
   pages/site_page.cpp pages/workload_form.cpp pages/workload_page.cpp
   widgets/plan_form.cpp widgets/text_table_view.cpp)

@@ -26,6 +26,9 @@ namespace rackcast::ui {
 /// Predicted against measured, by source.
 [[nodiscard]] QChart* accuracy_chart(const SeriesFit& fit);
 
+/// The rate at each size: as measured, as fitted, and on the datasheet.
+[[nodiscard]] QChart* curve_chart(const Curve& curve);
+
 [[nodiscard]] QChartView* view_of(QChart* chart);
 
 }  // namespace rackcast::ui

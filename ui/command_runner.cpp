@@ -14,7 +14,7 @@ CommandRunner::~CommandRunner() {
   cancel();
 }
 
-void CommandRunner::start(const QStringList& arguments, const QByteArray& plan) {
+void CommandRunner::start(const QStringList& arguments, const QByteArray& plan, const QString& program) {
   cancel();
   messages_.clear();
   process_ = new QProcess(this);
@@ -23,13 +23,13 @@ void CommandRunner::start(const QStringList& arguments, const QByteArray& plan) 
   connect(process_, &QProcess::finished, this, &CommandRunner::finish);
   connect(process_, &QProcess::errorOccurred, this, [this](QProcess::ProcessError error) {
     if (error != QProcess::FailedToStart) return;
-    const QString program = process_->program();
+    const QString path = process_->program();
     let_go();
-    Q_EMIT failed(tr("%1 could not be started. Keep it in the same folder as this program.").arg(program));
+    Q_EMIT failed(tr("%1 could not be started. Keep it in the same folder as this program.").arg(path));
   });
   Q_EMIT running_changed(true);
   Q_EMIT progressed(0);
-  process_->start(QCoreApplication::applicationDirPath() + "/rackcast", arguments);
+  process_->start(QCoreApplication::applicationDirPath() + '/' + program, arguments);
   if (!is_running()) return;
   process_->write(plan);
   process_->closeWriteChannel();
@@ -55,6 +55,8 @@ void CommandRunner::read_messages() {
     const QString line = QString::fromUtf8(process_->readLine());
     if (line.startsWith("progress ")) {
       Q_EMIT progressed(line.section(' ', 1).toInt());
+    } else if (line.section(' ', 0, 0).endsWith('%')) {  // as the probe writes it
+      Q_EMIT progressed(line.section('%', 0, 0).toInt());
     } else if (!line.startsWith("warning: ")) {  // the answer holds the warnings too
       messages_ += line.startsWith("rackcast: ") ? line.section(' ', 1) : line;
     }

@@ -8,8 +8,8 @@ class QScrollArea;
 
 namespace rackcast::ui {
 
-/// Runs the `rackcast` beside this program in the background, so that a simulation can be cancelled and cannot take the
-/// window down. Starting a command drops the one before, whose answer would be stale.
+/// Runs `rackcast`, or the probe, from this program's folder in the background, so that a simulation can be cancelled
+/// and cannot take the window down. Starting a command drops the one before, whose answer would be stale.
 class CommandRunner : public QObject {
   Q_OBJECT
 
@@ -20,7 +20,7 @@ class CommandRunner : public QObject {
   ~CommandRunner() override;
 
   /// `plan` goes to standard input. Ends in `answered` or `failed`, unless it is cancelled.
-  void start(const QStringList& arguments, const QByteArray& plan);
+  void start(const QStringList& arguments, const QByteArray& plan, const QString& program = "rackcast");
   void cancel();
   [[nodiscard]] bool is_running() const { return process_ != nullptr; }
 

@@ -15,6 +15,7 @@
 #include "hardware_db/support/text.hpp"
 #include "resources/resources.hpp"
 #include "ui/pages/backtest_page.hpp"
+#include "ui/pages/calibration_page.hpp"
 #include "ui/pages/candidates_page.hpp"
 #include "ui/pages/catalog_page.hpp"
 #include "ui/pages/classes_page.hpp"
@@ -31,12 +32,15 @@
 namespace rackcast::ui {
 namespace {
 
-/// Anything but JSON is a trace, and so is JSON with the keys that sacct starts with.
-bool looks_like_a_trace(const QString& path) {
+/// Empty where it cannot be read.
+std::string start_of(const QString& path) {
   QFile file(path);
-  if (!file.open(QIODevice::ReadOnly)) return false;
-  const std::string start = decode_text(file.read(65536).toStdString());
-  if (contains(start, "rackcast-")) return false;
+  return file.open(QIODevice::ReadOnly) ? decode_text(file.read(65536).toStdString()) : "";
+}
+
+/// Anything but JSON is a trace, and so is JSON with the keys that sacct starts with.
+bool looks_like_a_trace(const std::string& start) {
+  if (start.empty() || contains(start, "rackcast-")) return false;
   return !trimmed(start).starts_with('{') || contains(start, "\"jobs\"") || contains(start, "\"meta\"");
 }
 
@@ -48,7 +52,8 @@ MainWindow::MainWindow()
       progress_(new QProgressBar),
       results_(new ResultsPage(document_)),
       backtest_(new BacktestPage(document_)),
-      text_(new PlanTextPage(document_)) {
+      text_(new PlanTextPage(document_)),
+      calibration_(new CalibrationPage(document_)) {
   build_pages();
   build_actions();
   resize(1340, 740);
@@ -78,7 +83,8 @@ void MainWindow::build_pages() {
                                                            {tr("Candidates"), new CandidatesPage(document_)},
                                                            {tr("Results"), results_},
                                                            {tr("Plan as text"), text_},
-                                                           {tr("Will it fit?"), new EstimatorPage}};
+                                                           {tr("Will it fit?"), new EstimatorPage(document_)},
+                                                           {tr("Calibration"), calibration_}};
   QMenu* view = menuBar()->addMenu(tr("&View"));
   for (const auto& [name, page] : in_order) {
     const int row = pages->addWidget(page);
@@ -159,7 +165,7 @@ void MainWindow::build_actions() {
 }
 
 std::vector<CommandRunner*> MainWindow::runners() {
-  return {&results_->runner(), &results_->hybrid_runner(), &backtest_->runner()};
+  return {&results_->runner(), &results_->hybrid_runner(), &backtest_->runner(), &calibration_->runner()};
 }
 
 void MainWindow::update_state() {
@@ -181,7 +187,13 @@ void MainWindow::open_example(const std::string& name) {
 }
 
 void MainWindow::open_file(const QString& path) {
-  if (looks_like_a_trace(path)) {
+  const std::string start = start_of(path);
+  if (contains(start, "\"rackcast-probe/")) {
+    navigation_->setCurrentRow(kCalibration);
+    calibration_->import({path.toStdString()});
+    return;
+  }
+  if (looks_like_a_trace(start)) {
     open_traces({path.toStdString()});
     return;
   }

@@ -11,6 +11,7 @@ class QProgressBar;
 namespace rackcast::ui {
 
 class BacktestPage;
+class CalibrationPage;
 class CommandRunner;
 class PlanTextPage;
 class ResultsPage;
@@ -26,12 +27,13 @@ class MainWindow : public QMainWindow {
 
   // These do not ask about unsaved work. A failure shows in the window and leaves the open plan as it is.
   void open_example(const std::string& name = "faculty");
-  /// Opens a plan and compares it, or starts a plan from a trace; the content says which it is.
+  /// Opens a plan and compares it, starts a plan from a trace, or shows a probe's file; the content says which it is.
   void open_file(const QString& path);
   void open_traces(const std::vector<std::filesystem::path>& paths);
   bool save_as(const QString& path);
 
   [[nodiscard]] PlanDocument& document() { return document_; }
+  [[nodiscard]] CalibrationPage& calibration() { return *calibration_; }
   [[nodiscard]] ResultsPage& results() { return *results_; }
 
  protected:
@@ -49,7 +51,8 @@ class MainWindow : public QMainWindow {
     kCandidates,
     kResults,
     kText,
-    kEstimator
+    kEstimator,
+    kCalibration
   };
 
   void build_pages();
@@ -68,6 +71,7 @@ class MainWindow : public QMainWindow {
   ResultsPage* results_;
   BacktestPage* backtest_;
   PlanTextPage* text_;
+  CalibrationPage* calibration_;
   QAction* compare_ = nullptr;
   QAction* cancel_ = nullptr;
 };

@@ -8,6 +8,7 @@
 #include "hardware_db/support/files.hpp"
 #include "hardware_db/support/text.hpp"
 
+#include "simcore/calibration/calibration_report.hpp"
 #include "simcore/engine/forking_simulator.hpp"
 #include "simcore/planning/money_report.hpp"
 #include "simcore/planning/trace_replay.hpp"
@@ -28,6 +29,7 @@ Plan plan_to_compare(const Arguments& arguments, const Catalog& catalog) {
   const std::string name = arguments.plan == "-" ? "the plan" : arguments.plan.value_or("the example");
   if (plan.candidates.empty()) throw InputError(name + ": candidates", "there are none to compare. Add at least one.");
   plan.workload.demand_factor = arguments.demand_factor.value_or(plan.workload.demand_factor);
+  plan.profiles.insert(plan.profiles.end(), arguments.profiles.begin(), arguments.profiles.end());
   return plan;
 }
 
@@ -115,6 +117,7 @@ void print_comparison(const Comparison& comparison, bool details) {
     key.rows.push_back({fmt::format("[{}]", key.rows.size() + 1), candidate.name});
   print_table(key);
   print_keyed(comparison_table(comparison));
+  for (const TextTable& table : before_and_after_tables(comparison)) print_keyed(table);
   print_keyed(cost_table(comparison));
   print_keyed(own_or_rent_table(comparison));
   print_keyed(facility_table(comparison));

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "simcore/calibration/calibrate.hpp"
 #include "simcore/planning/plan.hpp"
 #include "workloads/readers/fields.hpp"
 
@@ -41,6 +42,9 @@ struct Arguments {
   std::optional<std::string> candidate;
   CatalogEntry entry;  ///< or the part of one that says which to show
   std::string price_list;
+
+  std::vector<std::filesystem::path> measurements, profiles;
+  CalibrationOptions calibration;
 };
 
 // Each returns the exit status, or throws InputError.
@@ -56,6 +60,8 @@ int run_catalog_keep(const Arguments& arguments);
 int run_catalog_refresh(const Arguments& arguments);
 int run_training(const Arguments& arguments);
 int run_inference(const Arguments& arguments);
+int run_calibrate(const Arguments& arguments);
+int run_accept(const Arguments& arguments);
 int run_refit(const Arguments& arguments);
 int run_generate(const Arguments& arguments);
 int run_example(const Arguments& arguments);

@@ -6,9 +6,11 @@
 #include "app/cli/terminal.hpp"
 #include "hardware_db/support/files.hpp"
 #include "hardware_db/support/text.hpp"
+#include "simcore/calibration/calibration_report.hpp"
 #include "simcore/engine/forking_simulator.hpp"
 #include "simcore/estimating/estimate_report.hpp"
 #include "simcore/planning/prices.hpp"
+#include "simcore/planning/profile_use.hpp"
 #include "workloads/calendar.hpp"
 
 namespace rackcast::cli {
@@ -19,6 +21,7 @@ void print_estimate(const Result& estimate, bool json) {
   if (json) return fmt::print("{}", to_json_text(estimate));
   print_list("Estimate", estimate.summary);
   for (const TextTable& table : estimate_tables(estimate)) print_table(table);
+  if (!estimate.measured.empty()) print_table(measured_table(estimate.measured));
   print_list("Notes", estimate.notes);
 }
 
@@ -26,12 +29,14 @@ int run_estimate(Subject subject, const Arguments& arguments) {
   const Catalog catalog = personal_catalog();
   ForkingSimulator simulator;
   if (!arguments.cases) {
-    const std::vector cases{Fields(arguments.fields)};
+    const Fields question(arguments.fields);
     subject == Subject::kTraining
-        ? print_estimate(estimate_training(cases, catalog, simulator).front(), arguments.json)
-        : print_estimate(estimate_inference(cases, catalog, simulator).front(), arguments.json);
+        ? print_estimate(calibrated_training(question, catalog, arguments.profiles, simulator), arguments.json)
+        : print_estimate(calibrated_inference(question, catalog, arguments.profiles, simulator), arguments.json);
     return 0;
   }
+  const MeasuredCatalog measured = with_profiles(catalog, arguments.profiles);
+  print_warnings(measured.warnings);
   if (std::error_code absent; arguments.out && std::filesystem::equivalent(*arguments.cases, *arguments.out, absent))
     throw InputError(*arguments.out, "this file is also an input, and would be lost. Write to another.");
   if (arguments.json && !arguments.out)
@@ -43,7 +48,7 @@ int run_estimate(Subject subject, const Arguments& arguments) {
       if (!value.empty() && !row.has(name)) row.set(name, value);
     }
   }
-  const std::string text = estimate_table(subject, table, catalog, simulator);
+  const std::string text = estimate_table(subject, table, measured.catalog, simulator);
   arguments.out ? write_file(*arguments.out, text) : fmt::print("{}", text);
   const CasesReport report = report_on(subject, table);
   if (arguments.json) fmt::print("{}", to_json_text(report));

@@ -157,6 +157,13 @@ CLI::App* add_replay(CLI::App& app, Arguments& a) {
       "  rackcast replay log.swf.gz --nodes 100 --cpus-per-node 1 --policy easy");
 }
 
+void add_profile_option(CLI::App& command, Arguments& a) {
+  command
+      .add_option("--profile", a.profiles, "Use the measured values of a profile from \"calibrate\"; may be repeated")
+      ->allow_extra_args(false)
+      ->type_name("FILE");
+}
+
 void add_plan_options(CLI::App& command, Arguments& a) {
   CLI::Option* plan =
       command.add_option("PLAN", a.plan, "A plan; - reads standard input (default: the built-in example)")
@@ -167,6 +174,7 @@ void add_plan_options(CLI::App& command, Arguments& a) {
   command.add_option("--demand-factor", a.demand_factor, "Scale demand by resampling users and weeks")
       ->check(between(0.01, 100))
       ->type_name("F");
+  add_profile_option(command, a);
   add_output_flags(command, a, true);
 }
 
@@ -238,6 +246,7 @@ CLI::App* add_subject(CLI::App& estimate, Subject subject, Arguments& a) {
   command->add_option("--out", a.out, "Write those rows here in place of standard output")
       ->needs(cases)
       ->type_name("FILE.csv");
+  add_profile_option(*command, a);
   add_output_flags(*command, a, false);
   const Catalog& catalog = Catalog::built_in();
   return command->footer(
@@ -247,6 +256,52 @@ CLI::App* add_subject(CLI::App& estimate, Subject subject, Arguments& a) {
                 "  rackcast estimate training --model config.json --gpu L40S --method qlora"
               : "  rackcast estimate inference --model llama-3-70b --gpu H200-SXM --gpus 2 --concurrency 32\n"
                 "  rackcast estimate inference --model llama-3-70b --gpu B200 --concurrency 200 --max-tpot-ms 40"));
+}
+
+CLI::App* add_measurements(CLI::App& app, const char* name, const char* help, Arguments& a) {
+  CLI::App* command = app.add_subcommand(name, help);
+  command->add_option("FILE", a.measurements, "Output of rackcast-probe, nccl-tests, ib_write_bw, fio or nvidia-smi")
+      ->required()
+      ->type_name("FILE");
+  command->add_option("--gpu", a.calibration.gpu, "The catalogue's model (default: the one that the files name)")
+      ->type_name("ID");
+  add_output_flags(*command, a, false);
+  return command;
+}
+
+CLI::App* add_calibrate(CLI::App& app, Arguments& a) {
+  CLI::App* command =
+      add_measurements(app, "calibrate", "Fit a profile to measurements of a real machine, for plans to use", a);
+  CalibrationOptions& options = a.calibration;
+  command->add_option("--out", a.out, "Where to write the profile")->type_name("PROFILE.json");
+  command->add_option("--fabric", options.fabric, "That tests between nodes ran on")->type_name("ID");
+  command->add_option("--nics-per-node", options.nics_per_node, "That nccl-tests used (default: the fabric's usual)")
+      ->check(between(1, 72))
+      ->type_name("N");
+  command->add_option("--nodes", options.nodes, "That nccl-tests ran on, where its output lacks them")
+      ->check(between(1, 1e6))
+      ->type_name("N");
+  command->add_option("--tier", options.tier, "The storage tier that storage tests ran on")->type_name("ID");
+  command->add_option("--tier-tb", options.tier_tb, "Its capacity (default: one drive or server)")
+      ->check(between(0.1, 1e7))
+      ->type_name("TB");
+  return command->footer(
+      "Examples:\n  rackcast-probe --out node.json && rackcast calibrate node.json --out profile.json\n"
+      "  rackcast calibrate node.json nccl.txt fio.json --fabric ib-ndr-400 --tier nfs-nvme --out profile.json\n"
+      "  rackcast compare plan.json --profile profile.json");
+}
+
+CLI::App* add_accept(CLI::App& app, Arguments& a) {
+  CLI::App* command =
+      add_measurements(app, "accept", "Check a delivered node against the catalogue, or a plan's minimums", a);
+  CLI::Option* plan =
+      command->add_option("--plan", a.plan, "Check against this plan's node and minimums")->type_name("PLAN");
+  command->add_option("--candidate", a.candidate, "Which was ordered (default: the first with these GPUs)")
+      ->needs(plan)
+      ->type_name("NAME");
+  return command->footer(
+      "The exit status is 1 unless every check passes.\n\nExamples:\n  rackcast accept node*.json --gpu H100-SXM\n"
+      "  rackcast accept node.json nccl.txt --plan plan.json");
 }
 
 CLI::App* add_refit(CLI::App& app, Arguments& a) {
@@ -319,6 +374,8 @@ int run(int argc, char** argv) {
            ->require_subcommand(1);
   commands.insert(commands.end(), {{add_subject(estimate, Subject::kTraining, arguments), run_training},
                                    {add_subject(estimate, Subject::kInference, arguments), run_inference},
+                                   {add_calibrate(app, arguments), run_calibrate},
+                                   {add_accept(app, arguments), run_accept},
                                    {add_refit(app, arguments), run_refit},
                                    {add_generate(app, arguments), run_generate},
                                    {add_example(app, arguments), run_example}});

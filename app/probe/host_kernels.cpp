@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstring>
+
 #include <limits>
 #include <random>
 
@@ -20,9 +20,15 @@ namespace {
 
 constexpr std::size_t kOrder = 144;
 
+template <typename Real>
+struct Lanes {
+  using Vector __attribute__((vector_size(32), aligned(sizeof(Real)), may_alias)) = Real;
+};
+
 /// Twelve sums stay in registers: four rows by three vectors.
-template <typename Real, typename Vector>
+template <typename Real>
 inline __attribute__((always_inline)) void multiply_as(const Real* a, const Real* b, Real* c) {
+  using Vector = typename Lanes<Real>::Vector;
   constexpr std::size_t kLanes = sizeof(Vector) / sizeof(Real);
   for (std::size_t column = 0; column < kOrder; column += 3 * kLanes) {
     for (std::size_t row = 0; row < kOrder; row += 4) {
@@ -30,29 +36,20 @@ inline __attribute__((always_inline)) void multiply_as(const Real* a, const Real
       for (std::size_t k = 0; k < kOrder; ++k) {
 #pragma GCC unroll 12
         for (std::size_t i = 0; i < 12; ++i) {
-          Vector piece;
-          std::memcpy(&piece, b + k * kOrder + column + i % 3 * kLanes, sizeof piece);
-          sums[i] += a[(row + i / 3) * kOrder + k] * piece;
+          sums[i] += a[(row + i / 3) * kOrder + k] *
+                     *reinterpret_cast<const Vector*>(b + k * kOrder + column + i % 3 * kLanes);
         }
       }
 #pragma GCC unroll 12
       for (std::size_t i = 0; i < 12; ++i) {
-        const Vector sum = sums[i];
-        std::memcpy(c + (row + i / 3) * kOrder + column + i % 3 * kLanes, &sum, sizeof sum);
+        *reinterpret_cast<Vector*>(c + (row + i / 3) * kOrder + column + i % 3 * kLanes) = sums[i];
       }
     }
   }
 }
 
-using Doubles = double __attribute__((vector_size(32)));
-using Floats = float __attribute__((vector_size(32)));
-
-PROBE_WIDEST_CODE void multiply_doubles(const double* a, const double* b, double* c) {
-  multiply_as<double, Doubles>(a, b, c);
-}
-PROBE_WIDEST_CODE void multiply_floats(const float* a, const float* b, float* c) {
-  multiply_as<float, Floats>(a, b, c);
-}
+PROBE_WIDEST_CODE void multiply_doubles(const double* a, const double* b, double* c) { multiply_as(a, b, c); }
+PROBE_WIDEST_CODE void multiply_floats(const float* a, const float* b, float* c) { multiply_as(a, b, c); }
 
 PROBE_WIDEST_CODE void triad(const double* b, const double* c, double* __restrict a, std::size_t count) {
   for (std::size_t i = 0; i < count; ++i) a[i] = b[i] + 3 * c[i];

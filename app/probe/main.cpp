@@ -22,7 +22,7 @@ constexpr const char* kHelp = R"(Measures this node's GPUs, processors, memory a
 Usage: rackcast-probe --out FILE.json [OPTIONS]
 
   --out FILE      where to write the measurements
-  --quick         under 20 seconds in place of two minutes, with fewer sizes and more noise
+  --quick         about 20 seconds in place of two minutes, with fewer sizes and more noise
   --folder DIR    the storage to measure (default: the folder of FILE); nothing is left in it
   --name TEXT     what to call this node (default: its host name)
   --use-busy      also measure GPUs that something else is using

@@ -177,7 +177,8 @@ std::string to_json(const Report& report) {
   file.text("format", "rackcast-probe/1").text("date", report.date).flag("quick", report.quick);
   file.number("seconds", report.seconds).raw("host", host.str()).raw("versions", versions.str());
   file.list("gpus", report.gpus, gpu_json, "\n  ").list("measurements", report.measurements, measurement_json, "\n  ");
-  return file.str("\n ") + "\n";
+  std::string text = file.str("\n ");
+  return text.insert(text.size() - 1, "\n") + "\n";
 }
 
 std::string to_text(const Report& report) {

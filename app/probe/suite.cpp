@@ -204,7 +204,7 @@ void run_gpu_suite(Gpus& gpus, const SuiteOptions& options, Report& report) {
 }
 
 void run_host_suite(Device& host, const SuiteOptions& options, Report& report) {
-  const Pace pace = options.quick ? Pace{0.1, 0.04, 0.4, 0.02, 5} : Pace{0.4, 0.1, 3, 0.005, 10};
+  const Pace pace = options.quick ? Pace{0.05, 0.03, 0.2, 0.02, 5} : Pace{0.4, 0.1, 3, 0.005, 10};
   const std::int64_t file = options.quick ? 256 * kMiB : 2 * kGiB;
   const std::vector<Task> tasks{{"host-matmul", "fp64"},
                                 {"host-matmul", "fp32"},

@@ -8,13 +8,36 @@
 #include "hardware_db/support/text.hpp"
 
 namespace rackcast {
+namespace {
+
+// The rules' shares of a node's nameplate take a resting GPU at the same share of its rating, and a busy one at its
+// limit. A measured GPU moves the node's draw by what it differs from that.
+
+Watts idle_node(const NodeGroup& group, const Rules& rules) {
+  const Gpu& gpu = *group.gpu;
+  const double share = rules.idle_power_share.value();
+  const double limit = group.spec.power_cap_w.value_or(gpu.tdp_w.value());
+  const double more = gpu.measured_idle_w ? gpu.measured_idle_w->value() - share * limit : 0;
+  return group.nameplate * share + Watts(group.spec.gpus_per_node * more);
+}
+
+Watts busy_node(const NodeGroup& group, const Rules& rules) {
+  const Gpu& gpu = *group.gpu;
+  const double limit = group.spec.power_cap_w.value_or(gpu.tdp_w.value());
+  const double less = gpu.measured_loaded_w ? std::max(0.0, limit - gpu.measured_loaded_w->value()) : 0;
+  return group.nameplate * rules.busy_power_share.value() - Watts(group.spec.gpus_per_node * less);
+}
+
+}  // namespace
 
 Watts idle_power(const Cluster& cluster, const Rules& rules) {
-  return cluster.support_power() + (cluster.nameplate() - cluster.support_power()) * rules.idle_power_share.value();
+  Watts total = cluster.support_power();
+  for (const NodeGroup& group : cluster.groups) total += group.spec.count * idle_node(group, rules);
+  return total;
 }
 
 Watts power_per_busy_gpu(const NodeGroup& group, const Rules& rules) {
-  return group.nameplate * (rules.busy_power_share.value() - rules.idle_power_share.value()) / group.spec.gpus_per_node;
+  return std::max(Watts{}, busy_node(group, rules) - idle_node(group, rules)) / group.spec.gpus_per_node;
 }
 
 double staff_for(int gpus, const FinanceSpec& finance, const Rules& rules) {

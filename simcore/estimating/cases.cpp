@@ -166,6 +166,7 @@ Hardware read_hardware(const Fields& fields, const Catalog& catalog) {
   if (!transport) hardware.oversubscription = fields.number("oversubscription", 1, 16).value_or(1);
   if (gbps && *gbps > 0) {
     Fact& payload = hardware.fabric.payload_gbs;
+    hardware.fabric.measured_gbs.reset();
     hardware.nics = hardware.gpus_per_node;
     payload.low = payload.high = payload.value() * *gbps / hardware.fabric.nic_gbps.value() / hardware.nics;
   }

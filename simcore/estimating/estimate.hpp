@@ -1,5 +1,6 @@
 #pragma once
 
+#include "simcore/calibration/measured.hpp"
 #include "simcore/estimating/cases.hpp"
 #include "simcore/simulator.hpp"
 
@@ -20,6 +21,7 @@ struct Estimate {
   std::string bottleneck;
   std::vector<Part> time_ms;  ///< of a training step, or of an output token
   std::vector<Part> memory_gib;
+  std::vector<ValueChange> measured;  ///< what it took from profiles
   std::vector<std::string> summary, notes;
 };
 

@@ -18,7 +18,19 @@ namespace rackcast {
   return std::max(1.0, narrow_tflops.value() / gpu.tensor_tflops.value());
 }
 
-[[nodiscard]] inline BytesPerSecond memory_rate(const Gpu& gpu) { return gpu.memory_gbs.value() * kGigabytePerSecond; }
+/// Of the datasheet's memory rate, which stream kernels reach.
+inline constexpr double kStreamShare = 0.9;
+
+/// On the datasheet's scale, which the models were fitted to.
+[[nodiscard]] inline BytesPerSecond memory_rate(const Gpu& gpu) {
+  return (gpu.measured_stream_gbs ? gpu.measured_stream_gbs->value() / kStreamShare : gpu.memory_gbs.value()) *
+         kGigabytePerSecond;
+}
+
+/// Sixteen lanes carry 15.75 GB/s in the third generation, and twice as much in each later one.
+[[nodiscard]] inline BytesPerSecond pcie_rate(const Gpu& gpu) {
+  return 15.75 * std::exp2(gpu.pcie_gen.value() - 3) * kGigabytePerSecond;
+}
 
 /// Makers count memory in binary units.
 [[nodiscard]] inline Bytes vram_of(const Gpu& gpu) { return gpu.vram_gb.value() * kGibibyte; }

@@ -3,23 +3,29 @@
 #include <algorithm>
 #include <cmath>
 
-namespace rackcast {
-namespace {
+#include "simcore/performance/gpu_rates.hpp"
 
-/// Sixteen lanes carry 15.75 GB/s in the third generation, and twice as much in each later one.
-BytesPerSecond pcie_rate(const Gpu& gpu) { return 15.75 * std::exp2(gpu.pcie_gen.value() - 3) * kGigabytePerSecond; }
+namespace rackcast {
 
 Tier board_of(const Gpu& gpu, int gpus, const Constants& constants) {
-  const Seconds latency = constants.gpu_latency_us * kMicrosecond;
-  if (gpu.is_card) {
-    // A pair's two flows to other pairs share the host bridge.
-    return {gpus, 2, pcie_rate(gpu) * constants.pcie_share, 2 * pcie_rate(gpu) * constants.host_bridge_share, latency};
-  }
-  const BytesPerSecond rate = gpu.link_gbs.value() * constants.link_share * kGigabytePerSecond;
+  const Seconds latency =
+      (gpu.measured_link_us ? gpu.measured_link_us->value() : constants.gpu_latency_us) * kMicrosecond;
+  BytesPerSecond rate = gpu.is_card ? pcie_rate(gpu) * constants.pcie_share
+                                    : gpu.link_gbs.value() * constants.link_share * kGigabytePerSecond;
+  if (gpu.measured_link_gbs) rate = gpu.measured_link_gbs->value() * kGigabytePerSecond;
+  // A pair's two flows to other pairs share the host bridge.
+  if (gpu.is_card) return {gpus, 2, rate, 2 * rate * (constants.host_bridge_share / constants.pcie_share), latency};
   return {gpus, gpus, rate, gpus * rate, latency};
 }
 
-}  // namespace
+BytesPerSecond node_rate(const NodeLink& link, BytesPerSecond slot, int slots, const Constants& constants) {
+  const Fabric& fabric = *link.fabric;
+  const BytesPerSecond nic = fabric.measured_gbs.value_or(fabric.payload_gbs).value() * kGigabytePerSecond;
+  if (fabric.measured_gbs && !fabric.rdma) return nic;
+  const BytesPerSecond rate = std::min(link.nics * std::min(nic, slot), slots * slot);
+  // Over TCP a byte first goes through the host and then through the wire.
+  return fabric.rdma ? rate : rate / (1 + rate / (constants.tcp_host_gbs * kGigabytePerSecond));
+}
 
 int Tier::packed_crossing(int ring) const {
   const int on_a_block = groups_of(ring, groups_of(ring, block));
@@ -34,10 +40,7 @@ Seconds FormulaFlows::ring_step(std::size_t /*network*/, const RingStep& step) {
 
 Network open_network(const Gpu& gpu, int gpus_per_node, const NodeLink& link, int nodes, const Constants& constants) {
   const Fabric& fabric = *link.fabric;
-  BytesPerSecond rate = std::min(link.nics * std::min(fabric.payload_gbs.value() * kGigabytePerSecond, pcie_rate(gpu)),
-                                 gpus_per_node * pcie_rate(gpu));
-  // Over TCP a byte first goes through the host and then through the wire.
-  if (!fabric.rdma) rate = rate / (1 + rate / (constants.tcp_host_gbs * kGigabytePerSecond));
+  const BytesPerSecond rate = node_rate(link, pcie_rate(gpu), gpus_per_node, constants);
   return {.nodes{nodes, nodes, rate, nodes * rate, fabric.latency_us.value() * kMicrosecond},
           .gpus = board_of(gpu, gpus_per_node, constants),
           .rdma = fabric.rdma,

@@ -69,6 +69,13 @@ struct NodeLink {
   double nics = 1;
 };
 
+/// What joins the GPUs of one node.
+[[nodiscard]] Tier board_of(const Gpu& gpu, int gpus, const Constants& constants);
+
+/// What a node can send, through so many PCIe slots of this rate.
+[[nodiscard]] BytesPerSecond node_rate(const NodeLink& link, BytesPerSecond slot, int slots,
+                                       const Constants& constants);
+
 /// A fabric that never blocks, such as the one that a trace was recorded on or a cloud's.
 [[nodiscard]] Network open_network(const Gpu& gpu, int gpus_per_node, const NodeLink& link, int nodes,
                                    const Constants& constants);

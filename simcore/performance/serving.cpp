@@ -9,8 +9,8 @@
 namespace rackcast {
 namespace {
 
-constexpr double kUsableVram = 0.9;   // vLLM's default; the rest is for activations and the runtime
-constexpr double kMemoryShare = 0.9;  // of the datasheet's rate, which stream kernels reach
+constexpr double kUsableVram = 0.9;  // vLLM's default; the rest is for activations and the runtime
+
 constexpr double kAttentionShare = 0.7;
 constexpr double kPrefillChunk = 2048;  // tokens that an engine gathers at full load
 
@@ -78,7 +78,7 @@ IterationTime Replica::iteration(const Batch& batch) const {
   const double prefilling = batch.prefilling / parts;
   const double tokens = decoding + prefilling;
   const double layers = shape.layers;
-  const BytesPerSecond stream = memory_ * kMemoryShare;
+  const BytesPerSecond stream = memory_ * kStreamShare;
 
   const double touched =
       shape.experts == 1 ? 1 : shape.experts * (1 - std::pow(1 - 1.0 * shape.active_experts / shape.experts, tokens));

@@ -13,7 +13,7 @@ SpeedModel::SpeedModel(const Catalog& catalog, const JobClasses& classes)
 std::array<double, 4> SpeedModel::part_slowdowns(const Gpu& gpu) const {
   const auto ratio = [&](Fact Gpu::* rate) { return (reference_.*rate).value() / (gpu.*rate).value(); };
   return {matmul_rate(reference_, rules_) / matmul_rate(gpu, rules_), ratio(&Gpu::fp32_tflops),
-          ratio(&Gpu::fp64_tflops), ratio(&Gpu::memory_gbs)};
+          ratio(&Gpu::fp64_tflops), memory_rate(reference_) / memory_rate(gpu)};
 }
 
 double SpeedModel::slowdown(const JobClass& job_class, const Gpu& gpu, double share) const {

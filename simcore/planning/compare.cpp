@@ -9,6 +9,7 @@
 #include "hardware_db/support/text.hpp"
 #include "simcore/planning/forecast.hpp"
 #include "simcore/planning/prices.hpp"
+#include "simcore/planning/profile_use.hpp"
 
 namespace rackcast {
 namespace {
@@ -219,13 +220,29 @@ Purchase price_purchase(const Plan& plan, const Candidate& candidate, const Cata
 
 Comparison compare(const Plan& plan, const Trace& trace, const Catalog& base, Simulator& simulator,
                    const Progress& progress) {
+  const bool has_profiles = !plan.profiles.empty() || !plan.workload.recorded_on.profiles.empty();
+  Comparison result = compare_once(plan, trace, base, simulator, stage(progress, 0, has_profiles ? 0.5 : 1));
+  if (!result.calibration || result.calibration->values.size() + result.calibration->recorded_values.size() == 0)
+    return result;
+  Plan plain = plan;
+  plain.profiles.clear();
+  plain.workload.recorded_on.profiles.clear();
+  const Comparison before = compare_once(plain, trace, base, simulator, stage(progress, 0.5, 1));
+  std::ranges::transform(before.candidates, std::back_inserter(result.calibration->before), headline_of);
+  return result;
+}
+
+Comparison compare_once(const Plan& plan, const Trace& trace, const Catalog& base, Simulator& simulator,
+                        const Progress& progress) {
   if (plan.candidates.empty()) throw InputError("the plan has no candidates. Add at least one to \"candidates\".");
   const auto own_catalog = catalog_of(plan, base);
   const Catalog& catalog = *own_catalog;
   const Site site = site_of(plan, catalog);
   const CloudMarket market = open_market(plan.cloud, site, catalog);
-  Pricing pricing{plan, site, catalog, horizon_of(plan, catalog), {{market}}};
-  Demand demand = describe_demand(trace, plan.workload, catalog);
+  const MeasuredCatalog hardware = with_profiles(catalog, plan.profiles);
+  const MeasuredCatalog recorded = with_profiles(catalog, plan.workload.recorded_on.profiles);
+  Pricing pricing{plan, site, catalog, horizon_of(plan, catalog), {{market}}, hardware.catalog, recorded.catalog};
+  Demand demand = describe_demand(trace, plan.workload, recorded.catalog);
   Comparison result{.name = plan.name,
                     .currency = site.currency,
                     .years = pricing.horizon.years,
@@ -240,6 +257,7 @@ Comparison compare(const Plan& plan, const Trace& trace, const Catalog& base, Si
   append(result.warnings, demand.warnings);
   const SchedulerSpec scheduler = settle_scheduler(plan, trace, result);
   note_defaults(plan, catalog, result);
+  note_profiles(plan, hardware, recorded, result);
   for (const auto* assumptions : {&std::as_const(demand).assumptions, &site.assumptions, &market.assumptions})
     append(result.assumptions, *assumptions);
 
@@ -260,7 +278,7 @@ Comparison compare(const Plan& plan, const Trace& trace, const Catalog& base, Si
   const std::vector<CandidateForecast> forecasts =
       forecast_years(pricing, demand, scheduler, services, simulator, progress);
   for (std::size_t index = 0; index < plan.candidates.size(); ++index) {
-    const Purchase purchase = price_purchase(plan, plan.candidates[index], catalog);
+    const Purchase purchase = price_purchase(plan, plan.candidates[index], hardware.catalog);
     const auto& [years, error] = forecasts[index];
     CandidateResult& candidate = result.candidates.emplace_back(CandidateResult{
         error ? Simulated{} : years.front().simulated, plan.candidates[index].name, purchase.cluster.gpus(), error});

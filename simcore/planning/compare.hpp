@@ -12,6 +12,10 @@ namespace rackcast {
 [[nodiscard]] Comparison compare(const Plan& plan, const Trace& trace, const Catalog& base, Simulator& simulator,
                                  const Progress& progress = {});
 
+/// The same, but a plan that names profiles is not run again without them to show what they change.
+[[nodiscard]] Comparison compare_once(const Plan& plan, const Trace& trace, const Catalog& base, Simulator& simulator,
+                                      const Progress& progress = {});
+
 /// What can be said of a candidate without simulating it.
 struct Purchase {
   Cluster cluster;  ///< as first bought

@@ -43,7 +43,7 @@ class Forecast {
       }
       Trace grown = *today.trace;
       resample(grown, factor, plan_.workload.seed);
-      Demand demand = describe_demand(grown, plan_.workload, pricing_.catalog);
+      Demand demand = describe_demand(grown, plan_.workload, pricing_.recorded);
       demand.span = today.span;
       demand.baselines = find_baselines(demand, pricing_.clouds.front().market, pricing_.catalog, simulator_);
       add_year(year, demand, factor, part);
@@ -70,7 +70,7 @@ class Forecast {
     for (std::size_t index = 0; index < forecasts_.size(); ++index) {
       const Candidate& candidate = plan_.candidates[index];
       auto& history = forecasts_[index].years;
-      CandidateYear next{resolve_cluster(candidate.cluster, catalog, year),
+      CandidateYear next{resolve_cluster(candidate.cluster, pricing_.hardware, year),
                          history.empty() ? Simulated{} : history.back().simulated, factor, kYear / demand.span};
       const bool changed = new_demand || next.cluster.gpus() != history.back().cluster.gpus();
       history.push_back(std::move(next));

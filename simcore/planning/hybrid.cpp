@@ -35,7 +35,7 @@ HybridCurve sweep_owned_nodes(const Plan& plan, const std::string& candidate, co
     design.name = std::to_string(group->count);
     sweep.candidates.push_back(design);
   }
-  const Comparison comparison = compare(sweep, trace, base, simulator, progress);
+  const Comparison comparison = compare_once(sweep, trace, base, simulator, progress);
   HybridCurve curve{candidate,
                     comparison.currency,
                     node_shape(*group),

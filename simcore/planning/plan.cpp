@@ -25,6 +25,24 @@ void save_plan(const Plan& plan, const std::filesystem::path& file) {
   write_file(file, to_json_text(plan, std::filesystem::absolute(file).parent_path()));
 }
 
+Acceptance accept_for_plan(const std::vector<Readings>& files, const Plan& plan,
+                           const std::optional<std::string>& candidate, const std::optional<std::string>& gpu,
+                           const Catalog& catalog) {
+  const Gpu* model = model_of(files, gpu, catalog);
+  const std::string found = model == nullptr ? "" : model->id;
+  Order order{.gpu = gpu, .minimums = plan.minimums};
+  std::vector<std::string> names;
+  for (const Candidate& each : plan.candidates) {
+    names.push_back(each.name);
+    if (candidate && each.name != candidate) continue;
+    for (const NodeGroupSpec& nodes : each.cluster.nodes) {
+      if (!order.node || (nodes.gpu == found && order.node->gpu != found)) order.node = nodes;
+    }
+  }
+  if (candidate && !order.node) throw InputError(unknown("candidate", *candidate, names));
+  return accept(files, order, catalog);
+}
+
 SlurmSite load_scheduler(const SchedulerSpec& spec) {
   SlurmSite site = spec.slurm ? read_slurm_site(*spec.slurm) : SlurmSite{.config = spec.config};
   site.config.policy = spec.policy.value_or(site.config.policy);

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "hardware_db/site.hpp"
+#include "simcore/calibration/acceptance.hpp"
 #include "simcore/economics/cloud.hpp"
 #include "simcore/economics/ownership.hpp"
 #include "simcore/scheduling/slurm/slurm_site.hpp"
@@ -23,6 +24,7 @@ struct RecordedOn {
   std::optional<int> gpus_per_node;
   std::optional<std::string> fabric;
   std::optional<int> nics_per_node;
+  std::vector<std::filesystem::path> profiles;  ///< measured on it; as seen from the working directory
 
   bool operator==(const RecordedOn&) const = default;
 };
@@ -141,6 +143,8 @@ struct Plan {
   std::vector<Candidate> candidates;
   std::vector<CatalogEntry> catalog;  ///< the plan's own prices and hardware
   std::optional<KeptPrices> prices;
+  std::vector<std::filesystem::path> profiles;  ///< for the candidates' hardware; as seen from the working directory
+  Minimums minimums;                            ///< that a delivered node must meet
 
   bool operator==(const Plan&) const = default;
 };
@@ -164,6 +168,12 @@ inline constexpr const char* kDefaultRecordedGpu = "A100-SXM-80";
 [[nodiscard]] std::string to_json_text(const Plan& plan, const std::filesystem::path& folder);
 /// Call `keep_prices` first.
 void save_plan(const Plan& plan, const std::filesystem::path& file);
+
+/// Holds measurements against the plan's minimums, and against the first of its nodes that has the files' GPU, or else
+/// its very first. `candidate` narrows that to one candidate. Throws InputError.
+[[nodiscard]] Acceptance accept_for_plan(const std::vector<Readings>& files, const Plan& plan,
+                                         const std::optional<std::string>& candidate,
+                                         const std::optional<std::string>& gpu, const Catalog& catalog);
 
 /// The rules that a scheduler section comes to, with today's nodes where it names a Slurm folder. Throws InputError.
 [[nodiscard]] SlurmSite load_scheduler(const SchedulerSpec& spec);

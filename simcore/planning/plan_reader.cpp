@@ -30,6 +30,30 @@ void read_id(const JsonField& object, std::string_view key, const Table<Record>&
   if (const auto field = object.find(key)) target = id_in(*field, table);
 }
 
+/// One name, or a list of them.
+std::vector<std::filesystem::path> read_paths(const JsonField& object, const char* key,
+                                              const std::filesystem::path& folder) {
+  std::vector<std::filesystem::path> paths;
+  const auto field = object.find(key);
+  if (!field) return paths;
+  for (const JsonField& path : field->is_text() ? std::vector{*field} : field->elements()) {
+    if (path.text().empty()) path.fail("the name is empty. Name a file.");
+    paths.push_back(folder / path.text());
+  }
+  return paths;
+}
+
+Minimums read_minimums(const JsonField& field) {
+  std::vector<std::string_view> keys;
+  std::ranges::transform(minimum_terms(), std::back_inserter(keys), &MinimumTerm::key);
+  field.allow(keys);
+  Minimums minimums;
+  for (const std::string_view key : keys) {
+    if (const auto value = field.find(key)) minimums.emplace(key, value->number(0, 1e6));
+  }
+  return minimums;
+}
+
 WorkloadProfile read_profile(const JsonField& field, const JobClasses& classes) {
   field.allow({"seed", "days", "gpu_hours_per_month", "night_level", "weekend_level", "groups", "deadlines"});
   WorkloadProfile profile{.gpu_hours_per_month = field.at("gpu_hours_per_month").number(1, 1e8)};
@@ -207,18 +231,14 @@ class PlanReader {
     WorkloadSpec workload{.reading = read_options(field), .classes = read_classes(field)};
     const JobClasses classes = JobClasses::with(workload.classes);
     workload.class_rules = read_class_rules(field, classes);
-    if (const auto trace = field.find("trace")) {
-      for (const JsonField& path : trace->is_text() ? std::vector{*trace} : trace->elements()) {
-        if (path.text().empty()) path.fail("the name is empty. Name an accounting file.");
-        workload.traces.push_back(folder_ / path.text());
-      }
-    }
+    workload.traces = read_paths(field, "trace", folder_);
     if (const auto profile = field.find("generate")) workload.generate = read_profile(*profile, classes);
     if (workload.traces.empty() != workload.generate.has_value()) {
       field.fail(R"(give either "trace", an accounting file, or "generate", a description of the work.)");
     }
     if (const auto recorded = field.find("recorded_on")) {
-      recorded->allow({"gpu", "gpus_per_node", "fabric", "nics_per_node"});
+      recorded->allow({"gpu", "gpus_per_node", "fabric", "nics_per_node", "profile"});
+      workload.recorded_on.profiles = read_paths(*recorded, "profile", folder_);
       read_id(*recorded, "gpu", catalog_.gpus, workload.recorded_on.gpu);
       read_id(*recorded, "fabric", catalog_.fabrics, workload.recorded_on.fabric);
       recorded->read("gpus_per_node", workload.recorded_on.gpus_per_node, 1, 72);
@@ -329,8 +349,9 @@ Plan parse_plan(std::string_view text, const std::string& file, const std::files
                     : fmt::format("{} is not a plan. A plan has \"{}\" here.", in_quotes(format.text()), kPlanFormat));
   }
   root.allow({"format", "name", "currency", "years", "budget", "as_of", "site", "workload", "today", "scheduler",
-              "cloud", "services", "failures", "candidates", "finance", "catalog", "prices"});
-  Plan plan{.catalog = read_entries(root, "catalog")};
+              "cloud", "services", "failures", "candidates", "finance", "catalog", "prices", "profile", "minimums"});
+  Plan plan{.catalog = read_entries(root, "catalog"), .profiles = read_paths(root, "profile", folder)};
+  if (const auto minimums = root.find("minimums")) plan.minimums = read_minimums(*minimums);
   if (const auto prices = root.find("prices")) plan.prices = read_kept_prices(*prices);
   std::shared_ptr<const Catalog> own;
   try {

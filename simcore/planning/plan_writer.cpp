@@ -37,13 +37,16 @@ Json write_profile(const WorkloadProfile& p) {
       .done();
 }
 
+/// One name, or a list of them.
+Json write_paths(const std::vector<std::filesystem::path>& paths, const std::filesystem::path& folder) {
+  Json names;
+  for (const std::filesystem::path& path : paths) names.push_back(path_from(folder, path));
+  return paths.size() == 1 ? names.front() : names;
+}
+
 Json write_workload(const WorkloadSpec& w, const std::filesystem::path& folder) {
   JsonWriter out;
-  if (w.traces.size() == 1) {
-    out.put("trace", path_from(folder, w.traces.front()));
-  } else {
-    out.put_each("trace", w.traces, [&](const auto& path) { return path_from(folder, path); });
-  }
+  out.put("trace", write_paths(w.traces, folder));
   if (w.generate) out.put("generate", write_profile(*w.generate));
   const RecordedOn& on = w.recorded_on;
   const WorkloadSpec usual;
@@ -57,6 +60,7 @@ Json write_workload(const WorkloadSpec& w, const std::filesystem::path& folder) 
                               .put("gpus_per_node", on.gpus_per_node)
                               .put("fabric", on.fabric)
                               .put("nics_per_node", on.nics_per_node)
+                              .put("profile", write_paths(on.profiles, folder))
                               .done())
       .put("class", w.job_class)
       .put_each("classes", w.classes, write_class)
@@ -208,6 +212,8 @@ std::string to_json_text(const Plan& plan, const std::filesystem::path& folder) 
                        [&](const ServiceSpec& service) { return write_service(service, folder); })
              .put("failures", plan.failures ? write_failures(*plan.failures) : Json())
              .put_each("candidates", plan.candidates, write_candidate)
+             .put("profile", write_paths(plan.profiles, folder))
+             .put("minimums", plan.minimums)
              .put_each("catalog", plan.catalog, write_entry)
              .put("prices", plan.prices ? write_prices(*plan.prices) : Json())
              .done()

@@ -20,6 +20,8 @@ struct Pricing {
   const Catalog& catalog;
   Horizon horizon;
   std::vector<CloudStudy> clouds;  ///< the plan's provider, and then the others that it asks about
+  const Catalog& hardware;         ///< `catalog` with the profiles of the candidates
+  const Catalog& recorded;         ///< and with those of the machine that the trace ran on
 
   /// Fills in all of `result` that is not simulated.
   void price(const Purchase& purchase, const std::vector<CandidateYear>& years, CandidateResult& result) const;

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "hardware_db/racks.hpp"
+#include "simcore/calibration/measured.hpp"
 #include "simcore/economics/ownership.hpp"
 #include "workloads/audit.hpp"
 
@@ -115,6 +116,24 @@ struct InstanceUse {
   Provenance provenance;
 };
 
+/// The figures of a candidate that a calibration moves.
+struct Headline {
+  std::string name;
+  bool failed = false;
+  std::optional<WaitSummary> wait_s;
+  double utilization = 0, capacity_reference_gpu_hours = 0, energy_kwh = 0;
+  Money tco;
+};
+
+[[nodiscard]] inline Headline headline_of(const CandidateResult& c) {
+  return {c.name, c.error.has_value(), c.wait_s, c.utilization, c.capacity_reference_gpu_hours, c.energy_kwh, c.tco};
+}
+
+struct CalibrationEffect {
+  std::vector<ValueChange> values, recorded_values;  ///< of the candidates, and of the machine that the trace ran on
+  std::vector<Headline> before;  ///< each candidate with the catalogue alone; empty where no value applies
+};
+
 struct Comparison {
   std::string name, currency;
   double years = 0;
@@ -133,6 +152,7 @@ struct Comparison {
   std::vector<Assumption> assumptions;
   std::vector<std::string> ignored_settings;
   std::vector<std::string> warnings;
+  std::optional<CalibrationEffect> calibration;  ///< where the plan names a profile
 };
 
 /// Simulated beside recorded, for one size band or month. Waits are means, and only of jobs that have both.
@@ -177,7 +197,8 @@ struct ReplayResult {
 
 inline constexpr const char* kResultFormat = "rackcast-result/1";
 
-/// For `Simulated`, `Comparison`, `ReplayResult`, `Audit`, and the results of hybrid.hpp, estimate.hpp and refit.hpp.
+/// For `Simulated`, `Comparison`, `ReplayResult`, `Audit`, `Acceptance`, and the results of hybrid.hpp, estimate.hpp
+/// and refit.hpp.
 template <typename Result>
 [[nodiscard]] std::string to_json_text(const Result& result);
 /// Throws std::exception for text that `to_json_text` did not write.

@@ -82,9 +82,14 @@ static void from_json(const Json& json, CandidateResult& candidate) {
   read_costs(json, candidate);
 }
 
+RACKCAST_JSON(ValueChange, kind, id, field, name, unit, before, after, low, high, provenance)
+RACKCAST_JSON(Headline, name, failed, wait_s, utilization, capacity_reference_gpu_hours, energy_kwh, tco)
+RACKCAST_JSON(CalibrationEffect, values, recorded_values, before)
+RACKCAST_JSON(AcceptanceLine, file, subject, check, required, found, result)
+RACKCAST_JSON(Acceptance, gpu, verdict, summary, lines)
 RACKCAST_JSON(Comparison, name, currency, years, discount_rate, pue, policy, reference_gpu, recommendation, candidates,
               workload, cloud_provider, cloud_region, cloud_time_factor, data_move_hours, cloud_instances,
-              cloud_services, assumptions, ignored_settings, warnings)
+              cloud_services, calibration, assumptions, ignored_settings, warnings)
 RACKCAST_JSON(BacktestRow, name, jobs, wait_s, observed_wait_s, utilization, observed_utilization)
 RACKCAST_JSON(AvailabilityFit, availability, unexplained_idle_share, first_half_observed_wait_s, first_half_wait_s,
               second_half_observed_wait_s, second_half_wait_s, second_half_unfitted_wait_s)
@@ -95,10 +100,10 @@ RACKCAST_JSON(ReplayResult, policy, repeats, nodes, unit, capacity, availability
 RACKCAST_JSON(Part, name, amount)
 RACKCAST_JSON(LayoutFigures, dp, tp, pp, cp, vp, sharding, checkpointing, micro_batch, tokens_per_s, peak_gib)
 RACKCAST_JSON(TrainingEstimate, model, parameters, gpu, gpus, fits, peak_gib, vram_gib, tokens_per_s, step_s, mfu,
-              global_batch, layouts, bottleneck, time_ms, memory_gib, summary, notes)
+              global_batch, layouts, bottleneck, time_ms, memory_gib, measured, summary, notes)
 RACKCAST_JSON(InferenceEstimate, model, parameters, gpu, gpus, fits, peak_gib, vram_gib, replicas, tp, pp,
-              output_tokens_per_s, tpot_ms, ttft_ms, batch, meets_targets, bottleneck, time_ms, memory_gib, summary,
-              notes)
+              output_tokens_per_s, tpot_ms, ttft_ms, batch, meets_targets, bottleneck, time_ms, memory_gib, measured,
+              summary, notes)
 RACKCAST_JSON(CasesReport, rows, warnings)
 RACKCAST_JSON(Errors, median, p90)
 RACKCAST_JSON(Accuracy, name, cases, fitted, held_out)
@@ -117,6 +122,7 @@ std::string to_json_text(const Result& result) {
   if constexpr (std::is_same_v<Result, CasesReport>) format = "rackcast-cases/1";
   if constexpr (std::is_same_v<Result, HybridCurve>) format = "rackcast-hybrid/1";
   if constexpr (std::is_same_v<Result, Refit>) format = "rackcast-refit/1";
+  if constexpr (std::is_same_v<Result, Acceptance>) format = "rackcast-acceptance/1";
   Json json{{"format", format}, {"version", version()}};
   to_json(json, result);
   return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
@@ -136,11 +142,13 @@ template std::string to_json_text(const InferenceEstimate&);
 template std::string to_json_text(const CasesReport&);
 template std::string to_json_text(const HybridCurve&);
 template std::string to_json_text(const Refit&);
+template std::string to_json_text(const Acceptance&);
 template TrainingEstimate from_json_text(std::string_view);
 template InferenceEstimate from_json_text(std::string_view);
 template CasesReport from_json_text(std::string_view);
 template HybridCurve from_json_text(std::string_view);
 template Refit from_json_text(std::string_view);
+template Acceptance from_json_text(std::string_view);
 template Simulated from_json_text(std::string_view);
 template Comparison from_json_text(std::string_view);
 template ReplayResult from_json_text(std::string_view);

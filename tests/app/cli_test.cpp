@@ -41,6 +41,23 @@ Finished rackcast(std::vector<std::string> arguments) {
 
 }  // namespace
 
+TEST_CASE("a probe's file calibrates an estimate, and acceptance sets the exit status") {
+  const Folder folder;
+  const std::string probe = sample("probe-1-h100.json");
+  const std::string profile = folder.path() / "profile.json";
+  CHECK_THAT(rackcast({"calibrate", probe, "--out", profile}).out, Contains("H100-SXM: memory copy"));
+  const Finished estimate =
+      rackcast({"estimate", "inference", "--model", "llama-3-8b", "--gpu", "H100-SXM", "--profile", profile, "--json"});
+  CHECK(json::parse(estimate.out)["measured"].at(0)["provenance"]["grade"] == "measured");
+  CHECK(rackcast({"calibrate", profile}).status == 2);
+  CHECK(rackcast({"calibrate", probe, "--fabric", "ndr"}).status == 2);
+
+  CHECK(rackcast({"accept", probe}).status == 0);
+  const Finished wrong = rackcast({"accept", probe, "--gpu", "H200-SXM", "--json"});
+  CHECK(wrong.status == 1);
+  CHECK(json::parse(wrong.out)["verdict"] == "fail");
+}
+
 TEST_CASE("the example compares, with the same bytes each time, and as a saved plan too") {
   const Finished first = rackcast({"compare", "--json"});
   REQUIRE(first.status == 0);

@@ -3,6 +3,7 @@
 #include <QAction>
 #include <QApplication>
 #include <QChartView>
+#include <QCheckBox>
 #include <QClipboard>
 #include <QComboBox>
 #include <QDoubleSpinBox>
@@ -18,6 +19,7 @@
 #include "hardware_db/support/files.hpp"
 #include "tests/support/helpers.hpp"
 #include "ui/main_window.hpp"
+#include "ui/pages/calibration_page.hpp"
 #include "ui/pages/results_page.hpp"
 #include "ui/widgets/text_table_view.hpp"
 
@@ -195,6 +197,34 @@ TEST_CASE_METHOD(Session, "the window finds the cheapest number of nodes to own"
   window.results().findChild<QTabWidget*>()->setCurrentIndex(5);
   click("Vary its nodes");
   CHECK_THAT(label("hybrid_summary"), Contains("own nothing and rent it all"));
+}
+
+TEST_CASE_METHOD(Session, "a probe's file becomes a charted profile that the results use, and is held to a minimum") {
+  window.open_file(write_plan());
+  CHECK_FALSE(results().calibration);
+  window.open_file(sample("probe-1-h100.json").c_str());
+  CHECK_THAT(label("profile_summary"), Contains("measured values for H100-SXM"));
+  CHECK(await<QChartView>("Matrix products, BF16").chart()->series().size() >= 3);  // datasheet, fit and points
+  window.calibration().use_in_plan(folder.path() / "profile.json");
+
+  window.calibration().findChild<QTabWidget*>()->setCurrentIndex(1);
+  type<QDoubleSpinBox>("16-bit matrix products", "900");
+  CHECK_THAT(label("acceptance_summary"), Contains("Not accepted"));
+  trigger("compare");
+  CHECK(must(results().calibration).before.size() == 1);
+  CHECK(find<QTableView>("Before and after calibration") != nullptr);
+}
+
+TEST_CASE_METHOD(Session, "the window runs the probe, and a file that is no measurement loses none that were") {
+  qputenv("CUDA_VISIBLE_DEVICES", "-1");
+  go_to("Calibration");
+  await<QCheckBox>("Quickly: 20 seconds, not two minutes").click();
+  window.calibration().run_probe(folder.path() / "node.json");
+  CHECK_THAT(label("profile_summary"), Contains("no value"));
+  CHECK(std::filesystem::exists(folder.path() / "node.json"));
+  window.calibration().import({folder.write("notes.txt", "hello")});
+  CHECK_THAT(label("calibration_error"), Contains("notes.txt: this is no measurement"));
+  CHECK(find<QTableView>("Fitted curves") != nullptr);
 }
 
 TEST_CASE_METHOD(Session, "a backtest runs from the window") {

@@ -8,6 +8,7 @@
 #include <QTimer>
 #include <span>
 
+#include "simcore/calibration/calibration_report.hpp"
 #include "simcore/estimating/estimate_report.hpp"
 #include "ui/charts.hpp"
 #include "ui/command_runner.hpp"
@@ -20,7 +21,8 @@ namespace {
 
 class QuestionTab : public QWidget {
  public:
-  QuestionTab(Subject subject, Fields::Values values) : subject_(subject), values_(std::move(values)) {
+  QuestionTab(const PlanDocument& document, Subject subject, Fields::Values values)
+      : document_(document), subject_(subject), values_(std::move(values)) {
     std::tie(form_, answer_) = make_columns(this, 2, 3);
     pause_.setSingleShot(true);
     pause_.setInterval(250);
@@ -48,7 +50,9 @@ class QuestionTab : public QWidget {
 
  private:
   [[nodiscard]] QStringList command() const {
-    return {"estimate", subject_ == Subject::kTraining ? "training" : "inference", "--json"};
+    QStringList words{"estimate", subject_ == Subject::kTraining ? "training" : "inference", "--json"};
+    for (const auto& profile : document_.plan().profiles) words << qt("--profile=" + profile.string());
+    return words;
   }
 
   void ask() {
@@ -92,10 +96,13 @@ class QuestionTab : public QWidget {
       add_table(half, table);
       half->addStretch();
     }
+    if (!estimate.measured.empty()) add_table(column, measured_table(estimate.measured));
     column->addStretch();
   }
 
+  const PlanDocument& document_;
   Subject subject_;
+
   Fields::Values values_;
   PlanDocument edits_;  // holds nothing; forms tell of their edits through it
   CommandRunner runner_, table_runner_;
@@ -158,15 +165,16 @@ class AccuracyTab : public QWidget {
 
 }  // namespace
 
-EstimatorPage::EstimatorPage() {
+EstimatorPage::EstimatorPage(const PlanDocument& document) {
   setDocumentMode(true);
-  addTab(new QuestionTab(Subject::kTraining, {{"model", "llama-3-8b"}, {"gpu", "H100-SXM"}, {"gpus", "8"}}),
+  addTab(new QuestionTab(document, Subject::kTraining, {{"model", "llama-3-8b"}, {"gpu", "H100-SXM"}, {"gpus", "8"}}),
          tr("Training"));
-  addTab(new QuestionTab(Subject::kInference, {{"model", "llama-3-70b"},
-                                               {"gpu", "H200-SXM"},
-                                               {"precision", "fp8"},
-                                               {"engine", "vllm"},
-                                               {"concurrency", "32"}}),
+  addTab(new QuestionTab(document, Subject::kInference,
+                         {{"model", "llama-3-70b"},
+                          {"gpu", "H200-SXM"},
+                          {"precision", "fp8"},
+                          {"engine", "vllm"},
+                          {"concurrency", "32"}}),
          tr("Inference"));
   addTab(new AccuracyTab, tr("Accuracy"));
 }

@@ -7,6 +7,7 @@
 #include <QScrollArea>
 #include <QTabWidget>
 
+#include "simcore/calibration/calibration_report.hpp"
 #include "simcore/planning/money_report.hpp"
 #include "ui/charts.hpp"
 #include "ui/pages/hybrid_tab.hpp"
@@ -101,6 +102,7 @@ void ResultsPage::show_summary(const Comparison& comparison) {
   std::vector<std::string> notes = candidate_notes(comparison);
   notes.insert(notes.end(), comparison.warnings.begin(), comparison.warnings.end());
   column->addWidget(make_label(as_lines(notes, "•  "), Tone::kWarning));
+  for (const TextTable& table : before_and_after_tables(comparison)) add_table(column, table);
   for (const TextTable& table : service_tables(comparison)) add_table(column, table);
   add_table(column, gpu_time_table(comparison));
   add_table(column, wait_by_size_table(comparison));

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string_view>
+
+#include "simcore/calibration/readings.hpp"
+
+// One for each tool. They add to `into`, and throw InputError that names `file`.
+namespace rackcast::readers {
+
+void read_probe(std::string_view text, const std::string& file, Readings& into);
+void read_fio(std::string_view text, const std::string& file, Readings& into);
+void read_nccl_tests(std::string_view text, const std::string& file, Readings& into);
+void read_perftest(std::string_view text, const std::string& file, Readings& into);
+void read_smi_xml(std::string_view text, const std::string& file, Readings& into);
+void read_smi_topology(std::string_view text, const std::string& file, Readings& into);
+
+/// The pieces between spaces and tabs.
+[[nodiscard]] std::vector<std::string_view> words_of(std::string_view line);
+
+/// A GPU that has just worked keeps its clocks up, and draws more than it will at rest.
+[[nodiscard]] inline bool is_at_rest(const std::optional<double>& mhz, const std::optional<double>& max_mhz) {
+  return mhz && max_mhz && *mhz < *max_mhz / 2;
+}
+
+}  // namespace rackcast::readers

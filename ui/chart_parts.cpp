@@ -1,0 +1,65 @@
+#include "ui/chart_parts.hpp"
+
+#include <QGraphicsLayout>
+#include <QLineSeries>
+#include <cmath>
+
+#include "ui/theme.hpp"
+
+namespace rackcast::ui {
+
+QString escaped(const std::string& text) { return qt(text).toHtmlEscaped(); }
+
+QChart* new_chart(const QString& title) {
+  auto* chart = new QChart;
+  QFont bold;
+  bold.setWeight(QFont::DemiBold);
+  chart->setTitle(title);
+  chart->setTitleFont(bold);
+  chart->setBackgroundRoundness(0);
+  chart->setBackgroundPen(QPen(QColor("#d5dae1")));
+  chart->setMargins({6, 2, 14, 0});
+  chart->layout()->setContentsMargins(0, 0, 0, 0);
+  chart->legend()->setAlignment(Qt::AlignRight);
+  chart->legend()->setShowToolTips(true);
+  chart->legend()->setContentsMargins(0, 0, 0, 0);
+  return chart;
+}
+
+QValueAxis* add_value_axis(QChart* chart, Qt::Alignment side, const QString& title, double highest) {
+  highest = highest > 0 ? highest : 1;
+  const double magnitude = std::pow(10, std::floor(std::log10(highest / 5)));
+  double step = magnitude;
+  for (const double factor : {2, 5, 10}) step = highest / step > 6 ? factor * magnitude : step;
+  auto* axis = add_axis<QValueAxis>(chart, side, title);
+  axis->setRange(0, std::ceil(highest / step - 1e-9) * step);
+  axis->setTickCount(static_cast<int>(std::lround(axis->max() / step)) + 1);
+  axis->setLabelFormat("%g");
+  return axis;
+}
+
+void attach(QChart* chart, QAbstractSeries* series) {
+  chart->addSeries(series);
+  for (QAbstractAxis* axis : chart->axes()) series->attachAxis(axis);
+}
+
+void add_line(QChart* chart, const QString& name, const QList<QPointF>& points, const QPen& pen) {
+  auto* line = new QLineSeries;
+  line->setName(name);
+  line->replace(points);
+  line->setPen(pen);
+  attach(chart, line);
+}
+
+QScatterSeries* add_marks(QChart* chart, const QString& name, const QList<QPointF>& points, const QColor& colour) {
+  auto* marks = new QScatterSeries;
+  marks->setName(name);
+  marks->replace(points);
+  marks->setColor(colour);
+  marks->setMarkerSize(11);
+  attach(chart, marks);
+  chart->legend()->setMarkerShape(QLegend::MarkerShapeFromSeries);
+  return marks;
+}
+
+}  // namespace rackcast::ui
