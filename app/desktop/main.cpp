@@ -11,8 +11,8 @@ int main(int argc, char** argv) {
   const std::string_view first = argc > 1 ? argv[1] : "";
   if (first == "--help" || first == "-h") {
     std::puts(
-        "Usage: rackcast-desktop [PLAN | TRACE]\n\nOpens a plan, starts one from a trace, or else shows the built-in "
-        "example.");
+        "Usage: rackcast-desktop [PLAN | TRACE | PROBE.json]\n\nOpens a plan, starts one from a trace, shows a probe's "
+        "measurements, or else shows the built-in example.");
     return 0;
   }
   if (first == "--version") {

@@ -16,7 +16,10 @@ add_library(probe STATIC host.cpp host_kernels.cpp measure.cpp report.cpp storag
 target_link_libraries(probe PUBLIC Threads::Threads ${CMAKE_DL_LIBS})
 set_source_files_properties(host_kernels.cpp PROPERTIES COMPILE_OPTIONS "-O3;-ffp-contract=fast")
 
+add_library(probe_no_cuda STATIC no_cuda.cpp)
+
 if(RACKCAST_CUDA)
+
   find_program(RACKCAST_NVCC nvcc HINTS ENV CUDA_HOME ENV CUDA_PATH PATHS /usr/local/cuda PATH_SUFFIXES bin)
 endif()
 if(RACKCAST_CUDA AND RACKCAST_NVCC)
@@ -51,7 +54,7 @@ if(RACKCAST_CUDA AND RACKCAST_NVCC)
   target_link_libraries(probe PRIVATE probe_kernels CUDA::cudart_static)
   message(STATUS "rackcast-probe: CUDA ${CUDAToolkit_VERSION}, compute capabilities ${capabilities}")
 else()
-  target_sources(probe PRIVATE no_cuda.cpp)
+  target_link_libraries(probe PRIVATE probe_no_cuda)
   message(STATUS "rackcast-probe: no CUDA, so host tests only")
 endif()
 

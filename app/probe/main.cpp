@@ -119,7 +119,10 @@ std::string today() {
 }
 
 int run(Arguments arguments) {
-  if (arguments.help) return std::cout << kHelp ? 0 : 1;
+  if (arguments.help) {
+    std::cout << kHelp;
+    return 0;
+  }
   const std::string architectures = built_architectures();
   if (arguments.version) {
     std::cout << "rackcast-probe " PROBE_VERSION ", built "

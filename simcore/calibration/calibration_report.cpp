@@ -112,8 +112,9 @@ TextTable acceptance_table(const Acceptance& acceptance) {
 
 std::vector<TextTable> before_and_after_tables(const Comparison& comparison) {
   if (!comparison.calibration) return {};
-  const auto& [values, recorded_values, before] = *comparison.calibration;
-  std::vector tables{measured_table(values), measured_table(recorded_values)};
+  const std::vector<Headline>& before = comparison.calibration->before;
+  std::vector tables{measured_table(comparison.calibration->values),
+                     measured_table(comparison.calibration->recorded_values)};
   tables.back().title = "Measured values of the machine that the trace ran on";
   std::erase_if(tables, [](const TextTable& table) { return table.rows.empty(); });
   if (before.size() != comparison.candidates.size()) return tables;

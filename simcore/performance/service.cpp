@@ -165,12 +165,14 @@ std::optional<Deployment> size_service(const ServiceDemand& demand, const Gpu& g
                                        const Collectives& collectives, const Catalog& catalog) {
   const double longest = longest_request(demand);
   std::optional<Deployment> best;
-  for (const auto& [tp, pp] : replica_shapes(demand.model.shape, collectives.network())) {
+  for (const auto& shape : replica_shapes(demand.model.shape, collectives.network())) {
+    const int tp = shape.first;
+    const int pp = shape.second;
     int enough = (best ? best->gpus() - 1 : most_gpus) / (tp * pp);
     if (enough == 0) break;
     const Replica replica(demand.model, gpu, tp, pp, collectives, catalog.rules, catalog.constants);
     if (replica.kv_tokens() < longest) continue;
-    const auto meets = [&, tp = tp, pp = pp](int replicas) {
+    const auto meets = [&](int replicas) {
       const ServiceLevel level = service_level(demand, replica, replicas);
       if (level.ttft > demand.max_ttft || level.tpot > demand.max_tpot) return false;
       best = {replicas, tp, pp, level};

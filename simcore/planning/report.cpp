@@ -221,8 +221,9 @@ TextTable gpu_time_table(const Comparison& comparison) {
   ByCandidate table("Where GPU time went", "", comparison);
   for (const auto& [name, part] : gpu_time_parts()) {
     if (part == &GpuTime::serving && comparison.cloud_services.empty()) continue;
-    table.add(name,
-              [part = part](const CandidateResult& c) { return grouped(100 * share_of(c.gpu_time, part), 1) + '%'; });
+    table.add(name, [member = part](const CandidateResult& c) {
+      return grouped(100 * share_of(c.gpu_time, member), 1) + '%';
+    });
   }
   return table.done();
 }

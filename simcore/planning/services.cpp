@@ -34,8 +34,8 @@ ServiceResult result_of(const ServiceSpec& spec, const std::string& gpu, const D
 bool take(std::span<int> free_gpus, int per_node, const Deployment& deployment) {
   const int piece = std::min(per_node, deployment.tp * deployment.pp);
   int left = deployment.gpus();
-  for (auto node = free_gpus.rbegin(); node != free_gpus.rend(); ++node) {
-    for (; left > 0 && *node >= piece; left -= piece) *node -= piece;
+  for (std::size_t node = free_gpus.size(); node-- > 0;) {
+    for (; left > 0 && free_gpus[node] >= piece; left -= piece) free_gpus[node] -= piece;
   }
   return left == 0;
 }

@@ -130,7 +130,7 @@ TEST_CASE("eight GPUs are each measured, with every pair") {
       gpus.probe({.progress = [&](double share, const std::string&) { shares.push_back(share); }});
   CHECK(all_of(report, "sustained-matmul", "bf16").size() == 8);
   CHECK(std::ranges::count(all_of(report, "peer", ""), 256 * probe::kMiB, [](const auto& m) { return m.task.size; }) ==
-        8 * 7);
+        56);
   CHECK(all_of(report, "all-reduce", "").at(0).task.peers.size() == 7);
   CHECK(must(must(report.gpus[7].loaded).power_w) == 690);
   CHECK(std::ranges::is_sorted(shares));

@@ -155,6 +155,26 @@ TEST_CASE("an estimate follows a profile, and says what it would be without") {
              Contains("measures H100-SXM, which this case does not use"));
 }
 
+TEST_CASE("a real H100's file shows its known rates, and its profile beats the catalogue on work that was not fitted") {
+  const Profile profile = calibrate(load_readings({sample("probe-1-h100.json")}), {}, catalog());
+  CHECK(profile.flags.empty());
+  CHECK(must(value_of(profile, "matmul_tflops")) == Approx(794.5).epsilon(0.05));  // as Bekman's ml-engineering has it
+  CHECK(must(value_of(profile, "memory_gbs")) == Approx(3000).epsilon(0.05));
+  REQUIRE(profile.held_out.size() == 5);
+  double with_profile = 0;
+  double without = 0;
+  for (const HeldOut& test : profile.held_out) {
+    with_profile += std::abs(test.profile_s / test.measured_s - 1);
+    without += std::abs(test.catalog_s / test.measured_s - 1);
+  }
+  CHECK(with_profile < without);
+}
+
+TEST_CASE("a saved profile of each version opens whole, and saves back the same") {
+  CHECK(to_json_text(load_profile(sample("profile-1.json"))) == read_file(sample("profile-1.json")));
+  CHECK(with_profiles(catalog(), {sample("profile-1.json")}).changes.size() >= 5);
+}
+
 TEST_CASE("a profile replaces only a profile, and a damaged one is refused at its place") {
   const Folder folder;
   const Profile profile = load_profile(slow_profile(folder));

@@ -188,8 +188,7 @@ void CalibrationPage::build_form() {
   PlanForm own(edits_, column);
   add_measurements(form, own);
   add_profiles(form);
-  form.section(tr("A delivered node must have"),
-               tr("Where no minimum is given, the catalogue's applies, if it has one."));
+  form.section(tr("A delivered node must have"), tr("A blank leaves the minimum to the catalogue."));
   std::vector<std::string> names(document_.plan().candidates.size());
   std::ranges::transform(document_.plan().candidates, names.begin(), &Candidate::name);
   if (candidate_ && std::ranges::count(names, *candidate_) == 0) candidate_.reset();

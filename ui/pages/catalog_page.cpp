@@ -14,7 +14,7 @@
 namespace rackcast::ui {
 
 CatalogPage::CatalogPage(PlanDocument& document) : document_(document) {
-  std::tie(browser_, figures_) = make_columns(this);
+  std::tie(browser_, figures_) = make_columns(this, 6, 5);
   connect(&document, &PlanDocument::restructured, this, &CatalogPage::build_browser);
   connect(&document, &PlanDocument::restructured, this, &CatalogPage::build_figures);
   connect(&document, &PlanDocument::changed, this, [this] {

@@ -9,6 +9,7 @@
 #include <QScrollBar>
 #include <QVBoxLayout>
 #include <numeric>
+#include <utility>
 
 #include "ui/theme.hpp"
 
@@ -56,8 +57,9 @@ QVariant TextTableModel::data(const QModelIndex& index, int role) const {
   if (role == Qt::TextAlignmentRole) return alignment_of(index.column());
   const auto& row = table_.rows[static_cast<std::size_t>(index.row())];
   const QString text = qt(row[static_cast<std::size_t>(index.column())]);
-  if (role == Qt::ToolTipRole && text.size() > 30) return "<p>" + text.toHtmlEscaped() + "</p>";
-  if (role == Qt::FontRole && row.front().starts_with("Total")) {
+  if (role == Qt::ToolTipRole && text.size() > 16) return "<p>" + text.toHtmlEscaped() + "</p>";
+  if (role == Qt::ForegroundRole && row.front() == "FAIL") return QColor("#b3261e");
+  if (role == Qt::FontRole && (row.front().starts_with("Total") || row.front() == "FAIL")) {
     QFont font;
     font.setWeight(QFont::DemiBold);
     return font;
@@ -93,14 +95,20 @@ TextTableView::TextTableView(const TextTable& table) {
   resizeColumnsToContents();
   for (int column = 0; column < model()->columnCount(); ++column)
     natural_widths_.push_back(std::min(kWidest, columnWidth(column) + 12));
+  const std::size_t last = natural_widths_.size() - 1;
+  ends_in_text_ = !natural_widths_.empty() && !table.aligns_right(last);
   setFixedHeight(verticalHeader()->length() + horizontalHeader()->sizeHint().height() + 2 * frameWidth());
 }
 
 void TextTableView::resizeEvent(QResizeEvent* event) {
-  const int spare = width() - 2 * frameWidth() - std::accumulate(natural_widths_.begin(), natural_widths_.end(), 0);
-  const int columns = static_cast<int>(natural_widths_.size());
+  constexpr int kNarrowestText = 110;
+  std::vector<int> widths = natural_widths_;
+  int spare = width() - 2 * frameWidth() - std::accumulate(widths.begin(), widths.end(), 0);
+  // A last column of text, such as a source, is cut short before the table scrolls. Its tooltip has the rest.
+  if (spare < 0 && ends_in_text_ && widths.back() + spare >= kNarrowestText) widths.back() += std::exchange(spare, 0);
+  const int columns = static_cast<int>(widths.size());
   for (int column = 0; column < columns; ++column) {
-    setColumnWidth(column, natural_widths_[static_cast<std::size_t>(column)] + std::max(0, spare) / columns);
+    setColumnWidth(column, widths[static_cast<std::size_t>(column)] + std::max(0, spare) / columns);
   }
   setHorizontalScrollBarPolicy(spare < 0 ? Qt::ScrollBarAlwaysOn : Qt::ScrollBarAlwaysOff);
   setFixedHeight(verticalHeader()->length() +

@@ -36,6 +36,7 @@ class TextTableView : public QTableView {
 
  private:
   std::vector<int> natural_widths_;
+  bool ends_in_text_ = false;
 };
 
 /// The table under its title.
