@@ -40,7 +40,7 @@ find_package(pugixml REQUIRED)
 find_package(ZLIB REQUIRED)
 pkg_check_modules(SimGrid REQUIRED IMPORTED_TARGET simgrid>=3.32)
 if(RACKCAST_DESKTOP)
-  find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Charts Test)
+  find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Charts Svg Test)
 endif()
 
 add_subdirectory(resources)

@@ -40,9 +40,17 @@ struct Assumption {
   std::string name;
   std::string value;
   Provenance provenance;
+  std::string topic;  ///< what rests on it: "queue", "speed", "hardware", "power", "site", "money" or "cloud"
 
   bool operator==(const Assumption&) const = default;
 };
+
+/// Gives a topic to those that have none yet.
+inline void set_topic(std::vector<Assumption>& list, const char* topic) {
+  for (Assumption& assumption : list) {
+    if (assumption.topic.empty()) assumption.topic = topic;
+  }
+}
 
 /// Adds an assumption unless the list already holds it.
 inline void assume(std::vector<Assumption>& list, Assumption assumption) {

@@ -10,17 +10,6 @@
 namespace rackcast {
 namespace {
 
-std::vector<Equipment> equipment_of(const Cluster& cluster) {
-  std::vector<Equipment> all;
-  all.reserve(cluster.groups.size() + cluster.support.size());
-  for (const NodeGroup& group : cluster.groups) {
-    all.push_back({fmt::format("{} x {} node", group.spec.gpus_per_node, group.spec.gpu), group.spec.count,
-                   group.rack_units, group.weight_kg, group.nameplate, group.spec.owned});
-  }
-  all.insert(all.end(), cluster.support.begin(), cluster.support.end());
-  return all;
-}
-
 /// How many more of a thing a rack takes.
 double room_for(const Equipment& thing, const Rack& rack, const Site& site) {
   const auto times = [](double spare, double each) { return spare < -1e-9 ? 0 : spare / std::max(each, 1e-9); };
@@ -33,6 +22,17 @@ std::string in_kw(Watts power) {
 }
 
 }  // namespace
+
+std::vector<Equipment> equipment_of(const Cluster& cluster) {
+  std::vector<Equipment> all;
+  all.reserve(cluster.groups.size() + cluster.support.size());
+  for (const NodeGroup& group : cluster.groups) {
+    all.push_back({fmt::format("{} x {} node", group.spec.gpus_per_node, group.spec.gpu), group.spec.count,
+                   group.rack_units, group.weight_kg, group.nameplate, group.spec.owned});
+  }
+  all.insert(all.end(), cluster.support.begin(), cluster.support.end());
+  return all;
+}
 
 std::vector<Rack> pack_racks(const Cluster& cluster, const Site& site) {
   std::vector<Equipment> things = equipment_of(cluster);

@@ -13,6 +13,9 @@ struct Rack {
   bool operator==(const Rack&) const = default;
 };
 
+/// The nodes and then all else, named as in a rack's contents.
+[[nodiscard]] std::vector<Equipment> equipment_of(const Cluster& cluster);
+
 /// Each thing goes into the first rack with the units, power and weight to spare, the most demanding first. One that is
 /// over a limit by itself gets a rack of its own.
 [[nodiscard]] std::vector<Rack> pack_racks(const Cluster& cluster, const Site& site);

@@ -12,7 +12,8 @@ add_library(simcore STATIC
   planning/backtest.cpp planning/candidate_problem.cpp planning/candidate_summary.cpp planning/compare.cpp
   planning/demand.cpp planning/plan.cpp planning/plan_reader.cpp planning/plan_writer.cpp
   planning/recommendation.cpp planning/replay_problem.cpp planning/report.cpp planning/result_json.cpp planning/scheduler_json.cpp
-  planning/profile_use.cpp planning/trace_replay.cpp
+  planning/explain.cpp planning/profile_use.cpp planning/replay_cache.cpp planning/starter.cpp
+  planning/trace_replay.cpp
   scheduling/backfill.cpp scheduling/bursting.cpp scheduling/caps.cpp scheduling/easy.cpp scheduling/fair_tree.cpp scheduling/job_queue.cpp
   scheduling/job_run.cpp scheduling/node_pool.cpp scheduling/policy.cpp scheduling/priorities.cpp scheduling/problem.cpp
   scheduling/replay.cpp scheduling/scheduler_state.cpp scheduling/slurm_policy.cpp

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstring>
+#include <filesystem>
 #include <functional>
 #include <optional>
 #include <stdexcept>
@@ -44,6 +45,8 @@ struct TaskResult {
 class Simulator {
  public:
   virtual ~Simulator() = default;
+
+  std::optional<std::filesystem::path> cache;  ///< a folder in which comparisons keep their replays, to use again
 
   /// One result for each task, in order. A task that throws or crashes does not disturb the others.
   [[nodiscard]] virtual std::vector<TaskResult> run(const std::vector<Task>& tasks, const Progress& progress) = 0;

@@ -30,7 +30,7 @@ add_suite(simcore LIBRARIES engine probe PkgConfig::SimGrid SOURCES
   simcore/contention_test.cpp simcore/refit_test.cpp simcore/serving_test.cpp simcore/training_test.cpp
   simcore/compare_test.cpp simcore/engine_test.cpp simcore/plan_test.cpp simcore/reference_test.cpp
   simcore/replay_test.cpp simcore/scheduling_properties_test.cpp simcore/scheduling_test.cpp
-  simcore/slurm_site_test.cpp)
+  simcore/slurm_site_test.cpp simcore/starter_test.cpp)
 add_suite(cli SOURCES app/cli_test.cpp)
 target_compile_definitions(cli_tests PRIVATE RACKCAST_PROGRAM="$<TARGET_FILE:rackcast>")
 add_dependencies(cli_tests rackcast)
@@ -45,6 +45,15 @@ if(TARGET probe_kernels)
   catch_discover_tests(gpu_tests TEST_PREFIX "gpu: " PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED:" RUN_SERIAL ON)
 endif()
 if(RACKCAST_DESKTOP)
-  add_suite(ui LIBRARIES ui Qt6::Test SOURCES ui/window_test.cpp)
-  add_dependencies(ui_tests rackcast rackcast-probe)
+  add_library(window_driver STATIC ui/driver.cpp)
+  target_link_libraries(window_driver PUBLIC ui Qt6::Test)
+  target_compile_options(window_driver PUBLIC -O0)
+  add_dependencies(window_driver rackcast rackcast-probe)
+  add_suite(ui LIBRARIES window_driver SOURCES
+    ui/behaviour_test.cpp ui/finish_test.cpp ui/first_use_test.cpp ui/window_test.cpp)
+  add_executable(screenshots tools/screenshots.cpp)
+  target_compile_definitions(screenshots PRIVATE RACKCAST_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+  target_link_libraries(screenshots PRIVATE window_driver)
+  add_executable(window-latency benchmarks/window_latency.cpp)
+  target_link_libraries(window-latency PRIVATE window_driver)
 endif()

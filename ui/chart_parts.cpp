@@ -2,9 +2,12 @@
 
 #include <QGraphicsLayout>
 #include <QLineSeries>
+#include <QLocale>
 #include <cmath>
 
+#include "hardware_db/units.hpp"
 #include "ui/theme.hpp"
+#include "ui/widgets/chart_view.hpp"
 
 namespace rackcast::ui {
 
@@ -17,7 +20,8 @@ QChart* new_chart(const QString& title) {
   chart->setTitle(title);
   chart->setTitleFont(bold);
   chart->setBackgroundRoundness(0);
-  chart->setBackgroundPen(QPen(QColor("#d5dae1")));
+  chart->setLocalizeNumbers(true);
+  chart->setLocale(QLocale());
   chart->setMargins({6, 2, 14, 0});
   chart->layout()->setContentsMargins(0, 0, 0, 0);
   chart->legend()->setAlignment(Qt::AlignRight);
@@ -26,15 +30,26 @@ QChart* new_chart(const QString& title) {
   return chart;
 }
 
-QValueAxis* add_value_axis(QChart* chart, Qt::Alignment side, const QString& title, double highest) {
+void set_round_range(QValueAxis* axis, double highest) {
   highest = highest > 0 ? highest : 1;
   const double magnitude = std::pow(10, std::floor(std::log10(highest / 5)));
   double step = magnitude;
   for (const double factor : {2, 5, 10}) step = highest / step > 6 ? factor * magnitude : step;
-  auto* axis = add_axis<QValueAxis>(chart, side, title);
+
   axis->setRange(0, std::ceil(highest / step - 1e-9) * step);
   axis->setTickCount(static_cast<int>(std::lround(axis->max() / step)) + 1);
-  axis->setLabelFormat("%g");
+}
+
+Scale time_scale(double longest_s) {
+  if (longest_s > 3 * kDay.value()) return {kDay.value(), QObject::tr("days")};
+  if (longest_s > 3 * kHour.value()) return {kHour.value(), QObject::tr("hours")};
+  return {kMinute.value(), QObject::tr("minutes")};
+}
+
+QValueAxis* add_value_axis(QChart* chart, Qt::Alignment side, const QString& title, double highest) {
+  auto* axis = add_axis<QValueAxis>(chart, side, title);
+  set_round_range(axis, highest);
+  axis->setLabelFormat("%.9g");
   return axis;
 }
 
@@ -48,6 +63,7 @@ void add_line(QChart* chart, const QString& name, const QList<QPointF>& points, 
   line->setName(name);
   line->replace(points);
   line->setPen(pen);
+  line->setProperty(kInk, pen.color() == Qt::black);
   attach(chart, line);
 }
 
@@ -56,6 +72,7 @@ QScatterSeries* add_marks(QChart* chart, const QString& name, const QList<QPoint
   marks->setName(name);
   marks->replace(points);
   marks->setColor(colour);
+  marks->setProperty(kInk, colour == Qt::black);
   marks->setMarkerSize(11);
   attach(chart, marks);
   chart->legend()->setMarkerShape(QLegend::MarkerShapeFromSeries);

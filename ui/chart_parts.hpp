@@ -18,15 +18,25 @@ Axis* add_axis(QChart* chart, Qt::Alignment side, const QString& title) {
   axis->setTitleText(title);
   axis->setTitleFont(QFont());
   axis->setTruncateLabels(false);
-  axis->setGridLineColor(QColor("#e9edf2"));
+
   chart->addAxis(axis, side);
   return axis;
 }
 
 /// From zero to at least `highest`, with ticks at round numbers.
+void set_round_range(QValueAxis* axis, double highest);
+
 QValueAxis* add_value_axis(QChart* chart, Qt::Alignment side, const QString& title, double highest);
 
-// These need the axes to be there.
+/// A unit in which the largest value reads as a small number.
+struct Scale {
+  double size;
+  QString name;
+};
+
+[[nodiscard]] Scale time_scale(double longest_s);
+
+// These need the axes to be there. Black stands for the colour of text.
 void attach(QChart* chart, QAbstractSeries* series);
 void add_line(QChart* chart, const QString& name, const QList<QPointF>& points, const QPen& pen);
 QScatterSeries* add_marks(QChart* chart, const QString& name, const QList<QPointF>& points, const QColor& colour);

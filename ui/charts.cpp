@@ -4,7 +4,6 @@
 #include <QBarSeries>
 #include <QBarSet>
 #include <QCategoryAxis>
-#include <QChartView>
 #include <QHorizontalStackedBarSeries>
 #include <QLegendMarker>
 #include <QLineSeries>
@@ -17,27 +16,10 @@
 #include "simcore/planning/report.hpp"
 #include "ui/chart_parts.hpp"
 #include "ui/theme.hpp"
+#include "ui/widgets/chart_view.hpp"
 
 namespace rackcast::ui {
 namespace {
-
-QList<QPointF> timeline_points(const std::vector<double>& values, double step, double scale) {
-  QList<QPointF> points;
-  for (const double value : values) points.append({(static_cast<double>(points.size()) + 0.5) * step, value * scale});
-  return points;
-}
-
-/// A unit in which the largest value reads as a small number.
-struct Scale {
-  double size;
-  QString name;
-};
-
-Scale time_scale(double longest_s) {
-  if (longest_s > 3 * kDay.value()) return {kDay.value(), QObject::tr("days")};
-  if (longest_s > 3 * kHour.value()) return {kHour.value(), QObject::tr("hours")};
-  return {kMinute.value(), QObject::tr("minutes")};
-}
 
 Scale money_scale(double highest, const std::string& currency) {
   if (highest >= 1e9) return {1e9, QObject::tr("%1 billion").arg(qt(currency))};
@@ -52,6 +34,19 @@ double highest_of(const Comparison& comparison, Figure figure) {
   return highest;
 }
 
+QBarCategoryAxis* add_names(QChart* chart, Qt::Alignment side, const QStringList& names, int widest) {
+  auto* axis = add_axis<QBarCategoryAxis>(chart, side, {});
+  axis->setGridLineVisible(false);
+  axis->setProperty("names", names);
+  for (const QString& name : names) {
+    QString label = QFontMetrics(QFont()).elidedText(name, Qt::ElideMiddle, widest).toHtmlEscaped();
+    while (label.isEmpty() || axis->categories().contains(label))
+      label += "&#8203;";  // the axis drops a label that it has already
+    axis->append(label);
+  }
+  return axis;
+}
+
 struct Segment {
   std::string name;
   double length = 0;
@@ -61,16 +56,14 @@ struct Segment {
 /// One bar for each candidate.
 void add_stacked_bars(QChart* chart, const Comparison& comparison,
                       const std::function<std::vector<Segment>(const CandidateResult&)>& segments_of) {
-  auto* names = add_axis<QBarCategoryAxis>(chart, Qt::AlignLeft, {});
-  names->setGridLineVisible(false);
+  QStringList names;
+  for (const CandidateResult& candidate : comparison.candidates) names.prepend(qt(candidate.name));
+  add_names(chart, Qt::AlignLeft, names, 170);
   auto* bars = new QHorizontalStackedBarSeries;
   std::map<std::string, QBarSet*> sets;
   const auto count = static_cast<int>(comparison.candidates.size());
   for (int row = 0; row < count; ++row) {  // bars are drawn from the bottom up
     const CandidateResult& candidate = comparison.candidates[static_cast<std::size_t>(count - 1 - row)];
-    QString label = QFontMetrics(QFont()).elidedText(qt(candidate.name), Qt::ElideMiddle, 170).toHtmlEscaped();
-    while (names->categories().contains(label)) label += "&#8203;";  // the axis drops a label that it has already
-    names->append(label);
     for (const Segment& segment : segments_of(candidate)) {
       QBarSet*& set = sets[segment.name];
       if (set == nullptr) {
@@ -86,6 +79,50 @@ void add_stacked_bars(QChart* chart, const Comparison& comparison,
   attach(chart, bars);
 }
 
+struct Bars {
+  QString name;
+  QColor colour;
+  QList<double> values;
+};
+
+/// The lowest and the highest, with zero among them.
+std::pair<double, double> extremes_of(const std::vector<Bars>& sets) {
+  std::pair<double, double> extremes;
+  for (const Bars& bars : sets) {
+    for (const double value : bars.values)
+      extremes = {std::min(extremes.first, value), std::max(extremes.second, value)};
+  }
+  return extremes;
+}
+
+/// A group of upright bars for each name.
+QChart* bar_chart(const QString& title, const QString& unit, const QStringList& names, const std::vector<Bars>& sets,
+                  double scale) {
+  QChart* chart = new_chart(title);
+  add_names(chart, Qt::AlignBottom, names, 110);
+  const auto [lowest, highest] = extremes_of(sets);
+  QValueAxis* values = add_value_axis(chart, Qt::AlignLeft, unit, highest / scale);
+  if (lowest < 0) {
+    values->setMin(lowest / scale);
+    values->applyNiceNumbers();
+  }
+  auto* series = new QBarSeries;
+  for (const Bars& bars : sets) {
+    auto* set = new QBarSet(bars.name);
+    set->setColor(bars.colour);
+    for (const double value : bars.values) set->append(value / scale);
+    series->append(set);
+  }
+  series->setBarWidth(0.75);
+  attach(chart, series);
+  return chart;
+}
+
+QChart* wait_bars_of(const QString& title, const QStringList& names, const std::vector<Bars>& seconds) {
+  const Scale time = time_scale(extremes_of(seconds).second);
+  return bar_chart(title, QObject::tr("Mean wait (%1)").arg(time.name), names, seconds, time.size);
+}
+
 }  // namespace
 
 QChart* wait_chart(const Comparison& comparison) {
@@ -95,6 +132,7 @@ QChart* wait_chart(const Comparison& comparison) {
       kHour.value(), highest_of(comparison, [](const auto& c) { return c.wait_s.value_or(WaitSummary{}).max; }));
   auto* waits = add_axis<QCategoryAxis>(chart, Qt::AlignBottom, QObject::tr("Wait (logarithmic)"));
   waits->setLabelsPosition(QCategoryAxis::AxisLabelsPositionOnValue);
+  waits->setProperty(kLogarithmic, QObject::tr("Wait (seconds)"));
   waits->setRange(std::log10(kShortest), std::log10(1.5 * longest));
   for (const auto& [label, time] :
        {std::pair{"1 min", kMinute}, {"1 h", kHour}, {"1 day", kDay}, {"30 days", 30 * kDay}}) {
@@ -120,27 +158,10 @@ QChart* wait_chart(const Comparison& comparison) {
   return chart;
 }
 
-QChart* utilization_chart(const Comparison& comparison) {
-  QChart* chart = new_chart(QObject::tr("Utilisation over time"));
-  const double longest = highest_of(
-      comparison, [](const auto& c) { return c.timeline_step_s * static_cast<double>(c.utilization_timeline.size()); });
-  const Scale time = time_scale(longest);
-  add_value_axis(chart, Qt::AlignBottom, QObject::tr("Time (%1)").arg(time.name), longest / time.size);
-  add_value_axis(chart, Qt::AlignLeft, QObject::tr("Busy GPUs (%)"), 100);
-  for (std::size_t index = 0; index < comparison.candidates.size(); ++index) {
-    const CandidateResult& candidate = comparison.candidates[index];
-    if (candidate.error) continue;
-    add_line(chart, escaped(candidate.name),
-             timeline_points(candidate.utilization_timeline, candidate.timeline_step_s / time.size, 100),
-             QPen(series_colour(index), 1.6));
-  }
-  return chart;
-}
-
 QChart* cost_chart(const Comparison& comparison) {
   // Not the candidates' colours: blues are bought once, the others are paid as time goes by.
   static const std::map<std::string, const char*> colours{
-      {"Servers", "#1b3a5c"}, {"Network", "#3d6a96"},         {"Storage", "#7aa3c7"}, {"Racks and cooling", "#bcd3e6"},
+      {"Servers", "#24507e"}, {"Network", "#3d6a96"},         {"Storage", "#7aa3c7"}, {"Racks and cooling", "#bcd3e6"},
       {"Energy", "#8c4a12"},  {"Space", "#c47f3a"},           {"Support", "#e3b482"}, {"Staff", "#f3dcc0"},
       {"Cloud", "#7d8590"},   {"Licences and tax", "#5e2f08"}};
   QChart* chart = new_chart(QObject::tr("Total cost by item"));
@@ -169,7 +190,7 @@ QChart* cost_chart(const Comparison& comparison) {
 
 QChart* gpu_time_chart(const Comparison& comparison) {
   // Blues are work, browns are losses, and greys are idleness.
-  static constexpr std::array kColours{"#1b3a5c", "#7aa3c7", "#8c4a12", "#c47f3a", "#e3b482", "#7d8590", "#d5dae1"};
+  static constexpr std::array kColours{"#24507e", "#7aa3c7", "#8c4a12", "#c47f3a", "#e3b482", "#7d8590", "#d5dae1"};
   QChart* chart = new_chart(QObject::tr("Where GPU time went"));
   add_value_axis(chart, Qt::AlignBottom, QObject::tr("Share of all GPU time (%)"), 100);
   add_stacked_bars(chart, comparison, [&](const CandidateResult& candidate) {
@@ -231,40 +252,63 @@ QChart* hybrid_chart(const HybridCurve& curve, bool of_cost) {
   return chart;
 }
 
-QChart* offered_load_chart(const Audit& audit) {
-  QChart* chart = new_chart(QObject::tr("Offered load, had no job waited"));
-  const Scale time = time_scale(audit.span_s);
-  add_value_axis(chart, Qt::AlignBottom, QObject::tr("Time (%1)").arg(time.name), audit.span_s / time.size);
-  add_value_axis(chart, Qt::AlignLeft, QObject::tr("%1 in use").arg(qt(unit_name(audit.unit))),
-                 std::ranges::max(audit.offered_load));
-  add_line(chart, {}, timeline_points(audit.offered_load, audit.load_step_s / time.size, 1), QPen(series_colour(0), 2));
+QChart* backtest_chart(const std::vector<BacktestRow>& rows, const std::string& title) {
+  QStringList names;
+  std::vector<Bars> sets{{QObject::tr("Replayed"), series_colour(0)}, {QObject::tr("Recorded"), series_colour(1)}};
+  for (const BacktestRow& row : rows) {
+    names << qt(row.name);
+    sets[0].values << row.wait_s;
+    sets[1].values << row.observed_wait_s;
+  }
+  return wait_bars_of(escaped(title), names, sets);
+}
+
+QChart* wait_bars(const Comparison& comparison, const QString& title, std::vector<SizeWaits> Simulated::* list) {
+  QStringList names;
+  for (const CandidateResult& candidate : comparison.candidates) {
+    qsizetype place = 0;
+    for (const SizeWaits& waits : candidate.*list) {
+      if (!names.contains(qt(waits.name))) names.insert(place, qt(waits.name));
+      place = names.indexOf(qt(waits.name)) + 1;
+    }
+  }
+  std::vector<Bars> sets;
+  for (std::size_t index = 0; index < comparison.candidates.size(); ++index) {
+    const CandidateResult& candidate = comparison.candidates[index];
+    if (candidate.error || candidate.overloaded) continue;  // its waits have no bound
+    Bars& bars = sets.emplace_back(Bars{escaped(candidate.name), series_colour(index), QList<double>(names.size(), 0)});
+    for (const SizeWaits& waits : candidate.*list) bars.values[names.indexOf(qt(waits.name))] = waits.wait_s.mean;
+  }
+  return wait_bars_of(title, names, sets);
+}
+
+QChart* usage_chart(const QString& title, const std::vector<Usage>& usage, const std::string& unit) {
+  constexpr std::size_t kMost = 12;
+  const QString hours = unit == "gpu" ? QObject::tr("GPU-hours") : QObject::tr("Core-hours");
+  QStringList names;
+  Bars bars{hours, series_colour(0)};
+  for (std::size_t index = 0; index < usage.size(); ++index) {
+    if (index <= kMost) {
+      names << (index == kMost && usage.size() > kMost + 1 ? QObject::tr("(all others)") : qt(usage[index].name));
+      bars.values << 0;
+    }
+    bars.values.back() += (unit == "gpu" ? usage[index].gpu_hours : usage[index].cpu_hours).value_or(0);
+  }
+  QChart* chart = bar_chart(title, hours, names, {bars}, 1);
   chart->legend()->hide();
   return chart;
 }
 
-QChart* backtest_chart(const std::vector<BacktestRow>& rows, const std::string& title) {
-  QChart* chart = new_chart(escaped(title));
-  double longest = 0;
-  for (const BacktestRow& row : rows) longest = std::max({longest, row.wait_s, row.observed_wait_s});
-  const Scale time = time_scale(longest);
-  auto* names = add_axis<QBarCategoryAxis>(chart, Qt::AlignBottom, {});
-  names->setGridLineVisible(false);
-  names->setLabelsAngle(rows.size() > 8 ? -60 : 0);
-  add_value_axis(chart, Qt::AlignLeft, QObject::tr("Mean wait (%1)").arg(time.name), longest / time.size);
-  auto* replayed = new QBarSet(QObject::tr("Replayed"));
-  auto* recorded = new QBarSet(QObject::tr("Recorded"));
-  replayed->setColor(series_colour(0));
-  recorded->setColor(series_colour(1));
-  for (const BacktestRow& row : rows) {
-    names->append(escaped(row.name));
-    replayed->append(row.wait_s / time.size);
-    recorded->append(row.observed_wait_s / time.size);
-  }
-  auto* bars = new QBarSeries;
-  bars->append({replayed, recorded});
-  bars->setBarWidth(0.75);
-  attach(chart, bars);
-  return chart;
+QChart* yearly_chart(const Comparison& comparison, std::size_t candidate) {
+  const CandidateResult& c = comparison.candidates.at(candidate);
+  QStringList names{QObject::tr("Start")};
+  for (const YearResult& year : c.by_year) names << QObject::tr("Year %1").arg(year.year);
+  std::vector<Bars> sets{{QObject::tr("Own"), series_colour(candidate)},
+                         {QObject::tr("Rent from %1").arg(escaped(comparison.cloud_provider)), "#7d8590"}};
+  for (const Money amount : yearly_totals(c.cost_items)) sets[0].values << amount.amount();
+  for (const Money amount : yearly_totals(c.cloud_items)) sets[1].values << amount.amount();
+  const Scale money = money_scale(extremes_of(sets).second, comparison.currency);
+  return bar_chart(QObject::tr("Cost in each year: %1").arg(escaped(c.name)), money.name, names, sets, money.size);
 }
 
 QChart* accuracy_chart(const SeriesFit& fit) {
@@ -283,6 +327,7 @@ QChart* accuracy_chart(const SeriesFit& fit) {
        {std::pair{Qt::AlignBottom, QObject::tr("Measured")}, {Qt::AlignLeft, QObject::tr("Predicted")}}) {
     auto* axis = add_axis<QCategoryAxis>(chart, side, name);
     axis->setLabelsPosition(QCategoryAxis::AxisLabelsPositionOnValue);
+    axis->setProperty(kLogarithmic, name);
     axis->setStartValue(lowest - 1);
     axis->setRange(lowest, highest);
     for (auto power = static_cast<int>(lowest); power <= highest; ++power) {
@@ -300,21 +345,6 @@ QChart* accuracy_chart(const SeriesFit& fit) {
     points->setMarkerShape(index < 6 ? QScatterSeries::MarkerShapeCircle : QScatterSeries::MarkerShapeTriangle);
   }
   return chart;
-}
-
-QChartView* view_of(QChart* chart) {
-  // A graphics view asks for as much room as its scene had last, and so would only ever grow.
-  class View : public QChartView {
-   public:
-    using QChartView::QChartView;
-    [[nodiscard]] QSize sizeHint() const override { return minimumSize(); }
-  };
-  auto* view = new View(chart);
-  view->setRenderHint(QPainter::Antialiasing);
-  view->setMinimumSize(380, 270);
-
-  view->setAccessibleName(chart->title());
-  return view;
 }
 
 }  // namespace rackcast::ui

@@ -1,10 +1,11 @@
 #pragma once
 
+#include <QString>
+
 #include "simcore/estimating/refit.hpp"
 #include "simcore/planning/hybrid.hpp"
 
 class QChart;
-class QChartView;
 
 namespace rackcast::ui {
 
@@ -13,6 +14,12 @@ namespace rackcast::ui {
 /// The share of jobs that start within each wait.
 [[nodiscard]] QChart* wait_chart(const Comparison& comparison);
 [[nodiscard]] QChart* utilization_chart(const Comparison& comparison);
+[[nodiscard]] QChart* queue_chart(const Comparison& comparison);
+[[nodiscard]] QChart* power_chart(const Comparison& comparison);
+[[nodiscard]] QChart* wait_bars(const Comparison& comparison, const QString& title,
+                                std::vector<SizeWaits> Simulated::* list);
+[[nodiscard]] QChart* yearly_chart(const Comparison& comparison, std::size_t candidate);
+[[nodiscard]] QChart* usage_chart(const QString& title, const std::vector<Usage>& usage, const std::string& unit);
 [[nodiscard]] QChart* cost_chart(const Comparison& comparison);
 [[nodiscard]] QChart* gpu_time_chart(const Comparison& comparison);
 /// Both costs against the load, with the break-even and this workload marked.
@@ -28,7 +35,5 @@ namespace rackcast::ui {
 
 /// The rate at each size: as measured, as fitted, and on the datasheet.
 [[nodiscard]] QChart* curve_chart(const Curve& curve);
-
-[[nodiscard]] QChartView* view_of(QChart* chart);
 
 }  // namespace rackcast::ui

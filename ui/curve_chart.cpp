@@ -4,6 +4,7 @@
 #include "ui/chart_parts.hpp"
 #include "ui/charts.hpp"
 #include "ui/theme.hpp"
+#include "ui/widgets/chart_view.hpp"
 
 namespace rackcast::ui {
 namespace {
@@ -12,6 +13,7 @@ namespace {
 void add_size_axis(QChart* chart, const QString& title, double lowest, double highest) {
   auto* axis = add_axis<QCategoryAxis>(chart, Qt::AlignBottom, title);
   axis->setLabelsPosition(QCategoryAxis::AxisLabelsPositionOnValue);
+  axis->setProperty(kLogarithmic, title);
   axis->setStartValue(lowest - 1);
   axis->setRange(lowest, highest);
   const int step = highest - lowest > 7 ? 3 : 1;

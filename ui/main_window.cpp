@@ -1,6 +1,8 @@
+// The window's pages and menus. main_window_files.cpp opens and saves.
 #include "ui/main_window.hpp"
 
-#include <QCloseEvent>
+#include <QActionGroup>
+#include <QApplication>
 #include <QFileDialog>
 #include <QHBoxLayout>
 #include <QLabel>
@@ -8,11 +10,12 @@
 #include <QMenuBar>
 #include <QMessageBox>
 #include <QProgressBar>
+#include <QPushButton>
+#include <QScreen>
 #include <QStackedWidget>
 #include <QToolBar>
+#include <QUndoStack>
 
-#include "hardware_db/support/files.hpp"
-#include "hardware_db/support/text.hpp"
 #include "resources/resources.hpp"
 #include "ui/pages/backtest_page.hpp"
 #include "ui/pages/calibration_page.hpp"
@@ -25,83 +28,91 @@
 #include "ui/pages/results_page.hpp"
 #include "ui/pages/services_page.hpp"
 #include "ui/pages/site_page.hpp"
+#include "ui/pages/start_page.hpp"
 #include "ui/pages/workload_form.hpp"
 #include "ui/pages/workload_page.hpp"
-#include "ui/theme.hpp"
+#include "ui/settings.hpp"
 
 namespace rackcast::ui {
-namespace {
-
-/// Empty where it cannot be read.
-std::string start_of(const QString& path) {
-  QFile file(path);
-  return file.open(QIODevice::ReadOnly) ? decode_text(file.read(65536).toStdString()) : "";
-}
-
-/// Anything but JSON is a trace, and so is JSON with the keys that sacct starts with.
-bool looks_like_a_trace(const std::string& start) {
-  if (start.empty() || contains(start, "rackcast-")) return false;
-  return !trimmed(start).starts_with('{') || contains(start, "\"jobs\"") || contains(start, "\"meta\"");
-}
-
-}  // namespace
 
 MainWindow::MainWindow()
     : navigation_(new QListWidget),
+      pages_(new QStackedWidget),
       banner_(make_label({}, Tone::kError)),
+      locate_(new QPushButton(tr("Locate it…"))),
       progress_(new QProgressBar),
+      start_(new StartPage(document_)),
+      workload_(new WorkloadPage(document_)),
+      candidates_(new CandidatesPage(document_)),
       results_(new ResultsPage(document_)),
       backtest_(new BacktestPage(document_)),
       text_(new PlanTextPage(document_)),
       calibration_(new CalibrationPage(document_)) {
   build_pages();
-  build_actions();
-  resize(1340, 740);
-  connect(&document_, &PlanDocument::changed, this, [this] {
-    show_text(banner_, document_.problem().isEmpty() ? document_.base_problem() : document_.problem());
-    update_state();
-  });
+  build_menus();
+  connect_start_page();
+  setWindowIcon(application_icon());
+  setAcceptDrops(true);
+  qApp->installEventFilter(this);
+  resize(QSize(1340, 740).boundedTo(screen()->availableSize()));
+  connect(&document_, &PlanDocument::changed, this, &MainWindow::update_banner);
+  connect(&document_, &PlanDocument::changed, this, &MainWindow::update_state);
   connect(&document_, &PlanDocument::saved, this, &MainWindow::update_state);
+  connect(locate_, &QPushButton::clicked, this, &MainWindow::locate_missing);
+  connect(workload_, &WorkloadPage::comparison_wanted, this, &MainWindow::compare);
   for (const CommandRunner* runner : runners()) {
     connect(runner, &CommandRunner::running_changed, this, &MainWindow::update_state);
     connect(runner, &CommandRunner::progressed, progress_, &QProgressBar::setValue);
   }
+  update_state();
 }
 
 MainWindow::~MainWindow() { delete takeCentralWidget(); }  // the pages must go before the document that they refer to
 
 void MainWindow::build_pages() {
-  navigation_->setObjectName("navigation");
-  auto* pages = new QStackedWidget;
-  const std::vector<std::pair<QString, QWidget*>> in_order{{tr("Workload"), new WorkloadPage(document_)},
+  // A name with no page heads those that follow.
+  const std::vector<std::pair<QString, QWidget*>> in_order{{tr("Start"), start_},
+                                                           {tr("THE WORK"), nullptr},
+                                                           {tr("Workload"), workload_},
                                                            {tr("Job classes"), new ClassesPage(document_)},
                                                            {tr("Services"), new ServicesPage(document_)},
                                                            {tr("Backtest"), backtest_},
+                                                           {tr("THE CHOICE"), nullptr},
+                                                           {tr("Candidates"), candidates_},
                                                            {tr("Site"), new SitePage(document_)},
                                                            {tr("Money and cloud"), new MoneyPage(document_)},
-                                                           {tr("Catalogue"), new CatalogPage(document_)},
-                                                           {tr("Candidates"), new CandidatesPage(document_)},
                                                            {tr("Results"), results_},
-                                                           {tr("Plan as text"), text_},
+                                                           {tr("TOOLS"), nullptr},
+                                                           {tr("Catalogue"), new CatalogPage(document_)},
                                                            {tr("Will it fit?"), new EstimatorPage(document_)},
-                                                           {tr("Calibration"), calibration_}};
-  QMenu* view = menuBar()->addMenu(tr("&View"));
+                                                           {tr("Calibration"), calibration_},
+                                                           {tr("Plan as text"), text_}};
   for (const auto& [name, page] : in_order) {
-    const int row = pages->addWidget(page);
-    navigation_->addItem(name);
-    navigation_->item(row)->setSizeHint({0, 2 * fontMetrics().height() + 2});
-    view->addAction(name, row < 9 ? QKeySequence(QString("Ctrl+%1").arg(row + 1)) : QKeySequence(), this,
-                    [this, row] { navigation_->setCurrentRow(row); });
+    auto* item = new QListWidgetItem(name, navigation_);
+    item->setSizeHint({0, fontMetrics().height() + 12});
+    pages_->addWidget(page != nullptr ? page : new QWidget);
+    if (page != nullptr) continue;
+    QFont small = font();
+    small.setPointSizeF(0.8 * small.pointSizeF());
+    item->setFont(small);
+    item->setTextAlignment(Qt::AlignLeft | Qt::AlignBottom);
+    item->setFlags(Qt::NoItemFlags);
   }
-
+  navigation_->setObjectName("navigation");
   navigation_->setAccessibleName(tr("Pages"));
-  navigation_->setFixedWidth(140);
-  connect(navigation_, &QListWidget::currentRowChanged, pages, &QStackedWidget::setCurrentIndex);
+  navigation_->setFixedWidth(fontMetrics().horizontalAdvance(tr("Money and cloud")) + 44);
+  navigation_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+  connect(navigation_, &QListWidget::currentRowChanged, pages_, &QStackedWidget::setCurrentIndex);
+  navigation_->setCurrentRow(0);
   banner_->setObjectName("banner");
+  locate_->hide();
 
+  auto* top = new QHBoxLayout;
+  top->addWidget(banner_, 1);
+  top->addWidget(locate_);
   auto* right = new QVBoxLayout;
-  right->addWidget(banner_);
-  right->addWidget(pages, 1);
+  right->addLayout(top);
+  right->addWidget(pages_, 1);
   setCentralWidget(new QWidget);
   auto* layout = new QHBoxLayout(centralWidget());
   layout->setContentsMargins({});
@@ -110,63 +121,120 @@ void MainWindow::build_pages() {
   layout->addLayout(right, 1);
 }
 
-void MainWindow::build_actions() {
-  auto* file = new QMenu(tr("&File"), this);
-  menuBar()->insertMenu(menuBar()->actions().front(), file);
-  QAction* open_plan = file->addAction(tr("&Open plan…"), QKeySequence::Open, this, [this] {
+void MainWindow::connect_start_page() {
+  connect(start_, &StartPage::traces_wanted, this, [this] {
+    if (may_discard()) open_traces(choose_traces(this));
+  });
+  connect(start_, &StartPage::plan_made, this, [this](const Plan& plan) {
+    if (may_discard()) open_plan(plan, {}, false);
+  });
+  connect(start_, &StartPage::file_chosen, this, [this](const QString& path) {
+    if (may_discard()) open_file(path);
+  });
+  connect(start_, &StartPage::example_chosen, this, [this](const std::string& name) {
+    if (may_discard()) open_example(name);
+  });
+  connect(start_, &StartPage::copy_chosen, this, [this](const Recovery::Copy& copy) {
+    if (!may_discard()) return;
+    attempt([&] {
+      recovery_.recover(copy);
+      compare();
+    });
+  });
+  connect(start_, &StartPage::results_wanted, this, [this] { show_page(results_); });
+  connect(results_, &ResultsPage::compared, this,
+          [this] { start_->set_recommendation(results_->comparison().value_or(Comparison{}).recommendation); });
+}
+
+void MainWindow::build_view_menu() {
+  QMenu* view = menuBar()->addMenu(tr("&View"));
+  for (int row = 0, number = 1; row < navigation_->count(); ++row) {
+    if (navigation_->item(row)->flags() == Qt::NoItemFlags) continue;
+    view->addAction(navigation_->item(row)->text(),
+                    number < 10 ? QKeySequence(QString("Ctrl+%1").arg(number++)) : QKeySequence(), this,
+                    [this, row] { navigation_->setCurrentRow(row); });
+  }
+  view->addSeparator();
+  auto* looks = new QActionGroup(this);
+  for (const auto& [name, look] : {std::pair{tr("Colours as the system"), Appearance::kSystem},
+                                   {tr("&Light"), Appearance::kLight},
+                                   {tr("&Dark"), Appearance::kDark}}) {
+    QAction* action = looks->addAction(view->addAction(name, this, [appearance = look] {
+      Settings().set_appearance(appearance);
+      apply_theme(appearance);
+    }));
+    action->setCheckable(true);
+    action->setChecked(Settings().appearance() == look);
+  }
+}
+
+void MainWindow::build_menus() {
+  QMenu* file = menuBar()->addMenu(tr("&File"));
+  QAction* open = file->addAction(tr("&Open plan…"), QKeySequence::Open, this, [this] {
     const QString path =
         may_discard() ? QFileDialog::getOpenFileName(this, tr("Open a plan"), {}, tr("Plans (*.json);;All files (*)"))
                       : QString();
     if (!path.isEmpty()) open_file(path);
   });
-  QAction* open_trace = file->addAction(tr("New from a &trace…"), QKeySequence("Ctrl+T"), this, [this] {
-    if (may_discard()) open_traces(choose_traces(this));
+  file->addAction(tr("New from a &trace…"), QKeySequence("Ctrl+T"), start_, &StartPage::traces_wanted);
+  file->addAction(tr("&New without a trace"), QKeySequence::New, this, [this] {
+    show_page(start_);
+    start_->ask_questions();
   });
-  QAction* no_trace = file->addAction(tr("&New without a trace"), QKeySequence::New, this, [this] {
-    if (may_discard()) start_plan({.generate = first_profile(), .recorded_on{"H100-SXM"}});
-  });
-  QMenu* examples = file->addMenu(tr("Open an &example"));
-  for (const std::string& name : example_names()) {
-    examples->addAction(qt(example_plan(Catalog::built_in(), name).name), this, [this, name] {
-      if (may_discard()) open_example(name);
-    });
-  }
   file->addSeparator();
   QAction* save_plan = file->addAction(tr("&Save"), QKeySequence::Save, this, [this] { save(false); });
   file->addAction(tr("Save &as…"), QKeySequence("Ctrl+Shift+S"), this, [this] { save(true); });
   file->addSeparator();
   file->addAction(tr("&Quit"), QKeySequence("Ctrl+Q"), this, &QWidget::close);
 
+  QAction* undo = document_.history().createUndoAction(this, tr("&Undo"));
+  QAction* redo = document_.history().createRedoAction(this, tr("&Redo"));
+  undo->setShortcuts(QKeySequence::Undo);
+  redo->setShortcuts(QKeySequence::Redo);
+  menuBar()->addMenu(tr("&Edit"))->addActions({undo, redo});
+  build_view_menu();
+
   QMenu* run = menuBar()->addMenu(tr("&Run"));
   compare_ = run->addAction(tr("&Compare"), QKeySequence("Ctrl+R"), this, &MainWindow::compare);
-  cancel_ = run->addAction(tr("Ca&ncel"), QKeySequence::Cancel, this,
-                           [this] { std::ranges::for_each(runners(), &CommandRunner::cancel); });
+  cancel_ = run->addAction(tr("Ca&ncel"), QKeySequence::Cancel, this, [this] {
+    results_->cancel();
+    std::ranges::for_each(runners(), &CommandRunner::cancel);
+  });
+  QAction* follow = run->addAction(tr("Compare after each &edit"), this, [this](bool on) {
+    Settings().set_compares_after_edits(on);
+    results_->set_follows_edits(on);
+  });
+  follow->setCheckable(true);
+  follow->setChecked(Settings().compares_after_edits());
+  results_->set_follows_edits(follow->isChecked());
   compare_->setObjectName("compare");
   cancel_->setObjectName("cancel");
   menuBar()->addMenu(tr("&Help"))->addAction(tr("&About"), this, [this] {
     QMessageBox::about(this, tr("About Rackcast"),
                        tr("Rackcast %1\n\nRackcast's own code is under the MIT licence. This program uses Qt Charts, "
-                          "and as a whole is "
-                          "under version 3 of the GPL.")
+                          "and as a whole is under version 3 of the GPL.")
                            .arg(qt(std::string(version()))));
   });
 
   QToolBar* bar = addToolBar(tr("Actions"));
   bar->setMovable(false);
   bar->toggleViewAction()->setVisible(false);
-  bar->addActions({open_plan, open_trace, no_trace, save_plan});
+  bar->addActions({open, save_plan});
+  bar->addSeparator();
+  bar->addActions({undo, redo});
   bar->addSeparator();
   bar->addActions({compare_, cancel_});
   bar->widgetForAction(compare_)->setObjectName("primary");
   progress_->setFixedWidth(200);
   progress_->setAccessibleName(tr("Progress"));
-  QAction* progress_slot = bar->addWidget(progress_);
-  connect(cancel_, &QAction::enabledChanged, progress_slot, &QAction::setVisible);
+  connect(cancel_, &QAction::enabledChanged, bar->addWidget(progress_), &QAction::setVisible);
 }
 
 std::vector<CommandRunner*> MainWindow::runners() {
   return {&results_->runner(), &results_->hybrid_runner(), &backtest_->runner(), &calibration_->runner()};
 }
+
+void MainWindow::show_page(QWidget* page) { navigation_->setCurrentRow(pages_->indexOf(page)); }
 
 void MainWindow::update_state() {
   const QString name = document_.path().isEmpty() ? qt(document_.plan().name) : QFileInfo(document_.path()).fileName();
@@ -176,75 +244,33 @@ void MainWindow::update_state() {
   cancel_->setEnabled(std::ranges::any_of(runners(), &CommandRunner::is_running));
 }
 
+void MainWindow::update_banner() {
+  const auto missing = missing_files(document_.plan());
+  QString text = document_.problem().isEmpty() ? document_.base_problem() : document_.problem();
+  locate_->setVisible(text.isEmpty() && !missing.empty());
+  if (text.isEmpty() && !missing.empty())
+    text = tr("This plan needs %1, which is not there.").arg(qt(missing.front().string()));
+  show_text(banner_, text);
+}
+
 void MainWindow::compare() {
-  navigation_->setCurrentRow(kResults);
+  if (!missing_files(document_.plan()).empty()) {
+    update_banner();
+    show_page(workload_);
+    return;
+  }
+  if (document_.plan().candidates.empty()) {
+    show_page(workload_);
+    attempt([this] {
+      const auto& audit = workload_->audit();
+      const auto suggested =
+          audit ? suggest_candidates(document_.plan(), *audit, document_.catalog()) : std::vector<Candidate>{};
+      document_.restructure([&](Plan& plan) { plan.candidates = suggested; });
+    });
+    if (document_.plan().candidates.empty()) return;
+  }
+  show_page(results_);
   results_->run();
 }
-
-void MainWindow::open_example(const std::string& name) {
-  document_.open(example_plan(document_.base(), name));
-  compare();
-}
-
-void MainWindow::open_file(const QString& path) {
-  const std::string start = start_of(path);
-  if (contains(start, "\"rackcast-probe/")) {
-    navigation_->setCurrentRow(kCalibration);
-    calibration_->import({path.toStdString()});
-    return;
-  }
-  if (looks_like_a_trace(start)) {
-    open_traces({path.toStdString()});
-    return;
-  }
-  try {
-    document_.open(load_plan(path.toStdString(), document_.base()), path);
-    document_.plan().candidates.empty() ? navigation_->setCurrentRow(kCandidates) : compare();
-  } catch (const InputError& error) {
-    show_text(banner_, error.what());
-  }
-}
-
-void MainWindow::open_traces(const std::vector<std::filesystem::path>& paths) {
-  if (!paths.empty()) start_plan({.traces = paths});
-}
-
-void MainWindow::start_plan(const WorkloadSpec& workload) {
-  document_.open({.workload = workload, .candidates = {first_candidate()}});
-  navigation_->setCurrentRow(kWorkload);
-}
-
-bool MainWindow::save_as(const QString& path) {
-  try {
-    if (text_->has_draft())
-      throw InputError(
-          tr("the page \"Plan as text\" holds an edit that is no plan yet. Correct or undo it.").toStdString());
-    document_.save(path);
-    show_text(banner_, {});
-    return true;
-  } catch (const InputError& error) {
-    show_text(banner_, tr("Not saved. %1").arg(error.what()));
-    return false;
-  }
-}
-
-bool MainWindow::save(bool ask_for_name) {
-  QString path = document_.path();
-  if (ask_for_name || path.isEmpty()) {
-    path = QFileDialog::getSaveFileName(this, tr("Save the plan"), path.isEmpty() ? "plan.json" : path,
-                                        tr("Plans (*.json)"));
-  }
-  return !path.isEmpty() && save_as(path);
-}
-
-bool MainWindow::may_discard() {
-  if (!document_.is_modified() && !text_->has_draft()) return true;
-  const auto answer =
-      QMessageBox::question(this, tr("Unsaved changes"), tr("Save the changes to this plan first?"),
-                            QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, QMessageBox::Save);
-  return answer == QMessageBox::Discard || (answer == QMessageBox::Save && save(false));
-}
-
-void MainWindow::closeEvent(QCloseEvent* event) { event->setAccepted(may_discard()); }
 
 }  // namespace rackcast::ui

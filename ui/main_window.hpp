@@ -3,18 +3,24 @@
 #include <QMainWindow>
 
 #include "ui/plan_document.hpp"
+#include "ui/recovery.hpp"
 
 class QLabel;
 class QListWidget;
 class QProgressBar;
+class QPushButton;
+class QStackedWidget;
 
 namespace rackcast::ui {
 
 class BacktestPage;
 class CalibrationPage;
+class CandidatesPage;
 class CommandRunner;
 class PlanTextPage;
 class ResultsPage;
+class StartPage;
+class WorkloadPage;
 
 class MainWindow : public QMainWindow {
   Q_OBJECT
@@ -26,8 +32,10 @@ class MainWindow : public QMainWindow {
   ~MainWindow() override;
 
   // These do not ask about unsaved work. A failure shows in the window and leaves the open plan as it is.
+  /// Opens the example behind the start page.
+  void welcome();
   void open_example(const std::string& name = "faculty");
-  /// Opens a plan and compares it, starts a plan from a trace, or shows a probe's file; the content says which it is.
+  /// Opens a plan and compares it, starts a plan from a trace, or shows measurements; the content says which it is.
   void open_file(const QString& path);
   void open_traces(const std::vector<std::filesystem::path>& paths);
   bool save_as(const QString& path);
@@ -38,36 +46,37 @@ class MainWindow : public QMainWindow {
 
  protected:
   void closeEvent(QCloseEvent* event) override;
+  /// Takes files that are dropped on any part of the window.
+  bool eventFilter(QObject* watched, QEvent* event) override;
 
  private:
-  enum Page : std::uint8_t {
-    kWorkload,
-    kClasses,
-    kServices,
-    kBacktest,
-    kSite,
-    kMoney,
-    kCatalog,
-    kCandidates,
-    kResults,
-    kText,
-    kEstimator,
-    kCalibration
-  };
-
   void build_pages();
-  void build_actions();
-  void start_plan(const WorkloadSpec& workload);
+  void connect_start_page();
+  void build_menus();
+  void build_view_menu();
+  void show_page(QWidget* page);
   void compare();
   [[nodiscard]] std::vector<CommandRunner*> runners();
   void update_state();
+  void update_banner();
+
+  void open_plan(Plan plan, const QString& path, bool is_saved);
+  void take_dropped(const QStringList& paths);
+  void locate_missing();
+  void attempt(const std::function<void()>& action);
   bool save(bool ask_for_name);
   bool may_discard();
 
   PlanDocument document_;
+  Recovery recovery_{document_};
   QListWidget* navigation_;
+  QStackedWidget* pages_;
   QLabel* banner_;
+  QPushButton* locate_;
   QProgressBar* progress_;
+  StartPage* start_;
+  WorkloadPage* workload_;
+  CandidatesPage* candidates_;
   ResultsPage* results_;
   BacktestPage* backtest_;
   PlanTextPage* text_;

@@ -6,6 +6,8 @@
 
 #include "simcore/planning/plan.hpp"
 
+class QUndoStack;
+
 namespace rackcast::ui {
 
 /// The plan that the window has open.
@@ -15,7 +17,10 @@ class PlanDocument : public QObject {
  public:
   using Edit = std::function<void(Plan&)>;
 
-  PlanDocument();
+  /// A scratch document holds no plan. Forms whose values lie elsewhere tell of their edits through it.
+  enum class Role : std::uint8_t { kPlan, kScratch };
+
+  explicit PlanDocument(Role role = Role::kPlan);
 
   [[nodiscard]] const Plan& plan() const { return plan_; }
   /// The built-in catalogue with the user's personal figures.
@@ -34,11 +39,13 @@ class PlanDocument : public QObject {
   /// With its paths in full, for `rackcast` to read.
   [[nodiscard]] QByteArray text() const;
 
-  void open(Plan plan, const QString& path = {});
-  /// For a value that its own widget already shows.
-  void edit(const Edit& change);
+  [[nodiscard]] QUndoStack& history() { return *history_; }
+
+  void open(Plan plan, const QString& path = {}, bool is_saved = true);
+  /// For a value that its own widget already shows. Edits in a row from one `source` are undone as one.
+  void edit(const Edit& change, const QObject* source = nullptr);
   /// For a change after which the forms must be built anew.
-  void restructure(const Edit& change);
+  void restructure(const Edit& change, const QObject* source = nullptr);
   /// Keeps its prices with it. Throws InputError, leaving the file as it was.
   void save(const QString& path);
 
@@ -49,6 +56,13 @@ class PlanDocument : public QObject {
   void saved();
 
  private:
+  class Step;
+
+  void check();
+
+  Role role_;
+  QUndoStack* history_;
+  std::optional<Plan> priced_;  // the prices that `catalog_` holds
   Catalog base_ = Catalog::built_in();
   std::shared_ptr<const Catalog> catalog_;
   QString base_problem_;

@@ -126,11 +126,12 @@ Audit audit(const Trace& trace) {
     if (auto warning = exceeds_machine(trace, false, *trace.machine_cpus)) result.warnings.push_back(*warning);
   }
 
-  constexpr std::size_t kSteps = 120;
+  constexpr std::size_t kSteps = 728;
   Timeline load(trace.jobs.front().submit, trace.jobs.back().submit, kSteps);
   std::set<Label> users;
   for (const Job& job : trace.jobs) {
     load.add(job.eligible, job.eligible + job.runtime, size_of(job, in_gpus));
+    result.largest_job = std::max<double>(result.largest_job, size_of(job, in_gpus));
     if (job.user != 0) users.insert(job.user);
   }
   result.users = users.size();

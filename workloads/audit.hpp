@@ -29,6 +29,7 @@ struct Audit {
   std::optional<double> gpu_hours, cpu_hours;
   std::string unit;                        ///< "gpu" or "cpu": what sizes, shares and loads count
   std::optional<double> multi_node_share;  ///< of the hours
+  double largest_job = 0;
   std::optional<double> peak_in_use;
   std::optional<WaitSummary> observed_wait_s, observed_eligible_wait_s;
   std::vector<Usage> by_account;  ///< largest first

@@ -3,13 +3,14 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <numeric>
 
 #include "app/cli/terminal.hpp"
 #include "hardware_db/support/files.hpp"
 #include "hardware_db/support/text.hpp"
-
 #include "simcore/calibration/calibration_report.hpp"
 #include "simcore/engine/forking_simulator.hpp"
+#include "simcore/planning/explain.hpp"
 #include "simcore/planning/money_report.hpp"
 #include "simcore/planning/trace_replay.hpp"
 #include "workloads/calendar.hpp"
@@ -33,6 +34,49 @@ Plan plan_to_compare(const Arguments& arguments, const Catalog& catalog) {
   return plan;
 }
 
+/// As a list, since sources are too long for a table.
+void print_sourced(const std::string& title, const TextTable& table) {
+  std::vector<std::string> lines;
+  lines.reserve(table.rows.size());
+  for (const auto& row : table.rows)
+    lines.push_back(fmt::format("{}: {} [{}; {}]", row[0], row[1], trimmed(row[2] + ' ' + row[3]), row[4]));
+  print_list(title, lines);
+}
+
+std::size_t chosen_candidate(const Arguments& arguments, const Plan& plan) {
+  std::vector<std::string> names(plan.candidates.size());
+  std::ranges::transform(plan.candidates, names.begin(), &Candidate::name);
+  const auto found = std::ranges::find(names, arguments.candidate.value_or(names.front()));
+  if (found == names.end()) throw InputError(unknown("candidate", arguments.candidate.value_or(""), names));
+  return static_cast<std::size_t>(found - names.begin());
+}
+
+void add_variations(const Arguments& arguments, const Catalog& base, Plan& plan) {
+  const Candidate original = plan.candidates[chosen_candidate(arguments, plan)];
+  for (const std::string& variation : arguments.variations) {
+    const auto [axis, value] = split_once(variation, '=');
+    try {
+      add_candidate(plan, varied(original, std::string(axis), std::string(value), *catalog_of(plan, base)));
+    } catch (const InputError& error) {
+      throw InputError("--vary " + printable(variation), error.what());
+    }
+  }
+}
+
+void use_cache(const Arguments& arguments, Simulator& simulator) {
+  if (!arguments.cache) return;
+  std::error_code error;
+  std::filesystem::create_directories(*arguments.cache, error);
+  if (error)
+    throw InputError(*arguments.cache, "cannot be made a folder (" + error.message() + "). Give --cache another.");
+  simulator.cache = *arguments.cache;
+}
+
+void print_explanation(const Explanation& explanation) {
+  print_list(explanation.inputs.title, {explanation.method, explanation.kinds});
+  print_sourced("Inputs", explanation.inputs);
+}
+
 /// The plan that `--plan` names, or an empty one, with the flags about the workload laid over it.
 Plan plan_with_workload(const Arguments& arguments) {
   if (!arguments.plan && arguments.traces.empty())
@@ -43,21 +87,7 @@ Plan plan_with_workload(const Arguments& arguments) {
     workload.traces.assign(arguments.traces.begin(), arguments.traces.end());
     workload.generate.reset();
   }
-  for (const std::string& entry : arguments.map) {
-    const auto [field, column] = split_once(entry, '=');
-    if (column.empty())
-      throw InputError("--map",
-                       fmt::format("{} names no column. Write FIELD=COLUMN or FIELD=COLUMN:UNIT.", in_quotes(entry)));
-    workload.reading.map[std::string(field)] = column;
-  }
-  if (!arguments.reading.columns.empty()) workload.reading.columns = arguments.reading.columns;
-  for (const auto option : {&ReadOptions::time_zone, &ReadOptions::date_order, &ReadOptions::decimal_mark}) {
-    if (arguments.reading.*option) workload.reading.*option = arguments.reading.*option;
-  }
-  workload.anonymise |= arguments.anonymise;
-  workload.gpu_jobs_only |= arguments.gpu_jobs_only;
-  workload.demand_factor = arguments.demand_factor.value_or(workload.demand_factor);
-  workload.seed = arguments.seed.value_or(workload.seed);
+  apply_workload_flags(arguments, workload);
   return plan;
 }
 
@@ -80,9 +110,9 @@ void print_audit(const Audit& audit) {
   print_table(audit_table(audit));
   for (const TextTable& table : usage_tables(audit, kAccountsShown)) print_table(table);
   std::vector<double> load;
-  for (std::size_t step = 0; step + 1 < audit.offered_load.size(); step += 2) {
-    load.push_back((audit.offered_load[step] + audit.offered_load[step + 1]) / 2);
-  }
+  constexpr int kMerged = 14;
+  for (auto step = audit.offered_load.begin(); audit.offered_load.end() - step >= kMerged; step += kMerged)
+    load.push_back(std::accumulate(step, step + kMerged, 0.0) / kMerged);
   fmt::print("Offered load from first to last submit, up to {} {}\n", grouped(std::ranges::max(load)),
              unit_name(audit.unit));
   print_sparkline(load);
@@ -132,6 +162,7 @@ void print_comparison(const Comparison& comparison, bool details) {
     return;
   }
   print_keyed(wait_by_size_table(comparison));
+  print_keyed(wait_by_account_table(comparison));
   for (const CandidateResult& candidate : comparison.candidates) {
     if (candidate.error) continue;
     for (const TextTable& table : {cash_flow_table(candidate, comparison.currency), growth_table(candidate),
@@ -139,11 +170,7 @@ void print_comparison(const Comparison& comparison, bool details) {
       print_table(table);
   }
   print_table(cloud_table(comparison));
-  std::vector<std::string> lines;
-  lines.reserve(assumptions.rows.size());
-  for (const auto& row : assumptions.rows)
-    lines.push_back(fmt::format("{}: {} [{}; {}]", row[0], row[1], trimmed(row[2] + ' ' + row[3]), row[4]));
-  print_list(assumptions.title, lines);
+  print_sourced(assumptions.title, assumptions);
 }
 
 /// The numbers after the first `names` parts of "a:b:1:2", into as many targets as there are numbers.
@@ -183,9 +210,34 @@ WorkloadProfile profile_of(const Arguments& arguments) {
 
 }  // namespace
 
+void apply_workload_flags(const Arguments& arguments, WorkloadSpec& workload) {
+  for (const std::string& entry : arguments.map) {
+    const auto [field, column] = split_once(entry, '=');
+    if (column.empty())
+      throw InputError("--map",
+                       fmt::format("{} names no column. Write FIELD=COLUMN or FIELD=COLUMN:UNIT.", in_quotes(entry)));
+    workload.reading.map[std::string(field)] = column;
+  }
+  if (!arguments.reading.columns.empty()) workload.reading.columns = arguments.reading.columns;
+  for (const auto option : {&ReadOptions::time_zone, &ReadOptions::date_order, &ReadOptions::decimal_mark}) {
+    if (arguments.reading.*option) workload.reading.*option = arguments.reading.*option;
+  }
+  workload.anonymise |= arguments.anonymise;
+  workload.gpu_jobs_only |= arguments.gpu_jobs_only;
+  workload.demand_factor = arguments.demand_factor.value_or(workload.demand_factor);
+  workload.seed = arguments.seed.value_or(workload.seed);
+}
+
 int run_inspect(const Arguments& arguments) {
   const Plan plan = plan_with_workload(arguments);
   refuse_to_overwrite_input(arguments, plan);
+  if (arguments.preview) {
+    if (plan.workload.traces.empty())
+      throw InputError("--preview", "this plan generates its jobs, so it has no file to show.");
+    for (const auto& file : plan.workload.traces)
+      print_table(preview_table(preview_trace(file, plan.workload.reading)));
+    return 0;
+  }
   const Trace trace = load_workload(plan.workload);
   const Audit found = audit(trace);
   if (arguments.out) write_file(*arguments.out, to_csv(trace));
@@ -222,13 +274,21 @@ int run_replay(const Arguments& arguments) {
 
 int run_compare(const Arguments& arguments) {
   const Catalog catalog = personal_catalog();
-  const Plan plan = plan_to_compare(arguments, catalog);
+  Plan plan = plan_to_compare(arguments, catalog);
+  add_variations(arguments, catalog, plan);
+  if (arguments.explain && std::ranges::count(figure_keys(), *arguments.explain) == 0)
+    throw InputError("--explain", unknown("figure", *arguments.explain, figure_keys()));
   std::optional<ProgressBar> bar(arguments.progress);
   const Trace trace = load_workload(plan.workload);
   ForkingSimulator simulator;
+  use_cache(arguments, simulator);
   const Comparison comparison = compare(plan, trace, catalog, simulator, [&](double share) { bar->show(share); });
   bar.reset();
-  arguments.json ? fmt::print("{}", to_json_text(comparison)) : print_comparison(comparison, arguments.details);
+  if (arguments.explain) {
+    print_explanation(explain(comparison, chosen_candidate(arguments, plan), *arguments.explain));
+  } else {
+    arguments.json ? fmt::print("{}", to_json_text(comparison)) : print_comparison(comparison, arguments.details);
+  }
   print_warnings(comparison.warnings);
   int status = 0;
   for (const CandidateResult& candidate : comparison.candidates) {
@@ -244,6 +304,7 @@ int run_hybrid(const Arguments& arguments) {
   const Plan plan = plan_to_compare(arguments, catalog);
   std::optional<ProgressBar> bar(arguments.progress);
   ForkingSimulator simulator;
+  use_cache(arguments, simulator);
   const HybridCurve curve =
       sweep_owned_nodes(plan, arguments.candidate.value_or(plan.candidates.front().name), load_workload(plan.workload),
                         catalog, simulator, [&](double share) { bar->show(share); });

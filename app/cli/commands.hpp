@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "simcore/calibration/calibrate.hpp"
-#include "simcore/planning/plan.hpp"
+#include "simcore/planning/starter.hpp"
 #include "workloads/readers/fields.hpp"
 
 namespace rackcast::cli {
@@ -45,9 +45,17 @@ struct Arguments {
 
   std::vector<std::filesystem::path> measurements, profiles;
   CalibrationOptions calibration;
+
+  Answers answers;
+  std::vector<std::string> variations;
+  std::optional<std::string> cache, explain;
+  bool preview = false;
 };
 
+void apply_workload_flags(const Arguments& arguments, WorkloadSpec& workload);
+
 // Each returns the exit status, or throws InputError.
+int run_start(const Arguments& arguments);
 int run_inspect(const Arguments& arguments);
 int run_replay(const Arguments& arguments);
 int run_compare(const Arguments& arguments);

@@ -7,6 +7,7 @@
 #include "hardware_db/support/text.hpp"
 #include "resources/resources.hpp"
 #include "simcore/estimating/cases.hpp"
+#include "simcore/planning/explain.hpp"
 
 namespace rackcast::cli {
 namespace {
@@ -90,12 +91,54 @@ std::string map_help() {
          "\nUnits: s ms us min h d for times, kb mb gb tb for memory.";
 }
 
+CLI::App* add_start(CLI::App& app, Arguments& a) {
+  CLI::App* command =
+      app.add_subcommand("start", "Write a first plan, with candidates to suit a trace or a few answers");
+  Answers& answers = a.answers;
+  add_workload_options(*command, a);
+  command->remove_option(command->get_option("--plan"));
+  command->add_option("--gpu-hours-per-month", answers.gpu_hours_per_month, "With no trace")
+      ->check(between(1, 1e7))
+      ->excludes("TRACE")
+      ->capture_default_str()
+      ->type_name("H");
+  command->add_option("--largest-job", answers.largest_job, "With no trace: its GPUs")
+      ->check(between(1, 4096))
+      ->excludes("TRACE")
+      ->capture_default_str()
+      ->type_name("N");
+  command->add_option("--gpu", answers.gpu, "That the jobs ran on, or that the hours are of")
+      ->capture_default_str()
+      ->type_name("ID");
+  command->add_option("--class", answers.job_class, "The kind of work")->capture_default_str()->type_name("ID");
+  command->add_option("--vram-gb", answers.vram_gb, "That a job needs on each GPU (default: its class's)")
+      ->check(between(1, 1000))
+      ->type_name("GB");
+  command->add_option("--growth", answers.growth, "Of demand in a year: 0.2 is 20%")
+      ->check(between(-0.5, 2))
+      ->type_name("SHARE");
+  command->add_option("--years", answers.years, "To compare over")
+      ->check(between(0.1, 30))
+      ->capture_default_str()
+      ->type_name("N");
+  command->add_option("--country", answers.country)->capture_default_str()->type_name("ID");
+  command->add_option("--currency", answers.currency)->capture_default_str()->type_name("CODE");
+  command->add_flag("--data-stays", answers.data_stays, "Rent only in that country");
+  command->add_option("--out", a.out, "Write here in place of standard output")->type_name("FILE.json");
+  return command->footer(
+      "Examples:\n  rackcast start jobs.txt --gpu A100-SXM-80 --class vision-training --country NL --out plan.json\n"
+      "  rackcast start --gpu-hours-per-month 400 --class mcmc --country CH --currency CHF | rackcast compare -");
+}
+
 CLI::App* add_inspect(CLI::App& app, Arguments& a) {
   CLI::App* command = app.add_subcommand("inspect", "Audit a trace: its jobs, what was skipped and why, and its load");
   add_workload_options(*command, a);
   add_output_flags(*command, a, false);
   command->add_flag("--anonymise,--anonymize", a.anonymise, "Number the users, accounts and jobs, and drop job names");
   command->add_option("--out", a.out, "Also write the jobs as CSV")->type_name("FILE.csv");
+  command->add_flag("--preview", a.preview, "Only show the first rows, and which column is read as what")
+      ->excludes("--json")
+      ->excludes("--out");
   return command->footer(map_help() +
                          "\n\nExamples:\n  rackcast inspect jobs.txt --time-zone Europe/Zurich\n"
                          "  rackcast inspect log.csv --map submit=created:ms --map gpus=cards\n"
@@ -174,7 +217,10 @@ void add_plan_options(CLI::App& command, Arguments& a) {
   command.add_option("--demand-factor", a.demand_factor, "Scale demand by resampling users and weeks")
       ->check(between(0.01, 100))
       ->type_name("F");
+  command.add_option("--cache", a.cache, "Keep replays here, and run only those that a change affects")
+      ->type_name("DIR");
   add_profile_option(command, a);
+
   add_output_flags(command, a, true);
 }
 
@@ -227,10 +273,20 @@ CLI::App* add_compare(CLI::App& app, Arguments& a) {
   CLI::App* command =
       app.add_subcommand("compare", "Replay a plan's workload on each candidate, and price owning against renting");
   add_plan_options(*command, a);
+  command
+      ->add_option("--vary", a.variations,
+                   "Also try a candidate with another " + listed(variation_axes(), "or") + "; may be repeated")
+      ->allow_extra_args(false)
+      ->type_name("AXIS=VALUE");
+  command->add_option("--explain", a.explain, "Say where a figure comes from: " + listed(figure_keys(), "or"))
+      ->excludes("--json")
+      ->type_name("FIGURE");
+  command->add_option("--candidate", a.candidate, "To vary or explain (default: the first)")->type_name("NAME");
   command->add_flag("--details", a.details,
                     "Add cash flows, racks, bills of materials and every assumption with its source");
   return command->footer(
-      "Examples:\n  rackcast compare\n  rackcast example --out plan.json && rackcast compare plan.json --details");
+      "Examples:\n  rackcast compare\n  rackcast example --out plan.json && rackcast compare plan.json --details\n"
+      "  rackcast compare plan.json --vary gpu=B200 --vary nodes=6\n  rackcast compare plan.json --explain waits");
 }
 
 CLI::App* add_subject(CLI::App& estimate, Subject subject, Arguments& a) {
@@ -364,7 +420,8 @@ int run(int argc, char** argv) {
   app.require_subcommand(0, 1);
   app.get_formatter()->column_width(32);
   Arguments arguments;
-  Commands commands{{add_inspect(app, arguments), run_inspect},
+  Commands commands{{add_start(app, arguments), run_start},
+                    {add_inspect(app, arguments), run_inspect},
                     {add_replay(app, arguments), run_replay},
                     {add_compare(app, arguments), run_compare},
                     {add_hybrid(app, arguments), run_hybrid}};

@@ -1,10 +1,11 @@
 #include <QApplication>
+#include <QTranslator>
 #include <cstdio>
 #include <string_view>
 
 #include "resources/resources.hpp"
 #include "ui/main_window.hpp"
-#include "ui/theme.hpp"
+#include "ui/settings.hpp"
 
 int main(int argc, char** argv) {
   // Answered before Qt starts, which would fail with no display.
@@ -22,9 +23,12 @@ int main(int argc, char** argv) {
 
   const QApplication application(argc, argv);
   QApplication::setApplicationName("Rackcast");
-  rackcast::ui::apply_theme();
+  QTranslator translator;
+  if (translator.load(QLocale(), "rackcast", "_", QApplication::applicationDirPath() + "/translations"))
+    QApplication::installTranslator(&translator);
+  rackcast::ui::apply_theme(rackcast::ui::Settings().appearance());
   rackcast::ui::MainWindow window;
-  window.open_example();  // stays, under the message, where the file cannot be opened
+  window.welcome();  // stays, under the message, where the file cannot be opened
   if (const QStringList arguments = QApplication::arguments(); arguments.size() > 1) window.open_file(arguments[1]);
   window.show();
   return QApplication::exec();

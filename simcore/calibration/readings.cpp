@@ -48,6 +48,15 @@ std::optional<double> peak_flops(const Reading& reading, const Gpu& gpu) {
   return gpu.tensor_tflops.value();
 }
 
+decltype(&readers::read_probe) reader_for(std::string_view text) {
+  if (contains(text, "\"rackcast-probe/")) return readers::read_probe;
+  if (contains(text, "\"fio version\"")) return readers::read_fio;
+  if (contains(text, "<nvidia_smi_log")) return readers::read_smi_xml;
+  if (contains(text, "algbw") && contains(text, "busbw")) return readers::read_nccl_tests;
+  if (contains(text, "BW average[")) return readers::read_perftest;
+  return contains(text, "GPU0") && contains(text, "Affinity") ? readers::read_smi_topology : nullptr;
+}
+
 }  // namespace
 
 std::vector<std::string_view> readers::words_of(std::string_view line) {
@@ -76,26 +85,18 @@ Readings parse_readings(const std::string& text, const std::string& file) {
   if (contains(text, "\"rackcast-profile/")) {
     throw InputError(file, "this is a profile already. Name it in a plan, or give the files that it was made from.");
   }
-  if (contains(text, "\"rackcast-probe/")) {
-    readers::read_probe(text, file, result);
-  } else if (contains(text, "\"fio version\"")) {
-    readers::read_fio(text, file, result);
-  } else if (contains(text, "<nvidia_smi_log")) {
-    readers::read_smi_xml(text, file, result);
-  } else if (contains(text, "algbw") && contains(text, "busbw")) {
-    readers::read_nccl_tests(text, file, result);
-  } else if (contains(text, "BW average[")) {
-    readers::read_perftest(text, file, result);
-  } else if (contains(text, "GPU0") && contains(text, "Affinity")) {
-    readers::read_smi_topology(text, file, result);
-  } else {
+  const auto read = reader_for(text);
+  if (read == nullptr) {
     throw InputError(file,
                      "this is no measurement that Rackcast reads. Give the whole output of one of:\n"
                      "  rackcast-probe --out node.json\n  all_reduce_perf -b 8 -e 8G -f 2\n  ib_write_bw -a\n"
                      "  fio --output-format=json\n  nvidia-smi -q -x\n  nvidia-smi topo -m");
   }
+  read(text, file, result);
   return result;
 }
+
+bool is_measurement(std::string_view text) { return reader_for(text) != nullptr; }
 
 std::vector<Readings> load_readings(const std::vector<std::filesystem::path>& files) {
   std::vector<Readings> all;

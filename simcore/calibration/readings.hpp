@@ -70,6 +70,7 @@ struct Readings {
 
 /// The output of rackcast-probe, nccl-tests, perftest, fio or nvidia-smi, known by its content. Throws InputError.
 [[nodiscard]] Readings parse_readings(const std::string& text, const std::string& file);
+[[nodiscard]] bool is_measurement(std::string_view text);
 /// A file that is named twice counts once.
 [[nodiscard]] std::vector<Readings> load_readings(const std::vector<std::filesystem::path>& files);
 

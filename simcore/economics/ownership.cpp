@@ -85,6 +85,8 @@ std::vector<Assumption> finance_assumptions(const FinanceSpec& finance, const Ru
        rules.busy_power_share.provenance);
   note(true, "Idle node", percent(rules.idle_power_share.value()) + " of nameplate power",
        rules.idle_power_share.provenance);
+  set_topic(assumptions, "power");
+
   note(!finance.support_share, "Support",
        fmt::format("{:.3g}% of the purchase each year, after the warranty", 100 * rules.support_share.value()),
        rules.support_share.provenance);

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 
 #include "simcore/planning/candidate_simulation.hpp"
 #include "simcore/scheduling/job_run.hpp"
@@ -7,10 +8,41 @@
 namespace rackcast {
 namespace {
 
+std::vector<SizeWaits> waits_by_account(const Trace& trace, std::vector<std::vector<double>> waits) {
+  constexpr std::size_t kNamed = 10;
+  std::vector<std::size_t> jobs(waits.size());
+  for (const Job& job : trace.jobs) ++jobs[job.account];
+  std::vector<Label> order;
+  for (Label account = 0; account < jobs.size(); ++account) {
+    if (jobs[account] > 0) order.push_back(account);
+  }
+  std::ranges::stable_sort(order, std::greater<>(), [&](Label account) { return jobs[account]; });
+  for (std::size_t place = kNamed + 1; place < order.size(); ++place)
+    waits[order[kNamed]].insert(waits[order[kNamed]].end(), waits[order[place]].begin(), waits[order[place]].end());
+  std::vector<SizeWaits> result;
+  for (std::size_t place = 0; place < std::min(order.size(), kNamed + 1); ++place) {
+    const std::string& name = trace.labels[order[place]];
+    const std::size_t completed = waits[order[place]].size();
+    if (const auto summary = summarise_waits(std::move(waits[order[place]])))
+      result.push_back({place == kNamed && order.size() > kNamed + 1 ? "(all others)"
+                        : name.empty()                               ? "(none)"
+                                                                     : name,
+                        completed, *summary});
+  }
+  return result;
+}
+
+/// To four decimals, which keeps a long timeline short as text.
+std::vector<double> rounded(std::vector<double> values) {
+  for (double& value : values) value = std::max(0.0, std::round(value * 1e4) / 1e4);
+  return values;
+}
+
 void add_waits(const Trace& trace, const Problem& problem, const std::vector<Outcome>& outcomes, Simulated& result) {
   std::vector<double> from_submit;
   std::vector<double> from_eligible;
   std::map<int, std::vector<double>> by_size;
+  std::vector<std::vector<double>> by_account(trace.labels.size());
   for (JobIndex index = 0; index < outcomes.size(); ++index) {
     if (!outcomes[index].completed()) continue;
     const Job& job = trace.jobs[problem.jobs[index].source];
@@ -18,6 +50,7 @@ void add_waits(const Trace& trace, const Problem& problem, const std::vector<Out
     from_eligible.push_back(queued.value());
     from_submit.push_back((queued + (job.eligible - job.submit)).value());
     by_size[size_band(size_of(job, true))].push_back(from_submit.back());
+    by_account[job.account].push_back(from_submit.back());
   }
   result.jobs_completed = from_submit.size();
   result.jobs_unrunnable = outcomes.size() - from_submit.size();
@@ -27,6 +60,7 @@ void add_waits(const Trace& trace, const Problem& problem, const std::vector<Out
     result.wait_by_size.push_back(
         {size_band_name(band), jobs, summarise_waits(std::move(waits)).value_or(WaitSummary{})});
   }
+  result.wait_by_account = waits_by_account(trace, std::move(by_account));
   result.wait_s = summarise_waits(from_submit);
   result.eligible_wait_s = summarise_waits(std::move(from_eligible));
   std::ranges::sort(from_submit);
@@ -182,8 +216,10 @@ Simulated summarise(const Trial& trial, const Problem& problem, std::vector<Outc
   for (const Outcome& outcome : outcomes) {
     if (outcome.fate == Fate::kRan) horizon = std::max(horizon, outcome.end);
   }
-  constexpr std::size_t kSteps = 52;  // weeks of a year, so that weekends do not beat against the steps
+  constexpr std::size_t kSteps = 728;  // 14 to each week of a year
   Timeline timeline(Seconds{}, horizon, kSteps);
+  Timeline queue = timeline;
+  Timeline power = timeline;
   Seconds gpu_time;
 
   Seconds core_time;
@@ -195,6 +231,7 @@ Simulated summarise(const Trial& trial, const Problem& problem, std::vector<Outc
     if (!outcome.completed()) continue;
     const double rent = demand.baselines[demand.kind_of_job[job.source]].rent_per_hour * (job.runtime / kHour);
     result.rent_for_trace += rent;
+    if (outcome.start > job.ready) queue.add(job.ready, outcome.start, 1);
     if (outcome.fate == Fate::kBurst) {
       result.burst_rent_for_trace += rent;
       ++result.jobs_burst;
@@ -207,7 +244,9 @@ Simulated summarise(const Trial& trial, const Problem& problem, std::vector<Outc
 
     core_time += way.total.cores() * elapsed;
     memory_time += static_cast<double>(way.total.memory_mib) * elapsed;
-    energy += power_per_busy_gpu(trial.cluster.groups[way.group], trial.catalog.rules) * (way.total.gpus() * elapsed);
+    const Watts per_gpu = power_per_busy_gpu(trial.cluster.groups[way.group], trial.catalog.rules);
+    energy += per_gpu * (way.total.gpus() * elapsed);
+    power.add(outcome.start, outcome.end, way.total.gpus() * (per_gpu / kKilowatt));
   }
 
   const Resources capacity = problem.capacity();
@@ -227,7 +266,9 @@ Simulated summarise(const Trial& trial, const Problem& problem, std::vector<Outc
       capacity_in_recorded_gpu_hours(trial, problem) *
       (1 - share_of(result.gpu_time.failures + lost_on_uplinks / kHour, result.busy_gpu_hours));
   result.timeline_step_s = timeline.step().value();
-  result.utilization_timeline = timeline.means(std::max(1.0, capacity.gpus()));
+  result.utilization_timeline = rounded(timeline.means(std::max(1.0, capacity.gpus())));
+  result.queue_timeline = rounded(queue.means());
+  result.busy_it_kw_timeline = rounded(power.means());
   result.burst_data_for_trace = move_burst_data(trial, problem, outcomes);
   add_waits(*demand.trace, problem, outcomes, result);
   return result;

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <utility>
 
 #include "hardware_db/support/text.hpp"
 #include "simcore/planning/forecast.hpp"
@@ -129,13 +128,14 @@ void note_defaults(const Plan& plan, const Catalog& catalog, Comparison& result)
     result.assumptions.push_back({"Service life", fmt::format("{} years", result.years), Provenance::rule()});
   const Fact& failure_rate = catalog.rules.failures_per_1000_node_days;
   if (!plan.failures) {
-    result.assumptions.push_back({"Node failures", "none", Provenance::rule()});
+    result.assumptions.push_back({"Node failures", "none", Provenance::rule(), "queue"});
   } else if (!plan.failures->per_1000_node_days) {
-    result.assumptions.push_back(
-        {"Node failures", fmt::format("{:.3g} in 1,000 node-days", failure_rate.value()), failure_rate.provenance});
+    result.assumptions.push_back({"Node failures", fmt::format("{:.3g} in 1,000 node-days", failure_rate.value()),
+                                  failure_rate.provenance, "queue"});
   }
   result.assumptions.push_back({"Speed of collectives and of serving",
-                                "from fitted constants, which rackcast refit lists", catalog.constants.provenance});
+                                "from fitted constants, which rackcast refit lists", catalog.constants.provenance,
+                                "speed"});
   if (plan.workload.growth == 0) result.assumptions.push_back({"Growth of demand", "none", Provenance::rule()});
   append(result.assumptions, finance_assumptions(plan.finance, catalog.rules));
   if (result.currency == "USD") return;
@@ -256,10 +256,15 @@ Comparison compare_once(const Plan& plan, const Trace& trace, const Catalog& bas
   result.warnings = result.workload.warnings;
   append(result.warnings, demand.warnings);
   const SchedulerSpec scheduler = settle_scheduler(plan, trace, result);
+  set_topic(result.assumptions, "queue");
   note_defaults(plan, catalog, result);
+  set_topic(result.assumptions, "money");
   note_profiles(plan, hardware, recorded, result);
-  for (const auto* assumptions : {&std::as_const(demand).assumptions, &site.assumptions, &market.assumptions})
+  for (const auto& [assumptions, topic] :
+       {std::pair{&site.assumptions, "site"}, {&market.assumptions, "cloud"}, {&demand.assumptions, "speed"}}) {
     append(result.assumptions, *assumptions);
+    set_topic(result.assumptions, topic);
+  }
 
   demand.baselines = find_baselines(demand, market, catalog, simulator);
   result.cloud_instances = instances_used(demand, market);
@@ -271,6 +276,7 @@ Comparison compare_once(const Plan& plan, const Trace& trace, const Catalog& bas
     for (const std::string& caveat : services.back().demand.model.shape.caveats)
       result.warnings.push_back(spec.name + ": " + caveat);
   }
+  set_topic(result.assumptions, "speed");
   pricing.clouds.front().services = rent_services(services, market, pricing.horizon, catalog, simulator);
   for (const RentedService& rented : pricing.clouds.front().services) result.cloud_services.push_back(rented.result);
   study_other_clouds(demand, services, simulator, pricing, result);

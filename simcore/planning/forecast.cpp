@@ -3,19 +3,20 @@
 #include <cmath>
 
 #include "simcore/planning/candidate_simulation.hpp"
+#include "simcore/planning/replay_cache.hpp"
 #include "workloads/resample.hpp"
 
 namespace rackcast {
 namespace {
 
-Task simulation_of(const Trial& trial) {
-  return {platform_of(trial), [trial](Engine& engine, const Progress& progress) {
+Task simulation_of(const Trial& trial, const std::optional<std::filesystem::path>& cache) {
+  return {platform_of(trial), [trial, cache](Engine& engine, const Progress& progress) {
             const auto stranded = [&](const std::vector<int>& free) { return stranded_jobs(trial, free, engine); };
             const auto [services, free_gpus] =
                 place_services(trial.services, trial.cluster, trial.catalog, engine, stranded);
             const Problem problem = problem_of(trial, free_gpus, engine);
-            std::vector<Outcome> outcomes = replay(problem, engine, 0, progress);
-            Simulated result = summarise(trial, problem, std::move(outcomes), engine.lost_on_uplinks());
+            Replayed replayed = replay_once(problem, platform_of(trial), engine, progress, cache);
+            Simulated result = summarise(trial, problem, std::move(replayed.outcomes), replayed.lost_on_uplinks);
             result.services = services;
             return to_json_text(result);
           }};
@@ -77,7 +78,8 @@ class Forecast {
       if (!changed || forecasts_[index].error) continue;
       simulated.push_back(index);
       tasks.push_back(simulation_of({candidate, history.back().cluster, demand, scheduler_, catalog, services_,
-                                     plan_.failures, pricing_.clouds.front().market, pricing_.site.internet}));
+                                     plan_.failures, pricing_.clouds.front().market, pricing_.site.internet},
+                                    simulator_.cache));
     }
     if (tasks.empty()) return;
     const std::vector<TaskResult> results = simulator_.run(tasks, progress);

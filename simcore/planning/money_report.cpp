@@ -35,8 +35,10 @@ TextTable cash_flow_table(const CandidateResult& candidate, const std::string& c
   };
   for (const CostItem& item : candidate.cost_items) add(item.name, item.by_year, item.amount);
   add("Total of owning", yearly_totals(candidate.cost_items), candidate.tco);
+  table.figures.resize(table.rows.size(), "owning");
   for (const CostItem& item : candidate.cloud_items) add("Renting: " + item.name, item.by_year, item.amount);
   add("Total of renting", yearly_totals(candidate.cloud_items), candidate.cloud_cost);
+  table.figures.resize(table.rows.size(), "renting");
   return table;
 }
 
@@ -51,6 +53,7 @@ TextTable growth_table(const CandidateResult& candidate) {
     table.rows.push_back({std::to_string(year.year), fmt::format("{:.2f} x", year.demand_factor),
                           std::to_string(year.gpus), percent(year.offered_load), wait(&WaitSummary::mean),
                           wait(&WaitSummary::p95), grouped(year.energy_kwh / 1000, 1)});
+    table.figures.emplace_back("waits");
   }
   return table;
 }
@@ -63,6 +66,7 @@ TextTable rack_table(const CandidateResult& candidate) {
       contents += fmt::format("{}{} ({})", contents.empty() ? "" : ", ", name, count);
     table.rows.push_back(
         {std::to_string(rack.count), grouped(rack.units), grouped(rack.kw, 1), grouped(rack.kg), contents});
+    table.figures.emplace_back("power");
   }
   return table;
 }

@@ -25,6 +25,37 @@ void save_plan(const Plan& plan, const std::filesystem::path& file) {
   write_file(file, to_json_text(plan, std::filesystem::absolute(file).parent_path()));
 }
 
+namespace {
+
+std::vector<std::filesystem::path*> missing_paths(Plan& plan) {
+  std::vector<std::filesystem::path*> paths;
+  for (auto* list : {&plan.workload.traces, &plan.workload.recorded_on.profiles, &plan.profiles}) {
+    for (std::filesystem::path& path : *list) paths.push_back(&path);
+  }
+  if (plan.scheduler.slurm) paths.push_back(&*plan.scheduler.slurm);
+  for (ServiceSpec& service : plan.services) {
+    if (service.requests) paths.push_back(&*service.requests);
+  }
+  std::error_code counts_as_missing;
+  std::erase_if(paths, [&](const auto* path) { return std::filesystem::exists(*path, counts_as_missing); });
+  return paths;
+}
+
+}  // namespace
+
+std::vector<std::filesystem::path> missing_files(Plan plan) {
+  std::vector<std::filesystem::path> files;
+  std::ranges::transform(missing_paths(plan), std::back_inserter(files), [](const auto* path) { return *path; });
+  return files;
+}
+
+void relocate(Plan& plan, const std::filesystem::path& from, const std::filesystem::path& to) {
+  for (std::filesystem::path* path : missing_paths(plan)) {
+    const std::filesystem::path beside = *path == from ? to : to.parent_path() / path->filename();
+    if (std::error_code absent; std::filesystem::exists(beside, absent)) *path = beside;
+  }
+}
+
 Acceptance accept_for_plan(const std::vector<Readings>& files, const Plan& plan,
                            const std::optional<std::string>& candidate, const std::optional<std::string>& gpu,
                            const Catalog& catalog) {

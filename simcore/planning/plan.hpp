@@ -175,6 +175,11 @@ void save_plan(const Plan& plan, const std::filesystem::path& file);
                                          const std::optional<std::string>& candidate,
                                          const std::optional<std::string>& gpu, const Catalog& catalog);
 
+/// The files and folders that the plan names and that are not there.
+[[nodiscard]] std::vector<std::filesystem::path> missing_files(Plan plan);
+/// Points the plan at a file's new place, and at any other missing ones that turn out to lie beside it.
+void relocate(Plan& plan, const std::filesystem::path& from, const std::filesystem::path& to);
+
 /// The rules that a scheduler section comes to, with today's nodes where it names a Slurm folder. Throws InputError.
 [[nodiscard]] SlurmSite load_scheduler(const SchedulerSpec& spec);
 

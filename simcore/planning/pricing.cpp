@@ -78,6 +78,16 @@ class CandidatePricer {
     result_.violations = purchase_.violations;
     result_.warnings = cluster.warnings;
     result_.assumptions = cluster.assumptions;
+    set_topic(result_.assumptions, "hardware");
+    for (const NodeGroup& group : cluster.groups) {
+      const Gpu& gpu = *group.gpu;
+      const auto note = [&](const char* name, const Fact& rate, const char* unit) {
+        if (!rate.provenance.is_measured())  // the plan's assumptions have those
+          assume(result_.assumptions, {gpu.id + name, grouped(rate.value()) + unit, rate.provenance, "speed"});
+      };
+      note(": 16-bit matrix products", gpu.measured_tensor_tflops.value_or(gpu.tensor_tflops), " TFLOPS");
+      note(": memory", gpu.measured_stream_gbs.value_or(gpu.memory_gbs), " GB/s");
+    }
     result_.embodied_tco2e = embodied_kg(years_.back().cluster, rules_) / 1000;
   }
 
@@ -221,6 +231,7 @@ class CandidatePricer {
       const bool full = replay.offered_load >= rules_.saturated_load.value() * p_.plan.scheduler.config.availability;
       if (!result_.saturation_year && (replay.overloaded || full)) result_.saturation_year = year;
     }
+    result_.standing_it_kw = standing_power(1) / kKilowatt;
     result_.mean_it_kw = result_.energy_kwh / p_.site.pue / (years_in_service * kHours);
     result_.operating_tco2e = result_.energy_kwh * p_.site.grid_g_per_kwh / 1e6;
   }

@@ -68,7 +68,8 @@ void note_profiles(const Plan& plan, const MeasuredCatalog& hardware, const Meas
   for (const auto& [prefix, values] : {std::pair{"", &effect.values}, {"Recorded on ", &effect.recorded_values}}) {
     for (const ValueChange& value : *values)
       result.assumptions.push_back({fmt::format("{}{}: {}", prefix, value.id, value.name),
-                                    fmt::format("{:.4g} {}", value.after, value.unit), value.provenance});
+                                    fmt::format("{:.4g} {}", value.after, value.unit), value.provenance,
+                                    value.unit == "W" ? "power" : "speed"});
   }
   if (on.profiles.empty() && std::ranges::count(effect.values, result.reference_gpu, &ValueChange::id) > 0) {
     result.warnings.push_back(fmt::format(

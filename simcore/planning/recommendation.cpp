@@ -16,12 +16,13 @@ void add_own_or_rent(const CandidateResult& best, const Comparison& comparison, 
   const bool owns = best.tco <= best.cloud_cost;
   const std::string rent = in_words(best.cloud_cost, currency);
   std::string verdict =
-      owns ? fmt::format("Buy: renting the same work from {} costs {}.", comparison.cloud_provider, rent)
+      owns ? fmt::format("Renting the same work from {} costs {}.", comparison.cloud_provider, rent)
            : fmt::format("Rent: the work costs {} at {}, which is less than owning.", rent, comparison.cloud_provider);
   if (owns && best.payback_months)
     verdict += fmt::format(" Owning pays back in month {:.0f}.", std::max(1.0, std::ceil(*best.payback_months)));
   if (owns != (best.npv <= best.cloud_npv))
     verdict += fmt::format(" Discounted at {}, the answer turns round.", percent(comparison.discount_rate));
+  if (owns) sentences.front().insert(0, "Buy: ");
   sentences.insert(owns ? sentences.end() : sentences.begin(), verdict);
   std::string flip = best.break_even_utilization > 1
                          ? "Owning it pays at no level of use."

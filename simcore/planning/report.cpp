@@ -49,7 +49,11 @@ class ByCandidate {
     for (const CandidateResult& candidate : comparison.candidates) table_.header.push_back(candidate.name);
   }
 
+  /// The figure that the following rows are.
+  void of(const char* figure) { figure_ = figure; }
+
   void add(const std::string& label, const Cell& cell, const char* if_failed = kNoFigure) {
+    table_.figures.push_back(figure_);
     auto& row = table_.rows.emplace_back(1, label);
     for (const CandidateResult& candidate : comparison_.candidates)
       row.push_back(candidate.error ? if_failed : cell(candidate));
@@ -80,7 +84,18 @@ class ByCandidate {
  private:
   const Comparison& comparison_;
   TextTable table_;
+  std::string figure_;
 };
+
+TextTable wait_table(const Comparison& comparison, const std::string& by, const char* corner,
+                     std::vector<SizeWaits> CandidateResult::* list) {
+  ByCandidate table("Mean wait by " + by, corner, comparison);
+  table.of("waits");
+  table.add_named("", list, [](const CandidateResult& candidate, const SizeWaits& waits) {
+    return candidate.overloaded ? "unbounded" : in_words(Seconds(waits.wait_s.mean));
+  });
+  return table.done();
+}
 
 }  // namespace
 
@@ -103,6 +118,7 @@ TextTable comparison_table(const Comparison& comparison) {
   };
   const std::string& currency = comparison.currency;
   ByCandidate table("Comparison", "", comparison);
+  table.of("owning");
   table.add(
       "Rank by cost",
       [](C c) {
@@ -113,14 +129,19 @@ TextTable comparison_table(const Comparison& comparison) {
       "failed");
   table.add(fmt::format("Total cost, {} year{} ({})", comparison.years, comparison.years == 1 ? "" : "s", currency),
             [](C c) { return money(c.tco); });
+  table.of("purchase");
   table.add(fmt::format("Purchase ({})", currency), [](C c) { return money(c.capex); });
+  table.of("renting");
   table.add(fmt::format("Renting instead ({})", currency), [](C c) { return money(c.cloud_cost); });
+  table.of("break-even");
   table.add("Owning pays above a load of",
             [](C c) { return c.break_even_utilization > 1 ? "never" : percent(c.break_even_utilization); });
+  table.of("speed");
   table.add("Load", [](C c) { return percent(c.offered_load); });
   table.add("Saturated from year",
             [](C c) { return c.saturation_year ? std::to_string(*c.saturation_year) : "never"; });
   table.add("Utilisation in the replay", [](C c) { return percent(c.utilization); });
+  table.of("waits");
   table.add("Mean wait", wait_row(&WaitSummary::mean));
   table.add("Median wait", wait_row(&WaitSummary::p50));
   table.add("95% of jobs start within", wait_row(&WaitSummary::p95));
@@ -129,8 +150,10 @@ TextTable comparison_table(const Comparison& comparison) {
     table.add("Of those, in the cloud", [](C c) { return count(c.jobs_burst); });
   if (any([](C c) { return c.jobs_unrunnable > 0; }))
     table.add("Jobs that cannot run", [](C c) { return count(c.jobs_unrunnable); });
+  table.of("speed");
   table.add(fmt::format("Capacity ({} hours a year)", comparison.reference_gpu),
             [](C c) { return grouped(c.capacity_reference_gpu_hours); });
+  table.of("power");
   table.add("GPUs / nodes / racks", [](C c) { return fmt::format("{} / {} / {}", c.gpus, c.nodes, c.racks); });
   table.add("Nameplate power (kW)", [](C c) { return grouped(c.max_it_kw, 1); });
   return table.done();
@@ -147,15 +170,19 @@ TextTable cost_table(const Comparison& comparison) {
       return grouped(std::round((before + item.amount).amount()) - std::round(before.amount()));
     };
   };
+  table.of("owning");
   table.add_named("", &CandidateResult::cost_items, amount_in(&CandidateResult::cost_items));
   table.add("Total cost of owning", [](C c) { return money(c.tco); });
+  table.of("renting");
   table.add_named("Renting: ", &CandidateResult::cloud_items, amount_in(&CandidateResult::cloud_items));
   table.add("Total cost of renting", [](C c) { return money(c.cloud_cost); });
   table.add_named("Renting from ", &CandidateResult::other_clouds,
                   [](C, const CostItem& item) { return money(item.amount); });
+  table.of("purchase");
   table.add("Purchase at the lowest prices", [](C c) { return money(c.capex_low); });
   table.add("Purchase at the highest prices", [](C c) { return money(c.capex_high); });
   table.add("Purchase priced by estimate", [](C c) { return percent(c.estimated_share); });
+  table.of("owning");
   table.add("Cost of owning that is estimated", [](C c) { return percent(c.tco_estimated_share); });
   return table.done();
 }
@@ -163,14 +190,20 @@ TextTable cost_table(const Comparison& comparison) {
 TextTable own_or_rent_table(const Comparison& comparison) {
   using C = const CandidateResult&;
   ByCandidate table(fmt::format("Own or rent, in {}", comparison.currency), "", comparison);
+  table.of("owning");
   table.add("Owning, discounted at " + percent(comparison.discount_rate), [](C c) { return money(c.npv); });
+  table.of("renting");
   table.add("Renting, discounted", [](C c) { return money(c.cloud_npv); });
+  table.of("break-even");
   table.add("Owning pays back in month",
             [](C c) { return c.payback_months ? grouped(std::max(1.0, std::ceil(*c.payback_months))) : "never"; });
+  table.of("owning");
   table.add("An available GPU-hour, owned", [](C c) { return rate(c.cost_per_available_gpu_hour); });
   table.add("A used GPU-hour, owned", [](C c) { return rate(c.cost_per_used_gpu_hour); });
+  table.of("renting");
   table.add(fmt::format("An hour of {}'s work, rented", comparison.reference_gpu),
             [](C c) { return rate(c.cloud_price); });
+  table.of("break-even");
   table.add("Owning pays while that is above", [](C c) { return rate(c.break_even_cloud_price); });
   table.add("Moving the datasets takes", [&](C) { return in_words(comparison.data_move_hours * kHour); });
   return table.done();
@@ -180,6 +213,7 @@ TextTable facility_table(const Comparison& comparison) {
   constexpr double kBtuPerKwh = 3412.14;
   using C = const CandidateResult&;
   ByCandidate table("Power, heat and carbon", "", comparison);
+  table.of("power");
   table.add("Nameplate (kW)", [](C c) { return grouped(c.max_it_kw, 1); });
   table.add("Simulated peak (kW)", [](C c) { return grouped(c.peak_it_kw, 1); });
   table.add("Mean (kW)", [](C c) { return grouped(c.mean_it_kw, 1); });
@@ -191,12 +225,12 @@ TextTable facility_table(const Comparison& comparison) {
   return table.done();
 }
 
+TextTable wait_by_account_table(const Comparison& comparison) {
+  return wait_table(comparison, "group", "Account", &CandidateResult::wait_by_account);
+}
+
 TextTable wait_by_size_table(const Comparison& comparison) {
-  ByCandidate table("Mean wait by job size", "GPUs", comparison);
-  table.add_named("", &CandidateResult::wait_by_size, [](const CandidateResult& candidate, const SizeWaits& size) {
-    return candidate.overloaded ? "unbounded" : in_words(Seconds(size.wait_s.mean));
-  });
-  return table.done();
+  return wait_table(comparison, "job size", "GPUs", &CandidateResult::wait_by_size);
 }
 
 const std::vector<std::pair<const char*, double GpuTime::*>>& gpu_time_parts() {
@@ -219,6 +253,7 @@ double share_of(const GpuTime& time, double GpuTime::* part) {
 
 TextTable gpu_time_table(const Comparison& comparison) {
   ByCandidate table("Where GPU time went", "", comparison);
+  table.of("speed");
   for (const auto& [name, part] : gpu_time_parts()) {
     if (part == &GpuTime::serving && comparison.cloud_services.empty()) continue;
     table.add(name, [member = part](const CandidateResult& c) {
@@ -244,6 +279,7 @@ std::vector<TextTable> service_tables(const Comparison& comparison) {
   for (std::size_t index = 0; index < comparison.cloud_services.size(); ++index) {
     const ServiceResult& rented = comparison.cloud_services[index];
     ByCandidate columns("Service: " + rented.name, "", comparison);
+    columns.of("speed");
     for (const auto& row : rows) {
       columns.add(row.first, [&](const CandidateResult& c) {
         return c.services[index].gpu.empty() ? kNoFigure : row.second(c.services[index]);
@@ -315,6 +351,16 @@ std::vector<std::string> candidate_notes(const Comparison& comparison) {
     }
   }
   return notes;
+}
+
+TextTable preview_table(const Preview& preview) {
+  TextTable table{"The first rows, read as " + preview.format, preview.header, "l", preview.rows};
+  for (std::size_t column = 0; column < table.header.size(); ++column) {
+    for (const auto& [field, name] : preview.columns) {
+      if (name == preview.header[column] && name != field) table.header[column] += " → " + field;
+    }
+  }
+  return table;
 }
 
 TextTable audit_table(const Audit& audit) {

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "simcore/planning/result.hpp"
+#include "workloads/readers/read_trace.hpp"
 
 // Results as tables of text. The command line and the window both show these, so they cannot disagree.
 namespace rackcast {
@@ -13,7 +14,8 @@ struct TextTable {
   std::vector<std::string> header;  ///< may be empty
   std::string alignment;            ///< "l" or "r" for each column; the last stands for any further ones
   std::vector<std::vector<std::string>> rows;
-  std::size_t candidates = 0;  ///< how many of the columns after the first are the candidates'
+  std::size_t candidates = 0;        ///< how many of the columns after the first are the candidates'
+  std::vector<std::string> figures;  ///< for each row, the key by which `explain` knows it; may be empty
 
   [[nodiscard]] bool aligns_right(std::size_t column) const {
     return alignment[std::min(column, alignment.size() - 1)] == 'r';
@@ -24,6 +26,7 @@ struct TextTable {
 [[nodiscard]] TextTable comparison_table(const Comparison& comparison);
 [[nodiscard]] TextTable cost_table(const Comparison& comparison);
 [[nodiscard]] TextTable wait_by_size_table(const Comparison& comparison);
+[[nodiscard]] TextTable wait_by_account_table(const Comparison& comparison);
 [[nodiscard]] TextTable own_or_rent_table(const Comparison& comparison);
 [[nodiscard]] TextTable facility_table(const Comparison& comparison);
 [[nodiscard]] TextTable gpu_time_table(const Comparison& comparison);
@@ -41,6 +44,8 @@ struct TextTable {
 /// Failures, broken limits and warnings, each starting with its candidate's name.
 [[nodiscard]] std::vector<std::string> candidate_notes(const Comparison& comparison);
 
+/// Each column is headed by its name, and by the field that is read from it.
+[[nodiscard]] TextTable preview_table(const Preview& preview);
 [[nodiscard]] TextTable audit_table(const Audit& audit);
 /// By account, by job size and by month.
 [[nodiscard]] std::vector<TextTable> usage_tables(const Audit& audit, std::size_t most_accounts);

@@ -48,6 +48,7 @@ struct Simulated {
   std::optional<WaitSummary> wait_s, eligible_wait_s;
   std::vector<double> wait_percentiles_s;  ///< from 0 to 100
   std::vector<SizeWaits> wait_by_size;
+  std::vector<SizeWaits> wait_by_account;  ///< those with the most jobs, and then all others as one
   double utilization = 0;
   double offered_load = 0;
   bool overloaded = false;
@@ -63,7 +64,8 @@ struct Simulated {
   double burst_rent_for_trace = 0;  ///< the part of that for the jobs that burst
   double burst_data_for_trace = 0;  ///< their storage and egress
   double timeline_step_s = 0;
-  std::vector<double> utilization_timeline;
+  std::vector<double> utilization_timeline, queue_timeline;  ///< the latter in waiting jobs
+  std::vector<double> busy_it_kw_timeline;
 };
 
 struct YearResult {
@@ -88,6 +90,7 @@ struct CandidateResult : Simulated {
   double max_it_kw = 0;
   double peak_it_kw = 0;
   double mean_it_kw = 0;
+  double standing_it_kw = 0;  ///< with no job running, in year 1
   double energy_kwh = 0;
   double operating_tco2e = 0, embodied_tco2e = 0;
   Money capex, capex_low, capex_high, tco, npv, cloud_cost, cloud_npv, burst_cost;

@@ -36,12 +36,12 @@ static void to_json(Json& json, const Money& money) { json = money.amount(); }
 static void from_json(const Json& json, Money& money) { money = Money(json.get<double>()); }
 
 RACKCAST_JSON(Provenance, source, as_of, grade)
-RACKCAST_JSON(Assumption, name, value, provenance)
+RACKCAST_JSON(Assumption, name, value, provenance, topic)
 RACKCAST_JSON(WaitSummary, mean, p50, p95, max)
 RACKCAST_JSON(Usage, name, jobs, gpu_hours, cpu_hours)
 RACKCAST_JSON(Audit, trace_format, rows, jobs, skipped, users, first_submit, last_submit, span_s, gpu_hours, cpu_hours,
-              unit, multi_node_share, peak_in_use, observed_wait_s, observed_eligible_wait_s, by_account, by_size,
-              by_month, load_step_s, offered_load, warnings)
+              unit, multi_node_share, largest_job, peak_in_use, observed_wait_s, observed_eligible_wait_s, by_account,
+              by_size, by_month, load_step_s, offered_load, warnings)
 RACKCAST_JSON(SizeWaits, name, jobs, wait_s)
 RACKCAST_JSON(CostItem, name, amount, by_year)
 RACKCAST_JSON(Rack, count, contents, units, kw, kg)
@@ -58,14 +58,16 @@ RACKCAST_JSON(ServiceResult, name, gpu, instance, gpus, replicas, tp, pp, ttft_m
 RACKCAST_JSON(Simulated, jobs_completed, jobs_unrunnable, jobs_burst, unrunnable, wait_s, eligible_wait_s, utilization,
               offered_load, overloaded, excess_share, busy_gpu_hours, gpu_time, node_failures, services,
               capacity_reference_gpu_hours, busy_it_kw, peak_busy_it_kw, rent_for_trace, burst_rent_for_trace,
-              burst_data_for_trace, wait_by_size, wait_percentiles_s, timeline_step_s, utilization_timeline)
+              burst_data_for_trace, wait_by_size, wait_by_account, wait_percentiles_s, timeline_step_s,
+              utilization_timeline, queue_timeline, busy_it_kw_timeline)
 RACKCAST_MEMBERS(CandidateResult, write_heading, read_heading, name, gpus, error, rank)
-RACKCAST_MEMBERS(CandidateResult, write_costs, read_costs, nodes, racks, max_it_kw, peak_it_kw, mean_it_kw, energy_kwh,
-                 operating_tco2e, embodied_tco2e, capex, capex_low, capex_high, estimated_share, tco, npv,
-                 tco_estimated_share, cost_per_available_gpu_hour, cost_per_used_gpu_hour, cost_items, cloud_cost,
-                 cloud_npv, cloud_items, other_clouds, burst_cost, break_even_utilization, payback_months, cloud_price,
-                 break_even_cloud_price, break_even_cloud_factor, saturation_year, by_year, rack_layout, own_line,
-                 rent_line, violations, warnings, bill_of_materials, later_purchases, assumptions)
+RACKCAST_MEMBERS(CandidateResult, write_costs, read_costs, nodes, racks, max_it_kw, peak_it_kw, mean_it_kw,
+                 standing_it_kw, energy_kwh, operating_tco2e, embodied_tco2e, capex, capex_low, capex_high,
+                 estimated_share, tco, npv, tco_estimated_share, cost_per_available_gpu_hour, cost_per_used_gpu_hour,
+                 cost_items, cloud_cost, cloud_npv, cloud_items, other_clouds, burst_cost, break_even_utilization,
+                 payback_months, cloud_price, break_even_cloud_price, break_even_cloud_factor, saturation_year, by_year,
+                 rack_layout, own_line, rent_line, violations, warnings, bill_of_materials, later_purchases,
+                 assumptions)
 
 // A candidate that failed has no figures, so that nobody reads a zero as one.
 static void to_json(Json& json, const CandidateResult& candidate) {

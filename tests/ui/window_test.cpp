@@ -1,4 +1,3 @@
-// Drives the real window, offscreen, against the real rackcast program.
 #include <QAbstractItemModelTester>
 #include <QAction>
 #include <QApplication>
@@ -9,85 +8,18 @@
 #include <QDoubleSpinBox>
 #include <QLabel>
 #include <QLineEdit>
-#include <QListWidget>
 #include <QPlainTextEdit>
 #include <QPushButton>
-#include <QTabWidget>
 #include <QTest>
 #include <csignal>
 
 #include "hardware_db/support/files.hpp"
-#include "tests/support/helpers.hpp"
-#include "ui/main_window.hpp"
+#include "tests/ui/session.hpp"
 #include "ui/pages/calibration_page.hpp"
 #include "ui/pages/results_page.hpp"
 #include "ui/widgets/text_table_view.hpp"
 
 namespace rackcast::test {
-namespace {
-
-struct Session {
-  Session() { window.show(); }
-
-  /// The visible widget whose accessible name, object name or text this is.
-  template <typename Widget>
-  Widget* find(const QString& name) {
-    QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
-    QCoreApplication::processEvents();
-    for (Widget* widget : window.findChildren<Widget*>()) {
-      const bool named =
-          widget->accessibleName() == name || widget->objectName() == name || widget->property("text") == name;
-      if (named && widget->isVisible()) return widget;
-    }
-    return nullptr;
-  }
-  template <typename Widget>
-  Widget& await(const QString& name) {
-    Widget* widget = nullptr;
-    if (!QTest::qWaitFor([&] { return (widget = find<Widget>(name)) != nullptr; }, 120'000))
-      throw std::runtime_error("no " + name.toStdString());
-    return *widget;
-  }
-  std::string label(const QString& name) { return await<QLabel>(name).text().toStdString(); }
-  void go_to(const QString& page) {
-    auto& list = await<QListWidget>("navigation");
-    QTest::mouseClick(list.viewport(), Qt::LeftButton, {},
-                      list.visualItemRect(list.findItems(page, Qt::MatchExactly).at(0)).center());
-  }
-  void click(const QString& button) { QTest::mouseClick(&await<QPushButton>(button), Qt::LeftButton); }
-  template <typename Box>
-  void type(const QString& name, const QString& text) {
-    auto& box = await<Box>(name);
-    box.selectAll();
-    QTest::keyClick(&box, Qt::Key_Delete);
-    QTest::keyClicks(&box, text);
-  }
-  void trigger(const char* action) { window.findChild<QAction*>(action)->trigger(); }
-  Comparison results() {
-    REQUIRE(QTest::qWaitFor([&] { return !window.results().runner().is_running(); }, 120'000));
-    return must(window.results().comparison());
-  }
-
-  /// Two days of one 8-GPU job an hour, each of which waited a minute.
-  QString write_plan() const {
-    std::string jobs = "submit_h,wait,runtime_h,gpus\n";
-    for (int hour = 0; hour < 48; ++hour) jobs += std::to_string(hour) + ",60,0.5,8\n";
-    folder.write("jobs.csv", jobs);
-    return folder
-        .write("plan.json", R"({"format": "rackcast-plan/1", "workload": {"trace": "jobs.csv"}, "candidates": [
-        {"name": "<b>R&D</b>", "nodes": [{"gpu": "H100-SXM", "gpus_per_node": 8, "count": 2}]}]})")
-        .c_str();
-  }
-
-  int argc = 3;
-  std::array<std::string, 3> words{"ui_tests", "-platform", "offscreen"};
-  std::array<char*, 3> argv{words[0].data(), words[1].data(), words[2].data()};
-  QApplication application{argc, argv.data()};
-  Folder folder;
-  ui::MainWindow window;
-};
-
-}  // namespace
 
 TEST_CASE_METHOD(Session, "the window shows the numbers that the command line prints, with its charts") {
   const QString plan = write_plan();
@@ -103,11 +35,10 @@ TEST_CASE_METHOD(Session, "the window shows the numbers that the command line pr
   for (int row = 0; row < model.rowCount(); ++row) {
     CHECK(printed.contains(model.index(row, 0).data().toString() + ' ' + model.index(row, 1).data().toString()));
   }
-  const auto charts = window.results().findChildren<QChartView*>();
-  REQUIRE(charts.size() == 5);
-  for (QChartView* view : charts) CHECK_FALSE(view->chart()->series().empty());
-  CHECK(charts[0]->chart()->series()[0]->name() == "&lt;b&gt;R&amp;D&lt;/b&gt;");
-  CHECK(charts[3]->chart()->series().back()->name().startsWith("Break-even: "));
+  go_to_tab("Waits");
+  CHECK(await<QChartView>("Queue wait").chart()->series().at(0)->name() == "&lt;b&gt;R&amp;D&lt;/b&gt;");
+  go_to_tab("Own or rent");
+  CHECK(await<QChartView>("Own or rent: <b>R&D</b>").chart()->series().back()->name().startsWith("Break-even: "));
 }
 
 TEST_CASE_METHOD(Session, "candidates can be added and edited, compared and saved") {
@@ -121,7 +52,7 @@ TEST_CASE_METHOD(Session, "candidates can be added and edited, compared and save
   type<QDoubleSpinBox>("Price a node 1", "200000");
   click("Add a node group");
   await<QComboBox>("GPU 2").setCurrentText("L4");
-  CHECK_THAT(label("purchase"), Contains("32 GPUs in 5 nodes"));
+  CHECK(await<QTableView>("Candidates").model()->index(0, 2).data() == "24 H100-SXM + 8 L4");
   CHECK(window.isWindowModified());
   go_to("Results");
   CHECK_THAT(label("results_status"), Contains("has changed"));
@@ -145,7 +76,7 @@ TEST_CASE_METHOD(Session, "a trace opens as a new plan, and its audit follows th
   CHECK_THAT(label("workload_error"), Contains("no column holds the submit time"));
   type<QLineEdit>("Column map", "submit=when");
   CHECK(await<QTableView>("Audit").model()->index(2, 1).data() == "1");
-  trigger("compare");
+  click("Suggest clusters and compare");
   CHECK(results().candidates.at(0).jobs_completed == 1);
 }
 
@@ -194,7 +125,7 @@ TEST_CASE_METHOD(Session, "a price typed into the catalogue counts at once, and 
 TEST_CASE_METHOD(Session, "the window finds the cheapest number of nodes to own") {
   window.open_file(write_plan());
   REQUIRE(results().candidates.size() == 1);
-  window.results().findChild<QTabWidget*>()->setCurrentIndex(5);
+  go_to_tab("Own or burst");
   click("Vary its nodes");
   CHECK_THAT(label("hybrid_summary"), Contains("own nothing and rent it all"));
 }
@@ -207,7 +138,7 @@ TEST_CASE_METHOD(Session, "a probe's file becomes a charted profile that the res
   CHECK(await<QChartView>("Matrix products, BF16").chart()->series().size() >= 3);  // datasheet, fit and points
   window.calibration().use_in_plan(folder.path() / "profile.json");
 
-  window.calibration().findChild<QTabWidget*>()->setCurrentIndex(1);
+  go_to_tab("Acceptance");
   type<QDoubleSpinBox>("16-bit matrix products", "900");
   CHECK_THAT(label("acceptance_summary"), Contains("Not accepted"));
   trigger("compare");
@@ -265,6 +196,23 @@ TEST_CASE_METHOD(Session, "a run can be cancelled, and survives being killed") {
   ::kill(process, SIGKILL);
   CHECK_THAT(label("results_error"), Contains("stopped from outside"));
   CHECK(window.document().plan() == example_plan(Catalog::built_in()));
+}
+
+TEST_CASE_METHOD(Session, "killing a simulation loses neither the edit nor the results before it") {
+  window.open_file(write_plan());
+  const Money before = results().candidates.at(0).tco;
+  go_to("Candidates");
+  type<QDoubleSpinBox>("Nodes 1", "3");
+  settle();
+  trigger("compare");
+  const auto process = static_cast<pid_t>(window.results().runner().findChildren<QProcess*>().back()->processId());
+  REQUIRE(process > 0);
+  ::kill(process, SIGKILL);
+  CHECK_THAT(label("results_error"), Contains("stopped from outside"));
+  CHECK_THAT(label("results_status"), Contains("has changed"));
+  CHECK(must(window.results().comparison()).candidates.at(0).tco == before);
+  trigger("compare");
+  CHECK(results().candidates.at(0).gpus == 24);
 }
 
 TEST_CASE_METHOD(Session, "the plan's text reaches every key, and an unfinished edit is not lost on saving") {

@@ -38,7 +38,7 @@ TEST_CASE("the audit splits hours by account, size and month") {
 }
 
 TEST_CASE("offered load is the work that would be running had no job waited") {
-  const Audit found = audit(trace_of("submit,wait,runtime,gpus\n0,999,605,4\n1200,0,1,1\n"));
+  const Audit found = audit(trace_of("submit,wait,runtime,gpus\n0,999,605,4\n7280,0,1,1\n"));
   CHECK(found.load_step_s == 10);
   CHECK(std::tuple(found.offered_load[59], found.offered_load[60], found.offered_load[61]) ==
         std::tuple(4.0, 2.0, 0.0));

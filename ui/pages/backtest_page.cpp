@@ -1,6 +1,5 @@
 #include "ui/pages/backtest_page.hpp"
 
-#include <QChartView>
 #include <QFileDialog>
 #include <QHBoxLayout>
 #include <QLabel>
@@ -9,6 +8,7 @@
 #include "hardware_db/support/text.hpp"
 #include "ui/charts.hpp"
 #include "ui/theme.hpp"
+#include "ui/widgets/chart_view.hpp"
 #include "ui/widgets/plan_form.hpp"
 #include "ui/widgets/text_table_view.hpp"
 
@@ -28,7 +28,7 @@ BacktestPage::BacktestPage(PlanDocument& document)
   layout->addWidget(form_);
   layout->addLayout(right, 1);
 
-  connect(&document, &PlanDocument::restructured, this, &BacktestPage::build_form);
+  connect(&document, &PlanDocument::restructured, this, when_shown(this, [this] { build_form(); }));
   connect(&document, &PlanDocument::opened, this, &BacktestPage::show_nothing);
   connect(&document, &PlanDocument::changed, this, [this] {
     show_text(stale_, asked_ && asked_ != question() ? tr("The plan has changed since this replay.") : QString());
@@ -118,9 +118,9 @@ void BacktestPage::show_result(const std::string& json) {
   add_table(column, replay_table(result));
   column->addWidget(make_label(as_lines(result.warnings, "•  "), Tone::kWarning));
   if (const auto& backtest = result.backtest) {
-    column->addWidget(view_of(backtest_chart(backtest->by_month, "Mean wait by month")));
+    column->addWidget(new ChartView(backtest_chart(backtest->by_month, "Mean wait by month")));
     column->addWidget(
-        view_of(backtest_chart(backtest->by_size, "Mean wait by job size, in " + unit_name(result.unit))));
+        new ChartView(backtest_chart(backtest->by_size, "Mean wait by job size, in " + unit_name(result.unit))));
     add_table(column, backtest_table("By month", "Month", backtest->by_month));
     add_table(column, backtest_table("By job size", unit_name(result.unit), backtest->by_size));
   }

@@ -1,6 +1,5 @@
 #include "ui/pages/calibration_page.hpp"
 
-#include <QChartView>
 #include <QFileDialog>
 #include <QGridLayout>
 #include <QLabel>
@@ -11,6 +10,7 @@
 #include "simcore/calibration/calibration_report.hpp"
 #include "ui/charts.hpp"
 #include "ui/theme.hpp"
+#include "ui/widgets/chart_view.hpp"
 #include "ui/widgets/plan_form.hpp"
 #include "ui/widgets/text_table_view.hpp"
 
@@ -18,12 +18,6 @@ namespace rackcast::ui {
 namespace {
 
 using Path = std::filesystem::path;
-
-/// A field for a form that leads to a value outside the plan.
-template <typename Value>
-auto outside(Value& value) {
-  return [&value](Plan&) -> Value& { return value; };
-}
 
 }  // namespace
 
@@ -37,6 +31,7 @@ CalibrationPage::CalibrationPage(PlanDocument& document)
   error_->setObjectName("calibration_error");
   auto* tabs = new QTabWidget;
   tabs->setDocumentMode(true);
+  tabs->setAccessibleName(tr("Calibration"));
   tabs->addTab(fit_, tr("Profile"));
   tabs->addTab(acceptance_, tr("Acceptance"));
   auto* right = new QVBoxLayout;
@@ -49,7 +44,7 @@ CalibrationPage::CalibrationPage(PlanDocument& document)
   layout->addWidget(form_, 1);
   layout->addLayout(right, 2);
 
-  connect(&document, &PlanDocument::restructured, this, &CalibrationPage::build_form);
+  connect(&document, &PlanDocument::restructured, this, when_shown(this, [this] { build_form(); }));
   for (const PlanDocument* source : {&document_, &edits_})
     connect(source, &PlanDocument::changed, this, &CalibrationPage::show_results);
   connect(&runner_, &CommandRunner::running_changed, this, [this](bool running) {
@@ -249,11 +244,7 @@ void CalibrationPage::show_profile(const Profile& profile) {
   });
   auto* grid = new QGridLayout;
   column->addLayout(grid);
-  for (const Curve& curve : curves) {
-    QChartView* view = view_of(curve_chart(curve));
-    view->setMinimumSize(320, 290);
-    grid->addWidget(view, grid->count() / 2, grid->count() % 2);
-  }
+  for (const Curve& curve : curves) add_chart_soon(grid, [curve] { return curve_chart(curve); }, 290);
   for (const TextTable& table : tables) add_table(column, table);
   add_list(column, tr("Notes"), profile.notes);
   column->addStretch();

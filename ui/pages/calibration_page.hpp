@@ -26,6 +26,9 @@ class CalibrationPage : public QWidget {
   /// Saves the profile, and names it in the plan.
   void use_in_plan(const std::filesystem::path& out);
 
+  /// Throws InputError.
+  void name_in_plan(const std::filesystem::path& profile);
+
   [[nodiscard]] CommandRunner& runner() { return runner_; }
 
  protected:
@@ -33,7 +36,7 @@ class CalibrationPage : public QWidget {
 
  private:
   void attempt(const std::function<void()>& action);
-  void name_in_plan(const std::filesystem::path& profile);
+
   void build_form();
   void add_measurements(PlanForm& form, PlanForm& own);
   void add_profiles(PlanForm& form);
@@ -42,7 +45,7 @@ class CalibrationPage : public QWidget {
   void show_acceptance();
 
   PlanDocument& document_;
-  PlanDocument edits_;  // holds nothing; the fields that are no part of the plan tell of their edits through it
+  PlanDocument edits_{PlanDocument::Role::kScratch};
   CommandRunner runner_;
   std::vector<std::filesystem::path> files_;
   std::vector<Readings> readings_;

@@ -2,111 +2,153 @@
 
 #include <QHBoxLayout>
 #include <QLabel>
-#include <QListWidget>
+#include <QMenu>
+#include <QPushButton>
 #include <QScrollArea>
+#include <QTabBar>
+#include <utility>
 
-#include "hardware_db/support/text.hpp"
-#include "simcore/planning/compare.hpp"
+#include "simcore/planning/explain.hpp"
+#include "simcore/planning/starter.hpp"
 #include "ui/pages/workload_form.hpp"
 #include "ui/theme.hpp"
+#include "ui/widgets/cluster_drawings.hpp"
 #include "ui/widgets/plan_form.hpp"
+#include "ui/widgets/text_table_view.hpp"
 
 namespace rackcast::ui {
 
-Candidate first_candidate() {
-  return {"32 H100, InfiniBand", {{{"H100-SXM", 8, 4}}, kDefaultFabric, {}, {}, {{"nfs-nvme", 200}}}};
-}
-
 CandidatesPage::CandidatesPage(PlanDocument& document)
     : document_(document),
-      list_(new QListWidget),
+      side_by_side_(new QVBoxLayout),
+      tabs_(new QTabBar),
       form_(make_scroll_area()),
-      purchase_(make_label({}, Tone::kCard)),
+      drawings_(make_scroll_area()),
       limits_(make_label({}, Tone::kWarning)) {
-  list_->setAccessibleName(tr("Candidates"));
-  list_->setFixedWidth(262);
-  list_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-  list_->setStyleSheet("QListWidget::item { padding: 6px 4px; }");
-  purchase_->setObjectName("purchase");
-  auto* left = new QVBoxLayout;
-  left->setContentsMargins(14, 10, 0, 10);
-  left->addWidget(make_label(tr("Candidates"), Tone::kHeading));
-  left->addWidget(list_, 1);
+  tabs_->setAccessibleName(tr("Candidate to edit"));
+  tabs_->setExpanding(false);
+  tabs_->setDocumentMode(true);
+  tabs_->setElideMode(Qt::ElideRight);
+  limits_->setObjectName("limits");
   const auto duplicate = [this] {
     if (const auto index = chosen()) add(document_.plan().candidates[*index]);
   };
-  left->addWidget(button_row({{tr("Add"), [this] { add(first_candidate()); }},
-                              {tr("Duplicate"), duplicate},
-                              {tr("Remove"), [this] { remove(); }}}));
-  auto* right = new QVBoxLayout;
-  right->setContentsMargins(8, 10, 14, 0);
-  right->addWidget(purchase_);
-  right->addWidget(limits_);
-  right->addWidget(form_, 1);
-  auto* layout = new QHBoxLayout(this);
-  layout->setContentsMargins({});
-  layout->addLayout(left);
-  layout->addLayout(right, 1);
+  const auto add_new = [this] {
+    add({"32 H100, InfiniBand", {{{"H100-SXM", 8, 4}}, kDefaultFabric, {}, {}, {{"nfs-nvme", 200}}}});
+  };
+  QWidget* buttons =
+      button_row({{tr("Vary this"), [] {}}, {tr("Duplicate"), duplicate}, {tr("Add"), add_new}, {tr("Remove"), [this] {
+                                                                                                   remove();
+                                                                                                 }}});
+  auto* variations = new QMenu(this);
+  buttons->findChild<QPushButton*>()->setMenu(variations);
+  connect(variations, &QMenu::aboutToShow, this, [this, variations] { offer_variations(variations); });
 
-  connect(list_, &QListWidget::currentRowChanged, this, &CandidatesPage::build_form);
-  connect(&document, &PlanDocument::changed, this, &CandidatesPage::update_list);
-  connect(&document, &PlanDocument::restructured, this, &CandidatesPage::build_form);
+  auto* bar = new QHBoxLayout;
+  bar->addWidget(tabs_, 1);
+  bar->addWidget(buttons);
+  auto* top = new QVBoxLayout;
+  top->setContentsMargins(14, 10, 14, 0);
+  top->setSpacing(8);
+  top->addLayout(side_by_side_);
+  top->addLayout(bar);
+  top->addWidget(limits_);
+  drawings_->setFixedWidth(310);
+  auto* bottom = new QHBoxLayout;
+  bottom->addWidget(form_, 1);
+  bottom->addWidget(drawings_);
+  auto* layout = new QVBoxLayout(this);
+  layout->setContentsMargins({});
+  layout->setSpacing(0);
+  layout->addLayout(top);
+  layout->addLayout(bottom, 1);
+
+  connect(tabs_, &QTabBar::currentChanged, this, [this] {
+    build_form();
+    show_chosen();
+  });
+  connect(&document, &PlanDocument::changed, this, when_shown(this, [this] { show_all(); }));
+  connect(&document, &PlanDocument::restructured, this, when_shown(this, [this] { build_form(); }));
 }
 
 std::optional<std::size_t> CandidatesPage::chosen() const {
-  return list_->currentRow() < 0 ? std::nullopt : std::optional(static_cast<std::size_t>(list_->currentRow()));
+  const std::size_t count = document_.plan().candidates.size();
+  return count == 0 ? std::nullopt
+                    : std::optional(std::min(count - 1, static_cast<std::size_t>(std::max(0, tabs_->currentIndex()))));
 }
 
 void CandidatesPage::add(Candidate candidate) {
-  const std::string stem = candidate.name;
-  for (int copy = 2; std::ranges::count(document_.plan().candidates, candidate.name, &Candidate::name) > 0; ++copy) {
-    candidate.name = stem + " (" + std::to_string(copy) + ')';
-  }
-  document_.restructure([&](Plan& plan) { plan.candidates.push_back(candidate); });
-  list_->setCurrentRow(list_->count() - 1);
+  document_.edit([&](Plan& plan) { add_candidate(plan, std::move(candidate)); });
+  tabs_->count() == 1 ? build_form() : tabs_->setCurrentIndex(tabs_->count() - 1);
 }
 
 void CandidatesPage::remove() {
-  if (chosen())
-    document_.restructure([this](Plan& plan) { plan.candidates.erase(plan.candidates.begin() + list_->currentRow()); });
+  if (const auto index = chosen())
+    document_.restructure([at = static_cast<std::ptrdiff_t>(*index)](Plan& plan) {
+      plan.candidates.erase(plan.candidates.begin() + at);
+    });
 }
 
-void CandidatesPage::update_list() {
-  const QSignalBlocker quiet(list_);
-  const int row = std::max(0, list_->currentRow());
-  list_->clear();
-  for (const Candidate& candidate : document_.plan().candidates) {
-    QPixmap swatch(12, 12);
-    swatch.fill(series_colour(static_cast<std::size_t>(list_->count())));
-    QIcon icon(swatch);
-    icon.addPixmap(swatch, QIcon::Selected);
-    list_->addItem(new QListWidgetItem(icon, qt(candidate.name)));
+void CandidatesPage::offer_variations(QMenu* menu) {
+  qDeleteAll(menu->findChildren<QMenu*>());
+  const auto index = chosen();
+  if (!index) return;
+  const Candidate& candidate = document_.plan().candidates[*index];
+  const QStringList titles{tr("&GPU"), tr("Number of &nodes"), tr("&Fabric"), tr("&Storage")};
+  for (const std::string& axis : variation_axes()) {
+    QMenu* values = menu->addMenu(titles.at(menu->actions().size()));
+    for (const std::string& value : variations(candidate, axis, document_.catalog())) {
+      QAction* action = values->addAction(qt(value).replace("&", "&&"));
+      try {
+        connect(action, &QAction::triggered, this,
+                [this, other = varied(candidate, axis, value, document_.catalog())] { add(other); });
+      } catch (const InputError&) {
+        action->setEnabled(false);  // it could not be built
+      }
+    }
   }
-  list_->setCurrentRow(std::min(row, list_->count() - 1));
-  update_purchase();
 }
 
-void CandidatesPage::update_purchase() {
-  QString summary;
-  std::vector<std::string> limits;
+void CandidatesPage::show_all() {
+  const std::vector<Candidate>& candidates = document_.plan().candidates;
+  const QSignalBlocker quiet(tabs_);
+  while (tabs_->count() > std::ssize(candidates)) tabs_->removeTab(tabs_->count() - 1);
+  for (std::size_t index = 0; index < candidates.size(); ++index) {
+    if (std::cmp_equal(index, tabs_->count())) tabs_->addTab(swatch_of(index), {});
+    tabs_->setTabText(static_cast<int>(index), qt(candidates[index].name).replace("&", "&&"));
+  }
+  if (table_ != nullptr) {
+    table_->hide();
+    std::exchange(table_, nullptr)->deleteLater();
+  }
+  if (!candidates.empty()) {
+    table_ = new TextTableView(design_table(document_.plan(), document_.catalog()));
+    side_by_side_->addWidget(table_);
+    connect(table_, &TextTableView::cell_chosen, this, [this](std::size_t, std::size_t column) {
+      if (column > 0) tabs_->setCurrentIndex(static_cast<int>(column) - 1);
+    });
+  }
+  show_chosen();
+}
+
+void CandidatesPage::show_chosen() {
+  QVBoxLayout* column = refill(drawings_);
   const Plan& plan = document_.plan();
+  const auto index = chosen();
+  std::vector<std::string> limits;
   try {
-    if (const auto index = chosen()) {
+    if (index) {
       const Purchase purchase = price_purchase(plan, plan.candidates[*index], document_.catalog());
-      const auto count = [](int number, const char* noun) {
-        return qt(counted(static_cast<std::size_t>(number), noun));
-      };
-      summary = tr("%1 to buy  ·  %2 in %3 and %4  ·  %5 kW at nameplate")
-                    .arg(qt(in_words(total(purchase.bill), plan.currency.value_or(kDefaultCurrency))),
-                         count(purchase.cluster.gpus(), "GPU"), count(purchase.cluster.nodes(), "node"),
-                         count(count_racks(purchase.racks), "rack"), qt(grouped(purchase.nameplate / kKilowatt, 1)));
       limits = purchase.violations;
       limits.insert(limits.end(), purchase.cluster.warnings.begin(), purchase.cluster.warnings.end());
+      column->addWidget(
+          rack_elevation(purchase, resolve_site(plan.site, kDefaultCurrency, document_.catalog()).rack_units));
+      column->addWidget(network_diagram(purchase.cluster));
     }
   } catch (const InputError&) {
-    summary = tr("This candidate cannot be built as it stands.");  // the window's banner says why
+    column->addWidget(make_label(tr("This candidate cannot be built as it stands."), Tone::kQuiet));
   }
-  show_text(purchase_, summary);
+  column->addStretch();
   show_text(limits_, as_lines(limits));
 }
 
@@ -135,9 +177,7 @@ void CandidatesPage::add_sharing(PlanForm& form, std::size_t index) {
 }
 
 void CandidatesPage::build_form() {
-  update_purchase();
   QVBoxLayout* column = refill(form_);
-  column->setContentsMargins(0, 0, 8, 10);
   const auto index = chosen();
   if (!index) {
     column->addWidget(make_label(tr("This plan has no candidates. Choose Add to describe a cluster."), Tone::kQuiet), 0,

@@ -5,14 +5,17 @@
 #include "ui/plan_document.hpp"
 
 class QLabel;
-class QListWidget;
+class QMenu;
 class QScrollArea;
+class QTabBar;
+class QVBoxLayout;
 
 namespace rackcast::ui {
 
 class PlanForm;
+class TextTableView;
 
-/// The list of candidates, and a form for the one chosen, with its price and power as one types.
+/// The candidates side by side, over a form and drawings of the one chosen. All of it follows each key.
 class CandidatesPage : public QWidget {
   Q_OBJECT
 
@@ -23,19 +26,19 @@ class CandidatesPage : public QWidget {
   [[nodiscard]] std::optional<std::size_t> chosen() const;
   void add(Candidate candidate);
   void remove();
-  void update_list();
+  void offer_variations(QMenu* menu);
+  void show_all();
+  void show_chosen();
   void build_form();
   void add_sharing(PlanForm& form, std::size_t index);
-  void update_purchase();
 
   PlanDocument& document_;
-  QListWidget* list_;
+  QVBoxLayout* side_by_side_;
+  TextTableView* table_ = nullptr;
+  QTabBar* tabs_;
   QScrollArea* form_;
-  QLabel* purchase_;
+  QScrollArea* drawings_;
   QLabel* limits_;
 };
-
-/// A starting point for a plan that has none.
-[[nodiscard]] Candidate first_candidate();
 
 }  // namespace rackcast::ui

@@ -14,12 +14,12 @@
 namespace rackcast::ui {
 
 CatalogPage::CatalogPage(PlanDocument& document) : document_(document) {
-  std::tie(browser_, figures_) = make_columns(this, 6, 5);
-  connect(&document, &PlanDocument::restructured, this, &CatalogPage::build_browser);
-  connect(&document, &PlanDocument::restructured, this, &CatalogPage::build_figures);
-  connect(&document, &PlanDocument::changed, this, [this] {
+  std::tie(browser_, figures_) = make_columns(this, 5, 4);
+  connect(&document, &PlanDocument::restructured, this, when_shown(this, [this] { build_browser(); }));
+  connect(&document, &PlanDocument::restructured, this, when_shown(this, [this] { build_figures(); }));
+  connect(&document, &PlanDocument::changed, this, when_shown(this, [this] {
     if (shown_ != document_.catalog().entries) build_browser();
-  });
+  }));
 }
 
 void CatalogPage::attempt(const std::function<void()>& action) {

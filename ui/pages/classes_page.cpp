@@ -27,8 +27,8 @@ ClassSpec spec_of(const Plan& plan, const std::string& id) {
 
 ClassesPage::ClassesPage(PlanDocument& document) : document_(document) {
   std::tie(class_, rules_) = make_columns(this, 3, 5);
-  connect(&document, &PlanDocument::restructured, this, &ClassesPage::build_class);
-  connect(&document, &PlanDocument::restructured, this, &ClassesPage::build_rules);
+  connect(&document, &PlanDocument::restructured, this, when_shown(this, [this] { build_class(); }));
+  connect(&document, &PlanDocument::restructured, this, when_shown(this, [this] { build_rules(); }));
 }
 
 void ClassesPage::derive_class() {

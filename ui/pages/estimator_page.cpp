@@ -1,6 +1,6 @@
 #include "ui/pages/estimator_page.hpp"
 
-#include <QChartView>
+#include <QCoreApplication>
 #include <QFileDialog>
 #include <QGridLayout>
 #include <QLabel>
@@ -14,12 +14,15 @@
 #include "ui/command_runner.hpp"
 #include "ui/pages/estimator_form.hpp"
 #include "ui/theme.hpp"
+#include "ui/widgets/chart_view.hpp"
 #include "ui/widgets/text_table_view.hpp"
 
 namespace rackcast::ui {
 namespace {
 
 class QuestionTab : public QWidget {
+  Q_DECLARE_TR_FUNCTIONS(rackcast::ui::QuestionTab)
+
  public:
   QuestionTab(const PlanDocument& document, Subject subject, Fields::Values values)
       : document_(document), subject_(subject), values_(std::move(values)) {
@@ -104,7 +107,7 @@ class QuestionTab : public QWidget {
   Subject subject_;
 
   Fields::Values values_;
-  PlanDocument edits_;  // holds nothing; forms tell of their edits through it
+  PlanDocument edits_{PlanDocument::Role::kScratch};
   CommandRunner runner_, table_runner_;
   QTimer pause_;
   QScrollArea* form_;
@@ -112,6 +115,8 @@ class QuestionTab : public QWidget {
 };
 
 class AccuracyTab : public QWidget {
+  Q_DECLARE_TR_FUNCTIONS(rackcast::ui::AccuracyTab)
+
  public:
   AccuracyTab() : area_(make_scroll_area()) {
     auto* layout = new QVBoxLayout(this);
@@ -149,11 +154,7 @@ class AccuracyTab : public QWidget {
     QVBoxLayout* column = refill(area_);
     auto* grid = new QGridLayout;
     column->addLayout(grid);
-    for (const SeriesFit& series : fit.series) {
-      QChartView* view = view_of(accuracy_chart(series));
-      view->setMinimumHeight(345);
-      grid->addWidget(view, grid->count() / 2, grid->count() % 2);
-    }
+    for (const SeriesFit& series : fit.series) add_chart_soon(grid, [series] { return accuracy_chart(series); }, 345);
     for (const TextTable& table : refit_tables(fit)) add_table(column, table);
     add_list(column, tr("Notes"), refit_notes(fit));
   }
@@ -167,6 +168,7 @@ class AccuracyTab : public QWidget {
 
 EstimatorPage::EstimatorPage(const PlanDocument& document) {
   setDocumentMode(true);
+  setAccessibleName(tr("Will it fit?"));
   addTab(new QuestionTab(document, Subject::kTraining, {{"model", "llama-3-8b"}, {"gpu", "H100-SXM"}, {"gpus", "8"}}),
          tr("Training"));
   addTab(new QuestionTab(document, Subject::kInference,

@@ -1,6 +1,5 @@
 #include "ui/pages/hybrid_tab.hpp"
 
-#include <QChartView>
 #include <QComboBox>
 #include <QLabel>
 #include <QPushButton>
@@ -10,11 +9,12 @@
 #include "simcore/planning/money_report.hpp"
 #include "ui/charts.hpp"
 #include "ui/theme.hpp"
+#include "ui/widgets/chart_view.hpp"
 #include "ui/widgets/text_table_view.hpp"
 
 namespace rackcast::ui {
 
-HybridTab::HybridTab(PlanDocument& document)
+HybridTab::HybridTab(PlanDocument& document, const QString& cache)
     : document_(document),
       candidates_(new QComboBox),
       stale_(make_label({}, Tone::kWarning)),
@@ -34,13 +34,14 @@ HybridTab::HybridTab(PlanDocument& document)
   layout->addWidget(stale_);
   layout->addWidget(area_, 1);
 
-  connect(run, &QPushButton::clicked, this, [this] {
+  connect(run, &QPushButton::clicked, this, [this, cache] {
     asked_ = document_.plan();
     follow_plan();
     refill(area_)->addWidget(make_label(tr("Replaying the workload on each number of nodes…"), Tone::kQuiet), 0,
                              Qt::AlignTop);
-    runner_.start({"hybrid", "-", "--json", "--progress", "--candidate=" + candidates_->currentText()},
-                  document_.text());
+    QStringList arguments{"hybrid", "-", "--json", "--progress", "--candidate=" + candidates_->currentText()};
+    if (!cache.isEmpty()) arguments << "--cache=" + cache;
+    runner_.start(arguments, document_.text());
   });
   connect(&runner_, &CommandRunner::running_changed, this, [this](bool running) {
     if (!running) refill(area_);
@@ -51,7 +52,11 @@ HybridTab::HybridTab(PlanDocument& document)
   connect(&document, &PlanDocument::opened, this, [this] {
     runner_.cancel();
     asked_.reset();
-    refill(area_);
+    refill(area_)->addWidget(
+        make_label(tr("This replays the work on about ten sizes of a candidate, sends what waits too long to the "
+                      "cloud, and charts cost and wait against the nodes that you own."),
+                   Tone::kCard),
+        0, Qt::AlignTop);
     follow_plan();
   });
 }
@@ -72,7 +77,7 @@ void HybridTab::show_curve(const std::string& json) {
   column->addWidget(summary);
   auto* charts = new QHBoxLayout;
   column->addLayout(charts);
-  for (const bool of_cost : {true, false}) charts->addWidget(view_of(hybrid_chart(curve, of_cost)));
+  for (const bool of_cost : {true, false}) charts->addWidget(new ChartView(hybrid_chart(curve, of_cost)));
   add_table(column, hybrid_table(curve));
   column->addStretch();
 }

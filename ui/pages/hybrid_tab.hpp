@@ -16,7 +16,8 @@ class HybridTab : public QWidget {
   Q_OBJECT
 
  public:
-  explicit HybridTab(PlanDocument& document);
+  /// `cache` is the folder that keeps replays, or empty.
+  HybridTab(PlanDocument& document, const QString& cache);
 
   [[nodiscard]] CommandRunner& runner() { return runner_; }
 

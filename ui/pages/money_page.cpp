@@ -10,8 +10,8 @@ namespace rackcast::ui {
 
 MoneyPage::MoneyPage(PlanDocument& document) : document_(document) {
   std::tie(left_, right_) = make_columns(this);
-  connect(&document, &PlanDocument::restructured, this, &MoneyPage::build_money);
-  connect(&document, &PlanDocument::restructured, this, &MoneyPage::build_cloud);
+  connect(&document, &PlanDocument::restructured, this, when_shown(this, [this] { build_money(); }));
+  connect(&document, &PlanDocument::restructured, this, when_shown(this, [this] { build_cloud(); }));
 }
 
 void MoneyPage::build_money() {

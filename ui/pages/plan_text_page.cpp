@@ -30,7 +30,11 @@ PlanTextPage::PlanTextPage(PlanDocument& document)
   layout->addWidget(editor_, 1);
   layout->addWidget(error_);
   connect(editor_, &QPlainTextEdit::textChanged, this, &PlanTextPage::take_text);
-  connect(&document, &PlanDocument::changed, this, &PlanTextPage::show_plan);
+  connect(&document, &PlanDocument::changed, this, [this, refresh = when_shown(this, [this] { show_plan(); })] {
+    if (taking_) return;
+    show_text(error_, {});
+    refresh();
+  });
   connect(&document, &PlanDocument::saved, this, [this] {
     if (!has_draft()) show_plan();  // its paths are now relative to another folder
   });
@@ -39,7 +43,6 @@ PlanTextPage::PlanTextPage(PlanDocument& document)
 bool PlanTextPage::has_draft() const { return !error_->text().isEmpty(); }
 
 void PlanTextPage::show_plan() {
-  if (taking_) return;
   const QSignalBlocker quiet(editor_);
   editor_->setPlainText(qt(to_json_text(document_.plan(), folder_of(document_))));
   show_text(error_, {});
@@ -50,7 +53,7 @@ void PlanTextPage::take_text() {
     Plan typed = parse_plan(editor_->toPlainText().toStdString(), "The text", folder_of(document_), document_.base());
     show_text(error_, {});
     taking_ = true;
-    document_.restructure([&](Plan& plan) { plan = std::move(typed); });
+    document_.restructure([&](Plan& plan) { plan = std::move(typed); }, editor_);
     taking_ = false;
   } catch (const InputError& error) {
     show_text(error_, error.what());

@@ -1,17 +1,16 @@
 #include "ui/pages/results_page.hpp"
 
-#include <QChartView>
 #include <QComboBox>
-#include <QGridLayout>
 #include <QLabel>
 #include <QScrollArea>
+#include <QSplitter>
 #include <QTabWidget>
+#include <QVBoxLayout>
 
-#include "simcore/calibration/calibration_report.hpp"
-#include "simcore/planning/money_report.hpp"
-#include "ui/charts.hpp"
+#include "simcore/planning/explain.hpp"
 #include "ui/pages/hybrid_tab.hpp"
 #include "ui/theme.hpp"
+#include "ui/widgets/plan_form.hpp"
 #include "ui/widgets/text_table_view.hpp"
 
 namespace rackcast::ui {
@@ -21,149 +20,170 @@ ResultsPage::ResultsPage(PlanDocument& document)
       status_(make_label({}, Tone::kWarning)),
       error_(make_label({}, Tone::kError)),
       tabs_(new QTabWidget),
-      summary_(make_scroll_area()),
-      charts_(make_scroll_area()),
-      costs_(make_scroll_area()),
-      years_(make_scroll_area()),
-      facility_(make_scroll_area()),
-      assumptions_(make_scroll_area()),
-      hybrid_(new HybridTab(document)) {
+      chosen_(new QComboBox),
+      explanation_(make_scroll_area()),
+      hybrid_(new HybridTab(document, cache_.path())) {
   error_->setObjectName("results_error");
   status_->setObjectName("results_status");
   tabs_->setDocumentMode(true);
-  tabs_->addTab(summary_, tr("Summary"));
-  tabs_->addTab(charts_, tr("Charts"));
-  tabs_->addTab(costs_, tr("Costs"));
-  tabs_->addTab(years_, tr("Year by year"));
-  tabs_->addTab(facility_, tr("Facility"));
+  tabs_->setAccessibleName(tr("Results"));
+  add_tab(tr("Summary"), summary_tab);
+  add_tab(tr("Waits"), waits_tab);
+  add_tab(tr("Use"), use_tab);
+  add_tab(tr("Costs"), costs_tab);
+  add_tab(tr("Year by year"), years_tab);
+  add_tab(tr("Own or rent"), own_or_rent_tab);
   tabs_->addTab(hybrid_, tr("Own or burst"));
-  tabs_->addTab(assumptions_, tr("Assumptions"));
+  add_tab(tr("Facility"), facility_tab);
+  add_tab(tr("Assumptions"), assumptions_tab);
+  chosen_->setAccessibleName(tr("Candidate to show in detail"));
+  chosen_->setToolTip(chosen_->accessibleName());
+  chosen_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+  chosen_->setMinimumContentsLength(16);
+  tabs_->setCornerWidget(chosen_);
+  explanation_->hide();
+  auto* splitter = new QSplitter(Qt::Vertical);
+  splitter->addWidget(tabs_);
+  splitter->addWidget(explanation_);
+  splitter->setChildrenCollapsible(false);
+  splitter->setSizes({600, 400});
   auto* layout = new QVBoxLayout(this);
   layout->setContentsMargins({});
   layout->setSpacing(0);
   layout->addWidget(error_);
   layout->addWidget(status_);
-  layout->addWidget(tabs_, 1000);
-  layout->addStretch(1);
+  layout->addWidget(splitter, 1);
 
+  connect(chosen_, &QComboBox::currentIndexChanged, this,
+          [this] { std::ranges::for_each(update_tabs_, &std::function<void()>::operator()); });
   connect(&runner_, &CommandRunner::running_changed, this, &ResultsPage::update_status);
   connect(&runner_, &CommandRunner::failed, this, [this](const QString& message) { show_text(error_, message); });
-  connect(&runner_, &CommandRunner::answered, this, [this](const std::string& json) {
-    const Comparison& comparison = comparison_.emplace(from_json_text<Comparison>(json));
-    shown_plan_ = running_plan_;
-    show_summary(comparison);
-    show_charts(comparison);
-    show_details(comparison);
+  connect(&runner_, &CommandRunner::answered, this, &ResultsPage::take);
+  follow_document();
+}
+
+void ResultsPage::follow_document() {
+  pause_.setSingleShot(true);
+  pause_.setInterval(600);
+  connect(&pause_, &QTimer::timeout, this, [this] {
+    const Plan& plan = document_.plan();
+    if (is_fresh()) runner_.cancel();  // an edit was taken back
+    const bool in_hand = is_fresh() || (runner_.is_running() && running_plan_ == plan);
+    if (!in_hand && document_.problem().isEmpty() && !plan.candidates.empty() && missing_files(plan).empty()) run();
+  });
+  connect(&document_, &PlanDocument::changed, this, [this] {
+    prices_before_ = document_.plan().prices;
+    if (follows_edits_ && was_run_) pause_.start();
+    if (is_fresh()) show_text(error_, {});
     update_status();
   });
-  connect(&document, &PlanDocument::changed, this, &ResultsPage::update_status);
   // Saving writes the prices into the plan, and those are the ones that the results had.
-  connect(&document, &PlanDocument::saved, this, [this] {
+  connect(&document_, &PlanDocument::saved, this, [this] {
     for (Plan* plan : {&shown_plan_, &running_plan_}) {
       if (plan->prices == prices_before_) plan->prices = document_.plan().prices;
     }
     prices_before_ = document_.plan().prices;
     update_status();
   });
-  connect(&document, &PlanDocument::changed, this, [this] { prices_before_ = document_.plan().prices; });
-  connect(&document, &PlanDocument::opened, this, [this] {
-    runner_.cancel();
+  connect(&document_, &PlanDocument::opened, this, [this] {
+    cancel();
+    was_run_ = false;
     comparison_.reset();
+    chosen_->clear();
+    explanation_->hide();
+    tabs_->setCurrentIndex(0);
     show_text(error_, {});
     update_status();
   });
 }
 
+void ResultsPage::add_tab(const QString& title, ResultTab build) {
+  QScrollArea* area = make_scroll_area();
+  tabs_->addTab(area, title);
+  update_tabs_.push_back(when_shown(area, [this, area, build] {
+    if (!comparison_) return;
+    QVBoxLayout* column = refill(area);
+    const QVariant chosen = chosen_->currentData();
+    build({*comparison_, chosen.isValid() ? std::optional<std::size_t>(chosen.toUInt()) : std::nullopt, column,
+           [this](std::size_t candidate, const std::string& figure, const QString& label) {
+             show_explanation(candidate, figure, label);
+           }});
+    column->addStretch();
+  }));
+}
+
 CommandRunner& ResultsPage::hybrid_runner() { return hybrid_->runner(); }
 
+void ResultsPage::set_follows_edits(bool on) {
+  follows_edits_ = on;
+  pause_.stop();
+  if (on && was_run_) pause_.start();
+}
+
 void ResultsPage::run() {
+  pause_.stop();
+  was_run_ = true;
   show_text(error_, {});
   running_plan_ = document_.plan();
-  runner_.start({"compare", "-", "--json", "--progress"}, document_.text());
+  QStringList arguments{"compare", "-", "--json", "--progress"};
+  if (cache_.isValid()) arguments << "--cache=" + cache_.path();
+  runner_.start(arguments, document_.text());
+}
+
+void ResultsPage::cancel() {
+  pause_.stop();
+  runner_.cancel();
+  update_status();
+}
+
+void ResultsPage::take(const std::string& json) {
+  const Comparison& comparison = comparison_.emplace(from_json_text<Comparison>(json));
+  shown_plan_ = running_plan_;
+  const QString before = chosen_->currentText();
+  const QSignalBlocker quiet(chosen_);
+  chosen_->clear();
+  for (std::size_t index = 0; index < comparison.candidates.size(); ++index) {
+    const CandidateResult& candidate = comparison.candidates[index];
+    if (!candidate.error) chosen_->addItem(swatch_of(index), qt(candidate.name), static_cast<uint>(index));
+    if (candidate.rank == 1) chosen_->setCurrentIndex(chosen_->count() - 1);
+  }
+  chosen_->setCurrentText(before);
+  explanation_->hide();
+  std::ranges::for_each(update_tabs_, &std::function<void()>::operator());
+  update_status();
+  Q_EMIT compared();
 }
 
 void ResultsPage::update_status() {
   QString status;
-  if (runner_.is_running()) {
-    if (!comparison_ || shown_plan_ != running_plan_) status = tr("Replaying the workload on each candidate…");
-  } else if (!comparison_) {
-    status = tr("There are no results yet. Choose Compare to replay the workload on each candidate.");
-  } else if (shown_plan_ != document_.plan()) {
-    status = tr("The plan has changed since these results. Choose Compare to bring them up to date.");
+  if (!comparison_) {
+    status = runner_.is_running()
+                 ? tr("Replaying the workload on each candidate…")
+                 : tr("There are no results yet. Choose Compare to replay the workload on each candidate.");
+  } else if (!is_fresh()) {
+    const bool coming = document_.problem().isEmpty() && (runner_.is_running() || pause_.isActive());
+    status = coming ? tr("The plan has changed since these results. They are being brought up to date…")
+                    : tr("The plan has changed since these results. Choose Compare to bring them up to date.");
   }
   show_text(status_, status);
   tabs_->setVisible(comparison_.has_value());
 }
 
-void ResultsPage::show_summary(const Comparison& comparison) {
-  QVBoxLayout* column = refill(summary_);
-  column->addWidget(make_label(as_lines(comparison.recommendation), Tone::kCard));
-  column->addWidget(new TextTableView(comparison_table(comparison)));
-  std::vector<std::string> notes = candidate_notes(comparison);
-  notes.insert(notes.end(), comparison.warnings.begin(), comparison.warnings.end());
-  column->addWidget(make_label(as_lines(notes, "•  "), Tone::kWarning));
-  for (const TextTable& table : before_and_after_tables(comparison)) add_table(column, table);
-  for (const TextTable& table : service_tables(comparison)) add_table(column, table);
-  add_table(column, gpu_time_table(comparison));
-  add_table(column, wait_by_size_table(comparison));
+void ResultsPage::show_explanation(std::size_t candidate, const std::string& figure, const QString& label) {
+  if (!comparison_ || candidate >= comparison_->candidates.size()) return;
+  const Explanation explanation = explain(*comparison_, candidate, figure);
+  QVBoxLayout* column = refill(explanation_);
+  auto* heading = new QHBoxLayout;
+  heading->addWidget(
+      make_label(tr("Where it comes from: %1, for %2").arg(label, qt(explanation.inputs.title)), Tone::kHeading), 1);
+  heading->addWidget(button_row({{tr("Close"), [this] { explanation_->hide(); }}}));
+  column->addLayout(heading);
+  QLabel* method = make_label(as_lines({explanation.method, explanation.kinds}), Tone::kCard);
+  method->setObjectName("explanation");
+  column->addWidget(method);
+  column->addWidget(new TextTableView(explanation.inputs));
   column->addStretch();
-}
-
-void ResultsPage::show_charts(const Comparison& comparison) {
-  auto* chooser = new QComboBox;
-  chooser->setAccessibleName(tr("Candidate to hold against renting"));
-  for (std::size_t index = 0; index < comparison.candidates.size(); ++index) {
-    const CandidateResult& candidate = comparison.candidates[index];
-    if (!candidate.error) chooser->addItem(qt(candidate.name), static_cast<uint>(index));
-    if (candidate.rank == 1) chooser->setCurrentIndex(chooser->count() - 1);
-  }
-  QVBoxLayout* column = refill(charts_);
-  auto* grid = new QGridLayout;
-  column->addLayout(grid, 1);
-  auto* footer = new QHBoxLayout;
-  footer->addStretch();
-  footer->addWidget(new QLabel(tr("Own or rent, for:")));
-  footer->addWidget(chooser);
-  column->addLayout(footer);
-
-  if (chooser->count() == 0) return;
-
-  QChartView* own_or_rent = view_of(own_or_rent_chart(comparison, chooser->currentData().toUInt()));
-  grid->addWidget(view_of(wait_chart(comparison)), 0, 0);
-  grid->addWidget(view_of(utilization_chart(comparison)), 0, 1);
-  grid->addWidget(view_of(cost_chart(comparison)), 1, 0);
-  grid->addWidget(own_or_rent, 1, 1);
-  column->addWidget(view_of(gpu_time_chart(comparison)));
-  connect(chooser, &QComboBox::currentIndexChanged, own_or_rent, [=] {
-    own_or_rent->chart()->deleteLater();
-    own_or_rent->setChart(own_or_rent_chart(comparison, chooser->currentData().toUInt()));
-  });
-}
-
-void ResultsPage::show_details(const Comparison& comparison) {
-  QVBoxLayout* column = refill(costs_);
-  add_table(column, cost_table(comparison));
-  add_table(column, own_or_rent_table(comparison));
-  add_table(column, cloud_table(comparison));
-  QVBoxLayout* years = refill(years_);
-  QVBoxLayout* facility = refill(facility_);
-  add_table(facility, facility_table(comparison));
-  for (const CandidateResult& candidate : comparison.candidates) {
-    if (candidate.error) continue;
-    add_table(column, bill_table(candidate, comparison.currency));
-    add_table(years, growth_table(candidate));
-    add_table(years, cash_flow_table(candidate, comparison.currency));
-    add_table(facility, rack_table(candidate));
-  }
-  for (QVBoxLayout* each : {column, years, facility}) each->addStretch();
-
-  column = refill(assumptions_);
-  column->addWidget(
-      make_label(tr("What the plan leaves out comes from the catalogue. Hover over a long entry to read all of it."),
-                 Tone::kQuiet));
-  column->addWidget(new TextTableView(assumptions_table(comparison)));
-  add_list(column, tr("Slurm settings that are not modelled"), comparison.ignored_settings);
-  column->addStretch();
+  explanation_->show();
 }
 
 }  // namespace rackcast::ui

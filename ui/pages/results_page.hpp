@@ -1,12 +1,15 @@
 #pragma once
 
+#include <QTemporaryDir>
+#include <QTimer>
 #include <QWidget>
 #include <optional>
 
-#include "simcore/planning/result.hpp"
 #include "ui/command_runner.hpp"
+#include "ui/pages/result_tabs.hpp"
 #include "ui/plan_document.hpp"
 
+class QComboBox;
 class QLabel;
 class QScrollArea;
 class QTabWidget;
@@ -15,7 +18,7 @@ namespace rackcast::ui {
 
 class HybridTab;
 
-/// Runs the comparison, and shows it.
+/// Runs the comparison, again after each edit, and shows it.
 class ResultsPage : public QWidget {
   Q_OBJECT
 
@@ -23,25 +26,41 @@ class ResultsPage : public QWidget {
   explicit ResultsPage(PlanDocument& document);
 
   void run();
+  /// Also gives up on running again until the next edit.
+  void cancel();
+  void set_follows_edits(bool on);
   [[nodiscard]] CommandRunner& runner() { return runner_; }
   [[nodiscard]] CommandRunner& hybrid_runner();
   [[nodiscard]] const std::optional<Comparison>& comparison() const { return comparison_; }
+  /// Whether the comparison is of the plan as it now stands.
+  [[nodiscard]] bool is_fresh() const { return comparison_ && shown_plan_ == document_.plan(); }
+  [[nodiscard]] QString cache_folder() const { return cache_.path(); }
+
+ Q_SIGNALS:
+  void compared();
 
  private:
+  void add_tab(const QString& title, ResultTab build);
+  void follow_document();
+  void take(const std::string& json);
   void update_status();
-  void show_summary(const Comparison& comparison);
-  void show_charts(const Comparison& comparison);
-  void show_details(const Comparison& comparison);
+  void show_explanation(std::size_t candidate, const std::string& figure, const QString& label);
 
   PlanDocument& document_;
+  QTemporaryDir cache_;  // outlives the runs that write to it
   CommandRunner runner_;
+  QTimer pause_;
+  bool follows_edits_ = true;
+  bool was_run_ = false;
   std::optional<Comparison> comparison_;
   Plan running_plan_, shown_plan_;
   std::optional<KeptPrices> prices_before_;  // the next save
+  std::vector<std::function<void()>> update_tabs_;
   QLabel* status_;
   QLabel* error_;
   QTabWidget* tabs_;
-  QScrollArea *summary_, *charts_, *costs_, *years_, *facility_, *assumptions_;
+  QComboBox* chosen_;
+  QScrollArea* explanation_;
   HybridTab* hybrid_;
 };
 

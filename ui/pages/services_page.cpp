@@ -9,7 +9,7 @@ namespace rackcast::ui {
 
 ServicesPage::ServicesPage(PlanDocument& document) : document_(document) {
   std::tie(left_, right_) = make_columns(this, 3, 2);
-  connect(&document, &PlanDocument::restructured, this, &ServicesPage::build_form);
+  connect(&document, &PlanDocument::restructured, this, when_shown(this, [this] { build_form(); }));
 }
 
 void ServicesPage::add_service(PlanForm& form, std::size_t index) {

@@ -11,8 +11,8 @@ namespace rackcast::ui {
 
 SitePage::SitePage(PlanDocument& document) : document_(document) {
   std::tie(left_, right_) = make_columns(this);
-  connect(&document, &PlanDocument::restructured, this, &SitePage::build_site);
-  connect(&document, &PlanDocument::restructured, this, &SitePage::build_scheduler);
+  connect(&document, &PlanDocument::restructured, this, when_shown(this, [this] { build_site(); }));
+  connect(&document, &PlanDocument::restructured, this, when_shown(this, [this] { build_scheduler(); }));
 }
 
 void SitePage::build_site() {

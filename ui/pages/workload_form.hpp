@@ -16,4 +16,7 @@ void build_workload_form(PlanForm& form, PlanDocument& document);
 /// The built-in job classes, and the plan's own.
 [[nodiscard]] Choices class_choices(const WorkloadSpec& workload);
 
+/// Of its first file, where it has one that can be shown.
+[[nodiscard]] std::optional<Preview> preview_of(const WorkloadSpec& workload);
+
 }  // namespace rackcast::ui

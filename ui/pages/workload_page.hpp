@@ -5,8 +5,10 @@
 
 #include "ui/command_runner.hpp"
 #include "ui/plan_document.hpp"
+#include "workloads/audit.hpp"
 
 class QScrollArea;
+class QVBoxLayout;
 
 namespace rackcast::ui {
 
@@ -17,16 +19,26 @@ class WorkloadPage : public QWidget {
  public:
   explicit WorkloadPage(PlanDocument& document);
 
+  /// Absent while the jobs are being read, and where they cannot be.
+  [[nodiscard]] const std::optional<Audit>& audit() const { return audit_; }
+
+ Q_SIGNALS:
+  void comparison_wanted();
+
  private:
   void inspect(const QStringList& more_arguments);
-  void show_audit(const std::string& json);
+  void show_findings();
+  void add_audit(QVBoxLayout* column, const Audit& audit);
 
   PlanDocument& document_;
   CommandRunner runner_;
   QTimer pause_;
   std::optional<WorkloadSpec> inspected_;
+  std::optional<Audit> audit_;
+  QString failure_;
+  std::function<void()> update_findings_;
   QScrollArea* form_;
-  QScrollArea* audit_;
+  QScrollArea* findings_;
 };
 
 }  // namespace rackcast::ui

@@ -10,9 +10,11 @@
 #include <QPushButton>
 #include <QScrollArea>
 #include <QWheelEvent>
+#include <cmath>
 
 #include "hardware_db/support/text.hpp"
 #include "ui/theme.hpp"
+#include "ui/widgets/field_error.hpp"
 
 namespace rackcast::ui {
 namespace {
@@ -36,6 +38,16 @@ class NumberBox : public Unscrollable<QDoubleSpinBox> {
     setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     setMinimumWidth(std::max(56, fontMetrics().horizontalAdvance(unset) + 16));
     lineEdit()->setPlaceholderText(unset);
+    const QString rule =
+        (whole ? QObject::tr("Give a whole number from %1 to %2.") : QObject::tr("Give a number from %1 to %2."))
+            .arg(locale().toString(range.least, 'f', QLocale::FloatingPointShortest),
+                 locale().toString(range.most, 'f', QLocale::FloatingPointShortest));
+    setToolTip(rule);
+    // Until the text is a number in range, the plan keeps the last one that was.
+    connect(lineEdit(), &QLineEdit::textChanged, this, [this, rule] {
+      const bool wrong = !lineEdit()->text().isEmpty() && !hasAcceptableInput();
+      if (wrong || accessibleDescription() == rule) show_field_error(this, wrong ? rule : QString());
+    });
   }
 
   [[nodiscard]] std::optional<double> number() const {
@@ -54,7 +66,9 @@ class NumberBox : public Unscrollable<QDoubleSpinBox> {
       return QValidator::Invalid;
     bool is_number = false;
     const double value = locale().toDouble(text.trimmed(), &is_number);
-    return is_number && value >= least_ && value <= maximum() ? QValidator::Acceptable : QValidator::Intermediate;
+    const bool is_whole = decimals() > 0 || value == std::floor(value);
+    return is_number && is_whole && value >= least_ && value <= maximum() ? QValidator::Acceptable
+                                                                          : QValidator::Intermediate;
   }
   void fixup(QString& /*text*/) const override {}  // dropping a stray group separator would turn 1,5 into 15
 
@@ -63,7 +77,30 @@ class NumberBox : public Unscrollable<QDoubleSpinBox> {
   bool optional_;
 };
 
+/// Where the edit breaks the plan, says why beside the field until it is mended.
+void edit_from(QWidget* field, PlanDocument& document, const PlanDocument::Edit& change) {
+  const QString before = document.problem();
+  document.edit(change, field);
+  const QString problem = document.problem();
+  if (problem.isEmpty() || problem == before) return;
+  const QString cause = problem.section(": ", 2);  // after the plan's name and the key
+  show_field_error(field, cause.isEmpty() ? problem : cause.left(1).toUpper() + cause.mid(1));
+  auto* watch = new QObject(field);
+  QObject::connect(&document, &PlanDocument::changed, watch, [field, watch, problem, &document] {
+    if (document.problem() == problem) return;
+    show_field_error(field, {});
+    QObject::disconnect(&document, nullptr, watch, nullptr);
+    watch->deleteLater();
+  });
+}
+
 }  // namespace
+
+QWidget* primary_button(const QString& label, const std::function<void()>& action) {
+  QWidget* row = button_row({{label, action}});
+  row->findChild<QPushButton*>()->setObjectName("primary");
+  return row;
+}
 
 std::vector<std::string> items_of(const std::string& text) {
   std::vector<std::string> items;
@@ -122,6 +159,7 @@ void PlanForm::row(const QString& label, QWidget* widget) {
   constexpr int kWidestField = 320;
   if (rows_ == nullptr) {
     rows_ = new QFormLayout;
+    rows_->setRowWrapPolicy(QFormLayout::WrapLongRows);
     column_->addLayout(rows_);
   }
   auto* caption = new QLabel(label);
@@ -137,9 +175,10 @@ QWidget* PlanForm::number_box(std::optional<double> value, const Range& range, b
                               const std::function<void(Plan&, std::optional<double>)>& set) {
   auto* box = new NumberBox(range, whole, unset);
   box->setValue(value.value_or(box->minimum()));
-  box->setToolTip(QObject::tr("From %L1 to %L2").arg(range.least).arg(range.most, 0, 'g', 15));
-  QObject::connect(box, &QDoubleSpinBox::valueChanged, &document_,
-                   [box, set, &document = document_] { document.edit([&](Plan& plan) { set(plan, box->number()); }); });
+
+  QObject::connect(box, &QDoubleSpinBox::valueChanged, &document_, [box, set, &document = document_] {
+    edit_from(box, document, [&](Plan& plan) { set(plan, box->number()); });
+  });
   return box;
 }
 
@@ -154,7 +193,7 @@ QWidget* PlanForm::choice_box(const std::string& value, const Choices& choices, 
   box->setCurrentIndex(box->findData(qt(value)));
   QObject::connect(box, &QComboBox::currentIndexChanged, &document_, [box, set, restructures, &document = document_] {
     const auto change = [&](Plan& plan) { set(plan, box->currentData().toString().toStdString()); };
-    restructures ? document.restructure(change) : document.edit(change);
+    restructures ? document.restructure(change) : edit_from(box, document, change);
   });
   return box;
 }
@@ -163,17 +202,19 @@ QWidget* PlanForm::text_box(const std::string& value, const QString& unset, cons
   auto* box = new QLineEdit(qt(value));
   box->setPlaceholderText(unset);
   box->setCursorPosition(0);
-  QObject::connect(box, &QLineEdit::textChanged, &document_, [set, &document = document_](const QString& text) {
-    document.edit([&](Plan& plan) { set(plan, text.trimmed().toStdString()); });
+  QObject::connect(box, &QLineEdit::textChanged, &document_, [box, set, &document = document_](const QString& text) {
+    edit_from(box, document, [&](Plan& plan) { set(plan, text.trimmed().toStdString()); });
   });
   return box;
 }
 
 QWidget* PlanForm::check_box(bool value, const QString& label, const std::function<void(Plan&, bool)>& set) {
   auto* box = new QCheckBox(label);
+  box->setMinimumWidth(20);  // a long label must not widen its column
   box->setChecked(value);
-  QObject::connect(box, &QCheckBox::toggled, &document_,
-                   [set, &document = document_](bool on) { document.edit([&](Plan& plan) { set(plan, on); }); });
+  QObject::connect(box, &QCheckBox::toggled, &document_, [box, set, &document = document_](bool on) {
+    edit_from(box, document, [&](Plan& plan) { set(plan, on); });
+  });
   return box;
 }
 
@@ -189,6 +230,7 @@ QWidget* PlanForm::slurm_folder() {
                                   }}});
   auto* path = new QLineEdit(qt(shown_.scheduler.slurm->string()));
   path->setReadOnly(true);
+  path->setAccessibleName(QObject::tr("Slurm folder"));
   qobject_cast<QHBoxLayout*>(buttons->layout())->insertWidget(0, path, 1);
   return buttons;
 }

@@ -128,6 +128,15 @@ template <typename First, typename... Members>
   return [=](Plan& plan) -> auto& { return (std::invoke(first, plan).*....*members); };
 }
 
+/// A field that leads to a value outside the plan.
+template <typename Value>
+[[nodiscard]] auto outside(Value& value) {
+  return [&value](Plan&) -> Value& { return value; };
+}
+
+/// The next thing to do on a page.
+[[nodiscard]] QWidget* primary_button(const QString& label, const std::function<void()>& action);
+
 /// Two scrolling columns that fill `page`.
 [[nodiscard]] std::pair<QScrollArea*, QScrollArea*> make_columns(QWidget* page, int left_stretch = 1,
                                                                  int right_stretch = 1);

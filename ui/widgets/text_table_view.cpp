@@ -6,17 +6,37 @@
 #include <QKeyEvent>
 #include <QLabel>
 #include <QPainter>
+#include <QRegularExpression>
 #include <QScrollBar>
+#include <QStyledItemDelegate>
 #include <QVBoxLayout>
 #include <numeric>
 #include <utility>
 
+#include "ui/numbers.hpp"
 #include "ui/theme.hpp"
 
 namespace rackcast::ui {
 namespace {
 
 constexpr int kColourRole = Qt::UserRole;
+
+/// Sets a cell's text in as far as its heading's.
+class PaddedCells : public QStyledItemDelegate {
+ public:
+  using QStyledItemDelegate::QStyledItemDelegate;
+  static constexpr int kPadding = 5;
+
+  void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override {
+    QStyleOptionViewItem inner = option;
+    inner.rect.adjust(kPadding, 0, -kPadding, 0);
+    if (option.state.testFlag(QStyle::State_Selected)) painter->fillRect(option.rect, option.palette.highlight());
+    QStyledItemDelegate::paint(painter, inner, index);
+  }
+  [[nodiscard]] QSize sizeHint(const QStyleOptionViewItem& option, const QModelIndex& index) const override {
+    return QStyledItemDelegate::sizeHint(option, index) + QSize(2 * kPadding + 2, 0);
+  }
+};
 
 /// Underlines each section in its colour, where it has one.
 class ColouredHeader : public QHeaderView {
@@ -36,7 +56,27 @@ class ColouredHeader : public QHeaderView {
 }  // namespace
 
 TextTableModel::TextTableModel(TextTable table, QObject* parent)
-    : QAbstractTableModel(parent), table_(std::move(table)) {}
+    : QAbstractTableModel(parent), table_(std::move(table)), order_(table_.rows.size()) {
+  std::iota(order_.begin(), order_.end(), 0);
+}
+
+void TextTableModel::sort(int column, Qt::SortOrder order) {
+  beginResetModel();
+  std::iota(order_.begin(), order_.end(), 0);
+  if (column >= 0) {
+    const auto key = [&](std::size_t row) {
+      const QString cell = qt(table_.rows[row][static_cast<std::size_t>(column)]);
+      const auto number = leading_number(cell);
+      return std::tuple(!number, number.value_or(0), cell.toCaseFolded());
+    };
+    std::ranges::stable_sort(order_, [&](std::size_t a, std::size_t b) {
+      return order == Qt::AscendingOrder ? key(a) < key(b) : key(b) < key(a);
+    });
+    std::ranges::stable_partition(order_,
+                                  [this](std::size_t row) { return !table_.rows[row].front().starts_with("Total"); });
+  }
+  endResetModel();
+}
 
 int TextTableModel::rowCount(const QModelIndex& parent) const {
   return parent.isValid() ? 0 : static_cast<int>(table_.rows.size());
@@ -55,10 +95,11 @@ QVariant TextTableModel::alignment_of(int column) const {
 QVariant TextTableModel::data(const QModelIndex& index, int role) const {
   if (!index.isValid()) return {};
   if (role == Qt::TextAlignmentRole) return alignment_of(index.column());
-  const auto& row = table_.rows[static_cast<std::size_t>(index.row())];
-  const QString text = qt(row[static_cast<std::size_t>(index.column())]);
+  const auto& row = table_.rows[source_row(index.row())];
+  const auto column = static_cast<std::size_t>(index.column());
+  const QString text = table_.aligns_right(column) ? localized(qt(row[column])) : qt(row[column]);
   if (role == Qt::ToolTipRole && text.size() > 16) return "<p>" + text.toHtmlEscaped() + "</p>";
-  if (role == Qt::ForegroundRole && row.front() == "FAIL") return QColor("#b3261e");
+  if (role == Qt::ForegroundRole && row.front() == "FAIL") return colours().error_text;
   if (role == Qt::FontRole && (row.front().starts_with("Total") || row.front() == "FAIL")) {
     QFont font;
     font.setWeight(QFont::DemiBold);
@@ -79,6 +120,7 @@ TextTableView::TextTableView(const TextTable& table) {
   constexpr int kWidest = 340;
   setHorizontalHeader(new ColouredHeader);
   setModel(new TextTableModel(table, this));
+  setItemDelegate(new PaddedCells(this));
   setAccessibleName(qt(table.title));
   setAlternatingRowColors(true);
   setShowGrid(false);
@@ -91,17 +133,34 @@ TextTableView::TextTableView(const TextTable& table) {
   verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 6);
   horizontalHeader()->setVisible(!table.header.empty());
   horizontalHeader()->setHighlightSections(false);
+  horizontalHeader()->setAccessibleName(tr("Headings"));
+  horizontalHeader()->setSortIndicator(-1, Qt::AscendingOrder);
+  horizontalHeader()->setSortIndicatorClearable(true);
+  horizontalHeader()->setSectionsClickable(true);
+  connect(horizontalHeader(), &QHeaderView::sortIndicatorChanged, this, [this](int column, Qt::SortOrder order) {
+    horizontalHeader()->setSortIndicatorShown(column >= 0);
+    model()->sort(column, order);
+  });
+  connect(this, &QTableView::clicked, this, &TextTableView::choose);
+  setContextMenuPolicy(Qt::ActionsContextMenu);
+  addAction(tr("Copy"), this, [this] { copy(false); });
+  addAction(tr("Copy the whole table"), this, [this] { copy(true); });
+  addAction(tr("Sort by this column"), this, [this] {
+    const bool again = horizontalHeader()->sortIndicatorSection() == currentIndex().column() &&
+                       horizontalHeader()->sortIndicatorOrder() == Qt::AscendingOrder;
+    horizontalHeader()->setSortIndicator(currentIndex().column(), again ? Qt::DescendingOrder : Qt::AscendingOrder);
+  });
   ensurePolished();
   resizeColumnsToContents();
   for (int column = 0; column < model()->columnCount(); ++column)
-    natural_widths_.push_back(std::min(kWidest, columnWidth(column) + 12));
+    natural_widths_.push_back(std::min(kWidest, columnWidth(column)));
   const std::size_t last = natural_widths_.size() - 1;
   ends_in_text_ = !natural_widths_.empty() && !table.aligns_right(last);
   setFixedHeight(verticalHeader()->length() + horizontalHeader()->sizeHint().height() + 2 * frameWidth());
 }
 
 void TextTableView::resizeEvent(QResizeEvent* event) {
-  constexpr int kNarrowestText = 110;
+  constexpr int kNarrowestText = 70;
   std::vector<int> widths = natural_widths_;
   int spare = width() - 2 * frameWidth() - std::accumulate(widths.begin(), widths.end(), 0);
   // A last column of text, such as a source, is cut short before the table scrolls. Its tooltip has the rest.
@@ -117,20 +176,37 @@ void TextTableView::resizeEvent(QResizeEvent* event) {
   QTableView::resizeEvent(event);
 }
 
+void TextTableView::choose(const QModelIndex& cell) {
+  if (cell.isValid())
+    Q_EMIT cell_chosen(static_cast<TextTableModel*>(model())->source_row(cell.row()),
+                       static_cast<std::size_t>(cell.column()));
+}
+
 void TextTableView::keyPressEvent(QKeyEvent* event) {
-  if (!event->matches(QKeySequence::Copy)) {
-    QTableView::keyPressEvent(event);
-    return;
+  if (event->matches(QKeySequence::Copy)) return copy(false);
+  if (event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter || event->key() == Qt::Key_Space)
+    return choose(currentIndex());
+  QTableView::keyPressEvent(event);
+}
+
+void TextTableView::copy(bool all) const {
+  const auto as_text = [](const QVariant& value) {
+    const QString cell = value.toString().simplified();
+    static const QRegularExpression signed_number(R"(^[-+][\d.,'’\s]+%?$)");
+    const bool is_formula =
+        cell.size() > 1 && QString("=+-@\"").contains(cell.front()) && !signed_number.match(cell).hasMatch();
+    return is_formula ? '\'' + cell : cell;
+  };
+  QStringList lines;
+  for (int row = all && !horizontalHeader()->isHidden() ? -1 : 0; row < model()->rowCount(); ++row) {
+    QStringList cells;
+    for (int column = 0; column < model()->columnCount(); ++column) {
+      if (all || selectionModel()->isSelected(model()->index(row, column)))
+        cells << as_text(row < 0 ? model()->headerData(column, Qt::Horizontal) : model()->index(row, column).data());
+    }
+    if (!cells.isEmpty()) lines << cells.join('\t');
   }
-  QModelIndexList cells = selectedIndexes();
-  std::sort(cells.begin(), cells.end());
-  QString text;
-  for (qsizetype i = 0; i < cells.size(); ++i) {
-    if (i > 0) text += cells[i].row() == cells[i - 1].row() ? '\t' : '\n';
-    const QString cell = cells[i].data().toString().simplified();
-    text += cell.size() > 1 && QString("=+-@\"").contains(cell.front()) ? '\'' + cell : cell;  // text, not a formula
-  }
-  QApplication::clipboard()->setText(text);
+  QApplication::clipboard()->setText(lines.join('\n'));
 }
 
 void add_table(QVBoxLayout* column, const TextTable& table) {

@@ -257,6 +257,22 @@ void refuse_serial_dates(const Source& source, const Layout& layout) {
 
 }  // namespace
 
+void preview_table(const Source& source, std::size_t rows, Preview& preview) {
+  Layout layout = find_layout(source);
+  preview.header = layout.header;
+  const std::vector<std::string> fields = mappable_fields();
+  for (std::size_t field = 0; field < kFieldCount && preview.format == "csv"; ++field) {
+    if (const auto& column = layout.columns[static_cast<Field>(field)])
+      preview.columns[fields[field]] = layout.header[column->index];
+  }
+  QuotedRow splitter(layout.delimiter);
+  while (preview.rows.size() < rows && layout.lines.next()) {
+    if (is_empty_row(layout.lines.line())) continue;
+    const auto& cells = splitter.split(layout.lines);
+    preview.rows.emplace_back(cells.begin(), cells.end()).resize(layout.header.size());
+  }
+}
+
 void read_csv(const Source& source) {
   TraceBuilder& out = source.out;
   Layout layout = find_layout(source);

@@ -28,6 +28,8 @@ void read_swf(const Source& source);
 [[nodiscard]] bool is_sacct_text(const Source& source);
 void read_sacct_text(const Source& source);
 void read_csv(const Source& source);
+/// Of any delimited text with a header. Throws InputError where it finds none.
+void preview_table(const Source& source, std::size_t rows, Preview& preview);
 
 /// How to get an export that holds all we need.
 inline constexpr std::string_view kSacctAdvice =

@@ -34,4 +34,19 @@ std::string read_bytes(const std::filesystem::path& path) {
   return bytes;
 }
 
+std::string read_start(const std::filesystem::path& path) {
+  require_readable(path);
+  const std::unique_ptr<gzFile_s, int (*)(gzFile)> file(gzopen(path.c_str(), "rb"), gzclose);
+  std::string bytes(std::size_t{1} << 16U, '\0');
+  const int count = file ? gzread(file.get(), bytes.data(), static_cast<unsigned>(bytes.size())) : 0;
+  const bool is_cut = count == std::ssize(bytes);
+  bytes.resize(static_cast<std::size_t>(std::max(count, 0)));
+  // Half a character would make UTF-8 pass for something else.
+  while (is_cut && bytes.size() > 1 && bytes.back() != '\n' && bytes.back() != '\0' && (bytes.back() & 0x80) != 0)
+    bytes.resize(bytes.size() - 2);
+  std::string text = decode_text(std::move(bytes));
+  if (is_cut && text.rfind('\n') != std::string::npos) text.resize(text.rfind('\n') + 1);
+  return text;
+}
+
 }  // namespace rackcast::readers

@@ -158,6 +158,33 @@ Trace read_trace(const std::vector<std::filesystem::path>& files, const ReadOpti
   return finish(std::move(parts));
 }
 
+Preview preview_trace(const std::filesystem::path& file, const ReadOptions& options) {
+  constexpr std::size_t kRows = 5;
+  std::string text = read_start(file);
+  // Enough to pass a title or a header's comments, and few enough to show at once.
+  std::size_t end = 0;
+  for (int line = 0; line < 200 && end != std::string::npos; ++line) end = text.find('\n', end + 1);
+  if (end != std::string::npos) text.resize(end + 1);
+  ReadOptions sound = options;
+  const std::vector<std::string> fields = mappable_fields();
+  std::erase_if(sound.map, [&](const auto& entry) { return std::ranges::count(fields, entry.first) == 0; });
+  CellReader cells({});
+  TraceBuilder out(file.string());
+  const Source source{text, sound, cells, out};
+  const Format& format = *std::ranges::find_if(kFormats, [&](const Format& f) { return f.matches(source); });
+  Preview preview{format.name};
+  try {
+    if (format.reads_map) preview_table(source, kRows, preview);
+  } catch (const InputError&) {
+    preview.header.clear();  // the audit says what is wrong
+  }
+  for (Lines lines(text); preview.header.empty() && preview.rows.size() < kRows && lines.next();) {
+    if (!is_empty_row(lines.line()) && !lines.line().starts_with(';'))
+      preview.rows.push_back({printable(lines.line().substr(0, 300))});
+  }
+  return preview;
+}
+
 Trace parse_trace(std::string bytes, const std::string& name, const ReadOptions& options) {
   std::vector<Part> parts;
   parts.push_back(read_part(std::move(bytes), name, options));

@@ -28,7 +28,18 @@ struct ReadOptions {
 /// hold counts once. Throws InputError where no job can be read, or where reading would mean guessing.
 [[nodiscard]] Trace read_trace(const std::vector<std::filesystem::path>& files, const ReadOptions& options = {});
 
-/// The same for one file's bytes.
+/// The start of a file, for a user to see how it will be read.
+struct Preview {
+  std::string format;
+  std::vector<std::string> header;  ///< empty where the format has no columns to choose from
+  std::vector<std::vector<std::string>> rows;
+  std::map<std::string, std::string> columns;  ///< of a CSV: the one that each field is read from
+};
+
+/// Reads only the first lines. Throws InputError for a file that cannot be opened.
+[[nodiscard]] Preview preview_trace(const std::filesystem::path& file, const ReadOptions& options);
+
+/// As `read_trace`, for one file's bytes.
 [[nodiscard]] Trace parse_trace(std::string bytes, const std::string& name, const ReadOptions& options = {});
 
 }  // namespace rackcast

@@ -1,0 +1,90 @@
+// Takes the manual's pictures of the window. With --all, takes every page, in light and in dark.
+#include <QDir>
+#include <QLabel>
+#include <QRegularExpression>
+#include <cstdio>
+
+#include "tests/ui/driver.hpp"
+#include "ui/command_runner.hpp"
+#include "ui/theme.hpp"
+
+namespace rackcast::test {
+namespace {
+
+class Camera : Driver {
+ public:
+  explicit Camera(const QString& folder) : folder_(folder) {
+    folder_.mkpath(".");
+    window.welcome();
+    window.open_file(RACKCAST_SOURCE_DIR "/tests/samples/probe-1-h100.json");
+    (void)results();
+  }
+
+  void take_for_manual() {
+    for (const char* page : {"Start", "Candidates", "Results", "Calibration"}) {
+      go_to(page);
+      take(page);
+    }
+    go_to("Will it fit?");
+    go_to_tab("Accuracy");
+    for (const char* chart : {"training", "inference", "collectives"}) take_chart(chart);
+  }
+
+  void take_all() {
+    for (const auto& [look, name] : {std::pair{ui::Appearance::kLight, "light "}, {ui::Appearance::kDark, "dark "}}) {
+      ui::apply_theme(look);
+      tour([this, prefix = name](const QString& page) { take(prefix + page); });
+    }
+  }
+
+ private:
+  void wait_for_answers() {
+    QTest::qWait(500);
+    until(
+        [this] {
+          return std::ranges::none_of(window.findChildren<ui::CommandRunner*>(), &ui::CommandRunner::is_running);
+        },
+        "answers");
+    QTest::qWait(500);
+  }
+  void save(QWidget& widget, const QString& name) {
+    static const QRegularExpression gaps("[^a-z]+");
+    const QString path = folder_.filePath(name.toLower().replace(gaps, "-") + ".png");
+    if (!widget.grab().save(path)) throw std::runtime_error("cannot write " + path.toStdString());
+  }
+  void take(const QString& name) {
+    wait_for_answers();
+    save(window, name);
+  }
+  void take_chart(const QString& subject) {
+    QWidget* chart = nullptr;
+    until(
+        [&] {
+          for (QWidget* widget : window.findChildren<QWidget*>()) {
+            if (widget->inherits("QChartView") && widget->accessibleName().startsWith(subject, Qt::CaseInsensitive))
+              return (chart = widget) != nullptr;
+          }
+          return false;
+        },
+        subject);
+    wait_for_answers();
+    save(*chart, subject);
+  }
+
+  QDir folder_;
+};
+
+}  // namespace
+}  // namespace rackcast::test
+
+int main(int argc, char** argv) {
+  try {
+    if (argc < 2) throw std::runtime_error("Usage: screenshots FOLDER [--all]");
+    rackcast::test::Camera camera(argv[1]);
+    argc > 2 ? camera.take_all() : camera.take_for_manual();
+    return 0;
+  } catch (const std::exception& error) {
+    (void)std::fputs(error.what(), stderr);
+    return 1;
+  }
+}

@@ -1,0 +1,94 @@
+#include <fmt/core.h>
+
+#include <QComboBox>
+#include <QDoubleSpinBox>
+#include <QLabel>
+#include <QLineEdit>
+#include <QListWidget>
+#include <QTableView>
+
+#include "tests/ui/session.hpp"
+
+namespace rackcast::test {
+namespace {
+
+/// Four weeks in which a job of four GPUs runs for three hours out of every four.
+std::string sacct_export() {
+  std::string text = "JobID|User|Account|Submit|Start|End|State|AllocTRES\n";
+  for (int job = 0; job < 28 * 6; ++job) {
+    const auto at = [&](int hours) {
+      return fmt::format("2026-02-{:02}T{:02}:00:00", job / 6 + 1, job % 6 * 4 + hours);
+    };
+    text += fmt::format("{}|u{}|lab{}|{}|{}|{}|COMPLETED|cpu=16,gres/gpu=4,node=1\n", job + 1, job % 5, job % 2, at(0),
+                        at(0), at(3));
+  }
+  return text;
+}
+
+}  // namespace
+
+TEST_CASE_METHOD(Session, "clicks and keys lead from a sacct file to a saved comparison") {
+  answer_with_file(folder.write("sacct.txt", sacct_export()).c_str());
+  click("I have accounting data");
+  CHECK(await<QTableView>("Audit").model()->index(2, 1).data() == "168");
+  choose("GPU", "A100-SXM-40");
+  click("Suggest clusters and compare");
+  const Comparison comparison = results();
+  CHECK(comparison.reference_gpu == "A100-SXM-40");
+  CHECK(comparison.workload.gpu_hours == 168 * 4 * 3);
+  REQUIRE(comparison.candidates.size() == 3);
+  for (const CandidateResult& candidate : comparison.candidates) CHECK(candidate.rank);
+  CHECK(label("recommendation") == comparison.recommendation.front());
+
+  answer_with_file(path_of("mine.json"));
+  press(QKeySequence::Save);
+  CHECK(load_plan(folder.path() / "mine.json", Catalog::built_in()) == window.document().plan());
+  go_to("Start");
+  click("mine.json");
+  CHECK(results().candidates.front().tco == comparison.candidates.front().tco);
+}
+
+TEST_CASE_METHOD(Session, "the keyboard alone leads from no trace to buy or rent") {
+  const auto [hours, verdict] = GENERATE(std::pair{"40", "Rent:"}, std::pair{"40000", "Buy:"});
+  press(QKeySequence::New);
+  const auto tab_to = [&](const QString& name) {
+    for (int presses = 0; presses < 20; ++presses) {
+      QWidget* focused = window.focusWidget();
+      if (focused->accessibleName() == name || focused->property("text") == name) return focused;
+      QTest::keyClick(focused, Qt::Key_Tab);
+    }
+    throw std::runtime_error("Tab does not reach " + name.toStdString());
+  };
+  QTest::keyClicks(tab_to("GPU-hours a month?"), hours);
+  QTest::keyClicks(tab_to("Where?"), "Switz");
+  QTest::keyClicks(tab_to("In which currency?"), "CHF");
+  QTest::keyClick(tab_to("Our data must stay there"), Qt::Key_Space);
+  QTest::keyClick(tab_to("Buy or rent?"), Qt::Key_Space);
+  const Comparison comparison = results();
+  CHECK(comparison.currency == "CHF");
+  CHECK(window.document().plan().cloud.residency == std::vector<std::string>{"CH"});
+  CHECK(label("recommendation").starts_with(verdict));
+}
+
+TEST_CASE_METHOD(Session, "an answer that cannot be true is refused beside the questions") {
+  click("I have no trace");
+  type<QDoubleSpinBox>("GB of memory on each?", "200");
+  click("Buy or rent?");
+  CHECK_THAT(label("start_error"), Contains("which has 80 GB"));
+}
+
+TEST_CASE_METHOD(Session, "a file that is dropped anywhere opens as what it is") {
+  drop(write_plan(), await<QListWidget>("navigation"));
+  CHECK(results().candidates.size() == 1);
+  go_to("Candidates");
+  drop(folder.write("odd.csv", "when,took,cards\n0,90,2\n60,30,1\n").c_str(), await<QLineEdit>("Name"));
+  CHECK_THAT(label("workload_error"), Contains("submit time"));
+  choose("Column for Submitted at", "when");
+  choose("Column for Run time", "took");
+  choose("Unit of Run time", "minutes");
+  choose("Column for GPUs", "cards");
+  click("Suggest clusters and compare");
+  CHECK(results().workload.gpu_hours == 3.5);
+}
+
+}  // namespace rackcast::test

@@ -1,0 +1,297 @@
+#include "ui/widgets/chart_view.hpp"
+
+#include <QAbstractBarSeries>
+#include <QBarCategoryAxis>
+#include <QBarSet>
+#include <QBuffer>
+#include <QFileDialog>
+#include <QGridLayout>
+#include <QMenu>
+#include <QMessageBox>
+#include <QSvgGenerator>
+#include <QTextDocumentFragment>
+#include <QTimer>
+#include <QToolButton>
+#include <QToolTip>
+#include <QValueAxis>
+#include <QXYSeries>
+#include <cmath>
+
+#include "hardware_db/support/files.hpp"
+#include "hardware_db/support/input_error.hpp"
+#include "ui/theme.hpp"
+#include "workloads/trace_export.hpp"
+
+namespace rackcast::ui {
+namespace {
+
+QString plain(const QString& html) { return QTextDocumentFragment::fromHtml(html).toPlainText().remove(QChar(0x200b)); }
+
+QAbstractAxis* axis_of(const QChart* chart, Qt::Orientation side) { return chart->axes(side).value(0); }
+
+QString title_of(const QAbstractAxis* axis) {
+  const QVariant for_data = axis->property(kLogarithmic);
+  return plain(for_data.isValid() ? for_data.toString() : axis->titleText());
+}
+
+double value_on(const QAbstractAxis* axis, double plotted) {
+  return axis->property(kLogarithmic).isValid() ? std::pow(10, plotted) : plotted;
+}
+
+/// Of a bar chart: its axis of names, and that of values.
+std::pair<QBarCategoryAxis*, QAbstractAxis*> bar_axes(const QChart* chart) {
+  auto* across = qobject_cast<QBarCategoryAxis*>(axis_of(chart, Qt::Horizontal));
+  if (across != nullptr) return {across, axis_of(chart, Qt::Vertical)};
+  return {qobject_cast<QBarCategoryAxis*>(axis_of(chart, Qt::Vertical)), axis_of(chart, Qt::Horizontal)};
+}
+
+QString reading(const QString& title, double value) {
+  return title + ": " +
+         (std::abs(value) < 1000 ? QLocale().toString(value, 'g', 3) : QLocale().toString(value, 'f', 0));
+}
+
+void show_tip(const QString& text, QWidget* over) {
+  QToolTip::showText(QCursor::pos(),
+                     text.isEmpty() ? text : "<p style='white-space:pre'>" + text.toHtmlEscaped() + "</p>", over);
+}
+
+}  // namespace
+
+ChartView::ChartView(QChart* chart) : QChartView(chart), menu_(new QToolButton(this)) {
+  setRenderHint(QPainter::Antialiasing);
+  setMinimumSize(340, 270);
+  setMouseTracking(true);
+  setAccessibleName(plain(chart->title()));
+  if (const auto* axis = qobject_cast<QValueAxis*>(axis_of(chart, Qt::Horizontal));
+      axis != nullptr && chart->property(kZoomable).toBool()) {
+    whole_ = {axis->min(), axis->max()};
+    setRubberBand(HorizontalRubberBand);
+  }
+  for (QAbstractSeries* series : chart->series()) {
+    auto* bars = qobject_cast<QAbstractBarSeries*>(series);
+    if (bars == nullptr) continue;
+    connect(bars, &QAbstractBarSeries::hovered, this, [this](bool over, int index, QBarSet* set) {
+      const auto [names, values] = bar_axes(this->chart());
+      show_tip(
+          over ? plain(names->at(index)) + '\n' + plain(set->label()) + '\n' + reading(title_of(values), set->at(index))
+               : "",
+          this);
+    });
+  }
+  build_menu();
+  restyle();
+}
+
+void ChartView::build_menu() {
+  menu_->setText(whole_ ? tr("Zoom, save") : tr("Save"));
+  menu_->setAccessibleName(tr("Actions for %1").arg(accessibleName()));
+  menu_->setAutoRaise(true);
+  menu_->setPopupMode(QToolButton::InstantPopup);
+  menu_->setStyleSheet("QToolButton { font-size: 8pt; } QToolButton::menu-indicator { image: none; }");
+  auto* menu = new QMenu(menu_);
+  menu_->setMenu(menu);
+  if (whole_) {
+    menu->addAction(tr("Zoom in\t+, or drag"), this, [this] { zoom(2); });
+    menu->addAction(tr("Zoom out\t−"), this, [this] { zoom(0.5); });
+    menu->addAction(tr("Show all\t0, or double click"), this, [this] { zoom(1e-9); });
+    menu->addSeparator();
+  }
+  for (const auto& [label, ending] :
+       {std::pair{tr("Save as PNG…"), ".png"}, {tr("Save as SVG…"), ".svg"}, {tr("Save the data as CSV…"), ".csv"}}) {
+    menu->addAction(label, this, [this, suffix = QString(ending)] {
+      QString path = QFileDialog::getSaveFileName(window(), tr("Save the chart"), "chart" + suffix, '*' + suffix);
+      if (path.isEmpty()) return;
+      try {
+        if (!path.endsWith(suffix, Qt::CaseInsensitive))
+          throw InputError(path.toStdString(), tr("end the name in %1.").arg(suffix).toStdString());
+        save(path);
+      } catch (const InputError& error) {
+        QMessageBox box(QMessageBox::Warning, tr("Not saved"), error.what(), QMessageBox::Ok, window());
+        box.setTextFormat(Qt::PlainText);
+        box.exec();
+      }
+    });
+  }
+}
+
+void ChartView::restyle() {
+  const Colours& c = colours();
+  chart()->setBackgroundBrush(c.base);
+  chart()->setBackgroundPen(QPen(c.line));
+  chart()->setTitleBrush(c.text);
+  chart()->legend()->setLabelColor(c.text);
+  for (QAbstractAxis* axis : chart()->axes()) {
+    axis->setLabelsColor(c.quiet);
+    axis->setTitleBrush(c.quiet);
+    axis->setGridLineColor(c.panel);
+    axis->setLinePenColor(c.line);
+  }
+  for (QAbstractSeries* series : chart()->series()) {
+    if (auto* line = qobject_cast<QXYSeries*>(series); line != nullptr && line->property(kInk).toBool())
+      line->setColor(c.text);
+    if (auto* bars = qobject_cast<QAbstractBarSeries*>(series)) {
+      for (QBarSet* set : bars->barSets()) set->setBorderColor(c.base);
+    }
+  }
+}
+
+void ChartView::zoom(double factor, double shift) {
+  if (!whole_) return;
+  auto* axis = qobject_cast<QValueAxis*>(axis_of(chart(), Qt::Horizontal));
+  const auto [first, last] = *whole_;
+  const double width = std::clamp((axis->max() - axis->min()) / factor, (last - first) / 200, last - first);
+  const double from =
+      std::clamp((axis->min() + axis->max() - width) / 2 + shift * width, first, std::max(first, last - width));
+  axis->setRange(from, from + width);
+}
+
+std::string ChartView::csv() const {
+  const auto cell = [](const QString& text) { return csv_cell(text.toStdString()); };
+  const auto number = [](double value) { return QString::number(value, 'g', 10).toStdString(); };
+  const QAbstractAxis* across = axis_of(chart(), Qt::Horizontal);
+  const QAbstractAxis* up = axis_of(chart(), Qt::Vertical);
+  const auto [names, values] = bar_axes(chart());
+  std::string text = "\xef\xbb\xbf" + cell(tr("Series")) + ',' +
+                     (names != nullptr ? cell(tr("Name")) + ',' + cell(title_of(values))
+                                       : cell(title_of(across)) + ',' + cell(title_of(up))) +
+                     '\n';
+  for (QAbstractSeries* series : chart()->series()) {
+    if (const auto* line = qobject_cast<QXYSeries*>(series)) {
+      for (const QPointF& point : line->points())
+        text += cell(plain(line->name())) + ',' + number(value_on(across, point.x())) + ',' +
+                number(value_on(up, point.y())) + '\n';
+    } else if (const auto* bars = qobject_cast<QAbstractBarSeries*>(series); bars != nullptr && names != nullptr) {
+      const QStringList full_names = names->property("names").toStringList();  // the axis may show them cut short
+      for (const QBarSet* set : bars->barSets()) {
+        for (int index = 0; index < set->count(); ++index)
+          text += cell(plain(set->label())) + ',' + cell(full_names.value(index, plain(names->at(index)))) + ',' +
+                  number(set->at(index)) + '\n';
+      }
+    }
+  }
+  return text;
+}
+
+void ChartView::save(const QString& path) {
+  QBuffer bytes;
+  bytes.open(QIODevice::WriteOnly);
+  const QRectF area = chart()->geometry();
+  const auto draw = [&](QPaintDevice& device, double scale) {
+    QPainter painter(&device);
+    painter.setRenderHint(QPainter::Antialiasing);
+    scene()->render(&painter, QRectF(QPointF(), area.size() * scale), area);
+  };
+  if (path.endsWith(".csv", Qt::CaseInsensitive)) {
+    bytes.write(QByteArray::fromStdString(csv()));
+  } else if (path.endsWith(".svg", Qt::CaseInsensitive)) {
+    QSvgGenerator drawing;
+    drawing.setOutputDevice(&bytes);
+    drawing.setResolution(logicalDpiX());
+    drawing.setSize(area.size().toSize());
+    drawing.setViewBox(QRectF(QPointF(), area.size()));
+    drawing.setTitle(accessibleName().toHtmlEscaped());
+    draw(drawing, 1);
+  } else {
+    QImage image(area.size().toSize() * 2, QImage::Format_RGB32);
+    image.fill(colours().base);
+    draw(image, 2);
+    image.save(&bytes, "PNG");
+  }
+  write_file(path.toStdString(), bytes.data().toStdString());
+}
+
+QString ChartView::describe(const QPoint& point) const {
+  const QPointF at = chart()->mapFromScene(mapToScene(point));
+  double nearest = 24;  // pixels
+  QString text;
+  for (QAbstractSeries* series : chart()->series()) {
+    const auto* line = qobject_cast<QXYSeries*>(series);
+    if (line == nullptr || !chart()->plotArea().contains(at)) continue;
+    QList<QPointF> points = line->points();
+    // A straight line has no points of its own between its ends.
+    if (const QLineF whole(points.value(0), points.value(1));
+        points.size() == 2 && whole.dx() != 0 && series->type() == QAbstractSeries::SeriesTypeLine)
+      points.append(
+          whole.pointAt(std::clamp((chart()->mapToValue(at, series).x() - whole.x1()) / whole.dx(), 0.0, 1.0)));
+    for (const QPointF& value : points) {
+      const double distance = QLineF(at, chart()->mapToPosition(value, series)).length();
+      if (distance >= nearest) continue;
+      nearest = distance;
+      text = plain(line->name());
+      for (const auto& [side, plotted] : {std::pair{Qt::Horizontal, value.x()}, {Qt::Vertical, value.y()}})
+        text += '\n' + reading(title_of(axis_of(chart(), side)), value_on(axis_of(chart(), side), plotted));
+    }
+  }
+  return text.trimmed();
+}
+
+void ChartView::changeEvent(QEvent* event) {
+  if (event->type() == QEvent::PaletteChange) restyle();
+  QChartView::changeEvent(event);
+}
+
+void ChartView::resizeEvent(QResizeEvent* event) {
+  QChartView::resizeEvent(event);
+  if (auto* names = qobject_cast<QBarCategoryAxis*>(axis_of(chart(), Qt::Horizontal))) {
+    int widest = 0;
+    for (const QString& name : names->categories())
+      widest = std::max(widest, fontMetrics().horizontalAdvance(plain(name)));
+    const double room =
+        width() - 90 -
+        (chart()->legend()->isVisible() ? chart()->legend()->effectiveSizeHint(Qt::PreferredSize).width() : 0);
+    names->setLabelsAngle(names->count() * (widest + 8) > room ? -40 : 0);
+  }
+  menu_->adjustSize();
+  menu_->move(width() - menu_->width() - 3, 3);
+}
+
+void ChartView::keyPressEvent(QKeyEvent* event) {
+  switch (whole_ ? event->key() : 0) {
+    case Qt::Key_Plus:
+    case Qt::Key_Equal: return zoom(2);
+    case Qt::Key_Minus: return zoom(0.5);
+    case Qt::Key_0: return zoom(1e-9);
+    case Qt::Key_Left: return zoom(1, -0.25);
+    case Qt::Key_Right: return zoom(1, 0.25);
+    default: event->ignore();
+  }
+}
+
+void ChartView::mouseMoveEvent(QMouseEvent* event) {
+  QChartView::mouseMoveEvent(event);
+  if (bar_axes(chart()).first == nullptr) show_tip(describe(event->pos()), this);
+}
+
+void ChartView::mouseReleaseEvent(QMouseEvent* event) {
+  if (event->button() != Qt::LeftButton) return;  // the right one would zoom out without bound
+  QChartView::mouseReleaseEvent(event);
+  zoom(1);
+}
+
+void ChartView::mouseDoubleClickEvent(QMouseEvent* /*event*/) { zoom(1e-9); }
+
+void ChartView::contextMenuEvent(QContextMenuEvent* event) { menu_->menu()->popup(event->globalPos()); }
+
+void add_chart_soon(QGridLayout* grid, const std::function<QChart*()>& build, int height, int columns) {
+  constexpr int kGapMs = 40;
+  const int place = grid->count();
+  auto* holder = new QWidget;
+  holder->setFixedHeight(height);
+  grid->addWidget(holder, place / columns, place % columns);
+  grid->setColumnStretch(place % columns, 1);
+  // Each waits for the one before it, since timers that are all overdue would fire in one turn.
+  auto* timer = new QTimer(holder);
+  timer->setSingleShot(true);
+  timer->setInterval(kGapMs);
+  QObject::connect(timer, &QTimer::timeout, holder, [holder, build, grid, place] {
+    auto* layout = new QHBoxLayout(holder);
+    layout->setContentsMargins({});
+    auto* view = new ChartView(build());
+    view->setMinimumWidth(240);
+    layout->addWidget(view);
+    if (QLayoutItem* next = grid->itemAt(place + 1)) next->widget()->findChild<QTimer*>()->start();
+  });
+  if (place == 0) timer->start();
+}
+
+}  // namespace rackcast::ui
