@@ -19,6 +19,12 @@ add_library(simcore STATIC
   scheduling/replay.cpp scheduling/scheduler_state.cpp scheduling/slurm_policy.cpp
   scheduling/slurm/host_list.cpp scheduling/slurm/sacctmgr.cpp scheduling/slurm/slurm_conf.cpp
   scheduling/slurm/statements.cpp)
+# The scheduler calls across its files millions of times, so they are compiled as one.
+file(GLOB hot_files scheduling/*.cpp)
+set_source_files_properties(${hot_files} PROPERTIES UNITY_GROUP scheduler)
+set_target_properties(simcore PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/simcore.dir/Unity/unity_scheduler_cxx.cxx
+                            PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
 target_link_libraries(simcore PUBLIC workloads PRIVATE Eigen3::Eigen pugixml::pugixml)
 
 add_library(engine STATIC engine/flow_network.cpp engine/forking_simulator.cpp engine/simgrid_engine.cpp)

@@ -9,6 +9,7 @@
 #include <type_traits>
 #include <vector>
 
+#include "hardware_db/support/large.hpp"
 #include "simcore/performance/network.hpp"
 #include "simcore/scheduling/replay.hpp"
 
@@ -42,6 +43,11 @@ struct TaskResult {
   std::optional<std::string> error;  ///< why there are none
 };
 
+class Simulator;
+
+/// Work that starts simulations of its own, or needs none.
+using Errand = std::function<std::string(Simulator&)>;
+
 class Simulator {
  public:
   virtual ~Simulator() = default;
@@ -50,6 +56,10 @@ class Simulator {
 
   /// One result for each task, in order. A task that throws or crashes does not disturb the others.
   [[nodiscard]] virtual std::vector<TaskResult> run(const std::vector<Task>& tasks, const Progress& progress) = 0;
+
+  /// The same for errands, side by side where that is possible.
+  [[nodiscard]] virtual std::vector<TaskResult> run_apart(const std::vector<Errand>& errands,
+                                                          const Progress& progress) = 0;
 
   /// The bytes of a task that nothing can go on without. Throws std::runtime_error where it fails.
   [[nodiscard]] std::string run_one(Task task, const Progress& progress = {}) {
@@ -62,15 +72,18 @@ class Simulator {
 template <typename Plain>
   requires std::is_trivially_copyable_v<Plain>
 [[nodiscard]] std::string to_bytes(const std::vector<Plain>& items) {
-  std::string bytes(items.size() * sizeof(Plain), '\0');
-  if (!items.empty()) std::memcpy(bytes.data(), items.data(), bytes.size());
+  std::string bytes;
+  reserve_large(bytes, items.size() * sizeof(Plain));
+  if (!items.empty()) bytes.append(reinterpret_cast<const char*>(items.data()), items.size() * sizeof(Plain));
   return bytes;
 }
 
 template <typename Plain>
   requires std::is_trivially_copyable_v<Plain>
 [[nodiscard]] std::vector<Plain> from_bytes(const std::string& bytes) {
-  std::vector<Plain> items(bytes.size() / sizeof(Plain));
+  std::vector<Plain> items;
+  reserve_large(items, bytes.size() / sizeof(Plain));
+  items.resize(bytes.size() / sizeof(Plain));
   if (!items.empty()) std::memcpy(static_cast<void*>(items.data()), bytes.data(), items.size() * sizeof(Plain));
   return items;
 }

@@ -73,23 +73,26 @@ void add_usage(Audit& result, const Trace& trace, bool in_gpus) {
 
 std::optional<double> recorded_peak(const Trace& trace, bool in_gpus) {
   // Jobs come by submit time and none starts before it, so changes can be settled as the submits pass them.
-  using Change = std::pair<Seconds, double>;  // at one moment ends sort first, being negative
-  std::priority_queue<Change, std::vector<Change>, std::greater<>> changes;
+  using Change = std::pair<double, double>;  // a time and a size; at one moment ends come first, being negative
+  const auto later = [](const Change& a, const Change& b) {
+    return a.first != b.first ? a.first > b.first : a.second > b.second;
+  };
+  std::priority_queue<Change, std::vector<Change>, decltype(later)> changes;
   std::optional<double> peak;
   double in_use = 0;
-  const auto settle_before = [&](Seconds time) {
-    for (; !changes.empty() && changes.top().first < time; changes.pop()) {
-      in_use += changes.top().second;
-      peak = std::max(peak.value_or(0), in_use);
-    }
+  const auto apply = [&](double size) { peak = std::max(peak.value_or(0), in_use += size); };
+  const auto settle_up_to = [&](Seconds time) {
+    for (; !changes.empty() && changes.top().first <= time.value(); changes.pop()) apply(changes.top().second);
   };
   for (const Job& job : trace.jobs) {
     if (!job.wait) continue;
-    settle_before(job.submit);
-    changes.emplace(job.submit + *job.wait, size_of(job, in_gpus));
-    changes.emplace(job.submit + *job.wait + job.runtime, -size_of(job, in_gpus));
+    settle_up_to(job.submit);
+    const double size = job.runtime > Seconds{} ? size_of(job, in_gpus) : 0;
+    const Seconds start = job.submit + *job.wait;
+    start > job.submit ? changes.emplace(start.value(), size) : apply(size);
+    changes.emplace((start + job.runtime).value(), -size);
   }
-  settle_before(kNever);
+  settle_up_to(kNever);
   return peak;
 }
 

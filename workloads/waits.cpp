@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include "hardware_db/support/large.hpp"
 
 namespace rackcast {
 
@@ -22,7 +23,7 @@ std::optional<WaitSummary> summarise_waits(std::vector<double> seconds) {
 
 std::optional<WaitSummary> recorded_waits(const Trace& trace, WaitFrom from) {
   std::vector<double> seconds;
-  seconds.reserve(trace.jobs.size());
+  reserve_large(seconds, trace.jobs.size());
   for (const Job& job : trace.jobs) {
     const Seconds held = from == WaitFrom::kEligible ? job.eligible - job.submit : Seconds{};
     if (job.wait) seconds.push_back((*job.wait - held).value());

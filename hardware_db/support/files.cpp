@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <array>
 #include <cerrno>
+#include <cstring>
 #include <fstream>
 #include <iostream>
 #include <optional>
@@ -52,9 +53,13 @@ bool has_utf8_character(std::string_view bytes) {
 }
 
 bool is_ascii(std::string_view bytes) {
-  unsigned char seen = 0;
+  std::uint64_t seen = 0;
+  for (std::uint64_t word = 0; bytes.size() >= sizeof word; bytes.remove_prefix(sizeof word)) {
+    std::memcpy(&word, bytes.data(), sizeof word);
+    seen |= word;
+  }
   for (const char c : bytes) seen |= static_cast<unsigned char>(c);
-  return seen < 0x80;
+  return (seen & 0x8080808080808080U) == 0;
 }
 
 const char* utf16_kind(std::string_view bytes) {

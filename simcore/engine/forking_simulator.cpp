@@ -1,5 +1,5 @@
 // A child writes a byte from 0 to 200 for each report of progress, then one that says whether it succeeded, and then
-// its answer or its complaint.
+// the size and the text of its answer or its complaint.
 #include "simcore/engine/forking_simulator.hpp"
 
 #include <fmt/core.h>
@@ -26,18 +26,20 @@ constexpr unsigned char kProgressSteps = 200;
 constexpr unsigned char kAnswer = 254;
 constexpr unsigned char kComplaint = 255;
 
-[[noreturn]] void work_and_exit(const Task& task, const ForkingSimulator::EngineFactory& make_engine, int pipe) {
+using Work = std::function<std::string(std::size_t index, const Progress&)>;
+
+[[noreturn]] void work_and_exit(const Work& work, std::size_t index, int pipe) {
   const auto send = [&](unsigned char tag, std::string_view rest = {}) {
     return write_all(pipe, std::string(1, static_cast<char>(tag))) && write_all(pipe, rest);
   };
   bool sent = false;
-  std::unique_ptr<Engine> engine;  // never destroyed: tearing SimGrid down takes time and can only go wrong
   try {
-    engine = make_engine(task.platform);
-    sent = send(kAnswer,
-                task.work(*engine, [&](double share) { send(static_cast<unsigned char>(share * kProgressSteps)); }));
+    const std::string answer =
+        work(index, [&](double share) { send(static_cast<unsigned char>(share * kProgressSteps)); });
+    sent = send(kAnswer, to_bytes(std::vector{answer.size()})) && write_all(pipe, answer);
   } catch (const std::exception& error) {
-    sent = send(kComplaint, error.what());
+    const std::string_view complaint = error.what();
+    sent = send(kComplaint, to_bytes(std::vector{complaint.size()})) && write_all(pipe, complaint);
   } catch (...) {  // nothing may unwind into the parent's code
     sent = false;
   }
@@ -46,7 +48,7 @@ constexpr unsigned char kComplaint = 255;
 
 class Child {
  public:
-  Child(std::size_t index, const Task& task, const ForkingSimulator::EngineFactory& make_engine) : index_(index) {
+  Child(std::size_t index, const Work& work) : index_(index) {
     std::array<int, 2> ends{};
     if (::pipe(ends.data()) != 0) throw std::system_error(errno, std::generic_category(), "cannot start a simulation");
     (void)std::fflush(nullptr);  // or the child would write the parent's buffered output again
@@ -56,7 +58,7 @@ class Child {
       ::prctl(PR_SET_PDEATHSIG, SIGKILL);
       if (::getppid() != parent) ::_exit(1);
       ::close(ends[0]);
-      work_and_exit(task, make_engine, ends[1]);
+      work_and_exit(work, index, ends[1]);
     }
     const int cause = errno;
     ::close(ends[1]);
@@ -88,6 +90,11 @@ class Child {
       tag_ = static_cast<unsigned char>(data.front());
       share_ = std::min(1.0, static_cast<double>(tag_) / kProgressSteps);
     }
+    if (const std::size_t lacking = sizeof(std::size_t) - size_.size(); lacking > 0) {
+      size_ += data.substr(0, lacking);
+      data.remove_prefix(std::min(lacking, data.size()));
+      if (size_.size() == sizeof(std::size_t)) reserve_large(payload_, from_bytes<std::size_t>(size_).front());
+    }
     payload_ += data;
     return true;
   }
@@ -118,25 +125,15 @@ class Child {
   int pipe_ = -1;
   unsigned char tag_ = 0;
   double share_ = 0;
-  std::string payload_;
+  std::string size_, payload_;
 };
 
-/// On a login node that may be fewer than the machine has.
-std::size_t usable_cores() {
-  cpu_set_t cores{};
-  return ::sched_getaffinity(0, sizeof cores, &cores) == 0 ? static_cast<std::size_t>(CPU_COUNT(&cores)) : 1;
-}
-
-}  // namespace
-
-std::vector<TaskResult> ForkingSimulator::run(const std::vector<Task>& tasks, const Progress& progress) {
-  std::vector<TaskResult> results(tasks.size());
-  std::vector<double> shares(tasks.size());
+std::vector<TaskResult> run_children(std::size_t count, std::size_t cores, const Work& work, const Progress& progress) {
+  std::vector<TaskResult> results(count);
+  std::vector<double> shares(count);
   std::list<Child> children;
-  const std::size_t cores = usable_cores();
-  for (std::size_t next = 0; next < tasks.size() || !children.empty();) {
-    for (; next < tasks.size() && children.size() < cores; ++next)
-      children.emplace_back(next, tasks[next], make_engine_);
+  for (std::size_t next = 0; next < count || !children.empty();) {
+    for (; next < count && children.size() < cores; ++next) children.emplace_back(next, work);
     std::vector<pollfd> pipes;
     pipes.reserve(children.size());
     for (const Child& child : children) pipes.push_back({child.pipe(), POLLIN, 0});
@@ -150,9 +147,36 @@ std::vector<TaskResult> ForkingSimulator::run(const std::vector<Task>& tasks, co
       if (!running) results[child->index()] = child->result();
       child = running ? std::next(child) : children.erase(child);
     }
-    if (progress) progress(std::accumulate(shares.begin(), shares.end(), 0.0) / static_cast<double>(tasks.size()));
+    if (progress) progress(std::accumulate(shares.begin(), shares.end(), 0.0) / static_cast<double>(count));
   }
   return results;
+}
+
+}  // namespace
+
+/// On a login node that may be fewer than the machine has.
+std::size_t ForkingSimulator::cores() const {
+  cpu_set_t usable{};
+  return cores_.value_or(
+      ::sched_getaffinity(0, sizeof usable, &usable) == 0 ? static_cast<std::size_t>(CPU_COUNT(&usable)) : 1);
+}
+
+std::vector<TaskResult> ForkingSimulator::run(const std::vector<Task>& tasks, const Progress& progress) {
+  std::unique_ptr<Engine> engine;  // a child never destroys it: tearing SimGrid down takes time and can only go wrong
+  const auto work = [&](std::size_t index, const Progress& report) {
+    engine = make_engine_(tasks[index].platform);
+    return tasks[index].work(*engine, report);
+  };
+  return run_children(tasks.size(), cores(), work, progress);
+}
+
+std::vector<TaskResult> ForkingSimulator::run_apart(const std::vector<Errand>& errands, const Progress& progress) {
+  const auto work = [&](std::size_t index, const Progress&) {
+    ForkingSimulator inner = *this;
+    inner.cores_ = std::max<std::size_t>(1, cores() / errands.size());
+    return errands[index](inner);
+  };
+  return run_children(errands.size(), cores(), work, progress);
 }
 
 }  // namespace rackcast

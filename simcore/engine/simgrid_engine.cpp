@@ -37,6 +37,7 @@ struct Stream {
   std::priority_queue<Entry> jobs;
   Seconds lag;
   double rate = 1;
+  bool is_used = false;
 
   [[nodiscard]] Seconds next_end(Seconds now) const {
     if (jobs.empty()) return kNever;
@@ -95,6 +96,8 @@ class SimGridEngine : public Engine {
   void start(std::uint32_t ticket, Seconds work, StorageUse storage, const UplinkUse& uplinks) override {
     if (uplinks.leaves.empty()) {
       Stream& stream = stream_of(storage);
+      if (const auto index = static_cast<std::size_t>(&stream - streams_.data()); !std::exchange(stream.is_used, true))
+        used_.insert(std::ranges::lower_bound(used_, index), index);
       stream.jobs.push({now_ + work - stream.lag, ticket, storage.weight});
     } else {
       crossers_.push_back({ticket, work, storage, uplinks});
@@ -108,11 +111,11 @@ class SimGridEngine : public Engine {
     if (std::exchange(load_changed_, false)) share_storage();
     if (std::exchange(crossers_changed_, false)) share_uplinks();
     Seconds next = until;
-    for (const Stream& stream : streams_) next = std::min(next, stream.next_end(now_));
+    for (const std::size_t index : used_) next = std::min(next, streams_[index].next_end(now_));
     for (const Crosser& job : crossers_) next = std::min(next, end_of(job));
     if (next == kNever) return kNever;
 
-    for (std::size_t index = 0; index < streams_.size(); ++index) {
+    for (const std::size_t index : used_) {
       Stream& stream = streams_[index];
       for (; stream.next_end(now_) <= next; stream.jobs.pop()) {
         done.push_back(stream.jobs.top().ticket);
@@ -121,7 +124,6 @@ class SimGridEngine : public Engine {
       stream.lag = stream.jobs.empty() ? Seconds{} : stream.lag + (next - now_) * (1 - stream.rate);
     }
     if (!crossers_.empty()) advance_crossers(next, done);
-    if (*origin_ + next.value() > sg::Engine::get_clock() + kShortestJump) simgrid_.run_until(*origin_ + next.value());
     return now_ = next;
   }
 
@@ -201,6 +203,9 @@ class SimGridEngine : public Engine {
   /// Runs one activity for each claim on one resource for a moment, and reads how far each got.
   std::vector<double> solve() {
     constexpr double kMoment = 2 * kShortestJump;
+    // SimGrid has nothing to do between two of these, so its clock catches up only now.
+    if (const double now = origin_.value_or(0) + now_.value(); now > sg::Engine::get_clock() + kShortestJump)
+      simgrid_.run_until(now);
     std::vector<sg::ExecPtr> activities;
     for (const auto& [share, weight] : claims_) {
       const double asked = kServerSpeed * share;
@@ -230,7 +235,8 @@ class SimGridEngine : public Engine {
   std::vector<FlowTier> tiers_;  // for each network, that of its GPUs and that of its nodes
   std::map<std::pair<std::size_t, RingStep>, Seconds> timed_;
   sg::Host* server_ = nullptr;
-  std::vector<Stream> streams_;  // the last is for jobs that draw nothing
+  std::vector<Stream> streams_;    // the last is for jobs that draw nothing
+  std::vector<std::size_t> used_;  // those that have had a job, in order
   std::vector<std::int32_t> weights_;
   std::vector<Crosser> crossers_;
   std::vector<Claim> claims_;  // on the resource in hand

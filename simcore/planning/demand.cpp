@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "hardware_db/support/text.hpp"
+#include "workloads/job_key.hpp"
 
 namespace rackcast {
 namespace {
@@ -42,8 +43,7 @@ void describe_recorded_hardware(const RecordedOn& on, const Catalog& catalog, De
 void sort_into_kinds(const JobClass& fallback, Demand& demand) {
   const Trace& trace = *demand.trace;
   std::map<std::tuple<float, float, float, int, Label, Label, Label>, std::uint32_t> index;
-  demand.kind_of_job.reserve(trace.jobs.size());
-  for (const Job& job : trace.jobs) {
+  demand.kind_of_job = index_jobs(trace, [&](const Job& job) {
     const auto [entry, added] =
         index.try_emplace({job.gpus.value_or(0), job.cpus.value_or(0), job.memory_mib.value_or(0),
                            job.nodes.value_or(0), job.job_class, job.partition, job.gpu_type},
@@ -59,9 +59,11 @@ void sort_into_kinds(const JobClass& fallback, Demand& demand) {
       kind.vram_gb = vram_needed_gb(*kind.job_class, *demand.recorded_gpu, kind.gpus);
       demand.kinds.push_back(kind);
     }
-    ++demand.kinds[entry->second].jobs;
-    demand.kinds[entry->second].runtime += job.runtime;
-    demand.kind_of_job.push_back(entry->second);
+    return entry->second;
+  });
+  for (std::size_t job = 0; job < trace.jobs.size(); ++job) {
+    ++demand.kinds[demand.kind_of_job[job]].jobs;
+    demand.kinds[demand.kind_of_job[job]].runtime += trace.jobs[job].runtime;
   }
 
   std::set<std::string> strangers;

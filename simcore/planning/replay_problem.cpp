@@ -10,6 +10,7 @@
 
 #include "hardware_db/support/input_error.hpp"
 #include "hardware_db/support/text.hpp"
+#include "workloads/job_key.hpp"
 #include "workloads/readers/slurm_values.hpp"
 
 namespace rackcast {
@@ -19,13 +20,11 @@ namespace {
 template <typename Key, typename Make>
 Problem queue_jobs(const Trace& trace, ProblemBuilder& builder, Key key_of, Make make_shape) {
   std::map<decltype(key_of(trace.jobs.front())), std::uint32_t> known;
-  std::vector<std::uint32_t> shapes;
-  shapes.reserve(trace.jobs.size());
-  for (const Job& job : trace.jobs) {
+  const auto shapes = index_jobs(trace, [&](const Job& job) {
     const auto [entry, added] = known.try_emplace(key_of(job));
     if (added) entry->second = builder.add_shape(make_shape(job));
-    shapes.push_back(entry->second);
-  }
+    return entry->second;
+  });
   return std::move(builder).finish(trace, shapes);
 }
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "hardware_db/support/large.hpp"
 #include "hardware_db/support/text.hpp"
 #include "simcore/planning/replay_problem.hpp"
 #include "workloads/trace_export.hpp"
@@ -11,8 +12,7 @@
 namespace rackcast {
 namespace {
 
-void add_share(std::optional<WaitSummary>& mean, std::vector<double> waits, double share) {
-  const auto summary = summarise_waits(std::move(waits));
+void add_share(std::optional<WaitSummary>& mean, const std::optional<WaitSummary>& summary, double share) {
   if (!summary) return;
   WaitSummary sum = mean.value_or(WaitSummary{});
   for (const auto figure : {&WaitSummary::mean, &WaitSummary::p50, &WaitSummary::p95, &WaitSummary::max}) {
@@ -26,8 +26,8 @@ void add_repeat(const Trace& trace, const ReplayProblem& posed, const std::vecto
                 ReplayResult& result) {
   std::vector<double> from_submit;
   std::vector<double> from_eligible;
-  from_submit.reserve(outcomes.size());
-  from_eligible.reserve(outcomes.size());
+  reserve_large(from_submit, outcomes.size());
+  reserve_large(from_eligible, outcomes.size());
   Seconds busy;
   Seconds horizon = std::max(trace.span(), kSecond);
   for (JobIndex index = 0; index < outcomes.size(); ++index) {
@@ -41,8 +41,10 @@ void add_repeat(const Trace& trace, const ReplayProblem& posed, const std::vecto
   }
   const double share = 1.0 / result.repeats;
   result.utilization += share * (busy / horizon) / result.capacity;
-  add_share(result.wait_s, std::move(from_submit), share);
-  add_share(result.eligible_wait_s, std::move(from_eligible), share);
+  const bool alike = from_submit == from_eligible;
+  const auto waits = summarise_waits(std::move(from_submit));
+  add_share(result.wait_s, waits, share);
+  add_share(result.eligible_wait_s, alike ? waits : summarise_waits(std::move(from_eligible)), share);
 }
 
 }  // namespace
@@ -53,7 +55,9 @@ TraceReplay replay_trace(const Trace& trace, const ReplayRequest& request, Simul
   const double replay_share = request.backtest ? 0.2 : 1;
   const auto schedules = run_replays(posed.problem, request.repeats, simulator, stage(progress, 0, replay_share));
 
-  TraceReplay replayed{posed.result, std::vector<Outcome>(trace.jobs.size())};
+  TraceReplay replayed{posed.result};
+  reserve_large(replayed.schedule, trace.jobs.size());
+  replayed.schedule.resize(trace.jobs.size());
   ReplayResult& result = replayed.result;
   for (const auto& outcomes : schedules) add_repeat(trace, posed, outcomes, result);
   const std::vector<Outcome>& first = schedules.front();
@@ -66,7 +70,8 @@ TraceReplay replay_trace(const Trace& trace, const ReplayRequest& request, Simul
     result.warnings.push_back(fmt::format("{} cannot run: each {}.", counted(jobs, "job"), reason));
   }
   result.observed_wait_s = recorded_waits(trace, WaitFrom::kSubmit);
-  result.observed_eligible_wait_s = recorded_waits(trace, WaitFrom::kEligible);
+  const bool held = std::ranges::any_of(trace.jobs, [](const Job& job) { return job.eligible != job.submit; });
+  result.observed_eligible_wait_s = held ? recorded_waits(trace, WaitFrom::kEligible) : result.observed_wait_s;
   if (request.backtest)
     result.backtest = backtest(trace, posed, schedules, simulator, stage(progress, replay_share, 1));
   return replayed;

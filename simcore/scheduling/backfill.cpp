@@ -135,10 +135,7 @@ void BackfillCycle::reserve_for(JobIndex job) {
 }
 
 bool BackfillCycle::run() {
-  const auto could_start = [&](std::uint32_t lane) {
-    return state_.fits_now(problem_.shapes[problem_.lanes[lane].shape]);
-  };
-  if (std::ranges::none_of(state_.queue().lanes(), could_start)) return false;
+  if (!state_.any_fits_now()) return false;
   stretches_.assign(1, {state_.now(), all_});
   forget_releases();
   searches_.clear();
@@ -165,7 +162,7 @@ bool BackfillCycle::run() {
       state_.try_start(job, *way, allowed_);
       started = true;
       forget_releases();
-      if (std::ranges::none_of(state_.queue().lanes(), could_start)) break;
+      if (!state_.any_fits_now()) break;
     }
     walk.next();
   }

@@ -16,6 +16,7 @@ class Caps {
   [[nodiscard]] Seconds longest_allowed(JobIndex job, const Request& way, Seconds now) const {
     return caps_.empty() ? kNever : headroom(job, way, now);
   }
+  [[nodiscard]] bool empty() const { return caps_.empty(); }
   /// False where the job is over a cap all by itself.
   [[nodiscard]] bool could_ever_allow(JobIndex job, const Request& way) const;
   /// Whether used hours come back with time, so that a job held by them is worth trying again.

@@ -13,7 +13,7 @@ class EasyPolicy : public Policy {
       : state_(state), problem_(state.problem()), all_(problem_.nodes.size(), true) {}
 
   Seconds schedule(Events /*events*/) override {
-    if (state_.queue().empty()) return kNever;
+    if (!state_.any_fits_now()) return state_.next_drift();
     QueueWalk& walk = state_.walk();
     while (!walk.done()) {
       if (state_.skip_if_capped(walk)) continue;

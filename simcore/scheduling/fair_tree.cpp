@@ -4,13 +4,6 @@
 
 namespace rackcast {
 
-struct FairTree::Ranking {
-  std::vector<double> level;  ///< share of the siblings' shares over share of their usage
-  std::vector<double> factors;
-  std::size_t rank = 0;
-  std::size_t users_left = 0;
-};
-
 const Association* find_association(const std::vector<Association>& associations, const std::string& account,
                                     const std::string& user) {
   const auto found =
@@ -48,42 +41,61 @@ std::size_t FairTree::user(const std::string& account_name, const std::string& n
   return entry->second;
 }
 
+// By insertion, since the order seldom changes from one ranking to the next. That of equals makes no difference.
+void FairTree::sort_by_level(std::vector<std::size_t>& siblings) const {
+  const auto goes_before = [this](std::size_t a, std::size_t b) {
+    const Member& first = members_[a];
+    const Member& second = members_[b];
+    return first.level != second.level ? first.level > second.level : first.is_user && !second.is_user;
+  };
+  for (auto next = siblings.begin();
+       (next = std::is_sorted_until(next, siblings.end(), goes_before)) != siblings.end();)
+    std::rotate(std::upper_bound(siblings.begin(), next, *next, goes_before), next, next + 1);
+}
+
 // NOLINTNEXTLINE(misc-no-recursion): down the tree of accounts
-void FairTree::rank(std::vector<std::size_t> siblings, bool tied, Ranking& ranking) const {
-  std::ranges::stable_sort(siblings, std::greater<>(),
-                           [&](std::size_t m) { return std::pair(ranking.level[m], members_[m].is_user); });
+void FairTree::rank(std::vector<std::size_t>& siblings, bool tied) {
+  sort_by_level(siblings);
+  const auto users = static_cast<double>(users_.size());
   for (std::size_t i = 0; i < siblings.size();) {
-    const double level = ranking.level[siblings[i]];
-    if (i > 0) tied = level == ranking.level[siblings[i - 1]];
-    if (members_[siblings[i]].is_user) {
-      if (!tied) ranking.rank = ranking.users_left;
-      ranking.factors[siblings[i++]] = static_cast<double>(ranking.rank) / static_cast<double>(users_.size());
-      --ranking.users_left;
-      continue;
+    Member& member = members_[siblings[i]];
+    const auto ties = [&](std::size_t place) {
+      return place < siblings.size() && members_[siblings[place]].level == member.level;
+    };
+    if (i > 0) tied = ties(i - 1);
+    if (member.is_user) {
+      if (!tied) rank_ = users_left_;
+      factors_[siblings[i++]] = static_cast<double>(rank_) / users;
+      --users_left_;
+    } else if (!ties(++i)) {
+      rank(member.children, tied);
+    } else {
+      std::vector<std::size_t> merged = member.children;  // the children of accounts that tie are ranked together
+      for (; ties(i); ++i)
+        merged.insert(merged.end(), members_[siblings[i]].children.begin(), members_[siblings[i]].children.end());
+      rank(merged, tied);
     }
-    std::vector<std::size_t> merged;  // the children of accounts that tie are ranked together
-    for (; i < siblings.size() && ranking.level[siblings[i]] == level; ++i) {
-      merged.insert(merged.end(), members_[siblings[i]].children.begin(), members_[siblings[i]].children.end());
-    }
-    rank(std::move(merged), tied, ranking);
   }
 }
 
-std::vector<double> FairTree::factors(std::vector<double> usage) const {
-  std::vector<double> shares_below(size());
-  for (std::size_t m = size() - 1; m > 0; --m) {
-    usage[members_[m].parent] += usage[m];
-    shares_below[members_[m].parent] += members_[m].shares.value_or(0);
+const std::vector<double>& FairTree::factors(const std::vector<double>& usage) {
+  if (factors_.size() != size()) {
+    factors_.resize(size());
+    std::vector<double> below(size());
+    for (std::size_t m = size() - 1; m > 0; --m) below[members_[m].parent] += members_[m].shares.value_or(0);
+    for (Member& member : members_) member.share = member.shares > 0 ? *member.shares / below[member.parent] : 0;
   }
-  Ranking ranking{std::vector<double>(size()), std::vector<double>(size()), users_.size(), users_.size()};
-  for (std::size_t m = 1; m < size(); ++m) {
-    const auto& [parent, shares, is_user, children] = members_[m];
-    if (shares == 0) continue;
-    ranking.level[m] = !shares || usage[m] <= 0 ? std::numeric_limits<double>::infinity()
-                                                : (*shares / shares_below[parent]) / (usage[m] / usage[parent]);
+  for (std::size_t m = 0; m < size(); ++m) members_[m].usage = usage[m];
+  for (std::size_t m = size() - 1; m > 0; --m) members_[members_[m].parent].usage += members_[m].usage;
+  for (Member& member : members_) {
+    const Member& parent = members_[member.parent];
+    if (member.shares == 0) continue;
+    member.level = !member.shares || member.usage <= 0 ? std::numeric_limits<double>::infinity()
+                                                       : member.share / (member.usage / parent.usage);
   }
-  rank(members_.front().children, false, ranking);
-  return std::move(ranking.factors);
+  rank_ = users_left_ = users_.size();
+  rank(members_.front().children, false);
+  return factors_;
 }
 
 }  // namespace rackcast

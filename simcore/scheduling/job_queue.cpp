@@ -64,7 +64,8 @@ void JobQueue::remove(JobIndex job) {
     return;
   }
   line.jobs.clear();
-  line.shortest.assign(2, kNever);
+  line.shortest.resize(2);
+  line.shortest[0] = line.shortest[1] = kNever;
   line.head = 0;
   active_[line.place_in_active] = active_.back();
   lines_[active_.back()].place_in_active = line.place_in_active;
@@ -76,7 +77,8 @@ void QueueWalk::restart() {
   for (const std::uint32_t lane : queue_.active_) {
     const JobQueue::Line& line = queue_.lines_[lane];
     const JobIndex job = line.jobs[line.head];
-    heap_.push_back({priorities_.of(job), job, static_cast<std::uint32_t>(line.head)});
+    // A lane that waits alone needs no priority, which under fair share is costly to work out.
+    heap_.push_back({queue_.active_.size() == 1 ? 0 : priorities_.of(job), job, static_cast<std::uint32_t>(line.head)});
   }
   std::make_heap(heap_.begin(), heap_.end());
 }
@@ -88,7 +90,8 @@ void QueueWalk::skip_longer_than(Seconds longest) {
   const std::size_t position = line.find(heap_.front().position + 1, longest);
   skip_lane();
   if (position == line.jobs.size()) return;
-  heap_.push_back({priorities_.of(line.jobs[position]), line.jobs[position], static_cast<std::uint32_t>(position)});
+  heap_.push_back({heap_.empty() ? 0 : priorities_.of(line.jobs[position]), line.jobs[position],
+                   static_cast<std::uint32_t>(position)});
   std::push_heap(heap_.begin(), heap_.end());
 }
 

@@ -17,9 +17,8 @@ bool Room::holds_on(const NodeSet& subset, std::int64_t pieces) const {
 NodePool::NodePool(const Problem& problem)
     : problem_(problem), free_(problem.nodes), rooms_(problem.pieces.size()), changed_(std::bit_ceil(free_.size())) {}
 
-const Room& NodePool::room_for(const Request& request) {
+const Room& NodePool::refresh_room(const Request& request) {
   auto& [room, seen] = rooms_[request.piece];
-  if (seen == changes_) return room;
   const Piece& piece = problem_.pieces[request.piece];
   const NodeSet& pool = problem_.pools[piece.pool];
   if (!seen) {

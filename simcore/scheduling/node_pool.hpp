@@ -35,7 +35,10 @@ class NodePool {
 
   [[nodiscard]] const std::vector<Resources>& free() const { return free_; }
   /// Costs as much as the nodes that have changed since this piece was last asked about.
-  [[nodiscard]] const Room& room_for(const Request& request);
+  [[nodiscard]] const Room& room_for(const Request& request) {
+    const CachedRoom& cached = rooms_[request.piece];
+    return cached.changes_seen == changes_ ? cached.room : refresh_room(request);
+  }
 
   /// Picks nodes from `allowed` as Slurm's cons_tres does: the shortest run of consecutive nodes that is enough, or
   /// else the longest and again. `allowed` must lie within `room` and hold the request.
@@ -55,6 +58,7 @@ class NodePool {
     std::optional<std::uint64_t> changes_seen;
   };
 
+  const Room& refresh_room(const Request& request);
   void change(const std::vector<Slice>& slices, std::int64_t sign);
 
   const Problem& problem_;

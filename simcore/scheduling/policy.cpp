@@ -48,6 +48,9 @@ std::unique_ptr<Policy> make_policy(SchedulerState& state, Random& random) {
 
 bool StrictOrder::run(int depth) {
   if (state_.queue().empty()) return true;
+  // Where nothing can start, all that a walk could tell is whether it reaches its depth.
+  const bool cannot_run_out = depth == INT32_MAX || (!state_.has_caps() && std::ssize(state_.queue().lanes()) <= depth);
+  if (cannot_run_out && !state_.any_fits_now()) return true;
   open_ = all_;
   for (QueueWalk& walk = state_.walk(); !walk.done();) {
     if (depth-- == 0) return false;

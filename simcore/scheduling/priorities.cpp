@@ -83,7 +83,7 @@ void Priorities::advance(Seconds now) {
   for (std::size_t m = 0; m < usage_.size(); ++m) {
     usage_[m] = std::max(0.0, (usage_[m] + std::exchange(correction_[m], 0)) * kept + rate_[m] * accrued.value());
   }
-  factors_.clear();
+  factors_ = nullptr;
 }
 
 void Priorities::charge(JobIndex job, const Request& way, double sign, Seconds now) {
@@ -102,8 +102,8 @@ double Priorities::current(JobIndex job) {
   const QueuedJob& queued = problem_.jobs[job];
   double priority = spec_.age * std::clamp((calculated_ - queued.ready) / spec_.max_age, 0.0, 1.0);
   if (spec_.fair_share > 0) {
-    if (factors_.empty()) factors_ = tree_.factors(usage_);
-    priority += spec_.fair_share * factors_[payers_[problem_.lanes[queued.lane].owner].member];
+    if (factors_ == nullptr) factors_ = &tree_.factors(usage_);
+    priority += spec_.fair_share * (*factors_)[payers_[problem_.lanes[queued.lane].owner].member];
   }
   return std::floor(fixed_[queued.lane] + priority);
 }

@@ -64,7 +64,7 @@ class Priorities {
   std::vector<double> fixed_;  // by lane: tier, size, partition and QoS
   // By member: usage at `calculated_`; today's rate; and what that rate, run since then, gets wrong.
   std::vector<double> usage_, rate_, correction_;
-  std::vector<double> factors_;  // empty until someone asks
+  const std::vector<double>* factors_ = nullptr;  // until someone asks
 };
 
 }  // namespace rackcast

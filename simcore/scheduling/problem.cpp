@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <unordered_map>
+#include "hardware_db/support/large.hpp"
 
 namespace rackcast {
 namespace {
@@ -92,7 +93,7 @@ Problem ProblemBuilder::finish(const Trace& trace, const std::vector<std::uint32
   };
 
   std::unordered_map<std::uint64_t, std::uint32_t> lanes;
-  problem_.jobs.reserve(shape_of_job.size());
+  reserve_large(problem_.jobs, shape_of_job.size());
   for (JobIndex index = 0; index < shape_of_job.size(); ++index) {
     const Job& job = trace.jobs[index];
     const Lane lane{shape_of_job[index], by_owner ? owner_of(job) : 0};

@@ -48,10 +48,14 @@ struct Piece {
   [[nodiscard]] std::int64_t count_in(const Resources& room) const {
     if (!room.covers(size)) return 0;
     if (one_per_node) return 1;
+    // Many processors divide 32 bits several times faster than 64.
+    const auto times = [](std::int64_t whole, std::int64_t part) -> std::int64_t {
+      return whole <= UINT32_MAX ? static_cast<std::uint32_t>(whole) / static_cast<std::uint32_t>(part) : whole / part;
+    };
     std::int64_t count = INT32_MAX;
-    if (size.gpu > 0) count = room.gpu / size.gpu;
-    if (size.cpu > 0) count = std::min(count, room.cpu / size.cpu);
-    if (size.memory_mib > 0) count = std::min(count, room.memory_mib / size.memory_mib);
+    if (size.gpu > 0) count = times(room.gpu, size.gpu);
+    if (size.cpu > 0) count = std::min(count, times(room.cpu, size.cpu));
+    if (size.memory_mib > 0) count = std::min(count, times(room.memory_mib, size.memory_mib));
     return count;
   }
   auto operator<=>(const Piece&) const = default;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "hardware_db/support/large.hpp"
 #include "simcore/scheduling/job_run.hpp"
 
 namespace rackcast {
@@ -13,8 +14,10 @@ SchedulerState::SchedulerState(const Problem& problem, Execution& execution, Sec
       queue_(problem),
       priorities_(problem, priority_phase),
       caps_(problem),
-      walk_(queue_, priorities_),
-      outcomes_(problem.jobs.size()) {}
+      walk_(queue_, priorities_) {
+  reserve_large(outcomes_, problem.jobs.size());
+  outcomes_.resize(problem.jobs.size());
+}
 
 QueueWalk& SchedulerState::walk() {
   walk_.restart();
@@ -25,7 +28,13 @@ bool SchedulerState::fits_now(const Shape& shape) {
   return std::ranges::any_of(shape.ways, [&](const Request& way) { return fits_now(way); });
 }
 
+bool SchedulerState::any_fits_now() {
+  return std::ranges::any_of(queue_.lanes(),
+                             [&](std::uint32_t lane) { return fits_now(problem_.shapes[problem_.lanes[lane].shape]); });
+}
+
 bool SchedulerState::skip_if_capped(QueueWalk& walk) const {
+  if (caps_.empty()) return false;
   const JobIndex job = walk.job();
   Seconds longest(-1);
   for (const Request& way : problem_.shape_of(job).ways)

@@ -40,6 +40,9 @@ class SchedulerState {
   [[nodiscard]] bool fits_now(const Request& way) { return nodes_.room_for(way).total >= way.pieces; }
   /// Whether any way to run the job fits what is free, caps and reservations aside.
   [[nodiscard]] bool fits_now(const Shape& shape);
+  /// The same, of any waiting job.
+  [[nodiscard]] bool any_fits_now();
+  [[nodiscard]] bool has_caps() const { return !caps_.empty(); }
   [[nodiscard]] bool is_allowed(JobIndex job, const Request& way) const {
     return problem_.jobs[job].limit <= caps_.longest_allowed(job, way, now_);
   }

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "hardware_db/support/large.hpp"
 #include "hardware_db/support/text.hpp"
 #include "workloads/readers/csv_columns.hpp"
 #include "workloads/readers/formats.hpp"
@@ -282,7 +283,7 @@ void read_csv(const Source& source) {
                          layout.columns.complaint(), kSacctAdvice));
   }
   if (layout.delimiter == ';') source.cells.doubt_points();
-  out.trace().jobs.reserve(most_rows(source.text));
+  reserve_large(out.trace().jobs, most_rows(source.text));
 
   CsvRowReader reader(source, layout.columns);
   QuotedRow splitter(layout.delimiter);

@@ -6,6 +6,7 @@
 
 #include "hardware_db/support/files.hpp"
 #include "hardware_db/support/input_error.hpp"
+#include "hardware_db/support/large.hpp"
 
 namespace rackcast::readers {
 
@@ -19,7 +20,7 @@ std::string read_bytes(const std::filesystem::path& path) {
   std::string bytes;
   std::error_code no_size;
   if (const auto size = std::filesystem::file_size(path, no_size); !no_size)
-    bytes.reserve(std::min(size, kLargest) + kChunk);
+    reserve_large(bytes, std::min(size, kLargest) + kChunk);
   for (int count = 1; count > 0;) {
     const std::size_t held = bytes.size();
     if (held > kLargest) throw InputError(path.string(), "holds more than 8 GiB. Split it, and name all the parts.");

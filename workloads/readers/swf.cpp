@@ -1,7 +1,7 @@
 // The Standard Workload Format of the Parallel Workloads Archive: 18 numbers a line, with -1 for unknown.
 #include <array>
-#include <charconv>
 
+#include "hardware_db/support/large.hpp"
 #include "hardware_db/support/text.hpp"
 #include "workloads/readers/formats.hpp"
 #include "workloads/readers/rows.hpp"
@@ -36,23 +36,31 @@ struct Fields {
   std::size_t leading_numbers = 0;
 
   void read(std::string_view line) {
-    count = leading_numbers = 0;
     const char* at = std::to_address(line.begin());
     const char* end = std::to_address(line.end());
     const auto gap = [](char c) { return c == ' ' || c == '\t'; };
-    while (count < text.size()) {
+    std::size_t field = 0;
+    leading_numbers = text.size();
+    for (; field < text.size(); ++field) {
       while (at < end && gap(*at)) ++at;
-      if (at == end) return;
+      if (at == end) break;
       const char* first = at;
-      std::int64_t whole = 0;
-      const auto parsed = std::from_chars(at, end, whole);
-      for (at = parsed.ptr; at < end && !gap(*at);) ++at;
-      text[count] = {first, at};
-      const bool is_whole = parsed.ec == std::errc{} && at == parsed.ptr;
-      const auto number = is_whole ? std::optional(static_cast<double>(whole)) : to_number(text[count]);
-      if (number && leading_numbers == count) ++leading_numbers;
-      value[count++] = number.value_or(-1);
+      const bool negative = *at == '-';
+      const char* digits = at += negative ? 1 : 0;
+      std::uint64_t whole = 0;
+      for (; at < end && is_digit(*at); ++at) whole = 10 * whole + static_cast<std::uint64_t>(*at - '0');
+      if (at > digits && at - digits < 16 && (at == end || gap(*at))) {
+        value[field] = static_cast<double>(static_cast<std::int64_t>(negative ? 0 - whole : whole));
+      } else {
+        while (at < end && !gap(*at)) ++at;
+        const auto number = to_number({first, at});
+        if (!number) leading_numbers = std::min(leading_numbers, field);
+        value[field] = number.value_or(-1);
+      }
+      text[field] = {first, at};
     }
+    count = field;
+    leading_numbers = std::min(leading_numbers, count);
   }
 };
 
@@ -63,9 +71,25 @@ void read_header(std::string_view comment, Trace& trace) {
   if (trimmed(key) == "UnixStartTime" && value > 0 && value < 1e10) trace.origin = Seconds(value.value_or(0));
 }
 
-Job to_job(const Fields& fields, double processors, TraceBuilder& out) {
+/// Names are small numbers here, which are quicker to look up than their text.
+class NumberedLabels {
+ public:
+  Label of(const Fields& fields, Field field, TraceBuilder& out) {
+    const double number = fields.value[field];
+    const std::string_view text = fields.text[field];
+    if (number < 0) return 0;
+    auto& [seen, label] = recent_[static_cast<std::size_t>(std::min(number, 1e9)) % recent_.size()];
+    if (text != seen) label = out.label(seen = text);
+    return label;
+  }
+
+ private:
+  std::vector<std::pair<std::string_view, Label>> recent_{4096};
+};
+
+Job to_job(const Fields& fields, double processors, NumberedLabels& labels, TraceBuilder& out) {
   const auto& value = fields.value;
-  const auto label = [&](Field field) { return value[field] < 0 ? 0 : out.label(fields.text[field]); };
+  const auto label = [&](Field field) { return labels.of(fields, field, out); };
   Job job{.id = std::string(fields.text[kId]), .submit = Seconds(value[kSubmit]), .runtime = Seconds(value[kRuntime])};
   job.eligible = job.submit;
   job.time_limit = Seconds(value[kLimit]);
@@ -105,8 +129,9 @@ bool is_swf(const Source& source) {
 
 void read_swf(const Source& source) {
   TraceBuilder& out = source.out;
-  out.trace().jobs.reserve(most_rows(source.text));
+  reserve_large(out.trace().jobs, most_rows(source.text));
   const auto gpus = gpu_field(source);
+  NumberedLabels labels;
   Fields fields;
   for (Lines lines(source.text); lines.next();) {
     const std::string_view line = trimmed(lines.line());
@@ -127,7 +152,7 @@ void read_swf(const Source& source) {
     } else if (value[kSubmit] < 0 || processors <= 0) {
       out.skip(value[kSubmit] < 0 ? "no submit time" : "no processor count");
     } else {
-      Job job = to_job(fields, processors, out);
+      Job job = to_job(fields, processors, labels, out);
       if (gpus && value[*gpus] >= 0) job.gpus = static_cast<float>(value[*gpus]);
       if (!gpus && fields.count > kStandardFields) {
         out.note("fields after the 18th were not read. If one counts GPUs, name it as in --map gpus=19");

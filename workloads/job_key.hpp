@@ -1,0 +1,48 @@
+#pragma once
+
+#include <array>
+#include <bit>
+#include <unordered_map>
+
+#include "workloads/trace.hpp"
+
+namespace rackcast {
+
+/// All that a job asks for, but its time. A million jobs have a few thousand of these.
+struct JobKey {
+  std::array<std::uint32_t, 8> words;
+
+  explicit JobKey(const Job& job)
+      : words{bits(job.gpus), bits(job.cpus), bits(job.memory_mib), static_cast<std::uint32_t>(job.nodes.value_or(-1)),
+              job.job_class,  job.partition,  job.gpu_type,         job.qos} {}
+  bool operator==(const JobKey&) const = default;
+
+  struct Hash {
+    std::size_t operator()(const JobKey& key) const noexcept {
+      std::uint64_t hash = 0;
+      for (const std::uint32_t word : key.words) hash = (std::rotl(hash, 5) ^ word) * 0x9E3779B97F4A7C15U;
+      return hash;
+    }
+  };
+
+ private:
+  static std::uint32_t bits(const std::optional<float>& amount) {
+    return std::bit_cast<std::uint32_t>(amount.value_or(-1));
+  }
+};
+
+/// Calls `find` once for each key, and gives its answer for every job that has that key.
+template <typename Find>
+[[nodiscard]] std::vector<std::uint32_t> index_jobs(const Trace& trace, Find find) {
+  std::unordered_map<JobKey, std::uint32_t, JobKey::Hash> known;
+  std::vector<std::uint32_t> indices;
+  indices.reserve(trace.jobs.size());
+  for (const Job& job : trace.jobs) {
+    const auto [entry, added] = known.try_emplace(JobKey(job));
+    if (added) entry->second = find(job);
+    indices.push_back(entry->second);
+  }
+  return indices;
+}
+
+}  // namespace rackcast
