@@ -13,7 +13,10 @@ add_library(simcore STATIC
   planning/demand.cpp planning/plan.cpp planning/plan_reader.cpp planning/plan_writer.cpp
   planning/recommendation.cpp planning/replay_problem.cpp planning/report.cpp planning/result_json.cpp planning/scheduler_json.cpp
   planning/explain.cpp planning/profile_use.cpp planning/replay_cache.cpp planning/starter.cpp
-  planning/trace_replay.cpp
+  planning/study.cpp planning/search_json.cpp planning/sweep.cpp planning/trace_replay.cpp
+  planning/uncertainty.cpp planning/uncertainty_report.cpp planning/scenario.cpp
+  planning/search/design_space.cpp planning/search/explorer.cpp planning/search/optimize.cpp planning/search/picker.cpp
+  planning/search/search_report.cpp planning/search/sketch.cpp
   scheduling/backfill.cpp scheduling/bursting.cpp scheduling/caps.cpp scheduling/easy.cpp scheduling/fair_tree.cpp scheduling/job_queue.cpp
   scheduling/job_run.cpp scheduling/node_pool.cpp scheduling/policy.cpp scheduling/priorities.cpp scheduling/problem.cpp
   scheduling/replay.cpp scheduling/scheduler_state.cpp scheduling/slurm_policy.cpp

@@ -46,6 +46,12 @@ Scale time_scale(double longest_s) {
   return {kMinute.value(), QObject::tr("minutes")};
 }
 
+Scale money_scale(double highest, const std::string& currency) {
+  if (highest >= 1e9) return {1e9, QObject::tr("%1 billion").arg(qt(currency))};
+  if (highest >= 1e6) return {1e6, QObject::tr("%1 million").arg(qt(currency))};
+  return {1e3, QObject::tr("%1 thousand").arg(qt(currency))};
+}
+
 QValueAxis* add_value_axis(QChart* chart, Qt::Alignment side, const QString& title, double highest) {
   auto* axis = add_axis<QValueAxis>(chart, side, title);
   set_round_range(axis, highest);

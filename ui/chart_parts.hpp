@@ -35,6 +35,7 @@ struct Scale {
 };
 
 [[nodiscard]] Scale time_scale(double longest_s);
+[[nodiscard]] Scale money_scale(double highest, const std::string& currency);
 
 // These need the axes to be there. Black stands for the colour of text.
 void attach(QChart* chart, QAbstractSeries* series);

@@ -21,12 +21,6 @@
 namespace rackcast::ui {
 namespace {
 
-Scale money_scale(double highest, const std::string& currency) {
-  if (highest >= 1e9) return {1e9, QObject::tr("%1 billion").arg(qt(currency))};
-  if (highest >= 1e6) return {1e6, QObject::tr("%1 million").arg(qt(currency))};
-  return {1e3, QObject::tr("%1 thousand").arg(qt(currency))};
-}
-
 template <typename Figure>
 double highest_of(const Comparison& comparison, Figure figure) {
   double highest = 0;

@@ -30,6 +30,10 @@ namespace rackcast::ui {
 /// Replayed and recorded mean waits, side by side.
 [[nodiscard]] QChart* backtest_chart(const std::vector<BacktestRow>& rows, const std::string& title);
 
+/// The waits, or else the throughput, of the designs that a search found, against their cost.
+[[nodiscard]] QChart* front_chart(const Comparison& front, bool of_waits);
+[[nodiscard]] QChart* tornado_chart(const Uncertainty& uncertainty, const std::string& currency);
+
 /// Predicted against measured, by source.
 [[nodiscard]] QChart* accuracy_chart(const SeriesFit& fit);
 

@@ -38,7 +38,8 @@ void CommandRunner::start(const QStringList& arguments, const QByteArray& plan, 
 void CommandRunner::cancel() {
   if (!is_running()) return;
   process_->disconnect(this);
-  process_->kill();  // its simulations end with it
+  process_->terminate();  // its simulations end with it, and its Slurm jobs are cancelled
+  if (!process_->waitForFinished(3000)) process_->kill();
   process_->waitForFinished();
   let_go();
 }

@@ -26,9 +26,11 @@
 #include "ui/pages/money_page.hpp"
 #include "ui/pages/plan_text_page.hpp"
 #include "ui/pages/results_page.hpp"
+#include "ui/pages/search_page.hpp"
 #include "ui/pages/services_page.hpp"
 #include "ui/pages/site_page.hpp"
 #include "ui/pages/start_page.hpp"
+#include "ui/pages/sweep_page.hpp"
 #include "ui/pages/workload_form.hpp"
 #include "ui/pages/workload_page.hpp"
 #include "ui/settings.hpp"
@@ -45,6 +47,8 @@ MainWindow::MainWindow()
       workload_(new WorkloadPage(document_)),
       candidates_(new CandidatesPage(document_)),
       results_(new ResultsPage(document_)),
+      search_(new SearchPage(document_, results_->cache_folder())),
+      sweep_(new SweepPage(document_)),
       backtest_(new BacktestPage(document_)),
       text_(new PlanTextPage(document_)),
       calibration_(new CalibrationPage(document_)) {
@@ -82,7 +86,9 @@ void MainWindow::build_pages() {
                                                            {tr("Site"), new SitePage(document_)},
                                                            {tr("Money and cloud"), new MoneyPage(document_)},
                                                            {tr("Results"), results_},
+                                                           {tr("Find a design"), search_},
                                                            {tr("TOOLS"), nullptr},
+                                                           {tr("Sweep"), sweep_},
                                                            {tr("Catalogue"), new CatalogPage(document_)},
                                                            {tr("Will it fit?"), new EstimatorPage(document_)},
                                                            {tr("Calibration"), calibration_},
@@ -231,7 +237,8 @@ void MainWindow::build_menus() {
 }
 
 std::vector<CommandRunner*> MainWindow::runners() {
-  return {&results_->runner(), &results_->hybrid_runner(), &backtest_->runner(), &calibration_->runner()};
+  return {&results_->runner(), &results_->hybrid_runner(), &results_->draws_runner(), &search_->runner(),
+          &sweep_->runner(),   &backtest_->runner(),       &calibration_->runner()};
 }
 
 void MainWindow::show_page(QWidget* page) { navigation_->setCurrentRow(pages_->indexOf(page)); }

@@ -19,7 +19,9 @@ class CandidatesPage;
 class CommandRunner;
 class PlanTextPage;
 class ResultsPage;
+class SearchPage;
 class StartPage;
+class SweepPage;
 class WorkloadPage;
 
 class MainWindow : public QMainWindow {
@@ -78,6 +80,8 @@ class MainWindow : public QMainWindow {
   WorkloadPage* workload_;
   CandidatesPage* candidates_;
   ResultsPage* results_;
+  SearchPage* search_;
+  SweepPage* sweep_;
   BacktestPage* backtest_;
   PlanTextPage* text_;
   CalibrationPage* calibration_;

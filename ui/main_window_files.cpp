@@ -72,7 +72,7 @@ void MainWindow::open_traces(const std::vector<std::filesystem::path>& paths) {
     plan.workload.recorded_on.gpu.reset();
     plan.workload.job_class.reset();
     document_.open(plan);
-    show_page(workload_);
+    QTimer::singleShot(20, this, [this] { show_page(workload_); });  // in a turn of its own, to keep each one short
   });
 }
 

@@ -18,6 +18,7 @@ JobClass read_class(const JsonField& record, const JsonField& fitted) {
   job_class.speed_provenance = job_class.provenance = read_fact(record, "vram_gb").provenance;
   const auto evidence = record.find("fitted_to");
   for (const ClassTerm& term : class_terms()) {
+    if (term.value == &JobClass::speed_up_power) continue;  // only a plan doubts the catalogue
     job_class.*term.value = evidence && term.is_share()
                                 ? fitted.at("classes").at(job_class.id).at(term.key).number(0, 1)
                                 : read_fact(record, term.key).value();
@@ -55,6 +56,7 @@ const std::vector<ClassTerm>& class_terms() {
       {"fp32_share", &C::fp32_share, 0, 1, "Time in FP32"},
       {"fp64_share", &C::fp64_share, 0, 1, "Time in FP64"},
       {"memory_share", &C::memory_share, 0, 1, "Time in GPU memory"},
+      {"speed_up_power", &C::speed_up_power, 0.01, 100, "Speed-ups, to the power"},
       {"vram_gb", &C::vram_gb, 0, 10'000, "VRAM a GPU (GB)"},
       {"step_s", &C::step_s, 1e-5, 1e5, "Step (s)"},
       {"all_reduce_gb", &C::all_reduce_gb, 0, 1e4, "All-reduce a step (GB)"},
@@ -97,7 +99,8 @@ void JobClasses::apply(const ClassSpec& spec) {
     const auto value = spec.values.find(term.key);
     if (value == spec.values.end()) continue;
     job_class.*term.value = value->second;
-    Provenance& provenance = term.is_share() ? job_class.speed_provenance : job_class.provenance;
+    Provenance& provenance =
+        term.is_share() || term.value == &JobClass::speed_up_power ? job_class.speed_provenance : job_class.provenance;
     provenance = {"the plan, and the catalogue for what that leaves out", "", "plan"};
   }
   if (job_class.host_share() < -1e-9) {

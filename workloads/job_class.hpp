@@ -19,7 +19,8 @@ struct JobClass {
   double vram_gb = 0, step_s = 1, all_reduce_gb = 0, overlap = 0;
   double read_mbs = 0, dataset_tb = 0, dataset_passes = 1, checkpoint_gb = 0, checkpoint_minutes = 0,
          checkpoint_days = 0;
-  bool divisible = true;  ///< its work and memory can be dealt out over another number of GPUs
+  double speed_up_power = 1;  ///< the speed-up between any two GPUs is raised to it
+  bool divisible = true;      ///< its work and memory can be dealt out over another number of GPUs
 
   std::vector<std::string> benchmarks;      ///< of applications.csv, to which its shares are fitted
   std::string speed_model;                  ///< or else "training" or "inference", to which they are; or neither

@@ -79,6 +79,37 @@ void add_copies(Trace& trace, const std::vector<Block>& blocks, int copy, Second
 
 }  // namespace
 
+void redraw(Trace& trace, std::uint64_t seed) {
+  if (trace.jobs.empty()) return;
+  Random random(seed);
+  const std::vector<Block> blocks = blocks_of(trace);
+  const std::size_t before = trace.jobs.size();
+  std::vector<std::size_t> drawable;
+  std::vector<int> times(blocks.size());
+  for (std::size_t block = 0; block < blocks.size(); ++block) {
+    const bool holds_an_end = blocks[block].jobs.front() == 0 || blocks[block].jobs.back() == before - 1;
+    holds_an_end ? void(times[block] = 1) : drawable.push_back(block);
+  }
+  for (std::size_t left = drawable.size(); left > 0; --left) ++times[drawable[random.below(drawable.size())]];
+  const Seconds first = trace.jobs.front().submit;
+  const Seconds last = trace.jobs.back().submit;
+  for (int copy = 2; copy <= std::ranges::max(times); ++copy) {
+    std::vector<Block> again;
+    for (std::size_t block = 0; block < blocks.size(); ++block) {
+      if (times[block] >= copy) again.push_back(blocks[block]);
+    }
+    add_copies(trace, again, copy, first, last, random);
+  }
+  trace.rows += trace.jobs.size() - before;
+  std::vector<bool> dropped(trace.jobs.size());
+  for (std::size_t block = 0; block < blocks.size(); ++block) {
+    for (const std::size_t index : blocks[block].jobs) dropped[index] = times[block] == 0;
+  }
+  const Job* base = trace.jobs.data();
+  trace.skip_jobs("not drawn", [&](const Job& job) { return dropped[static_cast<std::size_t>(&job - base)]; });
+  trace.sort_by_submit();
+}
+
 void resample(Trace& trace, double factor, int seed) {
   if (factor == 1 || trace.jobs.empty()) return;
   if (factor * static_cast<double>(trace.jobs.size()) > kMostGeneratedJobs) {

@@ -9,4 +9,8 @@ namespace rackcast {
 /// A factor below 1 drops weeks of users. Throws InputError where the result would hold too many jobs.
 void resample(Trace& trace, double factor, int seed);
 
+/// Another year like this one: as many weeks of users as it has, drawn from them with replacement. A week that is drawn
+/// again goes to a new user, as in `resample`. Those with the first and the last job stay, which keeps the span.
+void redraw(Trace& trace, std::uint64_t seed);
+
 }  // namespace rackcast

@@ -13,6 +13,7 @@
 #include "simcore/planning/explain.hpp"
 #include "simcore/planning/money_report.hpp"
 #include "simcore/planning/trace_replay.hpp"
+#include "simcore/planning/uncertainty.hpp"
 #include "workloads/calendar.hpp"
 #include "workloads/trace_export.hpp"
 
@@ -22,16 +23,6 @@ namespace {
 Plan read_plan(const std::string& name, const Catalog& catalog) {
   if (name != "-") return load_plan(name, catalog);
   return parse_plan(decode_text(read_standard_input()), "the plan", {}, catalog);
-}
-
-Plan plan_to_compare(const Arguments& arguments, const Catalog& catalog) {
-  Plan plan = arguments.plan ? read_plan(*arguments.plan, catalog) : example_plan(catalog, arguments.example);
-  if (!plan.as_of) plan.as_of = today();
-  const std::string name = arguments.plan == "-" ? "the plan" : arguments.plan.value_or("the example");
-  if (plan.candidates.empty()) throw InputError(name + ": candidates", "there are none to compare. Add at least one.");
-  plan.workload.demand_factor = arguments.demand_factor.value_or(plan.workload.demand_factor);
-  plan.profiles.insert(plan.profiles.end(), arguments.profiles.begin(), arguments.profiles.end());
-  return plan;
 }
 
 /// As a list, since sources are too long for a table.
@@ -63,15 +54,6 @@ void add_variations(const Arguments& arguments, const Catalog& base, Plan& plan)
   }
 }
 
-void use_cache(const Arguments& arguments, Simulator& simulator) {
-  if (!arguments.cache) return;
-  std::error_code error;
-  std::filesystem::create_directories(*arguments.cache, error);
-  if (error)
-    throw InputError(*arguments.cache, "cannot be made a folder (" + error.message() + "). Give --cache another.");
-  simulator.cache = *arguments.cache;
-}
-
 void print_explanation(const Explanation& explanation) {
   print_list(explanation.inputs.title, {explanation.method, explanation.kinds});
   print_sourced("Inputs", explanation.inputs);
@@ -89,16 +71,6 @@ Plan plan_with_workload(const Arguments& arguments) {
   }
   apply_workload_flags(arguments, workload);
   return plan;
-}
-
-void refuse_to_overwrite_input(const Arguments& arguments, const Plan& plan) {
-  std::vector<std::filesystem::path> inputs = plan.workload.traces;
-  if (arguments.plan) inputs.emplace_back(*arguments.plan);
-  for (const auto& input : inputs) {
-    if (std::error_code absent; arguments.out && std::filesystem::equivalent(input, *arguments.out, absent)) {
-      throw InputError(*arguments.out, "this file is also an input, and would be lost. Write to another.");
-    }
-  }
 }
 
 void emit(const Arguments& arguments, std::string_view text) {
@@ -147,6 +119,11 @@ void print_comparison(const Comparison& comparison, bool details) {
     key.rows.push_back({fmt::format("[{}]", key.rows.size() + 1), candidate.name});
   print_table(key);
   print_keyed(comparison_table(comparison));
+  if (const auto& uncertainty = comparison.uncertainty) {
+    print_list("How sure", uncertainty->summary);
+    print_keyed(range_table(*uncertainty, comparison.currency));
+    print_table(tornado_table(*uncertainty, comparison.currency));
+  }
   for (const TextTable& table : before_and_after_tables(comparison)) print_keyed(table);
   print_keyed(cost_table(comparison));
   print_keyed(own_or_rent_table(comparison));
@@ -209,6 +186,40 @@ WorkloadProfile profile_of(const Arguments& arguments) {
 }
 
 }  // namespace
+
+Plan named_plan(const Arguments& arguments, const Catalog& catalog) {
+  Plan plan = arguments.plan ? read_plan(*arguments.plan, catalog) : example_plan(catalog, arguments.example);
+  plan.workload.demand_factor = arguments.demand_factor.value_or(plan.workload.demand_factor);
+  plan.profiles.insert(plan.profiles.end(), arguments.profiles.begin(), arguments.profiles.end());
+  return plan;
+}
+
+Plan plan_to_compare(const Arguments& arguments, const Catalog& catalog) {
+  Plan plan = named_plan(arguments, catalog);
+  if (!plan.as_of) plan.as_of = today();
+  const std::string name = arguments.plan == "-" ? "the plan" : arguments.plan.value_or("the example");
+  if (plan.candidates.empty()) throw InputError(name + ": candidates", "there are none to compare. Add at least one.");
+  return plan;
+}
+
+void use_cache(const Arguments& arguments, Simulator& simulator) {
+  if (!arguments.cache) return;
+  std::error_code error;
+  std::filesystem::create_directories(*arguments.cache, error);
+  if (error)
+    throw InputError(*arguments.cache, "cannot be made a folder (" + error.message() + "). Give --cache another.");
+  simulator.cache = *arguments.cache;
+}
+
+void refuse_to_overwrite_input(const Arguments& arguments, const Plan& plan) {
+  std::vector<std::filesystem::path> inputs = plan.workload.traces;
+  if (arguments.plan) inputs.emplace_back(*arguments.plan);
+  for (const auto& input : inputs) {
+    if (std::error_code absent; arguments.out && std::filesystem::equivalent(input, *arguments.out, absent)) {
+      throw InputError(*arguments.out, "this file is also an input, and would be lost. Write to another.");
+    }
+  }
+}
 
 void apply_workload_flags(const Arguments& arguments, WorkloadSpec& workload) {
   for (const std::string& entry : arguments.map) {
@@ -282,7 +293,11 @@ int run_compare(const Arguments& arguments) {
   const Trace trace = load_workload(plan.workload);
   ForkingSimulator simulator;
   use_cache(arguments, simulator);
-  const Comparison comparison = compare(plan, trace, catalog, simulator, [&](double share) { bar->show(share); });
+  const Progress progress = [&](double share) { bar->show(share); };
+  const double first_part = arguments.draws ? 0.03 : 1;
+  Comparison comparison = compare(plan, trace, catalog, simulator, stage(progress, 0, first_part));
+  if (arguments.draws)
+    add_uncertainty(comparison, *arguments.draws, plan, trace, catalog, simulator, stage(progress, first_part, 1));
   bar.reset();
   if (arguments.explain) {
     print_explanation(explain(comparison, chosen_candidate(arguments, plan), *arguments.explain));

@@ -6,6 +6,7 @@
 
 #include "simcore/calibration/calibrate.hpp"
 #include "simcore/planning/starter.hpp"
+#include "simcore/simulator.hpp"
 #include "workloads/readers/fields.hpp"
 
 namespace rackcast::cli {
@@ -50,9 +51,24 @@ struct Arguments {
   std::vector<std::string> variations;
   std::optional<std::string> cache, explain;
   bool preview = false;
+
+  std::optional<double> budget, max_kw;
+  std::optional<int> max_racks, max_designs, draws;
+  SearchSpec search;
+  std::vector<std::string> axes, sbatch_options;
+  std::string executor = "local";
+  std::optional<std::string> work_dir;
+  int retries = 2;
+  std::size_t part = 0;
 };
 
+/// The plan or the example that the arguments name.
+[[nodiscard]] Plan named_plan(const Arguments& arguments, const Catalog& catalog);
+/// The same with a date, and with at least one candidate.
+[[nodiscard]] Plan plan_to_compare(const Arguments& arguments, const Catalog& catalog);
 void apply_workload_flags(const Arguments& arguments, WorkloadSpec& workload);
+void use_cache(const Arguments& arguments, Simulator& simulator);
+void refuse_to_overwrite_input(const Arguments& arguments, const Plan& plan);
 
 // Each returns the exit status, or throws InputError.
 int run_start(const Arguments& arguments);
@@ -60,6 +76,9 @@ int run_inspect(const Arguments& arguments);
 int run_replay(const Arguments& arguments);
 int run_compare(const Arguments& arguments);
 int run_hybrid(const Arguments& arguments);
+int run_optimize(const Arguments& arguments);
+int run_sweep(const Arguments& arguments);
+int run_sweep_part(const Arguments& arguments);
 int run_catalog_show(const Arguments& arguments);
 int run_catalog_set(const Arguments& arguments);
 int run_catalog_unset(const Arguments& arguments);

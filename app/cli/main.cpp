@@ -8,6 +8,7 @@
 #include "resources/resources.hpp"
 #include "simcore/estimating/cases.hpp"
 #include "simcore/planning/explain.hpp"
+#include "simcore/planning/uncertainty.hpp"
 
 namespace rackcast::cli {
 namespace {
@@ -281,12 +282,90 @@ CLI::App* add_compare(CLI::App& app, Arguments& a) {
   command->add_option("--explain", a.explain, "Say where a figure comes from: " + listed(figure_keys(), "or"))
       ->excludes("--json")
       ->type_name("FIGURE");
+  command
+      ->add_option(
+          "--draws", a.draws,
+          fmt::format("Say how sure it is, from so many draws of jobs, speeds and prices; try {}", kUsualDraws))
+      ->check(between(5, 10'000))
+      ->excludes("--explain")
+      ->type_name("N");
   command->add_option("--candidate", a.candidate, "To vary or explain (default: the first)")->type_name("NAME");
   command->add_flag("--details", a.details,
                     "Add cash flows, racks, bills of materials and every assumption with its source");
   return command->footer(
       "Examples:\n  rackcast compare\n  rackcast example --out plan.json && rackcast compare plan.json --details\n"
       "  rackcast compare plan.json --vary gpu=B200 --vary nodes=6\n  rackcast compare plan.json --explain waits");
+}
+
+CLI::App* add_optimize(CLI::App& app, Arguments& a) {
+  CLI::App* command = app.add_subcommand("optimize", "Find the best designs for a budget, a room and a wait target");
+  add_plan_options(*command, a);
+  const auto number = [&](const char* group, const char* name, auto& value, const char* help, double least,
+                          double most) {
+    return command->add_option(name, value, help)->check(between(least, most))->type_name("N")->group(group);
+  };
+  const char* limits = "Limits, in place of the plan's";
+  number(limits, "--budget", a.budget, "For the purchase, in the plan's currency", 0, 1e15)->type_name("AMOUNT");
+  number(limits, "--wait-hours", a.search.wait_hours, "Within which 95% of jobs start", 0, 1e5);
+  number(limits, "--max-kw", a.max_kw, "Of nameplate power", 0.1, 1e7);
+  number(limits, "--max-racks", a.max_racks, "In the room", 1, 1e5);
+  number(limits, "--min-vram-gb", a.search.min_vram_gb, "Of each GPU to buy", 1, 1e4);
+  const char* choices = "What to choose from";
+  const auto list = [&](const char* name, auto& values, const char* help) {
+    command->add_option(name, values, help)->delimiter(',')->allow_extra_args(false)->type_name("A,B")->group(choices);
+  };
+  list("--gpus", a.search.gpus, "GPU models (default: current ones, and the candidates')");
+  list("--gpus-per-node", a.search.gpus_per_node, "Sizes of node");
+  list("--fabrics", a.search.fabrics, "Fabrics");
+  list("--tiers", a.search.tiers, "Storage tiers for jobs to work from");
+  list("--burst-after-hours", a.search.burst_after_hours, "Waits after which jobs go to the cloud");
+  number(choices, "--storage-tb", a.search.storage_tb, "Of that tier (default: as the first candidate, or as needed)",
+         0.1, 1e7);
+  number(choices, "--max-nodes", a.search.max_nodes, "To buy", 1, 20'000);
+  command->add_flag_callback("--no-mixes", [&a] { a.search.mixes = false; }, "Only one kind of node")->group(choices);
+  command->add_flag_callback(
+             "--no-burst", [&a] { a.search.burst = false; }, "Nothing in the cloud")
+      ->excludes("--burst-after-hours")
+      ->group(choices);
+  number("Options", "--effort", a.search.effort, "Replays to spend (default: 40 to 600, by the trace's size)", 10, 1e6);
+  number("Options", "--max-designs", a.max_designs, "To report (default: 30)", 2, 1000);
+  command->add_option("--out", a.out, "Write a plan that has the designs as its candidates")->type_name("FILE.json");
+  return command->footer(
+      "With --cache, a search that was stopped goes on from where it was.\n\nExamples:\n"
+      "  rackcast optimize plan.json --budget 1500000 --wait-hours 4 --out designs.json\n"
+      "  rackcast optimize plan.json --max-kw 40 --gpus H200-SXM,B200 --no-burst");
+}
+
+void add_sweep(CLI::App& app, Arguments& a, Commands& commands) {
+  CLI::App* command = app.add_subcommand("sweep", "Compare at every combination of some values, into CSV");
+  add_plan_options(*command, a);
+  command->add_option("--set", a.axes, "A field of the plan and its values, A,B or FROM..TO[:STEP]; may be repeated")
+      ->required()
+      ->allow_extra_args(false)
+      ->type_name("FIELD=VALUES");
+  command->add_option("--out", a.out, "Write here in place of standard output")->type_name("FILE.csv");
+  command->add_option("--work-dir", a.work_dir, "Keep the parts that are done here, and run only the rest")
+      ->type_name("DIR");
+  command->add_option("--executor", a.executor, "Where to run (default: local)")
+      ->check(CLI::IsMember({"local", "slurm"}).description(""))
+      ->type_name("local|slurm");
+  command
+      ->add_option("--sbatch", a.sbatch_options,
+                   "An option for sbatch, as in --sbatch=--partition=short; may be repeated")
+      ->allow_extra_args(false)
+      ->type_name("OPTION");
+  command->add_option("--retries", a.retries, "Of a Slurm task that fails")
+      ->check(between(0, 100))
+      ->capture_default_str()
+      ->type_name("N");
+  command->footer(
+      "Examples:\n  rackcast sweep plan.json --set 'candidates[0].nodes[0].count=2..8' --set years=3,5 --out "
+      "sweep.csv\n"
+      "  rackcast sweep plan.json --set workload.growth=0..0.4:0.01 --executor slurm --work-dir /scratch/sweep");
+  CLI::App* part = app.add_subcommand("sweep-part", "One task of a sweep on Slurm")->group("");
+  part->add_option("DIR", a.work_dir)->required();
+  part->add_option("PART", a.part)->required();
+  commands.insert(commands.end(), {{command, run_sweep}, {part, run_sweep_part}});
 }
 
 CLI::App* add_subject(CLI::App& estimate, Subject subject, Arguments& a) {
@@ -420,11 +499,10 @@ int run(int argc, char** argv) {
   app.require_subcommand(0, 1);
   app.get_formatter()->column_width(32);
   Arguments arguments;
-  Commands commands{{add_start(app, arguments), run_start},
-                    {add_inspect(app, arguments), run_inspect},
-                    {add_replay(app, arguments), run_replay},
-                    {add_compare(app, arguments), run_compare},
-                    {add_hybrid(app, arguments), run_hybrid}};
+  Commands commands{{add_start(app, arguments), run_start},       {add_inspect(app, arguments), run_inspect},
+                    {add_replay(app, arguments), run_replay},     {add_compare(app, arguments), run_compare},
+                    {add_optimize(app, arguments), run_optimize}, {add_hybrid(app, arguments), run_hybrid}};
+  add_sweep(app, arguments, commands);
   add_catalog(app, arguments, commands);
   CLI::App& estimate =
       *app.add_subcommand("estimate", "Will a language model fit, and how fast will it train or serve?")

@@ -62,7 +62,7 @@ std::string printable(std::string_view text) {
 }
 
 std::string in_quotes(std::string_view text) {
-  std::size_t length = 60;
+  std::size_t length = 100;
   if (text.size() <= length) return '"' + printable(text) + '"';
   while (length > 0 && (static_cast<unsigned char>(text[length]) & 0xc0U) == 0x80U) --length;
   return '"' + printable(text.substr(0, length)) + "...\"";

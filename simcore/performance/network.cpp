@@ -32,8 +32,8 @@ int Tier::packed_crossing(int ring) const {
   return std::min({on_a_block, ring - on_a_block, std::max(0, members - block)});
 }
 
-Seconds FormulaFlows::ring_step(std::size_t /*network*/, const RingStep& step) {
-  const Tier& tier = step.between_nodes ? network_.nodes : network_.gpus;
+Seconds FormulaFlows::ring_step(std::size_t network, const RingStep& step) {
+  const Tier& tier = step.between_nodes ? networks_[network].nodes : networks_[network].gpus;
   if (step.crossing == 0) return tier.latency + step.chunk / tier.rate;
   return tier.latency + tier.uplink_latency + step.chunk / std::min(tier.rate, tier.uplink_rate / step.crossing);
 }

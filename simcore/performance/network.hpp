@@ -54,13 +54,14 @@ class Flows {
 /// Latency plus size over rate. It is what the engine's flows come to, and quick enough to fit constants with.
 class FormulaFlows : public Flows {
  public:
-  explicit FormulaFlows(const Network& network) : network_(network) {}
+  explicit FormulaFlows(const Network& network) : networks_{network} {}
+  explicit FormulaFlows(std::vector<Network> networks) : networks_(std::move(networks)) {}
 
-  [[nodiscard]] const Network& network(std::size_t /*index*/) const override { return network_; }
+  [[nodiscard]] const Network& network(std::size_t index) const override { return networks_.at(index); }
   [[nodiscard]] Seconds ring_step(std::size_t network, const RingStep& step) override;
 
  private:
-  Network network_;
+  std::vector<Network> networks_;
 };
 
 /// What joins one node to the others.

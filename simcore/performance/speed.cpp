@@ -20,7 +20,8 @@ double SpeedModel::slowdown(const JobClass& job_class, const Gpu& gpu, double sh
   const auto [tensor, fp32, fp64, memory] = part_slowdowns(gpu);
   const double on_gpu = job_class.tensor_share * tensor + job_class.fp32_share * fp32 + job_class.fp64_share * fp64 +
                         job_class.memory_share * memory;
-  return job_class.host_share() + on_gpu / share;
+  const double slowdown = job_class.host_share() + on_gpu / share;
+  return job_class.speed_up_power == 1 ? slowdown : std::pow(slowdown, job_class.speed_up_power);
 }
 
 StepTime SpeedModel::step(const JobClass& job_class, const Layout& layout, Flows& flows) const {

@@ -29,6 +29,9 @@ struct Trial {
 /// The jobs that would have no way to run in that problem.
 [[nodiscard]] std::size_t stranded_jobs(const Trial& trial, const std::vector<int>& free_gpus, Flows& flows);
 
+/// Each node group, kept full with the part of the mix that it can run, as far as the storage can feed them all.
+[[nodiscard]] double capacity_in_recorded_gpu_hours(const Trial& trial, const Problem& problem);
+
 [[nodiscard]] Simulated summarise(const Trial& trial, const Problem& problem, std::vector<Outcome> outcomes,
                                   Seconds lost_on_uplinks);
 

@@ -69,37 +69,6 @@ void add_waits(const Trace& trace, const Problem& problem, const std::vector<Out
   }
 }
 
-/// Each node group, kept full with the part of the mix that it can run, as far as the storage can feed them all.
-double capacity_in_recorded_gpu_hours(const Trial& trial, const Problem& problem) {
-  const SharedStorage storage = platform_of(trial).storage;
-  double gpus = 0;
-  BytesPerSecond demand;
-  auto node = problem.nodes.begin();
-  for (std::uint32_t group = 0; group < trial.cluster.groups.size(); ++group) {
-    double usable = 0;
-    for (const auto end = node + trial.cluster.groups[group].spec.count; node != end; ++node)
-      usable += node->gpus() * problem.config.availability;
-    Seconds recorded;
-    Seconds here;
-    double bytes = 0;
-    for (std::size_t index = 0; index < problem.shapes.size(); ++index) {
-      const JobKind& kind = trial.demand.kinds[index];
-      for (const Request& way : problem.shapes[index].ways) {
-        if (way.group != group) continue;
-        recorded += kind.gpus * kind.runtime;
-        here += way.total.gpus() * way.time_scale * kind.runtime;
-        bytes +=
-            way.storage.weight * storage.streams[way.storage.stream].value() * way.time_scale * kind.runtime.value();
-      }
-    }
-    if (here == Seconds{}) continue;
-
-    gpus += usable * (recorded / here);
-    demand += BytesPerSecond(usable * bytes / here.value());
-  }
-  return gpus * (kYear / kHour) / std::max(1.0, demand / storage.capacity);
-}
-
 /// The time, from the start, for which at least one job has waited.
 class QueueClock {
  public:
@@ -206,6 +175,36 @@ double move_burst_data(const Trial& trial, const Problem& problem, std::vector<O
 double share_of(double used, double capacity) { return capacity > 0 ? used / capacity : 0; }
 
 }  // namespace
+
+double capacity_in_recorded_gpu_hours(const Trial& trial, const Problem& problem) {
+  const SharedStorage storage = platform_of(trial).storage;
+  double gpus = 0;
+  BytesPerSecond demand;
+  auto node = problem.nodes.begin();
+  for (std::uint32_t group = 0; group < trial.cluster.groups.size(); ++group) {
+    double usable = 0;
+    for (const auto end = node + trial.cluster.groups[group].spec.count; node != end; ++node)
+      usable += node->gpus() * problem.config.availability;
+    Seconds recorded;
+    Seconds here;
+    double bytes = 0;
+    for (std::size_t index = 0; index < problem.shapes.size(); ++index) {
+      const JobKind& kind = trial.demand.kinds[index];
+      for (const Request& way : problem.shapes[index].ways) {
+        if (way.group != group) continue;
+        recorded += kind.gpus * kind.runtime;
+        here += way.total.gpus() * way.time_scale * kind.runtime;
+        bytes +=
+            way.storage.weight * storage.streams[way.storage.stream].value() * way.time_scale * kind.runtime.value();
+      }
+    }
+    if (here == Seconds{}) continue;
+
+    gpus += usable * (recorded / here);
+    demand += BytesPerSecond(usable * bytes / here.value());
+  }
+  return gpus * (kYear / kHour) / std::max(1.0, demand / storage.capacity);
+}
 
 Simulated summarise(const Trial& trial, const Problem& problem, std::vector<Outcome> outcomes,
                     Seconds lost_on_uplinks) {

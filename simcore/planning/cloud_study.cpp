@@ -98,7 +98,9 @@ CloudYear measure_cloud_year(const Demand& demand, const std::vector<Baseline>& 
   return year;
 }
 
-std::vector<RentYear> CloudStudy::job_rents(const Horizon& horizon) const {
+void CloudStudy::add_year(CloudYear next, const Horizon& horizon) {
+  years.push_back(std::move(next));
+  if (std::ssize(years) < horizon.count()) return;
   std::vector<RentYear> rents(years.size());
   for (std::size_t year = 0; year < years.size(); ++year)
     rents[year].on_demand = years[year].cores * horizon.length(static_cast<int>(year) + 1);
@@ -111,7 +113,7 @@ std::vector<RentYear> CloudStudy::job_rents(const Horizon& horizon) const {
       rents[year] = {rents[year].on_demand + mix[year].on_demand, rents[year].spot + mix[year].spot,
                      rents[year].committed + mix[year].committed};
   }
-  return rents;
+  job_rents = std::move(rents);
 }
 
 }  // namespace rackcast

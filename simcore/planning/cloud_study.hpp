@@ -24,8 +24,9 @@ struct CloudStudy {
   std::vector<CloudYear> years;
   std::vector<RentedService> services;
 
-  /// For the jobs, in each year.
-  [[nodiscard]] std::vector<RentYear> job_rents(const Horizon& horizon) const;
+  std::vector<RentYear> job_rents;  ///< by year, once all the years are there
+
+  void add_year(CloudYear next, const Horizon& horizon);
 };
 
 }  // namespace rackcast

@@ -24,16 +24,19 @@ Task simulation_of(const Trial& trial, const std::optional<std::filesystem::path
 
 class Forecast {
  public:
-  Forecast(Pricing& pricing, const SchedulerSpec& scheduler, const std::vector<Service>& services, Simulator& simulator)
-      : forecasts_(pricing.plan.candidates.size()),
+  Forecast(Pricing& pricing, const SchedulerSpec& scheduler, const std::vector<Service>& services, Simulator& simulator,
+           const std::vector<CandidateForecast*>& forecasts)
+      : forecasts_(forecasts),
         pricing_(pricing),
         plan_(pricing.plan),
         scheduler_(scheduler),
         services_(services),
-        simulator_(simulator) {}
+        simulator_(simulator) {
+    plain_scheduler_.config.policy = PolicyKind::kEasy;
+    plain_scheduler_.config.priority.age = plain_scheduler_.config.priority.fair_share = 0;
+  }
 
-  std::vector<CandidateForecast> run(const Demand& today, const Progress& progress) && {
-    const int count = pricing_.horizon.count();
+  void run(const Demand& today, int count, const Progress& progress) {
     const double stages = plan_.workload.growth == 0 ? 1 : count;
     for (int year = 1; year <= count; ++year) {
       const double factor = std::pow(1 + plan_.workload.growth, year - 1);
@@ -49,7 +52,6 @@ class Forecast {
       demand.baselines = find_baselines(demand, pricing_.clouds.front().market, pricing_.catalog, simulator_);
       add_year(year, demand, factor, part);
     }
-    return std::move(forecasts_);
   }
 
  private:
@@ -57,53 +59,60 @@ class Forecast {
     const Catalog& catalog = pricing_.catalog;
     const bool new_demand = year == 1 || factor != 1;
     for (CloudStudy& cloud : pricing_.clouds) {
+      if (std::ssize(cloud.years) >= year) continue;
       if (!new_demand) {
-        cloud.years.push_back(cloud.years.back());
+        cloud.add_year(cloud.years.back(), pricing_.horizon);
       } else if (&cloud == &pricing_.clouds.front()) {
-        cloud.years.push_back(measure_cloud_year(demand, demand.baselines, cloud.market, catalog.rules));
+        cloud.add_year(measure_cloud_year(demand, demand.baselines, cloud.market, catalog.rules), pricing_.horizon);
       } else {
-        cloud.years.push_back(measure_cloud_year(demand, find_baselines(demand, cloud.market, catalog, simulator_),
-                                                 cloud.market, catalog.rules));
+        cloud.add_year(measure_cloud_year(demand, find_baselines(demand, cloud.market, catalog, simulator_),
+                                          cloud.market, catalog.rules),
+                       pricing_.horizon);
       }
     }
     std::vector<Task> tasks;
-    std::vector<std::size_t> simulated;
-    for (std::size_t index = 0; index < forecasts_.size(); ++index) {
-      const Candidate& candidate = plan_.candidates[index];
-      auto& history = forecasts_[index].years;
+    std::vector<CandidateForecast*> simulated;
+    for (CandidateForecast* forecast : forecasts_) {
+      const Candidate& candidate = forecast->candidate;
+      auto& history = forecast->years;
+      if (std::ssize(history) >= year) continue;
       CandidateYear next{resolve_cluster(candidate.cluster, pricing_.hardware, year),
                          history.empty() ? Simulated{} : history.back().simulated, factor, kYear / demand.span};
       const bool changed = new_demand || next.cluster.gpus() != history.back().cluster.gpus();
       history.push_back(std::move(next));
-      if (!changed || forecasts_[index].error) continue;
-      simulated.push_back(index);
-      tasks.push_back(simulation_of({candidate, history.back().cluster, demand, scheduler_, catalog, services_,
+      if (!changed || forecast->error) continue;
+      simulated.push_back(forecast);
+      // Once a cluster is full, what bursts is what it cannot do, whoever waits.
+      const bool waits_cost = candidate.burst && history.front().simulated.offered_load * factor < 0.9;
+      const SchedulerSpec& scheduler = forecast->costs_only && year > 1 && !waits_cost ? plain_scheduler_ : scheduler_;
+      tasks.push_back(simulation_of({candidate, history.back().cluster, demand, scheduler, catalog, services_,
                                      plan_.failures, pricing_.clouds.front().market, pricing_.site.internet},
                                     simulator_.cache));
     }
     if (tasks.empty()) return;
     const std::vector<TaskResult> results = simulator_.run(tasks, progress);
     for (std::size_t task = 0; task < tasks.size(); ++task) {
-      forecasts_[simulated[task]].error = results[task].error;
+      simulated[task]->error = results[task].error;
       if (!results[task].error)
-        forecasts_[simulated[task]].years.back().simulated = from_json_text<Simulated>(results[task].bytes);
+        simulated[task]->years.back().simulated = from_json_text<Simulated>(results[task].bytes);
     }
   }
 
-  std::vector<CandidateForecast> forecasts_;
+  const std::vector<CandidateForecast*>& forecasts_;
   Pricing& pricing_;
   const Plan& plan_;
   const SchedulerSpec& scheduler_;
+  SchedulerSpec plain_scheduler_ = scheduler_;
   const std::vector<Service>& services_;
   Simulator& simulator_;
 };
 
 }  // namespace
 
-std::vector<CandidateForecast> forecast_years(Pricing& pricing, const Demand& today, const SchedulerSpec& scheduler,
-                                              const std::vector<Service>& services, Simulator& simulator,
-                                              const Progress& progress) {
-  return Forecast(pricing, scheduler, services, simulator).run(today, progress);
+void forecast_years(Pricing& pricing, const Demand& today, const SchedulerSpec& scheduler,
+                    const std::vector<Service>& services, Simulator& simulator,
+                    const std::vector<CandidateForecast*>& forecasts, int last_year, const Progress& progress) {
+  Forecast(pricing, scheduler, services, simulator, forecasts).run(today, last_year, progress);
 }
 
 }  // namespace rackcast

@@ -126,6 +126,31 @@ struct Candidate {
   bool operator==(const Candidate&) const = default;
 };
 
+/// What `optimize` may choose from, and what it must meet beside the budget and the room. An empty list means the
+/// usual.
+struct SearchSpec {
+  std::optional<double> wait_hours;  ///< within which 95% of jobs start, at today's demand
+  std::optional<double> min_vram_gb;
+  std::vector<std::string> gpus, fabrics, tiers;
+  std::vector<int> gpus_per_node;
+  std::vector<double> burst_after_hours;
+  std::optional<int> max_nodes;  ///< to buy
+  std::optional<double> storage_tb;
+  bool mixes = true, burst = true;
+  std::optional<int> effort;  ///< in replays
+  int max_designs = 30;
+
+  bool operator==(const SearchSpec&) const = default;
+};
+
+/// How far off each input may be: one draw in ten is higher than this, and one in ten is as much lower.
+struct UncertaintySpec {
+  double speed_ups = 0.3, hardware_prices = 0.15, cloud_prices = 0.25, growth = 0.1, tariff = 0.25;
+  int seed = 1;
+
+  bool operator==(const UncertaintySpec&) const = default;
+};
+
 struct Plan {
   std::string name;
   std::optional<std::string> currency;
@@ -145,6 +170,8 @@ struct Plan {
   std::optional<KeptPrices> prices;
   std::vector<std::filesystem::path> profiles;  ///< for the candidates' hardware; as seen from the working directory
   Minimums minimums;                            ///< that a delivered node must meet
+  SearchSpec search;
+  UncertaintySpec uncertainty;
 
   bool operator==(const Plan&) const = default;
 };
@@ -166,6 +193,8 @@ inline constexpr const char* kDefaultRecordedGpu = "A100-SXM-80";
 
 /// Holds only what the plan states. Paths are written relative to `folder`, or in full where that is empty.
 [[nodiscard]] std::string to_json_text(const Plan& plan, const std::filesystem::path& folder);
+/// As it stands in a plan.
+[[nodiscard]] std::string candidate_text(const Candidate& candidate);
 /// Call `keep_prices` first.
 void save_plan(const Plan& plan, const std::filesystem::path& file);
 

@@ -8,6 +8,7 @@
 #include "simcore/planning/plan.hpp"
 #include "simcore/planning/prices.hpp"
 #include "simcore/planning/scheduler_json.hpp"
+#include "simcore/planning/search_json.hpp"
 #include "simcore/planning/services_json.hpp"
 #include "workloads/calendar.hpp"
 #include "workloads/job_class.hpp"
@@ -181,6 +182,8 @@ class PlanReader {
     if (const auto cloud = root.find("cloud")) plan.cloud = read_cloud(*cloud);
     plan.services = read_services(root, folder_);
     if (const auto failures = root.find("failures")) plan.failures = read_failures(*failures);
+    if (const auto search = root.find("search")) plan.search = read_search(*search, catalog_);
+    if (const auto uncertainty = root.find("uncertainty")) plan.uncertainty = read_uncertainty(*uncertainty);
     const JobClasses classes = JobClasses::with(plan.workload.classes);
     for (const JsonField& entry : root.list("candidates")) {
       Candidate candidate = read_candidate(entry, plan.candidates.size(), classes);
@@ -348,8 +351,9 @@ Plan parse_plan(std::string_view text, const std::string& file, const std::files
                     ? fmt::format("{} is from a newer Rackcast. Upgrade to open it.", in_quotes(format.text()))
                     : fmt::format("{} is not a plan. A plan has \"{}\" here.", in_quotes(format.text()), kPlanFormat));
   }
-  root.allow({"format", "name", "currency", "years", "budget", "as_of", "site", "workload", "today", "scheduler",
-              "cloud", "services", "failures", "candidates", "finance", "catalog", "prices", "profile", "minimums"});
+  root.allow({"format",   "name",    "currency",  "years",   "budget",   "as_of",    "site",
+              "workload", "today",   "scheduler", "cloud",   "services", "failures", "candidates",
+              "finance",  "catalog", "prices",    "profile", "minimums", "search",   "uncertainty"});
   Plan plan{.catalog = read_entries(root, "catalog"), .profiles = read_paths(root, "profile", folder)};
   if (const auto minimums = root.find("minimums")) plan.minimums = read_minimums(*minimums);
   if (const auto prices = root.find("prices")) plan.prices = read_kept_prices(*prices);

@@ -3,6 +3,7 @@
 #include "simcore/planning/plan.hpp"
 #include "simcore/planning/prices.hpp"
 #include "simcore/planning/scheduler_json.hpp"
+#include "simcore/planning/search_json.hpp"
 #include "simcore/planning/services_json.hpp"
 
 namespace rackcast {
@@ -194,6 +195,10 @@ Json write_candidate(const Candidate& c) {
 
 }  // namespace
 
+std::string candidate_text(const Candidate& candidate) {
+  return write_candidate(candidate).dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
 std::string to_json_text(const Plan& plan, const std::filesystem::path& folder) {
   return JsonWriter()
              .put("format", std::string(kPlanFormat))
@@ -212,6 +217,8 @@ std::string to_json_text(const Plan& plan, const std::filesystem::path& folder) 
                        [&](const ServiceSpec& service) { return write_service(service, folder); })
              .put("failures", plan.failures ? write_failures(*plan.failures) : Json())
              .put_each("candidates", plan.candidates, write_candidate)
+             .put("search", write_search(plan.search))
+             .put("uncertainty", write_uncertainty(plan.uncertainty))
              .put("profile", write_paths(plan.profiles, folder))
              .put("minimums", plan.minimums)
              .put_each("catalog", plan.catalog, write_entry)

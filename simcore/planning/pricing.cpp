@@ -137,7 +137,7 @@ class CandidatePricer {
       storage_per_month +=
           storage.spec.tb * (archive ? market.archive_per_tb_month : market.storage_per_tb_month).value();
     }
-    const std::vector<RentYear> rents = cloud.job_rents(horizon_);
+    const std::vector<RentYear>& rents = cloud.job_rents;
     const double staff = p_.plan.cloud.staff_fte.value_or(rules_.cloud_staff_share.value() *
                                                           staff_for(purchase_.cluster.gpus(), p_.plan.finance, rules_));
     CashFlow flow(horizon_);
@@ -190,7 +190,7 @@ class CandidatePricer {
     double used = 0;
     double recorded = 0;
     double job_rents = 0;
-    const std::vector<RentYear> rents = p_.clouds.front().job_rents(horizon_);
+    const std::vector<RentYear>& rents = p_.clouds.front().job_rents;
     for (int year = 1; year <= horizon_.count(); ++year) {
       const Simulated& replay = in(year).simulated;
       available += in(year).cluster.gpus() * kHours * service(year) * p_.plan.scheduler.config.availability;

@@ -79,6 +79,13 @@ struct YearResult {
   Money cost, cloud_cost;
 };
 
+/// What `optimize` adds to a candidate.
+struct Found {
+  std::string design;         ///< JSON, as a plan holds a candidate
+  std::string binding_limit;  ///< "budget", "room power", "racks", "wait target", "demand", "job size" or "none"
+  std::string binding;        ///< the same in a sentence
+};
+
 /// What it has of `Simulated` is of year 1.
 struct CandidateResult : Simulated {
   std::string name;
@@ -107,6 +114,7 @@ struct CandidateResult : Simulated {
   std::vector<BillLine> bill_of_materials, later_purchases;
   std::vector<std::string> violations, warnings;
   std::vector<Assumption> assumptions;
+  std::optional<Found> found;
 };
 
 /// The work for which one kind of instance is the cheapest.
@@ -137,6 +145,53 @@ struct CalibrationEffect {
   std::vector<Headline> before;  ///< each candidate with the catalogue alone; empty where no value applies
 };
 
+/// A limit with which no design is found, and the nearest with which one is.
+struct Relaxation {
+  std::string limit;  ///< its key in the plan
+  double from = 0, to = 0;
+  std::string design;  ///< its name. Where several name one design, they are needed together
+};
+
+struct SearchReport {
+  std::size_t designs = 0;                    ///< that were considered
+  std::size_t possible = 0;                   ///< of those, the ones that no bound rules out
+  std::size_t simulated = 0;                  ///< of those, at today's demand at least
+  std::size_t on_front = 0;                   ///< which may be more than are reported
+  std::optional<std::size_t> cheapest, best;  ///< among the candidates
+  std::vector<Relaxation> relaxations;
+};
+
+struct Band {
+  double p10 = 0, p50 = 0, p90 = 0;
+};
+
+struct CandidateRange {
+  std::string name;
+  Band mean_wait, p95_wait;  ///< in seconds
+  Band tco, cloud_cost;
+  double chance_best = 0;
+  double chance_ruled_out = 0;  ///< that it is overloaded, breaks a limit or cannot run a job
+};
+
+/// One input alone at its P10 and at its P90.
+struct Swing {
+  std::string input, low, high;  ///< in words
+  double lead_low = 0, lead_high = 0;
+  std::string best_low, best_high;
+};
+
+struct Uncertainty {
+  int draws = 0;
+  std::vector<std::string> summary;
+  std::string choice, runner_up;  ///< candidates, or `kRenting`; the latter is empty where there is no other way
+  double lead = 0;                ///< what the choice saves against the runner-up
+  double chance_renting = 0;      ///< that it is best
+  std::vector<CandidateRange> candidates;
+  std::vector<Swing> tornado;  ///< the widest first
+};
+
+inline constexpr const char* kRenting = "Renting";
+
 struct Comparison {
   std::string name, currency;
   double years = 0;
@@ -156,6 +211,8 @@ struct Comparison {
   std::vector<std::string> ignored_settings;
   std::vector<std::string> warnings;
   std::optional<CalibrationEffect> calibration;  ///< where the plan names a profile
+  std::optional<SearchReport> search;
+  std::optional<Uncertainty> uncertainty;
 };
 
 /// Simulated beside recorded, for one size band or month. Waits are means, and only of jobs that have both.
@@ -198,10 +255,16 @@ struct ReplayResult {
   std::vector<std::string> ignored_settings, unrelated_settings, warnings;
 };
 
+/// Cells as CSV holds them: a row for each point and candidate.
+struct SweepTable {
+  std::vector<std::string> columns;
+  std::vector<std::vector<std::string>> rows;
+};
+
 inline constexpr const char* kResultFormat = "rackcast-result/1";
 
-/// For `Simulated`, `Comparison`, `ReplayResult`, `Audit`, `Acceptance`, and the results of hybrid.hpp, estimate.hpp
-/// and refit.hpp.
+/// For `Simulated`, `Comparison`, `ReplayResult`, `SweepTable`, `Audit`, `Acceptance`, and the results of hybrid.hpp,
+/// estimate.hpp and refit.hpp.
 template <typename Result>
 [[nodiscard]] std::string to_json_text(const Result& result);
 /// Throws std::exception for text that `to_json_text` did not write.

@@ -75,6 +75,11 @@ static void to_json(Json& json, const CandidateResult& candidate) {
   if (candidate.error) return;
   to_json(json, static_cast<const Simulated&>(candidate));
   write_costs(json, candidate);
+  if (const auto& found = candidate.found) {
+    json["binding_limit"] = found->binding_limit;
+    json["binding"] = found->binding;
+    json["design"] = Json::parse(found->design);
+  }
 }
 
 static void from_json(const Json& json, CandidateResult& candidate) {
@@ -82,6 +87,9 @@ static void from_json(const Json& json, CandidateResult& candidate) {
   if (candidate.error) return;
   from_json(json, static_cast<Simulated&>(candidate));
   read_costs(json, candidate);
+  if (json.contains("design"))
+    candidate.found = {json.at("design").dump(), json.at("binding_limit").get<std::string>(),
+                       json.at("binding").get<std::string>()};
 }
 
 RACKCAST_JSON(ValueChange, kind, id, field, name, unit, before, after, low, high, provenance)
@@ -89,9 +97,16 @@ RACKCAST_JSON(Headline, name, failed, wait_s, utilization, capacity_reference_gp
 RACKCAST_JSON(CalibrationEffect, values, recorded_values, before)
 RACKCAST_JSON(AcceptanceLine, file, subject, check, required, found, result)
 RACKCAST_JSON(Acceptance, gpu, verdict, summary, lines)
+RACKCAST_JSON(Relaxation, limit, from, to, design)
+RACKCAST_JSON(SearchReport, designs, possible, simulated, on_front, cheapest, best, relaxations)
+RACKCAST_JSON(Band, p10, p50, p90)
+RACKCAST_JSON(CandidateRange, name, mean_wait, p95_wait, tco, cloud_cost, chance_best, chance_ruled_out)
+RACKCAST_JSON(Swing, input, low, high, lead_low, lead_high, best_low, best_high)
+RACKCAST_JSON(Uncertainty, draws, summary, choice, runner_up, lead, chance_renting, candidates, tornado)
+RACKCAST_JSON(SweepTable, columns, rows)
 RACKCAST_JSON(Comparison, name, currency, years, discount_rate, pue, policy, reference_gpu, recommendation, candidates,
               workload, cloud_provider, cloud_region, cloud_time_factor, data_move_hours, cloud_instances,
-              cloud_services, calibration, assumptions, ignored_settings, warnings)
+              cloud_services, calibration, search, uncertainty, assumptions, ignored_settings, warnings)
 RACKCAST_JSON(BacktestRow, name, jobs, wait_s, observed_wait_s, utilization, observed_utilization)
 RACKCAST_JSON(AvailabilityFit, availability, unexplained_idle_share, first_half_observed_wait_s, first_half_wait_s,
               second_half_observed_wait_s, second_half_wait_s, second_half_unfitted_wait_s)
@@ -125,6 +140,7 @@ std::string to_json_text(const Result& result) {
   if constexpr (std::is_same_v<Result, HybridCurve>) format = "rackcast-hybrid/1";
   if constexpr (std::is_same_v<Result, Refit>) format = "rackcast-refit/1";
   if constexpr (std::is_same_v<Result, Acceptance>) format = "rackcast-acceptance/1";
+  if constexpr (std::is_same_v<Result, SweepTable>) format = "rackcast-sweep/1";
   Json json{{"format", format}, {"version", version()}};
   to_json(json, result);
   return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
@@ -139,6 +155,7 @@ template std::string to_json_text(const Simulated&);
 template std::string to_json_text(const Comparison&);
 template std::string to_json_text(const ReplayResult&);
 template std::string to_json_text(const Audit&);
+template std::string to_json_text(const SweepTable&);
 template std::string to_json_text(const TrainingEstimate&);
 template std::string to_json_text(const InferenceEstimate&);
 template std::string to_json_text(const CasesReport&);
@@ -155,5 +172,6 @@ template Simulated from_json_text(std::string_view);
 template Comparison from_json_text(std::string_view);
 template ReplayResult from_json_text(std::string_view);
 template Audit from_json_text(std::string_view);
+template SweepTable from_json_text(std::string_view);
 
 }  // namespace rackcast

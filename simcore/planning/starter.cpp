@@ -61,8 +61,8 @@ std::vector<Candidate> designs_for(const Plan& plan, const Need& need, const Cat
     Money price;
   };
   std::vector<Option> options;
-  for (const JsonField& id : JsonField::parse(resource("catalog/shortlist.json"), "shortlist.json").list("gpus")) {
-    const Gpu& gpu = catalog.gpus.at(id.text());
+  for (const std::string& id : current_gpus()) {
+    const Gpu& gpu = catalog.gpus.at(id);
     const double to_carry = need.mean_gpus * slowdown_on(gpu, need, catalog) / kComfortableLoad;
     // A job that one GPU's memory does not hold takes several, where its class allows.
     const double spread = std::ceil(std::max(1.0, need.job_class.vram_gb / gpu.vram_gb.value()));
@@ -116,6 +116,13 @@ CloudSpec cloud_for(const Plan& plan, const Need& need, bool data_stays, const C
 }
 
 }  // namespace
+
+std::vector<std::string> current_gpus() {
+  const auto ids = JsonField::parse(resource("catalog/shortlist.json"), "shortlist.json").list("gpus");
+  std::vector<std::string> gpus(ids.size());
+  std::ranges::transform(ids, gpus.begin(), &JsonField::text);
+  return gpus;
+}
 
 Plan first_plan(const Answers& answers, const Catalog& catalog) {
   Plan plan{.name = "Buy or rent?",

@@ -22,6 +22,9 @@ struct Answers {
   int largest_job = 1;
 };
 
+/// The data-centre GPUs that are worth a look today.
+[[nodiscard]] std::vector<std::string> current_gpus();
+
 /// With a trace it has no candidates yet, since those need its audit. Throws InputError.
 [[nodiscard]] Plan first_plan(const Answers& answers, const Catalog& catalog);
 

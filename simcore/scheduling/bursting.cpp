@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace rackcast {
 namespace {
@@ -25,8 +26,12 @@ bool BurstBudget::take(JobIndex job, Seconds now) {
     month_end_ = (std::floor(now / kMonth + 1e-9) + 1) * kMonth;
     spent_ = 0;
     refunds_ = {};
+    has_eased_ = true;
   }
-  for (; !refunds_.empty() && refunds_.top().first <= now; refunds_.pop()) spent_ -= refunds_.top().second;
+  for (; !refunds_.empty() && refunds_.top().first <= now; refunds_.pop()) {
+    spent_ -= refunds_.top().second;
+    has_eased_ = true;
+  }
   const QueuedJob& queued = problem_.jobs[job];
   const double booked = cost_of(problem_, job, queued.limit);
   if (spent_ + booked > *cap * (1 + 1e-12)) return false;
@@ -35,6 +40,8 @@ bool BurstBudget::take(JobIndex job, Seconds now) {
                    booked - cost_of(problem_, job, queued.runtime));
   return true;
 }
+
+bool BurstBudget::eased(Seconds now) { return std::exchange(has_eased_, false) || now >= next_relief(); }
 
 Seconds BurstBudget::next_relief() const {
   return refunds_.empty() ? month_end_ : std::min(month_end_, refunds_.top().first);

@@ -21,7 +21,11 @@ class BurstBudget {
   /// When more may be left than at the last refusal: as a job ends early, or with a new month.
   [[nodiscard]] Seconds next_relief() const;
 
+  /// Whether anything has come back since this was last asked.
+  bool eased(Seconds now);
+
  private:
+  bool has_eased_ = false;
   using Refund = std::pair<Seconds, double>;
 
   const Problem& problem_;

@@ -63,6 +63,7 @@ Priorities::Priorities(const Problem& problem, Seconds phase)
   }
   const Resources capacity = problem.capacity();
   for (const Lane& lane : problem.lanes) {
+    members_.push_back(payers_[lane.owner].member);
     fixed_.push_back(of_owner[lane.owner] +
                      spec_.job_size * size_factor(problem, problem.shapes[lane.shape], capacity));
   }
@@ -103,7 +104,7 @@ double Priorities::current(JobIndex job) {
   double priority = spec_.age * std::clamp((calculated_ - queued.ready) / spec_.max_age, 0.0, 1.0);
   if (spec_.fair_share > 0) {
     if (factors_ == nullptr) factors_ = &tree_.factors(usage_);
-    priority += spec_.fair_share * (*factors_)[payers_[problem_.lanes[queued.lane].owner].member];
+    priority += spec_.fair_share * (*factors_)[members_[queued.lane]];
   }
   return std::floor(fixed_[queued.lane] + priority);
 }

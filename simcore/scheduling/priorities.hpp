@@ -60,8 +60,9 @@ class Priorities {
   Ticks ticks_;
   Seconds calculated_;
   FairTree tree_;
-  std::vector<Payer> payers_;  // by owner
-  std::vector<double> fixed_;  // by lane: tier, size, partition and QoS
+  std::vector<Payer> payers_;         // by owner
+  std::vector<std::size_t> members_;  // by lane
+  std::vector<double> fixed_;         // by lane: tier, size, partition and QoS
   // By member: usage at `calculated_`; today's rate; and what that rate, run since then, gets wrong.
   std::vector<double> usage_, rate_, correction_;
   const std::vector<double>* factors_ = nullptr;  // until someone asks

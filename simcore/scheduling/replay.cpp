@@ -76,7 +76,9 @@ class EventLoop {
   /// Returns whether any job left.
   bool send_overdue() {
     bool left = false;
-    for (const JobIndex job : std::exchange(refused_, {})) left |= offer_to_cloud(job);
+    if (budget_.eased(state_.now())) {
+      for (const JobIndex job : std::exchange(refused_, {})) left |= offer_to_cloud(job);
+    }
     for (; next_overdue() <= state_.now(); ++oldest_) left |= offer_to_cloud(oldest_);
     return left;
   }

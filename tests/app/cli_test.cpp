@@ -1,45 +1,12 @@
-#include <fcntl.h>
-#include <spawn.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
 #include <nlohmann/json.hpp>
 
 #include "hardware_db/support/files.hpp"
-#include "tests/support/helpers.hpp"
+#include "tests/app/program.hpp"
 #include "workloads/readers/fields.hpp"
 
 namespace rackcast::test {
-namespace {
 
 using nlohmann::json;
-
-struct Finished {
-  int status = -1;
-  std::string out, err;
-};
-
-Finished rackcast(std::vector<std::string> arguments) {
-  const Folder folder;
-  const auto out = folder.write("out", "");
-  const auto err = folder.write("err", "");
-  arguments.insert(arguments.begin(), RACKCAST_PROGRAM);
-  std::vector<char*> argv;
-  std::ranges::transform(arguments, std::back_inserter(argv), [](std::string& argument) { return argument.data(); });
-  argv.push_back(nullptr);
-  posix_spawn_file_actions_t files{};
-  posix_spawn_file_actions_init(&files);
-  posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, out.c_str(), O_WRONLY, 0);
-  posix_spawn_file_actions_addopen(&files, STDERR_FILENO, err.c_str(), O_WRONLY, 0);
-  pid_t child = 0;
-  REQUIRE(posix_spawn(&child, argv[0], &files, nullptr, argv.data(), environ) == 0);
-  posix_spawn_file_actions_destroy(&files);
-  int status = 0;
-  waitpid(child, &status, 0);
-  return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, read_file(out), read_file(err)};
-}
-
-}  // namespace
 
 TEST_CASE("a probe's file calibrates an estimate, and acceptance sets the exit status") {
   const Folder folder;
@@ -178,6 +145,40 @@ TEST_CASE("a name cannot steer the terminal") {
   const Folder folder;
   CHECK_THAT(rackcast({"inspect", folder.write("jobs.csv", "submit,runtime,gpus,account\n0,1,1,\x1b[2Jlab\n")}).out,
              Contains("?[2Jlab") && !Contains("\x1b"));
+}
+
+TEST_CASE("optimize writes a plan whose comparison gives its figures, and says so where nothing is feasible") {
+  const Folder folder;
+  const std::string plan = folder.path() / "designs.json";
+  const json found = json::parse(rackcast({"optimize", "--example", "small-firm", "--budget", "80000", "--wait-hours",
+                                           "5", "--out", plan, "--json"})
+                                     .out);
+  const json compared = json::parse(rackcast({"compare", plan, "--json"}).out);
+  REQUIRE(found["candidates"].size() > 1);
+  for (std::size_t index = 0; index < found["candidates"].size(); ++index) {
+    for (const char* key : {"name", "tco", "wait_s", "by_year"})
+      CHECK(found["candidates"][index][key] == compared["candidates"][index][key]);
+  }
+  CHECK(rackcast({"optimize", "--example", "small-firm", "--out", plan}).status == 2);
+  CHECK_THAT(rackcast({"optimize", "--example", "small-firm", "--budget", "10"}).out, Contains("raise the budget"));
+  CHECK_THAT(rackcast({"optimize", "--gpus", "H100"}).err, Contains("H100-SXM"));
+}
+
+TEST_CASE("a sweep in a work folder runs only what is missing, and refuses another sweep's folder") {
+  const Folder folder;
+  const std::vector<std::string> sweep{"sweep", "--example", "small-firm", "--set", "years=2..4"};
+  const auto with = [&](std::vector<std::string> more) {
+    more.insert(more.begin(), sweep.begin(), sweep.end());
+    return rackcast(more);
+  };
+  const std::string plain = with({}).out;
+  CHECK(with({"--work-dir", folder.path()}).out == plain);
+  const auto written = std::filesystem::last_write_time(folder.path() / "sweep-part-0.json");
+  std::filesystem::remove(folder.path() / "sweep-part-1.json");
+  CHECK(with({"--work-dir", folder.path()}).out == plain);
+  CHECK(std::filesystem::last_write_time(folder.path() / "sweep-part-0.json") == written);
+  CHECK_THAT(with({"--work-dir", folder.path(), "--set", "budget=1"}).err, Contains("holds a sweep of another plan"));
+  CHECK_THAT(with({"--executor", "slurm"}).err, Contains("--work-dir"));
 }
 
 }  // namespace rackcast::test

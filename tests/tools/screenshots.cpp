@@ -25,12 +25,26 @@ class Camera : Driver {
       go_to(page);
       take(page);
     }
+    go_to("Find a design");
+    click("Search");
+    take("Search");
     go_to("Will it fit?");
     go_to_tab("Accuracy");
     for (const char* chart : {"training", "inference", "collectives"}) take_chart(chart);
   }
 
   void take_all() {
+    window.open_example("small-firm");
+    (void)results();
+    for (const auto& [page, tab, button] : {std::tuple{"Results", "How sure?", "Work out the ranges"},
+                                            {"Results", "Own or burst", "Vary its nodes"},
+                                            {"Find a design", "", "Search"},
+                                            {"Sweep", "", "Sweep"}}) {
+      go_to(page);
+      if (*tab != '\0') go_to_tab(tab);
+      click(button);
+      wait_for_answers();
+    }
     for (const auto& [look, name] : {std::pair{ui::Appearance::kLight, "light "}, {ui::Appearance::kDark, "dark "}}) {
       ui::apply_theme(look);
       tour([this, prefix = name](const QString& page) { take(prefix + page); });

@@ -5,6 +5,7 @@
 
 #include "simcore/calibration/calibration_report.hpp"
 #include "simcore/planning/money_report.hpp"
+#include "simcore/planning/uncertainty.hpp"
 #include "ui/charts.hpp"
 #include "ui/theme.hpp"
 #include "ui/widgets/chart_view.hpp"
@@ -49,6 +50,8 @@ void summary_tab(const ResultView& view) {
   reasons.resize(reasons.size() - caveat.size());
   view.column->addWidget(make_label(as_lines(reasons), Tone::kCard));
   view.column->addWidget(make_label(as_lines(caveat), Tone::kWarning));
+  if (comparison.uncertainty)
+    view.column->addWidget(make_label(as_lines(comparison.uncertainty->summary), Tone::kCard));
   view.add(comparison_table(comparison), false);
   view.column->addWidget(make_label(QObject::tr("Click any number to see where it comes from."), Tone::kQuiet));
   std::vector<std::string> notes = candidate_notes(comparison);
@@ -56,6 +59,18 @@ void summary_tab(const ResultView& view) {
   view.column->addWidget(make_label(as_lines(notes, "•  "), Tone::kWarning));
   for (const TextTable& table : before_and_after_tables(comparison)) view.add(table);
   for (const TextTable& table : service_tables(comparison)) view.add(table);
+}
+
+void uncertainty_tab(const ResultView& view) {
+  const auto& uncertainty = view.comparison.uncertainty;
+  if (!uncertainty) return;
+  QLabel* summary = make_label(as_lines(uncertainty->summary), Tone::kCard);
+  summary->setObjectName("uncertainty_summary");
+  view.column->addWidget(summary);
+  view.add(range_table(*uncertainty, view.comparison.currency));
+  if (!uncertainty->runner_up.empty() && !uncertainty->tornado.empty())
+    view.add({tornado_chart(*uncertainty, view.comparison.currency)});
+  view.add(tornado_table(*uncertainty, view.comparison.currency));
 }
 
 void waits_tab(const ResultView& view) {

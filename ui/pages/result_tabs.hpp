@@ -23,9 +23,10 @@ struct ResultView {
   void add(const std::vector<QChart*>& charts) const;
 };
 
-using ResultTab = void (*)(const ResultView&);
+using ResultTab = std::function<void(const ResultView&)>;
 
 void summary_tab(const ResultView& view);
+void uncertainty_tab(const ResultView& view);
 void waits_tab(const ResultView& view);
 void use_tab(const ResultView& view);
 void costs_tab(const ResultView& view);

@@ -8,6 +8,7 @@
 #include <QVBoxLayout>
 
 #include "simcore/planning/explain.hpp"
+#include "simcore/planning/uncertainty.hpp"
 #include "ui/pages/hybrid_tab.hpp"
 #include "ui/theme.hpp"
 #include "ui/widgets/plan_form.hpp"
@@ -17,6 +18,7 @@ namespace rackcast::ui {
 
 ResultsPage::ResultsPage(PlanDocument& document)
     : document_(document),
+      draws_(kUsualDraws),
       status_(make_label({}, Tone::kWarning)),
       error_(make_label({}, Tone::kError)),
       tabs_(new QTabWidget),
@@ -28,6 +30,7 @@ ResultsPage::ResultsPage(PlanDocument& document)
   tabs_->setDocumentMode(true);
   tabs_->setAccessibleName(tr("Results"));
   add_tab(tr("Summary"), summary_tab);
+  add_draws_tab();
   add_tab(tr("Waits"), waits_tab);
   add_tab(tr("Use"), use_tab);
   add_tab(tr("Costs"), costs_tab);
@@ -58,7 +61,7 @@ ResultsPage::ResultsPage(PlanDocument& document)
           [this] { std::ranges::for_each(update_tabs_, &std::function<void()>::operator()); });
   connect(&runner_, &CommandRunner::running_changed, this, &ResultsPage::update_status);
   connect(&runner_, &CommandRunner::failed, this, [this](const QString& message) { show_text(error_, message); });
-  connect(&runner_, &CommandRunner::answered, this, &ResultsPage::take);
+  connect(&runner_, &CommandRunner::answered, this, [this](const std::string& json) { take(json, running_plan_); });
   follow_document();
 }
 
@@ -68,18 +71,19 @@ void ResultsPage::follow_document() {
   connect(&pause_, &QTimer::timeout, this, [this] {
     const Plan& plan = document_.plan();
     if (is_fresh()) runner_.cancel();  // an edit was taken back
-    const bool in_hand = is_fresh() || (runner_.is_running() && running_plan_ == plan);
+    const bool in_hand = is_fresh() || draws_runner_.is_running() || (runner_.is_running() && running_plan_ == plan);
     if (!in_hand && document_.problem().isEmpty() && !plan.candidates.empty() && missing_files(plan).empty()) run();
   });
   connect(&document_, &PlanDocument::changed, this, [this] {
     prices_before_ = document_.plan().prices;
     if (follows_edits_ && was_run_) pause_.start();
     if (is_fresh()) show_text(error_, {});
+    if (drawn_plan_ != document_.plan()) draws_runner_.cancel();
     update_status();
   });
   // Saving writes the prices into the plan, and those are the ones that the results had.
   connect(&document_, &PlanDocument::saved, this, [this] {
-    for (Plan* plan : {&shown_plan_, &running_plan_}) {
+    for (Plan* plan : {&shown_plan_, &running_plan_, &drawn_plan_}) {
       if (plan->prices == prices_before_) plan->prices = document_.plan().prices;
     }
     prices_before_ = document_.plan().prices;
@@ -87,6 +91,7 @@ void ResultsPage::follow_document() {
   });
   connect(&document_, &PlanDocument::opened, this, [this] {
     cancel();
+    draws_runner_.cancel();
     was_run_ = false;
     comparison_.reset();
     chosen_->clear();
@@ -97,7 +102,7 @@ void ResultsPage::follow_document() {
   });
 }
 
-void ResultsPage::add_tab(const QString& title, ResultTab build) {
+void ResultsPage::add_tab(const QString& title, const ResultTab& build) {
   QScrollArea* area = make_scroll_area();
   tabs_->addTab(area, title);
   update_tabs_.push_back(when_shown(area, [this, area, build] {
@@ -110,6 +115,39 @@ void ResultsPage::add_tab(const QString& title, ResultTab build) {
            }});
     column->addStretch();
   }));
+}
+
+void ResultsPage::add_draws_tab() {
+  const auto draw = [this] {
+    cancel();
+    show_text(error_, {});
+    drawn_plan_ = document_.plan();
+    QStringList arguments{"compare", "-", "--json", "--progress", "--draws=" + QString::number(draws_)};
+    if (cache_.isValid()) arguments << "--cache=" + cache_.path();
+    draws_runner_.start(arguments, document_.text());
+  };
+  add_tab(tr("How sure?"), [this, draw](const ResultView& view) {
+    uncertainty_tab(view);
+    PlanForm form(document_, view.column);
+    const auto spread = [&](double UncertaintySpec::* member, double most) {
+      return form.number(at(&Plan::uncertainty, member), {0, most});
+    };
+    form.section(
+        tr("How far off may the inputs be?"),
+        tr("Each draw resamples the jobs and varies these inputs, alike for every candidate. 0.25 means that one "
+           "draw in ten is over 25% higher, and one in ten as much lower. Each draw takes as long as a comparison."));
+    form.row(tr("Speed-ups"), spread(&UncertaintySpec::speed_ups, 1));
+    form.row(tr("Hardware prices"), spread(&UncertaintySpec::hardware_prices, 1));
+    form.row(tr("Cloud prices"), spread(&UncertaintySpec::cloud_prices, 1));
+    form.row(tr("Electricity prices"), spread(&UncertaintySpec::tariff, 1));
+    form.row(tr("Growth, added to its rate"), spread(&UncertaintySpec::growth, 0.5));
+    form.row(tr("Draws"), form.number(outside(draws_), {5, 10'000}));
+    form.add(primary_button(tr("Work out the ranges"), draw));
+  });
+  connect(&document_, &PlanDocument::restructured, this, update_tabs_.back());
+  connect(&draws_runner_, &CommandRunner::running_changed, this, &ResultsPage::update_status);
+  connect(&draws_runner_, &CommandRunner::failed, this, [this](const QString& message) { show_text(error_, message); });
+  connect(&draws_runner_, &CommandRunner::answered, this, [this](const std::string& json) { take(json, drawn_plan_); });
 }
 
 CommandRunner& ResultsPage::hybrid_runner() { return hybrid_->runner(); }
@@ -136,9 +174,9 @@ void ResultsPage::cancel() {
   update_status();
 }
 
-void ResultsPage::take(const std::string& json) {
+void ResultsPage::take(const std::string& json, const Plan& plan) {
   const Comparison& comparison = comparison_.emplace(from_json_text<Comparison>(json));
-  shown_plan_ = running_plan_;
+  shown_plan_ = plan;
   const QString before = chosen_->currentText();
   const QSignalBlocker quiet(chosen_);
   chosen_->clear();
@@ -160,6 +198,8 @@ void ResultsPage::update_status() {
     status = runner_.is_running()
                  ? tr("Replaying the workload on each candidate…")
                  : tr("There are no results yet. Choose Compare to replay the workload on each candidate.");
+  } else if (draws_runner_.is_running()) {
+    status = tr("Working out the ranges…");
   } else if (!is_fresh()) {
     const bool coming = document_.problem().isEmpty() && (runner_.is_running() || pause_.isActive());
     status = coming ? tr("The plan has changed since these results. They are being brought up to date…")

@@ -31,6 +31,7 @@ class ResultsPage : public QWidget {
   void set_follows_edits(bool on);
   [[nodiscard]] CommandRunner& runner() { return runner_; }
   [[nodiscard]] CommandRunner& hybrid_runner();
+  [[nodiscard]] CommandRunner& draws_runner() { return draws_runner_; }
   [[nodiscard]] const std::optional<Comparison>& comparison() const { return comparison_; }
   /// Whether the comparison is of the plan as it now stands.
   [[nodiscard]] bool is_fresh() const { return comparison_ && shown_plan_ == document_.plan(); }
@@ -40,20 +41,22 @@ class ResultsPage : public QWidget {
   void compared();
 
  private:
-  void add_tab(const QString& title, ResultTab build);
+  void add_tab(const QString& title, const ResultTab& build);
   void follow_document();
-  void take(const std::string& json);
+  void add_draws_tab();
+  void take(const std::string& json, const Plan& plan);
   void update_status();
   void show_explanation(std::size_t candidate, const std::string& figure, const QString& label);
 
   PlanDocument& document_;
   QTemporaryDir cache_;  // outlives the runs that write to it
-  CommandRunner runner_;
+  CommandRunner runner_, draws_runner_;
   QTimer pause_;
   bool follows_edits_ = true;
   bool was_run_ = false;
   std::optional<Comparison> comparison_;
-  Plan running_plan_, shown_plan_;
+  Plan running_plan_, shown_plan_, drawn_plan_;
+  int draws_;
   std::optional<KeptPrices> prices_before_;  // the next save
   std::vector<std::function<void()>> update_tabs_;
   QLabel* status_;

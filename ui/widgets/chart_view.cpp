@@ -45,6 +45,10 @@ std::pair<QBarCategoryAxis*, QAbstractAxis*> bar_axes(const QChart* chart) {
   return {qobject_cast<QBarCategoryAxis*>(axis_of(chart, Qt::Vertical)), axis_of(chart, Qt::Horizontal)};
 }
 
+QString name_of(const QXYSeries& series, qsizetype point) {
+  return series.property(kPointNames).toStringList().value(point, plain(series.name()));
+}
+
 QString reading(const QString& title, double value) {
   return title + ": " +
          (std::abs(value) < 1000 ? QLocale().toString(value, 'g', 3) : QLocale().toString(value, 'f', 0));
@@ -157,9 +161,9 @@ std::string ChartView::csv() const {
                      '\n';
   for (QAbstractSeries* series : chart()->series()) {
     if (const auto* line = qobject_cast<QXYSeries*>(series)) {
-      for (const QPointF& point : line->points())
-        text += cell(plain(line->name())) + ',' + number(value_on(across, point.x())) + ',' +
-                number(value_on(up, point.y())) + '\n';
+      for (int point = 0; point < line->count(); ++point)
+        text += cell(name_of(*line, point)) + ',' + number(value_on(across, line->at(point).x())) + ',' +
+                number(value_on(up, line->at(point).y())) + '\n';
     } else if (const auto* bars = qobject_cast<QAbstractBarSeries*>(series); bars != nullptr && names != nullptr) {
       const QStringList full_names = names->property("names").toStringList();  // the axis may show them cut short
       for (const QBarSet* set : bars->barSets()) {
@@ -200,27 +204,37 @@ void ChartView::save(const QString& path) {
   write_file(path.toStdString(), bytes.data().toStdString());
 }
 
-QString ChartView::describe(const QPoint& point) const {
+ChartView::Mark ChartView::mark_near(const QPoint& point) const {
   const QPointF at = chart()->mapFromScene(mapToScene(point));
   double nearest = 24;  // pixels
-  QString text;
+  Mark mark;
   for (QAbstractSeries* series : chart()->series()) {
     const auto* line = qobject_cast<QXYSeries*>(series);
     if (line == nullptr || !chart()->plotArea().contains(at)) continue;
     QList<QPointF> points = line->points();
     // A straight line has no points of its own between its ends.
     if (const QLineF whole(points.value(0), points.value(1));
-        points.size() == 2 && whole.dx() != 0 && series->type() == QAbstractSeries::SeriesTypeLine)
+        points.size() == 2 && !series->property(kPointNames).isValid() && whole.dx() != 0 &&
+        series->type() == QAbstractSeries::SeriesTypeLine)
       points.append(
           whole.pointAt(std::clamp((chart()->mapToValue(at, series).x() - whole.x1()) / whole.dx(), 0.0, 1.0)));
-    for (const QPointF& value : points) {
-      const double distance = QLineF(at, chart()->mapToPosition(value, series)).length();
+    for (qsizetype index = 0; index < points.size(); ++index) {
+      const double distance = QLineF(at, chart()->mapToPosition(points[index], series)).length();
       if (distance >= nearest) continue;
       nearest = distance;
-      text = plain(line->name());
-      for (const auto& [side, plotted] : {std::pair{Qt::Horizontal, value.x()}, {Qt::Vertical, value.y()}})
-        text += '\n' + reading(title_of(axis_of(chart(), side)), value_on(axis_of(chart(), side), plotted));
+      mark = {line, index, points[index]};
     }
+  }
+  return mark;
+}
+
+QString ChartView::describe(const QPoint& point) const {
+  const auto [series, index, value] = mark_near(point);
+  if (series == nullptr) return {};
+  QString text = name_of(*series, std::min<qsizetype>(index, series->count() - 1));
+  for (const auto& [side, plotted] : {std::pair{Qt::Horizontal, value.x()}, {Qt::Vertical, value.y()}}) {
+    const QAbstractAxis* axis = axis_of(chart(), side);
+    if (!title_of(axis).isEmpty()) text += '\n' + reading(title_of(axis), value_on(axis, plotted));
   }
   return text.trimmed();
 }
@@ -266,6 +280,10 @@ void ChartView::mouseReleaseEvent(QMouseEvent* event) {
   if (event->button() != Qt::LeftButton) return;  // the right one would zoom out without bound
   QChartView::mouseReleaseEvent(event);
   zoom(1);
+  const Mark mark = mark_near(event->pos());
+  const QVariant chosen =
+      mark.series == nullptr ? QVariant() : mark.series->property(kPointIndices).toList().value(mark.index);
+  if (chosen.isValid()) Q_EMIT mark_chosen(chosen.toUInt());
 }
 
 void ChartView::mouseDoubleClickEvent(QMouseEvent* /*event*/) { zoom(1e-9); }

@@ -6,6 +6,7 @@
 
 class QGridLayout;
 class QToolButton;
+class QXYSeries;
 
 namespace rackcast::ui {
 
@@ -14,6 +15,9 @@ inline constexpr const char* kLogarithmic =
     "logarithmic";  ///< of an axis that plots powers of ten; it holds its title for data
 inline constexpr const char* kZoomable = "zoomable";  ///< of a chart, along its horizontal axis
 inline constexpr const char* kInk = "ink";            ///< of a series that takes the colour of text
+
+inline constexpr const char* kPointNames = "point_names";      ///< of a series whose points each have their own
+inline constexpr const char* kPointIndices = "point_indices";  ///< of a series whose points can be chosen
 
 /// A chart with tooltips, export, and zoom, which follows the theme.
 class ChartView : public QChartView {
@@ -30,6 +34,9 @@ class ChartView : public QChartView {
   /// A graphics view asks for as much room as its scene had last, and so would only ever grow.
   [[nodiscard]] QSize sizeHint() const override { return minimumSize(); }
 
+ Q_SIGNALS:
+  void mark_chosen(std::size_t index);
+
  protected:
   void changeEvent(QEvent* event) override;
   void resizeEvent(QResizeEvent* event) override;
@@ -40,6 +47,13 @@ class ChartView : public QChartView {
   void contextMenuEvent(QContextMenuEvent* event) override;
 
  private:
+  struct Mark {
+    const QXYSeries* series = nullptr;
+    qsizetype index = 0;
+    QPointF value;
+  };
+
+  [[nodiscard]] Mark mark_near(const QPoint& point) const;
   void restyle();
   void build_menu();
   /// `shift` is in widths of what is shown.

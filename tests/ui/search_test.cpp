@@ -1,0 +1,57 @@
+#include <QDoubleSpinBox>
+#include <QLineEdit>
+#include <QTableView>
+#include <QXYSeries>
+
+#include "hardware_db/support/files.hpp"
+#include "tests/ui/session.hpp"
+#include "ui/widgets/chart_view.hpp"
+
+namespace rackcast::test {
+
+TEST_CASE_METHOD(Session, "a click on the front makes that design a candidate, once") {
+  window.open_file(write_plan());
+  go_to("Find a design");
+  type<QDoubleSpinBox>("Purchase budget", "400000");
+  type<QDoubleSpinBox>("Replays", "20");
+  click("Search");
+  auto& view = await<ui::ChartView>("95% of jobs start within");
+  QTest::qWait(100);
+  auto* cheapest = qobject_cast<QXYSeries*>(view.chart()->series().back());
+  const QPoint at = view.mapFromScene(view.chart()->mapToScene(view.chart()->mapToPosition(cheapest->at(0), cheapest)));
+  const std::string name = view.describe(at).section('\n', 0, 0).toStdString();
+  CHECK_THAT(label("search_summary"), Contains(name));
+  for (const char* answer : {"Now a candidate", "A candidate already"}) {
+    QTest::mouseClick(view.viewport(), Qt::LeftButton, {}, at);
+    CHECK_THAT(label("search_added"), Contains(answer));
+  }
+  const Comparison comparison = results();
+  REQUIRE(comparison.candidates.size() == 2);
+  CHECK(comparison.candidates[1].name == name);
+  CHECK(comparison.candidates[1].rank == 1);
+}
+
+TEST_CASE_METHOD(Session, "the results get their ranges, and lose them with the next edit") {
+  window.open_file(write_plan());
+  CHECK_FALSE(results().uncertainty);
+  go_to_tab("How sure?");
+  type<QDoubleSpinBox>("Draws", "6");
+  click("Work out the ranges");
+  CHECK_THAT(label("uncertainty_summary"), Contains("of 6 draws"));
+  CHECK(find<QTableView>("Over 6 draws") != nullptr);
+  type<QDoubleSpinBox>("Cloud prices", "0.5");
+  CHECK_FALSE(results().uncertainty);
+}
+
+TEST_CASE_METHOD(Session, "a sweep runs from the window, and is saved as CSV") {
+  window.open_file(write_plan());
+  go_to("Sweep");
+  type<QLineEdit>("Values 1", "1,3");
+  click("Sweep");
+  CHECK(await<QTableView>("Sweep").model()->rowCount() == 2);
+  answer_with_file(path_of("sweep.csv"));
+  click("Save as CSV…");
+  CHECK_THAT(read_file(folder.path() / "sweep.csv"), Contains("\n3,<b>R&D</b>,1,24,"));
+}
+
+}  // namespace rackcast::test
