@@ -383,14 +383,16 @@ CLI::App* add_subject(CLI::App& estimate, Subject subject, Arguments& a) {
       ->type_name("FILE.csv");
   add_profile_option(*command, a);
   add_output_flags(*command, a, false);
-  const Catalog& catalog = Catalog::built_in();
-  return command->footer(
-      word_list("Models:", built_in_models().ids()) + word_list("\nGPUs:", catalog.gpus.ids()) +
-      word_list("\nFabrics:", catalog.fabrics.ids()) + "\n\nExamples:\n" +
-      (trains ? "  rackcast estimate training --model llama-3-70b --gpu H100-SXM --gpus 64 --fabric roce-100\n"
-                "  rackcast estimate training --model config.json --gpu L40S --method qlora"
-              : "  rackcast estimate inference --model llama-3-70b --gpu H200-SXM --gpus 2 --concurrency 32\n"
-                "  rackcast estimate inference --model llama-3-70b --gpu B200 --concurrency 200 --max-tpot-ms 40"));
+  // Only when it is asked for, since every command would otherwise wait for the catalogue.
+  return command->footer([trains] {
+    const Catalog& catalog = Catalog::built_in();
+    return word_list("Models:", built_in_models().ids()) + word_list("\nGPUs:", catalog.gpus.ids()) +
+           word_list("\nFabrics:", catalog.fabrics.ids()) + "\n\nExamples:\n" +
+           (trains ? "  rackcast estimate training --model llama-3-70b --gpu H100-SXM --gpus 64 --fabric roce-100\n"
+                     "  rackcast estimate training --model config.json --gpu L40S --method qlora"
+                   : "  rackcast estimate inference --model llama-3-70b --gpu H200-SXM --gpus 2 --concurrency 32\n"
+                     "  rackcast estimate inference --model llama-3-70b --gpu B200 --concurrency 200 --max-tpot-ms 40");
+  });
 }
 
 CLI::App* add_measurements(CLI::App& app, const char* name, const char* help, Arguments& a) {

@@ -99,11 +99,13 @@ Comparison Scenarios::drawn(int draw, Simulator& simulator) const {
       static_cast<std::uint64_t>(plan_.uncertainty.seed) << 32U | static_cast<std::uint64_t>(draw);
   Plan plan = plan_;
   for (const Input input : kInputs) {
-    Random random(seed, 1 + static_cast<std::uint64_t>(input));
+    // The inputs of each odd draw mirror those of the one before, which centres a few draws on the plan.
+    Random random(seed & ~std::uint64_t{1}, 1 + static_cast<std::uint64_t>(input));
     const double common = random.normal();
     move(plan, input, [&] {
       const double own = random.normal();
-      return (input == Input::kHardwarePrices ? (common + own) / std::numbers::sqrt2 : own) / kP90;
+      return (input == Input::kHardwarePrices ? (common + own) / std::numbers::sqrt2 : own) /
+             (draw % 2 == 0 ? kP90 : -kP90);
     });
   }
   Trace trace = trace_;

@@ -154,7 +154,7 @@ class Assessment {
     if (rents) return;
     const CandidateRange& range = result.candidates[choice];
     result.summary.push_back(fmt::format(
-        "In eight draws of ten it costs {} to {}, and 95% of its jobs start within {} to {}.", money(range.tco.p10),
+        "From P10 to P90 it costs {} to {}, and 95% of its jobs start within {} to {}.", money(range.tco.p10),
         money(range.tco.p90), in_words(Seconds(range.p95_wait.p10)), in_words(Seconds(range.p95_wait.p90))));
     if (range.chance_ruled_out > 0)
       result.summary.push_back(

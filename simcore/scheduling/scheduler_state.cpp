@@ -7,6 +7,22 @@
 
 namespace rackcast {
 
+namespace {
+
+/// A lower bound with no branch in its loop, since the processor could not predict one.
+std::ptrdiff_t place_among(const std::vector<SchedulerState::Deadline>& deadlines,
+                           const SchedulerState::Deadline& one) {
+  std::size_t place = 0;
+  for (std::size_t left = deadlines.size(); left > 1; left -= left / 2)
+    place += left / 2 * static_cast<std::size_t>(deadlines[place + left / 2].first.value() < one.first.value());
+  if (place < deadlines.size() && deadlines[place] < one) ++place;
+  const auto first = deadlines.begin() + static_cast<std::ptrdiff_t>(place);
+  const bool is_tied = first != deadlines.end() && *first < one;
+  return (is_tied ? std::lower_bound(first, deadlines.end(), one) : first) - deadlines.begin();
+}
+
+}  // namespace
+
 SchedulerState::SchedulerState(const Problem& problem, Execution& execution, Seconds priority_phase)
     : problem_(problem),
       execution_(execution),
@@ -63,7 +79,7 @@ void SchedulerState::start(JobIndex job, const Request& way, const std::vector<S
   running.deadline = now_ + planned_time(job, way);
   running.slices = slices;
   const Deadline deadline{running.deadline, ticket};
-  deadlines_.insert(std::ranges::lower_bound(deadlines_, deadline), deadline);
+  deadlines_.insert(deadlines_.begin() + place_among(deadlines_, deadline), deadline);
 
   queue_.remove(job);
   nodes_.take(slices);
@@ -117,7 +133,7 @@ const Outcome& SchedulerState::finish(std::uint32_t ticket) {
 
 void SchedulerState::release(std::uint32_t ticket) {
   nodes_.give_back(running_[ticket].slices);
-  deadlines_.erase(std::ranges::lower_bound(deadlines_, Deadline{running_[ticket].deadline, ticket}));
+  deadlines_.erase(deadlines_.begin() + place_among(deadlines_, {running_[ticket].deadline, ticket}));
   spare_tickets_.push_back(ticket);
 }
 

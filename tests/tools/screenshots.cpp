@@ -1,11 +1,10 @@
 // Takes the manual's pictures of the window. With --all, takes every page, in light and in dark.
+#include <QAction>
 #include <QDir>
-#include <QLabel>
 #include <QRegularExpression>
 #include <cstdio>
 
 #include "tests/ui/driver.hpp"
-#include "ui/command_runner.hpp"
 #include "ui/theme.hpp"
 
 namespace rackcast::test {
@@ -54,11 +53,7 @@ class Camera : Driver {
  private:
   void wait_for_answers() {
     QTest::qWait(500);
-    until(
-        [this] {
-          return std::ranges::none_of(window.findChildren<ui::CommandRunner*>(), &ui::CommandRunner::is_running);
-        },
-        "answers");
+    until([this] { return !window.findChild<QAction*>("cancel")->isEnabled(); }, "answers");
     QTest::qWait(500);
   }
   void save(QWidget& widget, const QString& name) {

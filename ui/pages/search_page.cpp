@@ -115,7 +115,7 @@ void SearchPage::run() {
 void SearchPage::show_front() {
   QVBoxLayout* column = refill(result_);
   QLabel* summary =
-      make_label(as_lines(front_.recommendation), front_.candidates.empty() ? Tone::kWarning : Tone::kCard);
+      make_label(as_lines(front_.recommendation, "•  "), front_.candidates.empty() ? Tone::kWarning : Tone::kCard);
   summary->setObjectName("search_summary");
   if (front_.candidates.empty()) {
     column->addWidget(summary, 0, Qt::AlignTop);

@@ -11,9 +11,10 @@ double distance(const Standing& a, const Standing& b) {
   return 2 * apart(a.cost + 1, b.cost + 1) + apart(a.wait_s + 60, b.wait_s + 60) / 6 + apart(a.capacity, b.capacity);
 }
 
-/// The cheapest, the largest and the quickest; and then the one farthest from those chosen, where one that no cheaper
-/// design beats on waits counts double. `front` is by cost.
-std::vector<Design*> spread_over(const std::vector<Design*>& front, std::size_t most, int years) {
+/// The cheapest, the largest, the quickest, and a match for each rival. Then the one farthest from those chosen, where
+/// one that no cheaper design beats on waits counts double. `front` is by cost.
+std::vector<Design*> spread_over(const std::vector<Design*>& front, std::size_t most, int years,
+                                 const std::vector<Standing>& rivals) {
   if (front.size() <= most) return front;
   std::vector<double> room(front.size(), kNever.value());
   std::vector<double> weight(front.size());
@@ -24,9 +25,11 @@ std::vector<Design*> spread_over(const std::vector<Design*>& front, std::size_t 
     weight[index] = (wait < shortest ? 2 : 1) * (std::ssize(front[index]->forecast.years) == years ? 100 : 1);
     shortest = std::min(shortest, wait);
   }
-  const std::array ends{front.begin(),
-                        std::ranges::max_element(front, {}, [](const Design* d) { return d->standing().capacity; }),
-                        std::ranges::min_element(front, {}, [](const Design* d) { return d->standing().wait_s; })};
+  std::vector ends{front.begin(),
+                   std::ranges::max_element(front, {}, [](const Design* d) { return d->standing().capacity; }),
+                   std::ranges::min_element(front, {}, [](const Design* d) { return d->standing().wait_s; })};
+  for (const Standing& rival : rivals)
+    ends.push_back(std::ranges::find_if(front, [&](const Design* d) { return d->standing().is_as_good_as(rival); }));
   std::set<std::ptrdiff_t> chosen;
   for (std::size_t turn = 0; chosen.size() < most; ++turn) {
     const std::ptrdiff_t next =
@@ -66,6 +69,14 @@ void Explorer::consider(SketchedDesign design) {
     designs_.push_back({std::move(design)});
 }
 
+std::vector<Design*> Explorer::plans_own() {
+  std::vector<Design*> own;
+  for (Design& design : designs_) {
+    if (std::ranges::count(study_.plan().candidates, design.candidate) > 0) own.push_back(&design);
+  }
+  return own;
+}
+
 bool Explorer::qualifies(const Design& design) const {
   return design.is_sound() && design.standing().wait_s <= limits_.wait_s.value_or(kNever.value());
 }
@@ -94,7 +105,9 @@ void Explorer::look_closely_around(const Design& design) {
 void Explorer::explore(std::size_t replays, const Progress& progress, Cost cost) {
   const std::size_t batch =
       std::max<std::size_t>(4, replays / 24 * 2);  // not by cores, so that the answer is the same anywhere
-  for (std::size_t done = 0; done < replays;) {
+  const std::vector<Design*> own = cost == nullptr ? plans_own() : std::vector<Design*>{};
+  replay(own, 1, {});
+  for (std::size_t done = own.size(); done < replays;) {
     std::vector<Prospect> prospects;
     const Design* cheapest = nullptr;
     double lowest = kNever.value();
@@ -144,7 +157,11 @@ std::vector<Design*> Explorer::front() {
 std::vector<const Design*> Explorer::settle(std::size_t most, const Progress& progress) {
   // Its later years may move a design off the front, and bring another onto it.
   for (double done = 0;; done += 0.8 * (1 - done)) {
-    const std::vector<Design*> chosen = spread_over(front(), most, study_.years());
+    std::vector<Standing> rivals;
+    for (const Design* own : plans_own()) {
+      if (qualifies(*own)) rivals.push_back(own->standing());
+    }
+    const std::vector<Design*> chosen = spread_over(front(), most, study_.years(), rivals);
     std::vector<Design*> open = chosen;
     std::erase_if(open, [&](const Design* design) { return std::ssize(design->forecast.years) == study_.years(); });
     if (open.empty()) return {chosen.begin(), chosen.end()};

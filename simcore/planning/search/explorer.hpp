@@ -41,6 +41,7 @@ class Explorer {
   [[nodiscard]] std::size_t considered() const { return names_.size(); }
 
  private:
+  [[nodiscard]] std::vector<Design*> plans_own();
   void consider(SketchedDesign design);
   void look_closely_around(const Design& design);
   void replay(const std::vector<Design*>& designs, int last_year, const Progress& progress);

@@ -55,7 +55,8 @@ double distance(const SketchedDesign& a, const SketchedDesign& b) {
 Guess guess_at(std::size_t index, const std::vector<Prospect>& prospects,
                const std::vector<const Prospect*>& replayed) {
   const SketchedDesign& design = *prospects[index].design;
-  Guess guess{index};
+  Guess guess{.index = index,
+              .weight = design.candidate.cluster.nodes.size() == 1 ? 2.0 : 1.0};  // one kind of node is simpler to run
   // With nothing to go by, a full cluster keeps jobs waiting for two days.
   double weights = 1e-6;
   double sum = weights * (log_wait(2 * kDay.value()) + kWaitSlope * std::log(design.sketch.load));
