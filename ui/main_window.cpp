@@ -267,14 +267,16 @@ void MainWindow::compare() {
     return;
   }
   if (document_.plan().candidates.empty()) {
-    show_page(workload_);
+    show_page(results_);
     attempt([this] {
       const auto& audit = workload_->audit();
       const auto suggested =
           audit ? suggest_candidates(document_.plan(), *audit, document_.catalog()) : std::vector<Candidate>{};
       document_.restructure([&](Plan& plan) { plan.candidates = suggested; });
     });
-    if (document_.plan().candidates.empty()) return;
+    if (document_.plan().candidates.empty()) {
+      return show_page(workload_);
+    }
   }
   show_page(results_);
   results_->run();

@@ -197,20 +197,29 @@ QScrollArea* make_scroll_area() {
 QVBoxLayout* refill(QScrollArea* area) {
   QScrollBar* bar = area->verticalScrollBar();
   QTimer::singleShot(0, bar, [bar, position = bar->value()] { bar->setValue(position); });
+  // The content lies in a holder that stays, since taking it out of the area would restyle all of it.
+  if (area->widget() == nullptr) {
+    area->setWidget(new QWidget);
+    (new QVBoxLayout(area->widget()))->setContentsMargins({});
+  }
+  QLayout* holder = area->widget()->layout();
+  auto* content = new QWidget;
   if (const QWidget* focused = area->window()->focusWidget();
       focused != nullptr && focused != area && area->isAncestorOf(focused)) {
-    QTimer::singleShot(0, area, [area, name = name_of(focused)] {
-      for (QWidget* widget : area->widget()->findChildren<QWidget*>()) {
+    QTimer::singleShot(0, content, [content, name = name_of(focused)] {
+      for (QWidget* widget : content->findChildren<QWidget*>()) {
         if (name_of(widget) == name && (widget->focusPolicy() & Qt::TabFocus) != 0) return widget->setFocus();
       }
     });
   }
-  if (QWidget* old = area->takeWidget()) old->deleteLater();  // one of its buttons may be what brought us here
-  auto* content = new QWidget;
+  if (const std::unique_ptr<QLayoutItem> old{holder->takeAt(0)}) {
+    old->widget()->hide();
+    old->widget()->deleteLater();  // one of its buttons may be what brought us here
+  }
   auto* column = new QVBoxLayout(content);
   column->setContentsMargins(14, 10, 14, 10);
   column->setSpacing(8);
-  area->setWidget(content);
+  holder->addWidget(content);
   return column;
 }
 

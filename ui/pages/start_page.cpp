@@ -47,7 +47,8 @@ void StartPage::showEvent(QShowEvent* /*event*/) {
 void StartPage::ask_questions() {
   asking_ = true;
   build_side();
-  if (auto* first = side_->widget()->findChild<QWidget*>("first_question")) first->setFocus();
+  QWidget* first = side_->findChildren<QWidget*>("first_question").back();
+  QTimer::singleShot(0, first, qOverload<>(&QWidget::setFocus));  // once it shows
 }
 
 void StartPage::set_recommendation(const std::vector<std::string>& sentences) {

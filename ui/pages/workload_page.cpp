@@ -14,7 +14,10 @@
 namespace rackcast::ui {
 
 WorkloadPage::WorkloadPage(PlanDocument& document)
-    : document_(document), update_findings_(when_shown(this, [this] { show_findings(); })) {
+    : document_(document), update_findings_(when_shown(this, [this] { own_turn_.start(); })) {
+  own_turn_.setSingleShot(true);
+  own_turn_.setInterval(80);  // after the form has been built and drawn
+  connect(&own_turn_, &QTimer::timeout, this, &WorkloadPage::show_findings);
   std::tie(form_, findings_) = make_columns(this);
   pause_.setSingleShot(true);
   pause_.setInterval(400);  // long enough to finish typing a number

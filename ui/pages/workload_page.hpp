@@ -32,7 +32,7 @@ class WorkloadPage : public QWidget {
 
   PlanDocument& document_;
   CommandRunner runner_;
-  QTimer pause_;
+  QTimer pause_, own_turn_;
   std::optional<WorkloadSpec> inspected_;
   std::optional<Audit> audit_;
   QString failure_;

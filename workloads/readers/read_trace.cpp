@@ -161,9 +161,10 @@ Trace read_trace(const std::vector<std::filesystem::path>& files, const ReadOpti
 Preview preview_trace(const std::filesystem::path& file, const ReadOptions& options) {
   constexpr std::size_t kRows = 5;
   std::string text = read_start(file);
-  // Enough to pass a title or a header's comments, and few enough to show at once.
+  // Enough to pass a title, not counting SWF's comments, and few enough to show at once.
   std::size_t end = 0;
-  for (int line = 0; line < 200 && end != std::string::npos; ++line) end = text.find('\n', end + 1);
+  for (int rows = 0; rows < 30 && (end = text.find('\n', end + 1)) != std::string::npos;)
+    rows += text[end + 1] == ';' ? 0 : 1;
   if (end != std::string::npos) text.resize(end + 1);
   ReadOptions sound = options;
   const std::vector<std::string> fields = mappable_fields();
