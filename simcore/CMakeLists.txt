@@ -2,7 +2,10 @@ add_library(simcore STATIC
   calibration/acceptance.cpp calibration/calibrate.cpp calibration/calibration_report.cpp calibration/json_readers.cpp
   calibration/measured.cpp calibration/network_readers.cpp calibration/network_values.cpp calibration/readings.cpp
   calibration/smi_readers.cpp
-  economics/cash_flow.cpp economics/cloud.cpp economics/ownership.cpp economics/rental.cpp
+  documents/budget.cpp documents/common_parts.cpp documents/comparison.cpp documents/document.cpp documents/dossier.cpp
+  documents/evaluation.cpp documents/funder.cpp documents/quotes.cpp documents/requirements.cpp
+  documents/specification.cpp documents/workbook_reader.cpp
+  planning/grant_json.cpp economics/cash_flow.cpp economics/cloud.cpp economics/ownership.cpp economics/rental.cpp
   estimating/cases.cpp estimating/estimate.cpp estimating/estimate_report.cpp estimating/least_squares.cpp
   estimating/measurements.cpp estimating/refit.cpp
   performance/collectives.cpp performance/layout_search.cpp performance/network.cpp performance/service.cpp
@@ -28,7 +31,7 @@ set_source_files_properties(${hot_files} PROPERTIES UNITY_GROUP scheduler)
 set_target_properties(simcore PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/simcore.dir/Unity/unity_scheduler_cxx.cxx
                             PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
-target_link_libraries(simcore PUBLIC workloads PRIVATE Eigen3::Eigen pugixml::pugixml)
+target_link_libraries(simcore PUBLIC workloads PRIVATE Eigen3::Eigen pugixml::pugixml PkgConfig::Zip)
 
 add_library(engine STATIC engine/flow_network.cpp engine/forking_simulator.cpp engine/simgrid_engine.cpp)
 target_link_libraries(engine PUBLIC simcore PRIVATE PkgConfig::SimGrid)

@@ -31,7 +31,7 @@ add_suite(simcore LIBRARIES engine probe PkgConfig::SimGrid SOURCES
   simcore/compare_test.cpp simcore/engine_test.cpp simcore/plan_test.cpp simcore/reference_test.cpp
   simcore/replay_test.cpp simcore/scheduling_properties_test.cpp simcore/scheduling_test.cpp
   simcore/slurm_site_test.cpp simcore/starter_test.cpp simcore/search_test.cpp simcore/sweep_test.cpp
-  simcore/uncertainty_test.cpp)
+  simcore/uncertainty_test.cpp simcore/documents_test.cpp)
 add_suite(cli SOURCES app/cli_test.cpp)
 target_compile_definitions(cli_tests PRIVATE RACKCAST_PROGRAM="$<TARGET_FILE:rackcast>")
 add_dependencies(cli_tests rackcast)
@@ -49,9 +49,9 @@ if(RACKCAST_DESKTOP)
   add_library(window_driver STATIC ui/driver.cpp)
   target_link_libraries(window_driver PUBLIC ui Qt6::Test)
   target_compile_options(window_driver PUBLIC -O0)
-  add_dependencies(window_driver rackcast rackcast-probe)
+  add_dependencies(window_driver rackcast rackcast-desktop rackcast-probe)
   add_suite(ui LIBRARIES window_driver SOURCES
-    ui/behaviour_test.cpp ui/finish_test.cpp ui/first_use_test.cpp ui/search_test.cpp ui/window_test.cpp)
+    ui/behaviour_test.cpp ui/documents_test.cpp ui/finish_test.cpp ui/first_use_test.cpp ui/search_test.cpp ui/window_test.cpp)
   add_executable(screenshots tools/screenshots.cpp)
   target_compile_definitions(screenshots PRIVATE RACKCAST_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
   target_link_libraries(screenshots PRIVATE window_driver)

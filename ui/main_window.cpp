@@ -22,6 +22,7 @@
 #include "ui/pages/candidates_page.hpp"
 #include "ui/pages/catalog_page.hpp"
 #include "ui/pages/classes_page.hpp"
+#include "ui/pages/documents_page.hpp"
 #include "ui/pages/estimator_page.hpp"
 #include "ui/pages/money_page.hpp"
 #include "ui/pages/plan_text_page.hpp"
@@ -49,6 +50,7 @@ MainWindow::MainWindow()
       results_(new ResultsPage(document_)),
       search_(new SearchPage(document_, results_->cache_folder())),
       sweep_(new SweepPage(document_)),
+      documents_(new DocumentsPage(document_, results_->cache_folder())),
       backtest_(new BacktestPage(document_)),
       text_(new PlanTextPage(document_)),
       calibration_(new CalibrationPage(document_)) {
@@ -87,6 +89,7 @@ void MainWindow::build_pages() {
                                                            {tr("Money and cloud"), new MoneyPage(document_)},
                                                            {tr("Results"), results_},
                                                            {tr("Find a design"), search_},
+                                                           {tr("Documents"), documents_},
                                                            {tr("TOOLS"), nullptr},
                                                            {tr("Sweep"), sweep_},
                                                            {tr("Catalogue"), new CatalogPage(document_)},
@@ -238,7 +241,7 @@ void MainWindow::build_menus() {
 
 std::vector<CommandRunner*> MainWindow::runners() {
   return {&results_->runner(), &results_->hybrid_runner(), &results_->draws_runner(), &search_->runner(),
-          &sweep_->runner(),   &backtest_->runner(),       &calibration_->runner()};
+          &sweep_->runner(),   &documents_->runner(),      &backtest_->runner(),      &calibration_->runner()};
 }
 
 void MainWindow::show_page(QWidget* page) { navigation_->setCurrentRow(pages_->indexOf(page)); }

@@ -17,6 +17,7 @@ class BacktestPage;
 class CalibrationPage;
 class CandidatesPage;
 class CommandRunner;
+class DocumentsPage;
 class PlanTextPage;
 class ResultsPage;
 class SearchPage;
@@ -82,6 +83,7 @@ class MainWindow : public QMainWindow {
   ResultsPage* results_;
   SearchPage* search_;
   SweepPage* sweep_;
+  DocumentsPage* documents_;
   BacktestPage* backtest_;
   PlanTextPage* text_;
   CalibrationPage* calibration_;

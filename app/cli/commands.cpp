@@ -213,6 +213,7 @@ void use_cache(const Arguments& arguments, Simulator& simulator) {
 
 void refuse_to_overwrite_input(const Arguments& arguments, const Plan& plan) {
   std::vector<std::filesystem::path> inputs = plan.workload.traces;
+  inputs.insert(inputs.end(), plan.tender.quotes.begin(), plan.tender.quotes.end());
   if (arguments.plan) inputs.emplace_back(*arguments.plan);
   for (const auto& input : inputs) {
     if (std::error_code absent; arguments.out && std::filesystem::equivalent(input, *arguments.out, absent)) {

@@ -60,6 +60,10 @@ struct Arguments {
   std::optional<std::string> work_dir;
   int retries = 2;
   std::size_t part = 0;
+
+  std::string document = "comparison", paper = "a4";
+  std::optional<std::string> funder;
+  std::vector<std::filesystem::path> quotes;
 };
 
 /// The plan or the example that the arguments name.
@@ -77,6 +81,9 @@ int run_replay(const Arguments& arguments);
 int run_compare(const Arguments& arguments);
 int run_hybrid(const Arguments& arguments);
 int run_optimize(const Arguments& arguments);
+int run_export(const Arguments& arguments);
+int run_quotes(const Arguments& arguments);
+int run_funder(const Arguments& arguments);
 int run_sweep(const Arguments& arguments);
 int run_sweep_part(const Arguments& arguments);
 int run_catalog_show(const Arguments& arguments);

@@ -6,6 +6,8 @@
 #include "app/cli/commands.hpp"
 #include "hardware_db/support/text.hpp"
 #include "resources/resources.hpp"
+#include "simcore/documents/dossier.hpp"
+#include "simcore/documents/funder.hpp"
 #include "simcore/estimating/cases.hpp"
 #include "simcore/planning/explain.hpp"
 #include "simcore/planning/uncertainty.hpp"
@@ -368,6 +370,38 @@ void add_sweep(CLI::App& app, Arguments& a, Commands& commands) {
   commands.insert(commands.end(), {{command, run_sweep}, {part, run_sweep_part}});
 }
 
+void add_documents(CLI::App& app, Arguments& a, Commands& commands) {
+  CLI::App* write = app.add_subcommand("export", "Write a comparison, a budget justification or a tender's documents");
+  CLI::App* quotes = app.add_subcommand("quotes", "Check, price, simulate and score the bidders' responses");
+  write->add_option("--document", a.document, listed(document_names(), "or"))->capture_default_str()->type_name("KIND");
+  write->add_option("--out", a.out, "Ending in .pdf, .docx, .xlsx or .html; a folder/ gets a PNG of each page")
+      ->required()
+      ->type_name("FILE");
+  write->add_option("--paper", a.paper, "(default: a4)")
+      ->check(CLI::IsMember({"a4", "letter"}, CLI::ignore_case).description(""))
+      ->transform([](const std::string& text) { return lowercase(text); })
+      ->type_name("a4|letter");
+  write->add_option("--funder", a.funder, listed(funder_ids(), "or") + ", or a file of rules")
+      ->type_name("ID|FILE.json");
+  write->add_option("--draws", a.draws, "Add ranges, as in \"compare\"")->check(between(5, 10'000))->type_name("N");
+  for (CLI::App* command : {write, quotes}) {
+    add_plan_options(*command, a);
+    command->add_option("--candidate", a.candidate, "That it is about (default: the first in rank)")->type_name("NAME");
+    command->add_option("--quote", a.quotes, "A bidder's response, as XLSX or CSV; may be repeated")
+        ->allow_extra_args(false)
+        ->type_name("FILE");
+  }
+  quotes->remove_option(quotes->get_option("--json"));
+  write->footer(
+      "Examples:\n  rackcast export plan.json --document budget --funder dfg --out budget.docx\n"
+      "  rackcast export plan.json --document spec --out spec.pdf\n  rackcast export plan.json --document response "
+      "--out response.xlsx\n"
+      "  rackcast export plan.json --document quotes --quote a.xlsx --quote b.csv --out award.pdf");
+  CLI::App* funder = app.add_subcommand("funder", "Print a funder's rules, to change and pass to \"export\"");
+  funder->add_option("ID", a.funder, listed(funder_ids(), "or"))->required();
+  commands.insert(commands.end(), {{write, run_export}, {quotes, run_quotes}, {funder, run_funder}});
+}
+
 CLI::App* add_subject(CLI::App& estimate, Subject subject, Arguments& a) {
   const bool trains = subject == Subject::kTraining;
   CLI::App* command =
@@ -505,6 +539,7 @@ int run(int argc, char** argv) {
                     {add_replay(app, arguments), run_replay},     {add_compare(app, arguments), run_compare},
                     {add_optimize(app, arguments), run_optimize}, {add_hybrid(app, arguments), run_hybrid}};
   add_sweep(app, arguments, commands);
+  add_documents(app, arguments, commands);
   add_catalog(app, arguments, commands);
   CLI::App& estimate =
       *app.add_subcommand("estimate", "Will a language model fit, and how fast will it train or serve?")

@@ -1,16 +1,11 @@
 #include "app/cli/slurm_executor.hpp"
 
-#include <fcntl.h>
 #include <fmt/core.h>
 #include <poll.h>
-#include <spawn.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
-#include <array>
 #include <csignal>
-#include <system_error>
 
+#include "app/cli/process.hpp"
 #include "hardware_db/support/files.hpp"
 #include "hardware_db/support/text.hpp"
 
@@ -22,36 +17,12 @@ namespace fs = std::filesystem;
 volatile std::sig_atomic_t interrupted =
     0;  // NOLINT(cppcoreguidelines-avoid-non-const-global-variables): a handler sets it
 
-struct Reply {
-  bool succeeded = false;
-  std::string text;  ///< both streams
-};
-
-/// With no shell between.
-Reply call(std::vector<std::string> words) {
-  std::array<int, 2> ends{};
-  if (::pipe2(ends.data(), O_CLOEXEC) != 0)
-    throw std::system_error(errno, std::generic_category(), "cannot run " + words.front());
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  for (const int stream : {STDOUT_FILENO, STDERR_FILENO}) posix_spawn_file_actions_adddup2(&actions, ends[1], stream);
-  std::vector<char*> arguments(words.size() + 1);
-  std::ranges::transform(words, arguments.begin(), [](std::string& word) { return word.data(); });
-  pid_t process = 0;
-  const int failure = ::posix_spawnp(&process, arguments.front(), &actions, nullptr, arguments.data(), environ);
-  posix_spawn_file_actions_destroy(&actions);
-  ::close(ends[1]);
-  Reply reply;
-  std::array<char, 4096> buffer{};
-  for (ssize_t count = 0; (count = ::read(ends[0], buffer.data(), buffer.size())) > 0;)
-    reply.text.append(buffer.data(), static_cast<std::size_t>(count));
-  ::close(ends[0]);
-  if (failure != 0)
+Reply slurm(const std::vector<std::string>& words) {
+  const auto reply = call(words);
+  if (!reply)
     throw InputError("--executor slurm",
                      words.front() + " was not found. Run this on a login node, or leave the flag out.");
-  int status = 0;
-  reply.succeeded = ::waitpid(process, &status, 0) == process && status == 0;
-  return reply;
+  return *reply;
 }
 
 /// "0-3,7"
@@ -71,14 +42,13 @@ std::string submit(const SweepFolder& folder, const std::vector<std::string>& op
   write_file(place / "sweep-task.sh", "#!/bin/sh\nexec \"$1\" sweep-part \"$2\" \"$SLURM_ARRAY_TASK_ID\"\n");
   std::vector<std::string> words{"sbatch", "--job-name=rackcast-sweep", "--output=sweep-part-%a.log"};
   words.insert(words.end(), options.begin(), options.end());
-  words.insert(words.end(),
-               {"--parsable", "--chdir=" + place.string(), "--array=" + as_ranges(folder.missing_parts()),
-                (place / "sweep-task.sh").string(), fs::read_symlink("/proc/self/exe").string(), place.string()});
-  const Reply reply = call(words);
+  words.insert(words.end(), {"--parsable", "--chdir=" + place.string(), "--array=" + as_ranges(folder.missing_parts()),
+                             (place / "sweep-task.sh").string(), own_program().string(), place.string()});
+  const Reply reply = slurm(words);
   // Warnings may come first. The answer is the job's number, and perhaps a semicolon and its cluster.
   for (const std::string_view line : split(reply.text, '\n')) {
     const std::string_view job = split_once(line, ';').first;
-    if (reply.succeeded && to_number(job)) return std::string(job);
+    if (reply.status == 0 && to_number(job)) return std::string(job);
   }
   throw InputError(
       "--executor slurm",
@@ -91,15 +61,15 @@ void await(const std::string& job, const SweepFolder& folder, const Progress& pr
   for (int pause_ms = 500, silences = 0; silences < 20; pause_ms = std::min(kLongestPauseMs, pause_ms + pause_ms / 4)) {
     if (interrupted == 0) ::poll(nullptr, 0, pause_ms);
     if (interrupted != 0) {
-      call({"scancel", job});
+      slurm({"scancel", job});
       throw std::runtime_error("stopped, and Slurm job " + job + " is cancelled. The same command goes on from here.");
     }
     const std::size_t missing = folder.missing_parts().size();
     progress(1 - static_cast<double>(missing) / static_cast<double>(folder.parts()));
-    const Reply reply = call({"squeue", "--noheader", "--format=%i", "--jobs=" + job});
-    if (missing == 0 || (reply.succeeded ? trimmed(reply.text).empty() : contains(reply.text, "Invalid job id")))
+    const Reply reply = slurm({"squeue", "--noheader", "--format=%i", "--jobs=" + job});
+    if (missing == 0 || (reply.status == 0 ? trimmed(reply.text).empty() : contains(reply.text, "Invalid job id")))
       return;
-    silences = reply.succeeded ? 0 : silences + 1;
+    silences = reply.status == 0 ? 0 : silences + 1;
   }
   throw std::runtime_error("squeue does not answer. Job " + job +
                            " may still run; once it has, the same command merges its parts.");

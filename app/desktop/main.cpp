@@ -3,9 +3,43 @@
 #include <cstdio>
 #include <string_view>
 
+#include "hardware_db/support/files.hpp"
 #include "resources/resources.hpp"
+#include "simcore/planning/prices.hpp"
+#include "ui/documents/render.hpp"
 #include "ui/main_window.hpp"
 #include "ui/settings.hpp"
+
+namespace {
+
+/// For `rackcast export`, which sends what it has simulated to standard input.
+int draw(char** argv) {
+  using namespace rackcast;  // NOLINT(google-build-using-namespace)
+  // Whatever the user's screen and locale, a document comes out the same.
+  for (const char* name : {"QT_SCALE_FACTOR", "QT_SCREEN_SCALE_FACTORS", "QT_QPA_PLATFORMTHEME"}) qunsetenv(name);
+  qputenv("QT_QPA_PLATFORM", "offscreen");
+  qputenv("QT_FONT_DPI", "96");
+  qInstallMessageHandler([](QtMsgType type, const QMessageLogContext&, const QString& message) {
+    if (type == QtFatalMsg) (void)std::fputs(message.toUtf8().constData(), stderr);
+  });
+  int count = 1;
+  const QApplication application(count, argv);
+  QLocale::setDefault(QLocale("en_GB"));
+  ui::apply_theme(ui::Appearance::kLight);
+  QApplication::setFont(ui::print_font(11));
+  try {
+    const Catalog catalog = personal_catalog();
+    ui::save_print(
+        ui::prepare_print(unpack(read_standard_input(), catalog), catalog, std::string_view(argv[2]) == "letter"),
+        argv[3]);
+    return 0;
+  } catch (const std::exception& error) {
+    (void)std::fputs(error.what(), stderr);
+    return dynamic_cast<const InputError*>(&error) != nullptr ? 2 : 1;
+  }
+}
+
+}  // namespace
 
 int main(int argc, char** argv) {
   // Answered before Qt starts, which would fail with no display.
@@ -16,6 +50,7 @@ int main(int argc, char** argv) {
         "measurements, or else shows the built-in example.");
     return 0;
   }
+  if (first == "--draw" && argc == 4) return draw(argv);
   if (first == "--version") {
     std::puts(("rackcast-desktop " + std::string(rackcast::version())).c_str());
     return 0;

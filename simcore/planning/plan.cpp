@@ -25,17 +25,22 @@ void save_plan(const Plan& plan, const std::filesystem::path& file) {
   write_file(file, to_json_text(plan, std::filesystem::absolute(file).parent_path()));
 }
 
-namespace {
-
-std::vector<std::filesystem::path*> missing_paths(Plan& plan) {
+std::vector<std::filesystem::path*> named_paths(Plan& plan) {
   std::vector<std::filesystem::path*> paths;
-  for (auto* list : {&plan.workload.traces, &plan.workload.recorded_on.profiles, &plan.profiles}) {
+  for (auto* list : {&plan.workload.traces, &plan.workload.recorded_on.profiles, &plan.profiles, &plan.tender.quotes}) {
     for (std::filesystem::path& path : *list) paths.push_back(&path);
   }
   if (plan.scheduler.slurm) paths.push_back(&*plan.scheduler.slurm);
   for (ServiceSpec& service : plan.services) {
     if (service.requests) paths.push_back(&*service.requests);
   }
+  return paths;
+}
+
+namespace {
+
+std::vector<std::filesystem::path*> missing_paths(Plan& plan) {
+  std::vector<std::filesystem::path*> paths = named_paths(plan);
   std::error_code counts_as_missing;
   std::erase_if(paths, [&](const auto* path) { return std::filesystem::exists(*path, counts_as_missing); });
   return paths;

@@ -151,6 +151,31 @@ struct UncertaintySpec {
   bool operator==(const UncertaintySpec&) const = default;
 };
 
+struct GrantProject {
+  std::string name;
+  std::vector<std::string> accounts;
+
+  bool operator==(const GrantProject&) const = default;
+};
+
+struct GrantSpec {
+  std::string funder = "generic";  ///< a built-in one, or the path of a JSON file as seen from the working directory
+  double years = 3;
+  std::optional<double> book_years;  ///< over which it is written off; by default its service life
+  std::optional<double> share;       ///< of the eligible cost, in place of the funder's usual one
+  double use_share = 1;              ///< the project's, where a funder pays depreciation
+  std::vector<GrantProject> projects;
+
+  bool operator==(const GrantSpec&) const = default;
+};
+
+struct TenderSpec {
+  double cost = 50, throughput = 30, energy = 10, should = 10;  ///< weights
+  std::vector<std::filesystem::path> quotes;                    ///< as seen from the working directory
+
+  bool operator==(const TenderSpec&) const = default;
+};
+
 struct Plan {
   std::string name;
   std::optional<std::string> currency;
@@ -172,6 +197,8 @@ struct Plan {
   Minimums minimums;                            ///< that a delivered node must meet
   SearchSpec search;
   UncertaintySpec uncertainty;
+  GrantSpec grant;
+  TenderSpec tender;
 
   bool operator==(const Plan&) const = default;
 };
@@ -204,7 +231,9 @@ void save_plan(const Plan& plan, const std::filesystem::path& file);
                                          const std::optional<std::string>& candidate,
                                          const std::optional<std::string>& gpu, const Catalog& catalog);
 
-/// The files and folders that the plan names and that are not there.
+/// The files and folders that the plan names.
+[[nodiscard]] std::vector<std::filesystem::path*> named_paths(Plan& plan);
+/// Those that are not there.
 [[nodiscard]] std::vector<std::filesystem::path> missing_files(Plan plan);
 /// Points the plan at a file's new place, and at any other missing ones that turn out to lie beside it.
 void relocate(Plan& plan, const std::filesystem::path& from, const std::filesystem::path& to);

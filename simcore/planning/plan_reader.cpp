@@ -5,6 +5,7 @@
 #include "hardware_db/support/json_field.hpp"
 #include "hardware_db/support/text.hpp"
 #include "simcore/planning/classes_json.hpp"
+#include "simcore/planning/grant_json.hpp"
 #include "simcore/planning/plan.hpp"
 #include "simcore/planning/prices.hpp"
 #include "simcore/planning/scheduler_json.hpp"
@@ -182,6 +183,8 @@ class PlanReader {
     if (const auto cloud = root.find("cloud")) plan.cloud = read_cloud(*cloud);
     plan.services = read_services(root, folder_);
     if (const auto failures = root.find("failures")) plan.failures = read_failures(*failures);
+    if (const auto grant = root.find("grant")) plan.grant = read_grant(*grant, folder_);
+    if (const auto tender = root.find("tender")) plan.tender = read_tender(*tender, folder_);
     if (const auto search = root.find("search")) plan.search = read_search(*search, catalog_);
     if (const auto uncertainty = root.find("uncertainty")) plan.uncertainty = read_uncertainty(*uncertainty);
     const JobClasses classes = JobClasses::with(plan.workload.classes);
@@ -351,9 +354,9 @@ Plan parse_plan(std::string_view text, const std::string& file, const std::files
                     ? fmt::format("{} is from a newer Rackcast. Upgrade to open it.", in_quotes(format.text()))
                     : fmt::format("{} is not a plan. A plan has \"{}\" here.", in_quotes(format.text()), kPlanFormat));
   }
-  root.allow({"format",   "name",    "currency",  "years",   "budget",   "as_of",    "site",
-              "workload", "today",   "scheduler", "cloud",   "services", "failures", "candidates",
-              "finance",  "catalog", "prices",    "profile", "minimums", "search",   "uncertainty"});
+  root.allow({"format", "name",      "currency", "years",    "budget",      "as_of",      "site",    "workload",
+              "today",  "scheduler", "cloud",    "services", "failures",    "candidates", "finance", "catalog",
+              "prices", "profile",   "minimums", "search",   "uncertainty", "grant",      "tender"});
   Plan plan{.catalog = read_entries(root, "catalog"), .profiles = read_paths(root, "profile", folder)};
   if (const auto minimums = root.find("minimums")) plan.minimums = read_minimums(*minimums);
   if (const auto prices = root.find("prices")) plan.prices = read_kept_prices(*prices);

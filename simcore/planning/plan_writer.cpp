@@ -1,4 +1,5 @@
 #include "simcore/planning/classes_json.hpp"
+#include "simcore/planning/grant_json.hpp"
 #include "simcore/planning/json_writer.hpp"
 #include "simcore/planning/plan.hpp"
 #include "simcore/planning/prices.hpp"
@@ -217,6 +218,8 @@ std::string to_json_text(const Plan& plan, const std::filesystem::path& folder) 
                        [&](const ServiceSpec& service) { return write_service(service, folder); })
              .put("failures", plan.failures ? write_failures(*plan.failures) : Json())
              .put_each("candidates", plan.candidates, write_candidate)
+             .put("grant", write_grant(plan.grant, folder))
+             .put("tender", write_tender(plan.tender, folder))
              .put("search", write_search(plan.search))
              .put("uncertainty", write_uncertainty(plan.uncertainty))
              .put("profile", write_paths(plan.profiles, folder))

@@ -140,7 +140,8 @@ void prune(const fs::path& folder) {
   std::uintmax_t bytes = 0;
   for (const auto& [used, file] : files) {
     const std::uintmax_t size = fs::file_size(file, harmless);
-    if (!harmless && (bytes += size) > kMostBytes) fs::remove(file, harmless);
+    bytes += harmless ? 0 : size;
+    if (bytes > kMostBytes) fs::remove(file, harmless);
   }
 }
 

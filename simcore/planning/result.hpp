@@ -261,10 +261,15 @@ struct SweepTable {
   std::vector<std::vector<std::string>> rows;
 };
 
+struct ExportReport {
+  std::string file;
+  std::vector<std::string> warnings;
+};
+
 inline constexpr const char* kResultFormat = "rackcast-result/1";
 
-/// For `Simulated`, `Comparison`, `ReplayResult`, `SweepTable`, `Audit`, `Acceptance`, and the results of hybrid.hpp,
-/// estimate.hpp and refit.hpp.
+/// For `Simulated`, `Comparison`, `ReplayResult`, `SweepTable`, `ExportReport`, `Audit`, `Acceptance`, and the results
+/// of hybrid.hpp, estimate.hpp and refit.hpp.
 template <typename Result>
 [[nodiscard]] std::string to_json_text(const Result& result);
 /// Throws std::exception for text that `to_json_text` did not write.

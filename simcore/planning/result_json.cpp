@@ -104,6 +104,7 @@ RACKCAST_JSON(CandidateRange, name, mean_wait, p95_wait, tco, cloud_cost, chance
 RACKCAST_JSON(Swing, input, low, high, lead_low, lead_high, best_low, best_high)
 RACKCAST_JSON(Uncertainty, draws, summary, choice, runner_up, lead, chance_renting, candidates, tornado)
 RACKCAST_JSON(SweepTable, columns, rows)
+RACKCAST_JSON(ExportReport, file, warnings)
 RACKCAST_JSON(Comparison, name, currency, years, discount_rate, pue, policy, reference_gpu, recommendation, candidates,
               workload, cloud_provider, cloud_region, cloud_time_factor, data_move_hours, cloud_instances,
               cloud_services, calibration, search, uncertainty, assumptions, ignored_settings, warnings)
@@ -141,6 +142,7 @@ std::string to_json_text(const Result& result) {
   if constexpr (std::is_same_v<Result, Refit>) format = "rackcast-refit/1";
   if constexpr (std::is_same_v<Result, Acceptance>) format = "rackcast-acceptance/1";
   if constexpr (std::is_same_v<Result, SweepTable>) format = "rackcast-sweep/1";
+  if constexpr (std::is_same_v<Result, ExportReport>) format = "rackcast-export/1";
   Json json{{"format", format}, {"version", version()}};
   to_json(json, result);
   return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
@@ -172,6 +174,8 @@ template Simulated from_json_text(std::string_view);
 template Comparison from_json_text(std::string_view);
 template ReplayResult from_json_text(std::string_view);
 template Audit from_json_text(std::string_view);
+template std::string to_json_text(const ExportReport&);
+template ExportReport from_json_text(std::string_view);
 template SweepTable from_json_text(std::string_view);
 
 }  // namespace rackcast

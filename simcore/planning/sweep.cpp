@@ -190,7 +190,7 @@ SweepTable Sweep::run_point(std::size_t point, Simulator& simulator) const {
     if (result.error && result.error->starts_with("the simulation was stopped"))
       throw std::runtime_error(*result.error);
     std::vector<std::string>& row = table.rows.emplace_back(figures_of(result));
-    for (auto value = values.rbegin(); value != values.rend(); ++value) row.insert(row.begin(), value->second);
+    std::ranges::transform(values, std::inserter(row, row.begin()), &Assignment::second);
   }
   return table;
 }
@@ -201,8 +201,8 @@ SweepTable Sweep::run(std::size_t first, std::size_t end, Simulator& simulator, 
   for (std::size_t point = first; point < std::min(end, points_); ++point)
     errands.emplace_back([this, point](Simulator& inner) { return to_json_text(run_point(point, inner)); });
   SweepTable table{figure_columns()};
-  for (auto axis = axes_.rbegin(); axis != axes_.rend(); ++axis)
-    table.columns.insert(table.columns.begin(), axis->first);
+  std::ranges::transform(axes_, std::inserter(table.columns, table.columns.begin()),
+                         [](const auto& axis) { return axis.first; });
   for (const TaskResult& result : simulator.run_apart(errands, progress)) {
     if (result.error) throw std::runtime_error(*result.error);
     std::ranges::move(from_json_text<SweepTable>(result.bytes).rows, std::back_inserter(table.rows));

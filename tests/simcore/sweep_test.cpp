@@ -19,7 +19,7 @@ TEST_CASE("a value can be set at any place of a plan") {
   CHECK(plan.candidates[2].cluster.nodes[1].count == 4);
   CHECK(plan.candidates[1].name == "12");
   CHECK((plan.site.pue == 1.2 && !plan.budget && must(plan.today).nodes == 3 && plan.site.country == "CH"));
-  CHECK_THROWS_WITH(with_values(plan, {{"site.pew", "1"}}, catalog), Contains("Did you mean pue?"));
+  CHECK_THROWS_WITH(with_values(plan, {{"site.colling", "air"}}, catalog), Contains("Did you mean cooling?"));
   CHECK_THROWS_WITH(with_values(plan, {{"candidates[4].name", "a"}}, catalog), Contains("Give 0 to 3"));
   CHECK_THROWS_WITH(with_values(plan, {{"candidates[0", "a"}}, catalog), Contains("no place in a plan"));
 }

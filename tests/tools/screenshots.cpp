@@ -38,7 +38,8 @@ class Camera : Driver {
     for (const auto& [page, tab, button] : {std::tuple{"Results", "How sure?", "Work out the ranges"},
                                             {"Results", "Own or burst", "Vary its nodes"},
                                             {"Find a design", "", "Search"},
-                                            {"Sweep", "", "Sweep"}}) {
+                                            {"Sweep", "", "Sweep"},
+                                            {"Documents", "", "Preview"}}) {
       go_to(page);
       if (*tab != '\0') go_to_tab(tab);
       click(button);

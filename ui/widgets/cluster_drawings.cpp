@@ -24,12 +24,16 @@ class Drawing : public QWidget {
     setMinimumWidth(240);
   }
 
- protected:
-  void paintEvent(QPaintEvent* /*event*/) override {
-    QPainter painter(this);
+  void paint(QPainter& painter) const {
     painter.setRenderHint(QPainter::Antialiasing);
     painter.setPen(colours().text);
     paint_(painter, width());
+  }
+
+ protected:
+  void paintEvent(QPaintEvent* /*event*/) override {
+    QPainter painter(this);
+    paint(painter);
   }
 
  private:
@@ -54,6 +58,8 @@ struct Tier {
 };
 
 }  // namespace
+
+void paint_drawing(const QWidget& drawing, QPainter& painter) { dynamic_cast<const Drawing&>(drawing).paint(painter); }
 
 QWidget* rack_elevation(const Purchase& purchase, double rack_units) {
   constexpr int kRackHeight = 150;

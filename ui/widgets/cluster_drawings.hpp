@@ -12,4 +12,7 @@ namespace rackcast::ui {
 /// The compute fabric's tiers, with a few boxes standing for each.
 [[nodiscard]] QWidget* network_diagram(const Cluster& cluster);
 
+/// Either of those, on any device.
+void paint_drawing(const QWidget& drawing, QPainter& painter);
+
 }  // namespace rackcast::ui

@@ -86,8 +86,7 @@ DesignSpace::DesignSpace(const Study& study, const Sketcher& sketcher, const Des
   // A plan's own rule says who may burst, and for how much.
   const auto with_rule = std::ranges::find_if(own, [](const Candidate& c) { return c.burst.has_value(); });
   BurstRule rule = with_rule == own.end() ? BurstRule{} : with_rule->burst.value_or(BurstRule{});
-  const double usual =
-      spec_.wait_hours ? std::min(rule.after_wait_hours, 0.75 * *spec_.wait_hours) : rule.after_wait_hours;
+  const double usual = std::min(rule.after_wait_hours, 0.75 * spec_.wait_hours.value_or(kNever.value()));
   for (const double hours : or_usual(spec_.burst_after_hours, {usual})) {
     rule.after_wait_hours = hours;
     rules_.emplace_back(rule);
@@ -278,7 +277,8 @@ std::vector<SketchedDesign> DesignSpace::designs() const {
 
 std::optional<Candidate> DesignSpace::resized(Candidate candidate, int more_nodes) {
   const auto group = std::ranges::find(candidate.cluster.nodes, false, &NodeGroupSpec::owned);
-  if (group == candidate.cluster.nodes.end() || (group->count += more_nodes) < 1) return std::nullopt;
+  if (group == candidate.cluster.nodes.end() || group->count + more_nodes < 1) return std::nullopt;
+  group->count += more_nodes;
   candidate.name = name_of(candidate);
   return candidate;
 }

@@ -1,0 +1,159 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "hardware_db/support/text.hpp"
+#include "simcore/documents/writers.hpp"
+#include "simcore/planning/money_report.hpp"
+#include "simcore/planning/uncertainty.hpp"
+
+namespace rackcast::doc {
+namespace {
+
+using Style = Paragraph::Style;
+
+Sheet at_a_glance(const Comparison& comparison) {
+  Sheet sheet{
+      fmt::format("The options over {} years, in {}", comparison.years, comparison.currency),
+      "Options",
+      {"Candidate", "Purchase", "Cost of owning", "Renting instead", "95% of jobs start within", "Rank by cost"},
+      "lr"};
+  for (const CandidateResult& c : comparison.candidates) {
+    sheet.rows.push_back({text(c.name), number(c.capex.amount()),
+                          number(c.tco.amount(), 0, fmt::format("{{owning {}}}", sheet.rows.size())),
+                          number(c.cloud_cost.amount()), text(p95_wait(c)),
+                          c.rank ? number(*c.rank) : text(disqualification(c))});
+  }
+  return sheet;
+}
+
+Sheet costs(const Comparison& comparison) {
+  Sheet sheet{"Cost of owning by item, in " + comparison.currency, "Costs", {"Item"}, "lr"};
+  const std::size_t columns = comparison.candidates.size() + 1;
+  std::vector<Cell> totals{text("Total")};
+  for (const CandidateResult& c : comparison.candidates) {
+    for (const CostItem& item : c.cost_items) {
+      auto row = std::ranges::find(sheet.rows, item.name, [](const auto& cells) { return cells.front().text; });
+      if (row == sheet.rows.end()) row = sheet.rows.emplace(row, columns, Cell{"–", 0.0, 2});
+      row->front() = text(item.name);
+      (*row)[sheet.header.size()] = money(item.amount);
+    }
+    sheet.header.push_back(c.name);
+  }
+  for (const CandidateResult& c : comparison.candidates)
+    totals.push_back(money(c.tco, sum_above(sheet.rows.size()), fmt::format("owning {}", totals.size() - 1)));
+  sheet.rows.push_back(totals);
+  return sheet;
+}
+
+void add_assumptions(Document& document, const Dossier& dossier) {
+  const Comparison& comparison = dossier.comparison;
+  std::vector<Assumption> all = comparison.assumptions;
+  std::ranges::copy(dossier.result().assumptions, std::back_inserter(all));
+  for (const BillLine& line : dossier.result().bill_of_materials)
+    all.push_back({line.item, comparison.currency + ' ' + grouped(line.unit_price.amount()), line.provenance});
+  for (const InstanceUse& use : comparison.cloud_instances)
+    all.push_back(
+        {use.instance, fmt::format("{} {} an hour", comparison.currency, grouped(use.per_hour, 2)), use.provenance});
+  Sheet inputs{"What the plan does not state itself, with the hardware of " + dossier.result().name,
+               "Assumptions",
+               {"What", "Value", "Kind", "As of", "Source"},
+               "llllr"};
+  Sheet sources{"Sources", "Sources", {"No.", "Source"}, "l", {}, {1, 14}};
+  for (const Assumption& input : all) {
+    auto source =
+        std::ranges::find(sources.rows, input.provenance.source, [](const auto& row) { return row.back().text; });
+    if (source == sources.rows.end())
+      source = sources.rows.insert(
+          source, {number(static_cast<double>(sources.rows.size() + 1)), text(input.provenance.source)});
+    inputs.rows.push_back({text(input.name), text(input.value), text(kind_of(input.provenance)),
+                           text(input.provenance.as_of), source->front()});
+  }
+  document.heading("Assumptions and sources");
+  document.add(inputs);
+  document.add(sources);
+}
+
+void add_first_page(Document& document, const Dossier& dossier) {
+  const Comparison& comparison = dossier.comparison;
+  std::vector<std::string> reasons(comparison.recommendation.begin() + 1, comparison.recommendation.end());
+  // Those from the break-even on say what the answer rests on.
+  const auto doubts = std::ranges::find_if(reasons, [](const std::string& sentence) {
+    return sentence.starts_with("The two break even") || sentence.starts_with("Owning it pays");
+  });
+  std::vector<std::string> changes(doubts, reasons.end());
+  reasons.erase(doubts, reasons.end());
+  document.heading("Recommendation");
+  document.say(comparison.recommendation.front(), Style::kLead);
+  document.list(reasons);
+  document.add(at_a_glance(comparison));
+  const auto ranked = [&](int rank) { return std::ranges::find(comparison.candidates, rank, &CandidateResult::rank); };
+  if (ranked(2) != comparison.candidates.end()) {
+    changes.insert(changes.begin(),
+                   fmt::format("A quote for {} that is {} lower than assumed would make it the cheapest to own.",
+                               in_quotes(ranked(2)->name), dossier.in_words(ranked(2)->tco - ranked(1)->tco)));
+  }
+  if (const auto& uncertainty = comparison.uncertainty)
+    changes.insert(changes.begin(), uncertainty->summary.begin(), uncertainty->summary.end());
+  if (!changes.empty()) document.heading("What would change the answer");
+  document.list(changes);
+  document.add(Figure{Figure::Kind::kOwnOrRent, "Owning against renting, by how heavily the cluster is used."});
+}
+
+}  // namespace
+
+Document comparison(const Dossier& dossier) {
+  const Comparison& comparison = dossier.comparison;
+  Document document{"GPU cluster: a comparison of the options", comparison.name};
+  add_first_page(document, dossier);
+
+  document.heading("The work and the candidates", true);
+  document.say(describe_workload(dossier));
+  document.add(sheet_of(comparison_table(comparison), "Comparison"));
+  for (const TextTable& table : service_tables(comparison)) document.add(sheet_of(table, "Service"));
+  document.heading("Waits and use");
+  document.add(
+      Figure{Figure::Kind::kWaits, "The share of jobs that wait longer than a given time, at today's demand."});
+  document.add(sheet_of(wait_by_size_table(comparison), "Waits by size"));
+  document.add(Figure{Figure::Kind::kUtilisation, "Busy GPUs through the replay."});
+  document.add(sheet_of(growth_table(dossier.result()), "Year by year"));
+  document.heading("Costs");
+  document.add(
+      Figure{Figure::Kind::kCosts,
+             "The cost of owning each candidate. Blues are bought once, and the rest is paid over the years."});
+  document.add(costs(comparison));
+  document.add(sheet_of(own_or_rent_table(comparison), "Own or rent"));
+  document.add(sheet_of(facility_table(comparison), "Power"));
+  document.heading("In detail: " + dossier.result().name);
+  add_bill(document, dossier);
+  document.add(cash_flow(dossier));
+  if (const auto& uncertainty = comparison.uncertainty) {
+    document.heading("How sure this is");
+    document.add(sheet_of(range_table(*uncertainty, comparison.currency), "Ranges"));
+    if (!uncertainty->runner_up.empty() && !uncertainty->tornado.empty())
+      document.add(Figure{Figure::Kind::kTornado,
+                          "What the choice saves against the runner-up, with one input alone at its P10 and its P90."});
+  }
+
+  document.heading("Backtest");
+  for (const std::string& sentence : backtest_verdict(dossier)) document.say(sentence);
+  if (dossier.backtest && dossier.backtest->backtest) {
+    document.add(Figure{Figure::Kind::kBacktest, "Mean waits on today's machine, as replayed and as recorded."});
+    document.add(sheet_of(
+        backtest_table("Backtest by job size", unit_name(dossier.backtest->unit), dossier.backtest->backtest->by_size),
+        "Backtest"));
+  }
+  document.heading("Limits");
+  document.list(
+      {"A log does not say what a job computes. Its run time on other hardware rests on its job class, which is an "
+       "assumption.",
+       "Prices that are not quotes come from a catalogue. Each has its date and source below."});
+  document.list(candidate_notes(comparison));
+  document.list(comparison.warnings);
+  if (!comparison.ignored_settings.empty())
+    document.list({"These scheduler settings are not modelled: " + listed(comparison.ignored_settings, "and") + '.'});
+  add_assumptions(document, dossier);
+  return document;
+}
+
+}  // namespace rackcast::doc

@@ -1,0 +1,140 @@
+#include "simcore/documents/dossier.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "hardware_db/support/text.hpp"
+#include "simcore/documents/funder.hpp"
+#include "simcore/documents/quotes.hpp"
+#include "simcore/documents/writers.hpp"
+#include "simcore/planning/prices.hpp"
+#include "simcore/planning/search/design_space.hpp"
+#include "simcore/planning/trace_replay.hpp"
+#include "simcore/planning/uncertainty.hpp"
+
+namespace rackcast {
+namespace {
+
+constexpr char kBetween = '\x1e';  // which JSON never holds bare
+
+std::size_t choose(const DocumentRequest& request, const Comparison& comparison) {
+  const auto& all = comparison.candidates;
+  for (const CandidateResult& candidate : all) {
+    if (candidate.error) throw std::runtime_error(in_quotes(candidate.name) + ": " + *candidate.error);
+  }
+  const auto found =
+      request.candidate
+          ? std::ranges::find(all, *request.candidate, &CandidateResult::name)
+          : std::ranges::min_element(all, {}, [](const CandidateResult& c) { return c.rank.value_or(INT32_MAX); });
+  if (!request.candidate && !found->rank && request.kind != DocumentKind::kComparison)
+    throw InputError(
+        "no candidate runs all the work within the plan's limits. Add one that does, or name one with --candidate.");
+  return static_cast<std::size_t>(found - all.begin());
+}
+
+/// With a node fewer, or as a single node with half the GPUs.
+std::vector<Candidate> next_smaller(const Candidate& chosen, const Catalog& catalog) {
+  std::optional<Candidate> smaller = DesignSpace::resized(chosen, -1);
+  if (!smaller && chosen.cluster.nodes.size() > 1) {
+    smaller = chosen;
+    std::vector<NodeGroupSpec>& groups = smaller->cluster.nodes;
+    const auto bought = std::ranges::find(groups, false, &NodeGroupSpec::owned);
+    if (bought == groups.end()) return {};
+    groups.erase(bought);
+  }
+  if (smaller) {
+    smaller->name = "One node fewer";
+    return {*smaller};
+  }
+  Candidate half = chosen;
+  NodeGroupSpec& node = half.cluster.nodes.front();
+  if (node.gpus_per_node == 1 || node.owned || (!catalog.gpus.at(node.gpu).is_card && node.gpus_per_node <= 4))
+    return {};
+  node = {.gpu = node.gpu, .gpus_per_node = node.gpus_per_node / 2, .cpus = node.cpus, .memory_gb = node.memory_gb};
+  half.name = "Half the GPUs";
+  return {half};
+}
+
+}  // namespace
+
+const std::vector<std::string>& document_names() {
+  static const std::vector<std::string> names{"comparison", "budget", "spec", "named-spec", "response", "quotes"};
+  return names;
+}
+
+Dossier gather(const DocumentRequest& request, const Plan& plan, const Catalog& base, Simulator& simulator,
+               const Progress& progress) {
+  std::vector<std::string> names(plan.candidates.size());
+  std::ranges::transform(plan.candidates, names.begin(), &Candidate::name);
+  if (request.candidate && std::ranges::count(names, *request.candidate) == 0)
+    throw InputError(unknown("candidate", *request.candidate, names));
+  if (request.kind == DocumentKind::kBudget) (void)load_funder(plan.grant.funder, base);
+  const std::vector<Quote> quotes = request.kind == DocumentKind::kQuotes ? load_quotes(plan) : std::vector<Quote>{};
+  const Trace trace = load_workload(plan.workload);
+  const double first = request.draws ? 0.05 : 0.6;
+  Dossier dossier{request.kind, plan, compare(plan, trace, base, simulator, stage(progress, 0, first))};
+  dossier.chosen = choose(request, dossier.comparison);
+  if (request.draws)
+    add_uncertainty(dossier.comparison, *request.draws, plan, trace, base, simulator, stage(progress, first, 0.95));
+
+  const auto catalog = catalog_of(plan, base);
+  Plan others = plan;
+  others.cloud.also.clear();
+  others.candidates =
+      request.kind == DocumentKind::kBudget ? next_smaller(dossier.candidate(), *catalog) : std::vector<Candidate>{};
+  for (const Quote& quote : quotes) others.candidates.push_back(candidate_of(quote, dossier.candidate(), *catalog));
+  if (!others.candidates.empty())
+    dossier.others =
+        compare_once(others, trace, base, simulator, stage(progress, request.draws ? 0.95 : first, 1)).candidates;
+  for (const CandidateResult& other : dossier.others) {
+    if (other.error) throw std::runtime_error(in_quotes(other.name) + ": " + *other.error);
+  }
+
+  const bool tells_of_waits = request.kind == DocumentKind::kComparison || request.kind == DocumentKind::kBudget;
+  if (tells_of_waits && dossier.comparison.workload.observed_wait_s && (plan.today || plan.scheduler.slurm)) {
+    // The log as it was, on the whole machine.
+    WorkloadSpec recorded = plan.workload;
+    recorded.demand_factor = 1;
+    ReplayRequest replay{plan.today, plan.scheduler, 1, true};
+    replay.scheduler.config.availability = 1;
+    dossier.backtest = replay_trace(load_workload(recorded), replay, simulator).result;
+  }
+  return dossier;
+}
+
+doc::Document write_document(const Dossier& dossier, const Catalog& base) {
+  const auto catalog = catalog_of(dossier.plan, base);
+  doc::Document document;
+  switch (dossier.kind) {
+    case DocumentKind::kComparison: return doc::comparison(dossier);
+    case DocumentKind::kBudget: document = doc::budget(dossier, *catalog); break;
+    case DocumentKind::kSpec:
+    case DocumentKind::kNamedSpec: document = doc::specification(dossier, *catalog); break;
+    case DocumentKind::kResponse: document = doc::response(dossier, *catalog); break;
+    case DocumentKind::kQuotes: document = doc::quotes(dossier, *catalog); break;
+  }
+  if (const std::string fault = disqualification(dossier.result()); !fault.empty())
+    document.warnings.push_back(fmt::format("{} is not ranked ({}).", in_quotes(dossier.result().name), fault));
+  return document;
+}
+
+std::string pack(const Dossier& dossier) {
+  return fmt::format("{1}{0}{2}{0}{3}{0}{4}{0}{5}{0}{6}", kBetween, static_cast<int>(dossier.kind), dossier.chosen,
+                     to_json_text(dossier.plan, {}), to_json_text(dossier.comparison),
+                     to_json_text(Comparison{.candidates = dossier.others}),
+                     dossier.backtest ? to_json_text(*dossier.backtest) : "");
+}
+
+Dossier unpack(std::string_view text, const Catalog& base) {
+  const auto parts = split(text, kBetween);
+  const auto whole = [&](std::size_t part) { return static_cast<std::size_t>(to_number(parts.at(part)).value_or(0)); };
+  return {static_cast<DocumentKind>(whole(0)),
+          parse_plan(parts.at(2), "the plan", {}, base),
+          from_json_text<Comparison>(parts.at(3)),
+          whole(1),
+          from_json_text<Comparison>(parts.at(4)).candidates,
+          parts.at(5).empty() ? std::nullopt : std::optional(from_json_text<ReplayResult>(parts.at(5)))};
+}
+
+}  // namespace rackcast

@@ -1,0 +1,271 @@
+// Lays a document out on pages, for a PDF and for its preview. A row is never split, a table's header is repeated, and
+// a heading stays with what follows it.
+#include <QBuffer>
+#include <QPainter>
+#include <QPdfWriter>
+
+#include <QTextLayout>
+#include <numeric>
+
+#include "ui/documents/render.hpp"
+
+namespace rackcast::ui {
+namespace {
+
+constexpr double kMargin = 72, kBody = 13.3, kSmall = 11.3;
+constexpr QRgb kInk = 0x1c2128, kQuiet = 0x56606c, kAccent = 0x0b5a94, kPanel = 0xe9edf2, kRule = 0xd5dae1;
+
+class Text {
+ public:
+  Text(const std::string& text, const QFont& font, double width, Qt::Alignment alignment = Qt::AlignLeft)
+      : layout_(std::make_shared<QTextLayout>(clean(text), font)) {
+    QTextOption option(alignment);
+    option.setWrapMode(QTextOption::WrapAtWordBoundaryOrAnywhere);
+    option.setUseDesignMetrics(true);
+    layout_->setTextOption(option);
+    layout_->beginLayout();
+    const double pitch = font.pointSizeF() / 0.75 * 1.32;
+    for (QTextLine line = layout_->createLine(); line.isValid(); line = layout_->createLine(), height += pitch) {
+      line.setLineWidth(width);
+      line.setPosition({0, height + 0.76 * pitch - line.ascent()});  // the same baseline in any script
+    }
+    layout_->endLayout();
+  }
+
+  void draw(QPainter& painter, double x, double y, QRgb colour = kInk) const {
+    painter.setPen(QColor(colour));
+    layout_->draw(&painter, {x, y});
+  }
+
+  double height = 0;
+
+ private:
+  std::shared_ptr<QTextLayout> layout_;
+};
+
+/// A strip of a page that is never split.
+struct Band {
+  double space = 0, height = 0;  ///< the space above it is dropped at the top of a page
+  std::function<void(QPainter&)> draw;
+  bool keeps_next = false, starts_page = false;
+  std::shared_ptr<Band> header;  ///< to repeat where it opens a page
+};
+
+class Pages {
+ public:
+  explicit Pages(const Print& print)
+      : size(QPageSize(print.on_letter ? QPageSize::Letter : QPageSize::A4).sizePixels(96)),
+        print_(print),
+        width_(size.width() - 2 * kMargin) {
+    add_text(print.document.title, print_font(24, true), 0, kAccent);
+    if (!print.document.subtitle.empty()) add_text(print.document.subtitle, print_font(15), 2, kQuiet);
+    for (const doc::Block& block : print.document.blocks) std::visit([this](const auto& part) { add(part); }, block);
+    paginate();
+  }
+
+  [[nodiscard]] std::size_t count() const { return pages_.size(); }
+  void draw(QPainter& painter, std::size_t page) const {
+    for (const auto& [top, band] : pages_[page]) {
+      painter.save();
+      painter.translate(kMargin, top);
+      band->draw(painter);
+      painter.restore();
+    }
+    const double foot = size.height() - 0.7 * kMargin;
+    Text(print_.stamp.toStdString(), print_font(10), width_).draw(painter, kMargin, foot, kQuiet);
+    Text(QString("Page %1 of %2").arg(page + 1).arg(count()).toStdString(), print_font(10), width_, Qt::AlignRight)
+        .draw(painter, kMargin, foot, kQuiet);
+  }
+
+  QSize size;
+
+ private:
+  Band& add_text(const std::string& words, const QFont& font, double space, QRgb colour) {
+    const Text text(words, font, width_);
+    return bands_.emplace_back(Band{space, text.height, [=](QPainter& painter) { text.draw(painter, 0, 0, colour); }});
+  }
+
+  void add(const doc::Heading& heading) {
+    Band& band = add_text(heading.text, print_font(17, true), 20, kAccent);
+    band.keeps_next = true;
+    band.starts_page = heading.starts_page;
+  }
+
+  void add(const doc::Paragraph& paragraph) {
+    using Style = doc::Paragraph::Style;
+    if (paragraph.style == Style::kPlain) {
+      const bool opens_a_section = bands_.back().keeps_next;
+      add_text(paragraph.text, print_font(kBody), 7, kInk).keeps_next = opens_a_section;
+    } else if (paragraph.style == Style::kNote) {
+      if (!bands_.back().header) bands_.back().keeps_next = true;
+      add_text(paragraph.text, print_font(kSmall), 7, kQuiet);
+    } else if (paragraph.style == Style::kBullet) {
+      const Text bullet("•", print_font(kBody), 16);
+      const Text text(paragraph.text, print_font(kBody), width_ - 18);
+      bands_.push_back({5, text.height, [=](QPainter& painter) {
+                          bullet.draw(painter, 4, 0);
+                          text.draw(painter, 18, 0);
+                        }});
+    } else {
+      const bool is_lead = paragraph.style == Style::kLead;
+      const Text text(paragraph.text, print_font(kBody, is_lead), width_ - 24);
+      bands_.push_back({8, text.height + 16, [=, width = width_](QPainter& painter) {
+                          painter.fillRect(QRectF(0, 0, width, text.height + 16),
+                                           QColor(is_lead ? 0xe8f2fa : 0xfff5dd));
+                          text.draw(painter, 12, 8);
+                        }});
+    }
+  }
+
+  void add(const doc::Figure& figure) {
+    const Picture& picture = print_.pictures.at(figure.kind);
+    bands_.push_back(
+        {14, static_cast<double>(picture.size().height()),
+         [&picture, x = (width_ - picture.size().width()) / 2](QPainter& painter) { picture.paint(painter, {x, 0}); },
+         true});
+    add_text(figure.caption, print_font(kSmall), 4, kQuiet);
+  }
+
+  [[nodiscard]] static Band row_of(const doc::Sheet& sheet, const std::vector<doc::Cell>& cells,
+                                   const std::vector<double>& widths, double pixels, bool is_header) {
+    const bool is_total = !is_header && doc::Sheet::is_total(cells);
+    std::vector<Text> texts;
+    double height = 0;
+    for (std::size_t column = 0; column < cells.size(); ++column) {
+      const bool bold = is_header || is_total || cells[column].text.starts_with("FAIL");
+      height = std::max(height,
+                        texts.emplace_back(cells[column].text, print_font(pixels, bold), widths[column] - 0.8 * pixels,
+                                           sheet.aligns_right(column) ? Qt::AlignRight : Qt::AlignLeft)
+                                .height +
+                            5);
+    }
+    return {0, height, [=](QPainter& painter) {
+              const double whole = std::reduce(widths.begin(), widths.end());
+              if (is_header) painter.fillRect(QRectF(0, 0, whole, height), QColor(kPanel));
+              if (is_total) painter.fillRect(QRectF(0, -0.6, whole, 0.9), QColor(kQuiet));
+              painter.fillRect(QRectF(0, height - 0.6, whole, 0.6), QColor(kRule));
+              double x = 0.4 * pixels;
+              for (std::size_t column = 0; column < texts.size(); x += widths[column++])
+                texts[column].draw(painter, x, is_header ? height - texts[column].height - 2.5 : 2.5);
+            }};
+  }
+
+  /// So many of the columns after the first, from `first` on.
+  static doc::Sheet columns_of(const doc::Sheet& sheet, std::size_t first, std::size_t count) {
+    doc::Sheet part{sheet.title + (first > 1 ? ", continued" : ""),         {},          {}, {},
+                    std::vector<std::vector<doc::Cell>>(sheet.rows.size()), sheet.widths};
+    for (std::size_t column = 0; column < std::min(sheet.header.size(), first + count);
+         column = std::max(column + 1, first)) {
+      part.header.push_back(sheet.header[column]);
+      part.alignment += sheet.aligns_right(column) ? 'r' : 'l';
+      for (std::size_t row = 0; row < sheet.rows.size(); ++row) part.rows[row].push_back(sheet.rows[row][column]);
+    }
+    return part;
+  }
+
+  /// A table that is too wide takes smaller type, and then goes in parts.
+  void add(const doc::Sheet& sheet) {
+    constexpr double kSmallest = 9.3;
+    const auto fits = [this](const doc::Sheet& part, double pixels) {
+      const std::vector<double> widths = column_widths(part, width_, pixels);
+      return std::reduce(widths.begin(), widths.end()) <= width_ + 0.01;
+    };
+    for (std::size_t first = 1, count = 0; first < sheet.header.size(); first += count) {
+      for (count = sheet.header.size() - first; count > 1 && !fits(columns_of(sheet, first, count), kSmallest);)
+        count = (count + 1) / 2;
+      const doc::Sheet part = columns_of(sheet, first, count);
+      add_table(part, sheet.rows.size() > 40 && !sheet.aligns_right(1) ? 10
+                      : fits(part, kSmall)                             ? kSmall
+                      : fits(part, 10.3)                               ? 10.3
+                                                                       : kSmallest);
+    }
+  }
+
+  void add_table(const doc::Sheet& sheet, double pixels) {
+    const std::vector<double> widths = column_widths(sheet, width_, pixels);
+    add_text(sheet.title, print_font(12.3, true), 14, kInk).keeps_next = true;
+    std::vector<doc::Cell> headings(sheet.header.size());
+    std::ranges::transform(sheet.header, headings.begin(), doc::text);
+    const auto header = std::make_shared<Band>(row_of(sheet, headings, widths, pixels, true));
+    bands_.push_back({4, header->height, header->draw, true});
+    for (std::size_t row = 0; row < sheet.rows.size(); ++row) {
+      Band& band = bands_.emplace_back(row_of(sheet, sheet.rows[row], widths, pixels, false));
+      band.header = header;
+      const std::size_t left = sheet.rows.size() - row - 1;
+      band.keeps_next = left > 0 && (sheet.rows.size() <= 12 || row < 2 || left < 3);
+    }
+  }
+
+  void paginate() {
+    const double bottom = size.height() - kMargin;
+    double top = bottom + 1;
+    for (auto band = bands_.begin(); band != bands_.end(); ++band) {
+      double together = band->space + band->height;
+      const bool is_held = band != bands_.begin() && std::prev(band)->keeps_next;
+      for (auto last = band; !is_held && last->keeps_next && ++last != bands_.end();)
+        together += last->space + last->height;
+      if (together > bottom - kMargin) together = band->space + band->height;
+      if (band->starts_page || top + together > bottom) {
+        pages_.emplace_back();
+        top = kMargin - band->space;
+        if (band->header)
+          pages_.back().emplace_back(std::exchange(top, top + band->header->height), band->header.get());
+      }
+      pages_.back().emplace_back(top + band->space, &*band);
+      top += band->space + band->height;
+    }
+  }
+
+  const Print& print_;
+  double width_;
+  std::vector<Band> bands_;
+  std::vector<std::vector<std::pair<double, const Band*>>> pages_;
+};
+
+/// Qt writes the time of day into a PDF. Digits of the same length replace it, so that the same inputs give the same
+/// bytes.
+void date_by_day(QByteArray& pdf, const QDate& date) {
+  for (const auto& [mark, format] :
+       {std::pair{"/CreationDate (D:", "yyyyMMdd000000"}, {"/ModDate (D:", "yyyyMMdd000000"}}) {
+    const QByteArray day = date.toString(format).toLatin1();
+    if (const qsizetype at = pdf.indexOf(mark); at >= 0) pdf.replace(at + QByteArray(mark).size(), day.size(), day);
+  }
+}
+
+}  // namespace
+
+QByteArray to_pdf(const Print& print) {
+  const Pages pages(print);
+  QBuffer bytes;
+  bytes.open(QIODevice::WriteOnly);
+  QPdfWriter writer(&bytes);
+  writer.setResolution(96);
+  writer.setPageLayout({QPageSize(print.on_letter ? QPageSize::Letter : QPageSize::A4), QPageLayout::Portrait, {}});
+  writer.setTitle(clean(print.document.title));
+  writer.setCreator(print.stamp);
+  QPainter painter(&writer);
+  for (std::size_t page = 0; page < pages.count(); ++page) {
+    if (page > 0) writer.newPage();
+    pages.draw(painter, page);
+  }
+  painter.end();
+  QByteArray pdf = bytes.data();
+  date_by_day(pdf, print.date);
+  return pdf;
+}
+
+std::vector<QImage> to_images(const Print& print, double scale) {
+  const Pages pages(print);
+  std::vector<QImage> images;
+  for (std::size_t page = 0; page < pages.count(); ++page) {
+    QImage& image = images.emplace_back(pages.size * scale, QImage::Format_RGB32);
+    image.fill(Qt::white);
+    QPainter painter(&image);
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.scale(scale, scale);
+    pages.draw(painter, page);
+  }
+  return images;
+}
+
+}  // namespace rackcast::ui

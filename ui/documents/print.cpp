@@ -1,0 +1,200 @@
+#include <QBuffer>
+#include <QCoreApplication>
+#include <QCryptographicHash>
+#include <QFile>
+#include <QPainter>
+
+#include <QSvgGenerator>
+#include <numeric>
+
+#include "hardware_db/support/files.hpp"
+#include "hardware_db/support/text.hpp"
+#include "resources/resources.hpp"
+#include "simcore/planning/prices.hpp"
+#include "ui/charts.hpp"
+#include "ui/documents/render.hpp"
+#include "ui/theme.hpp"
+#include "ui/widgets/chart_view.hpp"
+#include "ui/widgets/cluster_drawings.hpp"
+
+namespace rackcast::ui {
+namespace {
+
+constexpr int kFigureWidth = 640;
+
+QChart* chart_of(doc::Figure::Kind kind, const Dossier& dossier) {
+  using Kind = doc::Figure::Kind;
+  const Comparison& comparison = dossier.comparison;
+  switch (kind) {
+    case Kind::kWaits: return wait_chart(comparison);
+    case Kind::kUtilisation: return utilization_chart(comparison);
+    case Kind::kOwnOrRent: return own_or_rent_chart(comparison, dossier.chosen);
+    case Kind::kDemand: return offered_load_chart(comparison.workload);
+    case Kind::kBacktest:
+      return backtest_chart(dossier.backtest.value_or(ReplayResult{}).backtest.value_or(Backtest{}).by_month,
+                            "Mean wait by month");
+    case Kind::kTornado: return tornado_chart(comparison.uncertainty.value_or(Uncertainty{}), comparison.currency);
+    default: return cost_chart(comparison);
+  }
+}
+
+/// Of what the files hold, and not of where they lie.
+QString fingerprint(Plan plan, const Catalog& base) {
+  QCryptographicHash hash(QCryptographicHash::Sha256);
+  for (std::filesystem::path* path : named_paths(plan)) {
+    std::vector files{*path};
+    if (std::filesystem::is_directory(*path))
+      files = {*path / "slurm.conf", *path / "sacctmgr-assoc.txt", *path / "sacctmgr-qos.txt"};
+    for (const std::filesystem::path& name : files) {
+      if (QFile file(name); std::filesystem::is_regular_file(name) && file.open(QIODevice::ReadOnly))
+        hash.addData(&file);
+    }
+    *path = "/";
+  }
+  const auto take_in = [&](std::string& name) {
+    if (std::filesystem::is_regular_file(name) && name.ends_with(".json"))
+      hash.addData(QByteArray::fromStdString(read_file(std::exchange(name, "/.json"))));
+  };
+  take_in(plan.grant.funder);
+  for (ServiceSpec& service : plan.services) take_in(service.model);
+  plan.as_of.reset();
+  hash.addData(QByteArray::fromStdString(to_json_text(plan, {}) + entries_text(base.entries)));
+  return hash.result().toHex().left(12);
+}
+
+}  // namespace
+
+Picture::Picture(doc::Figure::Kind kind, const Dossier& dossier, const Catalog& base) {
+  if (kind == doc::Figure::Kind::kRacks) {
+    const auto catalog = catalog_of(dossier.plan, base);
+    widget_.reset(rack_elevation(price_purchase(dossier.plan, dossier.candidate(), *catalog),
+                                 resolve_site(dossier.plan.site, kDefaultCurrency, *catalog).rack_units));
+    widget_->setFixedWidth(kFigureWidth);
+  } else {
+    widget_ = std::make_shared<ChartView>(chart_of(kind, dossier));
+    widget_->setFixedSize(kFigureWidth, 240);
+  }
+  widget_->setFont(print_font(11));
+  widget_->setAttribute(Qt::WA_DontShowOnScreen);
+  widget_->show();
+  for (int pass = 0; pass < 3; ++pass) QCoreApplication::processEvents();  // a chart lays itself out in steps
+}
+
+QSize Picture::size() const { return widget_->size(); }
+
+void Picture::paint(QPainter& painter, const QPointF& corner) const {
+  painter.save();
+  painter.setRenderHint(QPainter::Antialiasing);
+  painter.translate(corner);
+  painter.setFont(widget_->font());
+  if (const auto* view = qobject_cast<ChartView*>(widget_.get())) {
+    view->scene()->render(&painter, QRectF(QPointF(), size()), view->chart()->geometry());
+  } else {
+    paint_drawing(*widget_, painter);
+  }
+  painter.restore();
+}
+
+QByteArray Picture::png() const {
+  constexpr int kScale = 3;
+  QImage image(size() * kScale, QImage::Format_RGB32);
+  image.fill(Qt::white);
+  QPainter painter(&image);
+  painter.scale(kScale, kScale);
+  paint(painter, {});
+  painter.end();
+  QBuffer bytes;
+  image.save(&bytes, "PNG");
+  return bytes.data();
+}
+
+QByteArray Picture::svg() const {
+  QBuffer bytes;
+  QSvgGenerator drawing;
+  drawing.setOutputDevice(&bytes);
+  drawing.setResolution(96);
+  drawing.setViewBox(QRect(QPoint(), size()));
+  QPainter painter(&drawing);
+  paint(painter, {});
+  painter.end();
+  return bytes.data();
+}
+
+QString clean(const std::string& text) { return qt(printable(text)).remove(QChar(0xfffe)).remove(QChar(0xffff)); }
+
+QFont print_font(double pixel_size, bool bold) {
+  QFont font(QStringList{"Liberation Sans", "Arial", "Noto Sans CJK JP"});
+  font.setPointSizeF(0.75 * pixel_size);
+  font.setBold(bold);
+  font.setHintingPreference(QFont::PreferNoHinting);
+  return font;
+}
+
+std::vector<double> column_widths(const doc::Sheet& sheet, double width, double pixel_size) {
+  if (std::vector<double> given = sheet.widths; !given.empty()) {
+    for (double& part : given) part *= width / std::reduce(sheet.widths.begin(), sheet.widths.end());
+    return given;
+  }
+  const double padding = pixel_size;
+  const double longest_word = 11 * pixel_size;  // a longer one, such as an address, is broken
+  const std::array metrics{QFontMetricsF(print_font(pixel_size)), QFontMetricsF(print_font(pixel_size, true))};
+  std::vector<double> least(sheet.header.size());
+  std::vector<double> natural(least.size());
+  const auto fit = [&](std::size_t column, const std::string& text, bool bold, bool is_header) {
+    const QFontMetricsF& font = metrics.at(bold ? 1 : 0);
+    const double whole = font.horizontalAdvance(qt(text)) + padding;
+    // Short entries stay on one line.
+    for (const QString& word : qt(text).split(!is_header && whole < 8.5 * pixel_size ? '\n' : ' '))
+      least[column] = std::max(least[column], std::min(longest_word, font.horizontalAdvance(word)) + padding);
+    natural[column] =
+        std::max({natural[column], least[column], std::min(whole, is_header ? longest_word : 28 * pixel_size)});
+  };
+  for (std::size_t column = 0; column < least.size(); ++column) {
+    fit(column, sheet.header[column], true, true);
+    for (const auto& row : sheet.rows) fit(column, row[column].text, doc::Sheet::is_total(row), false);
+  }
+  const double narrowest = std::reduce(least.begin(), least.end());
+  const double widest = std::reduce(natural.begin(), natural.end());
+  if (narrowest >= width) return least;
+  for (std::size_t column = 0; column < least.size(); ++column)
+    natural[column] = widest <= width ? natural[column] * width / widest
+                                      : least[column] + (natural[column] - least[column]) * (width - narrowest) /
+                                                            (widest - narrowest);
+  return natural;
+}
+
+Print prepare_print(const Dossier& dossier, const Catalog& base, bool on_letter) {
+  const QString date = qt(dossier.plan.as_of.value_or(""));
+  Print print{
+      write_document(dossier, base),
+      {},
+      QDate::fromString(date, Qt::ISODate),
+      QString("Rackcast %1 · %2 · inputs %3").arg(qt(std::string(version())), date, fingerprint(dossier.plan, base)),
+      on_letter};
+  for (const doc::Block& block : print.document.blocks) {
+    if (const auto* figure = std::get_if<doc::Figure>(&block))
+      print.pictures.try_emplace(figure->kind, figure->kind, dossier, base);
+  }
+  return print;
+}
+
+void save_print(const Print& print, const std::string& path) {
+  if (path.ends_with('/')) {
+    int page = 0;
+    for (const QImage& image : to_images(print, 1.5)) {
+      QBuffer bytes;
+      image.save(&bytes, "PNG");
+      write_file(path + QString("page-%1.png").arg(++page, 3, 10, QChar('0')).toStdString(),
+                 bytes.data().toStdString());
+    }
+    return;
+  }
+  const std::string name = lowercase(path);
+  const auto draw = name.ends_with(".pdf")    ? to_pdf
+                    : name.ends_with(".docx") ? to_docx
+                    : name.ends_with(".xlsx") ? to_xlsx
+                                              : to_html;
+  write_file(path, draw(print).toStdString());
+}
+
+}  // namespace rackcast::ui
