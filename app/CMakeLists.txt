@@ -1,5 +1,5 @@
 add_executable(rackcast cli/calibration_commands.cpp cli/catalog_commands.cpp cli/commands.cpp
-  cli/estimate_commands.cpp cli/export_command.cpp cli/main.cpp cli/process.cpp cli/search_commands.cpp cli/slurm_executor.cpp cli/start_command.cpp
+  cli/estimate_commands.cpp cli/export_command.cpp cli/flags.cpp cli/main.cpp cli/process.cpp cli/search_commands.cpp cli/slurm_executor.cpp cli/start_command.cpp
   cli/sweep_folder.cpp cli/terminal.cpp)
 target_link_libraries(rackcast PRIVATE engine CLI11::CLI11)
 

@@ -75,7 +75,8 @@ GrantSums work_out_grant(const Plan& plan, const Funder& funder, const Candidate
   const auto check = [&](const char* what, Money amount, const std::optional<double>& least,
                          const std::optional<double>& most) {
     const bool is_low = amount.amount() < least.value_or(0) * rate;
-    if (!is_low && !(most && amount.amount() > *most * rate)) return;
+    const bool is_high = amount.amount() > most.value_or(kNever.value()) * rate;
+    if (!is_low && !is_high) return;
     sums.conflicts.push_back(fmt::format("The {} of {} is {} the funder's {}.", what, in_words(amount, currency),
                                          is_low ? "below" : "above",
                                          in_words(Money((is_low ? least : most).value_or(0)), funder.currency)));

@@ -20,12 +20,14 @@ std::string squeezed(std::string_view words) {
   return text;
 }
 
-/// Whether `part` stands in the text with no digit after it, so that L4 is not found in L40S.
+/// Whether `part` stands in the text with no digit after it but those of a memory size, so that L4 is not found in
+/// L40S.
 bool names(const std::string& text, const std::string& part) {
   const std::size_t at = text.find(part);
-  return at != std::string::npos &&
-         !(is_digit(part.back()) && is_digit(text[at + part.size()]) && at + part.size() + 2 != text.find("gb", at) &&
-           at + part.size() + 3 != text.find("gb", at));
+  if (at == std::string::npos) return false;
+  const std::size_t end = at + part.size();
+  const std::size_t unit = text.find("gb", end);
+  return !is_digit(part.back()) || !is_digit(text[end]) || unit == end + 2 || unit == end + 3;
 }
 
 }  // namespace

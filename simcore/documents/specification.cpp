@@ -41,7 +41,11 @@ Document specification(const Dossier& dossier, const Catalog& catalog) {
   for (auto line = requirements.lines.begin(); line != requirements.lines.end();) {
     const std::string& section = line->section;
     const std::string number(split_once(line->number, '.').first);
-    Sheet sheet{number + ". " + section, number + ' ' + section, {"No.", "Level", "Requirement", "Value"}, "l", {},
+    Sheet sheet{fmt::format("{}. {}", number, section),
+                fmt::format("{} {}", number, section),
+                {"No.", "Level", "Requirement", "Value"},
+                "l",
+                {},
                 {3, 4, 28, 10}};
     for (; line != requirements.lines.end() && line->section == section; ++line)
       sheet.rows.push_back({text(line->number), text(line->level), text(line->text),

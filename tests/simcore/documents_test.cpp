@@ -12,10 +12,8 @@ namespace {
 const Catalog& catalog() { return Catalog::built_in(); }
 
 Plan two_nodes() {
-  Plan plan{
-      .name = "For H100",
-      .years = 5,
-      .workload{.generate = WorkloadProfile{.gpu_hours_per_month = 3000, .groups{{"lab", "llm-finetune", 1, 5, 4}}}}};
+  Plan plan{.name = "For H100", .years = 5};
+  plan.workload.generate = WorkloadProfile{.gpu_hours_per_month = 3000, .groups{{"lab", "llm-finetune", 1, 5, 4}}};
   plan.workload.generate->days = 14;
   plan.candidates = {{"16 H100", {{{"H100-SXM", 8, 2}}, "ib-ndr-400", {}, {}, {{"nfs-nvme", 50}}}}};
   return plan;

@@ -10,13 +10,13 @@
 namespace rackcast::test {
 namespace {
 
-Plan one_node(double gpu_hours, const UncertaintySpec& spreads) {
+Plan one_node(double gpu_hours, const UncertaintySpec& spreads, int days = 56) {
   Plan plan{.years = 2,
             .workload{.recorded_on{"A100-SXM-80"}},
             .scheduler{.policy = PolicyKind::kEasy},
             .uncertainty = spreads};
   plan.workload.generate = {.gpu_hours_per_month = gpu_hours, .groups{{"lab", "llm-finetune", 1, 12, 2}}};
-  plan.workload.generate->days = 56;
+  plan.workload.generate->days = days;
   plan.candidates = {{"one", {{{"H100-SXM", 8, 1}}}}};
   return plan;
 }
@@ -57,10 +57,8 @@ TEST_CASE("equal candidates get equal draws, and the chances add up") {
 }
 
 TEST_CASE("a spread is the distance from the median to P90") {
-  Plan plan = one_node(5000, {0, 0, 0, 0, 0.25});
-  plan.site.electricity_per_kwh = 10'000;            // so that energy is all of the cost
-  plan.workload.generate->gpu_hours_per_month = 20;  // and hardly depends on the jobs
-  plan.workload.generate->days = 7;
+  Plan plan = one_node(20, {0, 0, 0, 0, 0.25}, 7);  // so few jobs that the idle draw is all
+  plan.site.electricity_per_kwh = 10'000;           // so that energy is all of the cost
   const Band tco = must(weighed(plan, 200).uncertainty).candidates.at(0).tco;
   CHECK(tco.p90 / tco.p50 == Approx(1.25).margin(0.06));
   CHECK(tco.p50 / tco.p10 == Approx(1.25).margin(0.06));

@@ -202,8 +202,8 @@ class Pages {
     for (auto band = bands_.begin(); band != bands_.end(); ++band) {
       double together = band->space + band->height;
       const bool is_held = band != bands_.begin() && std::prev(band)->keeps_next;
-      for (auto last = band; !is_held && last->keeps_next && ++last != bands_.end();)
-        together += last->space + last->height;
+      for (auto next = band + 1; !is_held && next != bands_.end() && std::prev(next)->keeps_next; ++next)
+        together += next->space + next->height;
       if (together > bottom - kMargin) together = band->space + band->height;
       if (band->starts_page || top + together > bottom) {
         pages_.emplace_back();

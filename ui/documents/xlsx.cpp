@@ -117,12 +117,14 @@ class Workbook {
     worksheet_freeze_panes(page, kFirstRow, 0);
     worksheet_repeat_rows(page, kFirstRow - 1, kFirstRow - 1);
     if (sheet.header.size() > 4) worksheet_set_landscape(page);
-    for (lxw_col_t column = 0; column < sheet.header.size(); ++column) {
+    const auto columns = static_cast<lxw_col_t>(sheet.header.size());
+    const auto rows = static_cast<lxw_row_t>(sheet.rows.size());
+    for (lxw_col_t column = 0; column < columns; ++column) {
       const bool right = sheet.aligns_right(column);
       const bool is_answer = print_.document.is_a_form && column + 1U == sheet.header.size();
       std::size_t longest = is_answer ? 28 : std::min<std::size_t>(sheet.header[column].size(), 22);
       put(page, kFirstRow - 1, column, sheet.header[column], {true, right, true, -1, 0xe9edf2});
-      for (lxw_row_t row = 0; row < sheet.rows.size(); ++row) {
+      for (lxw_row_t row = 0; row < rows; ++row) {
         const doc::Cell& cell = sheet.rows[row][column];
         longest = std::max(longest, cell.text.size());
         write_cell(page, kFirstRow + row, column, cell,
