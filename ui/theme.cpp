@@ -126,8 +126,7 @@ void apply_theme(Appearance appearance) {
 }
 
 QIcon application_icon() {
-  const std::string_view text = resource("icons/rackcast.svg");
-  QSvgRenderer drawing(QByteArray(text.data(), std::ssize(text)));
+  QSvgRenderer drawing(QByteArray::fromStdString(std::string(resource("icons/rackcast.svg"))));
   QIcon icon;
   for (const int side : {16, 32, 64, 256}) {
     QPixmap picture(side, side);

@@ -52,7 +52,7 @@ void add_column_choices(PlanForm& form, const ReadOptions& options, const Previe
       add(form.choice_box(
               unit, units, QObject::tr("as written"),
               [set, column](Plan& plan, const std::string& chosen) {
-                set(plan, chosen.empty() ? column : column + ':' + chosen);
+                set(plan, chosen.empty() ? column : (column + ':').append(chosen));
               },
               true),
           QObject::tr("Unit of %1"));
