@@ -9,6 +9,7 @@
 #include "ui/charts.hpp"
 #include "ui/theme.hpp"
 #include "ui/widgets/chart_view.hpp"
+#include "ui/widgets/form_and_answer.hpp"
 #include "ui/widgets/plan_form.hpp"
 #include "ui/widgets/text_table_view.hpp"
 
@@ -19,14 +20,7 @@ BacktestPage::BacktestPage(PlanDocument& document)
       form_(make_scroll_area()),
       result_(make_scroll_area()),
       stale_(make_label({}, Tone::kWarning)) {
-  form_->setFixedWidth(420);
-  auto* right = new QVBoxLayout;
-  right->addWidget(stale_);
-  right->addWidget(result_, 1);
-  auto* layout = new QHBoxLayout(this);
-  layout->setContentsMargins({});
-  layout->addWidget(form_);
-  layout->addLayout(right, 1);
+  lay_out_form_and_answer(this, form_, 420, stale_, result_);
 
   connect(&document, &PlanDocument::restructured, this, when_shown(this, [this] { build_form(); }));
   connect(&document, &PlanDocument::opened, this, &BacktestPage::show_nothing);

@@ -9,6 +9,7 @@
 #include "hardware_db/support/files.hpp"
 #include "simcore/documents/funder.hpp"
 #include "ui/theme.hpp"
+#include "ui/widgets/form_and_answer.hpp"
 #include "ui/widgets/plan_form.hpp"
 
 namespace rackcast::ui {
@@ -49,14 +50,7 @@ DocumentsPage::DocumentsPage(PlanDocument& document, QString cache)
       status_(make_label({}, Tone::kWarning)) {
   status_->setObjectName("documents_status");
   if (QLocale().measurementSystem() == QLocale::ImperialUSSystem) paper_ = "letter";
-  form_->setFixedWidth(440);
-  auto* right = new QVBoxLayout;
-  right->addWidget(status_);
-  right->addWidget(pages_, 1);
-  auto* layout = new QHBoxLayout(this);
-  layout->setContentsMargins({});
-  layout->addWidget(form_);
-  layout->addLayout(right, 1);
+  lay_out_form_and_answer(this, form_, 440, status_, pages_);
 
   const auto rebuild = when_shown(this, [this] { build_form(); });
   connect(&document, &PlanDocument::restructured, this, rebuild);

@@ -9,6 +9,7 @@
 #include "ui/charts.hpp"
 #include "ui/theme.hpp"
 #include "ui/widgets/chart_view.hpp"
+#include "ui/widgets/form_and_answer.hpp"
 #include "ui/widgets/plan_form.hpp"
 #include "ui/widgets/text_table_view.hpp"
 
@@ -32,15 +33,7 @@ SearchPage::SearchPage(PlanDocument& document, QString cache)
       stale_(make_label({}, Tone::kWarning)),
       added_(make_label({}, Tone::kCard)) {
   added_->setObjectName("search_added");
-  form_->setFixedWidth(360);
-  auto* right = new QVBoxLayout;
-  right->addWidget(stale_);
-  right->addWidget(result_, 1);
-  right->addWidget(added_);
-  auto* layout = new QHBoxLayout(this);
-  layout->setContentsMargins({});
-  layout->addWidget(form_);
-  layout->addLayout(right, 1);
+  lay_out_form_and_answer(this, form_, 360, stale_, result_)->addWidget(added_);
 
   connect(&document, &PlanDocument::restructured, this, when_shown(this, [this] { build_form(); }));
   connect(&document, &PlanDocument::opened, this, [this] {

@@ -8,6 +8,7 @@
 #include "hardware_db/support/files.hpp"
 #include "simcore/planning/sweep.hpp"
 #include "ui/theme.hpp"
+#include "ui/widgets/form_and_answer.hpp"
 #include "ui/widgets/plan_form.hpp"
 #include "ui/widgets/text_table_view.hpp"
 
@@ -18,14 +19,7 @@ SweepPage::SweepPage(const PlanDocument& document)
       form_(make_scroll_area()),
       result_(make_scroll_area()),
       status_(make_label({}, Tone::kWarning)) {
-  form_->setFixedWidth(420);
-  auto* right = new QVBoxLayout;
-  right->addWidget(status_);
-  right->addWidget(result_, 1);
-  auto* layout = new QHBoxLayout(this);
-  layout->setContentsMargins({});
-  layout->addWidget(form_);
-  layout->addLayout(right, 1);
+  lay_out_form_and_answer(this, form_, 420, status_, result_);
 
   const auto rebuild = when_shown(this, [this] { build_form(); });
   rebuild();
