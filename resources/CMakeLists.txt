@@ -1,6 +1,6 @@
 # Compiles the data in, so that the programs run from anywhere.
 file(GLOB files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} catalog/*.json examples/*.json
-     measurements/*.csv funders/*.json icons/*.svg)
+     measurements/*.csv funders/*.json icons/*.svg schemas/*.json)
 set(entries "")
 foreach(name IN LISTS files)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${name})

@@ -130,7 +130,7 @@ QChart* wait_chart(const Comparison& comparison) {
   waits->setRange(std::log10(kShortest), std::log10(1.5 * longest));
   for (const auto& [label, time] :
        {std::pair{"1 min", kMinute}, {"1 h", kHour}, {"1 day", kDay}, {"30 days", 30 * kDay}}) {
-    waits->append(label, std::log10(time.value()));
+    if (time.value() <= 1.5 * longest) waits->append(label, std::log10(time.value()));
   }
   add_value_axis(chart, Qt::AlignLeft, QObject::tr("Jobs that wait longer (%)"),
                  highest_of(comparison, [](const auto& c) {

@@ -5,6 +5,7 @@
 #include <QScrollArea>
 #include <QVBoxLayout>
 
+#include "hardware_db/support/os.hpp"
 #include "ui/theme.hpp"
 
 namespace rackcast::ui {
@@ -18,6 +19,7 @@ void CommandRunner::start(const QStringList& arguments, const QByteArray& plan, 
   cancel();
   messages_.clear();
   process_ = new QProcess(this);
+  process_->setChildProcessModifier([window = os::process_id()] { os::end_with_parent(window); });
   process_->setReadChannel(QProcess::StandardError);
   connect(process_, &QProcess::readyReadStandardError, this, &CommandRunner::read_messages);
   connect(process_, &QProcess::finished, this, &CommandRunner::finish);

@@ -16,6 +16,7 @@
 #include <QToolBar>
 #include <QUndoStack>
 
+#include "hardware_db/support/files.hpp"
 #include "resources/resources.hpp"
 #include "ui/pages/backtest_page.hpp"
 #include "ui/pages/calibration_page.hpp"
@@ -177,12 +178,33 @@ void MainWindow::build_view_menu() {
   }
 }
 
+void MainWindow::build_help_menu() {
+  QMenu* help = menuBar()->addMenu(tr("&Help"));
+  for (const auto& [label, name] : {std::pair{tr("Save the JSON Schema of &plans…"), "plan.schema.json"},
+                                    {tr("Save the JSON Schema of &results…"), "result.schema.json"}}) {
+    help->addAction(label, this,
+                    [this, file = name] {
+                      const QString path =
+                          QFileDialog::getSaveFileName(this, tr("Save a schema"), file, tr("JSON files (*.json)"));
+                      if (!path.isEmpty())
+                        attempt([&] { write_file(path.toStdString(), resource(std::string("schemas/") + file)); });
+                    })
+        ->setObjectName(name);
+  }
+  help->addAction(tr("&About"), this, [this] {
+    QMessageBox::about(this, tr("About Rackcast"),
+                       tr("Rackcast %1\n\nRackcast's own code is under the MIT licence. This program uses Qt Charts, "
+                          "and as a whole is under version 3 of the GPL.")
+                           .arg(qt(std::string(version()))));
+  });
+}
+
 void MainWindow::build_menus() {
   QMenu* file = menuBar()->addMenu(tr("&File"));
   QAction* open = file->addAction(tr("&Open plan…"), QKeySequence::Open, this, [this] {
-    const QString path =
-        may_discard() ? QFileDialog::getOpenFileName(this, tr("Open a plan"), {}, tr("Plans (*.json);;All files (*)"))
-                      : QString();
+    const QString path = may_discard() ? QFileDialog::getOpenFileName(this, tr("Open a plan"), {},
+                                                                      tr("Plans (*.json *.rackcast);;All files (*)"))
+                                       : QString();
     if (!path.isEmpty()) open_file(path);
   });
   file->addAction(tr("New from a &trace…"), QKeySequence("Ctrl+T"), start_, &StartPage::traces_wanted);
@@ -218,12 +240,7 @@ void MainWindow::build_menus() {
   results_->set_follows_edits(follow->isChecked());
   compare_->setObjectName("compare");
   cancel_->setObjectName("cancel");
-  menuBar()->addMenu(tr("&Help"))->addAction(tr("&About"), this, [this] {
-    QMessageBox::about(this, tr("About Rackcast"),
-                       tr("Rackcast %1\n\nRackcast's own code is under the MIT licence. This program uses Qt Charts, "
-                          "and as a whole is under version 3 of the GPL.")
-                           .arg(qt(std::string(version()))));
-  });
+  build_help_menu();
 
   QToolBar* bar = addToolBar(tr("Actions"));
   bar->setMovable(false);

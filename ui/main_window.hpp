@@ -37,6 +37,9 @@ class MainWindow : public QMainWindow {
   // These do not ask about unsaved work. A failure shows in the window and leaves the open plan as it is.
   /// Opens the example behind the start page.
   void welcome();
+  /// For a program that must end with no questions. True where the start page will offer unsaved work.
+  bool keep_unsaved_work() { return recovery_.leave_behind(); }
+
   void open_example(const std::string& name = "faculty");
   /// Opens a plan and compares it, starts a plan from a trace, or shows measurements; the content says which it is.
   void open_file(const QString& path);
@@ -55,6 +58,7 @@ class MainWindow : public QMainWindow {
  private:
   void build_pages();
   void connect_start_page();
+  void build_help_menu();
   void build_menus();
   void build_view_menu();
   void show_page(QWidget* page);

@@ -136,8 +136,8 @@ bool MainWindow::save_as(const QString& path) {
 bool MainWindow::save(bool ask_for_name) {
   QString path = document_.path();
   if (ask_for_name || path.isEmpty())
-    path = QFileDialog::getSaveFileName(this, tr("Save the plan"), path.isEmpty() ? "plan.json" : path,
-                                        tr("Plans (*.json)"));
+    path = QFileDialog::getSaveFileName(this, tr("Save the plan"), path.isEmpty() ? "plan.rackcast.json" : path,
+                                        tr("Plans (*.json *.rackcast)"));
   return !path.isEmpty() && save_as(path);
 }
 

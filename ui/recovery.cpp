@@ -24,7 +24,15 @@ Recovery::Recovery(PlanDocument& document)
   connect(&document, &PlanDocument::saved, this, &Recovery::write);
 }
 
-Recovery::~Recovery() { discard({file_}); }
+Recovery::~Recovery() {
+  if (!stays_) discard({file_});
+}
+
+bool Recovery::leave_behind() {
+  write();
+  stays_ = QFile::exists(file_);
+  return stays_;
+}
 
 bool Recovery::write() {
   if (!document_.is_modified()) {

@@ -27,6 +27,8 @@ class Recovery : public QObject {
   static void discard(const Copy& copy);
   /// Opens the copy as unsaved work. Throws InputError, and then keeps it.
   void recover(const Copy& copy);
+  /// For a program that is told to end. True where there is unsaved work, whose copy then stays.
+  bool leave_behind();
 
  private:
   bool write();
@@ -35,6 +37,7 @@ class Recovery : public QObject {
   QString file_;
   QLockFile lock_;
   QTimer pause_;
+  bool stays_ = false;
 };
 
 }  // namespace rackcast::ui

@@ -69,6 +69,17 @@ void add_usage(Audit& result, const Trace& trace, bool in_gpus) {
     result.by_month.push_back(in_hours(monthly[month], months[month].name));
 }
 
+/// Demand is work over the span, so one mistyped year would shrink every forecast.
+std::optional<std::string> stretched_span(const Trace& trace) {
+  const std::size_t few = trace.jobs.size() / 100;
+  const Seconds bulk = trace.jobs[trace.jobs.size() - 1 - few].submit - trace.jobs[few].submit;
+  if (trace.span() < 30 * kDay || bulk >= 0.75 * trace.span()) return std::nullopt;
+  return fmt::format(
+      "98% of the jobs came within {}, but a few stretch the trace to {}, so its demand will be taken too low. Check "
+      "the dates of the first job, {}, and the last, {}.",
+      in_words(bulk), in_words(trace.span()), in_quotes(trace.jobs.front().id), in_quotes(trace.jobs.back().id));
+}
+
 }  // namespace
 
 std::optional<double> recorded_peak(const Trace& trace, bool in_gpus) {
@@ -125,6 +136,7 @@ Audit audit(const Trace& trace) {
     result.first_submit = iso_time(zone.to_wall_clock(*trace.origin + trace.jobs.front().submit));
     result.last_submit = iso_time(zone.to_wall_clock(*trace.origin + trace.jobs.back().submit));
   }
+  if (auto warning = stretched_span(trace)) result.warnings.push_back(*warning);
   if (trace.machine_cpus) {
     if (auto warning = exceeds_machine(trace, false, *trace.machine_cpus)) result.warnings.push_back(*warning);
   }

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "hardware_db/support/limits.hpp"
 #include "workloads/trace.hpp"
 
 namespace rackcast {
@@ -42,7 +43,7 @@ struct WorkloadProfile {
   bool operator==(const WorkloadProfile&) const = default;
 };
 
-inline constexpr std::size_t kMostGeneratedJobs = 20'000'000;
+inline constexpr std::size_t kMostGeneratedJobs = limit::kJobs;
 
 /// The same profile gives the same trace, with the GPU-hours asked for. Throws InputError where that takes too many
 /// jobs.

@@ -1,5 +1,8 @@
 #include <QApplication>
+#include <QSocketNotifier>
 #include <QTranslator>
+#include <algorithm>
+#include <array>
 #include <cstdio>
 #include <string_view>
 
@@ -35,7 +38,7 @@ int draw(char** argv) {
     return 0;
   } catch (const std::exception& error) {
     (void)std::fputs(error.what(), stderr);
-    return dynamic_cast<const InputError*>(&error) != nullptr ? 2 : 1;
+    return exit_status(error);
   }
 }
 
@@ -56,15 +59,38 @@ int main(int argc, char** argv) {
     return 0;
   }
 
+  if (std::ranges::all_of(std::array{"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"}, qEnvironmentVariableIsEmpty) &&
+      std::none_of(argv, argv + argc,
+                   [](std::string_view word) { return word.ends_with("-platform") || word.ends_with("-display"); })) {
+    (void)std::fputs(
+        "rackcast-desktop: there is no display. Log in with ssh -X, or use the command line: rackcast compare\n",
+        stderr);
+    return 1;
+  }
+
+  const rackcast::os::HeldInterruptions interruptions;
   const QApplication application(argc, argv);
   QApplication::setApplicationName("Rackcast");
+  QApplication::setDesktopFileName("rackcast");
   QTranslator translator;
-  if (translator.load(QLocale(), "rackcast", "_", QApplication::applicationDirPath() + "/translations"))
-    QApplication::installTranslator(&translator);
+  for (const char* folder : {"/translations", "/../share/rackcast/translations"}) {
+    if (translator.isEmpty() &&
+        translator.load(QLocale(), "rackcast", "_", QApplication::applicationDirPath() + folder))
+      QApplication::installTranslator(&translator);
+  }
   rackcast::ui::apply_theme(rackcast::ui::Settings().appearance());
   rackcast::ui::MainWindow window;
   window.welcome();  // stays, under the message, where the file cannot be opened
   if (const QStringList arguments = QApplication::arguments(); arguments.size() > 1) window.open_file(arguments[1]);
   window.show();
+  QSocketNotifier interrupted(interruptions.handle(), QSocketNotifier::Read);
+  QObject::connect(&interrupted, &QSocketNotifier::activated, &window, [&] {
+    interrupted.setEnabled(false);
+    (void)std::fputs(window.keep_unsaved_work()
+                         ? "rackcast-desktop: stopped. The start page will offer your unsaved work.\n"
+                         : "rackcast-desktop: stopped.\n",
+                     stderr);
+    QApplication::exit(1);
+  });
   return QApplication::exec();
 }

@@ -96,12 +96,7 @@ std::string to_json_text(const Profile& profile) {
 
 Profile load_profile(const std::filesystem::path& file) {
   const JsonField root = JsonField::parse(decode_text(read_file(file)), file.string());
-  if (const JsonField format = root.at("format"); format.text() != kProfileFormat) {
-    format.fail(format.text().starts_with("rackcast-profile/")
-                    ? fmt::format("{} is from a newer Rackcast. Upgrade to open it.", in_quotes(format.text()))
-                    : fmt::format("{} is not a profile. Make one with: rackcast calibrate FILE... --out PROFILE.json",
-                                  in_quotes(format.text())));
-  }
+  root.require_format(kProfileFormat, "a profile", "Make one with: rackcast calibrate FILE... --out PROFILE.json");
   root.allow({"format", "gpu", "sources", "values", "flags", "notes", "held_out", "curves"});
   Profile profile{.sources = read_sentences(root, "sources"),
                   .flags = read_sentences(root, "flags"),

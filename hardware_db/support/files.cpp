@@ -1,9 +1,7 @@
 #include "hardware_db/support/files.hpp"
 
-#include <fcntl.h>
 #include <fmt/core.h>
 #include <iconv.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <array>
@@ -14,13 +12,12 @@
 #include <optional>
 
 #include "hardware_db/support/input_error.hpp"
+#include "hardware_db/support/limits.hpp"
 
 namespace rackcast {
 namespace {
 
 namespace fs = std::filesystem;
-
-std::string last_error() { return std::generic_category().message(errno); }
 
 /// Bytes that mean nothing in the source encoding become "?". With `strict`, they give no result.
 std::optional<std::string> to_utf8(std::string& bytes, const char* encoding, std::size_t unit, bool strict) {
@@ -70,14 +67,29 @@ const char* utf16_kind(std::string_view bytes) {
 }
 
 std::string read_stream(std::istream& stream, const std::string& name) {
-  constexpr std::size_t kLargest = std::size_t{64} << 20U;
   std::string bytes;
   std::array<char, 65536> buffer{};
   while (stream.read(buffer.data(), buffer.size()) || stream.gcount() > 0) {
     bytes.append(buffer.data(), static_cast<std::size_t>(stream.gcount()));
-    if (bytes.size() > kLargest) throw InputError(name, "larger than 64 MiB. Check that this is the right file.");
+    if (bytes.size() > limit::kFileBytes)
+      throw InputError(name, "larger than 64 MiB. Check that this is the right file.");
   }
+  if (stream.bad()) throw DiskError(name, "reading it failed. Check the disk, or copy the file again.");
   return bytes;
+}
+
+void refuse_on(const std::error_code& error, const fs::path& path) {
+  if (!error) return;
+  const std::string cause = fmt::format("cannot be written ({}).", error.message());
+  if (error == std::errc::no_such_file_or_directory || error == std::errc::not_a_directory)
+    throw InputError(path.string(), cause + " Its folder is not there. Make it, or choose another.");
+  if (error == std::errc::is_a_directory || error == std::errc::filename_too_long)
+    throw InputError(path.string(), cause + " Choose another name.");
+  if (error == std::errc::permission_denied || error == std::errc::read_only_file_system ||
+      error == std::errc::operation_not_permitted)
+    throw InputError(path.string(), cause + " It or its folder is read-only. Choose a place that you may write to.");
+  throw DiskError(path.string(),
+                  cause + " Any earlier version is unharmed. Make room on the disk, or choose another folder.");
 }
 
 }  // namespace
@@ -85,9 +97,11 @@ std::string read_stream(std::istream& stream, const std::string& name) {
 void require_readable(const fs::path& path) {
   std::error_code ignored;
   if (fs::is_directory(path, ignored)) throw InputError(path.string(), "this is a folder. Name a file inside it.");
-  if (::access(path.c_str(), R_OK) == 0) return;
-  if (errno == ENOENT) throw InputError(path.string(), "no such file. Check the name and the folder.");
-  throw InputError(path.string(), fmt::format("cannot be read ({}). Check its permissions.", last_error()));
+  const std::error_code error = os::read_error(path);
+  if (error == std::errc::no_such_file_or_directory)
+    throw InputError(path.string(), "no such file. Check the name and the folder.");
+  if (error)
+    throw InputError(path.string(), fmt::format("cannot be read ({}). Check its permissions.", error.message()));
 }
 
 std::string read_file(const fs::path& path) {
@@ -114,34 +128,8 @@ std::string decode_text(std::string bytes) {
   return bytes;
 }
 
-bool write_all(int file, std::string_view content) {
-  while (!content.empty()) {
-    const auto written = ::write(file, content.data(), content.size());
-    if (written < 0 && errno != EINTR) return false;
-    if (written > 0) content.remove_prefix(static_cast<std::size_t>(written));
-  }
-  return true;
-}
+void require_writable(const fs::path& path) { refuse_on(os::write_error(path), path); }
 
-void write_file(const fs::path& path, std::string_view content) {
-  std::error_code ignored;
-  const auto status = fs::status(path, ignored);
-  // A device or a pipe is written to, never replaced; a link is followed.
-  const bool direct = fs::exists(status) && !fs::is_regular_file(status);
-  const fs::path target = fs::is_regular_file(status) ? fs::canonical(path) : path;
-  const fs::path draft = direct ? path : fs::path(fmt::format("{}.{}.part", target.string(), ::getpid()));
-  const int file = ::open(draft.c_str(), O_WRONLY | O_CLOEXEC | (direct ? 0 : O_CREAT | O_EXCL), 0666);
-  bool done = file >= 0 && write_all(file, content);
-  if (done && !direct) {
-    if (fs::exists(status)) fs::permissions(draft, status.permissions(), ignored);
-    done = ::fsync(file) == 0 && ::rename(draft.c_str(), target.c_str()) == 0;
-  }
-  const std::string cause = last_error();
-  if (file >= 0) ::close(file);
-  if (done) return;
-  if (file >= 0 && !direct) fs::remove(draft, ignored);
-  throw InputError(path.string(),
-                   fmt::format("cannot be written ({}). Choose a folder with room that you may write to.", cause));
-}
+void write_file(const fs::path& path, std::string_view content) { refuse_on(os::replace_file(path, content), path); }
 
 }  // namespace rackcast

@@ -4,6 +4,8 @@
 #include <string>
 #include <string_view>
 
+#include "hardware_db/support/os.hpp"
+
 namespace rackcast {
 
 /// Throws InputError, with the cause and the fix, unless `path` can be opened for reading.
@@ -16,8 +18,10 @@ void require_readable(const std::filesystem::path& path);
 /// UTF-8 with "\n" line ends, from UTF-8, UTF-16 or Windows-1252 with or without a byte-order mark.
 [[nodiscard]] std::string decode_text(std::string bytes);
 
-/// Writes everything to an open file descriptor, or returns false with `errno` set.
-[[nodiscard]] bool write_all(int file, std::string_view content);
+using os::write_all;
+
+/// Throws InputError where `write_file` is sure to, so that it is known before the work is done.
+void require_writable(const std::filesystem::path& path);
 
 /// Replaces the file in one step, so that a failure leaves the earlier content whole. Throws InputError.
 void write_file(const std::filesystem::path& path, std::string_view content);

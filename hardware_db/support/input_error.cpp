@@ -32,6 +32,11 @@ std::size_t edit_distance(const std::string& a, const std::string& b) {
 InputError::InputError(std::string_view place, std::string_view cause_and_fix)
     : std::runtime_error(fmt::format("{}: {}", place, cause_and_fix)) {}
 
+int exit_status(const std::exception& error) {
+  return dynamic_cast<const InputError*>(&error) != nullptr && dynamic_cast<const DiskError*>(&error) == nullptr ? 2
+                                                                                                                 : 1;
+}
+
 std::string suggest(std::string_view word, const std::vector<std::string>& known) {
   const std::string typed = lowercase(word.substr(0, 100));
   std::size_t best = std::max<std::size_t>(1, typed.size() / 3);

@@ -8,11 +8,61 @@
 #include <set>
 
 #include "hardware_db/support/input_error.hpp"
+#include "hardware_db/support/limits.hpp"
 #include "hardware_db/support/text.hpp"
 
 namespace rackcast {
 
 using nlohmann::json;
+
+namespace {
+
+/// Goes through a text before any of it is built.
+class Vetting : public json::json_sax_t {
+ public:
+  explicit Vetting(const std::string& file) : file_(file) {}
+
+  bool null() override { return count(); }
+  bool boolean(bool /*value*/) override { return count(); }
+  bool number_integer(number_integer_t /*value*/) override { return count(); }
+  bool number_unsigned(number_unsigned_t /*value*/) override { return count(); }
+  bool number_float(number_float_t /*value*/, const string_t& /*text*/) override { return count(); }
+  bool string(string_t& /*value*/) override { return count(); }
+  bool binary(binary_t& /*value*/) override { return count(); }
+  bool start_array(std::size_t size) override { return start_object(size); }
+  bool end_array() override { return end_object(); }
+  bool start_object(std::size_t /*size*/) override {
+    if (std::ssize(keys_) > limit::kJsonDepth) refuse(fmt::format("nested more than {} deep", limit::kJsonDepth));
+    keys_.emplace_back();
+    return count();
+  }
+  bool end_object() override {
+    keys_.pop_back();
+    return true;
+  }
+  bool key(string_t& name) override {
+    if (keys_.back().insert(name).second) return true;
+    throw InputError(file_, fmt::format("the key {} stands twice in one object. Keep one.", in_quotes(name)));
+  }
+  bool parse_error(std::size_t /*position*/, const std::string& /*token*/, const json::exception& error) override {
+    throw InputError(file_, describe_json_error(error));
+  }
+
+ private:
+  [[noreturn]] void refuse(const std::string& cause) const {
+    throw InputError(file_, cause + ". Check that this is the right file.");
+  }
+  bool count() {
+    if (++values_ > limit::kJsonValues) refuse("holds more than " + counted(limit::kJsonValues, "value"));
+    return true;
+  }
+
+  const std::string& file_;
+  std::vector<std::set<std::string>> keys_;
+  std::size_t values_ = 0;
+};
+
+}  // namespace
 
 struct JsonField::Document {
   std::string file;
@@ -21,32 +71,31 @@ struct JsonField::Document {
 
 std::string describe_json_error(const std::exception& error) {
   const std::string_view detail = trimmed(split_once(error.what(), ']').second);
-  return fmt::format("broken JSON: {}. Look there for a missing or extra comma, quote or bracket.",
-                     printable(detail.substr(0, 300)));
+  const bool ends_early = contains(detail, "unexpected end of input") || contains(detail, "missing closing quote");
+  return fmt::format("broken JSON: {}. {}", printable(detail.substr(0, 300)),
+                     ends_early ? "It is cut short or lacks a closing bracket. Add that, or copy the file again."
+                                : "Look there for a missing or extra comma, quote or bracket.");
 }
 
 JsonField::JsonField(std::shared_ptr<const Document> document, const json& value, std::string path)
     : document_(std::move(document)), value_(&value), path_(std::move(path)) {}
 
 JsonField JsonField::parse(std::string_view text, const std::string& file) {
-  constexpr int kDeepest = 32;
-  std::vector<std::set<std::string>> keys;
-  const auto watch = [&](int depth, json::parse_event_t event, json& parsed) {
-    if (depth > kDeepest) throw InputError(file, "nested more than 32 deep. Check that this is the right file.");
-    if (event == json::parse_event_t::object_start) keys.emplace_back();
-    if (event == json::parse_event_t::object_end) keys.pop_back();
-    if (event == json::parse_event_t::key && !keys.back().insert(parsed.get<std::string>()).second) {
-      throw InputError(
-          file, fmt::format("the key {} stands twice in one object. Keep one.", in_quotes(parsed.get<std::string>())));
-    }
-    return true;
-  };
-  try {
-    const auto document = std::make_shared<const Document>(Document{file, json::parse(text, watch)});
-    return {document, document->root, ""};
-  } catch (const json::exception& error) {
-    throw InputError(file, describe_json_error(error));
-  }
+  Vetting vetting(file);
+  json::sax_parse(text, &vetting);
+  const auto document = std::make_shared<const Document>(Document{file, json::parse(text)});
+  return {document, document->root, ""};
+}
+
+void JsonField::require_format(std::string_view format, std::string_view kind, std::string_view fix) const {
+  const JsonField field = at("format");
+  const std::string found = field.text();
+  if (found == format) return;
+  const auto [family, version] = split_once(found, '/');
+  const auto [own_family, own_version] = split_once(format, '/');
+  if (family == own_family && to_number(version) > to_number(own_version))
+    field.fail(in_quotes(found) + " is from a newer Rackcast. Upgrade to open it.");
+  field.fail(fmt::format("{} is not {}, which has \"{}\" here. {}", in_quotes(found), kind, format, fix));
 }
 
 void JsonField::fail(std::string_view cause_and_fix) const {

@@ -17,6 +17,9 @@ class JsonField {
   /// Broken JSON is reported with its line and column. A repeated key is an error too, as it would hide a value.
   [[nodiscard]] static JsonField parse(std::string_view text, const std::string& file);
 
+  /// Refuses a file whose key "format" says that it is newer, or not `kind`, as in "a plan".
+  void require_format(std::string_view format, std::string_view kind,
+                      std::string_view fix = "Check that this is the right file.") const;
   /// Refuses any key but these, suggesting the nearest.
   void allow(const std::vector<std::string_view>& keys) const;
   /// A null counts as absent.

@@ -1,8 +1,8 @@
 #pragma once
 
-#include <sys/mman.h>
+#include <cstddef>
 
-#include <cstdint>
+#include "hardware_db/support/os.hpp"
 
 namespace rackcast {
 
@@ -11,14 +11,7 @@ namespace rackcast {
 template <typename Items>
 void reserve_large(Items& items, std::size_t count) {
   items.reserve(count);
-#ifdef MADV_HUGEPAGE
-  constexpr std::size_t kHugePage = std::size_t{2} << 20U;
-  const std::size_t bytes = count * sizeof(typename Items::value_type);
-  const std::size_t to_boundary = kHugePage - reinterpret_cast<std::uintptr_t>(items.data()) % kHugePage;
-  if (bytes > 2 * kHugePage)
-    ::madvise(reinterpret_cast<char*>(items.data()) + to_boundary, (bytes - to_boundary) / kHugePage * kHugePage,
-              MADV_HUGEPAGE);
-#endif
+  os::prefer_huge_pages(items.data(), count * sizeof(typename Items::value_type));
 }
 
 }  // namespace rackcast

@@ -77,12 +77,8 @@ void add_assumptions(Document& document, const Dossier& dossier) {
 void add_first_page(Document& document, const Dossier& dossier) {
   const Comparison& comparison = dossier.comparison;
   std::vector<std::string> reasons(comparison.recommendation.begin() + 1, comparison.recommendation.end());
-  // Those from the break-even on say what the answer rests on.
-  const auto doubts = std::ranges::find_if(reasons, [](const std::string& sentence) {
-    return sentence.starts_with("The two break even") || sentence.starts_with("Owning it pays");
-  });
-  std::vector<std::string> changes(doubts, reasons.end());
-  reasons.erase(doubts, reasons.end());
+  std::vector<std::string> changes = reservations(comparison);
+  reasons.resize(reasons.size() - changes.size());
   document.heading("Recommendation");
   document.say(comparison.recommendation.front(), Style::kLead);
   document.list(reasons);

@@ -65,10 +65,7 @@ const std::vector<std::string>& document_names() {
 
 Dossier gather(const DocumentRequest& request, const Plan& plan, const Catalog& base, Simulator& simulator,
                const Progress& progress) {
-  std::vector<std::string> names(plan.candidates.size());
-  std::ranges::transform(plan.candidates, names.begin(), &Candidate::name);
-  if (request.candidate && std::ranges::count(names, *request.candidate) == 0)
-    throw InputError(unknown("candidate", *request.candidate, names));
+  (void)candidate_index(plan, request.candidate);
   if (request.kind == DocumentKind::kBudget) (void)load_funder(plan.grant.funder, base);
   const std::vector<Quote> quotes = request.kind == DocumentKind::kQuotes ? load_quotes(plan) : std::vector<Quote>{};
   const Trace trace = load_workload(plan.workload);
@@ -93,12 +90,9 @@ Dossier gather(const DocumentRequest& request, const Plan& plan, const Catalog& 
 
   const bool tells_of_waits = request.kind == DocumentKind::kComparison || request.kind == DocumentKind::kBudget;
   if (tells_of_waits && dossier.comparison.workload.observed_wait_s && (plan.today || plan.scheduler.slurm)) {
-    // The log as it was, on the whole machine.
-    WorkloadSpec recorded = plan.workload;
-    recorded.demand_factor = 1;
-    ReplayRequest replay{plan.today, plan.scheduler, 1, true};
-    replay.scheduler.config.availability = 1;
-    dossier.backtest = replay_trace(load_workload(recorded), replay, simulator).result;
+    const Plan recorded = as_recorded(plan);
+    dossier.backtest =
+        replay_trace(load_workload(recorded.workload), {recorded.today, recorded.scheduler, 1, true}, simulator).result;
   }
   return dossier;
 }

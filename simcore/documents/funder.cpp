@@ -10,11 +10,6 @@
 
 namespace rackcast {
 
-const std::vector<std::string>& funder_ids() {
-  static const std::vector<std::string> ids{"generic", "nsf-mri", "nih-s10", "dfg", "snsf", "horizon-europe"};
-  return ids;
-}
-
 std::string funder_text(const std::string& id) {
   if (std::ranges::count(funder_ids(), id) == 0) throw InputError(unknown("funder", id, funder_ids()));
   return std::string(resource("funders/" + id + ".json"));
@@ -23,8 +18,7 @@ std::string funder_text(const std::string& id) {
 Funder load_funder(const std::string& id_or_file, const Catalog& catalog) {
   const JsonField root = JsonField::parse(
       id_or_file.ends_with(".json") ? decode_text(read_file(id_or_file)) : funder_text(id_or_file), id_or_file);
-  if (root.at("format").text() != "rackcast-funder/1")
-    root.at("format").fail("this Rackcast reads \"rackcast-funder/1\". Upgrade, or check that this is the right file.");
+  root.require_format("rackcast-funder/1", "a funder's rules");
   root.allow({"format", "name", "as_of", "source", "currency", "eligible", "basis", "share", "least_investment",
               "most_investment", "least_request", "most_request", "bars_recharging", "notes"});
   Funder funder{root.at("name").text(), root.at("as_of").text(), root.at("source").text(),

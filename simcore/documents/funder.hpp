@@ -16,7 +16,6 @@ struct Funder {
   std::vector<std::string> notes;
 };
 
-[[nodiscard]] const std::vector<std::string>& funder_ids();
 /// A built-in one's file, to copy and change. Throws InputError.
 [[nodiscard]] std::string funder_text(const std::string& id);
 /// A built-in one, or else the file of that name. Throws InputError.

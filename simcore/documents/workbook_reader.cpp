@@ -35,7 +35,8 @@ std::string value_of(const pugi::xml_node& cell, const std::vector<std::string>&
   return value.get();
 }
 
-std::string as_csv(const pugi::xml_document& sheet, const std::vector<std::string>& shared) {
+/// Stops past `room` bytes, since many cells may share one long text.
+std::string as_csv(std::size_t room, const pugi::xml_document& sheet, const std::vector<std::string>& shared) {
   std::string csv;
   unsigned line = 1;
   for (const pugi::xpath_node& row : sheet.select_nodes("/*/*[local-name()='sheetData']/*")) {
@@ -50,6 +51,7 @@ std::string as_csv(const pugi::xml_document& sheet, const std::vector<std::strin
       for (const char c : value_of(cell, shared)) csv.append(c == '"' ? 2 : 1, c == '\n' || c == '\r' ? ' ' : c);
       csv += "\",";
       ++column;
+      if (csv.size() > room) return csv;
     }
     if (column > 0) csv.pop_back();
     csv += '\n';
@@ -65,20 +67,26 @@ std::vector<std::string> read_workbook(const std::filesystem::path& file) {
     return InputError(file.string(),
                       "this is no readable workbook. Save it again as XLSX with no password, or as CSV.");
   };
+  const auto too_large = [&] {
+    return InputError(file.string(), "its sheets hold over 16 MiB. Keep only the response in this file.");
+  };
   const std::unique_ptr<zip_t, void (*)(zip_t*)> archive(zip_open(file.c_str(), ZIP_RDONLY, nullptr), zip_discard);
   if (!archive) throw damaged();
   const auto load = [&](zip_int64_t index, pugi::xml_document& document) {
     const std::unique_ptr<zip_file_t, int (*)(zip_file_t*)> part(
         zip_fopen_index(archive.get(), static_cast<zip_uint64_t>(index), 0), zip_fclose);
-    std::string bytes(kLargestPart, '\0');
+    zip_stat_t entry{};
+    if (zip_stat_index(archive.get(), static_cast<zip_uint64_t>(index), 0, &entry) != 0) throw damaged();
+    if (entry.size > kLargestPart) throw too_large();
+    std::string bytes(entry.size + 1, '\0');  // reading past the end has the checksum tested
     const zip_int64_t count = part ? zip_fread(part.get(), bytes.data(), bytes.size()) : -1;
-    if (count == std::ssize(bytes))
-      throw InputError(file.string(), "a sheet holds over 16 MiB. Keep only the response in this file.");
+
     if (count < 0 || !document.load_buffer(bytes.data(), static_cast<std::size_t>(count),
                                            pugi::parse_default | pugi::parse_ws_pcdata_single))
       throw damaged();
   };
   pugi::xml_document document;
+  std::size_t room = kLargestPart;
   std::vector<std::string> shared;
   if (const zip_int64_t index = zip_name_locate(archive.get(), "xl/sharedStrings.xml", ZIP_FL_NOCASE); index >= 0) {
     load(index, document);
@@ -90,7 +98,9 @@ std::vector<std::string> read_workbook(const std::filesystem::path& file) {
     const std::string_view name = stored == nullptr ? "" : stored;
     if (!name.starts_with("xl/worksheets/") || !name.ends_with(".xml")) continue;
     load(index, document);
-    sheets[{name.size(), std::string(name)}] = as_csv(document, shared);
+    const std::string& csv = sheets[{name.size(), std::string(name)}] = as_csv(room, document, shared);
+    if (csv.size() > room) throw too_large();
+    room -= csv.size();
   }
   if (sheets.empty()) throw damaged();
   std::vector<std::string> in_order(sheets.size());

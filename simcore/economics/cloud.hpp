@@ -19,7 +19,8 @@ struct CloudSpec {
   bool commitments = true;
   std::optional<double> egress_gb_per_gpu_hour;
   std::optional<double> staff_fte;
-  std::vector<std::string> also;  ///< further providers to price the same work at
+  std::vector<std::string> also;     ///< further providers to price the same work at
+  std::optional<double> storage_tb;  ///< to rent, beside any archive; by default as much as each candidate has
 
   bool operator==(const CloudSpec&) const = default;
 };

@@ -6,7 +6,6 @@
 #include <xbt/log.h>
 
 #include <algorithm>
-#include <csignal>
 #include <map>
 #include <queue>
 #include <simgrid/s4u/Engine.hpp>
@@ -65,7 +64,7 @@ class SimGridEngine : public Engine {
         storage_(platform_.storage),
         streams_(storage_.streams.size() + 1),
         weights_(storage_.streams.size()) {
-    (void)std::signal(SIGINT, SIG_DFL);  // SimGrid has just put in its own handler
+    os::end_on_interruption();  // SimGrid has just put in its own handler
     xbt_log_control_set("root.thres:warning");
     // These make a flow take latency + size / bandwidth, and keep activities from getting lost after a long jump.
     for (const char* setting : {"network/model:CM02", "network/crosstraffic:0", "network/TCP-gamma:1e30",

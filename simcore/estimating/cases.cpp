@@ -6,7 +6,7 @@
 
 #include "hardware_db/support/text.hpp"
 #include "simcore/performance/gpu_rates.hpp"
-#include "simcore/planning/services.hpp"
+#include "simcore/performance/service_spec.hpp"
 
 namespace rackcast {
 namespace {

@@ -6,8 +6,9 @@
 #include <set>
 
 #include "hardware_db/support/text.hpp"
+#include "simcore/json_text.hpp"
 #include "simcore/performance/gpu_rates.hpp"
-#include "simcore/planning/services.hpp"
+#include "simcore/performance/service_spec.hpp"
 #include "workloads/trace_export.hpp"
 
 namespace rackcast {

@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <cmath>
 
+#include "hardware_db/support/json_writer.hpp"
 #include "hardware_db/support/text.hpp"
 #include "simcore/estimating/least_squares.hpp"
 #include "simcore/performance/speed.hpp"
-#include "simcore/planning/json_writer.hpp"
 #include "workloads/waits.hpp"
 
 namespace rackcast {

@@ -30,6 +30,8 @@ struct Purchase {
 
 /// Ranks the candidates, and says in a few sentences what to do and why.
 void recommend(Comparison& comparison);
+/// The last of those sentences, which say what the answer rests on.
+[[nodiscard]] std::vector<std::string> reservations(const Comparison& comparison);
 
 /// Why a candidate has no rank, in a few words. Empty for one that has.
 [[nodiscard]] std::string disqualification(const CandidateResult& candidate);

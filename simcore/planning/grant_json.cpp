@@ -2,7 +2,6 @@
 
 #include <set>
 
-#include "simcore/documents/funder.hpp"
 #include "simcore/planning/json_writer.hpp"
 
 namespace rackcast {

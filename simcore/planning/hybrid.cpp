@@ -11,13 +11,8 @@ namespace rackcast {
 HybridCurve sweep_owned_nodes(const Plan& plan, const std::string& candidate, const Trace& trace, const Catalog& base,
                               Simulator& simulator, const Progress& progress) {
   constexpr int kSteps = 12;
-  const auto found = std::ranges::find(plan.candidates, candidate, &Candidate::name);
-  if (found == plan.candidates.end()) {
-    std::vector<std::string> names;
-    std::ranges::transform(plan.candidates, std::back_inserter(names), &Candidate::name);
-    throw InputError(unknown("candidate", candidate, names));
-  }
-  Candidate design = *found;
+  const Candidate& chosen = plan.candidates[candidate_index(plan, candidate)];
+  Candidate design = chosen;
   design.burst = design.burst.value_or(BurstRule{});
   const auto group = std::ranges::find(design.cluster.nodes, false, &NodeGroupSpec::owned);
   if (group == design.cluster.nodes.end())
@@ -69,7 +64,7 @@ HybridCurve sweep_owned_nodes(const Plan& plan, const std::string& candidate, co
         "The cheapest is to own {} of {}, for {}. Then {} of jobs go to the cloud, and 95% start within {}.",
         counted(static_cast<std::size_t>(cheapest->nodes), "node"), curve.node, cost, percent(cheapest->burst_share),
         in_words(Seconds(cheapest->wait_p95_s)))};
-    if (!found->burst)
+    if (!chosen.burst)
       curve.summary.emplace_back(
           "Every point rents to keep waits short. The candidate itself has no burst rule, and may cost less by letting "
           "jobs wait.");

@@ -11,6 +11,11 @@ Plan load_plan(const std::filesystem::path& file, const Catalog& catalog) {
   return parse_plan(decode_text(read_file(file)), file.string(), file.parent_path(), catalog);
 }
 
+const std::vector<std::string>& funder_ids() {
+  static const std::vector<std::string> ids{"generic", "nsf-mri", "nih-s10", "dfg", "snsf", "horizon-europe"};
+  return ids;
+}
+
 const std::vector<std::string>& example_names() {
   static const std::vector<std::string> names{"faculty", "small-firm", "training-cluster"};
   return names;
@@ -23,6 +28,22 @@ Plan example_plan(const Catalog& catalog, const std::string& name) {
 
 void save_plan(const Plan& plan, const std::filesystem::path& file) {
   write_file(file, to_json_text(plan, std::filesystem::absolute(file).parent_path()));
+}
+
+std::size_t candidate_index(const Plan& plan, const std::optional<std::string>& name) {
+  if (!name) return 0;
+  std::vector<std::string> names(plan.candidates.size());
+  std::ranges::transform(plan.candidates, names.begin(), &Candidate::name);
+  const auto found = std::ranges::find(names, *name);
+  if (found == names.end()) throw InputError(unknown("candidate", *name, names));
+  return static_cast<std::size_t>(found - names.begin());
+}
+
+Plan as_recorded(const Plan& plan) {
+  Plan recorded{.workload = plan.workload, .today = plan.today, .scheduler = plan.scheduler};
+  recorded.workload.demand_factor = 1;
+  recorded.scheduler.config.availability = 1;
+  return recorded;
 }
 
 std::vector<std::filesystem::path*> named_paths(Plan& plan) {
@@ -49,6 +70,7 @@ std::vector<std::filesystem::path*> missing_paths(Plan& plan) {
 }  // namespace
 
 std::vector<std::filesystem::path> missing_files(Plan plan) {
+  plan.tender.quotes.clear();
   std::vector<std::filesystem::path> files;
   std::ranges::transform(missing_paths(plan), std::back_inserter(files), [](const auto* path) { return *path; });
   return files;
@@ -67,15 +89,14 @@ Acceptance accept_for_plan(const std::vector<Readings>& files, const Plan& plan,
   const Gpu* model = model_of(files, gpu, catalog);
   const std::string found = model == nullptr ? "" : model->id;
   Order order{.gpu = gpu, .minimums = plan.minimums};
-  std::vector<std::string> names;
+  (void)candidate_index(plan, candidate);
   for (const Candidate& each : plan.candidates) {
-    names.push_back(each.name);
     if (candidate && each.name != candidate) continue;
     for (const NodeGroupSpec& nodes : each.cluster.nodes) {
       if (!order.node || (nodes.gpu == found && order.node->gpu != found)) order.node = nodes;
     }
   }
-  if (candidate && !order.node) throw InputError(unknown("candidate", *candidate, names));
+
   return accept(files, order, catalog);
 }
 

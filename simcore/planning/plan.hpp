@@ -9,6 +9,7 @@
 #include "simcore/calibration/acceptance.hpp"
 #include "simcore/economics/cloud.hpp"
 #include "simcore/economics/ownership.hpp"
+#include "simcore/performance/service_spec.hpp"
 #include "simcore/scheduling/slurm/slurm_site.hpp"
 #include "workloads/generator.hpp"
 #include "workloads/job_class.hpp"
@@ -73,22 +74,6 @@ struct GpuSharing {
   std::vector<std::string> classes;
 
   bool operator==(const GpuSharing&) const = default;
-};
-
-/// A language model that is served day and night, on GPUs that jobs cannot use.
-struct ServiceSpec {
-  std::string name;
-  std::string model;  ///< a built-in one, or the path of a config.json as seen from the working directory
-  std::string precision = "bf16";
-  std::string engine = "vllm";
-  double max_ttft_ms = 2000, max_tpot_ms = 50;
-  double users = 1, pause_s = 0;
-  int input_tokens = 1024, output_tokens = 256;
-  std::optional<std::filesystem::path> requests;  ///< in place of the four above
-  double request_factor = 1;                      ///< the requests come this many times as fast
-  double mean_load = 0.3;                         ///< over the years, against the load that it is sized for
-
-  bool operator==(const ServiceSpec&) const = default;
 };
 
 struct FailureSpec {
@@ -199,6 +184,7 @@ struct Plan {
   UncertaintySpec uncertainty;
   GrantSpec grant;
   TenderSpec tender;
+  std::optional<std::string> schema;  ///< where an editor finds it; kept, and never opened
 
   bool operator==(const Plan&) const = default;
 };
@@ -213,6 +199,8 @@ inline constexpr const char* kDefaultRecordedGpu = "A100-SXM-80";
 [[nodiscard]] Plan parse_plan(std::string_view text, const std::string& file, const std::filesystem::path& folder,
                               const Catalog& catalog);
 [[nodiscard]] Plan load_plan(const std::filesystem::path& file, const Catalog& catalog);
+/// Those whose rules are built in.
+[[nodiscard]] const std::vector<std::string>& funder_ids();
 /// The built-in plans. The first is the default.
 [[nodiscard]] const std::vector<std::string>& example_names();
 /// Throws InputError for an unknown name.
@@ -231,9 +219,15 @@ void save_plan(const Plan& plan, const std::filesystem::path& file);
                                          const std::optional<std::string>& candidate,
                                          const std::optional<std::string>& gpu, const Catalog& catalog);
 
+/// Of the one with that name, or else of the first. Throws InputError.
+[[nodiscard]] std::size_t candidate_index(const Plan& plan, const std::optional<std::string>& name);
+
+/// The part of a plan that a backtest replays: the log as it was, on the whole machine.
+[[nodiscard]] Plan as_recorded(const Plan& plan);
+
 /// The files and folders that the plan names.
 [[nodiscard]] std::vector<std::filesystem::path*> named_paths(Plan& plan);
-/// Those that are not there.
+/// Those that a comparison needs, and that are not there.
 [[nodiscard]] std::vector<std::filesystem::path> missing_files(Plan plan);
 /// Points the plan at a file's new place, and at any other missing ones that turn out to lie beside it.
 void relocate(Plan& plan, const std::filesystem::path& from, const std::filesystem::path& to);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "hardware_db/support/json_field.hpp"
+#include "hardware_db/support/limits.hpp"
 #include "hardware_db/support/text.hpp"
 #include "simcore/planning/classes_json.hpp"
 #include "simcore/planning/grant_json.hpp"
@@ -19,7 +20,14 @@ namespace rackcast {
 namespace {
 
 constexpr double kHighestPrice = 1e13;  // room for a large node in rupiah
-constexpr int kMostNodes = 20'000;
+
+std::vector<JsonField> list_up_to(std::size_t most, const JsonField& object, std::string_view key) {
+  std::vector<JsonField> items = object.list(key);
+  if (items.size() > most)
+    object.at(key).fail(
+        fmt::format("found {}. Keep at most {}.", counted(items.size(), "item"), counted(most, "item")));
+  return items;
+}
 
 template <typename Record>
 std::string id_in(const JsonField& field, const Table<Record>& table) {
@@ -164,6 +172,7 @@ class PlanReader {
 
   /// Adds all but its prices to `plan`.
   [[nodiscard]] Plan read(const JsonField& root, Plan plan) const {
+    root.read("$schema", plan.schema);
     root.read("name", plan.name);
     read_id(root, "currency", catalog_.currencies, plan.currency);
     root.read("years", plan.years, 0.1, 30);
@@ -188,7 +197,7 @@ class PlanReader {
     if (const auto search = root.find("search")) plan.search = read_search(*search, catalog_);
     if (const auto uncertainty = root.find("uncertainty")) plan.uncertainty = read_uncertainty(*uncertainty);
     const JobClasses classes = JobClasses::with(plan.workload.classes);
-    for (const JsonField& entry : root.list("candidates")) {
+    for (const JsonField& entry : list_up_to(limit::kCandidates, root, "candidates")) {
       Candidate candidate = read_candidate(entry, plan.candidates.size(), classes);
       if (std::ranges::count(plan.candidates, candidate.name, &Candidate::name) > 0) {
         entry.fail(
@@ -262,7 +271,7 @@ class PlanReader {
 
   [[nodiscard]] CloudSpec read_cloud(const JsonField& field) const {
     field.allow({"provider", "region", "gpus", "discount", "residency", "spot_share", "commitments",
-                 "egress_gb_per_gpu_hour", "staff_fte", "also"});
+                 "egress_gb_per_gpu_hour", "staff_fte", "also", "storage_tb"});
     CloudSpec cloud;
     read_id(field, "provider", catalog_.providers, cloud.provider);
     if (const auto region = field.find("region")) {
@@ -280,6 +289,7 @@ class PlanReader {
     field.read("commitments", cloud.commitments);
     field.read("egress_gb_per_gpu_hour", cloud.egress_gb_per_gpu_hour, 0, 1e6);
     field.read("staff_fte", cloud.staff_fte, 0, 1000);
+    field.read("storage_tb", cloud.storage_tb, 0, 1e7);
     for (const JsonField& provider : field.list("also")) cloud.also.push_back(id_in(provider, catalog_.providers));
     return cloud;
   }
@@ -288,7 +298,7 @@ class PlanReader {
     field.allow({"gpu", "gpus_per_node", "count", "server", "cpus", "memory_gb", "price", "owned", "gpu_slots",
                  "fill_year", "power_cap_w"});
     NodeGroupSpec nodes{id_in(field.at("gpu"), catalog_.gpus), field.at("gpus_per_node").integer(1, 72),
-                        field.at("count").integer(1, kMostNodes)};
+                        field.at("count").integer(1, limit::kNodesInGroup)};
     read_id(field, "server", catalog_.servers, nodes.server);
     field.read("cpus", nodes.cpus, 1, 10'000);
     field.read("memory_gb", nodes.memory_gb, 1, 1e6);
@@ -307,7 +317,8 @@ class PlanReader {
     field.read("name", candidate.name);
     if (trimmed(candidate.name).empty()) field.at("name").fail("the name is empty. Give the candidate a name.");
     ClusterSpec& cluster = candidate.cluster;
-    for (const JsonField& group : field.at("nodes").elements()) cluster.nodes.push_back(read_nodes(group));
+    for (const JsonField& group : list_up_to(limit::kNodeGroups, field, "nodes"))
+      cluster.nodes.push_back(read_nodes(group));
     read_id(field, "fabric", catalog_.fabrics, cluster.fabric);
     field.read("nics_per_node", cluster.nics_per_node, 1, 72);
     field.read("oversubscription", cluster.oversubscription, 1, 16);
@@ -349,14 +360,10 @@ class PlanReader {
 Plan parse_plan(std::string_view text, const std::string& file, const std::filesystem::path& folder,
                 const Catalog& catalog) {
   const JsonField root = JsonField::parse(text, file);
-  if (const JsonField format = root.at("format"); format.text() != kPlanFormat) {
-    format.fail(format.text().starts_with("rackcast-plan/")
-                    ? fmt::format("{} is from a newer Rackcast. Upgrade to open it.", in_quotes(format.text()))
-                    : fmt::format("{} is not a plan. A plan has \"{}\" here.", in_quotes(format.text()), kPlanFormat));
-  }
+  root.require_format(kPlanFormat, "a plan");
   root.allow({"format", "name",      "currency", "years",    "budget",      "as_of",      "site",    "workload",
               "today",  "scheduler", "cloud",    "services", "failures",    "candidates", "finance", "catalog",
-              "prices", "profile",   "minimums", "search",   "uncertainty", "grant",      "tender"});
+              "prices", "profile",   "minimums", "search",   "uncertainty", "grant",      "tender",  "$schema"});
   Plan plan{.catalog = read_entries(root, "catalog"), .profiles = read_paths(root, "profile", folder)};
   if (const auto minimums = root.find("minimums")) plan.minimums = read_minimums(*minimums);
   if (const auto prices = root.find("prices")) plan.prices = read_kept_prices(*prices);

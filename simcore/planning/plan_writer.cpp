@@ -130,6 +130,7 @@ Json write_cloud(const CloudSpec& c) {
       .put("egress_gb_per_gpu_hour", c.egress_gb_per_gpu_hour)
       .put("staff_fte", c.staff_fte)
       .put("also", c.also)
+      .put("storage_tb", c.storage_tb)
       .done();
 }
 
@@ -203,6 +204,7 @@ std::string candidate_text(const Candidate& candidate) {
 std::string to_json_text(const Plan& plan, const std::filesystem::path& folder) {
   return JsonWriter()
              .put("format", std::string(kPlanFormat))
+             .put("$schema", plan.schema)
              .put("name", plan.name)
              .put("currency", plan.currency)
              .put("years", plan.years)

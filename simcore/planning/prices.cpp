@@ -129,21 +129,14 @@ std::string entries_text(const std::vector<CatalogEntry>& entries) {
 }
 
 std::filesystem::path personal_catalog_file() {
-  const auto variable = [](const char* name) {
-    const char* value = std::getenv(name);
-    return std::filesystem::path(value == nullptr ? "" : value);
-  };
-  if (auto file = variable("RACKCAST_CATALOG"); !file.empty()) return file;
-  const auto folder = variable("XDG_CONFIG_HOME");
-  return (folder.empty() ? variable("HOME") / ".config" : folder) / "rackcast" / "catalog.json";
+  const char* named = std::getenv("RACKCAST_CATALOG");
+  return named != nullptr && *named != '\0' ? named : os::config_folder() / "rackcast" / "catalog.json";
 }
 
 std::vector<CatalogEntry> load_entries(const std::filesystem::path& file) {
   if (std::error_code unknown_state; !std::filesystem::exists(file, unknown_state)) return {};
   const JsonField root = JsonField::parse(decode_text(read_file(file)), file.string());
-  if (root.at("format").text() != kEntriesFormat)
-    root.at("format").fail(
-        fmt::format("this Rackcast reads \"{}\". Upgrade, or check that this is the right file.", kEntriesFormat));
+  root.require_format(kEntriesFormat, "a catalogue");
   root.allow({"format", "entries"});
   Entries entries = read_entries(root, "entries");
   try {

@@ -128,12 +128,13 @@ class CandidatePricer {
     return parts;
   }
 
-  /// Of the jobs that this candidate runs, with as much storage as it has.
+  /// Of the jobs that this candidate runs, with as much storage as it has unless the plan says otherwise.
   std::vector<CostItem> price_renting(const CloudStudy& cloud, Parts& parts) const {
     const CloudMarket& market = cloud.market;
-    double storage_per_month = 0;
+    double storage_per_month = p_.plan.cloud.storage_tb.value_or(0) * market.storage_per_tb_month.value();
     for (const Storage& storage : purchase_.cluster.storage) {
       const bool archive = storage.tier->role == StorageTier::Role::kArchive;
+      if (!archive && p_.plan.cloud.storage_tb) continue;
       storage_per_month +=
           storage.spec.tb * (archive ? market.archive_per_tb_month : market.storage_per_tb_month).value();
     }

@@ -22,8 +22,14 @@ void add_own_or_rent(const CandidateResult& best, const Comparison& comparison, 
     verdict += fmt::format(" Owning pays back in month {:.0f}.", std::max(1.0, std::ceil(*best.payback_months)));
   if (owns != (best.npv <= best.cloud_npv))
     verdict += fmt::format(" Discounted at {}, the answer turns round.", percent(comparison.discount_rate));
+  if (std::abs((best.tco - best.cloud_cost).amount()) < 0.1 * best.tco.amount())
+    verdict += " The two are within 10%, so get quotes for both before you decide.";
   if (owns) sentences.front().insert(0, "Buy: ");
   sentences.insert(owns ? sentences.end() : sentences.begin(), verdict);
+}
+
+void add_break_even(const CandidateResult& best, const Comparison& comparison, std::vector<std::string>& sentences) {
+  const std::string& currency = comparison.currency;
   std::string flip = best.break_even_utilization > 1
                          ? "Owning it pays at no level of use."
                          : fmt::format("The two break even at {} use, and this work loads it to {}.",
@@ -33,9 +39,13 @@ void add_own_or_rent(const CandidateResult& best, const Comparison& comparison, 
                         factor >= 2 ? fmt::format("{:.1f} times as much", factor)
                                     : percent(std::abs(factor - 1)) + (factor < 1 ? " less" : " more"));
   sentences.push_back(flip);
+  const auto storage = std::ranges::find(best.cloud_items, "Storage", &CostItem::name);
+  if (storage != best.cloud_items.end() && storage->amount.amount() > 0.2 * best.cloud_cost.amount())
+    sentences.push_back(fmt::format("Storage is {} of the rent, so check how much of it you would rent.",
+                                    in_words(storage->amount, currency)));
   const auto other = std::ranges::min_element(best.other_clouds, {}, &CostItem::amount);
   if (other != best.other_clouds.end() && other->amount < best.cloud_cost) {
-    sentences.push_back(fmt::format("At {} renting costs only {}, which is {} than owning.", other->name,
+    sentences.push_back(fmt::format("At {} renting costs {}, which is {} than owning.", other->name,
                                     in_words(other->amount, currency),
                                     other->amount < best.tco ? "less" : "still more"));
   }
@@ -83,7 +93,20 @@ void recommend(Comparison& comparison) {
   if (const auto year = best.saturation_year)
     sentences.push_back(fmt::format("{} is saturated {}.", in_quotes(best.name),
                                     *year == 1 ? "from the start" : fmt::format("from year {}", *year)));
+  const auto bridge = std::ranges::find(best.cost_items, "Cloud until delivery", &CostItem::name);
+  if (bridge != best.cost_items.end() && bridge->amount.amount() > 0.1 * best.tco.amount()) {
+    sentences.push_back(fmt::format("{} of the cost of {} is rent until it is delivered.",
+                                    in_words(bridge->amount, comparison.currency), in_quotes(best.name)));
+  }
   add_own_or_rent(best, comparison, sentences);
+  std::ranges::move(reservations(comparison), std::back_inserter(sentences));
+}
+
+std::vector<std::string> reservations(const Comparison& comparison) {
+  std::vector<std::string> sentences;
+  const auto best = std::ranges::find(comparison.candidates, 1, &CandidateResult::rank);
+  if (best == comparison.candidates.end()) return sentences;
+  add_break_even(*best, comparison, sentences);
   if (comparison.cloud_time_factor > 1.2 && !comparison.cloud_instances.front().gpu.empty()) {
     sentences.push_back(
         fmt::format("The cheapest way to rent or burst is mostly on {} GPUs, where jobs take {:.1f} times as long "
@@ -92,7 +115,8 @@ void recommend(Comparison& comparison) {
   }
   sentences.push_back(
       fmt::format("Run times on new hardware rest on job classes, and {} of the cost of owning rests on estimates.",
-                  percent(best.tco_estimated_share)));
+                  percent(best->tco_estimated_share)));
+  return sentences;
 }
 
 }  // namespace rackcast

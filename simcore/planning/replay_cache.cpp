@@ -102,7 +102,7 @@ class Digest {
 
 std::string name_of(const Problem& problem, const Platform& platform) {
   std::error_code no_such_link;
-  const auto built = fs::last_write_time("/proc/self/exe", no_such_link).time_since_epoch().count();
+  const auto built = fs::last_write_time(os::own_program(), no_such_link).time_since_epoch().count();
   Digest digest(problem.burst && problem.burst->monthly_cap);
   digest.add_all(version(), built, problem, platform.storage, platform.uplinks);
   return digest.text() + kExtension;

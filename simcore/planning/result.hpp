@@ -8,6 +8,7 @@
 #include "hardware_db/racks.hpp"
 #include "simcore/calibration/measured.hpp"
 #include "simcore/economics/ownership.hpp"
+#include "simcore/json_text.hpp"
 #include "workloads/audit.hpp"
 
 // Members are named as their keys in the JSON, which docs/results.md defines.
@@ -267,13 +268,5 @@ struct ExportReport {
 };
 
 inline constexpr const char* kResultFormat = "rackcast-result/1";
-
-/// For `Simulated`, `Comparison`, `ReplayResult`, `SweepTable`, `ExportReport`, `Audit`, `Acceptance`, and the results
-/// of hybrid.hpp, estimate.hpp and refit.hpp.
-template <typename Result>
-[[nodiscard]] std::string to_json_text(const Result& result);
-/// Throws std::exception for text that `to_json_text` did not write.
-template <typename Result>
-[[nodiscard]] Result from_json_text(std::string_view text);
 
 }  // namespace rackcast

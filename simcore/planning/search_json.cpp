@@ -1,5 +1,6 @@
 #include "simcore/planning/search_json.hpp"
 
+#include "hardware_db/support/limits.hpp"
 #include "simcore/planning/json_writer.hpp"
 
 namespace rackcast {
@@ -12,7 +13,7 @@ SearchSpec read_search(const JsonField& field, const Catalog& catalog) {
   field.read("min_vram_gb", search.min_vram_gb, 1, 10'000);
   for (const JsonField& id : field.list("gpus")) search.gpus.push_back(id.one_of("GPU", catalog.gpus.ids()));
   for (const JsonField& count : field.list("gpus_per_node")) search.gpus_per_node.push_back(count.integer(1, 72));
-  field.read("max_nodes", search.max_nodes, 1, 20'000);
+  field.read("max_nodes", search.max_nodes, 1, limit::kNodesInGroup);
   field.read("mixes", search.mixes);
   for (const JsonField& id : field.list("fabrics"))
     search.fabrics.push_back(id.one_of("fabric", catalog.fabrics.ids()));

@@ -45,7 +45,4 @@ struct RentedService {
 
 void price_service(ServiceResult& service, Money cost, double years);
 
-/// More than any one service will take.
-inline constexpr int kMostServingGpus = 4096;
-
 }  // namespace rackcast

@@ -43,13 +43,17 @@ double slowdown_on(const Gpu& gpu, const Need& need, const Catalog& catalog) {
   return model.slowdown(need.job_class, gpu) / model.slowdown(need.job_class, *need.recorded);
 }
 
-Candidate design(const Gpu& gpu, int gpus, const Need& need) {
+Candidate design(const Gpu& gpu, int gpus, const Need& need, const Catalog& catalog) {
   const int nodes = groups_of(gpus, kFullNode);
   const int per_node = gpu.is_card && nodes == 1 ? gpus : kFullNode;
   Candidate candidate{fmt::format("{} x {}", nodes * per_node, gpu.id), {{{gpu.id, per_node, nodes}}}};
+  // By the work and not by the design, so that all are held against the same rent.
+  const double recorded_gpus = std::max<double>(need.largest_job, std::round(need.mean_gpus / kComfortableLoad));
+  candidate.cluster.storage = {
+      {nodes == 1 ? "local-nvme" : "nfs-nvme", recorded_gpus * catalog.rules.scratch_tb_per_gpu.value()}};
   if (nodes == 1) return candidate;
   candidate.cluster.fabric = need.largest_job > per_node ? kDefaultFabric : kDefaultStorageFabric;
-  candidate.cluster.storage = {{"nfs-nvme", 50.0 * nodes}};
+
   return candidate;
 }
 
@@ -68,14 +72,15 @@ std::vector<Candidate> designs_for(const Plan& plan, const Need& need, const Cat
     const double spread = std::ceil(std::max(1.0, need.job_class.vram_gb / gpu.vram_gb.value()));
     const double gpus = std::max(std::ceil(to_carry), need.largest_job * spread);
     if ((spread > 1 && !need.job_class.divisible) || gpus > 16'000) continue;
-    const Candidate candidate = design(gpu, static_cast<int>(gpus), need);
+    const Candidate candidate = design(gpu, static_cast<int>(gpus), need, catalog);
     const Purchase purchase = price_purchase(plan, candidate, catalog);
     options.push_back({candidate, &gpu, purchase.cluster.gpus(), total(purchase.bill) * spread});
   }
   if (options.empty()) throw InputError("no usual design holds this work. Describe a candidate yourself.");
   std::ranges::stable_sort(options, {}, &Option::price);
   const Option& cheapest = options.front();
-  std::vector candidates{cheapest.candidate, design(*cheapest.gpu, cheapest.gpus + groups_of(cheapest.gpus, 3), need)};
+  std::vector candidates{cheapest.candidate,
+                         design(*cheapest.gpu, cheapest.gpus + groups_of(cheapest.gpus, 3), need, catalog)};
   // Where jobs span GPUs, the question to settle is whether modules with their own links are worth their price.
   const auto other = std::find_if(options.begin() + 1, options.end(), [&](const Option& option) {
     return need.largest_job < 4 || option.gpu->is_card != cheapest.gpu->is_card;
@@ -203,7 +208,7 @@ Candidate varied(Candidate candidate, const std::string& axis, const std::string
              .memory_gb = nodes.memory_gb};
   } else if (axis == "nodes") {
     const double count = to_number(value).value_or(0);
-    if (count < 1 || count > 20'000 || count != std::floor(count))
+    if (count < 1 || count > limit::kNodesInGroup || count != std::floor(count))
       throw InputError(fmt::format("found {}. Give a number of nodes from 1 to 20,000.", in_quotes(value)));
     nodes.count = static_cast<int>(count);
     change = counted(static_cast<std::size_t>(nodes.count), "node");

@@ -90,6 +90,16 @@ void warn_of_storage(const Demand& demand, const Cluster& cluster, CandidateResu
       storage.tier->name));
 }
 
+void warn_of_rented_storage(const Demand& demand, CandidateResult& result) {
+  const auto item = std::ranges::find(result.cloud_items, "Storage", &CostItem::name);
+  if (item == result.cloud_items.end() || item->amount.amount() <= 0.2 * result.cloud_cost.amount()) return;
+  result.warnings.push_back(fmt::format(
+      "{} of renting instead is for as much storage as this candidate has, while the job classes put the data at {} "
+      "TB. If less would do, set cloud.storage_tb.",
+      percent(item->amount.amount() / result.cloud_cost.amount()),
+      grouped(demand.datasets_tb + demand.checkpoints_tb, 1)));
+}
+
 void warn_of_results(CandidateResult& result) {
   for (const ServiceResult& service : result.services) {
     if (service.gpus > 0 && result.jobs_unrunnable > 0)
@@ -277,6 +287,7 @@ CandidateResult Study::price(const CandidateForecast& forecast) const {
   pricing_.price(purchase, years, result);
   warn_of_results(result);
   warn_of_storage(demand_, purchase.cluster, result);
+  if (!plan().cloud.storage_tb) warn_of_rented_storage(demand_, result);
   return result;
 }
 

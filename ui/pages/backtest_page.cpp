@@ -25,19 +25,11 @@ BacktestPage::BacktestPage(PlanDocument& document)
   connect(&document, &PlanDocument::restructured, this, when_shown(this, [this] { build_form(); }));
   connect(&document, &PlanDocument::opened, this, &BacktestPage::show_nothing);
   connect(&document, &PlanDocument::changed, this, [this] {
-    show_text(stale_, asked_ && asked_ != question() ? tr("The plan has changed since this replay.") : QString());
+    show_text(stale_, asked_ && asked_ != as_recorded(document_.plan()) ? tr("The plan has changed since this replay.")
+                                                                        : QString());
   });
   connect(&runner_, &CommandRunner::answered, this, &BacktestPage::show_result);
   show_failures(runner_, result_);
-}
-
-Plan BacktestPage::question() const {
-  const Plan& plan = document_.plan();
-  Plan asked{.workload = plan.workload, .today = plan.today, .scheduler = plan.scheduler};
-  // The log as it was, on the whole machine: growth and availability belong to the forecast.
-  asked.workload.demand_factor = 1;
-  asked.scheduler.config.availability = 1;
-  return asked;
 }
 
 void BacktestPage::show_nothing() {
@@ -91,7 +83,8 @@ void BacktestPage::run(bool backtest, const QStringList& more_arguments) {
   QStringList arguments{"replay", "--plan", "-", "--json", "--progress", "--repeats", QString::number(repeats_)};
   if (backtest) arguments << "--backtest";
   show_nothing();
-  runner_.start(arguments + more_arguments, QByteArray::fromStdString(to_json_text(asked_.emplace(question()), {})));
+  runner_.start(arguments + more_arguments,
+                QByteArray::fromStdString(to_json_text(asked_.emplace(as_recorded(document_.plan())), {})));
 }
 
 void BacktestPage::show_result(const std::string& json) {

@@ -24,8 +24,6 @@ class BacktestPage : public QWidget {
   void run(bool backtest, const QStringList& more_arguments = {});
   void show_result(const std::string& json);
   void show_nothing();
-  /// The part of the plan that a replay depends on.
-  [[nodiscard]] Plan question() const;
 
   PlanDocument& document_;
   CommandRunner runner_;

@@ -76,6 +76,8 @@ void MoneyPage::build_cloud() {
            form.number(at(cloud, &CloudSpec::spot_share), {0, 1}, QString::number(catalog.rules.spot_share.value())));
   form.row(tr("Egress (GB a GPU-hour)"), form.number(at(cloud, &CloudSpec::egress_gb_per_gpu_hour), {0, 1e6},
                                                      QString::number(catalog.rules.egress_gb_per_gpu_hour.value())));
+  form.row(tr("Storage to rent (TB)"),
+           form.number(at(cloud, &CloudSpec::storage_tb), {0, 1e7}, tr("as each candidate has")));
   form.row(tr("Staff when renting"),
            form.number(at(cloud, &CloudSpec::staff_fte), {0, 1000},
                        tr("%1 of that when owning").arg(qt(percent(catalog.rules.cloud_staff_share.value())))));

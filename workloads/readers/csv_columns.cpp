@@ -98,13 +98,14 @@ std::pair<std::string, std::optional<double>> split_unit(const FieldSpec& spec, 
   return {column_key(unit ? name.substr(0, gap) : name), unit};
 }
 
-std::optional<Column> match(const FieldSpec& spec, std::string_view synonym, std::string_view name, std::size_t index) {
+std::optional<Column> match(const FieldSpec& spec, std::string_view synonym, std::string_view name,
+                            std::string_view key, std::size_t index) {
+  if (!key.starts_with(synonym)) return std::nullopt;
   const auto [stem, unit] = split_unit(spec, name);
-  const std::string key = column_key(name);
   if (key == synonym) return Column{index, unit};
   // gpu_milli is a share of one GPU, not a count, and has a field of its own.
-  if (key == "gpumilli" || !key.starts_with(synonym)) return std::nullopt;
-  const std::string_view rest = std::string_view(key).substr(synonym.size());
+  if (key == "gpumilli") return std::nullopt;
+  const std::string_view rest = key.substr(synonym.size());
   if (stem == synonym || rest == "utc") return Column{index, unit};
   const auto joined_unit = rest.size() > 2 ? unit_named(spec, rest) : std::nullopt;
   return joined_unit ? std::optional(Column{index, joined_unit}) : std::nullopt;
@@ -149,14 +150,17 @@ void CsvColumns::match_synonyms(const std::vector<std::string>& header) {
   const auto taken = [&](std::size_t index) {
     return std::ranges::any_of(columns_, [&](const auto& column) { return column && column->index == index; });
   };
-  for (std::size_t field = 0; field < kFieldCount; ++field) {
+  std::vector<std::string> keys(header.size());
+  std::ranges::transform(header, keys.begin(), column_key);
+  for (std::size_t field = 0; field < kFieldCount && !header.empty(); ++field) {
     const FieldSpec& spec = kFields.at(field);
     for (const auto synonym : split(spec.synonyms, ' ')) {
       // With a start and an end the run time is known, so "walltime" is then the limit.
       const bool is_limit =
           synonym == "walltime" && spec.name == "runtime" && (*this)[Field::kStart] && (*this)[Field::kEnd];
       for (std::size_t index = 0; index < header.size() && !columns_.at(field) && !is_limit; ++index) {
-        if (!taken(index)) columns_.at(field) = match(spec, synonym, header[index], index);
+        if (const auto found = match(spec, synonym, header[index], keys[index], index); found && !taken(index))
+          columns_.at(field) = found;
       }
     }
   }

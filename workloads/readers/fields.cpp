@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "hardware_db/support/input_error.hpp"
+#include "hardware_db/support/limits.hpp"
 #include "hardware_db/support/text.hpp"
 #include "workloads/readers/cell_reader.hpp"
 #include "workloads/readers/rows.hpp"
@@ -104,7 +105,13 @@ FieldTable parse_table(std::string_view text, const std::string& file, const std
   readers::QuotedRow splitter(*delimiter);
   FieldTable table;
   std::vector<std::string> names;
-  for (const std::string_view heading : splitter.split(lines)) {
+  const auto& headings = splitter.split(lines);
+  std::size_t rows = 0;
+  for (readers::Lines ahead = lines; ahead.next();) rows += readers::is_empty_row(ahead.line()) ? 0 : 1;
+  if (headings.size() > limit::kColumns || rows * headings.size() > limit::kCells)
+    throw InputError(file, fmt::format("has more than {} or {}. Keep only what is needed.",
+                                       counted(limit::kColumns, "column"), counted(limit::kCells, "cell")));
+  for (const std::string_view heading : headings) {
     if (!heading.empty() && std::ranges::count(names, field_name(heading)) > 0)
       throw InputError(file, fmt::format("the column {} stands twice. Keep one.", in_quotes(heading)));
     table.header.emplace_back(heading);

@@ -9,6 +9,7 @@
 
 #include "hardware_db/support/files.hpp"
 #include "hardware_db/support/input_error.hpp"
+#include "hardware_db/support/limits.hpp"
 #include "hardware_db/support/text.hpp"
 #include "workloads/readers/formats.hpp"
 #include "workloads/readers/gzip.hpp"
@@ -154,7 +155,12 @@ Trace read_trace(const std::vector<std::filesystem::path>& files, const ReadOpti
   if (files.empty()) throw InputError("no trace was named. Give at least one accounting file.");
   std::vector<Part> parts;
   parts.reserve(files.size());
-  for (const auto& file : files) parts.push_back(read_part(read_bytes(file), file.string(), options));
+  std::size_t jobs = 0;
+  for (const auto& file : files) {
+    jobs += parts.emplace_back(read_part(read_bytes(file), file.string(), options)).trace.jobs.size();
+    if (jobs > limit::kJobs)
+      throw InputError(file.string(), "this brings the jobs to over 20 million. Name fewer files.");
+  }
   return finish(std::move(parts));
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "hardware_db/support/limits.hpp"
 #include "hardware_db/support/text.hpp"
 
 namespace rackcast::readers {
@@ -68,7 +69,7 @@ std::size_t most_rows(std::string_view text) {
   constexpr std::size_t kShortestRow = 8;
   std::size_t rows = 1;
   for (Lines lines(text); lines.next();) rows += lines.line().size() >= kShortestRow ? 1 : 0;
-  return rows;
+  return std::min(rows, limit::kJobs);
 }
 
 }  // namespace rackcast::readers

@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "hardware_db/support/json_field.hpp"
+#include "hardware_db/support/limits.hpp"
 #include "hardware_db/support/text.hpp"
 #include "workloads/readers/formats.hpp"
 #include "workloads/readers/sacct_job.hpp"
@@ -99,20 +100,32 @@ bool is_sacct_json(const Source& source) {
 }
 
 void read_sacct_json(const Source& source) {
-  constexpr int kDeepest = 64;
   TraceBuilder& out = source.out;
   const bool bare_list = trimmed(source.text).starts_with('[');
   bool in_jobs = bare_list;
   bool saw_jobs = bare_list;
   std::size_t count = 0;
+  const int job_depth = bare_list ? 1 : 2;
+  int steps_depth = INT32_MAX;
+  std::size_t in_job = 0;
+  std::size_t outside = 0;
   // Each job is read and dropped as it closes, and its steps are never built: a year of JSON is gigabytes.
   const auto take = [&](int depth, json::parse_event_t event, json& parsed) {
-    if (depth > kDeepest) out.fail("nested more than 64 deep. Check that this is the right file.");
-    if (event == json::parse_event_t::key) {
+    if (depth > limit::kSacctJsonDepth) out.fail("nested more than 64 deep. Check that this is the right file.");
+    const bool is_key = event == json::parse_event_t::key;
+    if (depth < steps_depth || (is_key && depth == steps_depth)) steps_depth = INT32_MAX;
+    if (depth >= steps_depth) return !is_key;
+    if (is_key) {
       if (depth == 1 && !bare_list) saw_jobs |= in_jobs = parsed == "jobs";
+      if (parsed == "steps") steps_depth = depth;
       return parsed != "steps";
     }
-    if (event != json::parse_event_t::object_end || depth != (bare_list ? 1 : 2) || !in_jobs) return true;
+    std::size_t& values = in_jobs ? in_job : outside;
+    ++values;
+    if (values > limit::kSacctJsonValues)
+      out.fail(fmt::format("one record holds over {}. {}", counted(limit::kSacctJsonValues, "value"), kSacctAdvice));
+    if (event != json::parse_event_t::object_end || depth != job_depth || !in_jobs) return true;
+    in_job = 0;
     out.at(++count, "job");
     read_job(parsed, out);
     return false;

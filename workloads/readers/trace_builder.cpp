@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "hardware_db/support/input_error.hpp"
+#include "hardware_db/support/limits.hpp"
 #include "hardware_db/support/text.hpp"
 
 namespace rackcast::readers {
@@ -20,8 +21,9 @@ bool TraceBuilder::is_plausible(const Job& job) {
   constexpr Seconds kLongest = 20 * kYear;
   constexpr Seconds kLatest = 300 * kYear;
   const auto within = [&](double value, double least, double most, std::string_view reason) {
-    if (value < least || value > most) reject(reason, fmt::format("{}", value));
-    return value >= least && value <= most;
+    const bool inside = value >= least && value <= most;
+    if (!inside) reject(reason, fmt::format("{}", value));
+    return inside;
   };
   return within(job.submit.value(), -kLatest.value(), kLatest.value(), "impossible submit time") &&
          within(job.runtime.value(), 0, kLongest.value(), "impossible run time") &&
@@ -34,6 +36,7 @@ bool TraceBuilder::is_plausible(const Job& job) {
 
 void TraceBuilder::add(Job job) {
   if (!is_plausible(job)) return;
+  if (trace_.jobs.size() == limit::kJobs) fail("there are more than 20 million jobs. Use a shorter period.");
   if (job.wait && *job.wait < Seconds{}) {
     note("a start before its submit was taken as no wait. If the clocks changed then, give the time zone");
     job.wait = Seconds{};

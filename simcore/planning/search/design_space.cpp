@@ -6,12 +6,12 @@
 #include <cmath>
 #include <set>
 
+#include "hardware_db/support/limits.hpp"
 #include "simcore/planning/starter.hpp"
 
 namespace rackcast {
 namespace {
 
-constexpr int kMostNodes = 20'000;
 constexpr double kLightestLoad = 0.15;  // a lighter one is tried only where it spends a budget
 constexpr double kHeaviestLoad = 2;     // with a burst rule
 constexpr const char* kLocalTier = "local-nvme";
@@ -149,7 +149,7 @@ DesignSpace::Counts DesignSpace::counts_for(const NodeGroupSpec& type) const {
   busy /= type.gpus_per_node;
   const double for_services = 16.0 * static_cast<double>(study_.plan().services.size()) / type.gpus_per_node;
   const double enough = std::ceil(std::max(busy / kLightestLoad, 2 * nodes) + for_services);
-  const int most = spec_.max_nodes.value_or(static_cast<int>(std::min<double>(kMostNodes, enough)));
+  const int most = spec_.max_nodes.value_or(static_cast<int>(std::min<double>(limit::kNodesInGroup, enough)));
   // Half of the lightest that could carry the work, since traffic may hide much of a slow GPU's time.
   return {kept_.cluster.nodes.empty() ? static_cast<int>(std::clamp<double>(busy / kHeaviestLoad / 2, 1, most)) : 1,
           most};
@@ -191,7 +191,7 @@ void DesignSpace::add_with_each_rule(const Candidate& design, std::vector<Candid
 void DesignSpace::add_uniform(NodeGroupSpec type, const Setting& setting, std::vector<Candidate>& all) const {
   const Counts useful = counts_for(type);
   const bool is_small = type.gpus_per_node < 4 && spec_.gpus_per_node.empty();  // for a desk, not for a cluster
-  type.count = is_small ? 1 : spec_.max_nodes.value_or(limits_.budget ? kMostNodes : useful.most);
+  type.count = is_small ? 1 : spec_.max_nodes.value_or(limits_.budget ? limit::kNodesInGroup : useful.most);
   const int most = most_within_limits({type}, setting);
   std::set<int> counts = ladder(useful.least, std::min(most, useful.most), 20);
   counts.merge(ladder(useful.most, most, 4));
@@ -203,7 +203,7 @@ void DesignSpace::add_uniform(NodeGroupSpec type, const Setting& setting, std::v
 
 void DesignSpace::add_mixes(NodeGroupSpec first, NodeGroupSpec second, const Setting& setting,
                             std::vector<Candidate>& all) const {
-  const int most_nodes = spec_.max_nodes.value_or(kMostNodes);
+  const int most_nodes = spec_.max_nodes.value_or(limit::kNodesInGroup);
   first.count = std::min(counts_for(first).most, most_nodes - 1);
   for (const int count : ladder(1, most_within_limits({first}, setting), 5)) {
     first.count = count;

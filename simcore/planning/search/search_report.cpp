@@ -94,14 +94,13 @@ void describe_search(const Plan& plan, const std::string& obstacle, Comparison& 
                         in_words(best.capex, result.currency), in_words(best.tco, result.currency))};
   if (!plan.search.wait_hours)
     added.emplace_back("No wait target was given, so the cheapest design may keep jobs waiting for long.");
-  added.push_back(
-      search.simulated == search.possible
-          ? fmt::format("Bounds left {} of {}, and each was replayed.", grouped(static_cast<double>(search.possible)),
-                        counted(search.designs, "design"))
-          : fmt::format(
-                "Bounds left {} of {}, and the {} most promising were replayed. More effort may find a better one.",
-                grouped(static_cast<double>(search.possible)), counted(search.designs, "design"),
-                grouped(static_cast<double>(search.simulated))));
+  added.push_back(search.simulated == search.possible
+                      ? fmt::format("{} of {} might meet the limits, and each was replayed.",
+                                    grouped(static_cast<double>(search.possible)), counted(search.designs, "design"))
+                      : fmt::format("{} of {} might meet the limits, and the {} most promising were replayed. More "
+                                    "effort may find a better one.",
+                                    grouped(static_cast<double>(search.possible)), counted(search.designs, "design"),
+                                    grouped(static_cast<double>(search.simulated))));
   sentences.insert(sentences.end() - 1, added.begin(), added.end());
 }
 

@@ -3,13 +3,12 @@
 #include <algorithm>
 
 #include "hardware_db/support/input_error.hpp"
+#include "hardware_db/support/limits.hpp"
 #include "hardware_db/support/text.hpp"
 #include "simcore/scheduling/slurm/slurm_site.hpp"
 
 namespace rackcast {
 namespace {
-
-constexpr std::size_t kMostHosts = 200'000;
 
 [[noreturn]] void refuse(std::string_view list) {
   throw InputError(
@@ -27,7 +26,7 @@ std::vector<std::string> expand_ranges(std::string_view ranges, std::string_view
     if (!is_number(from) || !is_number(to)) refuse(list);
     const auto first = static_cast<std::size_t>(to_number(from).value_or(0));
     const auto last = static_cast<std::size_t>(to_number(to).value_or(0));
-    if (last < first || numbers.size() + last - first > kMostHosts) refuse(list);
+    if (last < first || numbers.size() + last - first > limit::kSlurmNodes) refuse(list);
     for (std::size_t number = first; number <= last; ++number)
       numbers.push_back(fmt::format("{:0{}}", number, from.size()));
   }
@@ -47,7 +46,7 @@ std::vector<std::string> expand_host_list(std::string_view list) {
       const std::size_t close = list.find(']', at);
       if (close == std::string_view::npos) refuse(list);
       const auto numbers = expand_ranges(list.substr(at + 1, close - at - 1), list);
-      if (hosts.size() + stems.size() * numbers.size() > kMostHosts) refuse(list);
+      if (hosts.size() + stems.size() * numbers.size() > limit::kSlurmNodes) refuse(list);
       std::vector<std::string> longer;
       for (const auto& stem : stems) {
         for (const auto& number : numbers) longer.push_back(stem + number);

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "hardware_db/support/input_error.hpp"
+#include "hardware_db/support/limits.hpp"
 #include "hardware_db/support/text.hpp"
 #include "simcore/scheduling/slurm/sacctmgr.hpp"
 #include "simcore/scheduling/slurm/slurm_site.hpp"
@@ -221,6 +222,8 @@ class ConfReader {
     for (const std::string& name : hosts_of(statement.front())) {
       if (groups_.contains(name))
         statement.front().fail(fmt::format("{} is defined twice. Keep one.", in_quotes(name)));
+      if (site_.nodes.size() == limit::kSlurmNodes)
+        statement.front().fail("this brings the nodes to over 200,000. Check the ranges.");
       groups_[name] = {site_.nodes.size()};
       groups_["ALL"].push_back(site_.nodes.size());
       for (const auto feature : split(features, ',')) by_feature_[std::string(feature)].push_back(site_.nodes.size());

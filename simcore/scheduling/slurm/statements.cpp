@@ -1,12 +1,12 @@
 #include "simcore/scheduling/slurm/statements.hpp"
 
 #include <fmt/core.h>
-#include <glob.h>
 
 #include <algorithm>
 
 #include "hardware_db/support/files.hpp"
 #include "hardware_db/support/input_error.hpp"
+#include "hardware_db/support/limits.hpp"
 #include "hardware_db/support/text.hpp"
 #include "workloads/readers/rows.hpp"
 
@@ -44,9 +44,7 @@ std::vector<fs::path> find_included(const fs::path& named, const fs::path& folde
   if (named.is_absolute()) patterns.push_back(named);
   std::vector<fs::path> files;
   for (const auto& pattern : patterns) {
-    glob_t found{};
-    if (::glob(pattern.c_str(), 0, nullptr, &found) == 0) files.assign(found.gl_pathv, found.gl_pathv + found.gl_pathc);
-    ::globfree(&found);
+    files = os::matching_files(pattern);
     if (!files.empty()) break;
   }
   return files;
@@ -57,6 +55,7 @@ struct Reading {
   std::string cluster;
   std::vector<fs::path> open_files;
   std::vector<Statement> statements;
+  std::size_t files = 0, bytes = 0;  // included so far
 };
 
 void read_into(const fs::path& file, Reading& reading);
@@ -71,7 +70,13 @@ void include(std::string name, const std::string& place, Reading& reading) {
                      fmt::format("the included file {} is missing. Copy it beside slurm.conf.", in_quotes(name)));
   }
   for (const auto& file : files) {
-    if (std::ranges::none_of(reading.open_files, [&](const fs::path& open) { return fs::equivalent(open, file); })) {
+    require_readable(file);
+    ++reading.files;
+    if (reading.files > limit::kSlurmFiles || reading.bytes > limit::kFileBytes)
+      throw InputError(place, "the includes come to over 1,000 files or 64 MiB. Check what they name.");
+    std::error_code counts_as_another;
+    if (std::ranges::none_of(reading.open_files,
+                             [&](const fs::path& open) { return fs::equivalent(open, file, counts_as_another); })) {
       read_into(file, reading);
     } else if (!contains(name, "*")) {
       throw InputError(place, fmt::format("{} includes itself. Remove this line.", in_quotes(name)));
@@ -82,6 +87,7 @@ void include(std::string name, const std::string& place, Reading& reading) {
 // NOLINTNEXTLINE(misc-no-recursion): see include
 void read_into(const fs::path& file, Reading& reading) {
   const std::string text = decode_text(read_file(file));
+  reading.bytes += text.size();
   reading.open_files.push_back(file);
   std::string line;
   for (readers::Lines lines(text); lines.next();) {
