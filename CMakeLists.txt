@@ -1,8 +1,10 @@
 cmake_minimum_required(VERSION 3.22)
-project(rackcast VERSION 0.1.0 LANGUAGES CXX)
+project(rackcast VERSION 0.2.0 LANGUAGES CXX)
 
 option(RACKCAST_DESKTOP "Build the Qt application" ON)
 option(RACKCAST_TESTS "Build the tests" ON)
+option(RACKCAST_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
+option(RACKCAST_FUZZ "Build the libFuzzer program; needs clang" OFF)
 option(RACKCAST_WERROR "Treat compiler warnings as errors" ON)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -27,6 +29,15 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initial
 # Every x86-64 processor since 2008 counts bits in one instruction, but the compiler does not assume so.
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
   add_compile_options(-mpopcnt)
+endif()
+if(RACKCAST_SANITIZE)
+  set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
+  add_compile_options(${sanitizers} -fno-omit-frame-pointer -D_GLIBCXX_ASSERTIONS)
+  add_link_options(${sanitizers})
+endif()
+if(RACKCAST_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link)
+  add_link_options(-fsanitize=fuzzer-no-link)
 endif()
 include_directories(${PROJECT_SOURCE_DIR})
 

@@ -1,6 +1,10 @@
-add_executable(rackcast cli/calibration_commands.cpp cli/catalog_commands.cpp cli/commands.cpp
-  cli/estimate_commands.cpp cli/export_command.cpp cli/flags.cpp cli/main.cpp cli/process.cpp cli/search_commands.cpp cli/slurm_executor.cpp cli/start_command.cpp
-  cli/sweep_folder.cpp cli/terminal.cpp)
+set(flag_files cli/flags.cpp cli/hardware_flags.cpp cli/plan_flags.cpp cli/trace_flags.cpp)
+add_executable(rackcast ${flag_files}
+  cli/calibration_commands.cpp cli/catalog_commands.cpp cli/commands.cpp cli/compare_commands.cpp cli/completion.cpp
+  cli/estimate_commands.cpp cli/export_command.cpp cli/main.cpp cli/man_page.cpp cli/search_commands.cpp
+  cli/slurm_executor.cpp cli/start_commands.cpp cli/sweep_folder.cpp cli/terminal.cpp cli/trace_commands.cpp)
+# They run once, and take long to optimise.
+set_source_files_properties(${flag_files} PROPERTIES COMPILE_OPTIONS -O0)
 target_link_libraries(rackcast PRIVATE engine CLI11::CLI11)
 
 if(RACKCAST_DESKTOP)
@@ -24,3 +28,5 @@ add_custom_command(OUTPUT ${PROJECT_BINARY_DIR}/${archive}.tar.gz DEPENDS ${prob
   COMMAND ${CMAKE_COMMAND} -E tar czf ${PROJECT_BINARY_DIR}/${archive}.tar.gz ${archive}
   COMMENT "Packing ${archive}.tar.gz")
 add_custom_target(probe-source ALL DEPENDS ${PROJECT_BINARY_DIR}/${archive}.tar.gz)
+
+include(package.cmake)

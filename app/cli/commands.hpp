@@ -39,7 +39,7 @@ struct Arguments {
   Fields::Values fields;
   std::optional<std::string> cases, tables;
 
-  std::string example = "faculty";
+  std::string example = "faculty", schema = "plan";
   std::optional<std::string> candidate;
   CatalogEntry entry;  ///< or the part of one that says which to show
   std::string price_list;
@@ -48,6 +48,7 @@ struct Arguments {
   CalibrationOptions calibration;
 
   Answers answers;
+  bool names_gpu = false, names_class = false;
   std::vector<std::string> variations;
   std::optional<std::string> cache, explain;
   bool preview = false;
@@ -66,6 +67,8 @@ struct Arguments {
   std::vector<std::filesystem::path> quotes;
 };
 
+/// From a file, or for "-" from standard input.
+[[nodiscard]] Plan read_plan(const std::string& name, const Catalog& catalog);
 /// The plan or the example that the arguments name.
 [[nodiscard]] Plan named_plan(const Arguments& arguments, const Catalog& catalog);
 /// The same with a date, and with at least one candidate.
@@ -74,7 +77,12 @@ void apply_workload_flags(const Arguments& arguments, WorkloadSpec& workload);
 void use_cache(const Arguments& arguments, Simulator& simulator);
 void refuse_to_overwrite_input(const Arguments& arguments, const Plan& plan);
 
+void refuse_to_overwrite_plan(const Arguments& arguments);
+/// To the file of `--out`, or else to standard output.
+void emit(const Arguments& arguments, std::string_view text);
+
 // Each returns the exit status, or throws InputError.
+int run_command_line(int argc, char** argv);
 int run_start(const Arguments& arguments);
 int run_inspect(const Arguments& arguments);
 int run_replay(const Arguments& arguments);
@@ -99,5 +107,6 @@ int run_accept(const Arguments& arguments);
 int run_refit(const Arguments& arguments);
 int run_generate(const Arguments& arguments);
 int run_example(const Arguments& arguments);
+int run_schema(const Arguments& arguments);
 
 }  // namespace rackcast::cli

@@ -1,8 +1,8 @@
 #include <fmt/core.h>
 
 #include "app/cli/commands.hpp"
-#include "app/cli/process.hpp"
 #include "app/cli/terminal.hpp"
+#include "hardware_db/support/os.hpp"
 #include "hardware_db/support/text.hpp"
 #include "simcore/documents/dossier.hpp"
 #include "simcore/documents/funder.hpp"
@@ -51,14 +51,18 @@ int run_export(const Arguments& arguments) {
   const Catalog catalog = personal_catalog();
   const Dossier dossier = dossier_of(arguments, kind, catalog);
   const ExportReport report{out, write_document(dossier, catalog).warnings};
-  const auto reply = call({(own_program().parent_path() / "rackcast-desktop").string(), "--draw", arguments.paper, out},
-                          pack(dossier));
+  const auto reply = os::call(
+      {(os::own_program().parent_path() / "rackcast-desktop").string(), "--draw", arguments.paper, out}, pack(dossier));
   if (!reply)
     throw std::runtime_error(
         "documents are drawn by rackcast-desktop, which could not be started. Build it, and keep it beside rackcast.");
   const std::string complaint(trimmed(reply->text));
   if (reply->status == 2) throw InputError(complaint);
-  if (reply->status != 0) throw std::runtime_error(out + " was not written. " + complaint);
+  if (reply->signal != 0)
+    throw std::runtime_error(
+        fmt::format("{}: not written, since drawing was stopped by signal {}. Run it again.", out, reply->signal));
+  if (reply->status != 0)
+    throw std::runtime_error(complaint.starts_with(out) ? complaint : out + " was not written. " + complaint);
   if (arguments.json) fmt::print("{}", to_json_text(report));
   print_warnings(report.warnings);
   return 0;

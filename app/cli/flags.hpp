@@ -13,7 +13,13 @@ using Commands = std::vector<std::pair<CLI::App*, int (*)(const Arguments&)>>;
 void add_output_flags(CLI::App& command, Arguments& a, bool takes_long);
 void add_profile_option(CLI::App& command, Arguments& a);
 
-/// Those that simulate a plan's candidates.
+/// For a help text: the words after a title, wrapped and indented.
+[[nodiscard]] std::string word_list(std::string title, const std::vector<std::string>& words);
+
+void add_trace_commands(CLI::App& app, Arguments& a, Commands& commands);
+/// Those that take a plan, or say how to write one.
 void add_plan_commands(CLI::App& app, Arguments& a, Commands& commands);
+/// Those about the catalogue, and about how fast hardware is.
+void add_hardware_commands(CLI::App& app, Arguments& a, Commands& commands);
 
 }  // namespace rackcast::cli

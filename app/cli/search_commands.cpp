@@ -68,8 +68,7 @@ SweepTable sweep_in_folder(const Arguments& arguments, const std::string& place,
 }  // namespace
 
 int run_optimize(const Arguments& arguments) {
-  if (arguments.out && std::filesystem::exists(*arguments.out))
-    throw InputError(*arguments.out, "this file is there already, and may be a plan of yours. Choose another name.");
+  refuse_to_overwrite_plan(arguments);
   const Catalog catalog = personal_catalog();
   Plan plan = with_search_flags(named_plan(arguments, catalog), arguments, catalog);
   const auto as_of = std::exchange(plan.as_of, plan.as_of.value_or(today()));

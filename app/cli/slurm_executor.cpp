@@ -1,11 +1,7 @@
 #include "app/cli/slurm_executor.hpp"
 
 #include <fmt/core.h>
-#include <poll.h>
 
-#include <csignal>
-
-#include "app/cli/process.hpp"
 #include "hardware_db/support/files.hpp"
 #include "hardware_db/support/text.hpp"
 
@@ -14,11 +10,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-volatile std::sig_atomic_t interrupted =
-    0;  // NOLINT(cppcoreguidelines-avoid-non-const-global-variables): a handler sets it
-
-Reply slurm(const std::vector<std::string>& words) {
-  const auto reply = call(words);
+os::Reply slurm(const std::vector<std::string>& words) {
+  const auto reply = os::call(words);
   if (!reply)
     throw InputError("--executor slurm",
                      words.front() + " was not found. Run this on a login node, or leave the flag out.");
@@ -43,8 +36,8 @@ std::string submit(const SweepFolder& folder, const std::vector<std::string>& op
   std::vector<std::string> words{"sbatch", "--job-name=rackcast-sweep", "--output=sweep-part-%a.log"};
   words.insert(words.end(), options.begin(), options.end());
   words.insert(words.end(), {"--parsable", "--chdir=" + place.string(), "--array=" + as_ranges(folder.missing_parts()),
-                             (place / "sweep-task.sh").string(), own_program().string(), place.string()});
-  const Reply reply = slurm(words);
+                             (place / "sweep-task.sh").string(), os::own_program().string(), place.string()});
+  const os::Reply reply = slurm(words);
   // Warnings may come first. The answer is the job's number, and perhaps a semicolon and its cluster.
   for (const std::string_view line : split(reply.text, '\n')) {
     const std::string_view job = split_once(line, ';').first;
@@ -56,17 +49,17 @@ std::string submit(const SweepFolder& folder, const std::vector<std::string>& op
                   printable(trimmed(reply.text))));
 }
 
-void await(const std::string& job, const SweepFolder& folder, const Progress& progress) {
+void await(const std::string& job, const os::HeldInterruptions& interruptions, const SweepFolder& folder,
+           const Progress& progress) {
   constexpr int kLongestPauseMs = 30'000;  // sites ask that squeue is not called in a tight loop
   for (int pause_ms = 500, silences = 0; silences < 20; pause_ms = std::min(kLongestPauseMs, pause_ms + pause_ms / 4)) {
-    if (interrupted == 0) ::poll(nullptr, 0, pause_ms);
-    if (interrupted != 0) {
+    if (interruptions.came_within(std::chrono::milliseconds(pause_ms))) {
       slurm({"scancel", job});
       throw std::runtime_error("stopped, and Slurm job " + job + " is cancelled. The same command goes on from here.");
     }
     const std::size_t missing = folder.missing_parts().size();
     progress(1 - static_cast<double>(missing) / static_cast<double>(folder.parts()));
-    const Reply reply = slurm({"squeue", "--noheader", "--format=%i", "--jobs=" + job});
+    const os::Reply reply = slurm({"squeue", "--noheader", "--format=%i", "--jobs=" + job});
     if (missing == 0 || (reply.status == 0 ? trimmed(reply.text).empty() : contains(reply.text, "Invalid job id")))
       return;
     silences = reply.status == 0 ? 0 : silences + 1;
@@ -79,7 +72,7 @@ void await(const std::string& job, const SweepFolder& folder, const Progress& pr
 
 void run_on_slurm(const SweepFolder& folder, const std::vector<std::string>& sbatch_options, int retries,
                   const Progress& progress) {
-  for (const int signal : {SIGINT, SIGTERM}) (void)std::signal(signal, [](int) { interrupted = 1; });
+  const os::HeldInterruptions interruptions;
   for (int attempt = 0; !folder.missing_parts().empty(); ++attempt) {
     const std::vector<std::size_t> missing = folder.missing_parts();
     if (attempt > retries) {
@@ -88,9 +81,8 @@ void run_on_slurm(const SweepFolder& folder, const std::vector<std::string>& sba
           (folder.path() / fmt::format("sweep-part-{}.log", missing.front())).string()));
     }
     if (attempt > 0) fmt::print(stderr, "warning: trying {} again.\n", counted(missing.size(), "task"));
-    await(submit(folder, sbatch_options), folder, progress);
+    await(submit(folder, sbatch_options), interruptions, folder, progress);
   }
-  for (const int signal : {SIGINT, SIGTERM}) (void)std::signal(signal, SIG_DFL);
 }
 
 }  // namespace rackcast::cli

@@ -1,12 +1,12 @@
 #include "app/cli/terminal.hpp"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <array>
 #include <cmath>
 
+#include "hardware_db/support/os.hpp"
 #include "hardware_db/support/text.hpp"
 
 namespace rackcast::cli {
@@ -85,7 +85,7 @@ void print_warnings(const std::vector<std::string>& warnings) {
   for (const std::string& warning : warnings) fmt::print(stderr, "warning: {}\n", printable(warning));
 }
 
-ProgressBar::ProgressBar(bool as_lines) : as_lines_(as_lines), draws_(!as_lines && ::isatty(STDERR_FILENO) != 0) {
+ProgressBar::ProgressBar(bool as_lines) : as_lines_(as_lines), draws_(!as_lines && os::errors_go_to_terminal()) {
   show(0);
 }
 

@@ -1,7 +1,7 @@
 # Builds alone too, with CMake 3.18, GCC 8 and, for the GPU tests, CUDA 11.8 or later:
 #   cmake -S . -B build && cmake --build build
 cmake_minimum_required(VERSION 3.18)
-project(rackcast-probe VERSION 0.1.0 LANGUAGES CXX)
+project(rackcast-probe VERSION 0.2.0 LANGUAGES CXX)
 
 option(RACKCAST_CUDA "Build the probe's GPU tests where nvcc is found" ON)
 
@@ -19,7 +19,6 @@ set_source_files_properties(host_kernels.cpp PROPERTIES COMPILE_OPTIONS "-O3;-ff
 add_library(probe_no_cuda STATIC no_cuda.cpp)
 
 if(RACKCAST_CUDA)
-
   find_program(RACKCAST_NVCC nvcc HINTS ENV CUDA_HOME ENV CUDA_PATH PATHS /usr/local/cuda PATH_SUFFIXES bin)
 endif()
 if(RACKCAST_CUDA AND RACKCAST_NVCC)
@@ -62,4 +61,6 @@ add_executable(rackcast-probe main.cpp)
 target_compile_definitions(rackcast-probe PRIVATE PROBE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(rackcast-probe PRIVATE probe)
 # Where it looks for cuBLASLt and NCCL after LD_LIBRARY_PATH.
-set_target_properties(rackcast-probe PROPERTIES BUILD_RPATH "${CUDAToolkit_LIBRARY_DIR}")
+set_target_properties(rackcast-probe PROPERTIES BUILD_RPATH "${CUDAToolkit_LIBRARY_DIR}"
+                                                INSTALL_RPATH "${CUDAToolkit_LIBRARY_DIR}")
+install(TARGETS rackcast-probe)

@@ -1,0 +1,56 @@
+# What `cmake --install` installs, and the Debian package of the same.
+include(GNUInstallDirs)
+set(parts ${PROJECT_SOURCE_DIR}/resources/package)
+set(data ${CMAKE_INSTALL_DATADIR})
+set(made ${CMAKE_CURRENT_BINARY_DIR})
+
+install(TARGETS rackcast)
+install(FILES ${PROJECT_BINARY_DIR}/${archive}.tar.gz DESTINATION ${data}/rackcast)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/resources/schemas DESTINATION ${data}/rackcast)
+install(FILES ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/LICENSE ${parts}/copyright TYPE DOC)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs TYPE DOC)
+install(FILES ${parts}/rackcast.bash DESTINATION ${data}/bash-completion/completions RENAME rackcast)
+install(FILES ${parts}/rackcast.zsh DESTINATION ${data}/zsh/vendor-completions RENAME _rackcast)
+
+set(pages ${made}/rackcast.1 ${parts}/rackcast-probe.1)
+if(RACKCAST_DESKTOP)
+  list(APPEND pages ${parts}/rackcast-desktop.1)
+  install(TARGETS rackcast-desktop)
+  install(FILES ${parts}/rackcast.desktop DESTINATION ${data}/applications)
+  install(FILES ${parts}/rackcast.xml DESTINATION ${data}/mime/packages)
+  install(FILES ${PROJECT_SOURCE_DIR}/resources/icons/rackcast.svg DESTINATION ${data}/icons/hicolor/scalable/apps)
+  install(DIRECTORY ${PROJECT_BINARY_DIR}/bin/translations DESTINATION ${data}/rackcast OPTIONAL)
+endif()
+
+add_custom_command(OUTPUT rackcast.1 COMMAND rackcast --man-page > rackcast.1 DEPENDS rackcast)
+foreach(page IN LISTS pages)
+  cmake_path(GET page FILENAME name)
+  add_custom_command(OUTPUT ${name}.gz COMMAND gzip -9nc ${page} > ${name}.gz DEPENDS ${page} VERBATIM)
+  list(APPEND packed_pages ${made}/${name}.gz)
+endforeach()
+add_custom_target(man-pages ALL DEPENDS ${packed_pages})
+install(FILES ${packed_pages} DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_CONTACT "The Rackcast project <rackcast@localhost>" CACHE STRING "Who answers for the package")
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "says which GPU cluster to buy, or whether to rent")
+set(CPACK_PACKAGE_DESCRIPTION
+    "Rackcast replays the jobs that people really ran on candidate clusters, and
+predicts throughput, queue waits, total cost and the break-even with the cloud.
+It writes comparisons, budget justifications and tender documents.")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS
+    OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_COMPRESSION_TYPE xz)
+set(CPACK_DEBIAN_PACKAGE_SECTION science)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+# What is found at run time, and so escapes dpkg-shlibdeps.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS tzdata)
+if(RACKCAST_DESKTOP)
+  string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", qt6-qpa-plugins, fonts-dejavu-core, fonts-liberation")
+  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "fonts-noto-cjk, qt6-wayland")
+endif()
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "bash-completion, slurm-client")
+set(CPACK_SOURCE_GENERATOR "")
+include(CPack)
