@@ -4,7 +4,7 @@ include(Catch)
 add_library(catch_main STATIC support/catch_main.cpp)
 target_link_libraries(catch_main PUBLIC Catch2::Catch2)
 target_compile_options(catch_main PRIVATE -O0)
-add_library(test_support STATIC support/helpers.cpp)
+add_library(test_support STATIC app/program.cpp support/helpers.cpp)
 target_link_libraries(test_support PUBLIC catch_main simcore)
 target_compile_definitions(test_support PRIVATE RACKCAST_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
@@ -19,7 +19,7 @@ function(add_suite name)
 endfunction()
 target_compile_options(test_support PRIVATE -O0)
 
-add_suite(hardware_db SOURCES 
+add_suite(hardware_db SOURCES
   hardware_db/cluster_test.cpp hardware_db/curve_fit_test.cpp hardware_db/facility_test.cpp hardware_db/support_test.cpp)
 add_suite(workloads LIBRARIES ZLIB::ZLIB SOURCES
   workloads/classes_test.cpp workloads/models_test.cpp
@@ -32,9 +32,16 @@ add_suite(simcore LIBRARIES engine probe PkgConfig::SimGrid SOURCES
   simcore/replay_test.cpp simcore/scheduling_properties_test.cpp simcore/scheduling_test.cpp
   simcore/slurm_site_test.cpp simcore/starter_test.cpp simcore/search_test.cpp simcore/sweep_test.cpp
   simcore/uncertainty_test.cpp simcore/documents_test.cpp)
-add_suite(cli SOURCES app/cli_test.cpp)
-target_compile_definitions(cli_tests PRIVATE RACKCAST_PROGRAM="$<TARGET_FILE:rackcast>")
-add_dependencies(cli_tests rackcast)
+add_suite(fuzz LIBRARIES PkgConfig::Zip SOURCES fuzz/inputs_test.cpp fuzz/targets.cpp)
+if(RACKCAST_FUZZ)
+  add_executable(fuzzer fuzz/fuzzer.cpp fuzz/targets.cpp)
+  target_link_libraries(fuzzer PRIVATE simcore PkgConfig::Zip)
+  target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)
+endif()
+add_suite(cli LIBRARIES ZLIB::ZLIB SOURCES
+  app/cli_test.cpp app/faults_test.cpp app/install_test.cpp app/limits_test.cpp app/samples_test.cpp app/schema_test.cpp)
+target_compile_definitions(cli_tests PRIVATE RACKCAST_CMAKE="${CMAKE_COMMAND}" VALIJSON_USE_EXCEPTIONS=1)
+add_dependencies(cli_tests rackcast man-pages rackcast-probe probe-source)
 add_suite(probe LIBRARIES probe SOURCES app/probe_test.cpp)
 target_compile_definitions(probe_tests PRIVATE PROBE_PROGRAM="$<TARGET_FILE:rackcast-probe>")
 add_dependencies(probe_tests rackcast-probe)
@@ -51,7 +58,8 @@ if(RACKCAST_DESKTOP)
   target_compile_options(window_driver PUBLIC -O0)
   add_dependencies(window_driver rackcast rackcast-desktop rackcast-probe)
   add_suite(ui LIBRARIES window_driver SOURCES
-    ui/behaviour_test.cpp ui/documents_test.cpp ui/finish_test.cpp ui/first_use_test.cpp ui/search_test.cpp ui/window_test.cpp)
+    ui/behaviour_test.cpp ui/documents_test.cpp ui/faults_test.cpp ui/finish_test.cpp ui/first_use_test.cpp
+    ui/search_test.cpp ui/window_test.cpp)
   add_executable(screenshots tools/screenshots.cpp)
   target_compile_definitions(screenshots PRIVATE RACKCAST_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
   target_link_libraries(screenshots PRIVATE window_driver)

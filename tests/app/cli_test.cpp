@@ -181,4 +181,15 @@ TEST_CASE("a sweep in a work folder runs only what is missing, and refuses anoth
   CHECK_THAT(with({"--executor", "slurm"}).err, Contains("--work-dir"));
 }
 
+TEST_CASE("a first plan takes the budget, the room and today's machine, and says what it assumed") {
+  const Finished started = rackcast({"start", sample("jobs-1.csv"), "--gpu", "A100-SXM-80", "--budget", "90000",
+                                     "--max-kw", "40", "--nodes", "2", "--gpus-per-node", "4"});
+  const json plan = json::parse(started.out);
+  CHECK(plan["budget"] == 90'000);
+  CHECK(plan["site"]["max_it_kw"] == 40);
+  CHECK(plan["today"] == json{{"nodes", 2}, {"gpus_per_node", 4}});
+  CHECK_THAT(started.err, Contains("give --class") && !Contains("give --gpu"));
+  CHECK(rackcast({"start", "--slurm", "no-such-folder"}).status == 2);
+}
+
 }  // namespace rackcast::test

@@ -1,9 +1,6 @@
 #pragma once
 
-#include <fcntl.h>
-#include <spawn.h>
-#include <sys/wait.h>
-#include <unistd.h>
+#include <functional>
 
 #include "hardware_db/support/files.hpp"
 #include "tests/support/helpers.hpp"
@@ -11,28 +8,35 @@
 namespace rackcast::test {
 
 struct Finished {
-  int status = -1;
+  int status = -1;  ///< -1 where a signal ended it
   std::string out, err;
+  int signal = 0;
 };
 
-inline Finished rackcast(std::vector<std::string> arguments) {
-  const Folder folder;
-  const auto out = folder.write("out", "");
-  const auto err = folder.write("err", "");
-  arguments.insert(arguments.begin(), RACKCAST_PROGRAM);
-  std::vector<char*> argv;
-  std::ranges::transform(arguments, std::back_inserter(argv), [](std::string& argument) { return argument.data(); });
-  argv.push_back(nullptr);
-  posix_spawn_file_actions_t files{};
-  posix_spawn_file_actions_init(&files);
-  posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, out.c_str(), O_WRONLY, 0);
-  posix_spawn_file_actions_addopen(&files, STDERR_FILENO, err.c_str(), O_WRONLY, 0);
-  pid_t child = 0;
-  REQUIRE(posix_spawn(&child, argv[0], &files, nullptr, argv.data(), environ) == 0);
-  posix_spawn_file_actions_destroy(&files);
-  int status = 0;
-  waitpid(child, &status, 0);
-  return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, read_file(out), read_file(err)};
-}
+/// A built program, in a process group of its own.
+class Running {
+ public:
+  /// `prepare` runs in the new process, and is given the very pointer that names the program to execv.
+  explicit Running(std::vector<std::string> arguments, const std::function<void(const char*)>& prepare = {},
+                   const std::string& program = "rackcast");
+  Running(const Running&) = delete;
+  Running& operator=(const Running&) = delete;
+  ~Running();
+
+  [[nodiscard]] int id() const { return process_; }
+  /// The living processes of its group, itself among them.
+  [[nodiscard]] std::vector<int> family() const;
+  Finished finish();
+
+ private:
+  Folder folder_;
+  int process_ = 0;
+  bool finished_ = false;
+};
+
+inline Finished rackcast(std::vector<std::string> arguments) { return Running(std::move(arguments)).finish(); }
+
+/// Whether it came to hold within a minute.
+[[nodiscard]] bool eventually(const std::function<bool()>& holds);
 
 }  // namespace rackcast::test

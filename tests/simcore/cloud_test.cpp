@@ -157,4 +157,23 @@ TEST_CASE("the cheapest number of nodes to own is the steady load, with the peak
   CHECK(curve.points.front().tco > curve.points.at(1).tco * 0.5);
 }
 
+TEST_CASE("rented storage is as large as the candidate's, with a warning, unless the plan names its size") {
+  Plan plan = plan_for("mcmc", {cluster("100 TB", 1), cluster("300 TB", 1)});
+  plan.candidates[1].cluster.storage[0].tb = 300;
+  const Trace trace = steady(100, 1, 1, 24);
+  const auto storage = [](const CandidateResult& c) {
+    return std::ranges::find(c.cloud_items, "Storage", &CostItem::name)->amount.amount();
+  };
+  const Comparison usual = compared(plan, trace);
+  CHECK(storage(usual.candidates[1]) == Approx(3 * storage(usual.candidates[0])));
+  CHECK_THAT(joined(usual.candidates[0].warnings), Contains("set cloud.storage_tb"));
+  CHECK_THAT(joined(usual.recommendation), Contains("of the rent"));
+
+  plan.cloud.storage_tb = 10;
+  const Comparison named = compared(plan, trace);
+  CHECK(storage(named.candidates[1]) == Approx(0.1 * storage(usual.candidates[0])));
+  CHECK(named.candidates[0].cloud_cost == named.candidates[1].cloud_cost);
+  CHECK_THAT(joined(named.candidates[0].warnings), !Contains("cloud.storage_tb"));
+}
+
 }  // namespace rackcast::test

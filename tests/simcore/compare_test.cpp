@@ -180,4 +180,18 @@ TEST_CASE("what a plan leaves out is listed with its source, and doubts are voic
                     Contains("GPU use of its jobs is unknown"));
 }
 
+TEST_CASE("the recommendation names a close call, and much rent before delivery") {
+  const auto said = [](double cloud_cost, double bridge) {
+    Comparison comparison{.currency = "EUR", .years = 5, .candidates = std::vector<CandidateResult>(1)};
+    CandidateResult& only = comparison.candidates.front();
+    only.tco = Money(1000);
+    only.cloud_cost = Money(cloud_cost);
+    only.cost_items = {{"Cloud until delivery", Money(bridge)}};
+    recommend(comparison);
+    return joined(comparison.recommendation);
+  };
+  CHECK_THAT(said(1090, 90), Contains("within 10%") && !Contains("until it is delivered"));
+  CHECK_THAT(said(1110, 400), !Contains("within 10%") && Contains("EUR 400 of the cost"));
+}
+
 }  // namespace rackcast::test

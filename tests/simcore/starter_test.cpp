@@ -105,4 +105,12 @@ TEST_CASE("every row of a comparison's tables can be explained, down to sourced 
         comparison.candidates[0].bill_of_materials[0].item);
 }
 
+TEST_CASE("the first candidates all have the same storage, however many nodes they take") {
+  const Plan plan = first_plan({.job_class = "vision-training", .gpu_hours_per_month = 13'000, .largest_job = 8},
+                               Catalog::built_in());
+  REQUIRE(plan.candidates.at(0).cluster.nodes[0].count != plan.candidates.at(1).cluster.nodes[0].count);
+  for (const Candidate& candidate : plan.candidates)
+    CHECK(candidate.cluster.storage.at(0).tb == 2 * 25);  // 17.8 busy GPUs are 70% of 25
+}
+
 }  // namespace rackcast::test

@@ -24,6 +24,13 @@ class Camera : Driver {
       go_to(page);
       take(page);
     }
+    go_to("Results");
+    go_to_tab("Own or rent");
+    take("Own or rent");
+    go_to("Documents");
+    choose("Kind", "Budget justification");
+    click("Preview");
+    take("Documents");
     go_to("Find a design");
     click("Search");
     take("Search");

@@ -112,4 +112,12 @@ TEST_CASE("resampling scales the work and keeps the span and the weekly rhythm")
   if (factor > 1) CHECK(audit(trace).users > audit(original).users);
 }
 
+TEST_CASE("one job with a mistyped year is pointed out") {
+  std::string log = "id,submit_h,runtime,gpus\n";
+  for (int day = 0; day < 200; ++day) log += std::to_string(day) + ',' + std::to_string(24 * day) + ",60,1\n";
+  CHECK(audit(trace_of(log)).warnings.empty());
+  CHECK_THAT(joined(audit(trace_of(log + "stray,87600,60,1\n")).warnings),
+             Contains("stretch the trace to 3,650 days") && Contains("\"stray\""));
+}
+
 }  // namespace rackcast::test

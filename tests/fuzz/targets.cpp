@@ -1,0 +1,179 @@
+#include "tests/fuzz/targets.hpp"
+
+#include <zip.h>
+
+#include <cmath>
+#include <fstream>
+
+#include "hardware_db/support/files.hpp"
+#include "hardware_db/support/text.hpp"
+#include "simcore/calibration/calibrate.hpp"
+#include "simcore/documents/funder.hpp"
+#include "simcore/documents/quotes.hpp"
+#include "simcore/estimating/cases.hpp"
+#include "simcore/planning/prices.hpp"
+#include "simcore/planning/sweep.hpp"
+#include "workloads/requests.hpp"
+#include "workloads/trace_export.hpp"
+
+namespace rackcast::fuzz {
+namespace {
+
+using Bytes = const std::string&;
+using Folder = const std::filesystem::path&;
+
+void expect(bool holds, const char* claim) {
+  if (!holds) throw std::logic_error(claim);
+}
+
+std::filesystem::path put(Bytes bytes, Folder folder, const char* name = "input.json") {
+  std::ofstream(folder / name, std::ios::binary) << bytes;
+  return folder / name;
+}
+
+/// What was accepted once must be accepted again.
+template <typename Read>
+auto reread(Read read) {
+  try {
+    return read();
+  } catch (const InputError& error) {
+    throw std::logic_error(std::string("what was written cannot be read: ") + error.what());
+  }
+}
+
+void check_trace(const Trace& trace) {
+  std::size_t rows = trace.jobs.size();
+  for (const auto& [reason, count] : trace.skipped) rows += count;
+  expect(rows == trace.rows, "every row is a job, or is skipped for a reason");
+  for (const Job& job : trace.jobs) expect(job.runtime >= Seconds{} && job.eligible >= job.submit, "time runs forward");
+  (void)to_csv(trace);
+  if (trace.span() > 2 * kYear) return;  // listing centuries by month would take most of the time
+  const Audit found = audit(trace);
+  expect(std::isfinite(found.gpu_hours.value_or(0) + found.cpu_hours.value_or(0) + found.span_s), "totals are finite");
+}
+
+void trace(Bytes bytes, Folder /*folder*/) { check_trace(parse_trace(bytes, "input")); }
+
+/// The first line is "COLUMN,...;FIELD=COLUMN;...", as the flags give them.
+void mapped_trace(Bytes bytes, Folder /*folder*/) {
+  const auto [flags, text] = split_once(bytes, '\n');
+  ReadOptions options{.time_zone = "Europe/Zurich"};
+  for (const std::string_view part : split(flags, ';')) {
+    if (const auto [field, column] = split_once(part, '='); !column.empty()) {
+      options.map[std::string(field)] = column;
+    } else if (!part.empty()) {
+      for (const std::string_view name : split(part, ',')) options.columns.emplace_back(name);
+    }
+  }
+  check_trace(parse_trace(std::string(text), "input", options));
+}
+
+void trace_file(Bytes bytes, Folder folder) {
+  (void)preview_trace(put(bytes, folder), {});
+  check_trace(read_trace({folder / "input.json", folder / "input.json"}));
+}
+
+void plan(Bytes bytes, Folder /*folder*/) {
+  const std::string text = to_json_text(parse_plan(decode_text(bytes), "input", "/", Catalog::built_in()), {});
+  reread([&] { return parse_plan(text, "saved", {}, Catalog::built_in()); });
+}
+
+void sweep_axis(Bytes bytes, Folder /*folder*/) {
+  static const Plan firm = example_plan(Catalog::built_in(), "small-firm");
+  const auto [place, value] = split_once(bytes, '=');
+  expect(Sweep(firm, {bytes}, Catalog::built_in()).points() > 0, "a sweep has points");
+  (void)with_values(firm, {{std::string(place), std::string(split_once(value, ',').first)}}, Catalog::built_in());
+}
+
+void profile(Bytes bytes, Folder folder) {
+  const Profile read = load_profile(put(bytes, folder));
+  reread([&] { return load_profile(put(to_json_text(read), folder)); });
+}
+
+void measurements(Bytes bytes, Folder folder) {
+  const Readings file = parse_readings(decode_text(bytes), "input");
+  for (const Reading& reading : file.readings) expect(std::isfinite(reading.rate()), "rates are finite");
+  (void)accept({file}, {}, Catalog::built_in());
+  const Profile fitted = calibrate({file}, {.fabric = "ib-ndr-400", .tier = "nfs-nvme"}, Catalog::built_in());
+  reread([&] { return load_profile(put(to_json_text(fitted), folder)); });
+}
+
+void slurm_conf(Bytes bytes, Folder folder) {
+  if (const std::string text = lowercase(decode_text(bytes)); contains(text, "include") && contains(text, "/"))
+    return;  // it might name a file that is not this test's
+  put(bytes, folder, "slurm.conf");
+  put("NodeName=included\n", folder, "nodes.conf");
+  (void)read_slurm_site(folder);
+}
+
+Target sacctmgr(const char* name) {
+  return [name](Bytes bytes, Folder folder) {
+    put("ClusterName=uni\nNodeName=n1\nAccountingStorageEnforce=safe\n", folder, "slurm.conf");
+    put(bytes, folder, name);
+    (void)read_slurm_site(folder);
+  };
+}
+
+void cases(Bytes bytes, Folder /*folder*/) {
+  for (const Fields& row : parse_table(decode_text(bytes), "input", {"gpu"}).rows) {
+    row.has("concurrency") ? (void)read_inference_case(row, Catalog::built_in())
+                           : (void)read_training_case(row, Catalog::built_in());
+  }
+}
+
+void quote(Bytes bytes, Folder folder) {
+  static const Candidate design = example_plan(Catalog::built_in()).candidates.front();
+  const Quote read(put(bytes, folder));
+  for (const PricedPart& part : priced_parts()) (void)read.price(part.key, "EUR", Catalog::built_in());
+  (void)candidate_of(read, design, Catalog::built_in());
+}
+
+/// The shared strings, a form feed, and a sheet. They are packed here, since a changed archive fails its checksum.
+void workbook(Bytes bytes, Folder folder) {
+  const auto [strings, sheet] = split_once(bytes, '\f');
+  zip_t* archive = zip_open((folder / "book.xlsx").c_str(), ZIP_CREATE | ZIP_TRUNCATE, nullptr);
+  for (const auto& [name, part] : {std::pair{"xl/sharedStrings.xml", strings}, {"xl/worksheets/sheet1.xml", sheet}}) {
+    const auto index = zip_file_add(archive, name, zip_source_buffer(archive, part.data(), part.size(), 0), 0);
+    zip_set_file_compression(archive, static_cast<zip_uint64_t>(index), ZIP_CM_STORE, 0);
+  }
+  expect(zip_close(archive) == 0, "the test can write its folder");
+  (void)Quote(folder / "book.xlsx");
+}
+
+}  // namespace
+
+const std::map<std::string, Target>& targets() {
+  // Those that share a function differ in their first inputs, since a format is found from its content.
+  static const std::map<std::string, Target> all{
+      {"sacct", trace},
+      {"sacct-json", trace},
+      {"swf", trace},
+      {"pbs", trace},
+      {"lsf", trace},
+      {"csv", trace},
+      {"mapped-trace", mapped_trace},
+      {"trace-file", trace_file},
+      {"requests", [](Bytes bytes, Folder folder) { (void)read_requests(put(bytes, folder)); }},
+      {"model", [](Bytes bytes, Folder) { (void)parse_model_config(decode_text(bytes), "input"); }},
+      {"cases", cases},
+      {"plan", plan},
+      {"sweep-axis", sweep_axis},
+      {"catalog", [](Bytes bytes, Folder folder) { (void)load_entries(put(bytes, folder)); }},
+      {"price-list",
+       [](Bytes bytes, Folder folder) { (void)read_price_list(put(bytes, folder), "EUR", Catalog::built_in()); }},
+      {"funder", [](Bytes bytes, Folder folder) { (void)load_funder(put(bytes, folder), Catalog::built_in()); }},
+      {"profile", profile},
+      {"probe", measurements},
+      {"nccl", measurements},
+      {"perftest", measurements},
+      {"fio", measurements},
+      {"nvidia-smi", measurements},
+      {"slurm-conf", slurm_conf},
+      {"sacctmgr-assoc", sacctmgr("sacctmgr-assoc.txt")},
+      {"sacctmgr-qos", sacctmgr("sacctmgr-qos.txt")},
+      {"quote", quote},
+      {"workbook", workbook}};
+  return all;
+}
+
+}  // namespace rackcast::fuzz
