@@ -5,6 +5,7 @@
 
 #include "hardware_db/support/text.hpp"
 #include "simcore/planning/compare.hpp"
+#include "simcore/planning/notable_part.hpp"
 
 namespace rackcast {
 namespace {
@@ -39,10 +40,9 @@ void add_break_even(const CandidateResult& best, const Comparison& comparison, s
                         factor >= 2 ? fmt::format("{:.1f} times as much", factor)
                                     : percent(std::abs(factor - 1)) + (factor < 1 ? " less" : " more"));
   sentences.push_back(flip);
-  const auto storage = std::ranges::find(best.cloud_items, "Storage", &CostItem::name);
-  if (storage != best.cloud_items.end() && storage->amount.amount() > 0.2 * best.cloud_cost.amount())
+  if (const auto storage = notable_part(best.cloud_items, "Storage", 0.2))
     sentences.push_back(fmt::format("Storage is {} of the rent, so check how much of it you would rent.",
-                                    in_words(storage->amount, currency)));
+                                    in_words(*storage, currency)));
   const auto other = std::ranges::min_element(best.other_clouds, {}, &CostItem::amount);
   if (other != best.other_clouds.end() && other->amount < best.cloud_cost) {
     sentences.push_back(fmt::format("At {} renting costs {}, which is {} than owning.", other->name,
@@ -93,10 +93,9 @@ void recommend(Comparison& comparison) {
   if (const auto year = best.saturation_year)
     sentences.push_back(fmt::format("{} is saturated {}.", in_quotes(best.name),
                                     *year == 1 ? "from the start" : fmt::format("from year {}", *year)));
-  const auto bridge = std::ranges::find(best.cost_items, "Cloud until delivery", &CostItem::name);
-  if (bridge != best.cost_items.end() && bridge->amount.amount() > 0.1 * best.tco.amount()) {
+  if (const auto bridge = notable_part(best.cost_items, "Cloud until delivery", 0.1)) {
     sentences.push_back(fmt::format("{} of the cost of {} is rent until it is delivered.",
-                                    in_words(bridge->amount, comparison.currency), in_quotes(best.name)));
+                                    in_words(*bridge, comparison.currency), in_quotes(best.name)));
   }
   add_own_or_rent(best, comparison, sentences);
   std::ranges::move(reservations(comparison), std::back_inserter(sentences));

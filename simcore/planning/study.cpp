@@ -7,6 +7,7 @@
 
 #include "hardware_db/support/text.hpp"
 #include "simcore/planning/forecast.hpp"
+#include "simcore/planning/notable_part.hpp"
 #include "simcore/planning/prices.hpp"
 #include "simcore/planning/profile_use.hpp"
 
@@ -90,13 +91,14 @@ void warn_of_storage(const Demand& demand, const Cluster& cluster, CandidateResu
       storage.tier->name));
 }
 
-void warn_of_rented_storage(const Demand& demand, CandidateResult& result) {
-  const auto item = std::ranges::find(result.cloud_items, "Storage", &CostItem::name);
-  if (item == result.cloud_items.end() || item->amount.amount() <= 0.2 * result.cloud_cost.amount()) return;
+void warn_of_rented_storage(const Demand& demand, Comparison& result) {
+  if (std::ranges::none_of(result.candidates, [](const CandidateResult& c) {
+        return notable_part(c.cloud_items, "Storage", 0.2).has_value();
+      }))
+    return;
   result.warnings.push_back(fmt::format(
-      "{} of renting instead is for as much storage as this candidate has, while the job classes put the data at {} "
-      "TB. If less would do, set cloud.storage_tb.",
-      percent(item->amount.amount() / result.cloud_cost.amount()),
+      "Renting includes as much storage as each candidate has, while the job classes put the data at {} TB. If less "
+      "would do, set cloud.storage_tb.",
       grouped(demand.datasets_tb + demand.checkpoints_tb, 1)));
 }
 
@@ -287,7 +289,7 @@ CandidateResult Study::price(const CandidateForecast& forecast) const {
   pricing_.price(purchase, years, result);
   warn_of_results(result);
   warn_of_storage(demand_, purchase.cluster, result);
-  if (!plan().cloud.storage_tb) warn_of_rented_storage(demand_, result);
+
   return result;
 }
 
@@ -313,6 +315,7 @@ Comparison Study::conclude(std::vector<CandidateResult> candidates) const {
                     "Packing jobs together would cost less.",
                     cloud.market.provider, percent(cloud.years.front().empty_share)));
   }
+  if (!plan().cloud.storage_tb) warn_of_rented_storage(demand_, result);
   recommend(result);
   return result;
 }

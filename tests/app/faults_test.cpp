@@ -73,8 +73,9 @@ TEST_CASE("a disk that fills up leaves the earlier file whole, and nothing besid
 
 TEST_CASE("output that cannot be written is a failure, however short it is") {
   const auto arguments = GENERATE(std::vector<std::string>{"--version"}, std::vector<std::string>{"schema"});
-  const Finished full =
-      Running(arguments, [](const char*) { ::dup2(::open("/dev/full", O_WRONLY), STDOUT_FILENO); }).finish();
+  const Finished full = Running(arguments, [](const char*) {
+                          if (const int disk = ::open("/dev/full", O_WRONLY); disk >= 0) ::dup2(disk, STDOUT_FILENO);
+                        }).finish();
   CHECK(full.status == 1);
   CHECK_THAT(full.err, Contains("disk has room"));
 }

@@ -21,8 +21,9 @@ Running::Running(std::vector<std::string> arguments, const std::function<void(co
   if (process_ == 0) {
     ::setpgid(0, 0);
     (void)std::signal(SIGINT, SIG_DFL);  // a shell ignores it for what runs in the background
-    ::dup2(::open(out.c_str(), O_WRONLY | O_CLOEXEC), STDOUT_FILENO);
-    ::dup2(::open(err.c_str(), O_WRONLY | O_CLOEXEC), STDERR_FILENO);
+    for (const auto& [path, stream] : {std::pair{&out, STDOUT_FILENO}, {&err, STDERR_FILENO}}) {
+      if (const int file = ::open(path->c_str(), O_WRONLY | O_CLOEXEC); file >= 0) ::dup2(file, stream);
+    }
     if (prepare) prepare(argv[0]);
     ::execv(argv[0], argv.data());
     ::_exit(127);

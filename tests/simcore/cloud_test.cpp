@@ -166,14 +166,14 @@ TEST_CASE("rented storage is as large as the candidate's, with a warning, unless
   };
   const Comparison usual = compared(plan, trace);
   CHECK(storage(usual.candidates[1]) == Approx(3 * storage(usual.candidates[0])));
-  CHECK_THAT(joined(usual.candidates[0].warnings), Contains("set cloud.storage_tb"));
+  CHECK_THAT(joined(usual.warnings), Contains("set cloud.storage_tb"));
   CHECK_THAT(joined(usual.recommendation), Contains("of the rent"));
 
   plan.cloud.storage_tb = 10;
   const Comparison named = compared(plan, trace);
   CHECK(storage(named.candidates[1]) == Approx(0.1 * storage(usual.candidates[0])));
   CHECK(named.candidates[0].cloud_cost == named.candidates[1].cloud_cost);
-  CHECK_THAT(joined(named.candidates[0].warnings), !Contains("cloud.storage_tb"));
+  CHECK_THAT(joined(named.warnings), !Contains("cloud.storage_tb"));
 }
 
 }  // namespace rackcast::test

@@ -186,7 +186,7 @@ TEST_CASE("the recommendation names a close call, and much rent before delivery"
     CandidateResult& only = comparison.candidates.front();
     only.tco = Money(1000);
     only.cloud_cost = Money(cloud_cost);
-    only.cost_items = {{"Cloud until delivery", Money(bridge)}};
+    only.cost_items = {{"Cloud until delivery", Money(bridge)}, {"Servers", Money(1000 - bridge)}};
     recommend(comparison);
     return joined(comparison.recommendation);
   };

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <algorithm>
+#include <optional>
+
+#include "simcore/economics/cash_flow.hpp"
+
+namespace rackcast {
+
+/// The amount of one item, where that is more than this share of them all.
+[[nodiscard]] inline std::optional<Money> notable_part(const std::vector<CostItem>& items, const char* name,
+                                                       double share) {
+  const auto item = std::ranges::find(items, name, &CostItem::name);
+  if (item == items.end() || item->amount.amount() <= share * total(items).amount()) return std::nullopt;
+  return item->amount;
+}
+
+}  // namespace rackcast
