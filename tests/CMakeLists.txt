@@ -40,7 +40,7 @@ if(RACKCAST_FUZZ)
 endif()
 add_suite(cli LIBRARIES ZLIB::ZLIB SOURCES
   app/cli_test.cpp app/faults_test.cpp app/install_test.cpp app/limits_test.cpp app/samples_test.cpp app/schema_test.cpp)
-target_compile_definitions(cli_tests PRIVATE RACKCAST_CMAKE="${CMAKE_COMMAND}" VALIJSON_USE_EXCEPTIONS=1)
+target_compile_definitions(cli_tests PRIVATE RACKCAST_CMAKE="${CMAKE_COMMAND}")
 add_dependencies(cli_tests rackcast man-pages rackcast-probe probe-source)
 add_suite(probe LIBRARIES probe SOURCES app/probe_test.cpp)
 target_compile_definitions(probe_tests PRIVATE PROBE_PROGRAM="$<TARGET_FILE:rackcast-probe>")

@@ -73,11 +73,15 @@ TEST_CASE("each answer in JSON still has every key that a release gave") {
        {"estimate-inference", "estimate inference --model llama-3-8b --gpu H100-SXM"},
        {"cases", "estimate inference --cases CASES --out OUT"},
        {"entries", "catalog show cooling air"},
+       {"refit", "refit"},
+       {"export", "export PLAN --document spec --out SPEC"},
        {"acceptance", "accept PROBE"}}));
+  if (name == "export" && !std::filesystem::exists(os::own_program().replace_filename("rackcast-desktop"))) return;
   const std::map<std::string_view, std::string> files{{"PLAN", sample("plan-1-jobs.json")},
                                                       {"JOBS", jobs},
                                                       {"CASES", sample("../fuzz/inputs/cases/seed-inference")},
                                                       {"PROBE", sample("probe-1-h100.json")},
+                                                      {"SPEC", folder.path() / "spec.html"},
                                                       {"OUT", folder.path() / "out.csv"}};
   std::vector<std::string> words;
   for (const std::string_view word : split(command, ' '))

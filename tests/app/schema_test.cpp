@@ -1,10 +1,6 @@
 #include <nlohmann/json.hpp>
 #include <regex>
 #include <set>
-#include <valijson/adapters/nlohmann_json_adapter.hpp>
-#include <valijson/schema.hpp>
-#include <valijson/schema_parser.hpp>
-#include <valijson/validator.hpp>
 
 #include "simcore/planning/plan.hpp"
 #include "tests/app/program.hpp"
@@ -19,13 +15,12 @@ json schema_of(const char* format) { return json::parse(rackcast({"schema", form
 
 /// Empty for a valid document.
 std::string faults(const json& schema, const json& document) {
-  valijson::Schema parsed;
-  valijson::SchemaParser().populateSchema(valijson::adapters::NlohmannJsonAdapter(schema), parsed);
-  valijson::ValidationResults results;
-  valijson::Validator().validate(parsed, valijson::adapters::NlohmannJsonAdapter(document), &results);
-  std::string text;
-  for (const auto& error : results) text += joined(error.context) + error.description + '\n';
-  return text;
+  const Folder folder;
+  const auto reply =
+      os::call({"jsonschema", "--error-format", "{error.absolute_path}: {error.message:.200}\n", "--instance",
+                folder.write("document.json", document.dump()), folder.write("schema.json", schema.dump())});
+  if (!reply) return "the program jsonschema is missing. On Debian it is in python3-jsonschema";
+  return reply->status == 0 ? "" : "invalid: " + reply->text;
 }
 
 /// Empty for a plan that Rackcast takes.
