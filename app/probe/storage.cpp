@@ -29,7 +29,7 @@ using Block = std::vector<Page>;
 
 Block random_block() {
   Block block(kBlock / sizeof(Page));
-  std::mt19937_64 random(1);
+  std::mt19937_64 random(1);  // NOLINT(bugprone-random-generator-seed): it need only defeat compression
   for (Page& page : block) std::generate(page.words.begin(), page.words.end(), std::ref(random));
   return block;
 }

@@ -93,6 +93,12 @@ Readings parse_readings(const std::string& text, const std::string& file) {
                      "  fio --output-format=json\n  nvidia-smi -q -x\n  nvidia-smi topo -m");
   }
   read(text, file, result);
+  for (const Reading& reading : result.readings) {
+    // From a picosecond to a month, which no test of any tool is outside.
+    if (reading.seconds >= 1e-12 && reading.seconds <= 30 * kDay.value()) continue;
+    throw InputError(file, fmt::format("its {} test of size {:g} comes to {:g} s, which cannot be. Measure it again.",
+                                       printable(reading.test), reading.size, reading.seconds));
+  }
   return result;
 }
 

@@ -83,7 +83,8 @@ const std::vector<double>& FairTree::factors(const std::vector<double>& usage) {
     factors_.resize(size());
     std::vector<double> below(size());
     for (std::size_t m = size() - 1; m > 0; --m) below[members_[m].parent] += members_[m].shares.value_or(0);
-    for (Member& member : members_) member.share = member.shares > 0 ? *member.shares / below[member.parent] : 0;
+    for (Member& member : members_)
+      member.share = member.shares > 0 ? member.shares.value_or(0) / below[member.parent] : 0;
   }
   for (std::size_t m = 0; m < size(); ++m) members_[m].usage = usage[m];
   for (std::size_t m = size() - 1; m > 0; --m) members_[members_[m].parent].usage += members_[m].usage;

@@ -175,7 +175,7 @@ TEST_CASE("a job over its cap is passed over, and holds up nobody") {
   const std::string rows = "0,100,100,2,1,sub,ann\n1,10,10,1,1,lab,bo\n2,500,500,2,1,other,cy\n3,10,10,3,1,lab,bo";
   const SchedulerConfig config{
       .associations = {{.account = "lab", .limits{.gpus = 2}}, {.account = "sub", .parent = "lab"}}};
-  const PolicyKind policy = GENERATE(kFifo, kEasy, PolicyKind::kBackfill);
+  const PolicyKind policy = GENERATE(as<PolicyKind>{}, kFifo, kEasy, PolicyKind::kBackfill);
   CHECK_THAT(starts(rows, nodes_of(1, 4), policy, config), Catch::Approx(Times{0, 100, 2, -1}).margin(1.01));
 }
 
