@@ -42,9 +42,10 @@ void add_repeat(const Trace& trace, const ReplayProblem& posed, const std::vecto
   const double share = 1.0 / result.repeats;
   result.utilization += share * (busy / horizon) / result.capacity;
   const bool alike = from_submit == from_eligible;
-  const auto waits = summarise_waits(std::move(from_submit));
+  auto waits = summarise_waits(std::move(from_submit));
   add_share(result.wait_s, waits, share);
-  add_share(result.eligible_wait_s, alike ? waits : summarise_waits(std::move(from_eligible)), share);
+  if (!alike) waits = summarise_waits(std::move(from_eligible));
+  add_share(result.eligible_wait_s, waits, share);
 }
 
 }  // namespace

@@ -127,7 +127,8 @@ TEST_CASE("Ctrl-C says so, keeps the earlier output, and leaves no process behin
 
 TEST_CASE("a killed worker ends a command with a message, and with no figures made up") {
   const std::string command = GENERATE("compare", "optimize", "hybrid");
-  Running run({command, "--json"});
+  // LeakSanitizer starts a process at the end, and would wait for ever if that were killed too.
+  Running run({command, "--json"}, [](const char*) { ::setenv("ASAN_OPTIONS", "detect_leaks=0", 1); });
   REQUIRE(eventually([&] {
     const std::vector<int> family = run.family();
     for (const int member : family) {
