@@ -78,6 +78,7 @@ std::optional<SacctRows> SacctRows::open_at_header(const Lines& lines) {
     }
     if (!is_sacct_header(header)) return std::nullopt;
     SacctRows rows(below, header, " ");
+    spans.resize(rows.kinds_.size());  // a last column with no name is none
     rows.spans_ = std::move(spans);
     return rows;
   }

@@ -158,7 +158,7 @@ class SacctReader {
 
   void read_resources(Job& job) {
     if (const auto cpus = count(cpus_)) job.cpus = static_cast<float>(*cpus);
-    if (const auto nodes = count(nodes_)) job.nodes = static_cast<int>(*nodes);
+    if (const auto nodes = count(nodes_)) job.nodes = static_cast<int>(std::clamp(*nodes, -1.0, 1e9));
     read_requested_memory(job);
 
     const Index listed_in = cell(alloc_tres_).empty() ? req_tres_ : alloc_tres_;
