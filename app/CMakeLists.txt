@@ -1,14 +1,11 @@
-set(flag_files cli/flags.cpp cli/hardware_flags.cpp cli/plan_flags.cpp cli/trace_flags.cpp)
-add_executable(rackcast ${flag_files}
-  cli/calibration_commands.cpp cli/catalog_commands.cpp cli/commands.cpp cli/compare_commands.cpp cli/completion.cpp
-  cli/estimate_commands.cpp cli/export_command.cpp cli/main.cpp cli/man_page.cpp cli/search_commands.cpp
-  cli/slurm_executor.cpp cli/start_commands.cpp cli/sweep_folder.cpp cli/terminal.cpp cli/trace_commands.cpp)
-# They run once, and take long to optimise.
-set_source_files_properties(${flag_files} PROPERTIES COMPILE_OPTIONS -O0)
+add_executable(rackcast)
+add_source_folders(rackcast cli cli/commands)
+set_optimization(rackcast -O0)
 target_link_libraries(rackcast PRIVATE engine CLI11::CLI11)
 
 if(RACKCAST_DESKTOP)
   add_executable(rackcast-desktop desktop/main.cpp)
+  set_optimization(rackcast-desktop -O0)
   target_link_libraries(rackcast-desktop PRIVATE ui)
   add_dependencies(rackcast-desktop rackcast)
 endif()

@@ -11,3 +11,5 @@ configure_file(resources.cpp.in resources.cpp @ONLY)
 
 add_library(resources STATIC ${CMAKE_CURRENT_BINARY_DIR}/resources.cpp)
 target_compile_options(resources PRIVATE -Wno-overlength-strings)
+# Every library links this one, and so gives its users both today's headers and the released paths.
+target_include_directories(resources INTERFACE ${PROJECT_SOURCE_DIR} ${forwarding_headers})

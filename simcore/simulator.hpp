@@ -46,7 +46,8 @@ struct TaskResult {
 class Simulator;
 
 /// Work that starts simulations of its own, or needs none.
-using Errand = std::function<std::string(Simulator&)>;
+using ParallelTask = std::function<std::string(Simulator&)>;
+using Errand [[deprecated("use ParallelTask")]] = ParallelTask;
 
 class Simulator {
  public:
@@ -57,8 +58,14 @@ class Simulator {
   /// One result for each task, in order. A task that throws or crashes does not disturb the others.
   [[nodiscard]] virtual std::vector<TaskResult> run(const std::vector<Task>& tasks, const Progress& progress) = 0;
 
-  /// The same for errands, side by side where that is possible.
-  [[nodiscard]] virtual std::vector<TaskResult> run_apart(const std::vector<Errand>& errands,
+  /// Runs the tasks in parallel where that is possible. Results keep their order, and failures are isolated as in
+  /// `run`.
+  [[nodiscard]] std::vector<TaskResult> run_parallel(const std::vector<ParallelTask>& tasks, const Progress& progress) {
+    return run_apart(tasks, progress);
+  }
+
+  /// Implements `run_parallel`. It keeps its released name, because existing simulators override it.
+  [[nodiscard]] virtual std::vector<TaskResult> run_apart(const std::vector<ParallelTask>& tasks,
                                                           const Progress& progress) = 0;
 
   /// The bytes of a task that nothing can go on without. Throws std::runtime_error where it fails.

@@ -9,7 +9,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "hardware_db/units.hpp"
+#include "hardware_db/support/units.hpp"
 
 namespace rackcast {
 

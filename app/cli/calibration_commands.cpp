@@ -2,8 +2,8 @@
 
 #include "app/cli/commands.hpp"
 #include "app/cli/terminal.hpp"
-#include "simcore/calibration/calibration_report.hpp"
-#include "simcore/planning/prices.hpp"
+#include "simcore/planning/plan/prices.hpp"
+#include "simcore/reports/calibration_report.hpp"
 
 namespace rackcast::cli {
 

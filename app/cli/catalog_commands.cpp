@@ -5,7 +5,7 @@
 #include "app/cli/commands.hpp"
 #include "app/cli/terminal.hpp"
 #include "hardware_db/support/text.hpp"
-#include "simcore/planning/money_report.hpp"
+#include "simcore/reports/money_report.hpp"
 #include "workloads/calendar.hpp"
 
 namespace rackcast::cli {

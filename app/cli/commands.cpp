@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "hardware_db/support/files.hpp"
-#include "simcore/planning/prices.hpp"
+#include "simcore/planning/plan/prices.hpp"
 #include "workloads/calendar.hpp"
 
 namespace rackcast::cli {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "simcore/calibration/calibrate.hpp"
-#include "simcore/planning/starter.hpp"
+#include "simcore/planning/comparison/starter.hpp"
 #include "simcore/simulator.hpp"
 #include "workloads/readers/fields.hpp"
 

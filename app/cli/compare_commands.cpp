@@ -5,11 +5,11 @@
 #include "app/cli/commands.hpp"
 #include "app/cli/terminal.hpp"
 #include "hardware_db/support/text.hpp"
-#include "simcore/calibration/calibration_report.hpp"
 #include "simcore/engine/forking_simulator.hpp"
-#include "simcore/planning/explain.hpp"
-#include "simcore/planning/money_report.hpp"
-#include "simcore/planning/uncertainty.hpp"
+#include "simcore/planning/studies/uncertainty.hpp"
+#include "simcore/reports/calibration_report.hpp"
+#include "simcore/reports/explain.hpp"
+#include "simcore/reports/money_report.hpp"
 
 namespace rackcast::cli {
 namespace {

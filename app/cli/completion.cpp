@@ -4,9 +4,9 @@
 #include "app/cli/manual.hpp"
 #include "hardware_db/support/text.hpp"
 #include "simcore/documents/dossier.hpp"
-#include "simcore/planning/explain.hpp"
-#include "workloads/job_class.hpp"
-#include "workloads/model_shape.hpp"
+#include "simcore/reports/explain.hpp"
+#include "workloads/models/job_class.hpp"
+#include "workloads/models/model_shape.hpp"
 
 namespace rackcast::cli {
 namespace {

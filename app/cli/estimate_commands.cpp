@@ -6,11 +6,11 @@
 #include "app/cli/terminal.hpp"
 #include "hardware_db/support/files.hpp"
 #include "hardware_db/support/text.hpp"
-#include "simcore/calibration/calibration_report.hpp"
 #include "simcore/engine/forking_simulator.hpp"
-#include "simcore/estimating/estimate_report.hpp"
-#include "simcore/planning/prices.hpp"
-#include "simcore/planning/profile_use.hpp"
+#include "simcore/planning/comparison/profile_use.hpp"
+#include "simcore/planning/plan/prices.hpp"
+#include "simcore/reports/calibration_report.hpp"
+#include "simcore/reports/estimate_report.hpp"
 #include "workloads/calendar.hpp"
 
 namespace rackcast::cli {

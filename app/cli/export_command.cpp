@@ -5,9 +5,9 @@
 #include "hardware_db/support/os.hpp"
 #include "hardware_db/support/text.hpp"
 #include "simcore/documents/dossier.hpp"
-#include "simcore/documents/funder.hpp"
 #include "simcore/engine/forking_simulator.hpp"
-#include "simcore/planning/prices.hpp"
+#include "simcore/planning/plan/prices.hpp"
+#include "simcore/procurement/funder.hpp"
 
 namespace rackcast::cli {
 namespace {

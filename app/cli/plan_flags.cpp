@@ -3,9 +3,9 @@
 #include "app/cli/flags.hpp"
 #include "hardware_db/support/text.hpp"
 #include "simcore/documents/dossier.hpp"
-#include "simcore/documents/funder.hpp"
-#include "simcore/planning/explain.hpp"
-#include "simcore/planning/uncertainty.hpp"
+#include "simcore/planning/studies/uncertainty.hpp"
+#include "simcore/procurement/funder.hpp"
+#include "simcore/reports/explain.hpp"
 
 namespace rackcast::cli {
 namespace {

@@ -8,8 +8,8 @@
 #include "hardware_db/support/files.hpp"
 #include "hardware_db/support/text.hpp"
 #include "simcore/engine/forking_simulator.hpp"
-#include "simcore/planning/prices.hpp"
-#include "simcore/planning/search/optimize.hpp"
+#include "simcore/planning/plan/prices.hpp"
+#include "simcore/planning/studies/search/optimize.hpp"
 #include "workloads/calendar.hpp"
 
 namespace rackcast::cli {

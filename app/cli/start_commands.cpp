@@ -3,8 +3,8 @@
 #include "app/cli/commands.hpp"
 #include "app/cli/terminal.hpp"
 #include "resources/resources.hpp"
-#include "simcore/planning/explain.hpp"
-#include "simcore/planning/prices.hpp"
+#include "simcore/planning/plan/prices.hpp"
+#include "simcore/reports/explain.hpp"
 #include "workloads/calendar.hpp"
 
 namespace rackcast::cli {

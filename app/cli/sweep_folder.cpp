@@ -5,7 +5,7 @@
 #include "hardware_db/support/files.hpp"
 #include "hardware_db/support/text.hpp"
 #include "resources/resources.hpp"
-#include "simcore/planning/prices.hpp"
+#include "simcore/planning/plan/prices.hpp"
 
 namespace rackcast::cli {
 namespace {
@@ -89,14 +89,14 @@ void SweepFolder::run_part(std::size_t part, Simulator& simulator) {
 
 void SweepFolder::run_here(Simulator& simulator, const Progress& progress) {
   (void)sweep_.run(0, 0, simulator);  // reads the trace once for all
-  std::vector<Errand> errands;
+  std::vector<ParallelTask> tasks;
   for (const std::size_t part : missing_parts()) {
-    errands.emplace_back([this, part](Simulator& inner) {
+    tasks.emplace_back([this, part](Simulator& inner) {
       run_part(part, inner);
       return std::string();
     });
   }
-  for (const TaskResult& result : simulator.run_apart(errands, progress)) {
+  for (const TaskResult& result : simulator.run_parallel(tasks, progress)) {
     if (result.error)
       throw std::runtime_error(*result.error + " The parts that are done are kept, so run the same command again.");
   }

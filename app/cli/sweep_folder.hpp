@@ -1,6 +1,6 @@
 #pragma once
 
-#include "simcore/planning/sweep.hpp"
+#include "simcore/planning/studies/sweep.hpp"
 
 namespace rackcast::cli {
 

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "simcore/planning/report.hpp"
+#include "simcore/reports/report.hpp"
 
 namespace rackcast::cli {
 

@@ -8,8 +8,8 @@
 #include "hardware_db/support/files.hpp"
 #include "hardware_db/support/text.hpp"
 #include "simcore/engine/forking_simulator.hpp"
-#include "simcore/planning/prices.hpp"
-#include "simcore/planning/trace_replay.hpp"
+#include "simcore/planning/backtest/trace_replay.hpp"
+#include "simcore/planning/plan/prices.hpp"
 #include "workloads/trace_export.hpp"
 
 namespace rackcast::cli {

@@ -8,10 +8,10 @@
 
 #include "hardware_db/support/files.hpp"
 #include "resources/resources.hpp"
-#include "simcore/planning/prices.hpp"
+#include "simcore/planning/plan/prices.hpp"
 #include "ui/documents/render.hpp"
-#include "ui/main_window.hpp"
-#include "ui/settings.hpp"
+#include "ui/shell/main_window.hpp"
+#include "ui/shell/settings.hpp"
 
 namespace {
 

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "hardware_db/units.hpp"
+#include "hardware_db/support/units.hpp"
 
 namespace rackcast {
 

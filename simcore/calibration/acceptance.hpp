@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "hardware_db/cluster.hpp"
+#include "hardware_db/cluster/cluster.hpp"
 #include "simcore/calibration/readings.hpp"
 
 namespace rackcast {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "hardware_db/calibration/profile.hpp"
-#include "hardware_db/catalog.hpp"
+#include "hardware_db/catalog/catalog.hpp"
 
 // How a profile's values enter the catalogue.
 namespace rackcast {

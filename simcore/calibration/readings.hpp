@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "hardware_db/catalog.hpp"
+#include "hardware_db/catalog/catalog.hpp"
 
 namespace rackcast {
 

@@ -5,9 +5,9 @@
 
 #include "hardware_db/support/text.hpp"
 #include "resources/resources.hpp"
-#include "simcore/documents/funder.hpp"
 #include "simcore/documents/writers.hpp"
-#include "simcore/planning/money_report.hpp"
+#include "simcore/procurement/funder.hpp"
+#include "simcore/reports/money_report.hpp"
 
 namespace rackcast::doc {
 namespace {

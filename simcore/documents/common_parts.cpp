@@ -5,7 +5,7 @@
 
 #include "hardware_db/support/text.hpp"
 #include "simcore/documents/writers.hpp"
-#include "simcore/planning/pricing.hpp"
+#include "simcore/planning/comparison/pricing.hpp"
 
 namespace rackcast::doc {
 

@@ -4,8 +4,8 @@
 
 #include "hardware_db/support/text.hpp"
 #include "simcore/documents/writers.hpp"
-#include "simcore/planning/money_report.hpp"
-#include "simcore/planning/uncertainty.hpp"
+#include "simcore/planning/studies/uncertainty.hpp"
+#include "simcore/reports/money_report.hpp"
 
 namespace rackcast::doc {
 namespace {

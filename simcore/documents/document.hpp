@@ -2,7 +2,7 @@
 
 #include <variant>
 
-#include "simcore/planning/report.hpp"
+#include "simcore/reports/report.hpp"
 
 // What a document says, whatever it is drawn to. All text is plain.
 namespace rackcast::doc {

@@ -5,13 +5,13 @@
 #include <algorithm>
 
 #include "hardware_db/support/text.hpp"
-#include "simcore/documents/funder.hpp"
-#include "simcore/documents/quotes.hpp"
 #include "simcore/documents/writers.hpp"
-#include "simcore/planning/prices.hpp"
-#include "simcore/planning/search/design_space.hpp"
-#include "simcore/planning/trace_replay.hpp"
-#include "simcore/planning/uncertainty.hpp"
+#include "simcore/planning/backtest/trace_replay.hpp"
+#include "simcore/planning/plan/prices.hpp"
+#include "simcore/planning/studies/search/design_space.hpp"
+#include "simcore/planning/studies/uncertainty.hpp"
+#include "simcore/procurement/funder.hpp"
+#include "simcore/procurement/quotes.hpp"
 
 namespace rackcast {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "simcore/documents/document.hpp"
-#include "simcore/planning/compare.hpp"
+#include "simcore/planning/comparison/compare.hpp"
 
 namespace rackcast {
 

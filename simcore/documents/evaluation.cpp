@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "hardware_db/support/text.hpp"
-#include "simcore/documents/quotes.hpp"
 #include "simcore/documents/writers.hpp"
+#include "simcore/procurement/quotes.hpp"
 
 namespace rackcast::doc {
 namespace {

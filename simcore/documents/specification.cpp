@@ -4,9 +4,9 @@
 #include <cmath>
 
 #include "hardware_db/support/text.hpp"
-#include "simcore/documents/quotes.hpp"
 #include "simcore/documents/writers.hpp"
-#include "simcore/planning/money_report.hpp"
+#include "simcore/procurement/quotes.hpp"
+#include "simcore/reports/money_report.hpp"
 
 namespace rackcast::doc {
 

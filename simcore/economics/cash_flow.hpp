@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "hardware_db/money.hpp"
+#include "hardware_db/catalog/money.hpp"
 
 namespace rackcast {
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "hardware_db/site.hpp"
+#include "hardware_db/cluster/site.hpp"
 
 namespace rackcast {
 

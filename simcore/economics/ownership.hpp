@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "hardware_db/bill_of_materials.hpp"
+#include "hardware_db/cluster/bill_of_materials.hpp"
 #include "simcore/economics/cash_flow.hpp"
 
 namespace rackcast {

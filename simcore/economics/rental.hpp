@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "hardware_db/catalog.hpp"
-#include "hardware_db/units.hpp"
+#include "hardware_db/catalog/catalog.hpp"
+#include "hardware_db/support/units.hpp"
 #include "simcore/economics/cash_flow.hpp"
 
 namespace rackcast {

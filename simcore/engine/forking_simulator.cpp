@@ -116,13 +116,13 @@ std::vector<TaskResult> ForkingSimulator::run(const std::vector<Task>& tasks, co
   return run_children(tasks.size(), cores(), work, progress);
 }
 
-std::vector<TaskResult> ForkingSimulator::run_apart(const std::vector<Errand>& errands, const Progress& progress) {
+std::vector<TaskResult> ForkingSimulator::run_apart(const std::vector<ParallelTask>& tasks, const Progress& progress) {
   const auto work = [&](std::size_t index, const Progress&) {
     ForkingSimulator inner = *this;
-    inner.cores_ = std::max<std::size_t>(1, cores() / errands.size());
-    return errands[index](inner);
+    inner.cores_ = std::max<std::size_t>(1, cores() / tasks.size());
+    return tasks[index](inner);
   };
-  return run_children(errands.size(), cores(), work, progress);
+  return run_children(tasks.size(), cores(), work, progress);
 }
 
 }  // namespace rackcast

@@ -16,14 +16,14 @@ class ForkingSimulator : public Simulator {
 
   [[nodiscard]] std::vector<TaskResult> run(const std::vector<Task>& tasks, const Progress& progress) override;
 
-  [[nodiscard]] std::vector<TaskResult> run_apart(const std::vector<Errand>& errands,
+  [[nodiscard]] std::vector<TaskResult> run_apart(const std::vector<ParallelTask>& tasks,
                                                   const Progress& progress) override;
 
  private:
   [[nodiscard]] std::size_t cores() const;
 
   EngineFactory make_engine_;
-  std::optional<std::size_t> cores_;  // where it shares them with other errands
+  std::optional<std::size_t> cores_;  // where it shares them with other tasks
 };
 
 }  // namespace rackcast

@@ -46,7 +46,7 @@ struct Stream {
 };
 
 /// A running job that shares uplinks. It advances at the lowest of the rates that its storage and its leaves allow.
-struct Crosser {
+struct MultiLeafJob {
   std::uint32_t ticket = 0;
   Seconds work;  ///< that is left
   StorageUse storage;
@@ -99,8 +99,8 @@ class SimGridEngine : public Engine {
         used_.insert(std::ranges::lower_bound(used_, index), index);
       stream.jobs.push({now_ + work - stream.lag, ticket, storage.weight});
     } else {
-      crossers_.push_back({ticket, work, storage, uplinks});
-      crossers_changed_ = true;
+      multi_leaf_jobs_.push_back({ticket, work, storage, uplinks});
+      multi_leaf_jobs_changed_ = true;
     }
     add_load(storage.stream, storage.weight);
   }
@@ -108,10 +108,10 @@ class SimGridEngine : public Engine {
   Seconds advance(Seconds until, std::vector<std::uint32_t>& done) override {
     if (!origin_) origin_ = sg::Engine::get_clock();
     if (std::exchange(load_changed_, false)) share_storage();
-    if (std::exchange(crossers_changed_, false)) share_uplinks();
+    if (std::exchange(multi_leaf_jobs_changed_, false)) share_uplinks();
     Seconds next = until;
     for (const std::size_t index : used_) next = std::min(next, streams_[index].next_end(now_));
-    for (const Crosser& job : crossers_) next = std::min(next, end_of(job));
+    for (const MultiLeafJob& job : multi_leaf_jobs_) next = std::min(next, end_of(job));
     if (next == kNever) return kNever;
 
     for (const std::size_t index : used_) {
@@ -122,7 +122,7 @@ class SimGridEngine : public Engine {
       }
       stream.lag = stream.jobs.empty() ? Seconds{} : stream.lag + (next - now_) * (1 - stream.rate);
     }
-    if (!crossers_.empty()) advance_crossers(next, done);
+    if (!multi_leaf_jobs_.empty()) advance_multi_leaf_jobs(next, done);
     return now_ = next;
   }
 
@@ -133,8 +133,8 @@ class SimGridEngine : public Engine {
   static constexpr double kShortestJump = 1e-3;
 
   Stream& stream_of(StorageUse storage) { return storage.weight > 0 ? streams_[storage.stream] : streams_.back(); }
-  double rate_of(const Crosser& job) { return std::min(job.uplink_rate, stream_of(job.storage).rate); }
-  Seconds end_of(const Crosser& job) { return now_ + job.work / rate_of(job); }
+  double rate_of(const MultiLeafJob& job) { return std::min(job.uplink_rate, stream_of(job.storage).rate); }
+  Seconds end_of(const MultiLeafJob& job) { return now_ + job.work / rate_of(job); }
 
   void add_load(std::size_t stream, std::int32_t weight) {
     if (weight == 0) return;
@@ -142,15 +142,15 @@ class SimGridEngine : public Engine {
     load_changed_ = true;
   }
 
-  void advance_crossers(Seconds next, std::vector<std::uint32_t>& done) {
-    std::erase_if(crossers_, [&](Crosser& job) {
+  void advance_multi_leaf_jobs(Seconds next, std::vector<std::uint32_t>& done) {
+    std::erase_if(multi_leaf_jobs_, [&](MultiLeafJob& job) {
       const bool ends = end_of(job) <= next;
       lost_on_uplinks_ += job.uplinks.gpus * (stream_of(job.storage).rate - rate_of(job)) * (next - now_);
       job.work = std::max(Seconds{}, job.work - rate_of(job) * (next - now_));
       if (!ends) return false;
       done.push_back(job.ticket);
       add_load(job.storage.stream, -job.storage.weight);
-      crossers_changed_ = true;
+      multi_leaf_jobs_changed_ = true;
       return true;
     });
   }
@@ -167,8 +167,8 @@ class SimGridEngine : public Engine {
   }
 
   void share_uplinks() {
-    std::vector<std::tuple<std::uint32_t, Claim, Crosser*>> users;
-    for (Crosser& job : crossers_) {
+    std::vector<std::tuple<std::uint32_t, Claim, MultiLeafJob*>> users;
+    for (MultiLeafJob& job : multi_leaf_jobs_) {
       job.uplink_rate = 1;
       for (const auto& [leaf, flows] : job.uplinks.leaves)
         users.emplace_back(leaf, Claim{flows * job.uplinks.per_flow / platform_.uplinks.at(leaf), flows}, &job);
@@ -237,11 +237,11 @@ class SimGridEngine : public Engine {
   std::vector<Stream> streams_;    // the last is for jobs that draw nothing
   std::vector<std::size_t> used_;  // those that have had a job, in order
   std::vector<std::int32_t> weights_;
-  std::vector<Crosser> crossers_;
+  std::vector<MultiLeafJob> multi_leaf_jobs_;
   std::vector<Claim> claims_;  // on the resource in hand
   std::map<std::vector<Claim>, std::vector<double>> solved_;
   bool load_changed_ = false;
-  bool crossers_changed_ = false;
+  bool multi_leaf_jobs_changed_ = false;
   std::optional<double> origin_;  // SimGrid's clock when the replay began, after the collectives
   Seconds now_;
   Seconds lost_on_uplinks_;

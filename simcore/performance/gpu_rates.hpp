@@ -2,8 +2,8 @@
 
 #include <cmath>
 
-#include "hardware_db/catalog.hpp"
-#include "hardware_db/units.hpp"
+#include "hardware_db/catalog/catalog.hpp"
+#include "hardware_db/support/units.hpp"
 
 namespace rackcast {
 

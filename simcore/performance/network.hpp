@@ -1,6 +1,6 @@
 #pragma once
 
-#include "hardware_db/cluster.hpp"
+#include "hardware_db/cluster/cluster.hpp"
 
 namespace rackcast {
 

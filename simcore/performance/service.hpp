@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "simcore/performance/serving.hpp"
-#include "workloads/requests.hpp"
+#include "workloads/readers/requests.hpp"
 
 namespace rackcast {
 

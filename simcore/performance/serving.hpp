@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "simcore/performance/collectives.hpp"
-#include "workloads/model_shape.hpp"
+#include "workloads/models/model_shape.hpp"
 
 namespace rackcast {
 

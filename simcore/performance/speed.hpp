@@ -3,7 +3,7 @@
 #include <array>
 
 #include "simcore/performance/collectives.hpp"
-#include "workloads/job_class.hpp"
+#include "workloads/models/job_class.hpp"
 
 namespace rackcast {
 

@@ -3,7 +3,7 @@
 #include <cstdint>
 
 #include "simcore/performance/collectives.hpp"
-#include "workloads/model_shape.hpp"
+#include "workloads/models/model_shape.hpp"
 
 namespace rackcast {
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "hardware_db/units.hpp"
+#include "hardware_db/support/units.hpp"
 
 namespace rackcast {
 

@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "simcore/scheduling/scheduler_state.hpp"
-#include "workloads/random.hpp"
+#include "workloads/synthesis/random.hpp"
 
 namespace rackcast {
 

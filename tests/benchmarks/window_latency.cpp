@@ -9,8 +9,8 @@
 #include <QUndoStack>
 #include <fstream>
 
-#include "tests/ui/driver.hpp"
-#include "workloads/random.hpp"
+#include "tests/support/driver.hpp"
+#include "workloads/synthesis/random.hpp"
 
 namespace rackcast::test {
 namespace {

@@ -8,12 +8,12 @@
 #include "hardware_db/support/files.hpp"
 #include "hardware_db/support/text.hpp"
 #include "simcore/calibration/calibrate.hpp"
-#include "simcore/documents/funder.hpp"
-#include "simcore/documents/quotes.hpp"
 #include "simcore/estimating/cases.hpp"
-#include "simcore/planning/prices.hpp"
-#include "simcore/planning/sweep.hpp"
-#include "workloads/requests.hpp"
+#include "simcore/planning/plan/prices.hpp"
+#include "simcore/planning/studies/sweep.hpp"
+#include "simcore/procurement/funder.hpp"
+#include "simcore/procurement/quotes.hpp"
+#include "workloads/readers/requests.hpp"
 #include "workloads/trace_export.hpp"
 
 namespace rackcast::fuzz {

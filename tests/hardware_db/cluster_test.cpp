@@ -1,11 +1,9 @@
-#include "hardware_db/bill_of_materials.hpp"
-#include "hardware_db/racks.hpp"
+#include "hardware_db/cluster/bill_of_materials.hpp"
+#include "hardware_db/cluster/racks.hpp"
 #include "tests/support/helpers.hpp"
 
 namespace rackcast::test {
 namespace {
-
-const Catalog& catalog() { return Catalog::built_in(); }
 
 double quantity_of(const std::vector<BillLine>& bill, const std::string& item) {
   double quantity = 0;

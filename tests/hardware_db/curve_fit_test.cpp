@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "tests/support/helpers.hpp"
-#include "workloads/random.hpp"
+#include "workloads/synthesis/random.hpp"
 
 namespace rackcast::test {
 namespace {

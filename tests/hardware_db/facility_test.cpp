@@ -1,13 +1,12 @@
 #include <cmath>
 
-#include "hardware_db/bill_of_materials.hpp"
-#include "hardware_db/racks.hpp"
+#include "hardware_db/cluster/bill_of_materials.hpp"
+#include "hardware_db/cluster/racks.hpp"
 #include "tests/support/helpers.hpp"
 
 namespace rackcast::test {
 namespace {
 
-const Catalog& catalog() { return Catalog::built_in(); }
 Site site(const SiteSpec& spec = {}) { return resolve_site(spec, "USD", catalog()); }
 Cluster dgx(int nodes) { return resolve_cluster({{{"H100-SXM", 8, nodes, "dgx-h100"}}}, catalog()); }
 

@@ -1,4 +1,4 @@
-#include "hardware_db/money.hpp"
+#include "hardware_db/catalog/money.hpp"
 #include "hardware_db/support/files.hpp"
 #include "hardware_db/support/input_error.hpp"
 #include "hardware_db/support/json_field.hpp"

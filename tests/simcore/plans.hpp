@@ -3,13 +3,11 @@
 #include <fmt/core.h>
 
 #include "simcore/engine/forking_simulator.hpp"
-#include "simcore/planning/compare.hpp"
+#include "simcore/planning/comparison/compare.hpp"
 #include "tests/support/helpers.hpp"
 
 // Small plans and traces to compare.
 namespace rackcast::test {
-
-inline const Catalog& catalog() { return Catalog::built_in(); }
 
 /// Equal jobs, submitted `gap_hours` apart.
 inline Trace steady(int jobs, double gpus, double hours, double gap_hours) {

@@ -6,12 +6,15 @@
 #include <optional>
 #include <string>
 
+#include "hardware_db/catalog/catalog.hpp"
 #include "simcore/simulator.hpp"
 #include "workloads/readers/read_trace.hpp"
 
 namespace rackcast::test {
 
 using Catch::Contains;
+
+inline const Catalog& catalog() { return Catalog::built_in(); }
 
 /// The value, or an exception that fails the test.
 template <typename Value>

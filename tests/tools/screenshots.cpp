@@ -4,8 +4,8 @@
 #include <QRegularExpression>
 #include <cstdio>
 
-#include "tests/ui/driver.hpp"
-#include "ui/theme.hpp"
+#include "tests/support/driver.hpp"
+#include "ui/widgets/theme.hpp"
 
 namespace rackcast::test {
 namespace {

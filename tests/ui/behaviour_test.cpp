@@ -8,7 +8,7 @@
 #include <QTableView>
 
 #include "tests/ui/session.hpp"
-#include "ui/pages/results_page.hpp"
+#include "ui/pages/results/results_page.hpp"
 
 namespace rackcast::test {
 

@@ -4,10 +4,10 @@
 
 #include "hardware_db/support/files.hpp"
 #include "hardware_db/support/text.hpp"
-#include "simcore/documents/quotes.hpp"
-#include "simcore/documents/workbook_reader.hpp"
+#include "simcore/procurement/quotes.hpp"
+#include "simcore/procurement/workbook_reader.hpp"
 #include "tests/ui/session.hpp"
-#include "ui/pages/results_page.hpp"
+#include "ui/pages/results/results_page.hpp"
 
 namespace rackcast::test {
 namespace {

@@ -2,7 +2,7 @@
 #include <QLineEdit>
 #include <csignal>
 
-#include "tests/app/program.hpp"
+#include "tests/support/program.hpp"
 #include "tests/ui/session.hpp"
 
 namespace rackcast::test {

@@ -13,8 +13,8 @@
 
 #include "hardware_db/support/files.hpp"
 #include "tests/ui/session.hpp"
-#include "ui/numbers.hpp"
 #include "ui/widgets/chart_view.hpp"
+#include "ui/widgets/numbers.hpp"
 #include "ui/widgets/text_table_view.hpp"
 
 namespace rackcast::test {

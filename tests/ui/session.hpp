@@ -1,7 +1,7 @@
 #pragma once
 
+#include "tests/support/driver.hpp"
 #include "tests/support/helpers.hpp"
-#include "tests/ui/driver.hpp"
 
 namespace rackcast::test {
 

@@ -15,8 +15,8 @@
 
 #include "hardware_db/support/files.hpp"
 #include "tests/ui/session.hpp"
-#include "ui/pages/calibration_page.hpp"
-#include "ui/pages/results_page.hpp"
+#include "ui/pages/results/results_page.hpp"
+#include "ui/pages/tools/calibration_page.hpp"
 #include "ui/widgets/text_table_view.hpp"
 
 namespace rackcast::test {

@@ -1,5 +1,5 @@
 #include "tests/support/helpers.hpp"
-#include "workloads/job_class.hpp"
+#include "workloads/models/job_class.hpp"
 
 namespace rackcast::test {
 

@@ -1,6 +1,6 @@
 #include "tests/support/helpers.hpp"
-#include "workloads/model_shape.hpp"
-#include "workloads/requests.hpp"
+#include "workloads/models/model_shape.hpp"
+#include "workloads/readers/requests.hpp"
 
 namespace rackcast::test {
 

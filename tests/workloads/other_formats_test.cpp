@@ -4,8 +4,8 @@
 #include "hardware_db/support/input_error.hpp"
 #include "tests/support/helpers.hpp"
 #include "workloads/audit.hpp"
-#include "workloads/random.hpp"
 #include "workloads/readers/pbs.hpp"
+#include "workloads/synthesis/random.hpp"
 
 namespace rackcast::test {
 namespace {

@@ -3,8 +3,8 @@
 
 #include "tests/support/helpers.hpp"
 #include "workloads/audit.hpp"
-#include "workloads/generator.hpp"
-#include "workloads/resample.hpp"
+#include "workloads/synthesis/generator.hpp"
+#include "workloads/synthesis/resample.hpp"
 #include "workloads/trace_export.hpp"
 
 namespace rackcast::test {

@@ -10,12 +10,12 @@
 #include "hardware_db/support/files.hpp"
 #include "hardware_db/support/text.hpp"
 #include "resources/resources.hpp"
-#include "simcore/planning/prices.hpp"
-#include "ui/charts.hpp"
+#include "simcore/planning/plan/prices.hpp"
+#include "ui/charts/charts.hpp"
 #include "ui/documents/render.hpp"
-#include "ui/theme.hpp"
 #include "ui/widgets/chart_view.hpp"
 #include "ui/widgets/cluster_drawings.hpp"
+#include "ui/widgets/theme.hpp"
 
 namespace rackcast::ui {
 namespace {

@@ -19,7 +19,7 @@
 
 #include "hardware_db/support/files.hpp"
 #include "hardware_db/support/input_error.hpp"
-#include "ui/theme.hpp"
+#include "ui/widgets/theme.hpp"
 #include "workloads/trace_export.hpp"
 
 namespace rackcast::ui {

@@ -4,7 +4,7 @@
 #include <QPainter>
 #include <array>
 
-#include "ui/theme.hpp"
+#include "ui/widgets/theme.hpp"
 
 namespace rackcast::ui {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <QWidget>
 
-#include "simcore/planning/compare.hpp"
+#include "simcore/planning/comparison/compare.hpp"
 
 // Each copies what it draws, so the purchase need not outlive it.
 namespace rackcast::ui {

@@ -5,7 +5,7 @@
 #include <QLabel>
 #include <QVBoxLayout>
 
-#include "ui/theme.hpp"
+#include "ui/widgets/theme.hpp"
 
 namespace rackcast::ui {
 namespace {

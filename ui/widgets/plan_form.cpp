@@ -13,8 +13,8 @@
 #include <cmath>
 
 #include "hardware_db/support/text.hpp"
-#include "ui/theme.hpp"
 #include "ui/widgets/field_error.hpp"
+#include "ui/widgets/theme.hpp"
 
 namespace rackcast::ui {
 namespace {

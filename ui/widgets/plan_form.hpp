@@ -5,7 +5,7 @@
 #include <optional>
 #include <type_traits>
 
-#include "ui/plan_document.hpp"
+#include "ui/shell/plan_document.hpp"
 
 class QFormLayout;
 class QScrollArea;

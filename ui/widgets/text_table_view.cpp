@@ -13,8 +13,8 @@
 #include <numeric>
 #include <utility>
 
-#include "ui/numbers.hpp"
-#include "ui/theme.hpp"
+#include "ui/widgets/numbers.hpp"
+#include "ui/widgets/theme.hpp"
 
 namespace rackcast::ui {
 namespace {

@@ -3,7 +3,7 @@
 #include <QAbstractTableModel>
 #include <QTableView>
 
-#include "simcore/planning/report.hpp"
+#include "simcore/reports/report.hpp"
 
 class QVBoxLayout;
 

@@ -9,7 +9,7 @@
 #include "workloads/readers/csv_columns.hpp"
 #include "workloads/readers/formats.hpp"
 #include "workloads/readers/rows.hpp"
-#include "workloads/readers/slurm_values.hpp"
+#include "workloads/readers/slurm/slurm_values.hpp"
 
 namespace rackcast::readers {
 namespace {

@@ -3,7 +3,7 @@
 #include <optional>
 #include <string_view>
 
-#include "hardware_db/units.hpp"
+#include "hardware_db/support/units.hpp"
 
 namespace rackcast::readers {
 

@@ -11,7 +11,7 @@ namespace {
 
 // From the start of a JOB_FINISH record.
 constexpr std::size_t kEndTime = 2, kJobId = 3, kProcessors = 6, kSubmitTime = 7, kBeginTime = 8, kStartTime = 10,
-                      kUser = 11, kQueue = 12, kRequirement = 13, kAskedHosts = 22;
+                      kUserName = 11, kQueueName = 12, kRequirement = 13, kAskedHosts = 22;
 // From the end of the list of hosts that ran the job.
 constexpr std::size_t kJobName = 2, kProject = 24, kArrayIndex = 29, kSubmitExtensions = 52;
 
@@ -74,8 +74,8 @@ void read_finish(const LsfRecord& record, std::string_view line, TraceBuilder& o
   const auto nodes = static_cast<double>(std::max<std::size_t>(1, hosts.size()));
   const double effective = gpus_in(record.text(newer + 3), nodes, slots);
   job.gpus = static_cast<float>(effective > 0 ? effective : gpus_in(record.text(kRequirement), nodes, slots));
-  job.user = out.label(record.text(kUser));
-  job.partition = out.label(record.text(kQueue));
+  job.user = out.label(record.text(kUserName));
+  job.partition = out.label(record.text(kQueueName));
   job.name = out.label(record.text(tail + kJobName));
   job.account = out.label(record.text(tail + kProject));
   out.add(std::move(job));

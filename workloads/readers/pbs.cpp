@@ -8,7 +8,7 @@
 #include "workloads/readers/date_parser.hpp"
 #include "workloads/readers/formats.hpp"
 #include "workloads/readers/rows.hpp"
-#include "workloads/readers/slurm_values.hpp"
+#include "workloads/readers/slurm/slurm_values.hpp"
 
 namespace rackcast::readers {
 namespace {

@@ -9,7 +9,7 @@
 #include "hardware_db/support/text.hpp"
 #include "simcore/scheduling/slurm/statements.hpp"
 #include "workloads/readers/rows.hpp"
-#include "workloads/readers/slurm_values.hpp"
+#include "workloads/readers/slurm/slurm_values.hpp"
 
 namespace rackcast::slurm {
 namespace {

@@ -10,7 +10,7 @@
 #include "simcore/scheduling/slurm/sacctmgr.hpp"
 #include "simcore/scheduling/slurm/slurm_site.hpp"
 #include "simcore/scheduling/slurm/statements.hpp"
-#include "workloads/readers/slurm_values.hpp"
+#include "workloads/readers/slurm/slurm_values.hpp"
 
 namespace rackcast {
 namespace {

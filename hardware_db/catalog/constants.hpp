@@ -1,0 +1,46 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "hardware_db/catalog/provenance.hpp"
+
+namespace rackcast {
+
+class JsonField;
+
+/// Of |predicted / measured - 1|.
+struct Errors {
+  double median = 0, p90 = 0;
+};
+
+/// What the speed models take from measurements. `rackcast refit` makes them, and `constant_terms` says what each is.
+struct Constants {
+  double link_share = 0, switch_share = 0, pcie_share = 0, host_bridge_share = 0, tree_share = 0, launch_us = 0,
+         gpu_latency_us = 0;
+
+  double tcp_host_gbs = 0, matmul_intensity = 0, fp8_gain = 0, attention_share = 0, attention_intensity = 0,
+         activation_bytes = 0, tuned_activation_bytes = 0, fsdp_copy_bytes = 0, layer_pass_us = 0,
+         tuned_exposed_share = 0, straggling = 0, tuned_straggling = 0;
+
+  double serving_matmul_share = 0, serving_activation_bytes = 0, serving_layer_us = 0, serving_hop_us = 0, kv_reads = 0,
+         tuned_kv_reads = 0, sequence_us = 0, tuned_sequence_us = 0, largest_batch = 0, prefill_queue = 0,
+         first_token_ms = 0;
+
+  Errors training_error, inference_error;  ///< on sources that were left out of the fit
+  Provenance provenance;
+};
+
+struct ConstantTerm {
+  const char* key;
+  double Constants::* value;
+  std::string_view fitted_on;
+  double guess;  ///< a fit starts here, and stays near where the measurements are silent
+  const char* meaning;
+};
+
+[[nodiscard]] const std::vector<ConstantTerm>& constant_terms();
+
+[[nodiscard]] Constants read_constants(const JsonField& file);
+
+}  // namespace rackcast

@@ -1,0 +1,51 @@
+#include "hardware_db/cluster/site.hpp"
+
+#include <fmt/core.h>
+
+#include "hardware_db/support/text.hpp"
+
+namespace rackcast {
+
+Site resolve_site(const SiteSpec& spec, const std::string& currency, const Catalog& catalog) {
+  Site site{.country = &catalog.countries.at(spec.country.value_or("EU")),
+            .cooling = &catalog.cooling.at(spec.cooling.value_or("air")),
+            .currency = currency};
+  if (!spec.country) site.assumptions.push_back({"Country", site.country->name, Provenance::rule()});
+  if (!spec.cooling) site.assumptions.push_back({"Cooling", site.cooling->name, Provenance::rule()});
+
+  const auto number = [&](const std::optional<double>& given, const Fact& fact, const char* name, const char* unit) {
+    if (!given) site.assumptions.push_back({name, fmt::format("{:.4g}{}", fact.value(), unit), fact.provenance});
+    return given.value_or(fact.value());
+  };
+  const auto price = [&](const std::optional<double>& given, const Price& listed_price, const char* name,
+                         const char* per) {
+    if (given) return Price{{*given, *given, Provenance::from_plan()}, currency};
+    Price local = catalog.convert(listed_price, currency);
+    const std::string amount = grouped(local.value(), local.value() < 10 ? 4 : 0);
+    site.assumptions.push_back({name, fmt::format("{} {} per {}", currency, amount, per), local.provenance});
+    return local;
+  };
+  if (spec.max_it_kw) site.room_limit = *spec.max_it_kw * kKilowatt;
+  site.rack_limit = number(spec.max_rack_kw, site.cooling->rack_kw, "Power limit of a rack", " kW") * kKilowatt;
+  site.rack_units = spec.rack_units.value_or(site.rack_units);
+  site.rack_kg = number(spec.max_rack_kg, catalog.rules.rack_kg, "Weight in a rack", " kg");
+  site.limits_weight = spec.max_rack_kg.has_value();
+  site.max_racks = spec.max_racks;
+  site.own_room = spec.own_room;
+  if (spec.own_room && !spec.space_per_kw_month)
+    site.assumptions.push_back({"Own room", "its floor costs nothing", Provenance::rule()});
+  site.pue = number(spec.pue,
+                    site.cooling->id == "air" ? site.country->air_pue.value_or(site.cooling->pue) : site.cooling->pue,
+                    "PUE", "");
+  site.grid_g_per_kwh =
+      number(spec.grid_g_per_kwh, site.country->grid_g_per_kwh, "Carbon of the grid", " g CO2e per kWh");
+  site.internet =
+      number(spec.internet_gbps, {10, 10, Provenance::rule()}, "Link to the cloud", " Gb/s") / 8 * kGigabytePerSecond;
+  site.electricity_per_kwh = price(spec.electricity_per_kwh, site.country->electricity_per_kwh, "Electricity", "kWh");
+  site.space_per_kw_month = price(spec.own_room ? spec.space_per_kw_month.value_or(0) : spec.space_per_kw_month,
+                                  site.country->space_per_kw_month, "Colocation", "kW-month");
+  site.staff_per_year = price(spec.staff_per_year, site.country->staff_per_year, "Staff", "person-year");
+  return site;
+}
+
+}  // namespace rackcast

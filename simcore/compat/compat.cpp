@@ -1,0 +1,1 @@
+// Functions of released versions, as wrappers around the models and reports.

@@ -1,0 +1,27 @@
+#include "simcore/estimating/estimate.hpp"
+#include "simcore/estimating/refit.hpp"
+#include "simcore/json_members.hpp"
+
+namespace rackcast {
+
+RACKCAST_JSON(Part, name, amount)
+RACKCAST_JSON(LayoutFigures, dp, tp, pp, cp, vp, sharding, checkpointing, micro_batch, tokens_per_s, peak_gib)
+RACKCAST_JSON(TrainingEstimate, model, parameters, gpu, gpus, fits, peak_gib, vram_gib, tokens_per_s, step_s, mfu,
+              global_batch, layouts, bottleneck, time_ms, memory_gib, measured, summary, notes)
+RACKCAST_JSON(InferenceEstimate, model, parameters, gpu, gpus, fits, peak_gib, vram_gib, replicas, tp, pp,
+              output_tokens_per_s, tpot_ms, ttft_ms, batch, meets_targets, bottleneck, time_ms, memory_gib, measured,
+              summary, notes)
+RACKCAST_JSON(CasesReport, rows, warnings)
+RACKCAST_JSON(Errors, median, p90)
+RACKCAST_JSON(Accuracy, name, cases, fitted, held_out)
+RACKCAST_JSON(Prediction, source, measured, predicted)
+RACKCAST_JSON(SeriesFit, unit, overall, by_source, left_out, predictions)
+RACKCAST_JSON(ClassFit, accuracy, evidence, tensor_share, fp32_share, memory_share)
+RACKCAST_JSON(Refit, constants, series, classes)
+
+RACKCAST_JSON_TEXT(TrainingEstimate, "rackcast-estimate/1")
+RACKCAST_JSON_TEXT(InferenceEstimate, "rackcast-estimate/1")
+RACKCAST_JSON_TEXT(CasesReport, "rackcast-cases/1")
+RACKCAST_JSON_TEXT(Refit, "rackcast-refit/1")
+
+}  // namespace rackcast

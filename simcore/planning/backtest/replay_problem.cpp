@@ -1,0 +1,250 @@
+#include "simcore/planning/backtest/replay_problem.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+#include <tuple>
+#include <utility>
+
+#include "hardware_db/support/input_error.hpp"
+#include "hardware_db/support/text.hpp"
+#include "workloads/job_key.hpp"
+#include "workloads/readers/slurm/slurm_values.hpp"
+
+namespace rackcast {
+namespace {
+
+/// Gives jobs with equal keys one shape, made from the first of them.
+template <typename Key, typename Make>
+Problem queue_jobs(const Trace& trace, ProblemBuilder& builder, Key key_of, Make make_shape) {
+  std::map<decltype(key_of(trace.jobs.front())), std::uint32_t> known;
+  const auto shapes = index_jobs(trace, [&](const Job& job) {
+    const auto [entry, added] = known.try_emplace(key_of(job));
+    if (added) entry->second = builder.add_shape(make_shape(job));
+    return entry->second;
+  });
+  return std::move(builder).finish(trace, shapes);
+}
+
+Shape shape_in(ProblemBuilder& builder, const Resources& total, std::optional<int> nodes, std::uint32_t pool) {
+  if (const auto way = builder.request(total, nodes, pool)) return {{*way}, pool};
+  return {{}, pool, builder.obstacle(total, nodes, pool)};
+}
+
+bool any_job(const Trace& trace, std::optional<float> Job::* resource) {
+  return std::ranges::any_of(trace.jobs, [&](const Job& job) { return job.*resource > 0; });
+}
+
+void measure_in(const std::string& unit, double capacity, const Trace& trace, ReplayProblem& posed) {
+  posed.result.unit = unit;
+  posed.result.capacity = capacity;
+  posed.sizes.reserve(trace.jobs.size());
+  for (const Job& job : trace.jobs) {
+    posed.sizes.push_back(static_cast<float>(unit == "node" ? job.nodes.value_or(1) : size_of(job, unit == "gpu")));
+  }
+  if (unit == "node") return;
+  if (const auto warning = exceeds_machine(trace, unit == "gpu", capacity)) posed.result.warnings.push_back(*warning);
+}
+
+void pose_on_uniform_machine(const Trace& trace, const UniformMachine& machine, const SchedulerConfig& config,
+                             ReplayProblem& posed) {
+  const auto binds = [&](bool given, std::optional<float> Job::* resource, const char* name) {
+    const bool stated = given && any_job(trace, resource);
+    if (given && !stated)
+      posed.result.warnings.push_back(fmt::format("No job states its {0}, so {0} are no constraint.", name));
+    return stated;
+  };
+  const bool by_gpus = binds(machine.gpus_per_node.has_value(), &Job::gpus, "GPUs");
+  const bool by_cpus = binds(machine.cpus_per_node.has_value(), &Job::cpus, "cores");
+  const bool by_memory = binds(machine.memory_gb_per_node.has_value(), &Job::memory_mib, "memory needs");
+  const bool counts_nodes = std::ranges::any_of(trace.jobs, [](const Job& job) { return job.nodes.has_value(); });
+  const bool whole_nodes = !by_gpus && !by_cpus && !by_memory;
+  if (whole_nodes && !counts_nodes) {
+    throw InputError(trace.name, fmt::format("its jobs give no node counts, so nothing limits them. Give {}.",
+                                             any_job(trace, &Job::gpus) ? "--gpus-per-node" : "--cpus-per-node"));
+  }
+  if (whole_nodes)
+    posed.result.warnings.emplace_back("With neither cores nor GPUs to go by, each job takes whole nodes.");
+  const auto only_what_binds = [&](double gpus, double cpus, double mib, int nodes) {
+    return whole_nodes ? Resources::of(0, nodes, 0)
+                       : Resources::of(by_gpus ? gpus : 0, by_cpus ? cpus : 0, by_memory ? mib : 0);
+  };
+  const Resources node = only_what_binds(machine.gpus_per_node.value_or(0), machine.cpus_per_node.value_or(0),
+                                         machine.memory_gb_per_node.value_or(0) * 1024, 1);
+
+  // Where jobs go anywhere and count one thing in whole numbers, it matters only how much is free, and one big node
+  // gives the same schedule sooner. Slurm's backfill reserves whole nodes, so there they always matter.
+  const auto is_whole = [&](const Job& job) { return size_of(job, by_gpus) == std::floor(size_of(job, by_gpus)); };
+  const bool pooled = !counts_nodes && by_gpus != by_cpus && !by_memory && config.policy != PolicyKind::kBackfill &&
+                      std::ranges::all_of(trace.jobs, is_whole);
+  const std::size_t nodes = pooled ? 1 : static_cast<std::size_t>(machine.nodes);
+  ProblemBuilder builder(std::vector(nodes, pooled ? node * machine.nodes : node), config);
+  const std::uint32_t pool = builder.pool(NodeSet(nodes, true));
+  const auto need = [&](const Job& job) {
+    return std::pair(
+        only_what_binds(size_of(job, true), size_of(job, false), job.memory_mib.value_or(0), job.nodes.value_or(1)),
+        job.nodes);
+  };
+  posed.problem = queue_jobs(trace, builder, need,
+                             [&](const Job& job) { return shape_in(builder, need(job).first, job.nodes, pool); });
+  posed.result.nodes = machine.nodes;
+  const Resources all = node * machine.nodes;
+  if (by_gpus || by_cpus) {
+    measure_in(by_gpus ? "gpu" : "cpu", by_gpus ? all.gpus() : all.cores(), trace, posed);
+  } else {
+    measure_in("node", machine.nodes, trace, posed);
+  }
+}
+
+/// Slurm's nodes as the scheduler sees them. A node with several types of GPU becomes one node for each type.
+class SlurmMachine {
+ public:
+  SlurmMachine(const SlurmSite& site, const Trace& trace, std::vector<std::string>& warnings)
+      : site_(site), labels_(trace.labels), warnings_(warnings) {
+    for (std::size_t index = 0; index < site.nodes.size(); ++index) {
+      const SlurmNode& node = site.nodes[index];
+      double all_gpus = 0;
+      for (const auto& [type, count] : node.gpus) all_gpus += count * gpu_share_of(type);
+      if (all_gpus == 0) add(index, "", Resources::of(0, node.cpus, node.memory_mib));
+      for (const auto& [type, count] : node.gpus) {
+        const double gpus = count * gpu_share_of(type);
+        if (gpus > 0)
+          add(index, type, Resources::of(gpus, node.cpus * gpus / all_gpus, node.memory_mib * gpus / all_gpus));
+      }
+    }
+    if (nodes_.size() > site.nodes.size()) {
+      warnings.emplace_back(
+          "A node with several types of GPU is replayed as one node for each type, dividing its cores and memory.");
+    }
+  }
+
+  [[nodiscard]] const std::vector<Resources>& nodes() const { return nodes_; }
+
+  Shape shape_of(const Job& job, ProblemBuilder& builder) {
+    const SlurmPartition* partition = partition_of(job);
+    const std::string& type = labels_[job.gpu_type];
+    const bool known_type = !type.empty() && std::ranges::count(types_, type) > 0;
+    if (!type.empty() && !known_type)
+      warn(fmt::format("slurm.conf has no GPU of type {}, so jobs that ask for it take any.", in_quotes(type)));
+
+    NodeSet in_partition(nodes_.size());
+    NodeSet usable(nodes_.size());
+    Resources smallest{INT64_MAX, INT64_MAX, INT64_MAX};
+    for (std::size_t node = 0; node < nodes_.size(); ++node) {
+      if (partition != nullptr && !std::ranges::binary_search(partition->nodes, origins_[node])) continue;
+      in_partition.put(node, true);
+      const bool has_slices = gpu_share_of(types_[node]) < 1;
+      if (known_type ? types_[node] != type : has_slices && size_of(job, true) >= 1) continue;
+      usable.put(node, true);
+      smallest = {0, std::min(smallest.cpu, nodes_[node].cpu), 0};
+    }
+    // A node with no RealMemory has 1 MB, which no site would enforce.
+    const bool counts_memory =
+        site_.counts_memory && std::ranges::any_of(nodes_, [](const Resources& r) { return r.memory_mib > 1; });
+    Resources total =
+        Resources::of(size_of(job, true), size_of(job, false), counts_memory ? job.memory_mib.value_or(0) : 0);
+    if ((site_.whole_nodes || (partition != nullptr && partition->exclusive)) && job.nodes && !usable.empty()) {
+      total.cpu = std::max(total.cpu, smallest.cpu * *job.nodes);
+    }
+    Shape shape = shape_in(builder, total, job.nodes, builder.pool(usable));
+    shape.blocks = builder.pool(in_partition);
+    return shape;
+  }
+
+ private:
+  void add(std::size_t origin, const std::string& type, const Resources& resources) {
+    origins_.push_back(origin);
+    types_.push_back(type);
+    nodes_.push_back(resources);
+  }
+
+  void warn(const std::string& warning) {
+    if (warned_.size() < 10 && warned_.insert(warning).second) warnings_.push_back(warning);
+  }
+
+  /// Null for all nodes.
+  const SlurmPartition* partition_of(const Job& job) {
+    const std::string name(split_once(labels_[job.partition], ',').first);
+    const auto found = site_.partitions.find(name.empty() ? site_.default_partition : name);
+    if (found != site_.partitions.end()) return &found->second;
+    if (!name.empty())
+      warn(fmt::format("slurm.conf has no partition {}, so its jobs may use every node.", in_quotes(name)));
+    return nullptr;
+  }
+
+  const SlurmSite& site_;
+  const Labels& labels_;
+  std::vector<std::string>& warnings_;
+  std::set<std::string> warned_;
+  std::vector<Resources> nodes_;
+  std::vector<std::size_t> origins_;
+  std::vector<std::string> types_;
+};
+
+void pose_on_slurm_site(const Trace& trace, const SlurmSite& site, ReplayProblem& posed) {
+  ReplayResult& result = posed.result;
+  result.nodes = static_cast<int>(site.nodes.size());
+  SlurmMachine machine(site, trace, result.warnings);
+  ProblemBuilder builder(machine.nodes(), site.config);
+  posed.problem = queue_jobs(
+      trace, builder,
+      [](const Job& job) {
+        return std::tuple(job.gpus, job.cpus, job.memory_mib, job.nodes, job.partition, job.gpu_type);
+      },
+      [&](const Job& job) { return machine.shape_of(job, builder); });
+  const Resources all = posed.problem.capacity();
+  const bool in_gpus = all.gpu > 0 && any_job(trace, &Job::gpus);
+  measure_in(in_gpus ? "gpu" : "cpu", in_gpus ? all.gpus() : all.cores(), trace, posed);
+}
+
+}  // namespace
+
+ReplayProblem pose_replay(const Trace& trace, const ReplayRequest& request) {
+  if (!request.machine && !request.scheduler.slurm) {
+    throw InputError(
+        "there is no machine to replay on. Give --nodes N or --slurm DIR (\"today\" or scheduler.slurm in a plan).");
+  }
+  const SlurmSite site = load_scheduler(request.scheduler);
+  const SchedulerConfig& config = site.config;
+  ReplayProblem posed{.result{.policy = name_of(config.policy),
+                              .repeats = request.repeats,
+                              .availability = config.availability,
+                              .ignored_settings = site.ignored,
+                              .unrelated_settings = site.unrelated,
+                              .warnings = trace.warnings}};
+  posed.result.warnings.insert(posed.result.warnings.end(), site.warnings.begin(), site.warnings.end());
+  if (request.machine) {
+    pose_on_uniform_machine(trace, *request.machine, config, posed);
+  } else {
+    pose_on_slurm_site(trace, site, posed);
+  }
+  const auto unlimited =
+      static_cast<std::size_t>(std::ranges::count_if(trace.jobs, [](const Job& job) { return !job.time_limit; }));
+  if (unlimited > 0 && (config.policy == PolicyKind::kEasy || config.policy == PolicyKind::kBackfill)) {
+    posed.result.warnings.push_back(
+        fmt::format("For {} with no time limit, the scheduler plans with {} times the run time.",
+                    counted(unlimited, "job"), config.limit_multiple));
+  }
+  return posed;
+}
+
+std::vector<std::vector<Outcome>> run_replays(const Problem& problem, int repeats, Simulator& simulator,
+                                              const Progress& progress) {
+  std::vector<Task> tasks;
+  tasks.reserve(static_cast<std::size_t>(repeats));
+  for (std::uint64_t seed = 0; std::cmp_less(seed, repeats); ++seed) {
+    tasks.push_back({{}, [&problem, seed](Engine& engine, const Progress& report) {
+                       return to_bytes(replay(problem, engine, seed, report));
+                     }});
+  }
+  std::vector<std::vector<Outcome>> schedules;
+  for (TaskResult& result : simulator.run(tasks, progress)) {
+    if (result.error) throw std::runtime_error(*result.error);
+    schedules.push_back(from_bytes<Outcome>(std::exchange(result.bytes, {})));
+  }
+  return schedules;
+}
+
+}  // namespace rackcast

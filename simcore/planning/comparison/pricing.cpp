@@ -1,0 +1,298 @@
+#include "simcore/planning/comparison/pricing.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <span>
+
+#include "hardware_db/support/text.hpp"
+
+namespace rackcast {
+namespace {
+
+constexpr double kHours = kYear / kHour;
+
+double amount_of(const std::vector<CostItem>& items, const char* name) {
+  const auto found = std::ranges::find(items, name, &CostItem::name);
+  return found == items.end() ? 0 : found->amount.amount();
+}
+
+/// The parts of a side's cost that break-even needs, as paid.
+struct Parts {
+  double with_load = 0;  ///< grows with the jobs' load
+  double instances = 0;  ///< grows with the cloud's prices for instances
+};
+
+class CandidatePricer {
+ public:
+  CandidatePricer(const Pricing& pricing, const Purchase& purchase, const std::vector<CandidateYear>& years,
+                  CandidateResult& result)
+      : p_(pricing),
+        horizon_(pricing.horizon),
+        rules_(pricing.catalog.rules),
+        purchase_(purchase),
+        years_(years),
+        result_(result),
+        delivery_(purchase.cluster.is_owned() ? 0 : pricing.plan.finance.lead_months / 12) {}
+
+  void price() {
+    describe_purchase();
+    const Parts own = price_owning();
+    Parts rent;
+    result_.cloud_items = price_renting(p_.clouds.front(), rent);
+    result_.cloud_cost = total(result_.cloud_items);
+    for (const CloudStudy& other : std::span(p_.clouds).subspan(1)) {
+      Parts unused;
+      const auto items = price_renting(other, unused);
+      result_.other_clouds.push_back({other.market.provider, total(items), yearly_totals(items)});
+    }
+    weigh_up(own, rent);
+    describe_years();
+    weigh_estimates();
+  }
+
+ private:
+  [[nodiscard]] const CandidateYear& in(int year) const { return years_.at(static_cast<std::size_t>(year - 1)); }
+  [[nodiscard]] double service(int year) const { return horizon_.after(delivery_, year); }
+
+  /// What jobs add to the idle draw. Work beyond the cluster's capacity draws nothing in it.
+  [[nodiscard]] Watts job_power(int year) const {
+    return in(year).simulated.busy_it_kw * kKilowatt * (1 - in(year).simulated.excess_share);
+  }
+  [[nodiscard]] Watts standing_power(int year) const {
+    Watts power = idle_power(in(year).cluster, rules_);
+    for (const ServiceResult& served : in(year).simulated.services) power += served.busy_it_kw * kKilowatt;
+    return power;
+  }
+
+  void describe_purchase() {
+    const Cluster& cluster = purchase_.cluster;
+    result_.nodes = cluster.nodes();
+    result_.rack_layout = purchase_.racks;
+    result_.racks = count_racks(purchase_.racks);
+    result_.max_it_kw = purchase_.nameplate / kKilowatt;
+    result_.bill_of_materials = purchase_.bill;
+    result_.capex = total(purchase_.bill);
+    result_.capex_low = total(purchase_.bill, &BillLine::low);
+    result_.capex_high = total(purchase_.bill, &BillLine::high);
+    result_.violations = purchase_.violations;
+    result_.warnings = cluster.warnings;
+    result_.assumptions = cluster.assumptions;
+    set_topic(result_.assumptions, "hardware");
+    for (const NodeGroup& group : cluster.groups) {
+      const Gpu& gpu = *group.gpu;
+      const auto note = [&](const char* name, const Fact& rate, const char* unit) {
+        if (!rate.provenance.is_measured())  // the plan's assumptions have those
+          assume(result_.assumptions, {gpu.id + name, grouped(rate.value()) + unit, rate.provenance, "speed"});
+      };
+      note(": 16-bit matrix products", gpu.measured_tensor_tflops.value_or(gpu.tensor_tflops), " TFLOPS");
+      note(": memory", gpu.measured_stream_gbs.value_or(gpu.memory_gbs), " GB/s");
+    }
+    result_.embodied_tco2e = embodied_kg(years_.back().cluster, rules_) / 1000;
+  }
+
+  Parts price_owning() {
+    std::vector<OwnedYear> owned;
+    for (int year = 1; year <= horizon_.count(); ++year) {
+      const auto later = bill_for_slots(in(year).cluster, year, p_.site, p_.catalog);
+      result_.later_purchases.insert(result_.later_purchases.end(), later.begin(), later.end());
+      owned.push_back({&in(year).cluster, year == 1 ? purchase_.bill : later, standing_power(year) + job_power(year)});
+    }
+    CashFlow flow(horizon_);
+    pay_for_owning(owned, p_.site, p_.plan.finance, rules_, horizon_, flow);
+
+    Parts parts;
+    const CloudStudy& cloud = p_.clouds.front();
+    for (int year = 1; year <= horizon_.count(); ++year) {
+      const Simulated& replay = in(year).simulated;
+      const double spans = in(year).spans;
+      const double waiting = horizon_.length(year) - service(year);
+      const double burst = replay.burst_rent_for_trace * spans * service(year);
+      const double burst_data = replay.burst_data_for_trace * spans * service(year);
+      const double excess =
+          (replay.rent_for_trace - replay.burst_rent_for_trace) * replay.excess_share * spans * service(year);
+      const double bridge = replay.rent_for_trace * spans * waiting;
+      double services = 0;
+      for (const RentedService& rented : cloud.services) services += rented.per_hour * kHours * waiting;
+      flow.pay("Cloud bursting", year, burst + burst_data);
+      flow.pay("Cloud until delivery", year, bridge + services);
+      flow.pay("Cloud beyond capacity", year, excess);
+      const double energy =
+          job_power(year) * (service(year) * kYear) / kKilowattHour * p_.site.pue * p_.site.electricity_per_kwh.value();
+      parts.with_load += (energy + burst + burst_data + excess + bridge) * horizon_.outlay(year);
+      parts.instances += (burst + excess + bridge + services) * horizon_.outlay(year);
+    }
+    result_.cost_items = flow.items();
+    result_.tco = total(result_.cost_items);
+    result_.burst_cost = Money(amount_of(result_.cost_items, "Cloud bursting"));
+    return parts;
+  }
+
+  /// Of the jobs that this candidate runs, with as much storage as it has unless the plan says otherwise.
+  std::vector<CostItem> price_renting(const CloudStudy& cloud, Parts& parts) const {
+    const CloudMarket& market = cloud.market;
+    double storage_per_month = p_.plan.cloud.storage_tb.value_or(0) * market.storage_per_tb_month.value();
+    for (const Storage& storage : purchase_.cluster.storage) {
+      const bool archive = storage.tier->role == StorageTier::Role::kArchive;
+      if (!archive && p_.plan.cloud.storage_tb) continue;
+      storage_per_month +=
+          storage.spec.tb * (archive ? market.archive_per_tb_month : market.storage_per_tb_month).value();
+    }
+    const std::vector<RentYear>& rents = cloud.job_rents;
+    const double staff = p_.plan.cloud.staff_fte.value_or(rules_.cloud_staff_share.value() *
+                                                          staff_for(purchase_.cluster.gpus(), p_.plan.finance, rules_));
+    CashFlow flow(horizon_);
+    for (int year = 1; year <= horizon_.count(); ++year) {
+      const auto index = static_cast<std::size_t>(year - 1);
+      const double length = horizon_.length(year);
+      const Simulated& replay = in(year).simulated;
+      const double all_jobs = p_.clouds.front().years[index].on_demand;
+      const double share =
+          replay.jobs_unrunnable == 0 || all_jobs == 0 ? 1 : replay.rent_for_trace * in(year).spans / all_jobs;
+      const double egress = share * cloud.years[index].gpu_hours * length * market.egress_gb_per_gpu_hour / 1000 *
+                            market.egress_per_tb.value();
+      double services = 0;
+      for (const RentedService& rented : cloud.services) services += rented.by_year[index];
+      flow.pay("Instances on demand", year, share * rents[index].on_demand);
+      flow.pay("Spot instances", year, share * rents[index].spot);
+      flow.pay("Commitments", year, share * rents[index].committed);
+      flow.pay("Services", year, services);
+      flow.pay("Storage", year, storage_per_month * 12 * length);
+      flow.pay("Egress", year, egress);
+      flow.pay("Staff", year, staff * p_.site.staff_per_year.value() * length, false);
+      parts.with_load += (share * rents[index].total() + egress) * horizon_.outlay(year);
+      parts.instances += (share * rents[index].total() + services) * horizon_.outlay(year);
+    }
+    return flow.items();
+  }
+
+  void weigh_up(const Parts& own, const Parts& rent) {
+    const double tco = result_.tco.amount();
+    const double cloud = result_.cloud_cost.amount();
+    const double load = result_.offered_load;
+    result_.own_line = {tco - own.with_load, load > 0 ? own.with_load / load : 0};
+    result_.rent_line = {cloud - rent.with_load, load > 0 ? rent.with_load / load : 0};
+    result_.break_even_utilization = break_even(result_.own_line, result_.rent_line);
+    if (rent.instances > own.instances)
+      result_.break_even_cloud_factor =
+          std::max(0.0, ((tco - own.instances) - (cloud - rent.instances)) / (rent.instances - own.instances));
+
+    result_.npv = net_present_value(yearly_totals(result_.cost_items), horizon_);
+    result_.cloud_npv = net_present_value(yearly_totals(result_.cloud_items), horizon_);
+    std::vector<CostItem> paid = result_.cost_items;  // what the hardware fetches comes only at the very end
+    std::erase_if(paid, [](const CostItem& item) { return item.amount < Money{}; });
+    result_.payback_months = payback_months(yearly_totals(paid), yearly_totals(result_.cloud_items), horizon_);
+    if (!result_.payback_months && tco <= cloud) result_.payback_months = 12 * horizon_.years;
+
+    double own_cost = tco;
+    for (const char* item : {"Cloud bursting", "Cloud until delivery", "Cloud beyond capacity"})
+      own_cost -= amount_of(result_.cost_items, item) * (1 + horizon_.tax_rate);
+    double available = 0;
+    double used = 0;
+    double recorded = 0;
+    double job_rents = 0;
+    const std::vector<RentYear>& rents = p_.clouds.front().job_rents;
+    for (int year = 1; year <= horizon_.count(); ++year) {
+      const Simulated& replay = in(year).simulated;
+      available += in(year).cluster.gpus() * kHours * service(year) * p_.plan.scheduler.config.availability;
+      used += replay.busy_gpu_hours * (1 - replay.excess_share) * in(year).spans * service(year);
+      for (const ServiceResult& served : replay.services) used += served.gpus * kHours * service(year);
+      recorded += p_.clouds.front().years[static_cast<std::size_t>(year - 1)].gpu_hours * horizon_.length(year);
+      job_rents += rents[static_cast<std::size_t>(year - 1)].total();
+    }
+    if (available > 0) result_.cost_per_available_gpu_hour = own_cost / available;
+    if (used > 0) result_.cost_per_used_gpu_hour = own_cost / used;
+    result_.cloud_price = recorded > 0 ? job_rents / recorded : 0;
+    if (const auto factor = result_.break_even_cloud_factor)
+      result_.break_even_cloud_price = *factor * result_.cloud_price;
+    for (ServiceResult& served : result_.services)
+      price_service(served, Money(own_cost * served.hardware_share), horizon_.years - delivery_);
+  }
+
+  void describe_years() {
+    const auto own = yearly_totals(result_.cost_items);
+    const auto rent = yearly_totals(result_.cloud_items);
+    const auto cost_in = [](const std::vector<Money>& flow, int year) {
+      return flow.empty() ? Money{} : flow[static_cast<std::size_t>(year)];
+    };
+    double years_in_service = 0;
+    for (int year = 1; year <= horizon_.count(); ++year) {
+      const Simulated& replay = in(year).simulated;
+      const Watts power = standing_power(year) + job_power(year);
+      const double kwh = power * (service(year) * kYear) / kKilowattHour * p_.site.pue;
+      result_.by_year.push_back({year, in(year).demand_factor, in(year).cluster.gpus(), replay.offered_load,
+                                 replay.overloaded, replay.wait_s, kwh, cost_in(own, year), cost_in(rent, year)});
+      result_.energy_kwh += kwh;
+      years_in_service += service(year);
+      Watts serving;
+      for (const ServiceResult& served : replay.services)
+        serving += served.gpus > 0 ? served.busy_it_kw * kKilowatt / served.mean_load : Watts{};
+      result_.peak_it_kw = std::max(
+          result_.peak_it_kw, (idle_power(in(year).cluster, rules_) + serving) / kKilowatt + replay.peak_busy_it_kw);
+      const bool full = replay.offered_load >= rules_.saturated_load.value() * p_.plan.scheduler.config.availability;
+      if (!result_.saturation_year && (replay.overloaded || full)) result_.saturation_year = year;
+    }
+    result_.standing_it_kw = standing_power(1) / kKilowatt;
+    result_.mean_it_kw = result_.energy_kwh / p_.site.pue / (years_in_service * kHours);
+    result_.operating_tco2e = result_.energy_kwh * p_.site.grid_g_per_kwh / 1e6;
+  }
+
+  void weigh_estimates() {
+    double estimated = 0;
+    double stale = 0;
+    for (const BillLine& line : purchase_.bill) {
+      if (line.provenance.is_estimate()) estimated += line.amount.amount();
+      if (p_.plan.as_of && is_stale(line.provenance, *p_.plan.as_of)) stale += line.amount.amount();
+    }
+    if (const double capex = result_.capex.amount(); capex > 0) {
+      result_.estimated_share = estimated / capex;
+      if (stale >= 0.05 * capex) {
+        result_.warnings.push_back(
+            fmt::format("{} of the purchase rests on prices that are undated or over a year old. Get a quote.",
+                        percent(stale / capex)));
+      }
+    }
+    for (const BillLine& line : result_.later_purchases)
+      estimated += line.provenance.is_estimate() ? line.amount.amount() : 0;
+    const FinanceSpec& finance = p_.plan.finance;
+    const auto add = [&](const char* item, bool is_estimate) {
+      estimated += is_estimate ? amount_of(result_.cost_items, item) : 0;
+    };
+    add("Energy", p_.site.electricity_per_kwh.provenance.is_estimate());
+    add("Space", p_.site.space_per_kw_month.provenance.is_estimate());
+    add("Support", !finance.support_share && !rules_.support_share.provenance.is_users());
+    add("Staff", !finance.staff_fte || p_.site.staff_per_year.provenance.is_estimate());
+    const double all =
+        result_.tco.amount() - amount_of(result_.cost_items, "Residual value") - amount_of(result_.cost_items, "Tax");
+    result_.tco_estimated_share = all > 0 ? estimated / all : 0;
+  }
+
+  const Pricing& p_;
+  const Horizon& horizon_;
+  const Rules& rules_;
+  const Purchase& purchase_;
+  const std::vector<CandidateYear>& years_;
+  CandidateResult& result_;
+  double delivery_;  // in years from the order
+};
+
+}  // namespace
+
+void Pricing::price(const Purchase& purchase, const std::vector<CandidateYear>& years, CandidateResult& result) const {
+  CandidatePricer(*this, purchase, years, result).price();
+}
+
+Horizon horizon_of(const Plan& plan, const Catalog& catalog) {
+  return {plan.years.value_or(kDefaultYears), plan.finance.discount_rate.value_or(catalog.rules.discount_rate.value()),
+          plan.finance.inflation, plan.finance.tax_rate};
+}
+
+bool is_stale(const Provenance& provenance, const std::string& today) {
+  const std::string_view date = split(provenance.as_of, '/').back();
+  if (date.empty()) return false;  // typed into the plan
+  const std::string year_ago =
+      fmt::format("{:.0f}{}", to_number(today.substr(0, 4)).value_or(0) - 1, today.substr(4, 3));
+  return date == "undated" || date.substr(0, 7) < std::string_view(year_ago).substr(0, date.size());
+}
+
+}  // namespace rackcast

@@ -1,0 +1,123 @@
+#include "simcore/planning/plan/plan.hpp"
+
+#include "hardware_db/support/files.hpp"
+#include "resources/resources.hpp"
+#include "workloads/synthesis/resample.hpp"
+#include "workloads/trace_export.hpp"
+
+namespace rackcast {
+
+Plan load_plan(const std::filesystem::path& file, const Catalog& catalog) {
+  return parse_plan(decode_text(read_file(file)), file.string(), file.parent_path(), catalog);
+}
+
+const std::vector<std::string>& funder_ids() {
+  static const std::vector<std::string> ids{"generic", "nsf-mri", "nih-s10", "dfg", "snsf", "horizon-europe"};
+  return ids;
+}
+
+const std::vector<std::string>& example_names() {
+  static const std::vector<std::string> names{"faculty", "small-firm", "training-cluster"};
+  return names;
+}
+
+Plan example_plan(const Catalog& catalog, const std::string& name) {
+  if (std::ranges::count(example_names(), name) == 0) throw InputError(unknown("example", name, example_names()));
+  return parse_plan(resource("examples/" + name + ".json"), "the example", {}, catalog);
+}
+
+void save_plan(const Plan& plan, const std::filesystem::path& file) {
+  write_file(file, to_json_text(plan, std::filesystem::absolute(file).parent_path()));
+}
+
+std::size_t candidate_index(const Plan& plan, const std::optional<std::string>& name) {
+  if (!name) return 0;
+  std::vector<std::string> names(plan.candidates.size());
+  std::ranges::transform(plan.candidates, names.begin(), &Candidate::name);
+  const auto found = std::ranges::find(names, *name);
+  if (found == names.end()) throw InputError(unknown("candidate", *name, names));
+  return static_cast<std::size_t>(found - names.begin());
+}
+
+Plan as_recorded(const Plan& plan) {
+  Plan recorded{.workload = plan.workload, .today = plan.today, .scheduler = plan.scheduler};
+  recorded.workload.demand_factor = 1;
+  recorded.scheduler.config.availability = 1;
+  return recorded;
+}
+
+std::vector<std::filesystem::path*> named_paths(Plan& plan) {
+  std::vector<std::filesystem::path*> paths;
+  for (auto* list : {&plan.workload.traces, &plan.workload.recorded_on.profiles, &plan.profiles, &plan.tender.quotes}) {
+    for (std::filesystem::path& path : *list) paths.push_back(&path);
+  }
+  if (plan.scheduler.slurm) paths.push_back(&*plan.scheduler.slurm);
+  for (ServiceSpec& service : plan.services) {
+    if (service.requests) paths.push_back(&*service.requests);
+  }
+  return paths;
+}
+
+namespace {
+
+std::vector<std::filesystem::path*> missing_paths(Plan& plan) {
+  std::vector<std::filesystem::path*> paths = named_paths(plan);
+  std::error_code counts_as_missing;
+  std::erase_if(paths, [&](const auto* path) { return std::filesystem::exists(*path, counts_as_missing); });
+  return paths;
+}
+
+}  // namespace
+
+std::vector<std::filesystem::path> missing_files(Plan plan) {
+  plan.tender.quotes.clear();
+  std::vector<std::filesystem::path> files;
+  std::ranges::transform(missing_paths(plan), std::back_inserter(files), [](const auto* path) { return *path; });
+  return files;
+}
+
+void relocate(Plan& plan, const std::filesystem::path& from, const std::filesystem::path& to) {
+  for (std::filesystem::path* path : missing_paths(plan)) {
+    const std::filesystem::path beside = *path == from ? to : to.parent_path() / path->filename();
+    if (std::error_code absent; std::filesystem::exists(beside, absent)) *path = beside;
+  }
+}
+
+Acceptance accept_for_plan(const std::vector<Readings>& files, const Plan& plan,
+                           const std::optional<std::string>& candidate, const std::optional<std::string>& gpu,
+                           const Catalog& catalog) {
+  const Gpu* model = model_of(files, gpu, catalog);
+  const std::string found = model == nullptr ? "" : model->id;
+  Order order{.gpu = gpu, .minimums = plan.minimums};
+  (void)candidate_index(plan, candidate);
+  for (const Candidate& each : plan.candidates) {
+    if (candidate && each.name != candidate) continue;
+    for (const NodeGroupSpec& nodes : each.cluster.nodes) {
+      if (!order.node || (nodes.gpu == found && order.node->gpu != found)) order.node = nodes;
+    }
+  }
+
+  return accept(files, order, catalog);
+}
+
+SlurmSite load_scheduler(const SchedulerSpec& spec) {
+  SlurmSite site = spec.slurm ? read_slurm_site(*spec.slurm) : SlurmSite{.config = spec.config};
+  site.config.policy = spec.policy.value_or(site.config.policy);
+  site.config.availability = spec.config.availability;
+  site.config.limit_multiple = spec.config.limit_multiple;
+  return site;
+}
+
+Trace load_workload(const WorkloadSpec& workload) {
+  Trace trace = workload.generate ? generate(*workload.generate) : read_trace(workload.traces, workload.reading);
+  assign_classes(trace, workload.class_rules);
+  if (workload.gpu_jobs_only) {
+    trace.skip_jobs("uses no GPU", [](const Job& job) { return job.gpus == 0; });
+    if (trace.jobs.empty()) throw InputError(trace.name, "no job uses a GPU. Use a log from a GPU cluster.");
+  }
+  resample(trace, workload.demand_factor, workload.seed);
+  if (workload.anonymise) anonymise(trace);
+  return trace;
+}
+
+}  // namespace rackcast

@@ -1,0 +1,261 @@
+#include "simcore/planning/plan/prices.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <set>
+
+#include "hardware_db/support/files.hpp"
+#include "hardware_db/support/text.hpp"
+#include "simcore/planning/plan/json_writer.hpp"
+#include "workloads/calendar.hpp"
+#include "workloads/readers/cell_reader.hpp"
+#include "workloads/readers/fields.hpp"
+
+namespace rackcast {
+namespace {
+
+constexpr const char* kEntriesFormat = "rackcast-entries/1";
+using Entries = std::vector<CatalogEntry>;
+using Records = std::set<std::pair<std::string, std::string>>;  // kind and id
+
+Entries joined(Entries first, const Entries& second) {
+  first.insert(first.end(), second.begin(), second.end());
+  return first;
+}
+
+void add_fabric(const Fabric& fabric, Records& used) {
+  used.insert({{"part", fabric.switch_part}, {"part", fabric.nic_part}});
+  for (const auto* link : {&fabric.node_link, &fabric.trunk_link}) {
+    for (const auto& [id, each] : *link) used.emplace("part", id);
+  }
+}
+
+/// Also notes the server that each shape of node gets.
+Records records_used(const Plan& plan, const Catalog& catalog, std::map<std::string, std::string>& servers) {
+  Records used{{"part", kManagementSwitch},
+               {"part", kManagementCable},
+               {"country", plan.site.country.value_or("EU")},
+               {"cooling", plan.site.cooling.value_or("air")}};
+  for (const Candidate& candidate : plan.candidates) {
+    const Cluster cluster = resolve_cluster(candidate.cluster, catalog);
+    for (const NodeGroup& group : cluster.groups) {
+      used.insert({{"gpu", group.spec.gpu}, {"server", group.server->id}});
+      if (!group.spec.server) servers.emplace(node_shape(group.spec), group.server->id);
+    }
+    for (const Storage& storage : cluster.storage) used.emplace("tier", storage.tier->id);
+    add_fabric(*cluster.fabric, used);
+    if (cluster.storage_fabric != nullptr) add_fabric(*cluster.storage_fabric, used);
+  }
+  std::vector<std::string> providers = plan.cloud.also;
+  providers.push_back(plan.cloud.provider.value_or(kDefaultProvider));
+  for (const std::string& provider : providers) used.emplace("provider", provider);
+  for (const CloudOffer& offer : catalog.offers) {
+    if (used.contains({"provider", offer.provider})) used.emplace("offer", offer.id);
+  }
+  return used;
+}
+
+std::string kind_of(const std::string& id, const Fields& row, const Entries& values) {
+  if (const auto kind = row.choice("kind", catalog_kinds())) return catalog_kinds()[*kind];
+  const auto found = std::ranges::find(values, id, &CatalogEntry::id);
+  if (found != values.end()) return found->kind;
+  std::set<std::string> ids;
+  for (const CatalogEntry& value : values) {
+    if (value.field.starts_with("price")) ids.insert(value.id);
+  }
+  row.fail("id", unknown("id", id, {ids.begin(), ids.end()}));
+}
+
+CatalogEntry read_row(const Fields& row, const std::string& file, readers::CellReader& cells, const Entries& values) {
+  CatalogEntry entry{.id = row.needed_text("id")};
+  const char* column = row.has("price") || !row.has("field") ? "price" : "value";
+  entry.value = row.needed_text(column);
+  entry.field = row.text("field").value_or("");
+  entry.kind = kind_of(entry.field == kBasedOn ? entry.value : entry.id, row, values);
+  if (entry.field.empty())
+    entry.field = entry.kind == "tier" ? "price_per_tb" : entry.kind == "offer" ? "usd_per_hour" : "price";
+  if (const auto number = contains(entry.value, "..") ? std::nullopt : cells.number(entry.value))
+    entry.value = fmt::format("{}", *number);
+  entry.currency = row.text("currency").value_or("");
+  entry.provenance.source = row.text("source").value_or(file);
+  if (const auto date = row.text("as_of")) {
+    const auto moment = to_number(*date) ? std::nullopt : cells.moment(*date, kSecond);
+    if (!moment) row.fail("as_of", "this is not a date. Write it as in 2026-12-25.");
+    entry.provenance.as_of = iso_time(moment->earlier).substr(0, 10);
+  }
+  return entry;
+}
+
+}  // namespace
+
+std::vector<CatalogEntry> read_entries(const JsonField& parent, std::string_view key) {
+  Entries entries;
+  for (const JsonField& field : parent.list(key)) {
+    field.allow({"kind", "id", "field", "value", "currency", "source", "as_of", "grade"});
+    CatalogEntry& entry =
+        entries.emplace_back(CatalogEntry{field.at("kind").one_of("kind", catalog_kinds()), field.at("id").text(),
+                                          field.at("field").text(), field.at("value").as_typed()});
+    field.read("currency", entry.currency);
+    field.read("source", entry.provenance.source);
+    field.read("as_of", entry.provenance.as_of);
+    if (const auto grade = field.find("grade"))
+      entry.provenance.grade = grade->one_of("grade", {"A", "B", "C", "estimate", "plan"});
+  }
+  return entries;
+}
+
+nlohmann::ordered_json write_entry(const CatalogEntry& entry) {
+  const Provenance usual = CatalogEntry{}.provenance;
+  JsonWriter out;
+  out.put("kind", entry.kind).put("id", entry.id).put("field", entry.field);
+  const auto number = to_number(entry.value);
+  number ? out.put("value", *number) : out.put("value", entry.value);
+  return out.put("currency", entry.currency, {})
+      .put("source", entry.provenance.source, usual.source)
+      .put("as_of", entry.provenance.as_of, {})
+      .put("grade", entry.provenance.grade, usual.grade)
+      .done();
+}
+
+std::string entries_text(const std::vector<CatalogEntry>& entries) {
+  return JsonWriter()
+             .put("format", kEntriesFormat)
+             .put_each("entries", entries, write_entry)
+             .done()
+             .dump(2, ' ', false, JsonWriter::Json::error_handler_t::replace) +
+         '\n';
+}
+
+std::filesystem::path personal_catalog_file() {
+  const char* named = std::getenv("RACKCAST_CATALOG");
+  return named != nullptr && *named != '\0' ? named : os::config_folder() / "rackcast" / "catalog.json";
+}
+
+std::vector<CatalogEntry> load_entries(const std::filesystem::path& file) {
+  if (std::error_code unknown_state; !std::filesystem::exists(file, unknown_state)) return {};
+  const JsonField root = JsonField::parse(decode_text(read_file(file)), file.string());
+  root.require_format(kEntriesFormat, "a catalogue");
+  root.allow({"format", "entries"});
+  Entries entries = read_entries(root, "entries");
+  try {
+    [[maybe_unused]] const Catalog sound = Catalog::with(entries);
+  } catch (const EntryError& error) {
+    root.list("entries").at(error.index).fail(error.what());
+  }
+  return entries;
+}
+
+void save_entries(const std::vector<CatalogEntry>& entries, const std::filesystem::path& file) {
+  [[maybe_unused]] const Catalog sound = Catalog::with(entries);
+  std::error_code reported_by_the_write;
+  std::filesystem::create_directories(file.parent_path(), reported_by_the_write);
+  write_file(file, entries_text(entries));
+}
+
+Catalog personal_catalog() { return Catalog::with(load_entries(personal_catalog_file())); }
+
+std::vector<CatalogEntry> read_price_list(const std::filesystem::path& file, const std::optional<std::string>& currency,
+                                          const Catalog& catalog) {
+  const std::string text = decode_text(read_file(file));
+  const FieldTable table = parse_table(text, file.string(), {"id"});
+  for (const std::string& heading : table.header) {
+    // A price for four of something, taken for the price of one, would be the worst kind of error.
+    if (contains(" quantity qty total amount ", ' ' + field_name(heading) + ' ') &&
+        std::ranges::count(table.header, "price", field_name) == 0)
+      throw InputError(file.string(), "there is no column price. Add one with the price of a single item.");
+  }
+  const Entries values = catalog_values(catalog.entries);
+  readers::CellReader cells({});
+  if (contains(text, ";")) cells.doubt_points();
+  Entries entries;
+  do {
+    entries.clear();
+    Entries known = values;
+    for (const Fields& row : table.rows) {
+      CatalogEntry& entry = entries.emplace_back(read_row(row, file.filename().string(), cells, known));
+      const auto is_a_price = [&](const CatalogEntry& v) {
+        return v.kind == entry.kind && v.field == entry.field && !v.currency.empty();
+      };
+      if (entry.currency.empty() && std::ranges::any_of(values, is_a_price)) entry.currency = currency.value_or("");
+      known.push_back(entry);
+    }
+  } while (cells.settle(text, file.string()));
+  try {
+    [[maybe_unused]] const Catalog sound = Catalog::with(joined(catalog.entries, entries));
+  } catch (const EntryError& error) {
+    table.rows.at(error.index - catalog.entries.size()).fail("id", error.what());
+  }
+  return entries;
+}
+
+std::shared_ptr<const Catalog> catalog_of(const Plan& plan, const Catalog& base) {
+  if (plan.catalog.empty() && !plan.prices) return std::make_shared<const Catalog>(base);
+  const KeptPrices kept = plan.prices.value_or(KeptPrices{});
+  const Entries own = joined(kept.entries, plan.catalog);
+  Catalog catalog;
+  try {
+    catalog = Catalog::with(joined(base.entries, own));
+  } catch (const EntryError& error) {
+    const std::size_t index = error.index - base.entries.size();
+    throw InputError(index < kept.entries.size() ? fmt::format("prices.entries[{}]", index)
+                                                 : fmt::format("catalog[{}]", index - kept.entries.size()),
+                     error.what());
+  }
+  catalog.chosen_servers = kept.servers;
+  // An offer that is newer than the plan would change its answer as much as a new price.
+  Records named;
+  for (const CatalogEntry& entry : kept.entries) named.emplace(entry.kind, entry.id);
+  for (const CatalogEntry& entry : plan.catalog) named.emplace(entry.kind == "offer" ? entry.kind : "", entry.id);
+  std::erase_if(catalog.offers, [&](const CloudOffer& offer) {
+    return named.contains({"provider", offer.provider}) && !named.contains({"offer", offer.id});
+  });
+  return std::make_shared<const Catalog>(std::move(catalog));
+}
+
+void keep_prices(Plan& plan, const Catalog& base, const std::string& date) {
+  KeptPrices kept = plan.prices.value_or(KeptPrices{date});
+  const Records used = records_used(plan, *catalog_of(plan, base), kept.servers);
+  Entries wanted = base.entries;
+  for (const CatalogEntry& value : catalog_values(base.entries)) {
+    const bool is_used = used.contains({value.kind, value.id});
+    if (value.kind == "rule" || value.kind == "currency" || (is_used && (value.is_price() || value.kind == "provider")))
+      wanted.push_back(value);
+  }
+  for (const CatalogEntry& entry : wanted) {
+    if (std::ranges::none_of(kept.entries, [&](const CatalogEntry& other) { return other.has_place_of(entry); }))
+      kept.entries.push_back(entry);
+  }
+  plan.prices = std::move(kept);
+}
+
+void refresh_prices(Plan& plan, const Catalog& base, const std::string& date) {
+  const Entries old = plan.prices.value_or(KeptPrices{}).entries;
+  const Entries current = catalog_values(base.entries);
+  // A record that came from someone else's personal catalogue has no newer price here, and must not be lost.
+  KeptPrices foreign{date};
+  for (const CatalogEntry& entry : old) {
+    if (std::ranges::none_of(current, [&](const CatalogEntry& c) { return c.kind == entry.kind && c.id == entry.id; }))
+      foreign.entries.push_back(entry);
+  }
+  plan.prices = foreign;
+  keep_prices(plan, base, date);
+}
+
+std::vector<PriceChange> price_changes(const Plan& plan, const Catalog& base) {
+  std::vector<PriceChange> changes;
+  if (!plan.prices) return changes;
+  const Entries values = catalog_values(base.entries);
+  for (const CatalogEntry& kept : plan.prices->entries) {
+    const auto same_place = [&](const CatalogEntry& other) { return other.has_place_of(kept); };
+    const auto current = std::ranges::find_if(values, same_place);
+    if (current == values.end() || std::ranges::any_of(plan.catalog, same_place)) continue;
+    const bool same =
+        to_number(kept.value) ? to_number(kept.value) == to_number(current->value) : kept.value == current->value;
+    if (!same || (!kept.currency.empty() && kept.currency != current->currency)) changes.push_back({kept, *current});
+  }
+  return changes;
+}
+
+}  // namespace rackcast

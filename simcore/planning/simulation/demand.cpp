@@ -1,0 +1,252 @@
+#include "simcore/planning/simulation/demand.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+#include <tuple>
+#include <utility>
+
+#include "hardware_db/support/text.hpp"
+#include "workloads/job_key.hpp"
+
+namespace rackcast {
+namespace {
+
+int whole_gpus(const JobKind& kind) { return static_cast<int>(std::ceil(kind.gpus)); }
+
+void describe_recorded_hardware(const RecordedOn& on, const Catalog& catalog, Demand& demand) {
+  const Gpu& gpu = catalog.gpus.at(on.gpu.value_or(kDefaultRecordedGpu));
+  const Fabric& fabric = catalog.fabrics.at(on.fabric.value_or(kDefaultFabric));
+  const int per_node = on.gpus_per_node.value_or(8);
+  // The NICs are those that a candidate of the same description gets, so that it gives the recorded times back.
+  const int nics = on.nics_per_node.value_or(usual_nics(gpu, per_node, fabric, catalog));
+  demand.recorded_gpu = &gpu;
+  demand.recorded_network = open_network(gpu, per_node, {&fabric, static_cast<double>(nics)}, 1, catalog.constants);
+
+  const auto note = [&](bool given, const char* name, const std::string& value) {
+    if (!given) demand.assumptions.push_back({name, value, Provenance::rule()});
+  };
+  note(on.gpu.has_value(), "Recorded on: GPU", gpu.id);
+  note(on.gpus_per_node.has_value(), "Recorded on: GPUs in a node", std::to_string(per_node));
+  note(on.fabric.has_value(), "Recorded on: fabric", fabric.name);
+  note(on.nics_per_node.has_value(), "Recorded on: NICs in a node", std::to_string(nics));
+  if (!on.gpu) {
+    demand.warnings.push_back(
+        fmt::format("The plan does not say which GPU the trace was recorded on, so {} is assumed. Every "
+                    "run time depends on it: set workload.recorded_on.gpu.",
+                    gpu.id));
+  }
+}
+
+void sort_into_kinds(const JobClass& fallback, Demand& demand) {
+  const Trace& trace = *demand.trace;
+  std::map<std::tuple<float, float, float, int, Label, Label, Label>, std::uint32_t> index;
+  demand.kind_of_job = index_jobs(trace, [&](const Job& job) {
+    const auto [entry, added] =
+        index.try_emplace({job.gpus.value_or(0), job.cpus.value_or(0), job.memory_mib.value_or(0),
+                           job.nodes.value_or(0), job.job_class, job.partition, job.gpu_type},
+                          static_cast<std::uint32_t>(index.size()));
+    if (added) {
+      const JobClass* named = demand.classes->find(lowercase(trace.labels[job.job_class]));
+      JobKind kind{named != nullptr ? named : &fallback, size_of(job, true), size_of(job, false),
+                   job.memory_mib.value_or(0)};
+      kind.nodes =
+          std::max({1, job.nodes.value_or(1), groups_of(whole_gpus(kind), demand.recorded_network.gpus.members)});
+      kind.partition = job.partition;
+      kind.gpu_type = job.gpu_type;
+      kind.vram_gb = vram_needed_gb(*kind.job_class, *demand.recorded_gpu, kind.gpus);
+      demand.kinds.push_back(kind);
+    }
+    return entry->second;
+  });
+  for (std::size_t job = 0; job < trace.jobs.size(); ++job) {
+    ++demand.kinds[demand.kind_of_job[job]].jobs;
+    demand.kinds[demand.kind_of_job[job]].runtime += trace.jobs[job].runtime;
+  }
+
+  std::set<std::string> strangers;
+  std::size_t jobs = 0;
+  for (const auto& [key, kind] : index) {
+    const std::string& name = trace.labels[std::get<4>(key)];
+    if (name.empty() || demand.classes->find(lowercase(name)) != nullptr) continue;
+    jobs += demand.kinds[kind].jobs;
+    if (strangers.size() < 5) strangers.insert(in_quotes(name));
+  }
+  if (jobs == 0) return;
+  demand.warnings.push_back(fmt::format("The class of {} is none that Rackcast knows (such as {}), so they run as {}.",
+                                        counted(jobs, "job"), listed({strangers.begin(), strangers.end()}, "and"),
+                                        fallback.id));
+}
+
+void describe_classes(Demand& demand) {
+  std::size_t without_gpus = 0;
+  for (const JobKind& kind : demand.kinds) {
+    if (kind.gpus == 0) {
+      without_gpus += kind.jobs;
+      continue;
+    }
+    const JobClass& c = *kind.job_class;
+    const auto note = [&](const char* what, const std::string& value, const Provenance& provenance) {
+      assume(demand.assumptions, {fmt::format("Job class {}: {}", c.id, what), value, provenance});
+    };
+    note("speed",
+         fmt::format("bound {} by tensor cores, {} by FP32, {} by FP64, {} by memory and {} by the host",
+                     percent(c.tensor_share), percent(c.fp32_share), percent(c.fp64_share), percent(c.memory_share),
+                     percent(std::max(0.0, c.host_share()))),
+         c.speed_provenance);
+    note("size",
+         fmt::format("{} GB of VRAM; all-reduces {} GB every {} s; {} be divided over more or fewer GPUs", c.vram_gb,
+                     c.all_reduce_gb, c.step_s, c.divisible ? "can" : "cannot"),
+         c.provenance);
+    note("data",
+         fmt::format("reads {} MB/s a GPU, in {} x {} TB; {}", c.read_mbs, c.dataset_passes, c.dataset_tb,
+                     c.checkpoint_minutes > 0
+                         ? fmt::format("writes {} GB a GPU every {} min", c.checkpoint_gb, c.checkpoint_minutes)
+                         : "writes no checkpoints"),
+         c.provenance);
+  }
+  if (without_gpus == 0) return;
+  demand.warnings.push_back(
+      fmt::format("{} without GPUs take cores on the GPU nodes, at their recorded speed. If they will run "
+                  "elsewhere, set workload.gpu_jobs_only.",
+                  counted(without_gpus, "job")));
+}
+
+void measure_span(Demand& demand) {
+  const Trace& trace = *demand.trace;
+  demand.span = trace.span();
+  if (demand.span == Seconds{}) {
+    demand.span = std::max(kSecond, std::ranges::max_element(trace.jobs, {}, &Job::runtime)->runtime);
+    demand.warnings.emplace_back(
+        "All jobs were submitted at once, so the longest run time stands in for the trace's span.");
+  }
+  if (demand.span >= 90 * kDay) return;
+  demand.warnings.push_back(
+      fmt::format("The trace spans only {}, and its demand is scaled to years as if that were typical. "
+                  "Use at least 90 days.",
+                  in_words(demand.span)));
+}
+
+/// Each account keeps a dataset for each class that it runs. A job that lasts long enough holds two checkpoints while
+/// it runs, and leaves one behind for a while.
+void measure_data(Demand& demand) {
+  std::set<std::pair<Label, const JobClass*>> datasets;
+  std::vector<std::optional<Label>> last_account(demand.kinds.size());
+  for (std::size_t index = 0; index < demand.trace->jobs.size(); ++index) {
+    const Job& job = demand.trace->jobs[index];
+    const std::uint32_t kind = demand.kind_of_job[index];
+    const JobClass& c = *demand.kinds[kind].job_class;
+    const double gpus = demand.kinds[kind].gpus;
+    if (gpus == 0) continue;
+    if (std::exchange(last_account[kind], job.account) != job.account && datasets.emplace(job.account, &c).second)
+      demand.datasets_tb += c.dataset_tb;
+    if (job.runtime >= c.checkpoint_interval())
+      demand.checkpoints_tb +=
+          c.checkpoint_gb / 1000 * gpus * std::min(2.0, (2 * job.runtime + c.checkpoint_days * kDay) / demand.span);
+  }
+}
+
+std::optional<Layout> layout_on(const JobKind& kind, const CloudOffer& offer, std::size_t network, const Demand& demand,
+                                const Catalog& catalog, const SpeedModel& model) {
+  const Gpu& gpu = catalog.gpus.at(offer.gpu);
+  const auto spread = spread_on(kind, gpu, demand, model);
+  if (!spread) return std::nullopt;
+  const auto gpus = static_cast<int>(std::lround(whole_gpus(kind) * *spread));
+  return Layout{&gpu, network, static_cast<double>(gpus), groups_of(gpus, offer.gpus_per_node), *spread};
+}
+
+/// Network 0 is the recorded one, and each offer's follows.
+Baseline find_baseline(const JobKind& kind, const Demand& demand, const CloudMarket& market, const Catalog& catalog,
+                       Flows& flows) {
+  if (kind.gpus == 0) return {.rent_per_hour = std::max(1.0, kind.cpus) * market.core_hour.value()};
+  const SpeedModel model(catalog, *demand.classes);
+  const int nodes = std::min(kind.nodes, whole_gpus(kind));
+  Baseline best{model.step(*kind.job_class, {demand.recorded_gpu, 0, kind.gpus, nodes}, flows).total};
+  for (std::uint32_t index = 0; index < market.offers.size(); ++index) {
+    const CloudOffer& offer = market.offers[index];
+    const auto layout = layout_on(kind, offer, index + 1, demand, catalog, model);
+    if (!layout) continue;
+    const double instances = std::ceil(layout->gpus / offer.gpus);
+    const double price = instances * offer.per_hour.value();
+    const Seconds compute = kind.job_class->step() * model.slowdown(*kind.job_class, *layout->gpu) / layout->spread;
+    if (best.offer && price * (compute / best.recorded_step) >= best.rent_per_hour)
+      continue;  // even with a perfect network
+    const double scale = model.step(*kind.job_class, *layout, flows).total / best.recorded_step;
+    if (!best.offer || price * scale < best.rent_per_hour)
+      best = {best.recorded_step, index, instances, price * scale, scale, 1 - layout->gpus / (instances * offer.gpus)};
+  }
+  return best;
+}
+
+void refuse_unrentable(const Demand& demand, const CloudMarket& market, const Catalog& catalog) {
+  double largest = 0;
+  for (const CloudOffer& offer : market.offers) largest = std::max(largest, catalog.gpus.at(offer.gpu).vram_gb.value());
+  for (const JobKind& kind : demand.kinds) {
+    if (kind.job_class->divisible || kind.vram_gb <= largest) continue;
+    throw InputError("cloud",
+                     fmt::format("jobs of class {} need {} GB on one GPU, and the largest to rent has {} GB. Choose "
+                                 "another provider or other GPUs.",
+                                 kind.job_class->id, kind.vram_gb, largest));
+  }
+}
+
+}  // namespace
+
+std::optional<double> spread_on(const JobKind& kind, const Gpu& gpu, const Demand& demand, const SpeedModel& model) {
+  const JobClass& job_class = *kind.job_class;
+  const double fullness = kind.vram_gb / gpu.vram_gb.value();
+  if (fullness > 1) return job_class.divisible ? std::optional(std::ceil(fullness)) : std::nullopt;
+  if (!demand.fewer_gpus || !job_class.divisible || kind.gpus < 2) return 1;
+  const double speed_up = model.slowdown(job_class, *demand.recorded_gpu) / model.slowdown(job_class, gpu);
+  int merged = std::max(1, static_cast<int>(std::min(speed_up, 1 / std::max(fullness, 1e-9)) + 1e-9));
+  while (whole_gpus(kind) % merged != 0) --merged;
+  return 1.0 / merged;
+}
+
+Demand describe_demand(const Trace& trace, const WorkloadSpec& workload, const Catalog& catalog) {
+  if (!trace.knows_gpus()) {
+    throw InputError(trace.name,
+                     "the GPU use of its jobs is unknown, so GPU clusters cannot be compared on it. Export it with "
+                     "sacct -P and AllocTRES, or say what counts GPUs in workload.map, as in {\"gpus\": \"nodes\"}.");
+  }
+  if (!trace.is_gpu_work())
+    throw InputError(trace.name, "no job uses a GPU. Use a log from a GPU cluster, or correct workload.map.");
+  Demand demand{&trace, std::make_shared<JobClasses>(JobClasses::with(workload.classes)), workload.fewer_gpus};
+  describe_recorded_hardware(workload.recorded_on, catalog, demand);
+  const JobClass& fallback = demand.classes->at(workload.job_class.value_or(kDefaultClass));
+  sort_into_kinds(fallback, demand);
+  if (!workload.job_class && !workload.generate)
+    demand.assumptions.push_back({"Class of jobs that name none", fallback.id, Provenance::rule()});
+  describe_classes(demand);
+  measure_span(demand);
+  measure_data(demand);
+  return demand;
+}
+
+std::vector<Baseline> find_baselines(const Demand& demand, const CloudMarket& market, const Catalog& catalog,
+                                     Simulator& simulator) {
+  refuse_unrentable(demand, market, catalog);
+  const SpeedModel model(catalog, *demand.classes);
+  Platform platform{{demand.recorded_network}};
+  Tier& recorded = platform.networks.front().nodes;
+  for (const JobKind& kind : demand.kinds)
+    recorded.members = std::max(recorded.members, std::min(kind.nodes, whole_gpus(kind)));
+  recorded.block = recorded.members;
+  for (const CloudOffer& offer : market.offers) {
+    int nodes = 1;
+    for (const JobKind& kind : demand.kinds)
+      nodes = std::max(nodes, layout_on(kind, offer, 0, demand, catalog, model).value_or(Layout{}).nodes);
+    platform.networks.push_back(rented_network(offer, nodes, catalog));
+  }
+  const auto work = [&](Engine& engine, const Progress&) {
+    std::vector<Baseline> baselines;
+    baselines.reserve(demand.kinds.size());
+    for (const JobKind& kind : demand.kinds) baselines.push_back(find_baseline(kind, demand, market, catalog, engine));
+    return to_bytes(baselines);
+  };
+  return from_bytes<Baseline>(simulator.run_one({platform, work}));
+}
+
+}  // namespace rackcast

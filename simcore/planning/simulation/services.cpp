@@ -1,0 +1,181 @@
+#include "simcore/planning/simulation/services.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <span>
+
+#include "hardware_db/support/text.hpp"
+#include "simcore/economics/rental.hpp"
+#include "workloads/readers/fields.hpp"
+
+namespace rackcast {
+namespace {
+
+ServiceResult result_of(const ServiceSpec& spec, const std::string& gpu, const Deployment& deployment) {
+  const ServiceLevel& level = deployment.level;
+  return {spec.name,
+          gpu,
+          {},
+          deployment.gpus(),
+          deployment.replicas,
+          deployment.tp,
+          deployment.pp,
+          level.ttft / kMillisecond,
+          level.tpot / kMillisecond,
+          level.output_tokens_per_s,
+          level.input_tokens_per_s,
+          spec.mean_load};
+}
+
+/// Takes the replicas' GPUs, or returns false where what is free is too scattered.
+bool take(std::span<int> free_gpus, int per_node, const Deployment& deployment) {
+  const int piece = std::min(per_node, deployment.tp * deployment.pp);
+  int left = deployment.gpus();
+  for (std::size_t node = free_gpus.size(); node-- > 0;) {
+    for (; left > 0 && free_gpus[node] >= piece; left -= piece) free_gpus[node] -= piece;
+  }
+  return left == 0;
+}
+
+double list_price(const Gpu& gpu, const Catalog& catalog) {
+  return std::max(1.0, catalog.convert(gpu.price, "USD").value());
+}
+
+struct Rental {
+  std::optional<std::size_t> offer;
+  Deployment deployment;
+  double per_hour = 0;
+};
+
+Rental cheapest_rental(const Service& service, const CloudMarket& market, const Catalog& catalog, Flows& flows) {
+  Rental best;
+  for (std::size_t index = 0; index < market.offers.size(); ++index) {
+    const CloudOffer& offer = market.offers[index];
+    const double affordable =
+        best.offer ? std::floor(best.per_hour / offer.per_hour.value()) * offer.gpus : kMostServingGpus;
+    const auto deployment =
+        size_service(service.demand, catalog.gpus.at(offer.gpu),
+                     static_cast<int>(std::min<double>(affordable, kMostServingGpus)), {flows, index}, catalog);
+    if (!deployment) continue;
+    const double per_hour = groups_of(deployment->gpus(), offer.gpus) * offer.per_hour.value();
+    if (!best.offer || per_hour < best.per_hour) best = {index, *deployment, per_hour};
+  }
+  return best;
+}
+
+}  // namespace
+
+Service load_service(const ServiceSpec& spec) {
+  const auto precision = Fields({{"precision", spec.precision}}).choice("precision", precision_names());
+  Service service{
+      spec,
+      {{load_model(spec.model), static_cast<Precision>(precision.value_or(0)), is_tuned_engine(spec.engine)},
+       spec.max_ttft_ms * kMillisecond,
+       spec.max_tpot_ms * kMillisecond,
+       spec.users,
+       Seconds(spec.pause_s),
+       static_cast<double>(spec.input_tokens),
+       static_cast<double>(spec.output_tokens)}};
+  if (spec.requests) service.demand.requests = read_requests(*spec.requests, spec.request_factor);
+  return service;
+}
+
+Assumption describe_service(const Service& service) {
+  const ServiceSpec& s = service.spec;
+  const auto& requests = service.demand.requests;
+  const std::string load = requests.empty() ? fmt::format("{} users who send {} tokens, get {} and pause {} s", s.users,
+                                                          s.input_tokens, s.output_tokens, s.pause_s)
+                                            : fmt::format("{} in {}", counted(requests.size(), "request"),
+                                                          in_words(requests.back().arrival));
+  return {
+      "Service " + s.name,
+      fmt::format(
+          "{} in {} on {}; {}; first token within {} ms and then one every {} ms, {}; {} of that load over the years",
+          service.demand.model.shape.name, s.precision, s.engine, load, s.max_ttft_ms, s.max_tpot_ms,
+          requests.empty() ? "in the mean" : "for 95% of requests", percent(s.mean_load)),
+      {"the plan, and Rackcast's defaults for what that leaves out", "", "plan"}};
+}
+
+PlacedServices place_services(const std::vector<Service>& services, const Cluster& cluster, const Catalog& catalog,
+                              Flows& flows, const StrandedJobs& stranded) {
+  PlacedServices placed;
+  double all_gpus_price = 0;
+  for (const NodeGroup& group : cluster.groups) {
+    placed.free_gpus.insert(placed.free_gpus.end(), static_cast<std::size_t>(group.spec.count),
+                            group.spec.gpus_per_node);
+    all_gpus_price += group.gpus() * list_price(*group.gpu, catalog);
+  }
+  for (const Service& service : services) {
+    ServiceResult best{service.spec.name};
+    std::optional<std::pair<std::size_t, double>> least_harm;
+    const std::vector<int> before = placed.free_gpus;
+    for (std::size_t index = 0, first = 0; index < cluster.groups.size(); ++index) {
+      const NodeGroup& group = cluster.groups[index];
+      std::vector<int> after = before;
+      const auto nodes = std::span(after).subspan(first, static_cast<std::size_t>(group.spec.count));
+      first += nodes.size();
+      const auto deployment =
+          size_service(service.demand, *group.gpu, std::reduce(nodes.begin(), nodes.end()), {flows, index}, catalog);
+      if (!deployment || !take(nodes, group.spec.gpus_per_node, *deployment)) continue;
+      const double share = deployment->gpus() * list_price(*group.gpu, catalog) / all_gpus_price;
+      const std::pair harm{stranded(after), share};
+      if (least_harm && harm >= *least_harm) continue;
+      least_harm = harm;
+      best = result_of(service.spec, group.gpu->id, *deployment);
+      best.hardware_share = share;
+      best.busy_it_kw = power_per_busy_gpu(group, catalog.rules) * (best.gpus * best.mean_load) / kKilowatt;
+      placed.free_gpus = after;
+    }
+    placed.services.push_back(best);
+  }
+  return placed;
+}
+
+std::vector<RentedService> rent_services(const std::vector<Service>& services, const CloudMarket& market,
+                                         const Horizon& horizon, const Catalog& catalog, Simulator& simulator) {
+  Platform platform;
+  for (const CloudOffer& offer : market.offers)
+    platform.networks.push_back(rented_network(offer, kMostReplicaNodes, catalog));
+  std::vector<RentedService> results;
+  for (const Service& service : services) {
+    const auto work = [&](Engine& engine, const Progress&) {
+      return to_bytes(std::vector{cheapest_rental(service, market, catalog, engine)});
+    };
+    const Rental rental = from_bytes<Rental>(simulator.run_one({platform, work})).front();
+    if (!rental.offer) {
+      throw InputError(
+          fmt::format("services[{}]", results.size()),
+          fmt::format("no instance of {} serves {} within its latency targets, so renting cannot be priced. "
+                      "Relax the targets, or choose another provider or other GPUs.",
+                      market.provider, in_quotes(service.spec.name)));
+    }
+    const CloudOffer& offer = market.offers[*rental.offer];
+    RentedService& rented =
+        results.emplace_back(RentedService{result_of(service.spec, offer.gpu, rental.deployment), rental.per_hour});
+    rented.result.instance = offer.instance;
+    const int instances = groups_of(rental.deployment.gpus(), offer.gpus);
+    const PoolYear always{instances * (kYear / kHour), std::vector<double>(static_cast<std::size_t>(instances), 1)};
+    double cost = 0;
+    for (const RentYear& year :
+         cheapest_mix(offer, std::vector(static_cast<std::size_t>(horizon.count()), always), horizon)) {
+      rented.by_year.push_back(year.total());
+      cost += year.total() * horizon.outlay(static_cast<int>(rented.by_year.size()));
+    }
+    price_service(rented.result, Money(cost), horizon.years);
+  }
+  return results;
+}
+
+void price_service(ServiceResult& service, Money cost, double years) {
+  if (service.gpu.empty()) return;
+  const double million_seconds = service.mean_load * years * kYear.value() / 1e6;
+  service.cost = cost;
+  service.cost_per_million_output_tokens = cost.amount() / (service.output_tokens_per_s * million_seconds);
+  service.cost_per_million_tokens =
+      cost.amount() / ((service.output_tokens_per_s + service.input_tokens_per_s) * million_seconds);
+}
+
+}  // namespace rackcast

@@ -1,0 +1,178 @@
+#include "simcore/procurement/quotes.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "hardware_db/support/files.hpp"
+#include "hardware_db/support/text.hpp"
+#include "simcore/procurement/workbook_reader.hpp"
+
+namespace rackcast {
+namespace {
+
+constexpr const char* kOffered = "offered";
+
+std::string squeezed(std::string_view words) {
+  std::string text = lowercase(words);
+  std::erase_if(text, [](char c) { return !is_letter(c) && !is_digit(c); });
+  return text;
+}
+
+/// Whether `part` stands in the text with no digit after it but those of a memory size, so that L4 is not found in
+/// L40S.
+bool names(const std::string& text, const std::string& part) {
+  const std::size_t at = text.find(part);
+  if (at == std::string::npos) return false;
+  const std::size_t end = at + part.size();
+  const std::size_t unit = text.find("gb", end);
+  return !is_digit(part.back()) || !is_digit(text[end]) || unit == end + 2 || unit == end + 3;
+}
+
+}  // namespace
+
+const std::vector<PricedPart>& priced_parts() {
+  static const std::vector<PricedPart> parts{{"price.servers", "Servers"},
+                                             {"price.network", "Network"},
+                                             {"price.storage", "Storage"},
+                                             {"price.racks", "Racks and cooling"},
+                                             {"price.installation", "Installation and software"}};
+  return parts;
+}
+
+Quote::Quote(const std::filesystem::path& file) : file_(file.string()) {
+  std::string content = read_file(file);
+  const bool is_workbook = content.starts_with("PK") || content.starts_with("\xd0\xcf");
+  const std::vector<std::string> sheets =
+      is_workbook ? read_workbook(file) : std::vector{decode_text(std::move(content))};
+  const auto sheet =
+      std::ranges::find_if(sheets, [](const std::string& csv) { return contains(lowercase(csv), "price.servers"); });
+  if (sheet == sheets.end())
+    throw InputError(file_,
+                     "this is no bidder's response. Have the workbook of \"export --document response\" filled in.");
+  for (const Fields& row : parse_table(*sheet, file_, {kOffered}).rows) {
+    if (!row.has("key") && row.has(kOffered))
+      row.fail("key", "this answer has no key. Put it in the row of its requirement.");
+    if (row.has("key") && !rows_.emplace(lowercase(row.needed_text("key")), row).second)
+      row.fail("key", "this key stands twice. Keep one row for it.");
+  }
+  bidder = text("bidder").value_or(file.stem().string());
+}
+
+std::vector<std::string> Quote::keys() const {
+  std::vector<std::string> keys(rows_.size());
+  std::ranges::transform(rows_, keys.begin(), [](const auto& row) { return row.first; });
+  return keys;
+}
+
+std::optional<std::string> Quote::text(const std::string& key) const {
+  return rows_.contains(key) ? rows_.at(key).text(kOffered) : std::nullopt;
+}
+
+std::optional<double> Quote::number(const std::string& key, const std::string& unit) const {
+  const auto written = text(key);
+  if (!written) return std::nullopt;
+  std::string_view figure = *written;
+  if (figure.size() > unit.size() && lowercase(figure).ends_with(lowercase(unit)))
+    figure = trimmed(figure.substr(0, figure.size() - unit.size()));
+  Fields row = rows_.at(key);
+  if (const auto [whole, rest] = split_once(figure, '.'); rest.size() == 3 && whole.size() <= 3 && whole != "0")
+    row.fail(
+        kOffered,
+        fmt::format(
+            "{} could be thousands or a fraction. Write it with no thousands separator, or with two or four decimals.",
+            in_quotes(figure)));
+  row.set(kOffered, std::string(figure));
+  return row.number(kOffered, 0, 1e14);
+}
+
+std::optional<bool> Quote::meets(const Requirement& requirement) const {
+  if (!text(requirement.key)) return std::nullopt;
+  if (requirement.least || requirement.most) {
+    const double value = number(requirement.key, requirement.unit).value_or(0);
+    return value >= requirement.least.value_or(value) && value <= requirement.most.value_or(value);
+  }
+  return rows_.at(requirement.key).choice(kOffered, {"yes y true ja oui included", "no n false nein non nee"}) == 0;
+}
+
+std::optional<Money> Quote::price(const std::string& key, const std::string& currency, const Catalog& catalog) const {
+  if (lowercase(text(key).value_or("")) == "included") return Money{};
+  const auto amount = number(key, text("currency").value_or(""));
+  if (!amount) return std::nullopt;
+  const std::vector<std::string> codes = catalog.currencies.ids();
+  const auto code = rows_.contains("currency") ? rows_.at("currency").choice(kOffered, codes) : std::nullopt;
+  if (!code) throw InputError(file_, "it has prices but no currency. Give a code such as EUR in the row \"currency\".");
+  return Money(catalog.convert({{*amount, *amount, {}}, codes[*code]}, currency).value());
+}
+
+std::vector<Quote> load_quotes(const Plan& plan) {
+  if (plan.tender.quotes.empty())
+    throw InputError("there are no quotes. Name the bidders' responses with --quote, or in the plan's tender.quotes.");
+  std::vector<Quote> quotes;
+  for (const std::filesystem::path& file : plan.tender.quotes) {
+    Quote quote(file);
+    if (std::ranges::count(quotes, quote.bidder, &Quote::bidder) > 0)
+      quote.bidder += fmt::format(" ({})", quotes.size() + 1);
+    quotes.push_back(std::move(quote));
+  }
+  return quotes;
+}
+
+const Gpu* gpu_named(const std::string& words, std::optional<double> vram_gb, const Catalog& catalog) {
+  const std::string text = squeezed(words);
+  std::vector<std::pair<int, const Gpu*>> matches;
+  for (const Gpu& gpu : catalog.gpus.records) {
+    if (squeezed(gpu.id) == text) return &gpu;
+    const auto parts = split(gpu.id, '-');
+    if (!names(text, squeezed(parts.front())) || (vram_gb && std::abs(*vram_gb / gpu.vram_gb.value() - 1) > 0.08))
+      continue;
+    // The longer name is the more telling: GH200 holds H200.
+    int fit = static_cast<int>(parts.front().size());
+    for (const std::string_view part : parts) fit += contains(text, squeezed(part)) ? 10 : 0;
+    matches.emplace_back(fit, &gpu);
+  }
+  std::ranges::stable_sort(matches, std::greater<>(), [](const auto& match) { return match.first; });
+  return matches.size() == 1 || (matches.size() > 1 && matches[0].first > matches[1].first) ? matches.front().second
+                                                                                            : nullptr;
+}
+
+Candidate candidate_of(const Quote& quote, Candidate design, const Catalog& catalog) {
+  design.name = quote.bidder;
+  ClusterSpec& cluster = design.cluster;
+  const auto whole = [&](const std::string& key, int usual, double most) {
+    return static_cast<int>(std::clamp(quote.number(key).value_or(usual), 1.0, most));
+  };
+  const Cluster planned = resolve_cluster(cluster, catalog);
+  for (std::size_t index = 0; index < cluster.nodes.size(); ++index) {
+    NodeGroupSpec& group = cluster.nodes[index];
+    if (group.owned) continue;
+    const std::string prefix = fmt::format("nodes{}.", index + 1);
+    const Gpu* gpu =
+        gpu_named(quote.text(prefix + "model").value_or(group.gpu), quote.number(prefix + "vram", "GB"), catalog);
+    const int per_node = whole(prefix + "gpus", group.gpus_per_node, 72);
+    if ((gpu != nullptr && gpu->id != group.gpu) || per_node != group.gpus_per_node)
+      group = {.gpu = gpu != nullptr ? gpu->id : group.gpu, .gpus_per_node = per_node, .count = group.count};
+    group.count = whole(prefix + "count", group.count, 20'000);
+    group.cpus = whole(prefix + "cores", planned.groups[index].cpus, 10'000);
+    if (const auto memory = quote.number(prefix + "memory", "GB")) group.memory_gb = std::clamp(*memory, 1.0, 1e6);
+  }
+  for (std::size_t index = 0; index < cluster.storage.size(); ++index)
+    cluster.storage[index].tb = std::clamp(
+        quote.number(fmt::format("storage.tb{}", index + 1), "TB").value_or(cluster.storage[index].tb), 0.1, 1e7);
+  if (const auto ratio = quote.number("network.oversubscription"))
+    cluster.oversubscription = std::clamp(*ratio, 1.0, 16.0);
+  // Another rate is taken as more or fewer ports of the planned kind.
+  if (const auto gbps = quote.number("network.gbps", "Gb/s")) {
+    const auto nics = static_cast<int>(std::clamp(*gbps / planned.fabric->nic_gbps.value(), 1.0, 72.0));
+    if (nics != std::ranges::min(planned.groups, {}, &NodeGroup::nics).nics) cluster.nics_per_node = nics;
+  }
+  try {
+    (void)resolve_cluster(cluster, catalog);
+  } catch (const InputError& error) {
+    throw InputError(quote.file(), std::string("what it offers cannot be simulated: ") + error.what());
+  }
+  return design;
+}
+
+}  // namespace rackcast

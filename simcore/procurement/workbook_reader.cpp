@@ -1,0 +1,111 @@
+#include "simcore/procurement/workbook_reader.hpp"
+
+#include <zip.h>
+
+#include <algorithm>
+#include <map>
+#include <memory>
+#include <pugixml.hpp>
+
+#include "hardware_db/support/input_error.hpp"
+#include "hardware_db/support/text.hpp"
+
+namespace rackcast {
+namespace {
+
+constexpr std::size_t kLargestPart = 16U << 20U;
+constexpr std::size_t kMostColumns = 64;
+constexpr unsigned kMostRows = 100'000;
+
+/// Of all its runs, but not of their phonetic hints.
+std::string text_of(const pugi::xml_node& item) {
+  std::string text;
+  for (const pugi::xpath_node& part :
+       item.select_nodes("*[local-name()='t'] | *[local-name()='r']/*[local-name()='t']"))
+    text += part.node().text().get();
+  return text;
+}
+
+std::string value_of(const pugi::xml_node& cell, const std::vector<std::string>& shared) {
+  const std::string_view type = cell.attribute("t").value();
+  const pugi::xml_text value = cell.select_node("*[local-name()='v']").node().text();
+  if (type == "s") return value.as_uint() < shared.size() ? shared[value.as_uint()] : "";
+  if (type == "inlineStr") return text_of(cell.select_node("*[local-name()='is']").node());
+  if (type == "b") return value.as_bool() ? "yes" : "no";
+  return value.get();
+}
+
+/// Stops past `room` bytes, since many cells may share one long text.
+std::string as_csv(std::size_t room, const pugi::xml_document& sheet, const std::vector<std::string>& shared) {
+  std::string csv;
+  unsigned line = 1;
+  for (const pugi::xpath_node& row : sheet.select_nodes("/*/*[local-name()='sheetData']/*")) {
+    for (; line < std::min(kMostRows, row.node().attribute("r").as_uint()); ++line) csv += '\n';
+    std::size_t column = 0;
+    for (const pugi::xml_node& cell : row.node().children()) {
+      std::size_t place = 0;
+      for (const char* letter = cell.attribute("r").value(); is_letter(*letter) && place <= kMostColumns; ++letter)
+        place = 26 * place + static_cast<std::size_t>(*letter - 'A' + 1);
+      for (; column + 1 < std::min(place, kMostColumns); ++column) csv += ',';
+      csv += '"';
+      for (const char c : value_of(cell, shared)) csv.append(c == '"' ? 2 : 1, c == '\n' || c == '\r' ? ' ' : c);
+      csv += "\",";
+      ++column;
+      if (csv.size() > room) return csv;
+    }
+    if (column > 0) csv.pop_back();
+    csv += '\n';
+    ++line;
+  }
+  return csv;
+}
+
+}  // namespace
+
+std::vector<std::string> read_workbook(const std::filesystem::path& file) {
+  const auto damaged = [&] {
+    return InputError(file.string(),
+                      "this is no readable workbook. Save it again as XLSX with no password, or as CSV.");
+  };
+  const auto too_large = [&] {
+    return InputError(file.string(), "its sheets hold over 16 MiB. Keep only the response in this file.");
+  };
+  const std::unique_ptr<zip_t, void (*)(zip_t*)> archive(zip_open(file.c_str(), ZIP_RDONLY, nullptr), zip_discard);
+  if (!archive) throw damaged();
+  const auto load = [&](zip_int64_t index, pugi::xml_document& document) {
+    const std::unique_ptr<zip_file_t, int (*)(zip_file_t*)> part(
+        zip_fopen_index(archive.get(), static_cast<zip_uint64_t>(index), 0), zip_fclose);
+    zip_stat_t entry{};
+    if (zip_stat_index(archive.get(), static_cast<zip_uint64_t>(index), 0, &entry) != 0) throw damaged();
+    if (entry.size > kLargestPart) throw too_large();
+    std::string bytes(entry.size + 1, '\0');  // reading past the end has the checksum tested
+    const zip_int64_t count = part ? zip_fread(part.get(), bytes.data(), bytes.size()) : -1;
+
+    if (count < 0 || !document.load_buffer(bytes.data(), static_cast<std::size_t>(count),
+                                           pugi::parse_default | pugi::parse_ws_pcdata_single))
+      throw damaged();
+  };
+  pugi::xml_document document;
+  std::size_t room = kLargestPart;
+  std::vector<std::string> shared;
+  if (const zip_int64_t index = zip_name_locate(archive.get(), "xl/sharedStrings.xml", ZIP_FL_NOCASE); index >= 0) {
+    load(index, document);
+    for (const pugi::xml_node& item : document.document_element().children()) shared.push_back(text_of(item));
+  }
+  std::map<std::pair<std::size_t, std::string>, std::string> sheets;  // so that sheet2 comes before sheet10
+  for (zip_int64_t index = 0; index < zip_get_num_entries(archive.get(), 0) && sheets.size() < 50; ++index) {
+    const char* stored = zip_get_name(archive.get(), static_cast<zip_uint64_t>(index), 0);
+    const std::string_view name = stored == nullptr ? "" : stored;
+    if (!name.starts_with("xl/worksheets/") || !name.ends_with(".xml")) continue;
+    load(index, document);
+    const std::string& csv = sheets[{name.size(), std::string(name)}] = as_csv(room, document, shared);
+    if (csv.size() > room) throw too_large();
+    room -= csv.size();
+  }
+  if (sheets.empty()) throw damaged();
+  std::vector<std::string> in_order(sheets.size());
+  std::ranges::transform(sheets, in_order.begin(), [](const auto& sheet) { return sheet.second; });
+  return in_order;
+}
+
+}  // namespace rackcast

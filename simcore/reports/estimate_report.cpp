@@ -1,0 +1,95 @@
+#include "simcore/reports/estimate_report.hpp"
+
+#include <fmt/core.h>
+
+#include "hardware_db/support/text.hpp"
+
+namespace rackcast {
+namespace {
+
+std::string label_of(std::string part) {
+  if (part == "nvlink") return "NVLink";
+  if (part == "pcie") return "PCIe";
+  if (part.front() >= 'a') part.front() = static_cast<char>(part.front() - 'a' + 'A');
+  return part;
+}
+
+TextTable parts_table(const std::string& title, const char* unit, const std::vector<Part>& parts) {
+  double total = 0;
+  for (const Part& part : parts) total += part.amount;
+  TextTable table{title, {"", unit, "Share"}, "lr"};
+  for (const Part& part : parts)
+    table.rows.push_back({label_of(part.name), grouped(part.amount, 1), percent(part.amount / total)});
+  table.rows.push_back({"Total", grouped(total, 1), ""});
+  return table;
+}
+
+std::string error_cell(const std::optional<Errors>& errors) {
+  return errors ? fmt::format("{:.1f}% / {:.1f}%", 100 * errors->median, 100 * errors->p90) : "-";
+}
+
+std::vector<std::string> accuracy_row(const Accuracy& accuracy, const std::string& indent) {
+  return {indent + accuracy.name, std::to_string(accuracy.cases), error_cell(accuracy.fitted),
+          error_cell(accuracy.held_out)};
+}
+
+}  // namespace
+
+std::vector<TextTable> estimate_tables(const TrainingEstimate& estimate) {
+  TextTable layouts{estimate.layouts.size() > 1 ? "Layouts, the fastest first" : "Layout",
+                    {"Data", "Tensor", "Pipeline", "Context", "Sharding", "Recompute", "Batch", "Tokens/s", "GiB"},
+                    "r"};
+  for (const LayoutFigures& l : estimate.layouts) {
+    layouts.rows.push_back({std::to_string(l.dp), std::to_string(l.tp),
+                            l.vp > 1 ? fmt::format("{} x {}", l.pp, l.vp) : std::to_string(l.pp), std::to_string(l.cp),
+                            l.sharding, l.checkpointing, std::to_string(l.micro_batch), grouped(l.tokens_per_s),
+                            grouped(l.peak_gib, 1)});
+  }
+  return {layouts,
+          parts_table(fmt::format("A step, at {} of the GPUs' peak", percent(estimate.mfu)), "ms", estimate.time_ms),
+          parts_table("Memory of one GPU", "GiB", estimate.memory_gib)};
+}
+
+std::vector<TextTable> estimate_tables(const InferenceEstimate& estimate) {
+  const TextTable layout{"Layout",
+                         {"Replicas", "Tensor", "Pipeline", "Requests at once in each"},
+                         "r",
+                         {{std::to_string(estimate.replicas), std::to_string(estimate.tp), std::to_string(estimate.pp),
+                           grouped(estimate.batch)}}};
+  return {layout, parts_table("An output token at that batch", "ms", estimate.time_ms),
+          parts_table("Memory of one GPU", "GiB", estimate.memory_gib)};
+}
+
+std::vector<TextTable> refit_tables(const Refit& fit) {
+  TextTable errors{"Error, median / 90th percentile", {"Measurements", "Cases", "Fitted", "Source left out"}, "lr"};
+  for (const SeriesFit& series : fit.series) {
+    errors.rows.push_back(accuracy_row(series.overall, ""));
+    errors.rows.back().front() = label_of(series.overall.name);
+    for (const Accuracy& source : series.by_source) errors.rows.push_back(accuracy_row(source, "    "));
+  }
+  TextTable classes{"Job classes", {"Class", "Cases", "Fitted", "GPU left out", "Tensor", "FP32", "Memory"}, "lr"};
+  for (const ClassFit& c : fit.classes) {
+    auto& row = classes.rows.emplace_back(accuracy_row(c.accuracy, ""));
+    row.insert(row.end(), {percent(c.tensor_share), percent(c.fp32_share), percent(c.memory_share)});
+  }
+  TextTable constants{"Constants", {"Name", "Value", "Meaning"}, "lrl"};
+  for (const ConstantTerm& term : constant_terms())
+    constants.rows.push_back({term.key, fmt::format("{}", fit.constants.at(term.key)), term.meaning});
+  return {errors, classes, constants};
+}
+
+std::vector<std::string> refit_notes(const Refit& fit) {
+  std::vector<std::string> notes;
+  for (const SeriesFit& series : fit.series) {
+    for (const auto& [reason, rows] : series.left_out)
+      notes.push_back(
+          fmt::format("{}: {} left out ({}).", label_of(series.overall.name), counted(rows, "row"), reason));
+  }
+  for (const ClassFit& c : fit.classes)
+    notes.push_back(fmt::format("{} is fitted to {}.", c.accuracy.name, c.evidence));
+  notes.emplace_back(
+      "Of applications.csv only single GPUs of the catalogue are used, in mixed precision where there is a choice.");
+  return notes;
+}
+
+}  // namespace rackcast

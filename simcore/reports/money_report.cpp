@@ -1,0 +1,117 @@
+#include "simcore/reports/money_report.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "hardware_db/support/text.hpp"
+
+namespace rackcast {
+namespace {
+
+std::string shown(const CatalogEntry& entry) {
+  const std::size_t dots = entry.value.find("..");
+  const auto figure = [](const std::string& text) {
+    const auto number = to_number(text);
+    return number && *number >= 1000 ? grouped(*number) : text;
+  };
+  const std::string value = dots == std::string::npos
+                                ? figure(entry.value)
+                                : figure(entry.value.substr(0, dots)) + " to " + figure(entry.value.substr(dots + 2));
+  return entry.currency.empty() ? value : entry.currency + ' ' + value;
+}
+
+}  // namespace
+
+TextTable cash_flow_table(const CandidateResult& candidate, const std::string& currency) {
+  TextTable table{fmt::format("Cash flow in {}: {}", currency, candidate.name), {"", "Start"}, "lr"};
+  for (const YearResult& year : candidate.by_year) table.header.push_back(fmt::format("Year {}", year.year));
+  table.header.emplace_back("All");
+  const auto add = [&](const std::string& name, std::vector<Money> amounts, Money all) {
+    amounts.resize(candidate.by_year.size() + 1);
+    amounts.push_back(all);
+    auto& row = table.rows.emplace_back(1, name);
+    for (const Money amount : amounts) row.push_back(amount == Money{} ? "-" : grouped(amount.amount(), 2));
+  };
+  for (const CostItem& item : candidate.cost_items) add(item.name, item.by_year, item.amount);
+  add("Total of owning", yearly_totals(candidate.cost_items), candidate.tco);
+  table.figures.resize(table.rows.size(), "owning");
+  for (const CostItem& item : candidate.cloud_items) add("Renting: " + item.name, item.by_year, item.amount);
+  add("Total of renting", yearly_totals(candidate.cloud_items), candidate.cloud_cost);
+  table.figures.resize(table.rows.size(), "renting");
+  return table;
+}
+
+TextTable growth_table(const CandidateResult& candidate) {
+  TextTable table{"Year by year: " + candidate.name,
+                  {"Year", "Demand", "GPUs", "Load", "Mean wait", "95% start within", "Energy (MWh)"},
+                  "lr"};
+  for (const YearResult& year : candidate.by_year) {
+    const auto wait = [&](double WaitSummary::* figure) {
+      return year.overloaded ? "unbounded" : in_words(Seconds(year.wait_s.value_or(WaitSummary{}).*figure));
+    };
+    table.rows.push_back({std::to_string(year.year), fmt::format("{:.2f} x", year.demand_factor),
+                          std::to_string(year.gpus), percent(year.offered_load), wait(&WaitSummary::mean),
+                          wait(&WaitSummary::p95), grouped(year.energy_kwh / 1000, 1)});
+    table.figures.emplace_back("waits");
+  }
+  return table;
+}
+
+TextTable rack_table(const CandidateResult& candidate) {
+  TextTable table{"Racks: " + candidate.name, {"Racks", "Units", "kW", "kg", "Each holds"}, "rrrrl"};
+  for (const Rack& rack : candidate.rack_layout) {
+    std::string contents;
+    for (const auto& [name, count] : rack.contents)
+      contents += fmt::format("{}{} ({})", contents.empty() ? "" : ", ", name, count);
+    table.rows.push_back(
+        {std::to_string(rack.count), grouped(rack.units), grouped(rack.kw, 1), grouped(rack.kg), contents});
+    table.figures.emplace_back("power");
+  }
+  return table;
+}
+
+TextTable hybrid_table(const HybridCurve& curve) {
+  TextTable table{
+      fmt::format("Nodes of {}; jobs go to the cloud after {}", curve.node, in_words(curve.after_wait_hours * kHour)),
+      {"Nodes", "GPUs", "Total (" + curve.currency + ")", "Of that, cloud", "Jobs in the cloud", "95% start within",
+       ""},
+      "rrrrrrl"};
+  for (const HybridPoint& point : curve.points) {
+    const bool cheapest = &point == &curve.points[curve.cheapest] && point.obstacle.empty();
+    table.rows.push_back({std::to_string(point.nodes), std::to_string(point.gpus), grouped(point.tco.amount()),
+                          grouped(point.burst_cost.amount()), percent(point.burst_share),
+                          in_words(Seconds(point.wait_p95_s)), cheapest ? "the cheapest" : point.obstacle});
+  }
+  return table;
+}
+
+TextTable records_table(const std::vector<CatalogEntry>& values, const std::string& kind) {
+  static const std::map<std::string, std::string> headline{
+      {"tier", "price_per_tb"},      {"offer", "usd_per_hour"}, {"country", "electricity_per_kwh"},
+      {"currency", "per_eur"},       {"cooling", "pue"},        {"fabric", "payload_gbs"},
+      {"provider", "egress_per_tb"}, {"region", "country"},     {"rule", "value"}};
+  const std::string field = headline.contains(kind) ? headline.at(kind) : "price";
+  TextTable table{"Catalogue: " + kind, {"Id", field, "Kind", "As of"}, "lrl"};
+  for (const CatalogEntry& value : values) {
+    if (value.kind == kind && value.field == field)
+      table.rows.push_back({value.id, shown(value), kind_of(value.provenance), value.provenance.as_of});
+  }
+  return table;
+}
+
+TextTable entries_table(const std::string& title, const std::vector<CatalogEntry>& entries) {
+  TextTable table{title, {"Id", "Field", "Value", "Kind", "As of", "Source"}, "llrl"};
+  for (const CatalogEntry& e : entries)
+    table.rows.push_back({e.id, e.field, shown(e), kind_of(e.provenance), e.provenance.as_of, e.provenance.source});
+  return table;
+}
+
+TextTable changes_table(const std::vector<PriceChange>& changes) {
+  TextTable table{"Kept prices that differ from the catalogue's", {"Id", "Field", "Kept", "Now", "As of"}, "llrrl"};
+  for (const auto& [kept, current] : changes)
+    table.rows.push_back({kept.id, kept.field, shown(kept), shown(current), current.provenance.as_of});
+  return table;
+}
+
+}  // namespace rackcast

@@ -1,0 +1,96 @@
+#include <QCategoryAxis>
+#include <QLegendMarker>
+
+#include "ui/charts/chart_parts.hpp"
+#include "ui/charts/charts.hpp"
+#include "ui/widgets/chart_view.hpp"
+#include "ui/widgets/theme.hpp"
+
+namespace rackcast::ui {
+
+QChart* front_chart(const Comparison& front, bool of_waits) {
+  const auto figure = [of_waits](const CandidateResult& c) {
+    return of_waits ? c.wait_s.value_or(WaitSummary{}).p95 : c.capacity_reference_gpu_hours;
+  };
+  const double highest = figure(*std::ranges::max_element(front.candidates, {}, figure));
+  const Scale up = of_waits ? time_scale(highest) : Scale{1000, QObject::tr("thousand GPU-hours a year")};
+  const Scale money = money_scale(front.candidates.back().tco.amount(), front.currency);
+  QChart* chart = new_chart(of_waits ? QObject::tr("95% of jobs start within")
+                                     : QObject::tr("Throughput, as %1").arg(escaped(front.reference_gpu)));
+  QValueAxis* across = add_value_axis(chart, Qt::AlignBottom, QObject::tr("Total cost (%1)").arg(money.name), 1);
+  across->setRange(0.98 * front.candidates.front().tco.amount() / money.size,
+                   1.02 * front.candidates.back().tco.amount() / money.size);
+  across->setTickCount(4);
+  across->applyNiceNumbers();
+  QValueAxis* values = add_value_axis(chart, Qt::AlignLeft, up.name, 1.05 * highest / up.size);
+  // Room below zero, so that a design with no wait shows whole.
+  values->setTickType(QValueAxis::TicksDynamic);
+  values->setTickInterval(values->max() / (values->tickCount() - 1));
+  values->setMin(-0.04 * values->max());
+
+  const SearchReport search = front.search.value_or(SearchReport{});
+  const QStringList kinds{QObject::tr("Others"), QObject::tr("Most throughput"), QObject::tr("Cheapest")};
+  for (int kind = 0; kind < kinds.size(); ++kind) {
+    QList<QPointF> points;
+    QStringList names;
+    QVariantList indices;
+    for (std::size_t index = 0; index < front.candidates.size(); ++index) {
+      const CandidateResult& c = front.candidates[index];
+      if (kind != (index == search.cheapest ? 2 : static_cast<int>(index == search.best))) continue;
+      points.append({c.tco.amount() / money.size, figure(c) / up.size});
+      names << qt(c.name);
+      indices << static_cast<uint>(index);
+    }
+    if (points.empty()) continue;
+    QScatterSeries* marks =
+        add_marks(chart, kinds[kind], points, kind == 0 ? QColor("#7d8590") : series_colour(kind == 1 ? 5 : 0));
+    marks->setMarkerShape(std::array{QScatterSeries::MarkerShapeCircle, QScatterSeries::MarkerShapeTriangle,
+                                     QScatterSeries::MarkerShapeRectangle}
+                              .at(static_cast<std::size_t>(kind)));
+    marks->setPen(Qt::NoPen);
+    marks->setProperty(kPointNames, names);
+    marks->setProperty(kPointIndices, indices);
+  }
+  chart->legend()->setAlignment(Qt::AlignBottom);
+  return chart;
+}
+
+QChart* tornado_chart(const Uncertainty& uncertainty, const std::string& currency) {
+  QChart* chart =
+      new_chart(QObject::tr("Lead of %1 over %2").arg(escaped(uncertainty.choice), escaped(uncertainty.runner_up)));
+  double least = std::min(0.0, uncertainty.lead);
+  double most = std::max(1.0, uncertainty.lead);
+  for (const Swing& swing : uncertainty.tornado) {
+    least = std::min({least, swing.lead_low, swing.lead_high});
+    most = std::max({most, swing.lead_low, swing.lead_high});
+  }
+  const Scale money = money_scale(std::max(most, -least), currency);
+  QValueAxis* across = add_value_axis(
+      chart, Qt::AlignBottom, QObject::tr("Lead (%1); below 0 the decision flips").arg(money.name), most / money.size);
+  if (least < 0) {
+    across->setMin(least / money.size);
+    across->applyNiceNumbers();
+  }
+  auto* inputs = add_axis<QCategoryAxis>(chart, Qt::AlignLeft, {});
+  const auto count = static_cast<double>(uncertainty.tornado.size());
+  inputs->setRange(0, count);
+  inputs->setGridLineVisible(false);
+  double row = 0.5;
+  for (auto swing = uncertainty.tornado.rbegin(); swing != uncertainty.tornado.rend(); ++swing, ++row) {
+    inputs->append(escaped(swing->input), row + 0.5);
+    for (const auto& [side, lead, value, colour] :
+         {std::tuple{QObject::tr("At its P10"), swing->lead_low, swing->low, series_colour(4)},
+          {QObject::tr("At its P90"), swing->lead_high, swing->high, series_colour(5)}}) {
+      add_line(chart, side, {{uncertainty.lead / money.size, row}, {lead / money.size, row}},
+               QPen(colour, 18, Qt::SolidLine, Qt::FlatCap));
+      QAbstractSeries* bar = chart->series().back();
+      bar->setProperty(kPointNames, QStringList{QObject::tr("As planned"), qt(swing->input + ": " + value)});
+      chart->legend()->markers(bar).front()->setVisible(swing == uncertainty.tornado.rbegin());
+    }
+  }
+  add_line(chart, QObject::tr("As planned"),
+           {{uncertainty.lead / money.size, 0}, {uncertainty.lead / money.size, count}}, QPen(Qt::black, 1));
+  return chart;
+}
+
+}  // namespace rackcast::ui

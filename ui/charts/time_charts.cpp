@@ -1,0 +1,108 @@
+#include <QLineSeries>
+#include <cmath>
+#include <numeric>
+
+#include "simcore/reports/report.hpp"
+#include "ui/charts/chart_parts.hpp"
+#include "ui/charts/charts.hpp"
+#include "ui/widgets/chart_view.hpp"
+#include "ui/widgets/theme.hpp"
+
+namespace rackcast::ui {
+namespace {
+
+struct Line {
+  QString name;
+  QColor colour;
+  std::vector<double> values;
+  double step_s = 0;
+};
+
+/// Means of as many steps as leave about 52 points in view: the weeks of a year, so that weekends do not beat against
+/// them.
+QList<QPointF> means_of(const Line& line, double step, double width_in_view) {
+  const auto merged = std::max<std::ptrdiff_t>(
+      1, std::lround(std::min(width_in_view / step, static_cast<double>(line.values.size())) / 52));
+  QList<QPointF> points;
+  for (std::ptrdiff_t first = 0; first < std::ssize(line.values); first += merged) {
+    const std::ptrdiff_t count = std::min(merged, std::ssize(line.values) - first);
+    const double sum = std::accumulate(line.values.begin() + first, line.values.begin() + first + count, 0.0);
+    points.append(
+        {(static_cast<double>(first) + static_cast<double>(count) / 2) * step, sum / static_cast<double>(count)});
+  }
+  return points;
+}
+
+/// Zooming in shows finer steps. Without a `top`, the vertical axis follows what is in view.
+QChart* timeline_chart(const QString& title, const QString& unit, const std::vector<Line>& lines,
+                       std::optional<double> top = {}) {
+  QChart* chart = new_chart(title);
+  chart->setProperty(kZoomable, true);
+  double longest = 0;
+  for (const Line& line : lines) longest = std::max(longest, line.step_s * static_cast<double>(line.values.size()));
+  const Scale time = time_scale(longest);
+  QValueAxis* across =
+      add_value_axis(chart, Qt::AlignBottom, QObject::tr("Time (%1)").arg(time.name), longest / time.size);
+  across->setLabelFormat("%.4g");
+  QValueAxis* up = add_value_axis(chart, Qt::AlignLeft, unit, 1);
+  for (const Line& line : lines) add_line(chart, line.name, {}, QPen(line.colour, 1.8));
+  const auto redraw = [chart, up, lines, top, size = time.size](double from, double to) {
+    double highest = 0;
+    for (std::size_t index = 0; index < lines.size(); ++index) {
+      const QList<QPointF> points = means_of(lines[index], std::max(1e-12, lines[index].step_s / size), to - from);
+      for (const QPointF& point : points)
+        highest = std::max(highest, point.x() >= from && point.x() <= to ? point.y() : 0);
+      qobject_cast<QLineSeries*>(chart->series().at(static_cast<qsizetype>(index)))->replace(points);
+    }
+    set_round_range(up, top.value_or(highest));
+  };
+  redraw(across->min(), across->max());
+  // Not while the chart is still applying the new range, or it would put the old vertical one back.
+  QObject::connect(across, &QValueAxis::rangeChanged, chart, redraw, Qt::QueuedConnection);
+  return chart;
+}
+
+/// `value` is of a candidate and one of its steps.
+template <typename Value>
+std::vector<Line> lines_of(const Comparison& comparison, std::vector<double> Simulated::* timeline, Value value) {
+  std::vector<Line> lines;
+  for (std::size_t index = 0; index < comparison.candidates.size(); ++index) {
+    const CandidateResult& candidate = comparison.candidates[index];
+    if (candidate.error) continue;
+    Line& line = lines.emplace_back(
+        Line{escaped(candidate.name), series_colour(index), candidate.*timeline, candidate.timeline_step_s});
+    for (double& step : line.values) step = value(candidate, step);
+  }
+  return lines;
+}
+
+}  // namespace
+
+QChart* utilization_chart(const Comparison& comparison) {
+  return timeline_chart(
+      QObject::tr("Utilisation over time"), QObject::tr("Busy GPUs (%)"),
+      lines_of(comparison, &Simulated::utilization_timeline, [](const auto&, double share) { return 100 * share; }),
+      100);
+}
+
+QChart* queue_chart(const Comparison& comparison) {
+  return timeline_chart(
+      QObject::tr("Queue over time"), QObject::tr("Jobs waiting"),
+      lines_of(comparison, &Simulated::queue_timeline, [](const auto&, double jobs) { return jobs; }));
+}
+
+QChart* power_chart(const Comparison& comparison) {
+  return timeline_chart(QObject::tr("Power over time, in year 1"), QObject::tr("At the equipment (kW)"),
+                        lines_of(comparison, &Simulated::busy_it_kw_timeline,
+                                 [](const auto& c, double kw) { return c.standing_it_kw + kw; }));
+}
+
+QChart* offered_load_chart(const Audit& audit) {
+  QChart* chart = timeline_chart(QObject::tr("Demand over time, had no job waited"),
+                                 QObject::tr("%1 in use").arg(qt(unit_name(audit.unit))),
+                                 {{QObject::tr("Demand"), series_colour(0), audit.offered_load, audit.load_step_s}});
+  chart->legend()->hide();
+  return chart;
+}
+
+}  // namespace rackcast::ui

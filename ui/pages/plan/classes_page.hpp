@@ -1,0 +1,29 @@
+#pragma once
+
+#include <QWidget>
+
+#include "ui/shell/plan_document.hpp"
+
+class QScrollArea;
+
+namespace rackcast::ui {
+
+/// What is assumed of each kind of job, and the rules that say which jobs are of which kind.
+class ClassesPage : public QWidget {
+  Q_OBJECT
+
+ public:
+  explicit ClassesPage(PlanDocument& document);
+
+ private:
+  void build_class();
+  void build_rules();
+  void derive_class();
+
+  PlanDocument& document_;
+  QScrollArea* class_;
+  QScrollArea* rules_;
+  std::string chosen_ = kDefaultClass;
+};
+
+}  // namespace rackcast::ui

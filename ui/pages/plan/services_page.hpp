@@ -1,0 +1,29 @@
+#pragma once
+
+#include <QWidget>
+
+#include "ui/shell/plan_document.hpp"
+
+class QScrollArea;
+
+namespace rackcast::ui {
+
+class PlanForm;
+
+/// The language models that every candidate must serve beside its jobs.
+class ServicesPage : public QWidget {
+  Q_OBJECT
+
+ public:
+  explicit ServicesPage(PlanDocument& document);
+
+ private:
+  void build_form();
+  void add_service(PlanForm& form, std::size_t index);
+
+  PlanDocument& document_;
+  QScrollArea* left_;
+  QScrollArea* right_;
+};
+
+}  // namespace rackcast::ui

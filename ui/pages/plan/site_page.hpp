@@ -1,0 +1,27 @@
+#pragma once
+
+#include <QWidget>
+
+#include "ui/shell/plan_document.hpp"
+
+class QScrollArea;
+
+namespace rackcast::ui {
+
+/// All that the candidates share: the room, the scheduler and failures.
+class SitePage : public QWidget {
+  Q_OBJECT
+
+ public:
+  explicit SitePage(PlanDocument& document);
+
+ private:
+  void build_site();
+  void build_scheduler();
+
+  PlanDocument& document_;
+  QScrollArea* left_;
+  QScrollArea* right_;
+};
+
+}  // namespace rackcast::ui

@@ -1,0 +1,94 @@
+#include "ui/pages/plan/workload_page.hpp"
+
+#include <QFileDialog>
+#include <QLabel>
+#include <QScrollArea>
+#include <QVBoxLayout>
+
+#include "ui/charts/charts.hpp"
+#include "ui/pages/plan/workload_form.hpp"
+#include "ui/widgets/chart_view.hpp"
+#include "ui/widgets/text_table_view.hpp"
+#include "ui/widgets/theme.hpp"
+
+namespace rackcast::ui {
+
+WorkloadPage::WorkloadPage(PlanDocument& document)
+    : document_(document), update_findings_(when_shown(this, [this] { own_turn_.start(); })) {
+  own_turn_.setSingleShot(true);
+  own_turn_.setInterval(80);  // after the form has been built and drawn
+  connect(&own_turn_, &QTimer::timeout, this, &WorkloadPage::show_findings);
+  std::tie(form_, findings_) = make_columns(this);
+  pause_.setSingleShot(true);
+  pause_.setInterval(400);  // long enough to finish typing a number
+  connect(&pause_, &QTimer::timeout, this, [this] { inspect({}); });
+  connect(&document, &PlanDocument::changed, this, [this] {
+    if (document_.plan().workload != inspected_) pause_.start();
+  });
+  connect(&document, &PlanDocument::opened, this, [this] { inspect({}); });
+  connect(&document, &PlanDocument::restructured, this, when_shown(this, [this] {
+    QVBoxLayout* column = refill(form_);
+    PlanForm form(document_, column);
+    build_workload_form(form, document_);
+    column->addStretch();
+  }));
+  connect(&runner_, &CommandRunner::answered, this, [this](const std::string& json) {
+    audit_ = from_json_text<Audit>(json);
+    update_findings_();
+  });
+  connect(&runner_, &CommandRunner::failed, this, [this](const QString& message) {
+    failure_ = message;
+    update_findings_();
+  });
+}
+
+void WorkloadPage::inspect(const QStringList& more_arguments) {
+  pause_.stop();
+  inspected_ = document_.plan().workload;
+  audit_.reset();
+  failure_.clear();
+  update_findings_();
+  // Only the workload goes along, so that a half-edited candidate does not hold up the audit.
+  const Plan asked{.workload = document_.plan().workload, .catalog = document_.catalog().entries};
+  runner_.start(QStringList{"inspect", "--plan", "-", "--json"} + more_arguments,
+                QByteArray::fromStdString(to_json_text(asked, {})));
+}
+
+void WorkloadPage::show_findings() {
+  QVBoxLayout* column = refill(findings_);
+  if (!failure_.isEmpty()) {
+    QLabel* label = make_label(failure_, Tone::kError);
+    label->setObjectName("workload_error");
+    column->addWidget(label);
+  } else if (!audit_) {
+    column->addWidget(make_label(tr("Reading the jobs…"), Tone::kQuiet));
+  } else if (document_.plan().candidates.empty()) {
+    column->addWidget(make_label(tr("The jobs are read. Check the audit below, and say on the left which GPU they ran "
+                                    "on and what kind of work they are."),
+                                 Tone::kCard));
+    column->addWidget(primary_button(tr("Suggest clusters and compare"), [this] { Q_EMIT comparison_wanted(); }));
+  }
+  if (audit_) column->addWidget(make_label(as_lines(audit_->warnings, "•  "), Tone::kWarning));
+  if (const auto preview = preview_of(document_.plan().workload)) add_table(column, preview_table(*preview));
+  if (audit_) add_audit(column, *audit_);
+  column->addStretch();
+}
+
+void WorkloadPage::add_audit(QVBoxLayout* column, const Audit& audit) {
+  constexpr std::size_t kAccountsShown = 50;
+  add_table(column, audit_table(audit));
+  auto* charts = new QGridLayout;
+  column->addLayout(charts);
+  add_chart_soon(charts, [audit] { return offered_load_chart(audit); }, 270, 1);
+  add_chart_soon(charts, [audit] { return usage_chart(tr("By job size"), audit.by_size, audit.unit); }, 270, 1);
+  if (audit.by_account.size() > 1)
+    add_chart_soon(charts, [audit] { return usage_chart(tr("By group"), audit.by_account, audit.unit); }, 300, 1);
+  for (const TextTable& table : usage_tables(audit, kAccountsShown)) add_table(column, table);
+  column->addWidget(button_row({{tr("Export the jobs as CSV…"), [this] {
+                                   const QString path = QFileDialog::getSaveFileName(
+                                       this, tr("Export the jobs"), "jobs.csv", tr("CSV files (*.csv)"));
+                                   if (!path.isEmpty()) inspect({"--out", path});
+                                 }}}));
+}
+
+}  // namespace rackcast::ui

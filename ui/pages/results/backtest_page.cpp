@@ -1,0 +1,121 @@
+#include "ui/pages/results/backtest_page.hpp"
+
+#include <QFileDialog>
+#include <QHBoxLayout>
+#include <QLabel>
+#include <QScrollArea>
+
+#include "hardware_db/support/text.hpp"
+#include "ui/charts/charts.hpp"
+#include "ui/widgets/chart_view.hpp"
+#include "ui/widgets/form_and_answer.hpp"
+#include "ui/widgets/plan_form.hpp"
+#include "ui/widgets/text_table_view.hpp"
+#include "ui/widgets/theme.hpp"
+
+namespace rackcast::ui {
+
+BacktestPage::BacktestPage(PlanDocument& document)
+    : document_(document),
+      form_(make_scroll_area()),
+      result_(make_scroll_area()),
+      stale_(make_label({}, Tone::kWarning)) {
+  lay_out_form_and_answer(this, form_, 420, stale_, result_);
+
+  connect(&document, &PlanDocument::restructured, this, when_shown(this, [this] { build_form(); }));
+  connect(&document, &PlanDocument::opened, this, &BacktestPage::show_nothing);
+  connect(&document, &PlanDocument::changed, this, [this] {
+    show_text(stale_, asked_ && asked_ != as_recorded(document_.plan()) ? tr("The plan has changed since this replay.")
+                                                                        : QString());
+  });
+  connect(&runner_, &CommandRunner::answered, this, &BacktestPage::show_result);
+  show_failures(runner_, result_);
+}
+
+void BacktestPage::show_nothing() {
+  runner_.cancel();
+  asked_.reset();
+  show_text(stale_, {});
+  refill(result_)->addWidget(
+      make_label(tr("Before you trust a forecast, see whether Rackcast reproduces the waits that your log "
+                    "recorded. Describe today's machine, and choose Backtest."),
+                 Tone::kCard),
+      0, Qt::AlignTop);
+}
+
+void BacktestPage::build_form() {
+  const Plan& plan = document_.plan();
+  QVBoxLayout* column = refill(form_);
+  PlanForm form(document_, column);
+  form.section(tr("Today's machine"),
+               tr("Give a folder with slurm.conf, or describe equal nodes. A resource left empty is no constraint."));
+  form.row(tr("Slurm folder"), form.slurm_folder());
+  const auto set_kind = [](Plan& p, const std::string& kind) {
+    p.today = kind.empty() ? std::nullopt : std::optional(UniformMachine{4, {}, 8});
+  };
+  form.row(tr("Nodes"), form.choice_box(plan.today ? "equal" : "", {{"equal", tr("Equal nodes, as below")}},
+                                        tr("As in slurm.conf"), set_kind, true));
+  if (plan.today) {
+    const auto today = [](Plan& p) -> UniformMachine& { return p.today ? *p.today : p.today.emplace(); };
+    const QString free = tr("no constraint");
+    form.row(tr("Number of nodes"), form.number(at(today, &UniformMachine::nodes), {1, 1e6}));
+    form.row(tr("GPUs in each"), form.number(at(today, &UniformMachine::gpus_per_node), {1, 1e6}, free));
+    form.row(tr("Cores in each"), form.number(at(today, &UniformMachine::cpus_per_node), {1, 1e7}, free));
+    form.row(tr("Memory in each (GB)"),
+             form.number(at(today, &UniformMachine::memory_gb_per_node), {0.001, 1e9}, free));
+  }
+  form.row(tr("Replays to average"),
+           form.number_box(repeats_, {1, 1000}, true, {}, [this](Plan&, std::optional<double> count) {
+             repeats_ = static_cast<int>(count.value_or(1));
+           }));
+  const auto export_jobs = [this] {
+    const QString path = QFileDialog::getSaveFileName(this, tr("Export each job's start and end"), "schedule.csv",
+                                                      tr("CSV files (*.csv)"));
+    if (!path.isEmpty()) run(false, {"--jobs-out", path});
+  };
+  form.add(button_row({{tr("Backtest"), [this] { run(true); }},
+                       {tr("Replay only"), [this] { run(false); }},
+                       {tr("Export schedule…"), export_jobs}}));
+  column->addStretch();
+}
+
+void BacktestPage::run(bool backtest, const QStringList& more_arguments) {
+  QStringList arguments{"replay", "--plan", "-", "--json", "--progress", "--repeats", QString::number(repeats_)};
+  if (backtest) arguments << "--backtest";
+  show_nothing();
+  runner_.start(arguments + more_arguments,
+                QByteArray::fromStdString(to_json_text(asked_.emplace(as_recorded(document_.plan())), {})));
+}
+
+void BacktestPage::show_result(const std::string& json) {
+  const auto result = from_json_text<ReplayResult>(json);
+  QVBoxLayout* column = refill(result_);
+  if (const auto& backtest = result.backtest) {
+    QLabel* verdict =
+        make_label(as_lines(backtest->verdict), backtest->grade == "close" ? Tone::kCard : Tone::kWarning);
+    verdict->setObjectName("verdict");
+    column->addWidget(verdict);
+    if (const auto& fit = backtest->fit) {
+      column->addWidget(button_row(
+          {{tr("Forecast with %1 availability").arg(qt(percent(fit->availability))), [this, share = fit->availability] {
+              document_.restructure([&](Plan& plan) { plan.scheduler.config.availability = share; });
+            }}}));
+    }
+  }
+  add_table(column, replay_table(result));
+  column->addWidget(make_label(as_lines(result.warnings, "•  "), Tone::kWarning));
+  if (const auto& backtest = result.backtest) {
+    column->addWidget(new ChartView(backtest_chart(backtest->by_month, "Mean wait by month")));
+    column->addWidget(
+        new ChartView(backtest_chart(backtest->by_size, "Mean wait by job size, in " + unit_name(result.unit))));
+    add_table(column, backtest_table("By month", "Month", backtest->by_month));
+    add_table(column, backtest_table("By job size", unit_name(result.unit), backtest->by_size));
+  }
+  add_list(column, tr("Slurm settings that are not modelled"), result.ignored_settings);
+  if (!result.unrelated_settings.empty()) {
+    add_list(column, tr("Slurm settings that do not bear on a replay"), {listed(result.unrelated_settings, "and")});
+  }
+  column->addStretch();
+}
+
+}  // namespace rackcast::ui

@@ -1,0 +1,204 @@
+#include "ui/pages/results/documents_page.hpp"
+
+#include <QFileDialog>
+#include <QHBoxLayout>
+#include <QLabel>
+#include <QPainter>
+#include <QScrollArea>
+
+#include "hardware_db/support/files.hpp"
+#include "simcore/procurement/funder.hpp"
+#include "ui/widgets/form_and_answer.hpp"
+#include "ui/widgets/plan_form.hpp"
+#include "ui/widgets/theme.hpp"
+
+namespace rackcast::ui {
+namespace {
+
+/// Reads its file only when it comes into view, so that a long document does not hold the window up.
+class PagePicture : public QWidget {
+ public:
+  PagePicture(QString file, int number) : file_(std::move(file)) {
+    setAccessibleName(QObject::tr("Page %1").arg(number));
+    setFixedSize(680, 962);
+  }
+
+ protected:
+  void paintEvent(QPaintEvent* /*event*/) override {
+    if (picture_.isNull()) {
+      picture_ = QImage(file_).scaled(size() * devicePixelRatio(), Qt::KeepAspectRatio, Qt::SmoothTransformation);
+      picture_.setDevicePixelRatio(devicePixelRatio());
+    }
+    QPainter painter(this);
+    painter.drawImage(0, 0, picture_);
+    painter.setPen(colours().line);
+    painter.drawRect(QRectF(QPointF(), picture_.deviceIndependentSize() - QSizeF(1, 1)));
+  }
+
+ private:
+  QString file_;
+  QImage picture_;
+};
+
+}  // namespace
+
+DocumentsPage::DocumentsPage(PlanDocument& document, QString cache)
+    : document_(document),
+      cache_(std::move(cache)),
+      form_(make_scroll_area()),
+      pages_(make_scroll_area()),
+      status_(make_label({}, Tone::kWarning)) {
+  status_->setObjectName("documents_status");
+  if (QLocale().measurementSystem() == QLocale::ImperialUSSystem) paper_ = "letter";
+  lay_out_form_and_answer(this, form_, 440, status_, pages_);
+
+  const auto rebuild = when_shown(this, [this] { build_form(); });
+  connect(&document, &PlanDocument::restructured, this, rebuild);
+  connect(&document, &PlanDocument::changed, this, [this, rebuild] {
+    if (!isVisible()) rebuild();  // a candidate may have a new name
+    show_text(status_,
+              shown_ && shown_ != document_.plan() ? tr("The plan has changed since this preview.") : QString());
+  });
+  connect(&document, &PlanDocument::opened, this, [this] {
+    runner_.cancel();
+    show_introduction();
+  });
+  connect(&runner_, &CommandRunner::running_changed, this, [this](bool running) {
+    if (!running) show_text(status_, {});
+  });
+  connect(&runner_, &CommandRunner::answered, this, &DocumentsPage::show_answer);
+  show_failures(runner_, pages_);
+}
+
+void DocumentsPage::show_introduction() {
+  shown_.reset();
+  show_text(status_, {});
+  refill(pages_)->addWidget(
+      make_label(tr("Choose a document, and preview it or save it as PDF, DOCX, XLSX or HTML."), Tone::kCard), 0,
+      Qt::AlignTop);
+}
+
+void DocumentsPage::build_form() {
+  QVBoxLayout* column = refill(form_);
+  PlanForm form(document_, column);
+  std::vector<std::string> names(document_.plan().candidates.size());
+  std::ranges::transform(document_.plan().candidates, names.begin(), &Candidate::name);
+  if (candidate_ && std::ranges::count(names, *candidate_) == 0) candidate_.reset();
+  const Choices kinds{{"comparison", tr("Comparison")},           {"budget", tr("Budget justification")},
+                      {"spec", tr("Specification, neutral")},     {"named-spec", tr("Specification, with products")},
+                      {"response", tr("Bidder's response form")}, {"quotes", tr("Evaluation of quotes")}};
+  form.section(tr("Document"));
+  form.row(tr("Kind"),
+           form.choice_box(kind_, kinds, {}, [this](Plan&, const std::string& kind) { kind_ = kind; }, true));
+  form.row(tr("About"), form.choice(outside(candidate_), plain_choices(names), tr("The first in rank")));
+  form.row(tr("Paper"), form.choice(outside(paper_), {{"a4", "A4"}, {"letter", "Letter"}}));
+  if (kind_ == "comparison" || kind_ == "budget")
+    form.row(tr("Draws for ranges"), form.number(outside(draws_), {5, 10'000}, tr("no ranges")));
+  const auto preview = [this] {
+    runner_.cancel();
+    show_introduction();
+    preview_ = std::make_unique<QTemporaryDir>();
+    run(preview_->path() + '/');
+  };
+  QWidget* buttons = button_row({{tr("Preview"), preview}, {tr("Save as…"), [this] { save(); }}});
+  buttons->findChild<QWidget*>()->setObjectName("primary");
+  form.add(buttons);
+  if (kind_ == "budget") add_grant(form);
+  if (kind_.ends_with("spec") || kind_ == "quotes") add_tender(form);
+  column->addStretch();
+}
+
+void DocumentsPage::add_grant(PlanForm& form) {
+  const auto grant = at(&Plan::grant);
+  const std::string funder = document_.plan().grant.funder;
+  Choices funders;
+  for (const std::string& id : funder_ids()) funders.emplace_back(id, qt(load_funder(id, document_.catalog()).name));
+  if (funder.ends_with(".json")) funders.emplace_back(funder, QFileInfo(qt(funder)).fileName());
+  const auto own_rules = [this] {
+    const QString path =
+        QFileDialog::getSaveFileName(this, tr("A file of rules to use, or a new one to start from these"),
+                                     "funder.json", "*.json", nullptr, QFileDialog::DontConfirmOverwrite);
+    if (!path.endsWith(".json")) return;
+    try {
+      const std::string& now = document_.plan().grant.funder;
+      if (!QFileInfo::exists(path))
+        write_file(path.toStdString(), now.ends_with(".json") ? read_file(now) : funder_text(now));
+      document_.restructure([&](Plan& plan) { plan.grant.funder = path.toStdString(); });
+    } catch (const InputError& error) {
+      show_text(status_, error.what());
+    }
+  };
+  form.section(tr("Grant"));
+  form.row(tr("Funder"), form.choice(at(grant, &GrantSpec::funder), funders));
+  form.add(button_row({{tr("Use rules of your own…"), own_rules}}));
+  form.row(tr("Years of the grant"), form.number(at(grant, &GrantSpec::years), {0.1, 30}));
+  form.row(tr("Book life (years)"), form.number(at(grant, &GrantSpec::book_years), {0.1, 30}, tr("the service life")));
+  form.row(tr("Funder's share (0 to 1)"), form.number(at(grant, &GrantSpec::share), {0, 1}, tr("by its rules")));
+  form.row(tr("Project's share of use"), form.number(at(grant, &GrantSpec::use_share), {0, 1}));
+  form.section(tr("Projects"));
+  form.list(at(grant, &GrantSpec::projects), {tr("Project"), tr("Accounts")}, tr("Add a project"),
+            GrantProject{"A project"}, 0, [&](auto project) {
+              return std::vector{form.text(at(project, &GrantProject::name)),
+                                 form.words(at(project, &GrantProject::accounts), tr("with commas between"))};
+            });
+}
+
+void DocumentsPage::add_tender(PlanForm& form) {
+  const auto tender = at(&Plan::tender);
+  form.section(tr("Weights"));
+  form.row(tr("Total cost"), form.number(at(tender, &TenderSpec::cost), {0, 1000}));
+  form.row(tr("Throughput"), form.number(at(tender, &TenderSpec::throughput), {0, 1000}));
+  form.row(tr("Energy"), form.number(at(tender, &TenderSpec::energy), {0, 1000}));
+  form.row(tr("\"Should\" requirements"), form.number(at(tender, &TenderSpec::should), {0, 1000}));
+  if (kind_ != "quotes") return;
+  QStringList files;
+  for (const auto& file : document_.plan().tender.quotes) files << qt(file.filename().string());
+  form.section(tr("Quotes"),
+               files.empty() ? tr("Add the response forms that bidders have filled in.") : files.join('\n'));
+  const auto add = [this] {
+    const QStringList chosen = QFileDialog::getOpenFileNames(this, tr("Bidders' responses"), {},
+                                                             tr("Responses (*.xlsx *.csv);;All files (*)"));
+    document_.restructure([&](Plan& plan) {
+      for (const QString& file : chosen) plan.tender.quotes.emplace_back(file.toStdString());
+    });
+  };
+  form.add(
+      button_row({{tr("Add quotes…"), add},
+                  {tr("Clear"), [this] { document_.restructure([](Plan& plan) { plan.tender.quotes.clear(); }); }}}));
+}
+
+void DocumentsPage::save() {
+  QFileDialog dialog(this, tr("Save the document"), qt(kind_));
+  dialog.setAcceptMode(QFileDialog::AcceptSave);
+  dialog.setNameFilters({"PDF (*.pdf)", "Word (*.docx)", "Excel (*.xlsx)", "HTML (*.html)"});
+  const auto follow = [&dialog](const QString& filter) { dialog.setDefaultSuffix(filter.section('.', -1).chopped(1)); };
+  connect(&dialog, &QFileDialog::filterSelected, &dialog, follow);
+  dialog.selectNameFilter(dialog.nameFilters().at(kind_ == "response" ? 2 : 0));
+  follow(dialog.selectedNameFilter());
+  if (dialog.exec() == QDialog::Accepted) run(dialog.selectedFiles().front());
+}
+
+void DocumentsPage::run(const QString& out) {
+  QStringList arguments{"export",      "-", "--json", "--progress", "--document=" + qt(kind_), "--paper=" + qt(paper_),
+                        "--out=" + out};
+  if (candidate_) arguments << "--candidate=" + qt(*candidate_);
+  if (draws_ && (kind_ == "comparison" || kind_ == "budget")) arguments << "--draws=" + QString::number(*draws_);
+  if (!cache_.isEmpty()) arguments << "--cache=" + cache_;
+  if (out.endsWith('/')) shown_ = document_.plan();
+  runner_.start(arguments, document_.text());
+  if (runner_.is_running()) show_text(status_, tr("Writing the document…"));
+}
+
+void DocumentsPage::show_answer(const std::string& json) {
+  const auto report = from_json_text<ExportReport>(json);
+  const QString warnings = as_lines(report.warnings, "•  ");
+  if (!report.file.ends_with('/'))
+    return show_text(status_, (tr("Saved as %1.").arg(qt(report.file)) + '\n' + warnings).trimmed());
+  QVBoxLayout* column = refill(pages_);
+  column->addWidget(make_label(warnings, Tone::kWarning));
+  int number = 0;
+  for (const QFileInfo& page : QDir(qt(report.file)).entryInfoList({"*.png"}))
+    column->addWidget(new PagePicture(page.filePath(), ++number), 0, Qt::AlignHCenter);
+}
+
+}  // namespace rackcast::ui

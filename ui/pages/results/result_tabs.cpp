@@ -1,0 +1,125 @@
+#include "ui/pages/results/result_tabs.hpp"
+
+#include <QLabel>
+#include <QVBoxLayout>
+
+#include "simcore/planning/studies/uncertainty.hpp"
+#include "simcore/reports/calibration_report.hpp"
+#include "simcore/reports/money_report.hpp"
+#include "ui/charts/charts.hpp"
+#include "ui/widgets/chart_view.hpp"
+#include "ui/widgets/text_table_view.hpp"
+#include "ui/widgets/theme.hpp"
+
+namespace rackcast::ui {
+
+void ResultView::add(const TextTable& table, bool titled) const {
+  if (titled) column->addWidget(make_label(qt(table.title), Tone::kHeading));
+  auto* widget = new TextTableView(table);
+  column->addWidget(widget);
+  QObject::connect(widget, &TextTableView::cell_chosen, widget,
+                   [table, one = chosen, show = explain](std::size_t row, std::size_t cell) {
+                     if (row >= table.figures.size() || table.figures[row].empty()) return;
+                     const auto candidate = cell >= 1 && cell <= table.candidates ? std::optional(cell - 1) : one;
+                     const bool rows_are_named = table.candidates > 0 || table.header.front().empty();
+                     if (candidate)
+                       show(*candidate, table.figures[row],
+                            qt(rows_are_named ? table.rows[row].front() : table.header[cell]).trimmed());
+                   });
+}
+
+void ResultView::add(const std::vector<QChart*>& charts) const {
+  auto* row = new QHBoxLayout;
+  column->addLayout(row);
+  for (QChart* chart : charts) {
+    auto* widget = new ChartView(chart);
+    widget->setFixedHeight(290);
+    row->addWidget(widget, 1);
+  }
+}
+
+void summary_tab(const ResultView& view) {
+  const Comparison& comparison = view.comparison;
+  std::vector<std::string> reasons = comparison.recommendation;
+  QLabel* headline = make_label(as_lines({reasons.front()}), Tone::kHeading);
+  headline->setObjectName("recommendation");
+  view.column->addWidget(headline);
+  reasons.erase(reasons.begin());
+  // The last sentence says what the answer rests on.
+  const std::vector<std::string> caveat(reasons.end() - (reasons.empty() ? 0 : 1), reasons.end());
+  reasons.resize(reasons.size() - caveat.size());
+  view.column->addWidget(make_label(as_lines(reasons), Tone::kCard));
+  view.column->addWidget(make_label(as_lines(caveat), Tone::kWarning));
+  if (comparison.uncertainty)
+    view.column->addWidget(make_label(as_lines(comparison.uncertainty->summary), Tone::kCard));
+  view.add(comparison_table(comparison), false);
+  view.column->addWidget(make_label(QObject::tr("Click any number to see where it comes from."), Tone::kQuiet));
+  std::vector<std::string> notes = candidate_notes(comparison);
+  notes.insert(notes.end(), comparison.warnings.begin(), comparison.warnings.end());
+  view.column->addWidget(make_label(as_lines(notes, "•  "), Tone::kWarning));
+  for (const TextTable& table : before_and_after_tables(comparison)) view.add(table);
+  for (const TextTable& table : service_tables(comparison)) view.add(table);
+}
+
+void uncertainty_tab(const ResultView& view) {
+  const auto& uncertainty = view.comparison.uncertainty;
+  if (!uncertainty) return;
+  QLabel* summary = make_label(as_lines(uncertainty->summary), Tone::kCard);
+  summary->setObjectName("uncertainty_summary");
+  view.column->addWidget(summary);
+  view.add(range_table(*uncertainty, view.comparison.currency));
+  if (!uncertainty->runner_up.empty() && !uncertainty->tornado.empty())
+    view.add({tornado_chart(*uncertainty, view.comparison.currency)});
+  view.add(tornado_table(*uncertainty, view.comparison.currency));
+}
+
+void waits_tab(const ResultView& view) {
+  const Comparison& comparison = view.comparison;
+  view.add({wait_chart(comparison),
+            wait_bars(comparison, QObject::tr("Mean wait by job size, in GPUs"), &Simulated::wait_by_size)});
+  view.add({wait_bars(comparison, QObject::tr("Mean wait by group"), &Simulated::wait_by_account)});
+  view.add(wait_by_size_table(comparison));
+  view.add(wait_by_account_table(comparison));
+}
+
+void use_tab(const ResultView& view) {
+  view.add({utilization_chart(view.comparison)});
+  view.add({queue_chart(view.comparison)});
+  view.add({gpu_time_chart(view.comparison)});
+  view.add(gpu_time_table(view.comparison));
+}
+
+void costs_tab(const ResultView& view) {
+  view.add({cost_chart(view.comparison)});
+  view.add(cost_table(view.comparison));
+  if (view.chosen) view.add(bill_table(view.comparison.candidates[*view.chosen], view.comparison.currency));
+}
+
+void years_tab(const ResultView& view) {
+  if (!view.chosen) return;
+  view.add({yearly_chart(view.comparison, *view.chosen)});
+  view.add(growth_table(view.comparison.candidates[*view.chosen]));
+  view.add(cash_flow_table(view.comparison.candidates[*view.chosen], view.comparison.currency));
+}
+
+void own_or_rent_tab(const ResultView& view) {
+  if (view.chosen) view.add({own_or_rent_chart(view.comparison, *view.chosen)});
+  view.add(own_or_rent_table(view.comparison));
+  view.add(cloud_table(view.comparison));
+}
+
+void facility_tab(const ResultView& view) {
+  view.add({power_chart(view.comparison)});
+  view.add(facility_table(view.comparison));
+  if (view.chosen) view.add(rack_table(view.comparison.candidates[*view.chosen]));
+}
+
+void assumptions_tab(const ResultView& view) {
+  view.column->addWidget(make_label(
+      QObject::tr("What the plan leaves out comes from the catalogue. Hover over a long entry to read all of it."),
+      Tone::kQuiet));
+  view.add(assumptions_table(view.comparison), false);
+  add_list(view.column, QObject::tr("Slurm settings that are not modelled"), view.comparison.ignored_settings);
+}
+
+}  // namespace rackcast::ui

@@ -1,0 +1,229 @@
+#include "ui/pages/results/results_page.hpp"
+
+#include <QComboBox>
+#include <QLabel>
+#include <QScrollArea>
+#include <QSplitter>
+#include <QTabWidget>
+#include <QVBoxLayout>
+
+#include "simcore/planning/studies/uncertainty.hpp"
+#include "simcore/reports/explain.hpp"
+#include "ui/pages/results/hybrid_tab.hpp"
+#include "ui/widgets/plan_form.hpp"
+#include "ui/widgets/text_table_view.hpp"
+#include "ui/widgets/theme.hpp"
+
+namespace rackcast::ui {
+
+ResultsPage::ResultsPage(PlanDocument& document)
+    : document_(document),
+      draws_(kUsualDraws),
+      status_(make_label({}, Tone::kWarning)),
+      error_(make_label({}, Tone::kError)),
+      tabs_(new QTabWidget),
+      chosen_(new QComboBox),
+      explanation_(make_scroll_area()),
+      hybrid_(new HybridTab(document, cache_.path())) {
+  error_->setObjectName("results_error");
+  status_->setObjectName("results_status");
+  tabs_->setDocumentMode(true);
+  tabs_->setAccessibleName(tr("Results"));
+  add_tab(tr("Summary"), summary_tab);
+  add_draws_tab();
+  add_tab(tr("Waits"), waits_tab);
+  add_tab(tr("Use"), use_tab);
+  add_tab(tr("Costs"), costs_tab);
+  add_tab(tr("Year by year"), years_tab);
+  add_tab(tr("Own or rent"), own_or_rent_tab);
+  tabs_->addTab(hybrid_, tr("Own or burst"));
+  add_tab(tr("Facility"), facility_tab);
+  add_tab(tr("Assumptions"), assumptions_tab);
+  chosen_->setAccessibleName(tr("Candidate to show in detail"));
+  chosen_->setToolTip(chosen_->accessibleName());
+  chosen_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+  chosen_->setMinimumContentsLength(16);
+  tabs_->setCornerWidget(chosen_);
+  explanation_->hide();
+  auto* splitter = new QSplitter(Qt::Vertical);
+  splitter->addWidget(tabs_);
+  splitter->addWidget(explanation_);
+  splitter->setChildrenCollapsible(false);
+  splitter->setSizes({600, 400});
+  auto* layout = new QVBoxLayout(this);
+  layout->setContentsMargins({});
+  layout->setSpacing(0);
+  layout->addWidget(error_);
+  layout->addWidget(status_);
+  layout->addWidget(splitter, 1);
+
+  connect(chosen_, &QComboBox::currentIndexChanged, this,
+          [this] { std::ranges::for_each(update_tabs_, &std::function<void()>::operator()); });
+  connect(&runner_, &CommandRunner::running_changed, this, &ResultsPage::update_status);
+  connect(&runner_, &CommandRunner::failed, this, [this](const QString& message) { show_text(error_, message); });
+  connect(&runner_, &CommandRunner::answered, this, [this](const std::string& json) { take(json, running_plan_); });
+  follow_document();
+}
+
+void ResultsPage::follow_document() {
+  pause_.setSingleShot(true);
+  pause_.setInterval(600);
+  connect(&pause_, &QTimer::timeout, this, [this] {
+    const Plan& plan = document_.plan();
+    if (is_fresh()) runner_.cancel();  // an edit was taken back
+    const bool in_hand = is_fresh() || draws_runner_.is_running() || (runner_.is_running() && running_plan_ == plan);
+    if (!in_hand && document_.problem().isEmpty() && !plan.candidates.empty() && missing_files(plan).empty()) run();
+  });
+  connect(&document_, &PlanDocument::changed, this, [this] {
+    prices_before_ = document_.plan().prices;
+    if (follows_edits_ && was_run_) pause_.start();
+    if (is_fresh()) show_text(error_, {});
+    if (drawn_plan_ != document_.plan()) draws_runner_.cancel();
+    update_status();
+  });
+  // Saving writes the prices into the plan, and those are the ones that the results had.
+  connect(&document_, &PlanDocument::saved, this, [this] {
+    for (Plan* plan : {&shown_plan_, &running_plan_, &drawn_plan_}) {
+      if (plan->prices == prices_before_) plan->prices = document_.plan().prices;
+    }
+    prices_before_ = document_.plan().prices;
+    update_status();
+  });
+  connect(&document_, &PlanDocument::opened, this, [this] {
+    cancel();
+    draws_runner_.cancel();
+    was_run_ = false;
+    comparison_.reset();
+    chosen_->clear();
+    explanation_->hide();
+    tabs_->setCurrentIndex(0);
+    show_text(error_, {});
+    update_status();
+  });
+}
+
+void ResultsPage::add_tab(const QString& title, const ResultTab& build) {
+  QScrollArea* area = make_scroll_area();
+  tabs_->addTab(area, title);
+  update_tabs_.push_back(when_shown(area, [this, area, build] {
+    if (!comparison_) return;
+    QVBoxLayout* column = refill(area);
+    const QVariant chosen = chosen_->currentData();
+    build({*comparison_, chosen.isValid() ? std::optional<std::size_t>(chosen.toUInt()) : std::nullopt, column,
+           [this](std::size_t candidate, const std::string& figure, const QString& label) {
+             show_explanation(candidate, figure, label);
+           }});
+    column->addStretch();
+  }));
+}
+
+void ResultsPage::add_draws_tab() {
+  const auto draw = [this] {
+    cancel();
+    show_text(error_, {});
+    drawn_plan_ = document_.plan();
+    QStringList arguments{"compare", "-", "--json", "--progress", "--draws=" + QString::number(draws_)};
+    if (cache_.isValid()) arguments << "--cache=" + cache_.path();
+    draws_runner_.start(arguments, document_.text());
+  };
+  add_tab(tr("How sure?"), [this, draw](const ResultView& view) {
+    uncertainty_tab(view);
+    PlanForm form(document_, view.column);
+    const auto spread = [&](double UncertaintySpec::* member, double most) {
+      return form.number(at(&Plan::uncertainty, member), {0, most});
+    };
+    form.section(
+        tr("How far off may the inputs be?"),
+        tr("Each draw resamples the jobs and varies these inputs, alike for every candidate. 0.25 means that one "
+           "draw in ten is over 25% higher, and one in ten as much lower. Each draw takes as long as a comparison."));
+    form.row(tr("Speed-ups"), spread(&UncertaintySpec::speed_ups, 1));
+    form.row(tr("Hardware prices"), spread(&UncertaintySpec::hardware_prices, 1));
+    form.row(tr("Cloud prices"), spread(&UncertaintySpec::cloud_prices, 1));
+    form.row(tr("Electricity prices"), spread(&UncertaintySpec::tariff, 1));
+    form.row(tr("Growth, added to its rate"), spread(&UncertaintySpec::growth, 0.5));
+    form.row(tr("Draws"), form.number(outside(draws_), {5, 10'000}));
+    form.add(primary_button(tr("Work out the ranges"), draw));
+  });
+  connect(&document_, &PlanDocument::restructured, this, update_tabs_.back());
+  connect(&draws_runner_, &CommandRunner::running_changed, this, &ResultsPage::update_status);
+  connect(&draws_runner_, &CommandRunner::failed, this, [this](const QString& message) { show_text(error_, message); });
+  connect(&draws_runner_, &CommandRunner::answered, this, [this](const std::string& json) { take(json, drawn_plan_); });
+}
+
+CommandRunner& ResultsPage::hybrid_runner() { return hybrid_->runner(); }
+
+void ResultsPage::set_follows_edits(bool on) {
+  follows_edits_ = on;
+  pause_.stop();
+  if (on && was_run_) pause_.start();
+}
+
+void ResultsPage::run() {
+  pause_.stop();
+  was_run_ = true;
+  show_text(error_, {});
+  running_plan_ = document_.plan();
+  QStringList arguments{"compare", "-", "--json", "--progress"};
+  if (cache_.isValid()) arguments << "--cache=" + cache_.path();
+  runner_.start(arguments, document_.text());
+}
+
+void ResultsPage::cancel() {
+  pause_.stop();
+  runner_.cancel();
+  update_status();
+}
+
+void ResultsPage::take(const std::string& json, const Plan& plan) {
+  const Comparison& comparison = comparison_.emplace(from_json_text<Comparison>(json));
+  shown_plan_ = plan;
+  const QString before = chosen_->currentText();
+  const QSignalBlocker quiet(chosen_);
+  chosen_->clear();
+  for (std::size_t index = 0; index < comparison.candidates.size(); ++index) {
+    const CandidateResult& candidate = comparison.candidates[index];
+    if (!candidate.error) chosen_->addItem(swatch_of(index), qt(candidate.name), static_cast<uint>(index));
+    if (candidate.rank == 1) chosen_->setCurrentIndex(chosen_->count() - 1);
+  }
+  chosen_->setCurrentText(before);
+  explanation_->hide();
+  std::ranges::for_each(update_tabs_, &std::function<void()>::operator());
+  update_status();
+  Q_EMIT compared();
+}
+
+void ResultsPage::update_status() {
+  QString status;
+  if (!comparison_) {
+    status = runner_.is_running()
+                 ? tr("Replaying the workload on each candidate…")
+                 : tr("There are no results yet. Choose Compare to replay the workload on each candidate.");
+  } else if (draws_runner_.is_running()) {
+    status = tr("Working out the ranges…");
+  } else if (!is_fresh()) {
+    const bool coming = document_.problem().isEmpty() && (runner_.is_running() || pause_.isActive());
+    status = coming ? tr("The plan has changed since these results. They are being brought up to date…")
+                    : tr("The plan has changed since these results. Choose Compare to bring them up to date.");
+  }
+  show_text(status_, status);
+  tabs_->setVisible(comparison_.has_value());
+}
+
+void ResultsPage::show_explanation(std::size_t candidate, const std::string& figure, const QString& label) {
+  if (!comparison_ || candidate >= comparison_->candidates.size()) return;
+  const Explanation explanation = explain(*comparison_, candidate, figure);
+  QVBoxLayout* column = refill(explanation_);
+  auto* heading = new QHBoxLayout;
+  heading->addWidget(
+      make_label(tr("Where it comes from: %1, for %2").arg(label, qt(explanation.inputs.title)), Tone::kHeading), 1);
+  heading->addWidget(button_row({{tr("Close"), [this] { explanation_->hide(); }}}));
+  column->addLayout(heading);
+  QLabel* method = make_label(as_lines({explanation.method, explanation.kinds}), Tone::kCard);
+  method->setObjectName("explanation");
+  column->addWidget(method);
+  column->addWidget(new TextTableView(explanation.inputs));
+  column->addStretch();
+  explanation_->show();
+}
+
+}  // namespace rackcast::ui

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <QTemporaryDir>
+#include <QTimer>
+#include <QWidget>
+#include <optional>
+
+#include "ui/pages/results/result_tabs.hpp"
+#include "ui/shell/command_runner.hpp"
+#include "ui/shell/plan_document.hpp"
+
+class QComboBox;
+class QLabel;
+class QScrollArea;
+class QTabWidget;
+
+namespace rackcast::ui {
+
+class HybridTab;
+
+/// Runs the comparison, again after each edit, and shows it.
+class ResultsPage : public QWidget {
+  Q_OBJECT
+
+ public:
+  explicit ResultsPage(PlanDocument& document);
+
+  void run();
+  /// Also gives up on running again until the next edit.
+  void cancel();
+  void set_follows_edits(bool on);
+  [[nodiscard]] CommandRunner& runner() { return runner_; }
+  [[nodiscard]] CommandRunner& hybrid_runner();
+  [[nodiscard]] CommandRunner& draws_runner() { return draws_runner_; }
+  [[nodiscard]] const std::optional<Comparison>& comparison() const { return comparison_; }
+  /// Whether the comparison is of the plan as it now stands.
+  [[nodiscard]] bool is_fresh() const { return comparison_ && shown_plan_ == document_.plan(); }
+  [[nodiscard]] QString cache_folder() const { return cache_.path(); }
+
+ Q_SIGNALS:
+  void compared();
+
+ private:
+  void add_tab(const QString& title, const ResultTab& build);
+  void follow_document();
+  void add_draws_tab();
+  void take(const std::string& json, const Plan& plan);
+  void update_status();
+  void show_explanation(std::size_t candidate, const std::string& figure, const QString& label);
+
+  PlanDocument& document_;
+  QTemporaryDir cache_;  // outlives the runs that write to it
+  CommandRunner runner_, draws_runner_;
+  QTimer pause_;
+  bool follows_edits_ = true;
+  bool was_run_ = false;
+  std::optional<Comparison> comparison_;
+  Plan running_plan_, shown_plan_, drawn_plan_;
+  int draws_;
+  std::optional<KeptPrices> prices_before_;  // the next save
+  std::vector<std::function<void()>> update_tabs_;
+  QLabel* status_;
+  QLabel* error_;
+  QTabWidget* tabs_;
+  QComboBox* chosen_;
+  QScrollArea* explanation_;
+  HybridTab* hybrid_;
+};
+
+}  // namespace rackcast::ui

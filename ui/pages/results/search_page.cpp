@@ -1,0 +1,159 @@
+#include "ui/pages/results/search_page.hpp"
+
+#include <QHBoxLayout>
+#include <QLabel>
+#include <QScrollArea>
+
+#include "simcore/planning/plan/prices.hpp"
+#include "simcore/planning/studies/search/optimize.hpp"
+#include "ui/charts/charts.hpp"
+#include "ui/widgets/chart_view.hpp"
+#include "ui/widgets/form_and_answer.hpp"
+#include "ui/widgets/plan_form.hpp"
+#include "ui/widgets/text_table_view.hpp"
+#include "ui/widgets/theme.hpp"
+
+namespace rackcast::ui {
+namespace {
+
+/// Without what taking a design, or saving, adds to it.
+Plan question_in(Plan plan, std::size_t candidates) {
+  plan.candidates.resize(std::min(plan.candidates.size(), candidates));
+  if (plan.prices && price_changes(plan, Catalog::built_in()).empty()) plan.prices.reset();
+  return plan;
+}
+
+}  // namespace
+
+SearchPage::SearchPage(PlanDocument& document, QString cache)
+    : document_(document),
+      cache_(std::move(cache)),
+      form_(make_scroll_area()),
+      result_(make_scroll_area()),
+      stale_(make_label({}, Tone::kWarning)),
+      added_(make_label({}, Tone::kCard)) {
+  added_->setObjectName("search_added");
+  lay_out_form_and_answer(this, form_, 360, stale_, result_)->addWidget(added_);
+
+  connect(&document, &PlanDocument::restructured, this, when_shown(this, [this] { build_form(); }));
+  connect(&document, &PlanDocument::opened, this, [this] {
+    runner_.cancel();
+    asked_.reset();
+    show_text(stale_, {});
+    show_introduction();
+  });
+  connect(&document, &PlanDocument::changed, this, when_shown(this, [this] {
+    const bool is_stale =
+        asked_ && question_in(*asked_, SIZE_MAX) != question_in(document_.plan(), asked_->candidates.size());
+    show_text(stale_, is_stale ? tr("The plan has changed since this search.") : QString());
+    show_text(added_, {});
+  }));
+  connect(&runner_, &CommandRunner::running_changed, this, [this](bool running) {
+    if (!running) show_introduction();
+  });
+  connect(&runner_, &CommandRunner::answered, this, [this](const std::string& json) {
+    front_ = from_json_text<Comparison>(json);
+    show_front();
+  });
+  show_failures(runner_, result_);
+}
+
+void SearchPage::show_introduction() {
+  show_text(added_, {});
+  refill(result_)->addWidget(
+      make_label(tr("Rackcast can find the design for you. It tries GPUs, nodes, fabrics, storage and bursting within "
+                    "your limits, and shows the designs that no other beats in cost, wait and throughput. A search "
+                    "that you cancel goes on from where it was."),
+                 Tone::kCard),
+      0, Qt::AlignTop);
+}
+
+void SearchPage::build_form() {
+  QVBoxLayout* column = refill(form_);
+  PlanForm form(document_, column);
+  const auto search = at(&Plan::search);
+  const QString none = tr("no limit");
+  const QString usual = tr("the usual");
+  form.section(tr("Limits"));
+  form.row(tr("Purchase budget"), form.number(at(&Plan::budget), {0, 1e15}, none));
+  form.row(tr("95% start within (hours)"), form.number(at(search, &SearchSpec::wait_hours), {0, 1e5}, none));
+  form.row(tr("Room limit (kW)"), form.number(at(&Plan::site, &SiteSpec::max_it_kw), {0.1, 1e7}, none));
+  form.row(tr("Most racks"), form.number(at(&Plan::site, &SiteSpec::max_racks), {1, 1e5}, none));
+  form.row(tr("Least VRAM (GB)"), form.number(at(search, &SearchSpec::min_vram_gb), {1, 1e4}, tr("as jobs need")));
+  form.add(primary_button(tr("Search"), [this] { run(); }));
+  form.section(tr("Choose from"), tr("Ids as in the catalogue, with commas between them."));
+  form.row(tr("GPUs"), form.words(at(search, &SearchSpec::gpus), tr("current ones")));
+  form.row(tr("Fabrics"), form.words(at(search, &SearchSpec::fabrics), usual));
+  form.row(tr("Storage tiers"), form.words(at(search, &SearchSpec::tiers), usual));
+  form.row(tr("Storage (TB)"), form.number(at(search, &SearchSpec::storage_tb), {0.1, 1e7}, tr("as needed")));
+  form.row(tr("Most nodes"), form.number(at(search, &SearchSpec::max_nodes), {1, 20'000}, none));
+  form.add(form.flag(at(search, &SearchSpec::mixes), tr("Mixes of two kinds of node")));
+  form.add(form.flag(at(search, &SearchSpec::burst), tr("Sending peaks to the cloud")));
+  form.section(tr("Effort"));
+  form.row(tr("Replays"), form.number(at(search, &SearchSpec::effort), {10, 1e6}, tr("by trace size")));
+  form.row(tr("Most designs to show"), form.number(at(search, &SearchSpec::max_designs), {2, 1000}));
+  column->addStretch();
+}
+
+void SearchPage::run() {
+  asked_ = document_.plan();
+  show_text(stale_, {});
+  QStringList arguments{"optimize", "-", "--json", "--progress"};
+  if (!cache_.isEmpty()) arguments << "--cache=" + cache_;
+  runner_.start(arguments, document_.text());
+  if (runner_.is_running())
+    refill(result_)->addWidget(make_label(tr("Searching. This may take a minute…"), Tone::kQuiet), 0, Qt::AlignTop);
+}
+
+void SearchPage::show_front() {
+  QVBoxLayout* column = refill(result_);
+  QLabel* summary =
+      make_label(as_lines(front_.recommendation, "•  "), front_.candidates.empty() ? Tone::kWarning : Tone::kCard);
+  summary->setObjectName("search_summary");
+  if (front_.candidates.empty()) {
+    column->addWidget(summary, 0, Qt::AlignTop);
+    return;
+  }
+  column->addWidget(make_label(tr("Click a point or a row to make that design a candidate."), Tone::kQuiet));
+  auto* charts = new QHBoxLayout;
+  column->addLayout(charts);
+  for (const bool of_waits : {true, false}) {
+    auto* view = new ChartView(front_chart(front_, of_waits));
+    view->setFixedHeight(290);
+    charts->addWidget(view);
+    connect(view, &ChartView::mark_chosen, this, &SearchPage::adopt_design);
+  }
+  column->addWidget(summary);
+  TextTable table = front_table(front_);
+  // The long names go last, where they may be cut short.
+  std::ranges::rotate(table.header, table.header.begin() + 1);
+  std::ranges::rotate(table.alignment, table.alignment.begin() + 1);
+  for (auto& row : table.rows) std::ranges::rotate(row, row.begin() + 1);
+  auto* rows = new TextTableView(table);
+  rows->setObjectName("front");
+  column->addWidget(make_label(qt(table.title), Tone::kHeading));
+  column->addWidget(rows);
+  connect(rows, &TextTableView::cell_chosen, this, &SearchPage::adopt_design);
+  column->addWidget(make_label(as_lines(front_.warnings, "•  "), Tone::kWarning));
+  column->addStretch();
+}
+
+void SearchPage::adopt_design(std::size_t index) {
+  const CandidateResult& design = front_.candidates.at(index);
+  const QString about = qt(design.name) + ". " + as_lines({design.found.value_or(Found{}).binding});
+  const auto is_it = [&](const Candidate& candidate) {
+    return candidate_text(candidate) == design.found.value_or(Found{}).design;
+  };
+  if (std::ranges::any_of(document_.plan().candidates, is_it))
+    return show_text(added_, tr("A candidate already: %1").arg(about));
+  try {
+    Plan plan = document_.plan();
+    adopt(plan, design, document_.base());
+    document_.restructure([&](Plan& open) { open = plan; });
+    show_text(added_, tr("Now a candidate: %1").arg(about));
+  } catch (const InputError& error) {
+    show_text(added_, error.what());
+  }
+}
+
+}  // namespace rackcast::ui

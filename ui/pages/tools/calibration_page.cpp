@@ -1,0 +1,263 @@
+#include "ui/pages/tools/calibration_page.hpp"
+
+#include <QFileDialog>
+#include <QGridLayout>
+#include <QLabel>
+#include <QScrollArea>
+#include <QTabWidget>
+
+#include "hardware_db/support/files.hpp"
+#include "simcore/reports/calibration_report.hpp"
+#include "ui/charts/charts.hpp"
+#include "ui/widgets/chart_view.hpp"
+#include "ui/widgets/plan_form.hpp"
+#include "ui/widgets/text_table_view.hpp"
+#include "ui/widgets/theme.hpp"
+
+namespace rackcast::ui {
+namespace {
+
+using Path = std::filesystem::path;
+
+}  // namespace
+
+CalibrationPage::CalibrationPage(PlanDocument& document)
+    : document_(document),
+      status_(make_label({}, Tone::kWarning)),
+      error_(make_label({}, Tone::kError)),
+      form_(make_scroll_area()),
+      fit_(make_scroll_area()),
+      acceptance_(make_scroll_area()) {
+  error_->setObjectName("calibration_error");
+  auto* tabs = new QTabWidget;
+  tabs->setDocumentMode(true);
+  tabs->setAccessibleName(tr("Calibration"));
+  tabs->addTab(fit_, tr("Profile"));
+  tabs->addTab(acceptance_, tr("Acceptance"));
+  auto* right = new QVBoxLayout;
+  right->addWidget(error_);
+  right->addWidget(status_);
+  right->addWidget(tabs, 1);
+  auto* layout = new QHBoxLayout(this);
+  layout->setContentsMargins({});
+  layout->setSpacing(0);
+  layout->addWidget(form_, 1);
+  layout->addLayout(right, 2);
+
+  connect(&document, &PlanDocument::restructured, this, when_shown(this, [this] { build_form(); }));
+  for (const PlanDocument* source : {&document_, &edits_})
+    connect(source, &PlanDocument::changed, this, &CalibrationPage::show_results);
+  connect(&runner_, &CommandRunner::running_changed, this, [this](bool running) {
+    show_text(status_, running ? tr("Measuring this machine. Leave it idle meanwhile.") : QString());
+  });
+  connect(&runner_, &CommandRunner::failed, this, [this](const QString& message) { show_text(error_, message); });
+  connect(&runner_, &CommandRunner::answered, this, [this](const std::string& json) {
+    attempt([&] {
+      write_file(probe_out_, json);
+      import({probe_out_});
+    });
+  });
+  build_form();
+}
+
+void CalibrationPage::showEvent(QShowEvent* /*event*/) { show_results(); }
+
+void CalibrationPage::attempt(const std::function<void()>& action) {
+  show_text(error_, {});
+  try {
+    action();
+  } catch (const InputError& error) {
+    show_text(error_, error.what());
+  }
+}
+
+void CalibrationPage::import(const std::vector<Path>& files) {
+  attempt([&] {
+    std::vector<Path> all = files_;
+    all.insert(all.end(), files.begin(), files.end());
+    readings_ = load_readings(all);
+    files_ = all;
+    build_form();
+    show_results();
+  });
+}
+
+void CalibrationPage::run_probe(const Path& out) {
+  show_text(error_, {});
+  probe_out_ = std::filesystem::absolute(out);
+  QStringList arguments{"--out=/dev/stdout", qt("--folder=" + probe_out_.parent_path().string())};
+  if (quick_) arguments << "--quick";
+  runner_.start(arguments, {}, "rackcast-probe");
+}
+
+void CalibrationPage::use_in_plan(const Path& out) {
+  attempt([&] {
+    save_profile(calibrate(readings_, options_, document_.catalog()), out);
+    name_in_plan(out);
+  });
+}
+
+void CalibrationPage::name_in_plan(const Path& profile) {
+  (void)with_profiles(document_.catalog(), {profile});
+  document_.restructure([&](Plan& plan) {
+    if (std::ranges::count(plan.profiles, profile) == 0) plan.profiles.push_back(profile);
+  });
+}
+
+void CalibrationPage::add_measurements(PlanForm& form, PlanForm& own) {
+  form.section(tr("Measurements"), tr("From rackcast-probe, nccl-tests, ib_write_bw, fio or nvidia-smi."));
+  std::vector<std::string> names(readings_.size());
+  std::ranges::transform(readings_, names.begin(), &Readings::file);
+  form.add(make_label(as_lines(names, "•  ")));
+  const auto choose = [this] {
+    std::vector<Path> files;
+    for (const QString& file : QFileDialog::getOpenFileNames(this, tr("Measurements")))
+      files.emplace_back(file.toStdString());
+    import(files);
+  };
+  std::vector<std::pair<QString, std::function<void()>>> buttons{{tr("Import files…"), choose}};
+  if (!files_.empty()) {
+    buttons.emplace_back(tr("Clear"), [this] {
+      files_.clear();
+      import({});
+    });
+  }
+  form.add(button_row(buttons));
+  form.add(button_row({{tr("Run the probe on this machine…"), [this] {
+                          const QString file = QFileDialog::getSaveFileName(
+                              this, tr("Save the measurements, on the storage to measure"), "node.json");
+                          if (!file.isEmpty()) run_probe(file.toStdString());
+                        }}}));
+  form.add(own.flag(outside(quick_), tr("Quickly: 20 seconds, not two minutes")));
+  if (readings_.empty()) return;
+
+  const Catalog& catalog = document_.catalog();
+  const QString from_files = tr("from the files");
+  form.section(tr("What they ran on"));
+  form.row(tr("GPU"), own.choice(outside(options_.gpu), plain_choices(catalog.gpus.ids()), from_files));
+  form.row(tr("Fabric"), own.choice(outside(options_.fabric), named_choices(catalog.fabrics), from_files));
+  form.row(tr("Nodes"), own.number(outside(options_.nodes), {1, 1e6}, from_files));
+  form.row(tr("NICs in a node"), own.number(outside(options_.nics_per_node), {1, 72}, tr("the usual")));
+  form.row(tr("Storage"), own.choice(outside(options_.tier), named_choices(catalog.tiers), from_files));
+  form.row(tr("Its TB"), own.number(outside(options_.tier_tb), {0.1, 1e7}, tr("one drive or server")));
+}
+
+void CalibrationPage::add_profiles(PlanForm& form) {
+  const Plan& plan = document_.plan();
+  std::vector<Path> named = plan.profiles;
+  for (const Path& profile : plan.workload.recorded_on.profiles) {
+    if (std::ranges::count(named, profile) == 0) named.push_back(profile);
+  }
+  form.section(tr("Profiles in this plan"), named.empty() ? tr("None, so it rests on the catalogue.") : QString());
+  for (const Path& profile : named) {
+    const auto applies = [&](auto field, const QString& label) {
+      Plan shown = plan;
+      return form.check_box(std::ranges::count(field(shown), profile) > 0, label,
+                            [field, profile](Plan& edited, bool on) {
+                              std::erase(field(edited), profile);
+                              if (on) field(edited).push_back(profile);
+                            });
+    };
+    form.add(make_label(qt(profile.filename().string())));
+    form.add(applies(at(&Plan::profiles), tr("For the candidates")));
+    form.add(applies(at(&Plan::workload, &WorkloadSpec::recorded_on, &RecordedOn::profiles),
+                     tr("For the machine that the trace ran on")));
+  }
+  if (!readings_.empty()) {
+    form.add(button_row({{tr("Save this profile and use it…"), [this] {
+                            const QString file =
+                                QFileDialog::getSaveFileName(this, tr("Save the profile"), "profile.json");
+                            if (!file.isEmpty()) use_in_plan(file.toStdString());
+                          }}}));
+  }
+  form.add(button_row({{tr("Use a saved profile…"), [this] {
+                          const QString file =
+                              QFileDialog::getOpenFileName(this, tr("A profile"), {}, tr("Profiles (*.json)"));
+                          if (!file.isEmpty()) attempt([&] { name_in_plan(file.toStdString()); });
+                        }}}));
+}
+
+void CalibrationPage::build_form() {
+  QVBoxLayout* column = refill(form_);
+  PlanForm form(document_, column);
+  PlanForm own(edits_, column);
+  add_measurements(form, own);
+  add_profiles(form);
+  form.section(tr("A delivered node must have"), tr("A blank leaves the minimum to the catalogue."));
+  std::vector<std::string> names(document_.plan().candidates.size());
+  std::ranges::transform(document_.plan().candidates, names.begin(), &Candidate::name);
+  if (candidate_ && std::ranges::count(names, *candidate_) == 0) candidate_.reset();
+  form.row(tr("The GPUs of"), own.choice(outside(candidate_), plain_choices(names), tr("any candidate")));
+  const Minimums& minimums = document_.plan().minimums;
+  for (const MinimumTerm& term : minimum_terms()) {
+    const auto value = minimums.contains(term.key) ? std::optional(minimums.at(term.key)) : std::nullopt;
+    form.row(term.name,
+             form.number_box(value, {0, 1e6}, false, term.unit, [&term](Plan& plan, std::optional<double> least) {
+               plan.minimums.erase(term.key);
+               if (least) plan.minimums[term.key] = *least;
+             }));
+  }
+  column->addStretch();
+}
+
+void CalibrationPage::show_results() {
+  if (!isVisible()) return;
+  const std::vector<Path>& saved = document_.plan().profiles;
+  const auto in = [](QScrollArea* area, const std::function<void()>& show) {
+    try {
+      show();
+    } catch (const InputError& error) {
+      refill(area)->addWidget(make_label(error.what(), Tone::kError), 0, Qt::AlignTop);
+    }
+  };
+  if (!readings_.empty()) {
+    in(fit_, [this] { show_profile(calibrate(readings_, options_, document_.catalog())); });
+    in(acceptance_, [this] { show_acceptance(); });
+    return;
+  }
+  for (QScrollArea* area : {fit_, acceptance_}) {
+    refill(area)->addWidget(
+        make_label(tr("Run rackcast-probe on a real node and import its file. Predictions can then follow what was "
+                      "measured, and a delivered node can be checked line by line."),
+                   Tone::kCard),
+        0, Qt::AlignTop);
+  }
+  if (!saved.empty()) in(fit_, [&] { show_profile(load_profile(saved.back())); });
+}
+
+void CalibrationPage::show_profile(const Profile& profile) {
+  std::vector<TextTable> tables = profile_tables(profile, document_.catalog());
+  QVBoxLayout* column = refill(fit_);
+  QLabel* summary = make_label(as_lines(profile_summary(profile)), Tone::kCard);
+  summary->setObjectName("profile_summary");
+  column->addWidget(summary);
+  column->addWidget(make_label(as_lines(profile.flags, "•  "), Tone::kWarning));
+  if (!profile.values.empty()) {
+    add_table(column, tables.front());
+    tables.erase(tables.begin());
+  }
+  std::vector<Curve> curves = profile.curves;
+  std::erase_if(curves, [](const Curve& curve) { return !curve.fit.latency_s; });
+  // What predictions rest on comes first.
+  std::ranges::stable_partition(curves, [](const Curve& curve) {
+    return curve.name.ends_with("BF16") || curve.name.starts_with("GPU memory") || curve.name.starts_with("All-reduce");
+  });
+  auto* grid = new QGridLayout;
+  column->addLayout(grid);
+  for (const Curve& curve : curves) add_chart_soon(grid, [curve] { return curve_chart(curve); }, 290);
+  for (const TextTable& table : tables) add_table(column, table);
+  add_list(column, tr("Notes"), profile.notes);
+  column->addStretch();
+}
+
+void CalibrationPage::show_acceptance() {
+  const Acceptance result = accept_for_plan(readings_, document_.plan(), candidate_, options_.gpu, document_.catalog());
+  QVBoxLayout* column = refill(acceptance_);
+  QLabel* summary = make_label(qt(result.summary), result.verdict == "pass" ? Tone::kCard : Tone::kWarning);
+  summary->setObjectName("acceptance_summary");
+  column->addWidget(summary);
+  if (!result.lines.empty()) column->addWidget(new TextTableView(acceptance_table(result)));
+  column->addStretch();
+}
+
+}  // namespace rackcast::ui

@@ -1,0 +1,169 @@
+#include "ui/pages/tools/estimator_form.hpp"
+
+#include <fmt/core.h>
+
+#include <QFileDialog>
+
+#include "hardware_db/support/text.hpp"
+#include "ui/widgets/theme.hpp"
+
+namespace rackcast::ui {
+namespace {
+
+/// The last choice opens a file dialog, and the file then becomes a choice itself.
+QWidget* file_box(PlanForm& form, const std::string& value, const Choices& fixed, const QString& unset,
+                  const QString& invitation, const PlanForm::SetText& set) {
+  static const std::string browse = "\n";
+  Choices choices = including(fixed, value);
+  choices.emplace_back(browse, invitation);
+  const auto choose = [=](Plan& plan, const std::string& id) {
+    const std::string chosen = id == browse ? QFileDialog::getOpenFileName(nullptr, invitation).toStdString() : id;
+    if (id != browse || !chosen.empty()) set(plan, chosen);
+  };
+  return form.choice_box(value, choices, unset, choose, true);
+}
+
+class CaseForm {
+ public:
+  CaseForm(PlanForm& form, Fields::Values& values) : form_(form), values_(values) {}
+
+  void add_model() {
+    const std::vector<std::pair<const char*, QString>> sizes{
+        {"layers", QObject::tr("Layers")},      {"hidden", QObject::tr("Hidden size")},
+        {"heads", QObject::tr("Heads")},        {"kv_heads", QObject::tr("Key and value heads")},
+        {"head_dim", QObject::tr("Head size")}, {"ffn", QObject::tr("MLP size")},
+        {"vocab", QObject::tr("Vocabulary")}};
+    form_.row(
+        QObject::tr("Model"),
+        model_box(form_, values_["model"], QObject::tr("A shape of my own"),
+                  [&values = values_, sizes](Plan&, const std::string& model) {
+                    values["model"] = model;
+                    values.erase("gated_mlp");
+                    for (const auto& [name, label] : sizes) values.erase(name);
+                    if (model.empty())
+                      values.merge(Fields::Values{
+                          {"layers", "32"}, {"hidden", "4096"}, {"heads", "32"}, {"ffn", "11008"}, {"vocab", "32000"}});
+                  }));
+    if (!values_["model"].empty()) return;
+    for (const auto& [name, label] : sizes) number(label, name, 1e7, QObject::tr("from the rest"));
+    choice(QObject::tr("MLP"), "gated_mlp", {{"no", QObject::tr("Plain")}}, QObject::tr("Gated"));
+  }
+
+  void add_hardware() {
+    const Catalog& catalog = form_.catalog();
+    form_.section(QObject::tr("Hardware"));
+    choice(QObject::tr("GPU"), "gpu", plain_choices(catalog.gpus.ids()), {});
+    number(QObject::tr("GPUs"), "gpus", 131'072, QObject::tr("the fewest that do"));
+    number(QObject::tr("GPUs in a node"), "gpus_per_node", 576, "8");
+    choice(QObject::tr("Fabric"), "fabric", named_choices(catalog.fabrics), QObject::tr("Default (InfiniBand NDR)"));
+    number(QObject::tr("NICs in a node"), "nics_per_node", 576, QObject::tr("usual for the fabric"));
+    number(QObject::tr("Oversubscription"), "oversubscription", 16, QObject::tr("none"), false);
+  }
+
+  void add_training() {
+    choice(QObject::tr("Method"), "method", {{"lora", "LoRA"}, {"qlora", QObject::tr("LoRA on 4-bit weights")}},
+           QObject::tr("All weights"));
+    number(QObject::tr("LoRA rank"), "lora_rank", 4096, "16");
+    choice(QObject::tr("Precision"), "precision", {{"fp8", "FP8"}}, "BF16");
+    number(QObject::tr("Sequence length"), "seq_len", 1e7, "4096");
+    number(QObject::tr("Sequences in a step"), "global_batch", 1e7, QObject::tr("32,768 tokens a GPU"));
+    choice(QObject::tr("Software"), "stack", {{"tuned", QObject::tr("Tuned, as NeMo")}}, QObject::tr("Stock"));
+    add_hardware();
+    add_split();
+    number(QObject::tr("Context parallel"), "cp", 1024, QObject::tr("the best"));
+    number(QObject::tr("Virtual stages"), "vp", 1024, QObject::tr("the best"));
+    choice(QObject::tr("Sharding"), "sharding",
+           {{"none", QObject::tr("None")}, {"zero1", "ZeRO-1"}, {"zero2", "ZeRO-2"}, {"fsdp", "FSDP"}},
+           QObject::tr("The best"));
+    choice(QObject::tr("Recompute"), "checkpointing",
+           {{"none", QObject::tr("Nothing")},
+            {"selective", QObject::tr("Attention and gates")},
+            {"full", QObject::tr("Every layer")}},
+           QObject::tr("The best"));
+    number(QObject::tr("Micro-batch"), "micro_batch", 1e7, QObject::tr("the best"));
+  }
+
+  void add_inference() {
+    choice(QObject::tr("Precision"), "precision", serving_precisions(), {});
+    choice(QObject::tr("Engine"), "engine", serving_engines(), {});
+    form_.row(QObject::tr("Load"),
+              requests_box(form_, values_["requests"], [&values = values_](Plan&, const std::string& file) {
+                values["requests"] = file;
+                for (const char* name : {"concurrency", "pause_s", "input_tokens", "output_tokens", "request_factor"})
+                  values.erase(name);
+              }));
+    if (values_["requests"].empty()) {
+      number(QObject::tr("Users at once"), "concurrency", 1e7, QObject::tr("full load"));
+      number(QObject::tr("Tokens in a request"), "input_tokens", 1e7, "1024");
+      number(QObject::tr("Tokens in an answer"), "output_tokens", 1e7, "256");
+    } else {
+      number(QObject::tr("Times as fast"), "request_factor", 1000, "1", false, 0.001);
+    }
+    add_hardware();
+    form_.section(QObject::tr("Size a service"),
+                  QObject::tr("With any of these, Rackcast finds the fewest GPUs that meet the targets."));
+    number(QObject::tr("First token within (ms)"), "max_ttft_ms", 1e8, "2000");
+    number(QObject::tr("Each further one (ms)"), "max_tpot_ms", 1e6, "50", false, 0.1);
+    if (values_["requests"].empty()) number(QObject::tr("Pause after an answer (s)"), "pause_s", 1e5, "0", false, 0);
+    add_split();
+  }
+
+ private:
+  void add_split() {
+    form_.section(QObject::tr("Layout"));
+    number(QObject::tr("Tensor parallel"), "tp", 64, QObject::tr("the best"));
+    number(QObject::tr("Pipeline stages"), "pp", 64, QObject::tr("the best"));
+  }
+
+  void number(const QString& label, const char* name, double most, const QString& unset, bool whole = true,
+              double least = 1) {
+    form_.row(label, form_.number_box(to_number(values_[name]), {least, most}, whole, unset,
+                                      [&values = values_, name](Plan&, std::optional<double> value) {
+                                        values[name] = value ? fmt::format("{}", *value) : "";
+                                      }));
+  }
+
+  void choice(const QString& label, const char* name, const Choices& choices, const QString& unset) {
+    form_.row(label, form_.choice_box(values_[name], choices, unset,
+                                      [&values = values_, name](Plan&, const std::string& id) { values[name] = id; }));
+  }
+
+  PlanForm& form_;
+  Fields::Values& values_;
+};
+
+}  // namespace
+
+Choices including(Choices choices, const std::string& id) {
+  if (!id.empty() && std::ranges::count(choices, id, &Choices::value_type::first) == 0)
+    choices.emplace_back(id, qt(id).section('/', -2));
+  return choices;
+}
+
+Choices serving_precisions() {
+  return {{"bf16", "BF16"},
+          {"fp8", "FP8"},
+          {"fp4", "FP4"},
+          {"int8", QObject::tr("8-bit weights")},
+          {"int4", QObject::tr("4-bit weights")}};
+}
+
+Choices serving_engines() { return {{"vllm", "vLLM"}, {"sglang", "SGLang"}, {"trtllm", "TensorRT-LLM"}}; }
+
+QWidget* model_box(PlanForm& form, const std::string& model, const QString& unset, const PlanForm::SetText& set) {
+  return file_box(form, model, named_choices(built_in_models()), unset, QObject::tr("A Hugging Face config.json…"),
+                  set);
+}
+
+QWidget* requests_box(PlanForm& form, const std::string& file, const PlanForm::SetText& set) {
+  return file_box(form, file, {}, QObject::tr("Users, as below"), QObject::tr("A request trace…"), set);
+}
+
+void build_estimator_form(PlanForm& form, Subject subject, Fields::Values& values) {
+  CaseForm fields(form, values);
+  form.section(QObject::tr("Work"));
+  fields.add_model();
+  subject == Subject::kTraining ? fields.add_training() : fields.add_inference();
+}
+
+}  // namespace rackcast::ui

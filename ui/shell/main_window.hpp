@@ -1,0 +1,98 @@
+#pragma once
+
+#include <QMainWindow>
+
+#include "ui/shell/plan_document.hpp"
+#include "ui/shell/recovery.hpp"
+
+class QLabel;
+class QListWidget;
+class QProgressBar;
+class QPushButton;
+class QStackedWidget;
+
+namespace rackcast::ui {
+
+class BacktestPage;
+class CalibrationPage;
+class CandidatesPage;
+class CommandRunner;
+class DocumentsPage;
+class PlanTextPage;
+class ResultsPage;
+class SearchPage;
+class StartPage;
+class SweepPage;
+class WorkloadPage;
+
+class MainWindow : public QMainWindow {
+  Q_OBJECT
+
+ public:
+  MainWindow();
+  MainWindow(const MainWindow&) = delete;
+  MainWindow& operator=(const MainWindow&) = delete;
+  ~MainWindow() override;
+
+  // These do not ask about unsaved work. A failure shows in the window and leaves the open plan as it is.
+  /// Opens the example behind the start page.
+  void welcome();
+  /// For a program that must end with no questions. True where the start page will offer unsaved work.
+  bool keep_unsaved_work() { return recovery_.leave_behind(); }
+
+  void open_example(const std::string& name = "faculty");
+  /// Opens a plan and compares it, starts a plan from a trace, or shows measurements; the content says which it is.
+  void open_file(const QString& path);
+  void open_traces(const std::vector<std::filesystem::path>& paths);
+  bool save_as(const QString& path);
+
+  [[nodiscard]] PlanDocument& document() { return document_; }
+  [[nodiscard]] CalibrationPage& calibration() { return *calibration_; }
+  [[nodiscard]] ResultsPage& results() { return *results_; }
+
+ protected:
+  void closeEvent(QCloseEvent* event) override;
+  /// Takes files that are dropped on any part of the window.
+  bool eventFilter(QObject* watched, QEvent* event) override;
+
+ private:
+  void build_pages();
+  void connect_start_page();
+  void build_help_menu();
+  void build_menus();
+  void build_view_menu();
+  void show_page(QWidget* page);
+  void compare();
+  [[nodiscard]] std::vector<CommandRunner*> runners();
+  void update_state();
+  void update_banner();
+
+  void open_plan(Plan plan, const QString& path, bool is_saved);
+  void take_dropped(const QStringList& paths);
+  void locate_missing();
+  void attempt(const std::function<void()>& action);
+  bool save(bool ask_for_name);
+  bool may_discard();
+
+  PlanDocument document_;
+  Recovery recovery_{document_};
+  QListWidget* navigation_;
+  QStackedWidget* pages_;
+  QLabel* banner_;
+  QPushButton* locate_;
+  QProgressBar* progress_;
+  StartPage* start_;
+  WorkloadPage* workload_;
+  CandidatesPage* candidates_;
+  ResultsPage* results_;
+  SearchPage* search_;
+  SweepPage* sweep_;
+  DocumentsPage* documents_;
+  BacktestPage* backtest_;
+  PlanTextPage* text_;
+  CalibrationPage* calibration_;
+  QAction* compare_ = nullptr;
+  QAction* cancel_ = nullptr;
+};
+
+}  // namespace rackcast::ui

@@ -1,0 +1,154 @@
+#include <QDropEvent>
+#include <QFileDialog>
+#include <QLabel>
+#include <QMessageBox>
+#include <QMimeData>
+
+#include "ui/pages/plan/plan_text_page.hpp"
+#include "ui/pages/plan/start_page.hpp"
+#include "ui/pages/plan/workload_page.hpp"
+#include "ui/pages/results/results_page.hpp"
+#include "ui/pages/tools/calibration_page.hpp"
+#include "ui/shell/main_window.hpp"
+#include "ui/shell/settings.hpp"
+
+namespace rackcast::ui {
+namespace {
+
+QStringList files_in(const QDropEvent& event) {
+  QStringList paths;
+  for (const QUrl& url : event.mimeData()->urls()) {
+    if (url.isLocalFile()) paths << url.toLocalFile();
+  }
+  return paths;
+}
+
+}  // namespace
+
+void MainWindow::attempt(const std::function<void()>& action) {
+  try {
+    action();
+  } catch (const InputError& error) {
+    show_text(banner_, error.what());
+  }
+}
+
+void MainWindow::welcome() {
+  document_.open(example_plan(document_.base()));
+  results_->run();
+}
+
+void MainWindow::open_example(const std::string& name) { open_plan(example_plan(document_.base(), name), {}, true); }
+
+void MainWindow::open_plan(Plan plan, const QString& path, bool is_saved) {
+  document_.open(std::move(plan), path, is_saved);
+  compare();
+}
+
+void MainWindow::open_file(const QString& path) {
+  const std::filesystem::path file = path.toStdString();
+  attempt([&] {
+    switch (kind_of_file(file)) {
+      case FileKind::kPlan:
+        open_plan(load_plan(file, document_.base()), path, true);
+        return Settings().add_recent_plan(QFileInfo(path).absoluteFilePath());
+      case FileKind::kTrace: return open_traces({file});
+      case FileKind::kSlurmFolder: return document_.restructure([&](Plan& plan) { plan.scheduler.slurm = file; });
+      case FileKind::kProfile: calibration_->name_in_plan(file); break;
+      case FileKind::kMeasurements: calibration_->import({file});
+    }
+    show_page(calibration_);
+  });
+}
+
+void MainWindow::open_traces(const std::vector<std::filesystem::path>& paths) {
+  if (paths.empty()) return;
+  attempt([&] {
+    Plan plan =
+        first_plan({.country = start_->answers().country, .currency = start_->answers().currency, .traces = paths},
+                   document_.base());
+    // Nobody has been asked yet, and the results say so of what is not stated.
+    plan.name = paths.front().filename().string();
+    plan.workload.recorded_on.gpu.reset();
+    plan.workload.job_class.reset();
+    document_.open(plan);
+    QTimer::singleShot(20, this, [this] { show_page(workload_); });  // in a turn of its own, to keep each one short
+  });
+}
+
+void MainWindow::take_dropped(const QStringList& paths) {
+  attempt([&] {
+    std::map<FileKind, std::vector<std::filesystem::path>> files;
+    for (const QString& path : paths) files[kind_of_file(path.toStdString())].emplace_back(path.toStdString());
+    const std::size_t plans = files[FileKind::kPlan].size() + (files[FileKind::kTrace].empty() ? 0 : 1);
+    if (plans > 1)
+      throw InputError(tr("Those make more than one plan. Drop one plan, or accounting files alone.").toStdString());
+    if (plans == 1 && !may_discard()) return;
+    open_traces(std::exchange(files[FileKind::kTrace], {}));
+    for (const auto& [kind, of_kind] : files) {
+      for (const std::filesystem::path& file : of_kind) open_file(qt(file.string()));
+    }
+  });
+}
+
+bool MainWindow::eventFilter(QObject* watched, QEvent* event) {
+  const QEvent::Type type = event->type();
+  if (type != QEvent::DragEnter && type != QEvent::DragMove && type != QEvent::Drop) return false;
+  auto* drop = static_cast<QDropEvent*>(event);
+  const auto* widget = qobject_cast<QWidget*>(watched);
+  if (widget == nullptr || widget->window() != this || files_in(*drop).isEmpty()) return false;
+  drop->setDropAction(Qt::CopyAction);
+  drop->accept();
+  // Later, so that a question about unsaved work does not hold up the program that the files came from.
+  if (type == QEvent::Drop) QTimer::singleShot(0, this, [this, paths = files_in(*drop)] { take_dropped(paths); });
+  return true;
+}
+
+void MainWindow::locate_missing() {
+  const auto missing = missing_files(document_.plan());
+  if (missing.empty()) return;
+  const std::filesystem::path& lost = missing.front();
+  const QString title = tr("Where is %1?").arg(qt(lost.filename().string()));
+  const QString folder = QFileInfo(document_.path()).absolutePath();
+  const QString found = lost == document_.plan().scheduler.slurm
+                            ? QFileDialog::getExistingDirectory(this, title, folder)
+                            : QFileDialog::getOpenFileName(this, title, folder);
+  if (found.isEmpty()) return;
+  document_.restructure([&](Plan& plan) { relocate(plan, lost, found.toStdString()); });
+  compare();
+}
+
+bool MainWindow::save_as(const QString& path) {
+  try {
+    if (text_->has_draft())
+      throw InputError(
+          tr("the page \"Plan as text\" holds an edit that is no plan yet. Correct or undo it.").toStdString());
+    document_.save(path);
+    Settings().add_recent_plan(QFileInfo(path).absoluteFilePath());
+    update_banner();
+    return true;
+  } catch (const InputError& error) {
+    show_text(banner_, tr("Not saved. %1").arg(error.what()));
+    return false;
+  }
+}
+
+bool MainWindow::save(bool ask_for_name) {
+  QString path = document_.path();
+  if (ask_for_name || path.isEmpty())
+    path = QFileDialog::getSaveFileName(this, tr("Save the plan"), path.isEmpty() ? "plan.rackcast.json" : path,
+                                        tr("Plans (*.json *.rackcast)"));
+  return !path.isEmpty() && save_as(path);
+}
+
+bool MainWindow::may_discard() {
+  if (!document_.is_modified() && !text_->has_draft()) return true;
+  const auto answer =
+      QMessageBox::question(this, tr("Unsaved changes"), tr("Save the changes to this plan first?"),
+                            QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, QMessageBox::Save);
+  return answer == QMessageBox::Discard || (answer == QMessageBox::Save && save(false));
+}
+
+void MainWindow::closeEvent(QCloseEvent* event) { event->setAccepted(may_discard()); }
+
+}  // namespace rackcast::ui

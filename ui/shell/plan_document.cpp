@@ -1,0 +1,125 @@
+#include "ui/shell/plan_document.hpp"
+
+#include <QPointer>
+#include <QUndoStack>
+
+#include "simcore/planning/plan/prices.hpp"
+#include "ui/widgets/numbers.hpp"
+#include "ui/widgets/theme.hpp"
+#include "workloads/calendar.hpp"
+
+namespace rackcast::ui {
+
+/// An edit that has been made already when it is pushed.
+class PlanDocument::Step : public QUndoCommand {
+ public:
+  Step(PlanDocument& document, Plan before, const QObject* source)
+      : document_(document), before_(std::move(before)), after_(document.plan_), source_(source) {}
+
+  [[nodiscard]] int id() const override { return 1; }
+  bool mergeWith(const QUndoCommand* other) override {
+    const auto* next = static_cast<const Step*>(other);
+    if (source_ == nullptr || next->source_ != source_) return false;
+    after_ = next->after_;
+    setObsolete(after_ == before_);
+    return true;
+  }
+  void undo() override { restore(before_, after_); }
+  void redo() override {
+    if (!std::exchange(is_new_, false)) restore(after_, before_);
+  }
+
+ private:
+  void restore(Plan plan, const Plan& from) {
+    // Saving keeps prices without being a step, and they are not to be lost.
+    if (plan.prices == from.prices) plan.prices = document_.plan_.prices;
+    document_.plan_ = std::move(plan);
+    document_.check();
+    Q_EMIT document_.restructured();
+  }
+
+  PlanDocument& document_;
+  Plan before_, after_;
+  QPointer<const QObject> source_;
+  bool is_new_ = true;
+};
+
+QByteArray PlanDocument::text() const { return QByteArray::fromStdString(to_json_text(plan_, {})); }
+
+PlanDocument::PlanDocument(Role role) : role_(role), history_(new QUndoStack(this)) {
+  history_->setUndoLimit(500);
+  try {
+    base_ = personal_catalog();
+  } catch (const InputError& error) {
+    base_problem_ = error.what();
+  }
+  catalog_ = std::make_shared<const Catalog>(base_);
+}
+
+void PlanDocument::set_personal(const std::vector<CatalogEntry>& entries) {
+  if (!base_problem_.isEmpty()) throw InputError(base_problem_.toStdString());  // saving would overwrite it
+  save_entries(entries, personal_catalog_file());
+  base_ = Catalog::with(entries);
+  priced_.reset();
+  restructure([](Plan&) {});
+}
+
+void PlanDocument::open(Plan plan, const QString& path, bool is_saved) {
+  path_ = path;
+  saved_ = is_saved ? plan : Plan{};
+  plan_ = std::move(plan);
+  history_->clear();
+  check();
+  Q_EMIT restructured();
+  Q_EMIT opened();
+}
+
+void PlanDocument::edit(const Edit& change, const QObject* source) {
+  Plan before = plan_;
+  change(plan_);
+  if (role_ == Role::kPlan && plan_ != before) history_->push(new Step(*this, std::move(before), source));
+  check();
+}
+
+void PlanDocument::check() {
+  if (role_ == Role::kPlan) {
+    problem_.clear();
+    try {
+      // Laying prices over the catalogue is the slow part, and most edits leave them alone.
+      Plan rest = plan_;
+      Plan prices{.catalog = std::exchange(rest.catalog, {}), .prices = std::exchange(rest.prices, {})};
+      if (prices != priced_) {
+        catalog_ = catalog_of(plan_, base_);
+        rest = plan_;
+      }
+      const bool is_whole = rest == plan_;
+      (void)parse_plan(to_json_text(rest, {}), "The plan", {}, is_whole ? base_ : *catalog_);
+      priced_ = std::move(prices);
+    } catch (const InputError& error) {
+      problem_ = error.what();
+      priced_.reset();
+    }
+    QStringList names;
+    for (const Candidate& candidate : plan_.candidates) names << qt(candidate.name);
+    for (const ServiceSpec& service : plan_.services) names << qt(service.name);
+    protect_names(names);
+  }
+  Q_EMIT changed();
+}
+
+void PlanDocument::restructure(const Edit& change, const QObject* source) {
+  edit(change, source);
+  Q_EMIT restructured();
+}
+
+void PlanDocument::save(const QString& path) {
+  if (!problem_.isEmpty()) throw InputError(problem_.toStdString());
+  Plan kept = plan_;
+  keep_prices(kept, base_, today());
+  save_plan(kept, path.toStdString());
+  saved_ = plan_ = kept;
+  path_ = path;
+  Q_EMIT saved();
+}
+
+}  // namespace rackcast::ui

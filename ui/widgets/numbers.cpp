@@ -1,0 +1,53 @@
+#include "ui/widgets/numbers.hpp"
+
+#include <QLocale>
+#include <QRegularExpression>
+
+namespace rackcast::ui {
+namespace {
+
+QStringList& protected_names() {
+  static QStringList names;
+  return names;
+}
+
+}  // namespace
+
+void protect_names(QStringList names) {
+  names.removeAll({});
+  protected_names() = std::move(names);
+}
+
+QString localized(const QString& text) {
+  const QLocale locale;
+  if (locale.decimalPoint() == "." && locale.groupSeparator() == ",") return text;
+  static const QRegularExpression number_or_quote(
+      R"("[^"]*"|(?<![\w./@:])(?<!\w-)(\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d+\.\d+)(?![\w/]|[.,-]\w))");
+  QString masked = text;
+  for (const QString& name : protected_names()) {
+    if (name != text) masked.replace(name + ':', QString(name.size(), '_') + ':');
+  }
+  QString result;
+  qsizetype done = 0;
+  for (const QRegularExpressionMatch& match : number_or_quote.globalMatch(masked)) {
+    if (match.captured(1).isEmpty()) continue;
+    result += text.mid(done, match.capturedStart() - done);
+    for (const QChar character : match.captured(1))
+      result += character == ',' ? locale.groupSeparator() : character == '.' ? locale.decimalPoint() : character;
+    done = match.capturedEnd();
+  }
+  return result + text.mid(done);
+}
+
+std::optional<double> leading_number(const QString& cell) {
+  static const QRegularExpression start(R"(^(?:[A-Z]{3} )?([-+]?\d[\d,]*(?:\.\d+)?)(?:$|%| (min|h|days?)$| ))");
+  const QRegularExpressionMatch match = start.match(cell);
+  if (!match.hasMatch()) return std::nullopt;
+  const QString unit = match.captured(2);
+  return match.captured(1).remove(',').toDouble() * (unit.isEmpty()  ? 1
+                                                     : unit == "min" ? 60
+                                                     : unit == "h"   ? 3600
+                                                                     : 86400);
+}
+
+}  // namespace rackcast::ui

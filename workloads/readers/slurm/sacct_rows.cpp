@@ -1,0 +1,228 @@
+#include "workloads/readers/slurm/sacct_rows.hpp"
+
+#include <algorithm>
+
+#include "hardware_db/support/text.hpp"
+#include "workloads/readers/cell_reader.hpp"
+#include "workloads/readers/csv_columns.hpp"
+
+namespace rackcast::readers {
+namespace {
+
+constexpr std::string_view kXdmodColumns =
+    "JobID JobIDRaw Cluster Partition QOS Account Group GID User UID Submit Eligible Start End Elapsed ExitCode State "
+    "NNodes NCPUS ReqCPUS ReqMem ReqTRES AllocTRES Timelimit NodeList JobName";
+constexpr std::size_t kMostTokens = 2000;
+
+bool is_among(std::string_view words, std::string_view name) { return contains(words, ' ' + column_key(name) + ' '); }
+
+void tokenise(std::string_view row, std::string_view delimiter, std::vector<std::string_view>& tokens) {
+  tokens.clear();
+  for (auto end = row.find(delimiter); end != std::string_view::npos; end = row.find(delimiter)) {
+    tokens.push_back(row.substr(0, end));
+    row.remove_prefix(end + delimiter.size());
+  }
+  tokens.push_back(row);
+}
+
+/// A table with its own GPU column is somebody's CSV, even where it borrows sacct's names.
+bool is_sacct_header(const std::vector<std::string>& header) {
+  const auto has = [&](std::string_view names) {
+    return std::ranges::any_of(header, [&](const std::string& name) { return is_among(names, name); });
+  };
+  if (has(" alloctres reqtres allocgres reqgres ")) return true;
+  const bool has_id = std::ranges::count(header, "JobID") + std::ranges::count(header, "JobIDRaw") > 0;
+  return has_id && has(" elapsed elapsedraw ncpus alloccpus nnodes state timelimit ") &&
+         !CsvColumns(header, {})[Field::kGpus];
+}
+
+bool is_rule(std::string_view line) {
+  return line.starts_with("--") && line.find_first_not_of("- ") == std::string_view::npos;
+}
+
+}  // namespace
+
+SacctRows::SacctRows(Lines lines, std::vector<std::string> header, std::string delimiter)
+    : lines_(lines), header_(std::move(header)), delimiter_(std::move(delimiter)), quoted_(delimiter_.front()) {
+  ends_in_delimiter_ = header_.size() > 1 && header_.back().empty();
+  if (ends_in_delimiter_) header_.pop_back();  // -p ends each line with a delimiter
+  for (const auto& name : header_) kinds_.push_back(kind_of(name));
+}
+
+SacctRows::Kind SacctRows::kind_of(std::string_view name) {
+  if (is_among(" jobid jobidraw ", name)) return Kind::kId;
+  if (is_among(" state ", name)) return Kind::kState;
+  if (is_among(" submit eligible start end elapsed elapsedraw timelimit timelimitraw nnodes ncpus alloccpus allocnodes "
+               "reqcpus reqnodes exitcode gid uid priority suspended ",
+               name)) {
+    return Kind::kNumeric;
+  }
+  if (is_among(" nodelist partition flags reqgres allocgres licenses ", name)) return Kind::kList;
+  if (is_among(" jobname comment admincomment systemcomment submitline workdir constraints extra container stdout "
+               "stderr stdin ",
+               name)) {
+    return Kind::kFreeText;
+  }
+  return contains(column_key(name), "tres") ? Kind::kTres : Kind::kWord;
+}
+
+std::optional<SacctRows> SacctRows::open_at_header(const Lines& lines) {
+  const std::string_view line = lines.line();
+  std::vector<std::string> header;
+  if (Lines below = lines; below.next() && is_rule(below.line())) {
+    std::vector<std::pair<std::size_t, std::size_t>> spans;
+    const std::string_view rule = below.line();
+    for (std::size_t at = 0; at < std::min(rule.size(), line.size()); at = rule.find('-', at + spans.back().second)) {
+      spans.emplace_back(at, std::min(rule.find(' ', at), rule.size()) - at);
+      header.emplace_back(trimmed(line.substr(at, spans.back().second)));
+    }
+    if (!is_sacct_header(header)) return std::nullopt;
+    SacctRows rows(below, header, " ");
+    spans.resize(rows.kinds_.size());  // a last column with no name is none
+    rows.spans_ = std::move(spans);
+    return rows;
+  }
+  // Field names are letters and digits, so whatever follows the first is the delimiter.
+  const auto in_name = [](char c) { return is_letter(c) || is_digit(c) || c == '"' || c == ' ' || c == '_'; };
+  const auto gap = std::ranges::find_if_not(line, in_name);
+  std::string delimiter(gap, std::find_if(gap, line.end(), in_name));
+  if (delimiter.empty()) return std::nullopt;
+  std::vector<std::string_view> names;
+  tokenise(line, delimiter, names);
+  for (const auto name : names) std::erase(header.emplace_back(trimmed(name)), '"');
+  return is_sacct_header(header) ? std::optional(SacctRows(lines, header, delimiter)) : std::nullopt;
+}
+
+std::optional<SacctRows> SacctRows::open(std::string_view text, const std::vector<std::string>& columns) {
+  constexpr std::size_t kLinesToSearch = 30;
+  if (columns.empty()) {
+    for (Lines lines(text); lines.next() && lines.number() <= kLinesToSearch && lines.line().size() < 20'000;) {
+      if (auto rows = open_at_header(lines)) return rows;
+    }
+  }
+  std::vector<std::string> header;
+  header.reserve(columns.size());
+  for (const auto& name : columns) header.emplace_back(split_once(name, '%').first);
+  if (header.empty()) std::ranges::for_each(split(kXdmodColumns, ' '), [&](auto name) { header.emplace_back(name); });
+  if (!is_sacct_header(header)) return std::nullopt;
+  for (const char* delimiter : {"|", ";", "\t", ","}) {
+    SacctRows rows(Lines(text), header, delimiter);
+    SacctRows trial = rows;
+    while (trial.next() && trial.line_number() <= kLinesToSearch) {
+      if (!trial.cells().empty() && (!columns.empty() || contains(trial.cells()[14], ":"))) return rows;
+    }
+  }
+  return columns.empty() ? std::nullopt : std::optional(SacctRows(Lines(text), header, "|"));
+}
+
+std::optional<std::size_t> SacctRows::column(std::string_view name) const {
+  const auto found = std::ranges::find(header_, column_key(name), column_key);
+  return found == header_.end() ? std::nullopt : std::optional(static_cast<std::size_t>(found - header_.begin()));
+}
+
+bool SacctRows::suits(Kind kind, std::string_view token) {
+  token = trimmed(token);
+  switch (kind) {
+    case Kind::kId: return !token.empty() && is_digit(token.front());
+    case Kind::kNumeric:
+      return token.empty() || is_digit(token.front()) || is_blank(token) ||
+             is_among(" unlimited partitionlimit invalid infinite ", token) || contains(token, ":");
+    case Kind::kState: return token.empty() || (token.front() >= 'A' && token.front() <= 'Z');
+    case Kind::kTres: return token.empty() || contains(token, "=");
+    case Kind::kWord:
+    case Kind::kList: return !contains(token, "\n");
+    case Kind::kFreeText: return true;
+  }
+  return false;
+}
+
+/// How many tokens from here on the column could hold.
+std::size_t SacctRows::longest_run(std::size_t column, std::size_t token) const {
+  const std::size_t spare = tokens_.size() - token - (kinds_.size() - column - 1);
+  const Kind kind = kinds_[column];
+  if (kind == Kind::kFreeText || (kind == Kind::kList && delimiter_ == ",")) return spare;
+  if (kind != Kind::kTres || delimiter_ != "," || tokens_[token].empty()) return 1;
+  // Two TRES lists side by side part where a key comes round again.
+  std::vector<std::string_view> keys;
+  for (; keys.size() < spare && contains(tokens_[token], "="); ++token) {
+    const std::string_view key = split_once(tokens_[token], '=').first;
+    if (std::ranges::find(keys, key) != keys.end()) break;
+    keys.push_back(key);
+  }
+  return keys.size();
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): one level for each column
+bool SacctRows::assign(std::size_t column, std::size_t token) {
+  if (column == kinds_.size()) return token == tokens_.size();
+  const std::size_t state = column * tokens_.size() + token;
+  if (dead_ends_[state] || !suits(kinds_[column], tokens_[token])) return false;
+  const std::size_t longest = longest_run(column, token);
+  for (std::size_t tried = 0; tried < longest; ++tried) {
+    // Names and TRES take what they can. A list gives way, as a job that ran has one partition.
+    const std::size_t run = kinds_[column] == Kind::kList ? tried + 1 : longest - tried;
+    if (!assign(column + 1, token + run)) continue;
+    cells_[column] = trimmed({tokens_[token].begin(), tokens_[token + run - 1].end()});
+    return true;
+  }
+  dead_ends_[state] = true;
+  return false;
+}
+
+bool SacctRows::cut_fixed(std::string_view row) {
+  cells_.clear();
+  for (const auto& [start, width] : spans_) {
+    const std::string_view cell = start < row.size() ? trimmed(row.substr(start, width)) : "";
+    if (!suits(kinds_[cells_.size()], cell)) return false;
+    cells_.push_back(cell);
+  }
+  return row.size() >= spans_.back().first || !lines_.is_last();
+}
+
+bool SacctRows::cut(Lines& lines) {
+  const std::string_view row = lines.line();
+  if (is_fixed_width()) return cut_fixed(row);
+  if (delimiter_.size() == 1 &&
+      (delimiter_ == "|" ? row.starts_with('"') : contains(row, "\""))) {  // a spreadsheet has saved it again
+    cells_ = quoted_.split(lines);
+    if (cells_.size() == kinds_.size() + 1 && cells_.back().empty()) cells_.pop_back();
+    if (cells_.size() == kinds_.size()) return true;
+  }
+  tokenise(row, delimiter_, tokens_);
+  if ((ends_in_delimiter_ || tokens_.size() > kinds_.size()) && tokens_.back().empty()) tokens_.pop_back();
+  if (tokens_.size() < kinds_.size() || tokens_.size() > kMostTokens) return false;
+  cells_.resize(kinds_.size());
+  if (tokens_.size() == kinds_.size() && delimiter_ != "," && !contains(row, "\n")) {
+    // The usual row. Its cells are judged later, where a fault can be named.
+    std::ranges::transform(tokens_, cells_.begin(), trimmed);
+    return true;
+  }
+  dead_ends_.assign(kinds_.size() * tokens_.size(), false);
+  return assign(0, 0);
+}
+
+bool SacctRows::next() {
+  constexpr int kMostLinesInARow = 50;
+  const bool follows_a_row = !cells_.empty();
+  while (lines_.next()) {
+    if (is_empty_row(lines_.line()) || is_rule(lines_.line())) continue;
+    line_number_ = lines_.number();
+    Lines joined = lines_;
+    for (int count = 0; count < kMostLinesInARow; ++count) {
+      if (cut(joined)) {
+        lines_ = joined;
+        return true;
+      }
+      Lines following = joined;
+      if (!following.next() || cut(following)) break;  // a whole row is never swallowed
+      joined.extend();
+    }
+    const bool ends_a_name = follows_a_row && kinds_.back() == Kind::kFreeText && !contains(lines_.line(), delimiter_);
+    if (ends_a_name) continue;
+    cells_.clear();
+    return true;
+  }
+  return false;
+}
+
+}  // namespace rackcast::readers

@@ -1,0 +1,229 @@
+// sacct's text output, delimited or in fixed-width columns.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "hardware_db/support/input_error.hpp"
+#include "hardware_db/support/text.hpp"
+#include "workloads/readers/formats.hpp"
+#include "workloads/readers/slurm/sacct_job.hpp"
+#include "workloads/readers/slurm/sacct_rows.hpp"
+
+namespace rackcast::readers {
+namespace {
+
+class SacctReader {
+ public:
+  SacctReader(const Source& source, SacctRows& rows) : source_(source), out_(source.out), rows_(rows) {}
+
+  void read() {
+    refuse_incomplete();
+    while (rows_.next()) {
+      out_.at(rows_.line_number());
+      if (rows_.text().starts_with(rows_.header().front()) && contains(rows_.text(), rows_.header().back())) {
+        out_.skip("repeated header");
+      } else if (rows_.cells().empty()) {
+        out_.reject("fields that do not match the header", rows_.text());
+      } else {
+        read_row();
+      }
+    }
+  }
+
+ private:
+  using Index = std::optional<std::size_t>;
+
+  /// The column that the map names for `field`, or else the first of `names` that the export has.
+  [[nodiscard]] Index find(const char* field, std::initializer_list<const char*> names) const {
+    if (const auto mapped = source_.options.map.find(field); mapped != source_.options.map.end()) {
+      if (const Index index = rows_.column(mapped->second)) return index;
+      out_.fail(fmt::format("the map for {} names an {}", field, unknown("column", mapped->second, rows_.header())));
+    }
+    for (const char* name : names) {
+      if (const Index index = rows_.column(name)) return index;
+    }
+    return std::nullopt;
+  }
+
+  [[nodiscard]] std::string_view cell(Index index) const { return index ? rows_.cells()[*index] : std::string_view{}; }
+  [[nodiscard]] bool is_cut_off(Index index) const { return rows_.is_fixed_width() && cell(index).ends_with('+'); }
+
+  void refuse_incomplete() const {
+    std::vector<std::string> missing;
+    if (!id_) missing.emplace_back("JobID");
+    if (!submit_) missing.emplace_back("Submit");
+    if (!start_ && !(end_ && elapsed_)) missing.emplace_back("Start");
+    if (!end_ && !elapsed_) missing.emplace_back("Elapsed");
+    if (!alloc_tres_ && !req_tres_ && !cpus_ && !nodes_ && !gres_) missing.emplace_back("AllocTRES");
+    if (missing.empty()) return;
+    out_.fail(fmt::format("no {} column, so the jobs cannot be replayed. {}", listed(missing, "or"), kSacctAdvice));
+  }
+
+  /// ElapsedRaw counts seconds and TimelimitRaw minutes.
+  [[nodiscard]] std::optional<Seconds> duration(Index index, Seconds bare_unit) const {
+    if (const auto count = source_.cells.number(cell(index))) return *count * bare_unit;
+    return parse_slurm_time(cell(index));
+  }
+
+  [[nodiscard]] std::optional<Moment> moment(Index index) const {
+    if (is_blank(cell(index)) || cell(index) == "0") return std::nullopt;
+    const auto time = source_.cells.moment(cell(index), kSecond);
+    return time && time->earlier > kYear ? time : std::nullopt;  // a smaller number is no Unix time
+  }
+
+  [[nodiscard]] bool never_started() const {
+    if (start_ && (is_blank(cell(start_)) || cell(start_) == "0")) return true;
+    if (cell(state_).starts_with("PENDING") || cell(state_) == "PD") return true;
+    // A job cancelled in the queue may show the moment of cancelling as its start.
+    if (duration(elapsed_, kSecond).value_or(Seconds{}) > Seconds{}) return false;
+    if (!elapsed_ && cell(start_) != cell(end_)) return false;
+    if (node_list_) return cell(node_list_).starts_with("None") || cell(node_list_).empty();
+    return alloc_tres_ ? cell(alloc_tres_).empty() : cell(state_).starts_with("CA") || !start_;
+  }
+
+  void read_row() {
+    const std::string_view id = cell(id_);
+    if (contains(id, ".") || (is_cut_off(id_) && user_ && cell(user_).empty())) return out_.skip("job step");
+    if (never_started()) return out_.skip(kNeverStarted);
+    for (const Index index : {submit_, start_, end_}) {
+      if ((index == submit_ || !is_blank(cell(index))) && cell(index) != "0" && !moment(index)) {
+        return out_.reject("a time without a readable date (unset SLURM_TIME_FORMAT)", cell(index));
+      }
+    }
+    if (!is_blank(cell(elapsed_)) && !duration(elapsed_, kSecond))
+      return out_.reject("unreadable run time", cell(elapsed_));
+    if (contains(id, "[")) out_.note("a range of array tasks that shows a start counts as one job");
+    if (contains(id, "+") && !is_cut_off(id_))
+      out_.note("each part of a heterogeneous job counts, and queues, as a job");
+
+    Job job{.id = std::string(id)};
+    const bool has_runtime = read_times(job);
+    read_resources(job);
+    job.user = out_.label(cell(user_));
+    job.account = out_.label(cell(account_));
+    job.partition = out_.label(cell(partition_));
+    job.qos = out_.label(cell(qos_));
+    job.name = out_.label(cell(name_));
+    job.job_class = out_.label(cell(class_));
+    job.cluster = out_.label(cell(cluster_));
+    has_runtime ? out_.add(std::move(job)) : out_.add_running(std::move(job));
+  }
+
+  bool read_times(Job& job) {
+    const auto elapsed = duration(elapsed_, kSecond);
+    const Seconds suspended = duration(suspended_, kSecond).value_or(Seconds{});
+    const auto end = moment(end_);
+    const Moment submit = moment(submit_).value_or(Moment{});
+    Seconds start = moment(start_).value_or(submit).from(submit.earlier);
+    if (end && elapsed) {
+      // In the hour that daylight saving repeats, the elapsed time tells which of the two was meant.
+      const Moment written = moment(start_).value_or(Moment{end->earlier - *elapsed, end->earlier - *elapsed});
+      const auto fits = [&](Seconds began) {
+        return began + *elapsed == end->earlier || began + *elapsed == end->later;
+      };
+      start = !fits(written.from(submit.earlier)) && fits(written.later) ? written.later : written.from(submit.earlier);
+      if (std::abs((end->earlier - start - *elapsed - suspended).value()) == kHour.value() &&
+          !source_.options.time_zone) {
+        out_.note("the clocks changed while a job ran. Give --time-zone, or waits across the change are an hour off");
+      }
+    }
+    job.submit = submit.earlier;
+    job.wait = start - job.submit;
+    job.eligible = moment(eligible_).value_or(submit).from(job.submit);
+    job.time_limit = duration(limit_, kMinute);
+    if (elapsed || end) job.runtime = elapsed ? *elapsed : end.value_or(Moment{}).from(start) - start - suspended;
+    return elapsed || end;
+  }
+
+  [[nodiscard]] std::optional<double> count(Index index) const {
+    const auto amount = parse_size(cell(index), Bytes(1));
+    return amount ? std::optional(std::min(amount->value(), 1e9)) : std::nullopt;
+  }
+
+  /// Before Slurm 21.08, ReqMem ends in c for each core or n for each node.
+  void read_requested_memory(Job& job) const {
+    std::string_view text = cell(memory_);
+    double times = 1;
+    if (text.ends_with('c')) times = job.cpus.value_or(1);
+    if (text.ends_with('n')) times = job.nodes.value_or(1);
+    if (text.ends_with('c') || text.ends_with('n')) text.remove_suffix(1);
+    double mib = parse_size(text, kMebibyte).value_or(Bytes{}) / kMebibyte;
+    if (constexpr double kPerCoreFlag = 2147483648.0; mib >= kPerCoreFlag) {  // old versions leak it into the number
+      mib -= kPerCoreFlag;
+      times = job.cpus.value_or(1);
+    }
+    if (mib > 0) job.memory_mib = static_cast<float>(mib * times);
+  }
+
+  void read_resources(Job& job) {
+    if (const auto cpus = count(cpus_)) job.cpus = static_cast<float>(*cpus);
+    if (const auto nodes = count(nodes_)) job.nodes = static_cast<int>(std::clamp(*nodes, -1.0, 1e9));
+    read_requested_memory(job);
+
+    const Index listed_in = cell(alloc_tres_).empty() ? req_tres_ : alloc_tres_;
+    const Tres requested = is_cut_off(req_tres_) ? Tres{} : Tres::parse(cell(req_tres_));
+    if (is_cut_off(listed_in) || is_cut_off(gres_)) {
+      out_.note("sacct cut a resource list short, so GPUs are unknown. Export with sacct -P");
+    } else if (!cell(listed_in).empty()) {
+      Tres tres = Tres::parse(cell(listed_in));
+      if (listed_in == req_tres_) {
+        if (job.cpus) tres.cpus.reset();
+        if (job.nodes) tres.nodes.reset();
+        out_.note("with no AllocTRES, requests stand in for allocations, which undercounts --exclusive jobs");
+      }
+      take_resources(job, tres, out_);
+      take_gpu_type(job, requested, tres, out_);
+    }
+    if (gres_ && !is_cut_off(gres_) && !is_cut_off(listed_in) && job.gpus.value_or(0) == 0) {
+      const Tres gres = Tres::parse_gres(cell(gres_));
+      const int times = gres_ == rows_.column("ReqGRES") ? job.nodes.value_or(1) : 1;  // a request is for each node
+      job.gpus = static_cast<float>(gres.gpus() * times);
+      take_gpu_type(job, gres, gres, out_);
+    }
+    if (const auto gpus = count(gpus_)) job.gpus = static_cast<float>(*gpus);
+  }
+
+  const Source& source_;
+  TraceBuilder& out_;
+  SacctRows& rows_;
+  Index id_ = find("id", {"JobID", "JobIDRaw"});
+  Index user_ = find("user", {"User", "UID"});
+  Index account_ = find("account", {"Account", "Group"});
+  Index partition_ = find("partition", {"Partition"});
+  Index qos_ = find("qos", {"QOS"});
+  Index name_ = find("name", {"JobName"});
+  Index class_ = find("class", {});
+  Index cluster_ = find("", {"Cluster"});
+  Index submit_ = find("submit", {"Submit"});
+  Index eligible_ = find("eligible", {"Eligible"});
+  Index start_ = find("start", {"Start"});
+  Index end_ = find("end", {"End"});
+  Index elapsed_ = find("runtime", {"ElapsedRaw", "Elapsed"});
+  Index suspended_ = find("", {"Suspended"});
+  Index limit_ = find("time_limit", {"TimelimitRaw", "Timelimit"});
+  Index cpus_ = find("cpus", {"AllocCPUS", "NCPUS", "ReqCPUS"});
+  Index nodes_ = find("nodes", {"NNodes", "AllocNodes", "ReqNodes"});
+  Index gpus_ = find("gpus", {});
+  Index memory_ = find("memory", {"ReqMem"});
+  Index alloc_tres_ = find("", {"AllocTRES"});
+  Index req_tres_ = find("", {"ReqTRES"});
+  Index gres_ = find("", {"ReqGRES", "AllocGRES"});
+  Index state_ = find("", {"State"});
+  Index node_list_ = find("", {"NodeList"});
+};
+
+}  // namespace
+
+bool is_sacct_text(const Source& source) { return SacctRows::open(source.text, source.options.columns).has_value(); }
+
+void read_sacct_text(const Source& source) {
+  for (const char* field : {"wait", "gpu_type", "gpu_share"}) {
+    if (source.options.map.contains(field))
+      source.out.fail(fmt::format("sacct states the {} itself. Remove it from the map.", field));
+  }
+  auto rows = SacctRows::open(source.text, source.options.columns);
+  if (rows) SacctReader(source, *rows).read();
+}
+
+}  // namespace rackcast::readers

@@ -1,0 +1,97 @@
+#include "workloads/synthesis/generator.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "hardware_db/support/input_error.hpp"
+#include "workloads/synthesis/random.hpp"
+
+namespace rackcast {
+namespace {
+
+/// The running sum of each hour's weight, from which submit times are drawn.
+std::vector<double> submission_rhythm(const WorkloadProfile& profile) {
+  std::vector<double> cumulative;
+  double sum = 0;
+  for (int hour = 0; hour < profile.days * 24; ++hour) {
+    const int day = hour / 24;
+    const double daylight = (1 + std::cos((hour % 24 + 0.5 - 16) / 12 * std::numbers::pi)) / 2;
+    double weight = profile.night_level + (1 - profile.night_level) * daylight;
+    if (day % 7 >= 5) weight *= profile.weekend_level;
+    for (const Deadline& deadline : profile.deadlines) {
+      const double nearness = 1 - (deadline.day - day - 1.0) / deadline.days;
+      if (day < deadline.day && nearness > 0) weight *= 1 + (deadline.factor - 1) * nearness;
+    }
+    cumulative.push_back(sum += weight);
+  }
+  return cumulative;
+}
+
+int draw_gpus(int most, Random& random) {
+  double total = 0;
+  for (int size = 1; size <= most; size *= 2) total += 1.0 / size;
+  double left = random.uniform() * total;
+  int size = 1;
+  for (; size * 2 <= most && left >= 1.0 / size; size *= 2) left -= 1.0 / size;
+  return size;
+}
+
+/// Users pad their estimate and round it up to a familiar figure.
+Seconds draw_limit(Seconds runtime, Random& random) {
+  const Seconds padded = runtime * (1.2 + 2 * random.uniform());
+  for (const double hours : std::array{1.0, 2.0, 4.0, 8.0, 12.0, 24.0, 48.0, 72.0, 120.0}) {
+    if (hours * kHour >= padded) return hours * kHour;
+  }
+  return std::ceil(runtime / kDay + 1) * kDay;
+}
+
+void add_group(const GroupProfile& group, Seconds gpu_time, const std::vector<double>& rhythm, Random random,
+               Trace& trace) {
+  constexpr double kSpread = 1.4;  // of the logarithm of run times: the mean is 2.7 times the median
+  constexpr int kCoresPerGpu = 8;
+  const Seconds longest = std::max(4 * kDay, 4 * group.median_hours * kHour);
+  while (gpu_time >= kSecond) {
+    if (trace.jobs.size() >= kMostGeneratedJobs) {
+      throw InputError("the workload takes more than 20 million jobs. Use fewer hours or days, or longer jobs.");
+    }
+    const int gpus = draw_gpus(group.max_gpus, random);
+    const Seconds drawn =
+        std::clamp(group.median_hours * std::exp(kSpread * random.normal()) * kHour, kSecond, longest);
+    Job job{.runtime = Seconds(std::ceil(std::min(drawn, gpu_time / gpus).value()))};
+    const auto hour = std::ranges::upper_bound(rhythm, random.uniform() * rhythm.back()) - rhythm.begin();
+    job.submit = job.eligible = Seconds(std::floor((static_cast<double>(hour) + random.uniform()) * kHour.value()));
+    job.time_limit = draw_limit(job.runtime, random);
+    job.gpus = static_cast<float>(gpus);
+    job.cpus = static_cast<float>(gpus * kCoresPerGpu);
+    // Squaring makes a few users submit most of the jobs, as in real logs.
+    const int user = static_cast<int>(std::pow(random.uniform(), 2) * group.users) + 1;
+    job.user = trace.labels.intern(fmt::format("{}-{}", group.name, user));
+    job.account = trace.labels.intern(group.name);
+    job.job_class = trace.labels.intern(group.job_class);
+    gpu_time -= gpus * job.runtime;
+    trace.jobs.push_back(std::move(job));
+  }
+}
+
+}  // namespace
+
+Trace generate(const WorkloadProfile& profile) {
+  Trace trace{.name = "the generated workload", .format = "generated"};
+  const std::vector<double> rhythm = submission_rhythm(profile);
+  const Seconds gpu_time = profile.gpu_hours_per_month * 12 * (profile.days * kDay / kYear) * kHour;
+  double shares = 0;
+  for (const auto& group : profile.groups) shares += group.share;
+  std::uint64_t stream = 0;
+  for (const auto& group : profile.groups) {
+    const Random random(static_cast<std::uint64_t>(profile.seed), stream++);
+    add_group(group, gpu_time * (group.share / shares), rhythm, random, trace);
+  }
+  if (trace.jobs.empty()) throw InputError("the workload has no jobs. Give it a group and some GPU-hours.");
+  trace.sort_by_submit();
+  for (Job& job : trace.jobs) job.id = std::to_string(++trace.rows);
+  return trace;
+}
+
+}  // namespace rackcast
