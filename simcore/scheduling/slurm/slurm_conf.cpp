@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <set>
 #include <utility>
 
@@ -18,6 +19,20 @@ namespace {
 using slurm::note_once;
 using slurm::Setting;
 using slurm::Statement;
+
+constexpr const char* kSlurmConfFile = "slurm.conf";
+
+/// An optional file of a Slurm folder, which holds the output of one `sacctmgr -P show` command.
+struct SacctmgrTable {
+  const char* file;
+  void (*read)(const std::filesystem::path& file, const std::string& cluster, SlurmSite& site);
+};
+
+constexpr std::array<SacctmgrTable, 2> kSacctmgrTables{{
+    {"sacctmgr-assoc.txt", slurm::read_associations},
+    {"sacctmgr-qos.txt", [](const std::filesystem::path& file, const std::string& /*cluster*/,
+                            SlurmSite& site) { slurm::read_qos(file, site); }},
+}};
 
 Seconds time_of(const Setting& setting, Seconds least) {
   const auto time = parse_slurm_time(setting.value);
@@ -48,7 +63,7 @@ bool bears_on_scheduling(std::string_view key) {
 class ConfReader {
  public:
   SlurmSite read(const std::filesystem::path& folder) && {
-    const std::vector<Statement> statements = slurm::read_statements(folder / "slurm.conf");
+    const std::vector<Statement> statements = slurm::read_statements(folder / kSlurmConfFile);
     for (const Statement& statement : statements) {
       if (statement.front().key == "nodename") {
         read_nodes(statement);
@@ -63,15 +78,16 @@ class ConfReader {
       }
     }
     if (site_.nodes.empty())
-      throw InputError((folder / "slurm.conf").string(), "no NodeName line. Copy the files that it includes too.");
+      throw InputError((folder / kSlurmConfFile).string(), "no NodeName line. Copy the files that it includes too.");
     for (const char* kind : {"nodeset", "partitionname"}) {
       for (const Statement& statement : statements) {
         if (statement.front().key == kind)
           kind == std::string_view("nodeset") ? read_node_set(statement) : read_partition(statement);
       }
     }
-    if (exists(folder / "sacctmgr-assoc.txt")) slurm::read_associations(folder / "sacctmgr-assoc.txt", cluster_, site_);
-    if (exists(folder / "sacctmgr-qos.txt")) slurm::read_qos(folder / "sacctmgr-qos.txt", site_);
+    for (const SacctmgrTable& table : kSacctmgrTables) {
+      if (exists(folder / table.file)) table.read(folder / table.file, cluster_, site_);
+    }
     switch_off_what_slurm_would();
     return std::move(site_);
   }
@@ -323,6 +339,12 @@ SlurmSite read_slurm_site(const std::filesystem::path& folder) {
     throw InputError(folder.string(), "this is not a folder. Name the folder that holds slurm.conf.");
   }
   return ConfReader().read(folder);
+}
+
+std::vector<std::filesystem::path> slurm_site_files(const std::filesystem::path& folder) {
+  std::vector<std::filesystem::path> files = slurm::conf_files(folder / kSlurmConfFile);
+  for (const SacctmgrTable& table : kSacctmgrTables) files.push_back(folder / table.file);
+  return files;
 }
 
 }  // namespace rackcast

@@ -38,6 +38,10 @@ struct SlurmSite {
 /// Reads slurm.conf with its includes and, where present, sacctmgr-assoc.txt and sacctmgr-qos.txt. Throws InputError.
 [[nodiscard]] SlurmSite read_slurm_site(const std::filesystem::path& folder);
 
+/// Lists the files that `read_slurm_site` reads, and those that it would read if they existed. Throws nothing for
+/// missing or malformed files.
+[[nodiscard]] std::vector<std::filesystem::path> slurm_site_files(const std::filesystem::path& folder);
+
 /// The names in a list such as "gpu[01-04,09],r[1-2]n[1-2]". Throws InputError, without a place, for a broken one.
 [[nodiscard]] std::vector<std::string> expand_host_list(std::string_view list);
 

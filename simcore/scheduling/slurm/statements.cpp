@@ -33,12 +33,26 @@ Statement parse_statement(std::string_view line, const std::string& place) {
   return statement;
 }
 
-/// The folder is usually a copy made on another machine, so an absolute path is looked for inside it first.
-std::vector<fs::path> find_included(const fs::path& named, const fs::path& folder) {
+/// The state of one walk through slurm.conf and the files that it includes.
+struct Reading {
+  fs::path folder;
+  bool skips_errors = false;  ///< carries on past missing files and malformed lines, so as to find every file
+  std::string cluster;
+  std::vector<fs::path> open_files;
+  std::vector<fs::path> sought;  ///< every file that was looked for, whether or not it exists
+  std::vector<Statement> statements;
+  std::size_t files = 0, bytes = 0;  // included so far
+
+  [[nodiscard]] bool is_over_limits() const { return files > limit::kSlurmFiles || bytes > limit::kFileBytes; }
+};
+
+/// Finds the files that an Include line names. The folder is usually a copy made on another machine, so an absolute
+/// path is looked for inside it first.
+std::vector<fs::path> find_included(const fs::path& named, Reading& reading) {
   std::vector<fs::path> patterns;
   for (auto first = named.begin(); first != named.end(); ++first) {
     if (*first == "/") continue;
-    fs::path& pattern = patterns.emplace_back(folder);
+    fs::path& pattern = patterns.emplace_back(reading.folder);
     for (auto part = first; part != named.end(); ++part) pattern /= *part;
   }
   if (named.is_absolute()) patterns.push_back(named);
@@ -46,17 +60,11 @@ std::vector<fs::path> find_included(const fs::path& named, const fs::path& folde
   for (const auto& pattern : patterns) {
     files = os::matching_files(pattern);
     if (!files.empty()) break;
+    if (!contains(named.string(), "*")) reading.sought.push_back(pattern);
   }
+  reading.sought.insert(reading.sought.end(), files.begin(), files.end());
   return files;
 }
-
-struct Reading {
-  fs::path folder;
-  std::string cluster;
-  std::vector<fs::path> open_files;
-  std::vector<Statement> statements;
-  std::size_t files = 0, bytes = 0;  // included so far
-};
 
 void read_into(const fs::path& file, Reading& reading);
 
@@ -64,29 +72,51 @@ void read_into(const fs::path& file, Reading& reading);
 void include(std::string name, const std::string& place, Reading& reading) {
   std::erase(name, '"');
   if (const auto at = name.find("%c"); at != std::string::npos) name.replace(at, 2, reading.cluster);
-  const auto files = find_included(name, reading.folder);
+  const auto files = find_included(name, reading);
   if (files.empty() && !contains(name, "*")) {
     throw InputError(place,
                      fmt::format("the included file {} is missing. Copy it beside slurm.conf.", in_quotes(name)));
   }
   for (const auto& file : files) {
-    require_readable(file);
+    if (!reading.skips_errors) require_readable(file);
     ++reading.files;
-    if (reading.files > limit::kSlurmFiles || reading.bytes > limit::kFileBytes)
+    if (reading.is_over_limits())
       throw InputError(place, "the includes come to over 1,000 files or 64 MiB. Check what they name.");
     std::error_code counts_as_another;
     if (std::ranges::none_of(reading.open_files,
                              [&](const fs::path& open) { return fs::equivalent(open, file, counts_as_another); })) {
       read_into(file, reading);
-    } else if (!contains(name, "*")) {
+    } else if (!contains(name, "*") && !reading.skips_errors) {
       throw InputError(place, fmt::format("{} includes itself. Remove this line.", in_quotes(name)));
     }
   }
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): see include
+void read_line(const std::string& line, const std::string& place, Reading& reading) {
+  if (const std::string start = lowercase(line.substr(0, 8)); start == "include " || start == "include\t") {
+    include(std::string(trimmed(std::string_view(line).substr(8))), place, reading);
+  } else if (!line.empty()) {
+    const Setting& first = reading.statements.emplace_back(parse_statement(line, place)).front();
+    if (first.key == "clustername") reading.cluster = first.value;
+  }
+}
+
+/// Returns the text of a file. When errors are skipped, anything but a readable regular file counts as empty, so that
+/// listing the files never drains a pipe.
+std::string conf_text(const fs::path& file, const Reading& reading) {
+  if (std::error_code absent; reading.skips_errors && !fs::is_regular_file(file, absent)) return {};
+  try {
+    return decode_text(read_file(file));
+  } catch (const InputError&) {
+    if (!reading.skips_errors) throw;
+    return {};
+  }
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): see include
 void read_into(const fs::path& file, Reading& reading) {
-  const std::string text = decode_text(read_file(file));
+  const std::string text = conf_text(file, reading);
   reading.bytes += text.size();
   reading.open_files.push_back(file);
   std::string line;
@@ -99,12 +129,11 @@ void read_into(const fs::path& file, Reading& reading) {
         continue;
       }
     }
-    const std::string place = fmt::format("{}: line {}", file.string(), lines.number());
-    if (const std::string start = lowercase(line.substr(0, 8)); start == "include " || start == "include\t") {
-      include(std::string(trimmed(std::string_view(line).substr(8))), place, reading);
-    } else if (!line.empty()) {
-      const Setting& first = reading.statements.emplace_back(parse_statement(line, place)).front();
-      if (first.key == "clustername") reading.cluster = first.value;
+    try {
+      read_line(line, fmt::format("{}: line {}", file.string(), lines.number()), reading);
+    } catch (const InputError&) {
+      if (!reading.skips_errors) throw;
+      if (reading.is_over_limits()) break;
     }
     line.clear();
   }
@@ -133,6 +162,12 @@ std::vector<Statement> read_statements(const fs::path& file) {
   Reading reading{.folder = file.parent_path()};
   read_into(file, reading);
   return std::move(reading.statements);
+}
+
+std::vector<fs::path> conf_files(const fs::path& file) {
+  Reading reading{.folder = file.parent_path(), .skips_errors = true, .sought = {file}};
+  read_into(file, reading);
+  return std::move(reading.sought);
 }
 
 }  // namespace rackcast::slurm

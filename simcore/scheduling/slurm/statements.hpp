@@ -26,4 +26,8 @@ using Statement = std::vector<Setting>;
 /// is not there is an error, since it may hold nodes.
 [[nodiscard]] std::vector<Statement> read_statements(const std::filesystem::path& file);
 
+/// Lists the files that `read_statements` reads or looks for, starting with `file` itself. Missing files and malformed
+/// lines are skipped, and throw nothing.
+[[nodiscard]] std::vector<std::filesystem::path> conf_files(const std::filesystem::path& file);
+
 }  // namespace rackcast::slurm
