@@ -5,10 +5,9 @@
 #include <algorithm>
 
 #include "hardware_db/support/text.hpp"
-#include "simcore/documents/writers.hpp"
+#include "simcore/documents/document_types.hpp"
 #include "simcore/planning/backtest/trace_replay.hpp"
 #include "simcore/planning/plan/prices.hpp"
-#include "simcore/planning/studies/search/design_space.hpp"
 #include "simcore/planning/studies/uncertainty.hpp"
 #include "simcore/procurement/funder.hpp"
 #include "simcore/procurement/quotes.hpp"
@@ -27,47 +26,22 @@ std::size_t choose(const DocumentRequest& request, const Comparison& comparison)
       request.candidate
           ? std::ranges::find(all, *request.candidate, &CandidateResult::name)
           : std::ranges::min_element(all, {}, [](const CandidateResult& c) { return c.rank.value_or(INT32_MAX); });
-  if (!request.candidate && !found->rank && request.kind != DocumentKind::kComparison)
+  if (!request.candidate && !found->rank && document_type(request.kind).is_about_one_candidate)
     throw InputError(
         "no candidate runs all the work within the plan's limits. Add one that does, or name one with --candidate.");
   return static_cast<std::size_t>(found - all.begin());
 }
 
-/// With a node fewer, or as a single node with half the GPUs.
-std::vector<Candidate> next_smaller(const Candidate& chosen, const Catalog& catalog) {
-  std::optional<Candidate> smaller = DesignSpace::resized(chosen, -1);
-  if (!smaller && chosen.cluster.nodes.size() > 1) {
-    smaller = chosen;
-    std::vector<NodeGroupSpec>& groups = smaller->cluster.nodes;
-    const auto bought = std::ranges::find(groups, false, &NodeGroupSpec::owned);
-    if (bought == groups.end()) return {};
-    groups.erase(bought);
-  }
-  if (smaller) {
-    smaller->name = "One node fewer";
-    return {*smaller};
-  }
-  Candidate half = chosen;
-  NodeGroupSpec& node = half.cluster.nodes.front();
-  if (node.gpus_per_node == 1 || node.owned || (!catalog.gpus.at(node.gpu).is_card && node.gpus_per_node <= 4))
-    return {};
-  node = {.gpu = node.gpu, .gpus_per_node = node.gpus_per_node / 2, .cpus = node.cpus, .memory_gb = node.memory_gb};
-  half.name = "Half the GPUs";
-  return {half};
-}
-
 }  // namespace
-
-const std::vector<std::string>& document_names() {
-  static const std::vector<std::string> names{"comparison", "budget", "spec", "named-spec", "response", "quotes"};
-  return names;
-}
 
 Dossier gather(const DocumentRequest& request, const Plan& plan, const Catalog& base, Simulator& simulator,
                const Progress& progress) {
+  const DocumentType& type = document_type(request.kind);
+  // Bad input is reported now, rather than after the simulations.
   (void)candidate_index(plan, request.candidate);
-  if (request.kind == DocumentKind::kBudget) (void)load_funder(plan.grant.funder, base);
-  const std::vector<Quote> quotes = request.kind == DocumentKind::kQuotes ? load_quotes(plan) : std::vector<Quote>{};
+  if (type.uses_grant) (void)load_funder(plan.grant.funder, base);
+  if (type.uses_quotes) (void)load_quotes(plan);
+
   const Trace trace = load_workload(plan.workload);
   const double first = request.draws ? 0.05 : 0.6;
   Dossier dossier{request.kind, plan, compare(plan, trace, base, simulator, stage(progress, 0, first))};
@@ -78,9 +52,7 @@ Dossier gather(const DocumentRequest& request, const Plan& plan, const Catalog& 
   const auto catalog = catalog_of(plan, base);
   Plan others = plan;
   others.cloud.also.clear();
-  others.candidates =
-      request.kind == DocumentKind::kBudget ? next_smaller(dossier.candidate(), *catalog) : std::vector<Candidate>{};
-  for (const Quote& quote : quotes) others.candidates.push_back(candidate_of(quote, dossier.candidate(), *catalog));
+  others.candidates = type.other_designs != nullptr ? type.other_designs(dossier, *catalog) : std::vector<Candidate>{};
   if (!others.candidates.empty())
     dossier.others =
         compare_once(others, trace, base, simulator, stage(progress, request.draws ? 0.95 : first, 1)).candidates;
@@ -88,8 +60,7 @@ Dossier gather(const DocumentRequest& request, const Plan& plan, const Catalog& 
     if (other.error) throw std::runtime_error(in_quotes(other.name) + ": " + *other.error);
   }
 
-  const bool tells_of_waits = request.kind == DocumentKind::kComparison || request.kind == DocumentKind::kBudget;
-  if (tells_of_waits && dossier.comparison.workload.observed_wait_s && (plan.today || plan.scheduler.slurm)) {
+  if (type.shows_backtest && dossier.comparison.workload.observed_wait_s && (plan.today || plan.scheduler.slurm)) {
     const Plan recorded = as_recorded(plan);
     dossier.backtest =
         replay_trace(load_workload(recorded.workload), {recorded.today, recorded.scheduler, 1, true}, simulator).result;
@@ -98,17 +69,9 @@ Dossier gather(const DocumentRequest& request, const Plan& plan, const Catalog& 
 }
 
 doc::Document write_document(const Dossier& dossier, const Catalog& base) {
-  const auto catalog = catalog_of(dossier.plan, base);
-  doc::Document document;
-  switch (dossier.kind) {
-    case DocumentKind::kComparison: return doc::comparison(dossier);
-    case DocumentKind::kBudget: document = doc::budget(dossier, *catalog); break;
-    case DocumentKind::kSpec:
-    case DocumentKind::kNamedSpec: document = doc::specification(dossier, *catalog); break;
-    case DocumentKind::kResponse: document = doc::response(dossier, *catalog); break;
-    case DocumentKind::kQuotes: document = doc::quotes(dossier, *catalog); break;
-  }
-  if (const std::string fault = disqualification(dossier.result()); !fault.empty())
+  const DocumentType& type = document_type(dossier.kind);
+  doc::Document document = type.write(dossier, *catalog_of(dossier.plan, base));
+  if (const std::string fault = disqualification(dossier.result()); type.is_about_one_candidate && !fault.empty())
     document.warnings.push_back(fmt::format("{} is not ranked ({}).", in_quotes(dossier.result().name), fault));
   return document;
 }

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "hardware_db/support/text.hpp"
+#include "simcore/documents/document_types.hpp"
 #include "simcore/documents/writers.hpp"
 #include "simcore/procurement/quotes.hpp"
 #include "simcore/reports/money_report.hpp"
@@ -11,7 +12,7 @@
 namespace rackcast::doc {
 
 Document specification(const Dossier& dossier, const Catalog& catalog) {
-  const bool is_named = dossier.kind == DocumentKind::kNamedSpec;
+  const bool is_named = document_type(dossier.kind).names_products;
   const Requirements requirements = requirements_of(dossier.plan, dossier.candidate(), catalog);
   // The names of a plan and of its candidates often hold a product's.
   Document document{

@@ -1,0 +1,93 @@
+#include "simcore/documents/document_types.hpp"
+
+#include <algorithm>
+
+#include "simcore/documents/writers.hpp"
+#include "simcore/procurement/quotes.hpp"
+#include "simcore/procurement/smaller_design.hpp"
+
+namespace rackcast {
+namespace {
+
+std::vector<Candidate> smaller_designs(const Dossier& dossier, const Catalog& catalog) {
+  const std::optional<Candidate> smaller = next_smaller_design(dossier.candidate(), catalog);
+  return smaller ? std::vector{*smaller} : std::vector<Candidate>{};
+}
+
+std::vector<Candidate> quoted_designs(const Dossier& dossier, const Catalog& catalog) {
+  std::vector<Candidate> designs;
+  for (const Quote& quote : load_quotes(dossier.plan))
+    designs.push_back(candidate_of(quote, dossier.candidate(), catalog));
+  return designs;
+}
+
+}  // namespace
+
+const std::vector<DocumentType>& document_types() {
+  static const std::vector<DocumentType> types{
+      {.kind = DocumentKind::kComparison,
+       .name = "comparison",
+       .title = "Comparison",
+       .description = "For a director: the recommendation on one page, followed by charts, costs and assumptions.",
+       .is_about_one_candidate = false,
+       .shows_ranges = true,
+       .shows_backtest = true,
+       .write = [](const Dossier& dossier, const Catalog&) { return doc::comparison(dossier); }},
+      {.kind = DocumentKind::kBudget,
+       .name = "budget",
+       .title = "Budget justification",
+       .description = "For a funder: the amount requested, the evidence of need, the costs and a recharge rate.",
+       .shows_ranges = true,
+       .shows_backtest = true,
+       .uses_grant = true,
+       .other_designs = smaller_designs,
+       .write = doc::budget},
+      {.kind = DocumentKind::kSpec,
+       .name = "spec",
+       .title = "Specification, vendor-neutral",
+       .description = "For bidders: numbered requirements that name no maker or model.",
+       .names_products = false,
+       .uses_weights = true,
+       .write = doc::specification},
+      {.kind = DocumentKind::kNamedSpec,
+       .name = "named-spec",
+       .title = "Specification, with products",
+       .description = "For bidders: numbered requirements, with a reference bill of materials and rack layout.",
+       .uses_weights = true,
+       .write = doc::specification},
+      {.kind = DocumentKind::kResponse,
+       .name = "response",
+       .title = "Bidder's response form",
+       .description = "For bidders: the form on which they give their prices and answer each requirement.",
+       .default_format = "xlsx",
+       .names_products = false,
+       .write = doc::response},
+      {.kind = DocumentKind::kQuotes,
+       .name = "quotes",
+       .title = "Evaluation of quotes",
+       .description = "For procurement: scores, like-for-like costs and a compliance matrix.",
+       .uses_weights = true,
+       .uses_quotes = true,
+       .other_designs = quoted_designs,
+       .write = doc::quotes},
+  };
+  return types;
+}
+
+const DocumentType& document_type(DocumentKind kind) { return document_types().at(static_cast<std::size_t>(kind)); }
+
+const DocumentType* find_document_type(std::string_view name) {
+  const auto found = std::ranges::find(document_types(), name, &DocumentType::name);
+  return found == document_types().end() ? nullptr : &*found;
+}
+
+const std::vector<std::string>& document_names() {
+  static const std::vector<std::string> names = [] {
+    std::vector<std::string> all;
+    for (const DocumentType& type : document_types()) all.emplace_back(type.name);
+    return all;
+  }();
+  return names;
+}
+
+}  // namespace rackcast
