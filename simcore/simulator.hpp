@@ -15,24 +15,24 @@
 
 namespace rackcast {
 
-/// The storage that running jobs share. When they ask for more than it gives, each unit of weight gets equal bytes, up
-/// to what it asks for (max-min fairness), and a job runs at the share of its demand that it gets.
+/// The storage that running jobs share. When their demand exceeds its throughput, it is divided by weighted max-min
+/// fairness, and each job runs at the fraction of its demand that it gets.
 struct SharedStorage {
   BytesPerSecond capacity;
   std::vector<BytesPerSecond> streams;  ///< the demand of one unit of weight in each stream
 };
 
-/// All that an engine must know before it starts.
+/// Describes the networks and the storage that an engine simulates.
 struct Platform {
   std::vector<Network> networks;
   SharedStorage storage;
-  std::vector<BytesPerSecond> uplinks;  ///< by leaf; shared as the storage is, with a weight for each flow
+  std::vector<BytesPerSecond> uplinks;  ///< for each leaf switch; shared like the storage, with a weight per flow
 };
 
-/// Times collectives first, and then carries one replay.
+/// A simulation engine. It times collectives first, and then executes the jobs of one replay.
 class Engine : public Flows, public Execution {};
 
-/// A simulation whose answer travels as bytes, since it runs in a process of its own.
+/// One simulation. It returns its result as bytes, because it runs in a separate process.
 struct Task {
   Platform platform;
   std::function<std::string(Engine&, const Progress&)> work;
@@ -40,22 +40,30 @@ struct Task {
 
 struct TaskResult {
   std::string bytes;
-  std::optional<std::string> error;  ///< why there are none
+  std::optional<std::string> error;  ///< why the task has no result
+  bool was_killed = false;           ///< a signal ended the task, so the same input may succeed on another try
+};
+
+/// Reports a simulation that a signal ended.
+class SimulationKilled : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
 };
 
 class Simulator;
 
-/// Work that starts simulations of its own, or needs none.
+/// Work that can run in parallel with other work, and may start simulations of its own.
 using ParallelTask = std::function<std::string(Simulator&)>;
 using Errand [[deprecated("use ParallelTask")]] = ParallelTask;
 
+/// Runs simulations. The models see only this interface, so that only the command line has to link SimGrid.
 class Simulator {
  public:
   virtual ~Simulator() = default;
 
-  std::optional<std::filesystem::path> cache;  ///< a folder in which comparisons keep their replays, to use again
+  std::optional<std::filesystem::path> cache;  ///< the folder in which replays are cached, if any
 
-  /// One result for each task, in order. A task that throws or crashes does not disturb the others.
+  /// Returns one result per task, in order. A task that throws or crashes does not affect the others.
   [[nodiscard]] virtual std::vector<TaskResult> run(const std::vector<Task>& tasks, const Progress& progress) = 0;
 
   /// Runs the tasks in parallel where that is possible. Results keep their order, and failures are isolated as in
@@ -68,9 +76,10 @@ class Simulator {
   [[nodiscard]] virtual std::vector<TaskResult> run_apart(const std::vector<ParallelTask>& tasks,
                                                           const Progress& progress) = 0;
 
-  /// The bytes of a task that nothing can go on without. Throws std::runtime_error where it fails.
+  /// Runs one task and returns its result. Throws std::runtime_error if it fails.
   [[nodiscard]] std::string run_one(Task task, const Progress& progress = {}) {
     TaskResult result = std::move(run({std::move(task)}, progress).front());
+    if (result.was_killed) throw SimulationKilled(result.error.value_or(""));
     if (result.error) throw std::runtime_error(*result.error);
     return std::move(result.bytes);
   }
@@ -95,7 +104,7 @@ template <typename Plain>
   return items;
 }
 
-/// Reports one stage of a longer job, as the part from `from` to `to` of the whole.
+/// Returns a progress callback for one stage of a longer task, which spans the fractions `from` to `to` of `whole`.
 [[nodiscard]] inline Progress stage(const Progress& whole, double from, double to) {
   return [=](double share) {
     if (whole) whole(from + share * (to - from));

@@ -67,7 +67,7 @@ class Child {
       const char* advice = ending.was_killed
                                ? "It was ended from outside, or the machine ran out of memory. Run it again."
                                : "Please report this with the plan.";
-      return {{}, fmt::format("the simulation was stopped by signal {}. {}", ending.signal, advice)};
+      return {{}, fmt::format("the simulation was stopped by signal {}. {}", ending.signal, advice), true};
     }
     if (size_ != received_.size()) return {{}, "the simulation ended without a result."};
     if (tag_ == kComplaint) return {{}, "the simulation failed: " + received_};

@@ -93,6 +93,7 @@ class Forecast {
     const std::vector<TaskResult> results = simulator_.run(tasks, progress);
     for (std::size_t task = 0; task < tasks.size(); ++task) {
       simulated[task]->error = results[task].error;
+      simulated[task]->was_killed = results[task].was_killed;
       if (!results[task].error)
         simulated[task]->years.back().simulated = from_json_text<Simulated>(results[task].bytes);
     }

@@ -11,6 +11,7 @@ struct CandidateForecast {
   /// Of later years only the costs are wanted. Where those do not depend on who waits, the jobs then go by EASY, in
   /// order of arrival, which is many times quicker to replay.
   bool costs_only = false;
+  bool was_killed = false;  ///< `error` comes from a signal
 };
 
 /// Brings each forecast up to `last_year`, with a replay for each year in which its demand or its hardware is new, and

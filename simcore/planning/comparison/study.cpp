@@ -282,9 +282,10 @@ Trial Study::trial(const Candidate& candidate, const Cluster& cluster, const Dem
 }
 
 CandidateResult Study::price(const CandidateForecast& forecast) const {
-  const auto& [candidate, years, error, costs_only] = forecast;
+  const auto& [candidate, years, error, costs_only, was_killed] = forecast;
   const Purchase purchase = price_purchase(plan(), candidate, hardware_.catalog);
   CandidateResult result{error ? Simulated{} : years.front().simulated, candidate.name, purchase.cluster.gpus(), error};
+  result.was_killed = was_killed;
   if (error) return result;
   pricing_.price(purchase, years, result);
   warn_of_results(result);

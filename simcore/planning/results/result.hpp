@@ -111,6 +111,7 @@ struct CandidateResult : Simulated {
   std::vector<std::string> violations, warnings;
   std::vector<Assumption> assumptions;
   std::optional<Found> found;
+  bool was_killed = false;  ///< `error` comes from a signal, so another try may succeed
 };
 
 /// The work for which one kind of instance is the cheapest.

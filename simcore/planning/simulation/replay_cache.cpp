@@ -1,12 +1,10 @@
 #include "simcore/planning/simulation/replay_cache.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
-#include <bit>
 #include <fstream>
 
 #include "hardware_db/support/files.hpp"
+#include "hardware_db/support/hash.hpp"
 #include "hardware_db/support/input_error.hpp"
 #include "resources/resources.hpp"
 
@@ -16,7 +14,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr const char* kExtension = ".replay";
-constexpr std::uintmax_t kMostBytes = std::uintmax_t{1} << 30U;
+constexpr std::uintmax_t kMaxCacheBytes = std::uintmax_t{1} << 30U;
 
 // Naming every member makes the build fail when a type gains one that the digest would miss.
 #define RACKCAST_DIGEST(Type, ...)     \
@@ -25,7 +23,7 @@ constexpr std::uintmax_t kMostBytes = std::uintmax_t{1} << 30U;
     add_all(__VA_ARGS__);              \
   }
 
-/// 128 bits, which is against accidents and not against attackers.
+/// Hashes values member by member, so that padding bytes and addresses do not enter the hash.
 class Digest {
  public:
   explicit Digest(bool with_rents = false) : with_rents_(with_rents) {}
@@ -34,17 +32,14 @@ class Digest {
   void add_all(const Values&... values) {
     (add(values), ...);
   }
-  [[nodiscard]] std::string text() const { return fmt::format("{:016x}{:016x}", low_, high_); }
+  [[nodiscard]] std::string text() const { return hasher_.hex(); }
 
  private:
-  template <typename Whole>
-    requires std::is_integral_v<Whole> || std::is_enum_v<Whole>
-  void add(Whole number) {
-    low_ = (low_ ^ static_cast<std::uint64_t>(number)) * 0x9E3779B97F4A7C15U;
-    low_ ^= low_ >> 32U;
-    high_ = (std::rotl(high_, 23) + low_ + 1) * 0xD1342543DE82EF95U;
+  template <typename Number>
+    requires std::is_arithmetic_v<Number> || std::is_enum_v<Number>
+  void add(Number number) {
+    hasher_.add({reinterpret_cast<const char*>(&number), sizeof number});
   }
-  void add(double number) { add(std::bit_cast<std::uint64_t>(number)); }
   template <typename Unit>
   void add(Quantity<Unit> quantity) {
     add(quantity.value());
@@ -69,8 +64,8 @@ class Digest {
     nodes.for_each_run([this](std::size_t first, std::size_t end) { add_all(first, end); });
   }
   void add(const Shape& shape) {
-    const auto& [ways, blocks, obstacle, rent, cloud_time] = shape;
-    add_all(ways, blocks, obstacle);
+    const auto& [placement_options, blocks, obstacle, rent, cloud_time] = shape;
+    add_all(placement_options, blocks, obstacle);
     if (with_rents_) add_all(rent, cloud_time);
   }
 
@@ -97,10 +92,10 @@ class Digest {
   RACKCAST_DIGEST(Outcome, a, b, c, d, e)
 
   bool with_rents_;
-  std::uint64_t low_ = 0, high_ = 0;
+  Hasher hasher_;
 };
 
-std::string name_of(const Problem& problem, const Platform& platform) {
+std::string cache_file_name(const Problem& problem, const Platform& platform) {
   std::error_code no_such_link;
   const auto built = fs::last_write_time(os::own_program(), no_such_link).time_since_epoch().count();
   Digest digest(problem.burst && problem.burst->monthly_cap);
@@ -108,7 +103,7 @@ std::string name_of(const Problem& problem, const Platform& platform) {
   return digest.text() + kExtension;
 }
 
-std::string seal_of(const Replayed& replayed) {
+std::string checksum_of(const Replayed& replayed) {
   Digest digest;
   digest.add_all(replayed.outcomes, replayed.lost_on_uplinks);
   return digest.text();
@@ -118,36 +113,37 @@ std::optional<Replayed> load(const fs::path& file, std::size_t jobs) {
   std::ifstream in(file, std::ios::binary);
   if (!in) return std::nullopt;
   Replayed replayed{std::vector<Outcome>(jobs)};
-  std::string seal = seal_of({});
-  in.read(seal.data(), std::ssize(seal));
+  std::string checksum = checksum_of({});
+  in.read(checksum.data(), std::ssize(checksum));
   in.read(reinterpret_cast<char*>(&replayed.lost_on_uplinks), sizeof replayed.lost_on_uplinks);
   in.read(reinterpret_cast<char*>(replayed.outcomes.data()), static_cast<std::streamsize>(jobs * sizeof(Outcome)));
-  if (!in || seal != seal_of(replayed)) return std::nullopt;
-  std::error_code harmless;
-  fs::last_write_time(file, fs::file_time_type::clock::now(), harmless);
+  if (!in || checksum != checksum_of(replayed)) return std::nullopt;
+  std::error_code ignored;
+  fs::last_write_time(file, fs::file_time_type::clock::now(), ignored);
   return replayed;
 }
 
-/// Keeps the most recently used. Other simulations may be doing the same.
+/// Removes the least recently used files beyond the size limit. Other simulations may be doing the same.
 void prune(const fs::path& folder) {
-  std::error_code harmless;
+  std::error_code ignored;
   std::vector<std::pair<fs::file_time_type, fs::path>> files;
-  for (const fs::directory_entry& entry : fs::directory_iterator(folder, harmless)) {
-    if (entry.path().extension() == kExtension && entry.path().stem().string().size() == seal_of({}).size())
-      files.emplace_back(entry.last_write_time(harmless), entry.path());
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder, ignored)) {
+    if (entry.path().extension() == kExtension && entry.path().stem().string().size() == checksum_of({}).size())
+      files.emplace_back(entry.last_write_time(ignored), entry.path());
   }
   std::ranges::sort(files, std::greater<>());
   std::uintmax_t bytes = 0;
   for (const auto& [used, file] : files) {
-    const std::uintmax_t size = fs::file_size(file, harmless);
-    bytes += harmless ? 0 : size;
-    if (bytes > kMostBytes) fs::remove(file, harmless);
+    const std::uintmax_t size = fs::file_size(file, ignored);
+    bytes += ignored ? 0 : size;
+    if (bytes > kMaxCacheBytes) fs::remove(file, ignored);
   }
 }
 
-bool keep(const Replayed& replayed, const fs::path& file) {
+bool store(const Replayed& replayed, const fs::path& file) {
   try {
-    write_file(file, seal_of(replayed) + to_bytes(std::vector{replayed.lost_on_uplinks}) + to_bytes(replayed.outcomes));
+    write_file(file,
+               checksum_of(replayed) + to_bytes(std::vector{replayed.lost_on_uplinks}) + to_bytes(replayed.outcomes));
     return true;
   } catch (const InputError&) {
     return false;
@@ -158,11 +154,11 @@ bool keep(const Replayed& replayed, const fs::path& file) {
 
 Replayed replay_once(const Problem& problem, const Platform& platform, Engine& engine, const Progress& progress,
                      const std::optional<fs::path>& folder) {
-  const fs::path file = folder ? *folder / name_of(problem, platform) : fs::path();
-  if (auto kept = folder ? load(file, problem.jobs.size()) : std::nullopt) return std::move(*kept);
+  const fs::path file = folder ? *folder / cache_file_name(problem, platform) : fs::path();
+  if (auto cached = folder ? load(file, problem.jobs.size()) : std::nullopt) return std::move(*cached);
   Replayed replayed{replay(problem, engine, 0, progress)};
   replayed.lost_on_uplinks = engine.lost_on_uplinks();
-  if (folder && keep(replayed, file)) prune(*folder);
+  if (folder && store(replayed, file)) prune(*folder);
   return replayed;
 }
 

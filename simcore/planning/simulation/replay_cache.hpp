@@ -10,9 +10,9 @@ struct Replayed {
   Seconds lost_on_uplinks;
 };
 
-/// Replays the problem, unless `folder` holds the outcome of the very same one. What is kept there goes by a digest of
-/// all that a replay reads, so prices count only under a cap on bursting. A folder that cannot be written to, or a
-/// damaged file in it, costs time and nothing else.
+/// Replays the problem, or loads the outcome of an identical replay from the cache in `folder`. The cache key is a hash
+/// of all that a replay reads, so prices affect it only when bursting has a monthly cap. A read-only folder or a
+/// damaged file only costs time.
 [[nodiscard]] Replayed replay_once(const Problem& problem, const Platform& platform, Engine& engine,
                                    const Progress& progress, const std::optional<std::filesystem::path>& folder);
 
