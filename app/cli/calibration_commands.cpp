@@ -2,6 +2,7 @@
 
 #include "app/cli/commands.hpp"
 #include "app/cli/terminal.hpp"
+#include "simcore/compat/acceptance.hpp"
 #include "simcore/planning/plan/prices.hpp"
 #include "simcore/reports/calibration_report.hpp"
 

@@ -5,11 +5,13 @@
 #include "app/cli/commands.hpp"
 #include "app/cli/terminal.hpp"
 #include "hardware_db/support/text.hpp"
+#include "simcore/compat/hybrid.hpp"
+#include "simcore/compat/uncertainty.hpp"
 #include "simcore/engine/forking_simulator.hpp"
-#include "simcore/planning/studies/uncertainty.hpp"
 #include "simcore/reports/calibration_report.hpp"
 #include "simcore/reports/explain.hpp"
 #include "simcore/reports/money_report.hpp"
+#include "simcore/reports/uncertainty_report.hpp"
 
 namespace rackcast::cli {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "app/cli/flags.hpp"
 #include "hardware_db/support/text.hpp"
-#include "simcore/estimating/cases.hpp"
+#include "simcore/estimating/estimate_case.hpp"
 
 namespace rackcast::cli {
 namespace {

@@ -7,9 +7,10 @@
 #include "app/cli/terminal.hpp"
 #include "hardware_db/support/files.hpp"
 #include "hardware_db/support/text.hpp"
+#include "simcore/compat/optimize.hpp"
 #include "simcore/engine/forking_simulator.hpp"
 #include "simcore/planning/plan/prices.hpp"
-#include "simcore/planning/studies/search/optimize.hpp"
+#include "simcore/reports/search_report.hpp"
 #include "workloads/calendar.hpp"
 
 namespace rackcast::cli {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "simcore/planning/studies/sweep.hpp"
+#include "simcore/compat/sweep.hpp"
 
 namespace rackcast::cli {
 

@@ -7,8 +7,8 @@
 #include "app/cli/terminal.hpp"
 #include "hardware_db/support/files.hpp"
 #include "hardware_db/support/text.hpp"
+#include "simcore/compat/replay.hpp"
 #include "simcore/engine/forking_simulator.hpp"
-#include "simcore/planning/backtest/trace_replay.hpp"
 #include "simcore/planning/plan/prices.hpp"
 #include "workloads/trace_export.hpp"
 

@@ -6,6 +6,7 @@
 #include "simcore/documents/writers.hpp"
 #include "simcore/planning/studies/uncertainty.hpp"
 #include "simcore/reports/money_report.hpp"
+#include "simcore/reports/uncertainty_report.hpp"
 
 namespace rackcast::doc {
 namespace {

@@ -1,5 +1,5 @@
-#include "simcore/estimating/estimate.hpp"
-#include "simcore/estimating/refit.hpp"
+#include "simcore/estimating/constant_fit.hpp"
+#include "simcore/estimating/estimator.hpp"
 #include "simcore/json_members.hpp"
 
 namespace rackcast {

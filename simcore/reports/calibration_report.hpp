@@ -1,6 +1,6 @@
 #pragma once
 
-#include "simcore/calibration/acceptance.hpp"
+#include "simcore/calibration/acceptance_checks.hpp"
 #include "simcore/calibration/measured.hpp"
 #include "simcore/reports/report.hpp"
 

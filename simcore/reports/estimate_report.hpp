@@ -1,7 +1,7 @@
 #pragma once
 
-#include "simcore/estimating/estimate.hpp"
-#include "simcore/estimating/refit.hpp"
+#include "simcore/estimating/constant_fit.hpp"
+#include "simcore/estimating/estimator.hpp"
 #include "simcore/reports/report.hpp"
 
 // Estimates and fits as tables of text, for the command line and the window alike.

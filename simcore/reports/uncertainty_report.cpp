@@ -1,7 +1,8 @@
+#include "simcore/reports/uncertainty_report.hpp"
+
 #include <cmath>
 
 #include "hardware_db/support/text.hpp"
-#include "simcore/planning/studies/uncertainty.hpp"
 
 namespace rackcast {
 

@@ -2,7 +2,7 @@
 
 #include <QString>
 
-#include "simcore/estimating/refit.hpp"
+#include "simcore/estimating/constant_fit.hpp"
 #include "simcore/planning/studies/hybrid.hpp"
 
 class QChart;

@@ -32,22 +32,6 @@ std::vector<ValueChange> values_for(const Ids& ids, const MeasuredCatalog& measu
   return used;
 }
 
-template <typename Result, typename Run, typename Describe>
-Result calibrated(const Fields& question, const Catalog& catalog, const std::vector<std::filesystem::path>& profiles,
-                  Run run, Describe describe) {
-  const MeasuredCatalog measured = with_profiles(catalog, profiles);
-  Result result = run(measured.catalog).front();
-  if (profiles.empty()) return result;
-  const Hardware hardware = read_hardware(question, catalog);
-  Ids ids{result.gpu};
-  if (result.gpus > hardware.gpus_per_node && !question.has("node_gbps")) ids.insert(hardware.fabric.id);
-  result.measured = values_for(ids, measured, "this case does not use", result.notes);
-  if (!result.measured.empty())
-    result.summary.push_back(fmt::format("That is with measured values. With the catalogue alone it is {}.",
-                                         describe(run(catalog).front())));
-  return result;
-}
-
 }  // namespace
 
 void note_profiles(const Plan& plan, const MeasuredCatalog& hardware, const MeasuredCatalog& recorded,
@@ -77,23 +61,6 @@ void note_profiles(const Plan& plan, const MeasuredCatalog& hardware, const Meas
         "machine, also name it in workload.recorded_on.profile.",
         result.reference_gpu));
   }
-}
-
-TrainingEstimate calibrated_training(const Fields& question, const Catalog& catalog,
-                                     const std::vector<std::filesystem::path>& profiles, Simulator& simulator) {
-  return calibrated<TrainingEstimate>(
-      question, catalog, profiles, [&](const Catalog& in) { return estimate_training({question}, in, simulator); },
-      [](const TrainingEstimate& before) { return grouped(before.tokens_per_s) + " tokens/s"; });
-}
-
-InferenceEstimate calibrated_inference(const Fields& question, const Catalog& catalog,
-                                       const std::vector<std::filesystem::path>& profiles, Simulator& simulator) {
-  return calibrated<InferenceEstimate>(
-      question, catalog, profiles, [&](const Catalog& in) { return estimate_inference({question}, in, simulator); },
-      [](const InferenceEstimate& before) {
-        return fmt::format("{} output tokens/s on {}, at {:.1f} ms a token", grouped(before.output_tokens_per_s),
-                           counted(static_cast<std::size_t>(before.gpus), "GPU"), before.tpot_ms);
-      });
 }
 
 }  // namespace rackcast

@@ -83,23 +83,6 @@ void relocate(Plan& plan, const std::filesystem::path& from, const std::filesyst
   }
 }
 
-Acceptance accept_for_plan(const std::vector<Readings>& files, const Plan& plan,
-                           const std::optional<std::string>& candidate, const std::optional<std::string>& gpu,
-                           const Catalog& catalog) {
-  const Gpu* model = model_of(files, gpu, catalog);
-  const std::string found = model == nullptr ? "" : model->id;
-  Order order{.gpu = gpu, .minimums = plan.minimums};
-  (void)candidate_index(plan, candidate);
-  for (const Candidate& each : plan.candidates) {
-    if (candidate && each.name != candidate) continue;
-    for (const NodeGroupSpec& nodes : each.cluster.nodes) {
-      if (!order.node || (nodes.gpu == found && order.node->gpu != found)) order.node = nodes;
-    }
-  }
-
-  return accept(files, order, catalog);
-}
-
 SlurmSite load_scheduler(const SchedulerSpec& spec) {
   SlurmSite site = spec.slurm ? read_slurm_site(*spec.slurm) : SlurmSite{.config = spec.config};
   site.config.policy = spec.policy.value_or(site.config.policy);

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "hardware_db/cluster/site.hpp"
-#include "simcore/calibration/acceptance.hpp"
+#include "simcore/calibration/minimums.hpp"
 #include "simcore/economics/cloud.hpp"
 #include "simcore/economics/ownership.hpp"
 #include "simcore/performance/service_spec.hpp"
@@ -212,12 +212,6 @@ inline constexpr const char* kDefaultRecordedGpu = "A100-SXM-80";
 [[nodiscard]] std::string candidate_text(const Candidate& candidate);
 /// Call `keep_prices` first.
 void save_plan(const Plan& plan, const std::filesystem::path& file);
-
-/// Holds measurements against the plan's minimums, and against the first of its nodes that has the files' GPU, or else
-/// its very first. `candidate` narrows that to one candidate. Throws InputError.
-[[nodiscard]] Acceptance accept_for_plan(const std::vector<Readings>& files, const Plan& plan,
-                                         const std::optional<std::string>& candidate,
-                                         const std::optional<std::string>& gpu, const Catalog& catalog);
 
 /// Of the one with that name, or else of the first. Throws InputError.
 [[nodiscard]] std::size_t candidate_index(const Plan& plan, const std::optional<std::string>& name);

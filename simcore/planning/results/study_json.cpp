@@ -1,5 +1,5 @@
 #include "simcore/planning/results/study_json.hpp"
-#include "simcore/calibration/acceptance.hpp"
+#include "simcore/calibration/acceptance_checks.hpp"
 #include "simcore/planning/results/replay_result.hpp"
 
 namespace rackcast {

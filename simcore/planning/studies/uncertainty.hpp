@@ -12,8 +12,4 @@ inline constexpr int kUsualDraws = 30;
 void add_uncertainty(Comparison& comparison, int draws, const Plan& plan, const Trace& trace, const Catalog& base,
                      Simulator& simulator, const Progress& progress = {});
 
-/// One column for each candidate.
-[[nodiscard]] TextTable range_table(const Uncertainty& uncertainty, const std::string& currency);
-[[nodiscard]] TextTable tornado_table(const Uncertainty& uncertainty, const std::string& currency);
-
 }  // namespace rackcast

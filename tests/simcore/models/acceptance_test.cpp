@@ -1,4 +1,4 @@
-#include "simcore/calibration/acceptance.hpp"
+#include "simcore/compat/acceptance.hpp"
 
 #include "tests/app/fake_gpus.hpp"
 #include "tests/simcore/plans.hpp"

@@ -1,7 +1,7 @@
 #include "hardware_db/support/files.hpp"
 #include "simcore/calibration/calibrate.hpp"
+#include "simcore/compat/estimate.hpp"
 #include "simcore/performance/collectives.hpp"
-#include "simcore/planning/comparison/profile_use.hpp"
 #include "simcore/reports/calibration_report.hpp"
 #include "tests/app/fake_gpus.hpp"
 #include "tests/simcore/plans.hpp"

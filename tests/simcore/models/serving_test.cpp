@@ -1,6 +1,6 @@
 #include <numeric>
 
-#include "simcore/estimating/estimate.hpp"
+#include "simcore/compat/estimate.hpp"
 #include "tests/simcore/plans.hpp"
 #include "workloads/synthesis/random.hpp"
 

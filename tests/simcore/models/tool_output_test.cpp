@@ -1,5 +1,5 @@
-#include "simcore/calibration/acceptance.hpp"
 #include "simcore/calibration/calibrate.hpp"
+#include "simcore/compat/acceptance.hpp"
 #include "tests/simcore/plans.hpp"
 
 namespace rackcast::test {

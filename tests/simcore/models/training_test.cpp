@@ -1,4 +1,4 @@
-#include "simcore/estimating/estimate.hpp"
+#include "simcore/compat/estimate.hpp"
 #include "tests/simcore/plans.hpp"
 
 namespace rackcast::test {

@@ -1,7 +1,7 @@
 #include <cmath>
 
+#include "simcore/compat/hybrid.hpp"
 #include "simcore/economics/rental.hpp"
-#include "simcore/planning/studies/hybrid.hpp"
 #include "tests/simcore/plans.hpp"
 #include "workloads/synthesis/random.hpp"
 

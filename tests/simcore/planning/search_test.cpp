@@ -2,9 +2,9 @@
 
 #include <set>
 
+#include "simcore/compat/optimize.hpp"
+#include "simcore/compat/sweep.hpp"
 #include "simcore/engine/forking_simulator.hpp"
-#include "simcore/planning/studies/search/optimize.hpp"
-#include "simcore/planning/studies/sweep.hpp"
 #include "tests/support/helpers.hpp"
 
 namespace rackcast::test {

@@ -1,4 +1,4 @@
-#include "simcore/planning/studies/sweep.hpp"
+#include "simcore/compat/sweep.hpp"
 
 #include "simcore/engine/forking_simulator.hpp"
 #include "tests/support/helpers.hpp"

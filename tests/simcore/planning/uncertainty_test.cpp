@@ -1,9 +1,8 @@
-#include "simcore/planning/studies/uncertainty.hpp"
+#include "simcore/compat/uncertainty.hpp"
 
 #include <regex>
 
 #include "simcore/engine/forking_simulator.hpp"
-#include "simcore/planning/studies/scenario.hpp"
 #include "tests/support/helpers.hpp"
 #include "workloads/synthesis/resample.hpp"
 

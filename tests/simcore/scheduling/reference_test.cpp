@@ -2,8 +2,8 @@
 #include <nlohmann/json.hpp>
 
 #include "hardware_db/support/files.hpp"
+#include "simcore/compat/replay.hpp"
 #include "simcore/engine/forking_simulator.hpp"
-#include "simcore/planning/backtest/trace_replay.hpp"
 #include "tests/support/helpers.hpp"
 #include "workloads/readers/pbs.hpp"
 #include "workloads/readers/slurm/slurm_values.hpp"

@@ -1,5 +1,5 @@
+#include "simcore/compat/replay.hpp"
 #include "simcore/engine/forking_simulator.hpp"
-#include "simcore/planning/backtest/trace_replay.hpp"
 #include "tests/support/helpers.hpp"
 
 namespace rackcast::test {

@@ -1,4 +1,4 @@
-#include "simcore/planning/backtest/replay_problem.hpp"
+#include "simcore/compat/replay.hpp"
 #include "simcore/scheduling/policy.hpp"
 #include "tests/support/helpers.hpp"
 

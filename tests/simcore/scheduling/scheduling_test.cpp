@@ -1,4 +1,4 @@
-#include "simcore/planning/backtest/replay_problem.hpp"
+#include "simcore/compat/replay.hpp"
 #include "simcore/scheduling/fair_tree.hpp"
 #include "simcore/scheduling/node_pool.hpp"
 #include "tests/support/helpers.hpp"

@@ -6,6 +6,7 @@
 #include "simcore/planning/studies/uncertainty.hpp"
 #include "simcore/reports/calibration_report.hpp"
 #include "simcore/reports/money_report.hpp"
+#include "simcore/reports/uncertainty_report.hpp"
 #include "ui/charts/charts.hpp"
 #include "ui/widgets/chart_view.hpp"
 #include "ui/widgets/text_table_view.hpp"

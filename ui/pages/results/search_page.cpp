@@ -4,8 +4,9 @@
 #include <QLabel>
 #include <QScrollArea>
 
+#include "simcore/compat/optimize.hpp"
 #include "simcore/planning/plan/prices.hpp"
-#include "simcore/planning/studies/search/optimize.hpp"
+#include "simcore/reports/search_report.hpp"
 #include "ui/charts/charts.hpp"
 #include "ui/widgets/chart_view.hpp"
 #include "ui/widgets/form_and_answer.hpp"

@@ -6,7 +6,7 @@
 #include <QScrollArea>
 
 #include "hardware_db/support/files.hpp"
-#include "simcore/planning/studies/sweep.hpp"
+#include "simcore/compat/sweep.hpp"
 #include "ui/widgets/form_and_answer.hpp"
 #include "ui/widgets/plan_form.hpp"
 #include "ui/widgets/text_table_view.hpp"

@@ -7,6 +7,7 @@
 #include <QTabWidget>
 
 #include "hardware_db/support/files.hpp"
+#include "simcore/compat/acceptance.hpp"
 #include "simcore/reports/calibration_report.hpp"
 #include "ui/charts/charts.hpp"
 #include "ui/widgets/chart_view.hpp"

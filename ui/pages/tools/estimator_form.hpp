@@ -1,6 +1,6 @@
 #pragma once
 
-#include "simcore/estimating/cases.hpp"
+#include "simcore/estimating/estimate_case.hpp"
 #include "ui/widgets/plan_form.hpp"
 
 namespace rackcast::ui {

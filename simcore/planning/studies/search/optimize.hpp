@@ -14,7 +14,4 @@ namespace rackcast {
 /// A design that `optimize` found for this plan, under a name that none of its candidates has. Throws InputError.
 void adopt(Plan& plan, const CandidateResult& design, const Catalog& base);
 
-/// A row for each design.
-[[nodiscard]] TextTable front_table(const Comparison& comparison);
-
 }  // namespace rackcast

@@ -1,8 +1,9 @@
-#include "simcore/estimating/measurements.hpp"
+#include "simcore/estimating/measurement_tables.hpp"
 
 #include "hardware_db/support/files.hpp"
 #include "hardware_db/support/text.hpp"
 #include "resources/resources.hpp"
+#include "simcore/compat/estimate.hpp"
 
 namespace rackcast {
 namespace {

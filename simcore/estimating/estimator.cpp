@@ -1,4 +1,4 @@
-#include "simcore/estimating/estimate.hpp"
+#include "simcore/estimating/estimator.hpp"
 
 #include <fmt/core.h>
 
@@ -6,6 +6,7 @@
 #include <set>
 
 #include "hardware_db/support/text.hpp"
+#include "simcore/compat/estimate.hpp"
 #include "simcore/json_text.hpp"
 #include "simcore/performance/gpu_rates.hpp"
 #include "simcore/performance/service_spec.hpp"

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "simcore/calibration/measured.hpp"
-#include "simcore/estimating/cases.hpp"
+#include "simcore/estimating/estimate_case.hpp"
 #include "simcore/simulator.hpp"
 
 // Will it fit, and how fast? Members are named as their keys in the JSON.
@@ -45,19 +45,11 @@ struct InferenceEstimate : Estimate {
   std::optional<bool> meets_targets;  ///< where there were any
 };
 
-// One for each case, with collectives run as flows. They throw InputError.
-[[nodiscard]] std::vector<TrainingEstimate> estimate_training(const std::vector<Fields>& cases, const Catalog& catalog,
-                                                              Simulator& simulator);
-[[nodiscard]] std::vector<InferenceEstimate> estimate_inference(const std::vector<Fields>& cases,
-                                                                const Catalog& catalog, Simulator& simulator);
-
 /// What there is to say of a table whose estimates went to a file.
 struct CasesReport {
   std::size_t rows = 0;
   std::vector<std::string> warnings;
 };
-
-[[nodiscard]] CasesReport report_on(Subject subject, const FieldTable& table);
 
 /// The table again as CSV, each row with its estimate.
 [[nodiscard]] std::string estimate_table(Subject subject, const FieldTable& table, const Catalog& catalog,

@@ -49,8 +49,6 @@ struct InferenceCase {
 
 // These throw InputError.
 [[nodiscard]] Hardware read_hardware(const Fields& fields, const Catalog& catalog);
-[[nodiscard]] TrainingCase read_training_case(const Fields& fields, const Catalog& catalog);
-[[nodiscard]] InferenceCase read_inference_case(const Fields& fields, const Catalog& catalog);
 
 /// The fewest GPUs, in powers of two, on which some layout fits.
 [[nodiscard]] std::optional<int> fewest_gpus(const TrainingCase& question);

@@ -1,10 +1,11 @@
-#include "simcore/estimating/cases.hpp"
+#include "simcore/estimating/estimate_case.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 
 #include "hardware_db/support/text.hpp"
+#include "simcore/compat/estimate.hpp"
 #include "simcore/performance/gpu_rates.hpp"
 #include "simcore/performance/service_spec.hpp"
 

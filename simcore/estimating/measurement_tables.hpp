@@ -4,7 +4,7 @@
 #include <functional>
 #include <map>
 
-#include "simcore/estimating/cases.hpp"
+#include "simcore/estimating/estimate_case.hpp"
 
 namespace rackcast {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "simcore/estimating/measurements.hpp"
+#include "simcore/estimating/measurement_tables.hpp"
 
 // Members are named as their keys in the JSON.
 namespace rackcast {

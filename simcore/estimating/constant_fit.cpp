@@ -1,4 +1,4 @@
-#include "simcore/estimating/refit.hpp"
+#include "simcore/estimating/constant_fit.hpp"
 
 #include <fmt/core.h>
 

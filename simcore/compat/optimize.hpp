@@ -1,0 +1,3 @@
+#pragma once
+
+#include "simcore/planning/studies/search/optimize.hpp"

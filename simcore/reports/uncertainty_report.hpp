@@ -1,0 +1,13 @@
+#pragma once
+
+#include "hardware_db/support/text_table.hpp"
+#include "simcore/planning/results/study_results.hpp"
+
+namespace rackcast {
+
+/// Tabulates the chances, and the P10, P50 and P90 of costs and waits, with one column for each candidate.
+[[nodiscard]] TextTable range_table(const Uncertainty& uncertainty, const std::string& currency);
+/// Tabulates the sensitivity analysis, with a row for each input at its P10 and another at its P90.
+[[nodiscard]] TextTable tornado_table(const Uncertainty& uncertainty, const std::string& currency);
+
+}  // namespace rackcast
