@@ -11,24 +11,25 @@ class time_zone;
 
 namespace rackcast {
 
-/// The moments at which a zone's clocks showed one reading. They differ in the hour that daylight saving repeats.
+/// The Unix times that one local time can mean. The two are equal except in the hour that repeats when daylight saving
+/// time ends.
 struct Moment {
   Seconds earlier;
   Seconds later;
 
-  /// The first of the two that is not before `floor`.
+  /// Returns `earlier`, unless it is before `floor`, in which case it returns `later`.
   [[nodiscard]] Seconds from(Seconds floor) const { return earlier >= floor ? earlier : later; }
 };
 
-/// In UTC, as in 2026-12-25.
+/// Returns the current date in UTC, such as "2026-12-25".
 [[nodiscard]] std::string today();
 
 class TimeZone {
  public:
-  /// An IANA name such as Europe/Amsterdam. Throws InputError for any other.
+  /// Looks up an IANA name such as Europe/Amsterdam. Throws InputError for an unknown name.
   explicit TimeZone(const std::string& name);
 
-  /// `wall_clock` counts seconds from 1970-01-01 00:00 on the zone's own clocks.
+  /// Converts a local time, given in seconds since 1970-01-01 00:00 local time, to Unix time.
   [[nodiscard]] Moment to_unix(Seconds wall_clock) const;
   [[nodiscard]] Seconds to_wall_clock(Seconds unix_time) const;
 
@@ -36,7 +37,7 @@ class TimeZone {
   const date::time_zone* zone_ = nullptr;  // null for UTC, which needs no database
 };
 
-/// "2026-03-31T14:05:00" for a count of seconds from 1970.
+/// Formats seconds since 1970 in ISO 8601 without a zone, such as "2026-03-31T14:05:00".
 [[nodiscard]] std::string iso_time(Seconds since_1970);
 
 struct Period {
@@ -45,17 +46,18 @@ struct Period {
   Seconds end;
 };
 
-/// The months in which a trace's jobs were submitted: calendar months where it is dated, else stretches of 30 days.
+/// Lists the months in which the trace's jobs were submitted, on the trace's clock. They are calendar months if the
+/// trace has dates, and 30-day periods otherwise. The trace must have a job.
 [[nodiscard]] std::vector<Period> months_of(const Trace& trace);
 
-/// The share of each of `bins` equal steps that something is busy, summed over intervals.
+/// Accumulates usage over time into `bins` equal steps, for charts of load and utilisation.
 class Timeline {
  public:
   Timeline(Seconds begin, Seconds end, std::size_t bins);
 
-  /// What lies outside the timeline is left out.
+  /// Records that `amount` was in use between `from` and `to`. Time outside the timeline is ignored.
   void add(Seconds from, Seconds to, double amount);
-  /// The mean amount in each step, over `capacity`.
+  /// Returns the mean amount in use in each step, divided by `capacity`.
   [[nodiscard]] std::vector<double> means(double capacity = 1) const;
   [[nodiscard]] Seconds step() const { return step_; }
 

@@ -8,7 +8,8 @@
 
 namespace rackcast {
 
-/// All that a job asks for, but its time. A million jobs have a few thousand of these.
+/// A hashable form of a job's resources, class, partition, GPU type and QoS, without its times. A million jobs
+/// typically have only a few thousand distinct keys.
 struct JobKey {
   std::array<std::uint32_t, 8> words;
 
@@ -31,7 +32,8 @@ struct JobKey {
   }
 };
 
-/// Calls `find` once for each key, and gives its answer for every job that has that key.
+/// Returns one index per job of the trace. Calls `find(job)` once per distinct `JobKey`, and reuses its result for all
+/// jobs with that key.
 template <typename Find>
 [[nodiscard]] std::vector<std::uint32_t> index_jobs(const Trace& trace, Find find) {
   std::unordered_map<JobKey, std::uint32_t, JobKey::Hash> known;

@@ -13,11 +13,13 @@
 
 namespace rackcast {
 
-/// A name that many jobs share, as an index into a trace's labels. 0 is the empty name.
+/// An interned string, such as a user or partition name: an index into `Trace::labels`. 0 is the empty string.
 using Label = std::uint32_t;
 
+/// The table of a trace's interned strings.
 class Labels {
  public:
+  /// Returns the label of `text`, adding it to the table if it is new.
   Label intern(std::string_view text);
   [[nodiscard]] const std::string& operator[](Label label) const { return texts_[label]; }
   [[nodiscard]] std::size_t size() const { return texts_.size(); }
@@ -30,52 +32,58 @@ class Labels {
   std::unordered_map<std::string, Label, Hash, std::equal_to<>> index_;
 };
 
-/// One attempt that started. Times are on the trace's own clock, and resources are totals over the job's nodes.
+/// One run of a job; a requeued job has one for each attempt that started. Times are on the trace's clock (see
+/// `Trace::origin`), and resources are totals over all the job's nodes.
 struct Job {
   std::string id;
   Seconds submit;
-  Seconds eligible;  ///< when holds and dependencies let it into the queue; never before `submit`
+  Seconds eligible;  ///< when its holds and dependencies were cleared; never before `submit`
   Seconds runtime;
   std::optional<Seconds> time_limit;
-  std::optional<Seconds> wait;  ///< recorded start minus submit
-  std::optional<float> gpus;    ///< below 1 for a slice or a share of one GPU
+  std::optional<Seconds> wait;  ///< the recorded queue wait: start time minus submit time
+  std::optional<float> gpus;    ///< fractional for a MIG slice or a shared GPU; absent if not recorded
   std::optional<float> cpus;
   std::optional<float> memory_mib;
   std::optional<int> nodes;
   Label user = 0, account = 0, partition = 0, qos = 0, name = 0, job_class = 0, gpu_type = 0, cluster = 0;
 };
 
+/// A job trace: the jobs read from accounting files, or generated.
 struct Trace {
-  std::vector<Job> jobs;  ///< by submit time, and in file order where that is equal
+  std::vector<Job> jobs;  ///< sorted by submit time; ties keep their order in the file
   Labels labels;
-  std::string name;               ///< what a message calls it
-  std::string format;             ///< as found from the content
-  std::optional<Seconds> origin;  ///< the Unix time of the clock's zero, where the log is dated
+  std::string name;               ///< the name used in messages, usually the file's path
+  std::string format;             ///< the detected file format, such as "sacct" or "csv"
+  std::optional<Seconds> origin;  ///< the Unix time of the trace's time zero; absent if the trace has no dates
   std::string time_zone = "UTC";
-  std::optional<double> machine_cpus;  ///< as the log's header states it
+  std::optional<double> machine_cpus;  ///< the machine's core count, if the file's header states it
 
-  std::size_t rows = 0;  ///< equals the jobs plus all that was skipped
-  std::map<std::string, std::size_t> skipped;
+  std::size_t rows = 0;                        ///< the number of jobs plus the number of skipped rows
+  std::map<std::string, std::size_t> skipped;  ///< the number of skipped rows, by reason
   std::vector<std::string> warnings;
 
-  /// First to last submit.
+  /// Returns the time from the first submit to the last.
   [[nodiscard]] Seconds span() const { return jobs.empty() ? Seconds{} : jobs.back().submit - jobs.front().submit; }
+  /// Returns whether every job has a GPU count, which may be zero.
   [[nodiscard]] bool knows_gpus() const;
-  /// True where GPUs are known and some job used one. Sizes and load are then in GPUs, and otherwise in cores.
+  /// Returns whether GPU counts are known and at least one job used a GPU. If so, job sizes and load are counted in
+  /// GPUs, and otherwise in cores.
   [[nodiscard]] bool is_gpu_work() const;
 
   void sort_by_submit();
-  /// Moves the jobs that match to `skipped`.
+  /// Removes the jobs for which `matches` is true, and counts them in `skipped` under `reason`.
   void skip_jobs(const std::string& reason, const std::function<bool(const Job&)>& matches);
 };
 
-/// A job's size in GPUs or in cores. Unknown counts as none, so check `Trace::knows_gpus` first.
+/// Returns a job's size in GPUs, or in cores if `in_gpus` is false. An unknown size gives 0, so check
+/// `Trace::knows_gpus` first.
 [[nodiscard]] inline double size_of(const Job& job, bool in_gpus) {
   return (in_gpus ? job.gpus : job.cpus).value_or(0);
 }
 
-/// Sizes are reported in bands: 0, under 1, 1, 2, 3-4, 5-8 and so on.
+/// Returns the index of the band that reports group a job size into: 0, under 1, 1, 2, 3-4, 5-8 and so on.
 [[nodiscard]] int size_band(double size);
+/// Returns a band's name, such as "5-8".
 [[nodiscard]] std::string size_band_name(int band);
 
 }  // namespace rackcast

@@ -7,13 +7,14 @@
 
 namespace rackcast {
 
-/// Replaces users, accounts and job ids by numbers in order of appearance, and drops job names.
+/// Replaces users, accounts and job ids with numbers in order of appearance. Removes job names, and any input quoted in
+/// the warnings.
 void anonymise(Trace& trace);
 
-/// The trace as a CSV file that reads back to the same jobs.
+/// Writes the trace as CSV text, from which `read_trace` reads the same jobs back.
 [[nodiscard]] std::string to_csv(const Trace& trace);
 
-/// User text as one CSV cell that a spreadsheet will not take for a formula.
+/// Escapes text as one CSV cell. Text that a spreadsheet would evaluate as a formula gets a leading apostrophe.
 [[nodiscard]] std::string csv_cell(std::string_view text);
 
 }  // namespace rackcast

@@ -7,7 +7,7 @@
 
 namespace rackcast {
 
-/// In seconds.
+/// Statistics of queue waits, in seconds.
 struct WaitSummary {
   double mean = 0;
   double p50 = 0;
@@ -15,15 +15,16 @@ struct WaitSummary {
   double max = 0;
 };
 
-/// The value at `share` of the way through the sorted values, interpolating between neighbours. Reorders `values`,
-/// which must not be empty.
+/// Returns the quantile at `share` (0 to 1), with linear interpolation. Reorders `values`, which must not be empty.
 [[nodiscard]] double quantile(std::vector<double>& values, double share);
 
-/// Nothing where there are no waits.
+/// Computes the statistics of a list of waits. Returns nullopt if the list is empty.
 [[nodiscard]] std::optional<WaitSummary> summarise_waits(std::vector<double> seconds);
 
 enum class WaitFrom { kSubmit, kEligible };
 
+/// Summarises the waits that the trace recorded, from submit time or from eligible time. Returns nullopt if it recorded
+/// none.
 [[nodiscard]] std::optional<WaitSummary> recorded_waits(const Trace& trace, WaitFrom from);
 
 }  // namespace rackcast

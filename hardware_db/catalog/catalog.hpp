@@ -16,46 +16,61 @@ namespace rackcast {
 
 class JsonField;
 
+/// A GPU model. Rates are datasheet peaks, except for the members named `measured_*`.
 struct Gpu {
   std::string id;
-  bool is_card = false;         ///< a PCIe card, as against a module on a board with its own links
-  bool switch_reduces = false;  ///< the switch between its modules can add up an all-reduce
-  Fact vram_gb, memory_gbs, fp64_tflops, fp32_tflops, tensor_tflops, fp8_tflops, fp4_tflops, tdp_w, link_gbs, pcie_gen,
-      embodied_kg;
-  std::optional<Fact> measured_tensor_tflops;
+  bool is_card = false;         ///< a PCIe card; otherwise a module (SXM or OAM) with its own GPU-to-GPU links
+  bool switch_reduces = false;  ///< the switch between its modules does in-network reduction (NVLink SHARP)
+  Fact vram_gb;                 ///< in GiB, as GPU makers count it
+  Fact memory_gbs;              ///< memory bandwidth in GB/s
+  Fact fp64_tflops, fp32_tflops;
+  Fact tensor_tflops;           ///< BF16 on tensor cores, or FP16 where the GPU lacks BF16
+  Fact fp8_tflops, fp4_tflops;  ///< 0 where the GPU lacks the format
+  Fact tdp_w;
+  Fact link_gbs;  ///< GPU-to-GPU bandwidth in GB/s per direction
+  Fact pcie_gen;
+  Fact embodied_kg;                            ///< manufacturing emissions in kg CO2e
+  std::optional<Fact> measured_tensor_tflops;  ///< the best measured BF16 matrix multiplication
   Price price;
-  bool is_superchip = false;  ///< joined to its processor by a link of its own, not by PCIe
+  bool is_superchip = false;  ///< connected to its CPU by a dedicated link, such as NVLink-C2C, and not by PCIe
   std::optional<Fact> fp64_tensor_tflops;
-  /// From a calibration profile.
+  /// Set by a calibration profile: memory bandwidth, GPU-to-GPU bandwidth and latency, and idle and loaded power.
   std::optional<Fact> measured_stream_gbs, measured_link_gbs, measured_link_us, measured_idle_w, measured_loaded_w;
 };
 
+/// A server model: either a complete system whose price includes its GPUs, or a host to which GPUs are added.
 struct Server {
   std::string id, name;
-  std::optional<std::string> gpu;  ///< absent for a host that is sold without GPUs
-  bool for_modules = false;        ///< of a host without GPUs: it takes modules, not cards
+  std::optional<std::string> gpu;  ///< the id of the GPUs included; absent for a host that is sold without GPUs
+  bool for_modules = false;        ///< for a host without GPUs: it takes modules and not PCIe cards
   bool liquid_cooled = false;
-  Fact gpu_count, rack_units, max_power_w, nic_slots, included_nics, cpus, memory_gb, included_memory_gb, weight_kg;
+  Fact gpu_count, rack_units, max_power_w;
+  Fact nic_slots, included_nics;       ///< slots for fabric NICs, and how many NICs the price includes
+  Fact cpus;                           ///< CPU cores
+  Fact memory_gb, included_memory_gb;  ///< the default host memory, and how much of it the price includes
+  Fact weight_kg;
   Price price;
 };
 
+/// A switch, NIC, cable or transceiver.
 struct NetworkPart {
   std::string id, name;
-  std::optional<Fact> ports, rack_units, power_w;  ///< of switches; their power includes the optics
+  std::optional<Fact> ports, rack_units, power_w;  ///< for switches only; the power includes the optics
   Price price;
 };
 
+/// A network technology, such as NDR InfiniBand, and the parts that it is built from.
 struct Fabric {
-  /// The parts of one cable run, each with its quantity. Half a twin-port transceiver is 0.5.
+  /// The part ids and quantities that make up one link. Half of a twin-port transceiver has the quantity 0.5.
   using LinkParts = std::vector<std::pair<std::string, double>>;
 
   std::string id, name;
-  bool nic_per_gpu = false;  ///< usually built with a NIC for each GPU, not one for each node
-  bool rdma = true;          ///< without it the host copies every byte, however many NICs it has
-  Fact nic_gbps, payload_gbs, latency_us;
-  std::string switch_part, nic_part;
-  LinkParts node_link, trunk_link;
-  std::optional<Fact> measured_gbs;  ///< from a calibration profile: of a NIC, or without RDMA of a whole node
+  bool nic_per_gpu = false;  ///< usually built with one NIC per GPU; otherwise with one per node
+  bool rdma = true;          ///< without RDMA, the host's copy rate limits a node however many NICs it has
+  Fact nic_gbps, payload_gbs, latency_us;  ///< per NIC: line rate in Gb/s, usable bandwidth in GB/s, message latency
+  std::string switch_part, nic_part;       ///< ids in `Catalog::parts`
+  LinkParts node_link, trunk_link;         ///< node-to-switch and switch-to-switch links
+  std::optional<Fact> measured_gbs;        ///< from a calibration profile: per NIC with RDMA, and per node without
 };
 
 struct StorageTier {
@@ -68,26 +83,30 @@ struct StorageTier {
 
   std::string id, name;
   Role role = Role::kShared;
-  Fact read_gbs, write_gbs, tb_per_unit, watts_per_tb;  ///< rates are those of a unit: a drive or a server
+  Fact read_gbs, write_gbs, tb_per_unit, watts_per_tb;  ///< bandwidths are per unit: one drive or one server
   Price price_per_tb;
 
-  /// The drives or servers that hold so much.
+  /// Returns how many drives or servers are needed to hold `tb` terabytes. The count is at least 1, and is fractional
+  /// only for scale-out tiers.
   [[nodiscard]] double units(double tb) const;
 };
 
+/// A location in degrees, used to find the cloud region nearest to a site.
 struct Place {
   std::string id;
   double latitude = 0;
   double longitude = 0;
 };
 
+/// The default running costs of a site in one country.
 struct Country : Place {
   std::string name;
-  Price electricity_per_kwh, space_per_kw_month, staff_per_year;
-  Fact grid_g_per_kwh;
-  std::optional<Fact> air_pue;  ///< where the climate makes air cooling dearer
+  Price electricity_per_kwh, space_per_kw_month, staff_per_year;  ///< staff cost is per full-time person
+  Fact grid_g_per_kwh;                                            ///< the grid's carbon intensity in g CO2e per kWh
+  std::optional<Fact> air_pue;  ///< replaces the default PUE of air cooling where the climate makes it higher
 };
 
+/// A cloud provider's region.
 struct Region : Place {
   std::string country;
   bool in_eu = false;
@@ -95,46 +114,61 @@ struct Region : Place {
 
 struct Cooling {
   std::string id, name;
-  Fact pue, rack_kw;
-  Price plant_per_kw;
+  Fact pue, rack_kw;   ///< power usage effectiveness, and the most power per rack that it can cool
+  Price plant_per_kw;  ///< the capital cost of the cooling plant per kW of IT load
 };
 
 struct Currency {
   std::string id;
-  Fact per_eur;
+  Fact per_eur;  ///< the exchange rate, in units of this currency per euro
 };
 
 struct CloudProvider {
   std::string id;
   Price storage_per_tb_month, archive_per_tb_month, egress_per_tb, core_hour;
-  /// Against on demand, for offers with no such price of their own. Absent where it is not known to sell that way.
+  /// Prices as a fraction of the on-demand price, for offers that list none of their own. A ratio is absent where the
+  /// provider is not known to offer that pricing model.
   std::optional<Fact> spot_ratio, one_year_ratio, three_year_ratio;
 };
 
+/// One cloud instance type, with its hourly prices.
 struct CloudOffer {
   std::string id, provider, instance;
   std::optional<std::string> region;
   std::string gpu, fabric;
-  int gpus = 1;  ///< rented, and paid for, together
+  int gpus = 1;  ///< GPUs per instance; they are rented and paid for together
   int gpus_per_node = 1;
   int nics_per_node = 1;
-  Price per_hour;  ///< on demand
-  std::optional<Price> spot, one_year, three_years;
+  Price per_hour;                                    ///< the on-demand price per instance
+  std::optional<Price> spot, one_year, three_years;  ///< hourly prices on spot, and under a commitment
 };
 
-/// Figures that belong to no one product. docs/money.md says where each enters.
+/// Defaults that do not belong to any one product. docs/money.md says where each is used.
 struct Rules {
   Price rack, pdu, memory_per_gb, cpu_per_core, management_node;
-  Fact management_node_w, support_share, warranty_years, staff_per_8_gpus, busy_power_share, idle_power_share,
-      matmul_share, switch_latency_us, failures_per_1000_node_days, scratch_tb_per_gpu, rack_kg, embodied_kg_per_kg,
-      power_cap_exponent, discount_rate, saturated_load, cloud_staff_share, egress_gb_per_gpu_hour, spot_share,
-      spot_interruptions_per_day, spot_restart_minutes, acceptance_share, acceptance_spread;
+  Fact management_node_w;
+  Fact support_share, warranty_years;       ///< yearly support cost after the warranty, as a fraction of the price
+  Fact staff_per_8_gpus;                    ///< full-time staff for 8 GPUs; grows with the square root of the GPU count
+  Fact busy_power_share, idle_power_share;  ///< a node's power as a fraction of its nameplate power
+  Fact matmul_share;                        ///< achieved / datasheet tensor throughput, for GPUs with no measurement
+  Fact switch_latency_us, failures_per_1000_node_days, scratch_tb_per_gpu;
+  Fact rack_kg;             ///< the default weight limit of a rack
+  Fact embodied_kg_per_kg;  ///< manufacturing emissions in kg CO2e per kg of equipment
+  Fact power_cap_exponent;  ///< under a power cap, clock speed scales as the power above idle to this exponent
+  Fact discount_rate;
+  Fact saturated_load;     ///< the offered load, as a fraction of available capacity, that saturates a cluster
+  Fact cloud_staff_share;  ///< staff needed when renting, as a fraction of the staff needed when owning
+  Fact egress_gb_per_gpu_hour;
+  Fact spot_share;  ///< the fraction of checkpointed work that may run on spot instances
+  Fact spot_interruptions_per_day, spot_restart_minutes;
+  Fact acceptance_share;   ///< the fraction of an expected rate that an acceptance test requires
+  Fact acceptance_spread;  ///< the fraction by which one GPU may be slower than the others in that test
 };
 
-/// Records of one kind, found by id.
+/// Catalogue records of one kind, looked up by id.
 template <typename Record>
 struct Table {
-  std::string kind;  ///< what a message calls a record
+  std::string kind;  ///< the name of this kind in error messages, such as "GPU"
   std::vector<Record> records;
 
   [[nodiscard]] std::vector<std::string> ids() const {
@@ -143,19 +177,21 @@ struct Table {
     for (const auto& record : records) all.push_back(record.id);
     return all;
   }
+  /// Returns the record with this id, or null if there is none.
   [[nodiscard]] const Record* find(std::string_view id) const {
     for (const auto& record : records) {
       if (record.id == id) return &record;
     }
     return nullptr;
   }
-  /// Throws InputError, suggesting the nearest id.
+  /// Returns the record with this id. If there is none, throws an InputError that suggests similar ids.
   [[nodiscard]] const Record& at(std::string_view id) const {
     if (const Record* record = find(id)) return *record;
     throw InputError(unknown(kind, id, ids()));
   }
 };
 
+/// All known hardware, prices and defaults, with the source of each value. The data is in resources/catalog/.
 struct Catalog {
   Table<Gpu> gpus{"GPU"};
   Table<Server> servers{"server"};
@@ -170,18 +206,19 @@ struct Catalog {
   std::vector<CloudOffer> offers;
   Rules rules;
   Constants constants;
-  std::vector<CatalogEntry> entries;                  ///< that were laid over the built-in catalogue
-  std::map<std::string, std::string> chosen_servers;  ///< by `node_shape`; they stand in for the best match
+  std::vector<CatalogEntry> entries;  ///< the overrides that were applied to the built-in catalogue
+  /// server ids by `node_shape`, which override the automatic choice
+  std::map<std::string, std::string> chosen_servers;
 
-  /// The same price in another currency.
+  /// Converts a price to `currency` at the catalogue's exchange rates. Throws InputError for an unknown currency.
   [[nodiscard]] Price convert(Price price, const std::string& currency) const;
 
   [[nodiscard]] static const Catalog& built_in();
-  /// The built-in one with these changes, in order. Throws InputError.
+  /// Returns the built-in catalogue with these overrides applied in order. Throws InputError for an invalid one.
   [[nodiscard]] static Catalog with(const std::vector<CatalogEntry>& entries);
 };
 
-/// Reads `key` of a catalogue record: a bare number, which shares the record's source, or an object with its own.
+/// Reads the value at `key` of a catalogue record. A plain number takes the record's source; an object gives its own.
 [[nodiscard]] Fact read_fact(const JsonField& record, std::string_view key);
 
 }  // namespace rackcast

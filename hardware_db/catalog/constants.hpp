@@ -9,12 +9,13 @@ namespace rackcast {
 
 class JsonField;
 
-/// Of |predicted / measured - 1|.
+/// The median and 90th percentile of a model's relative error, |predicted / measured - 1|.
 struct Errors {
   double median = 0, p90 = 0;
 };
 
-/// What the speed models take from measurements. `rackcast refit` makes them, and `constant_terms` says what each is.
+/// The fitted constants of the collective, training and inference models. `rackcast refit` fits them to measurements,
+/// and `constant_terms` describes each one.
 struct Constants {
   double link_share = 0, switch_share = 0, pcie_share = 0, host_bridge_share = 0, tree_share = 0, launch_us = 0,
          gpu_latency_us = 0;
@@ -27,20 +28,23 @@ struct Constants {
          tuned_kv_reads = 0, sequence_us = 0, tuned_sequence_us = 0, largest_batch = 0, prefill_queue = 0,
          first_token_ms = 0;
 
-  Errors training_error, inference_error;  ///< on sources that were left out of the fit
+  Errors training_error, inference_error;  ///< cross-validated: measured on sources left out of the fit
   Provenance provenance;
 };
 
+/// Describes one member of `Constants`, for reading, fitting and reporting it.
 struct ConstantTerm {
-  const char* key;
+  const char* key;  ///< its key in constants.json
   double Constants::* value;
-  std::string_view fitted_on;
-  double guess;  ///< a fit starts here, and stays near where the measurements are silent
+  std::string_view fitted_on;  ///< the series of measurements that it is fitted to
+  double guess;                ///< the fit's starting value and prior, which it stays near where the data says little
   const char* meaning;
 };
 
+/// Lists every fitted constant.
 [[nodiscard]] const std::vector<ConstantTerm>& constant_terms();
 
+/// Reads the constants from the content of constants.json. Throws InputError if one is missing or out of range.
 [[nodiscard]] Constants read_constants(const JsonField& file);
 
 }  // namespace rackcast

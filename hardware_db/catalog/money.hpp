@@ -33,7 +33,7 @@ class Money {
   std::int64_t hundredths_ = 0;
 };
 
-/// Three significant digits for a sentence, such as "EUR 4.21 million".
+/// Formats an amount to three significant digits for use in a sentence, such as "EUR 4.21 million".
 [[nodiscard]] std::string in_words(Money money, const std::string& currency);
 
 }  // namespace rackcast

@@ -6,17 +6,20 @@
 
 namespace rackcast {
 
-/// Where a value came from.
+/// The source of a value, its date, and how reliable it is.
 struct Provenance {
   std::string source;
-  std::string as_of;  ///< as the source dates it: a day, a month, a range or "undated"
-  std::string grade;  ///< A: the publisher's own; B: a maintained data set; C: second-hand; "fitted"; "estimate";
-                      ///< "plan": the user's own; "measured": from a calibration profile
+  std::string as_of;  ///< the date that the source gives: a day, a month, a range or "undated"
+  /// "A" for the publisher's own figure, "B" for a maintained data set, "C" for a third-party source, "fitted",
+  /// "estimate", "plan" for the user's own figure, or "measured" for a value from a calibration profile.
+  std::string grade;
 
   [[nodiscard]] bool is_estimate() const { return grade == "estimate"; }
   [[nodiscard]] bool is_measured() const { return grade == "measured"; }
+  /// Returns whether the user supplied the value.
   [[nodiscard]] bool is_users() const { return grade == "plan"; }
   [[nodiscard]] static Provenance from_plan() { return {"the plan", "", "plan"}; }
+  /// Returns the provenance of a default that is built into the code and has no outside source.
   [[nodiscard]] static Provenance rule() { return {"Rackcast default", "", "estimate"}; }
   bool operator==(const Provenance&) const = default;
 };
@@ -27,7 +30,9 @@ struct Fact {
   double high = 0;
   Provenance provenance;
 
+  /// Returns the midpoint of the range.
   [[nodiscard]] double value() const { return (low + high) / 2; }
+  /// Returns the low end of the range as an integer, for values such as a number of ports.
   [[nodiscard]] int count() const { return static_cast<int>(low); }
 };
 
@@ -35,17 +40,17 @@ struct Price : Fact {
   std::string currency;
 };
 
-/// A value that a plan left out and that a result therefore has to declare.
+/// A default that was used because the plan gives no value. Results list these so that users can check them.
 struct Assumption {
   std::string name;
   std::string value;
   Provenance provenance;
-  std::string topic;  ///< what rests on it: "queue", "speed", "hardware", "power", "site", "money" or "cloud"
+  std::string topic;  ///< what it affects: "queue", "speed", "hardware", "power", "site", "money" or "cloud"
 
   bool operator==(const Assumption&) const = default;
 };
 
-/// Gives a topic to those that have none yet.
+/// Sets the topic of every assumption in the list that does not have one yet.
 inline void set_topic(std::vector<Assumption>& list, const char* topic) {
   for (Assumption& assumption : list) {
     if (assumption.topic.empty()) assumption.topic = topic;

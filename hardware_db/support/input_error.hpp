@@ -7,26 +7,26 @@
 
 namespace rackcast {
 
-/// A fault in what the user gave us. Its text names the place, the cause and the way out.
+/// An error in the user's input. Its message names the place, the cause and the fix.
 class InputError : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
   InputError(std::string_view place, std::string_view cause_and_fix);
 };
 
-/// A full or failing disk. The user can mend it as they would bad input, but the exit status tells the two apart.
+/// An error from a full or failing disk. It is reported like an input error, but has a different exit status.
 class DiskError : public InputError {
  public:
   using InputError::InputError;
 };
 
-/// 2 for bad input, and 1 for anything else.
+/// Returns the process exit status for an error: 2 for bad input, and 1 for anything else, including a DiskError.
 [[nodiscard]] int exit_status(const std::exception& error);
 
-/// "Did you mean A or B?" for the known words nearest to `word`, or else the list of them all.
+/// Returns "Did you mean A or B?" with the entries of `known` closest to `word`. If none is close, lists them all.
 [[nodiscard]] std::string suggest(std::string_view word, const std::vector<std::string>& known);
 
-/// `unknown GPU "H100". Did you mean ...?`
+/// Builds the message for an unrecognised name, such as `unknown GPU "H100". Did you mean H100-SXM?`.
 [[nodiscard]] std::string unknown(std::string_view kind, std::string_view word, const std::vector<std::string>& known);
 
 }  // namespace rackcast

@@ -6,8 +6,8 @@
 
 namespace rackcast {
 
-/// Reserves room in a vector or a string, on huge pages where it is large. Small pages for a million jobs take a fifth
-/// of a replay's time to map.
+/// Reserves capacity for `count` elements in a vector or string, and asks for huge pages if the buffer is large. With
+/// normal pages, mapping the memory for a million jobs takes a fifth of a replay's time.
 template <typename Items>
 void reserve_large(Items& items, std::size_t count) {
   items.reserve(count);

@@ -15,29 +15,30 @@ namespace rackcast {
   return text.find(part) != std::string_view::npos;
 }
 
+/// Returns the text without leading and trailing spaces, tabs and line breaks.
 [[nodiscard]] std::string_view trimmed(std::string_view text);
-/// ASCII only, whatever the locale.
+/// Converts ASCII letters to lower case, independently of the locale.
 [[nodiscard]] std::string lowercase(std::string_view text);
-/// Empty pieces are kept.
+/// Splits the text at every separator, keeping empty pieces.
 [[nodiscard]] std::vector<std::string_view> split(std::string_view text, char separator);
-/// The text before and after the first separator. The second is empty where there is none.
+/// Returns the text before and after the first separator. The second part is empty if there is no separator.
 [[nodiscard]] std::pair<std::string_view, std::string_view> split_once(std::string_view text, char separator);
-/// A finite number written the C way and filling the whole text.
+/// Parses the whole text as a finite number in the C locale's notation. Returns nullopt for anything else.
 [[nodiscard]] std::optional<double> to_number(std::string_view text);
 
-/// The text with its control characters replaced, so that it cannot steer a terminal or break a line.
+/// Replaces control characters, so that the text cannot send terminal escape codes or break a line.
 [[nodiscard]] std::string printable(std::string_view text);
-/// User text for a message: printable, shortened and in double quotes.
+/// Quotes user input for a message: makes it printable, truncates it to 100 bytes and adds double quotes.
 [[nodiscard]] std::string in_quotes(std::string_view text);
-/// "a, b and c"
+/// Joins words into a list such as "a, b and c".
 [[nodiscard]] std::string listed(const std::vector<std::string>& words, std::string_view conjunction);
-/// "1,234,567.8"
+/// Formats a number with thousands separators, such as "1,234,567.8".
 [[nodiscard]] std::string grouped(double number, int decimals = 0);
-/// "1 job", "1,200 jobs"
+/// Formats a count with its noun, adding "s" for the plural: "1 job", "1,200 jobs".
 [[nodiscard]] std::string counted(std::size_t count, std::string_view noun);
-/// "43%"
+/// Formats a fraction as a percentage, such as "43%" for 0.43. Values below 1% get one decimal.
 [[nodiscard]] std::string percent(double share);
-/// "45 s", "12 min", "3.4 h", "9.1 days"
+/// Formats a duration in a suitable unit: "45 s", "12 min", "3.4 h" or "9.1 days".
 [[nodiscard]] std::string in_words(Seconds time);
 
 }  // namespace rackcast

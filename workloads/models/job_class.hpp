@@ -10,31 +10,37 @@
 
 namespace rackcast {
 
-/// What is assumed about a kind of job, since accounting records none of it. Values hold on the reference GPU, and
-/// `class_terms` says what each is.
+/// The assumed behaviour of one kind of job, which accounting data does not record. Values apply on the reference GPU.
+/// docs/job-classes.md defines them.
 struct JobClass {
   std::string id, name;
-  /// Shares of the compute time that each part of the GPU bounds. The rest is host work that no GPU speeds up.
+  /// The fractions of compute time that are bound by tensor cores, FP32, FP64 and GPU memory bandwidth. The remainder
+  /// is host work, which a faster GPU does not speed up.
   double tensor_share = 0, fp32_share = 0, fp64_share = 0, memory_share = 0;
-  double vram_gb = 0, step_s = 1, all_reduce_gb = 0, overlap = 0;
-  double read_mbs = 0, dataset_tb = 0, dataset_passes = 1, checkpoint_gb = 0, checkpoint_minutes = 0,
-         checkpoint_days = 0;
-  double speed_up_power = 1;  ///< the speed-up between any two GPUs is raised to it
-  bool divisible = true;      ///< its work and memory can be dealt out over another number of GPUs
+  double vram_gb = 0;                         ///< the memory needed per GPU
+  double step_s = 1, all_reduce_gb = 0;       ///< one step's compute time, and the size of its all-reduce
+  double overlap = 0;                         ///< the fraction of communication that can overlap with compute
+  double read_mbs = 0;                        ///< the read rate per GPU, in MB/s
+  double dataset_tb = 0, dataset_passes = 1;  ///< the dataset size per account, and the passes over it
+  /// The checkpoint size per GPU, the interval between checkpoints, and how long the last one is kept.
+  double checkpoint_gb = 0, checkpoint_minutes = 0, checkpoint_days = 0;
+  double speed_up_power = 1;  ///< an exponent applied to the speed-up between any two GPUs
+  bool divisible = true;      ///< its work and memory can be spread over a different number of GPUs
 
-  std::vector<std::string> benchmarks;      ///< of applications.csv, to which its shares are fitted
-  std::string speed_model;                  ///< or else "training" or "inference", to which they are; or neither
-  Provenance speed_provenance, provenance;  ///< of the shares, and of the rest
+  std::vector<std::string> benchmarks;      ///< the benchmarks in applications.csv that the fractions are fitted to
+  std::string speed_model;                  ///< "training" or "inference" if they are fitted to that model instead
+  Provenance speed_provenance, provenance;  ///< the source of the fractions, and of all other values
 
   [[nodiscard]] double host_share() const { return 1 - tensor_share - fp32_share - fp64_share - memory_share; }
   [[nodiscard]] Seconds step() const { return Seconds(step_s); }
   [[nodiscard]] Bytes all_reduce() const { return all_reduce_gb * kGigabyte; }
-  /// `kNever` for a class that writes none.
+  /// Returns the time between checkpoints, or `kNever` if the class writes none.
   [[nodiscard]] Seconds checkpoint_interval() const {
     return checkpoint_minutes > 0 ? checkpoint_minutes * kMinute : kNever;
   }
 };
 
+/// Describes one numeric member of `JobClass`: its key in a plan, its valid range and its label in forms.
 struct ClassTerm {
   const char* key;
   double JobClass::* value;
@@ -44,29 +50,31 @@ struct ClassTerm {
   [[nodiscard]] bool is_share() const { return std::string_view(key).ends_with("_share"); }
 };
 
+/// Lists the numeric members of `JobClass` that a plan can set.
 [[nodiscard]] const std::vector<ClassTerm>& class_terms();
 
-/// A plan's changes to a class, or a class of its own.
+/// A plan's changes to a built-in job class, or its definition of a new one.
 struct ClassSpec {
   std::string id;
   std::optional<std::string> based_on;   ///< the built-in class that a new one starts from
-  std::map<std::string, double> values;  ///< by the keys of `class_terms`
+  std::map<std::string, double> values;  ///< keyed by `ClassTerm::key`
   std::optional<bool> divisible;
 
   bool operator==(const ClassSpec&) const = default;
 };
 
 struct JobClasses : Table<JobClass> {
-  std::string reference_gpu;
+  std::string reference_gpu;  ///< the catalogue id of the GPU that the classes' values apply to
 
   [[nodiscard]] static const JobClasses& built_in();
-  /// Throws InputError for a change that leaves a class meaningless.
+  /// Changes or adds a class. Throws InputError for an invalid id, or if the time fractions add up to more than 1.
   void apply(const ClassSpec& spec);
-  /// The built-in classes with these changes.
+  /// Returns the built-in classes with these changes applied in order.
   [[nodiscard]] static JobClasses with(const std::vector<ClassSpec>& specs);
 };
 
-/// Gives a class to the jobs that meet all of its conditions. In a pattern, * is any text and ? any character.
+/// Assigns a class to the jobs that meet all of the rule's conditions. The text conditions are case-insensitive glob
+/// patterns, in which * matches any text and ? any one character.
 struct ClassRule {
   std::string job_class;
   std::optional<std::string> partition, account, user, name;
@@ -75,8 +83,8 @@ struct ClassRule {
   bool operator==(const ClassRule&) const = default;
 };
 
-/// The first rule that a job meets decides, over any class that the trace gave it. A rule that decides nothing gets a
-/// warning.
+/// Sets each job's class from the first rule that it matches, overriding any class in the trace. Adds a warning to the
+/// trace for each rule that is never used.
 void assign_classes(Trace& trace, const std::vector<ClassRule>& rules);
 
 }  // namespace rackcast

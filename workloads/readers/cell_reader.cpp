@@ -77,7 +77,7 @@ CellReader::CellReader(const ReadOptions& options) : zone_(options.time_zone.val
   const auto answer = [](const std::optional<std::string>& given, const char* kind, const char* first,
                          const char* second) {
     if (given && given != first && given != second) throw InputError(unknown(kind, *given, {first, second}));
-    return Question{.settled = given.has_value(), .second = given == second};
+    return Ambiguity{.settled = given.has_value(), .use_second = given == second};
   };
   month_first_ = answer(options.date_order, "date order", "dmy", "mdy");
   decimal_comma_ = answer(options.decimal_mark, "decimal mark", "point", "comma");
@@ -98,8 +98,8 @@ std::optional<double> CellReader::number_with_marks(std::string_view text) {
   const char other = mark == ',' ? '.' : ',';
   const bool may_group = groups_thousands(plain, mark) && plain.find(other) == std::string::npos;
   const bool may_be_decimal = plain.find(mark) == last;
-  const bool doubtful = may_group && may_be_decimal;
-  const bool is_decimal = doubtful ? decimal_comma_.second == (mark == ',') : may_be_decimal;
+  const bool ambiguous = may_group && may_be_decimal;
+  const bool is_decimal = ambiguous ? decimal_comma_.use_second == (mark == ',') : may_be_decimal;
   if (is_decimal ? plain.find(other) != std::string::npos && !groups_thousands(plain.substr(0, last), other)
                  : !may_group) {
     return std::nullopt;
@@ -107,9 +107,10 @@ std::optional<double> CellReader::number_with_marks(std::string_view text) {
   std::erase(plain, is_decimal ? other : mark);
   std::ranges::replace(plain, ',', '.');
   const auto value = to_number(plain);
-  if (value && !doubtful) (is_decimal == (mark == ',') ? decimal_comma_.seen_second : decimal_comma_.seen_first) = true;
-  if (value && doubtful && (mark == ',' || doubt_points_) && decimal_comma_.doubtful_cell.empty()) {
-    decimal_comma_.doubtful_cell = text;
+  if (value && !ambiguous)
+    (is_decimal == (mark == ',') ? decimal_comma_.seen_second : decimal_comma_.seen_first) = true;
+  if (value && ambiguous && (mark == ',' || points_are_ambiguous_) && decimal_comma_.ambiguous_cell.empty()) {
+    decimal_comma_.ambiguous_cell = text;
   }
   return value;
 }
@@ -155,8 +156,8 @@ std::optional<Moment> CellReader::moment(std::string_view text, std::optional<Se
   if (written->order_unknown) {
     month_first_.seen_first |= written->day > 12 && written->month <= 12;
     month_first_.seen_second |= written->month > 12 && written->day <= 12;
-    if (written->day != written->month && month_first_.doubtful_cell.empty()) month_first_.doubtful_cell = text;
-    if (month_first_.second) std::swap(written->day, written->month);
+    if (written->day != written->month && month_first_.ambiguous_cell.empty()) month_first_.ambiguous_cell = text;
+    if (month_first_.use_second) std::swap(written->day, written->month);
   }
   const auto wall_clock = written->wall_clock();
   if (!wall_clock) return std::nullopt;
@@ -165,20 +166,20 @@ std::optional<Moment> CellReader::moment(std::string_view text, std::optional<Se
   return zone_.to_unix(*wall_clock);
 }
 
-std::optional<bool> CellReader::Question::decide() {
-  if (settled || doubtful_cell.empty()) return false;
+std::optional<bool> CellReader::Ambiguity::decide() {
+  if (settled || ambiguous_cell.empty()) return false;
   if (seen_first == seen_second) return std::nullopt;
   settled = true;
-  second = seen_second;
-  return second;
+  use_second = seen_second;
+  return use_second;
 }
 
 bool CellReader::settle(std::string_view text, const std::string& file) {
-  const auto ask = [&](Question& question, std::string_view what) {
-    const auto changed = question.decide();
+  const auto ask = [&](Ambiguity& ambiguity, std::string_view what) {
+    const auto changed = ambiguity.decide();
     if (changed) return *changed;
-    throw InputError(fmt::format("{}: line {}", file, line_of(text, question.doubtful_cell)),
-                     fmt::format("{} {}", in_quotes(question.doubtful_cell), what));
+    throw InputError(fmt::format("{}: line {}", file, line_of(text, ambiguity.ambiguous_cell)),
+                     fmt::format("{} {}", in_quotes(ambiguity.ambiguous_cell), what));
   };
   const bool dates = ask(month_first_,
                          "may have the day or the month first, and the other dates do not settle it. Give the date "

@@ -9,41 +9,45 @@
 
 namespace rackcast::readers {
 
-/// True for the many ways to write "no value": empty, None, Unknown, N/A, NULL, NaN, "-".
+/// Returns whether a cell means "no value": empty, None, Unknown, N/A, NULL, NaN, "-" and the like.
 [[nodiscard]] bool is_blank(std::string_view text);
 
-/// Reads the numbers, durations and times of one file. Some spellings have two meanings (01/02/2026, 1.234). They are
-/// read one way at first, while the file's other cells give evidence; `settle` then says whether that was right.
+/// Parses the numbers, durations and times of one file. Some notations are ambiguous, such as 01/02/2026 and 1.234. The
+/// reader starts with one interpretation and collects evidence from the other cells; `settle` then says whether the
+/// file must be read again with the other.
 class CellReader {
  public:
-  /// Throws InputError for an option that it does not know.
+  /// Throws InputError for an unknown time zone, date order or decimal mark.
   explicit CellReader(const ReadOptions& options);
 
-  /// In a file that semicolons divide, a point is as likely to group thousands as to mark decimals.
-  void doubt_points() { doubt_points_ = true; }
+  /// Treats the point in numbers such as 1.234 as ambiguous. Call it for semicolon-separated files, where a point is as
+  /// likely to be a thousands separator as a decimal mark.
+  void doubt_points() { points_are_ambiguous_ = true; }
 
+  /// Parses a number with either decimal mark and optional thousands separators. Returns nullopt if it is not one.
   [[nodiscard]] std::optional<double> number(std::string_view text);
-  /// A number of `unit`s (seconds if there is none), [D-]HH:MM:SS, "2 days 03:00:00" or "1h 30m".
-  /// 12:30 is read only where `unit` says whether it starts with hours or minutes.
+  /// Parses a duration: a number of `unit`s (seconds by default), [D-]HH:MM:SS, "2 days 03:00:00" or "1h 30m". Accepts
+  /// 12:30 only if `unit` says whether it starts with hours or minutes.
   [[nodiscard]] std::optional<Seconds> duration(std::string_view text, std::optional<Seconds> unit);
-  /// A written date, or a number of `unit`s on the file's own clock.
+  /// Parses a point in time: a date, or a number of `unit`s on the file's own clock.
   [[nodiscard]] std::optional<Moment> moment(std::string_view text, std::optional<Seconds> unit);
+  /// Returns whether any time so far was written as a date and not as a number.
   [[nodiscard]] bool saw_dates() const { return saw_dates_; }
 
-  /// True where the file must be read again, now that its spelling is known. Throws InputError, naming the line and
-  /// the option to give, where the file leaves it open.
+  /// Resolves the date order and decimal mark after a pass over `text`, and returns true if the file must be read
+  /// again. If the evidence does not decide, throws an InputError that names the line and the option to give.
   [[nodiscard]] bool settle(std::string_view text, const std::string& file);
 
  private:
-  /// A question with two answers. The first is assumed until the evidence is in.
-  struct Question {
+  /// A choice between two interpretations. The first is assumed until the evidence says otherwise.
+  struct Ambiguity {
     bool settled = false;
-    bool second = false;
+    bool use_second = false;
     bool seen_first = false;
     bool seen_second = false;
-    std::string doubtful_cell;
+    std::string ambiguous_cell;
 
-    /// Returns whether the answer changed, or nothing where the evidence does not decide.
+    /// Applies the evidence. Returns whether the interpretation changed, or nullopt if the evidence is inconclusive.
     std::optional<bool> decide();
   };
 
@@ -51,9 +55,9 @@ class CellReader {
   [[nodiscard]] std::optional<Seconds> duration_in_words(std::string_view text);
 
   TimeZone zone_;
-  Question month_first_;
-  Question decimal_comma_;
-  bool doubt_points_ = false;
+  Ambiguity month_first_;
+  Ambiguity decimal_comma_;
+  bool points_are_ambiguous_ = false;
   bool saw_dates_ = false;
 };
 

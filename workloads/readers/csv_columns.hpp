@@ -10,6 +10,7 @@
 
 namespace rackcast::readers {
 
+/// The job attributes that a CSV column can hold.
 enum class Field : std::uint8_t {
   kId,
   kUser,
@@ -36,21 +37,22 @@ inline constexpr std::size_t kFieldCount = static_cast<std::size_t>(Field::kMemo
 
 struct Column {
   std::size_t index = 0;
-  std::optional<double> unit;  ///< in seconds, MiB or whole devices, where the header or the map gives one
+  std::optional<double> unit;  ///< the column's unit in seconds, MiB or whole devices, if the header or map gives one
 };
 
-/// Which column holds each field.
+/// Maps each job attribute to the CSV column that holds it.
 class CsvColumns {
  public:
-  /// Matches a header against the map first and the synonyms second. A column that the map names wrongly is left out
-  /// and described in `complaint`.
+  /// Matches the header against the user's column map first, and then against known column names. An invalid map entry
+  /// is reported through `complaint`.
   CsvColumns(const std::vector<std::string>& header, const std::map<std::string, std::string>& map);
 
   [[nodiscard]] const std::optional<Column>& operator[](Field field) const {
     return columns_[static_cast<std::size_t>(field)];
   }
+  /// Returns the number of attributes that have a column.
   [[nodiscard]] std::size_t matched() const;
-  /// What keeps this header from describing jobs, with the fix. Empty where nothing does.
+  /// Returns why jobs cannot be read with this header, and how to fix it. Empty if the header is usable.
   [[nodiscard]] const std::string& complaint() const { return complaint_; }
 
  private:

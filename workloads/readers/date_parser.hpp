@@ -7,21 +7,21 @@
 
 namespace rackcast::readers {
 
-/// A date and time as written, before anyone has decided what 01/02/2026 means or which zone applies.
+/// The parts of a date and time as written, before the date order and the time zone are applied.
 struct WrittenTime {
   int year = 0;
   int month = 0;
   int day = 0;
-  bool order_unknown = false;  ///< `day` holds the first number and `month` the second, but they may be the other way
+  bool order_unknown = false;  ///< `day` holds the first number and `month` the second, but they may be swapped
   Seconds time_of_day;
   std::optional<Seconds> utc_offset;
 
-  /// Seconds from 1970 on the writer's clock, or nothing for a day that does not exist.
+  /// Returns the local time in seconds since 1970, or nullopt if the date does not exist.
   [[nodiscard]] std::optional<Seconds> wall_clock() const;
 };
 
-/// Reads ISO 8601 and the spellings of spreadsheets: 2026/12/25, 25.12.2026, 12/25/26, 25-Dec-2026, "Dec 25, 2026" and
-/// "Fri Dec 25 14:00:00 2026", with an optional time, AM or PM, and offset.
+/// Parses ISO 8601 and common spreadsheet formats: 2026/12/25, 25.12.2026, 12/25/26, 25-Dec-2026, "Dec 25, 2026" and
+/// "Fri Dec 25 14:00:00 2026", with an optional time, AM or PM, and UTC offset. Returns nullopt for anything else.
 [[nodiscard]] std::optional<WrittenTime> parse_date(std::string_view text);
 
 }  // namespace rackcast::readers

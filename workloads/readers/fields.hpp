@@ -8,13 +8,14 @@
 
 namespace rackcast {
 
-/// Named values as someone typed them: a row of a table, or the flags of a command. Names are lower case with
-/// underscores. A blank value counts as absent. Each accessor throws InputError, naming the place.
+/// Named text values that a user typed: one row of a table, or the flags of a command. Names are in lower case with
+/// underscores. An accessor returns nullopt for a missing or blank value, and throws an InputError that names the
+/// column or flag for an invalid one.
 class Fields {
  public:
   using Values = std::map<std::string, std::string, std::less<>>;
 
-  /// `row` is "FILE: line N", or empty for flags.
+  /// `row` is the place to name in errors, as "FILE: line N". Leave it empty for command-line flags.
   explicit Fields(Values values, std::string row = {});
 
   [[nodiscard]] bool has(std::string_view name) const { return values_.contains(name); }
@@ -22,10 +23,10 @@ class Fields {
   [[nodiscard]] std::optional<std::string> text(std::string_view name) const;
   [[nodiscard]] std::optional<double> number(std::string_view name, double least, double most) const;
   [[nodiscard]] std::optional<int> integer(std::string_view name, int least, int most) const;
-  /// The index of the value among `known`, whatever its case. An entry may list synonyms, as in "fsdp zero3".
+  /// Returns the index of the value in `known`, ignoring case. An entry may list synonyms, as in "fsdp zero3".
   [[nodiscard]] std::optional<std::size_t> choice(std::string_view name, const std::vector<std::string>& known) const;
 
-  /// The value, where it is present.
+  /// Unwraps an accessor's result, and throws InputError if the value is missing.
   template <typename Value>
   [[nodiscard]] Value need(std::string_view name, std::optional<Value> value) const {
     if (!value) fail(name, "this is missing. Give a value.");
@@ -37,6 +38,7 @@ class Fields {
   [[nodiscard]] std::string needed_text(std::string_view name) const { return need(name, text(name)); }
 
   void set(const std::string& name, const std::string& value) { values_[name] = value; }
+  /// Throws an InputError that names the column or flag.
   [[noreturn]] void fail(std::string_view name, std::string_view cause_and_fix) const;
 
  private:
@@ -44,20 +46,21 @@ class Fields {
   std::string row_;
 };
 
-/// A small CSV table with a header, as spreadsheets save it.
+/// A small CSV table with a header row.
 struct FieldTable {
-  std::vector<std::string> header;  ///< as written
+  std::vector<std::string> header;  ///< the column headings, as written in the file
   std::vector<std::vector<std::string>> cells;
   std::vector<Fields> rows;
 };
 
-/// The header is the first line with a column called one of `landmarks`. Throws InputError.
+/// Parses a CSV table and detects its delimiter. The header is the first line that has a column named in `landmarks`.
+/// Throws InputError if there is no such line, or the table is malformed, empty or too large.
 [[nodiscard]] FieldTable parse_table(std::string_view text, const std::string& file,
                                      const std::vector<std::string>& landmarks);
 
-/// "Seq Len" is "seq_len".
+/// Converts a column heading to a field name: "Seq Len" becomes "seq_len".
 [[nodiscard]] std::string field_name(std::string_view heading);
-/// "seq_len" is "--seq-len".
+/// Converts a field name to a command-line flag: "seq_len" becomes "--seq-len".
 [[nodiscard]] std::string flag_name(std::string_view field);
 
 }  // namespace rackcast

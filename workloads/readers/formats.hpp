@@ -8,7 +8,7 @@
 
 namespace rackcast::readers {
 
-/// One file on its way into a trace.
+/// What a format's reader needs: one file's text, the user's options, a cell parser, and the builder to add jobs to.
 struct Source {
   std::string_view text;  ///< UTF-8 with "\n" line ends
   const ReadOptions& options;
@@ -16,7 +16,8 @@ struct Source {
   TraceBuilder& out;
 };
 
-// Each format has a test, which looks only at the start of the text, and a reader. read_trace.cpp lists them.
+// Each trace format has a detector, which looks only at the start of the text, and a reader. They are registered in
+// read_trace.cpp. CSV is the fallback, so it has no detector.
 [[nodiscard]] bool is_sacct_json(const Source& source);
 void read_sacct_json(const Source& source);
 [[nodiscard]] bool is_lsf(const Source& source);
@@ -28,10 +29,10 @@ void read_swf(const Source& source);
 [[nodiscard]] bool is_sacct_text(const Source& source);
 void read_sacct_text(const Source& source);
 void read_csv(const Source& source);
-/// Of any delimited text with a header. Throws InputError where it finds none.
+/// Fills `preview` with the header and first `rows` rows of delimited text. Throws InputError if it finds no header.
 void preview_table(const Source& source, std::size_t rows, Preview& preview);
 
-/// How to get an export that holds all we need.
+/// The sacct command that exports every column that Rackcast uses, for appending to error messages.
 inline constexpr std::string_view kSacctAdvice =
     "Export with:\n  sacct -a -X -D -P -S now-365days -E now -o JobID,User,Account,Partition,QOS,Submit,Eligible,Start,"
     "End,Elapsed,Timelimit,NNodes,NCPUS,ReqTRES,AllocTRES,State,NodeList,JobName > jobs.txt";

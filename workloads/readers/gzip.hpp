@@ -5,9 +5,9 @@
 
 namespace rackcast::readers {
 
-/// The content of a file that may be large and may be gzipped. Throws InputError.
+/// Reads a whole file, decompressing it if it is gzipped. Throws InputError if it is unreadable, damaged or too large.
 [[nodiscard]] std::string read_bytes(const std::filesystem::path& path);
-/// Its first lines alone, as text.
+/// Reads the complete lines in the first 64 KiB of a plain or gzipped file, and converts them to UTF-8.
 [[nodiscard]] std::string read_start(const std::filesystem::path& path);
 
 }  // namespace rackcast::readers

@@ -9,12 +9,13 @@ namespace rackcast::readers {
 /// The jobs of one file, in file order.
 struct Part {
   Trace trace;
-  bool has_unique_ids = false;  ///< so a job that it lists twice is a repeat, as when exports are pasted together
-  bool omits_gpus = false;      ///< it says nothing about a job without GPUs, just as when the site does not track them
+  bool has_unique_ids = false;  ///< a job listed twice is therefore a duplicate, as in concatenated exports
+  bool omits_gpus = false;  ///< the format leaves out a zero GPU count, so "no GPUs" and "GPUs not tracked" look alike
 };
 
-/// One trace, not yet sorted, in which a job that several parts hold counts once, with its longest run time: an earlier
-/// export may have caught it still running. Throws InputError where the parts' clocks cannot be lined up.
+/// Merges the parts into one unsorted trace. A job that appears in several parts counts once, with its longest run
+/// time, because an earlier export may have caught it still running. Throws InputError if only some of the parts have
+/// dates.
 [[nodiscard]] Trace merge(std::vector<Part> parts);
 
 }  // namespace rackcast::readers

@@ -8,16 +8,16 @@
 
 namespace rackcast {
 
-/// One call to a language model.
+/// One inference request to a language model.
 struct ServedRequest {
-  Seconds arrival;  ///< from the first
+  Seconds arrival;  ///< relative to the first request
   int input_tokens = 1;
   int output_tokens = 1;
 };
 
-/// In order of arrival, from CSV as Azure publishes it or JSON lines as Mooncake does, plain or gzipped. A time is a
-/// date, or a number: of seconds in CSV and of milliseconds in JSON lines. They
-/// come `factor` times as fast as recorded. Throws InputError.
+/// Reads a request trace, plain or gzipped, and sorts it by arrival. Accepts CSV as Azure publishes it (times are dates
+/// or seconds) and JSON lines as Mooncake does (times are milliseconds). Multiplies the request rate by `factor`.
+/// Throws InputError.
 [[nodiscard]] std::vector<ServedRequest> read_requests(const std::filesystem::path& file, double factor = 1);
 
 }  // namespace rackcast

@@ -7,12 +7,12 @@
 
 namespace rackcast::readers {
 
-/// Walks a text line by line. Copy it to look ahead.
+/// Iterates over the lines of a text without copying it. To look ahead, advance a copy of the iterator.
 class Lines {
  public:
   explicit Lines(std::string_view text) : rest_(text) {}
 
-  /// False at the end of the text.
+  /// Advances to the next line. Returns false at the end of the text.
   bool next() {
     if (rest_.empty()) return false;
     const std::size_t end = std::min(rest_.find('\n'), rest_.size());
@@ -21,7 +21,7 @@ class Lines {
     ++number_;
     return true;
   }
-  /// Makes the next line part of this one, with the line break between them.
+  /// Appends the next line, with its line break, to the current one. Returns false at the end of the text.
   bool extend() {
     const char* begin = std::to_address(line_.begin());
     if (!next()) return false;
@@ -38,13 +38,13 @@ class Lines {
   std::size_t number_ = 0;
 };
 
-/// Splits rows whose cells may stand in double quotes, as RFC 4180 has them.
+/// Splits delimited rows whose cells may be in double quotes, as in RFC 4180.
 class QuotedRow {
  public:
   explicit QuotedRow(char delimiter) : delimiter_(delimiter) {}
 
-  /// Splits the current line, extending it while a quote is open. A quote that never closes is taken as plain text.
-  /// The cells are trimmed, and last until the next call.
+  /// Splits the current line, and consumes further lines while a quote is open. A quote that never closes is treated as
+  /// plain text. The cells are trimmed, and stay valid until the next call.
   const std::vector<std::string_view>& split(Lines& lines);
 
  private:
@@ -55,13 +55,13 @@ class QuotedRow {
   std::deque<std::string> unquoted_;
 };
 
-/// True for a line with nothing but blanks, quotes and delimiters, as spreadsheets write for an empty row.
+/// Returns whether a line holds only blanks, quotes and delimiters, which is how spreadsheets write an empty row.
 [[nodiscard]] bool is_empty_row(std::string_view line);
 
-/// A column name in lower case with only its letters and digits, so that "Submit Time" equals "submit_time".
+/// Normalises a column name to lower-case letters and digits, so that "Submit Time" equals "submit_time".
 [[nodiscard]] std::string column_key(std::string_view name);
 
-/// An upper bound on a text's rows, to reserve for.
+/// Returns an upper bound on the number of jobs in a text, for reserving memory.
 [[nodiscard]] std::size_t most_rows(std::string_view text);
 
 }  // namespace rackcast::readers

@@ -62,20 +62,20 @@ void TraceBuilder::skip(std::string_view reason) {
   ++trace_.skipped[std::string(reason)];
 }
 
-void TraceBuilder::remark(Remarks& remarks, std::string_view text, std::string_view value) {
-  auto found = remarks.find(text);
-  if (found == remarks.end()) {
-    found = remarks.emplace(text, Remark{0, value.empty() ? place() : place() + ": " + in_quotes(value)}).first;
+void TraceBuilder::count_row(Tallies& tallies, std::string_view text, std::string_view value) {
+  auto found = tallies.find(text);
+  if (found == tallies.end()) {
+    found = tallies.emplace(text, Tally{0, value.empty() ? place() : place() + ": " + in_quotes(value)}).first;
   }
   ++found->second.rows;
 }
 
 void TraceBuilder::reject(std::string_view reason, std::string_view value) {
   skip(reason);
-  remark(rejections_, reason, value);
+  count_row(rejections_, reason, value);
 }
 
-void TraceBuilder::note(std::string_view text) { remark(notes_, text, ""); }
+void TraceBuilder::note(std::string_view text) { count_row(notes_, text, ""); }
 
 Trace TraceBuilder::finish(std::string_view advice) && {
   if (trace_.jobs.empty()) {

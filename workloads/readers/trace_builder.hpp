@@ -9,16 +9,17 @@
 
 namespace rackcast::readers {
 
+/// Reasons for skipping a row that several readers share. They are keys of `Trace::skipped`.
 inline constexpr std::string_view kNeverStarted = "never started";
 inline constexpr std::string_view kCutShort = "too few fields";
 
-/// Takes a file's rows one by one. Each must end in `add`, `add_running`, `skip` or `reject`, which keeps the audit
-/// whole.
+/// Builds a trace from a file's rows. A reader must call exactly one of `add`, `add_running`, `skip` and `reject` per
+/// row, so that the audit accounts for every row.
 class TraceBuilder {
  public:
   explicit TraceBuilder(const std::string& file) { trace_.name = file; }
 
-  /// The place that later messages name.
+  /// Sets the position, such as line 12, that later errors and warnings refer to. 0 means the whole file.
   void at(std::size_t position, const char* kind = "line") {
     position_ = position;
     position_kind_ = kind;
@@ -27,28 +28,31 @@ class TraceBuilder {
   [[nodiscard]] Trace& trace() { return trace_; }
   Label label(std::string_view text) { return trace_.labels.intern(text); }
 
+  /// Adds a finished job, or rejects its row if a value is impossible.
   void add(Job job);
-  /// A job with no end yet. It gets its time up to the last moment that the file mentions.
+  /// Adds a job that was still running. `finish` sets its run time to end at the latest time in the file.
   void add_running(Job job);
+  /// Records a time that the file mentions, for `add_running`.
   void saw_time(Seconds time) { latest_ = std::max(latest_, time); }
-  /// A row that is rightly no job.
+  /// Counts a valid row that is not a job, such as a job step.
   void skip(std::string_view reason);
-  /// A row that is at fault. The first of each reason is shown in a warning.
+  /// Counts an invalid row. One warning per reason quotes the first offending `value`.
   void reject(std::string_view reason, std::string_view value);
-  /// Something to know about a job that is kept. Equal notes become one warning.
+  /// Records a caveat about a job that is kept. Identical notes are combined into one warning.
   void note(std::string_view text);
 
+  /// Throws an InputError that names the file and the current position.
   [[noreturn]] void fail(std::string_view cause_and_fix) const;
-  /// Throws InputError, ending in `advice`, where no row was a job.
+  /// Returns the trace with its warnings. If no row was a job, throws an InputError that ends with `advice`.
   [[nodiscard]] Trace finish(std::string_view advice) &&;
 
  private:
-  struct Remark {
+  struct Tally {
     std::size_t rows = 0;
     std::string first;
   };
-  using Remarks = std::map<std::string, Remark, std::less<>>;
-  void remark(Remarks& remarks, std::string_view text, std::string_view value);
+  using Tallies = std::map<std::string, Tally, std::less<>>;
+  void count_row(Tallies& tallies, std::string_view text, std::string_view value);
   [[nodiscard]] bool is_plausible(const Job& job);
 
   Trace trace_;
@@ -56,8 +60,8 @@ class TraceBuilder {
   const char* position_kind_ = "line";
   Seconds latest_;
   std::vector<std::size_t> running_;
-  Remarks rejections_;
-  Remarks notes_;
+  Tallies rejections_;
+  Tallies notes_;
 };
 
 }  // namespace rackcast::readers

@@ -12,15 +12,16 @@ namespace rackcast {
 struct GroupProfile {
   std::string name;
   std::string job_class;
-  double share = 1;  ///< of the GPU-hours, relative to the other groups
+  double share = 1;  ///< its weight in the total GPU-hours, relative to the other groups
   int users = 5;
-  int max_gpus = 8;  ///< sizes double from 1 up to this, each half as common as the last
-  double median_hours = 1;
+  int max_gpus = 8;         ///< job sizes are the powers of two up to this, each half as common as the one before
+  double median_hours = 1;  ///< the median run time
 
   bool operator==(const GroupProfile&) const = default;
 };
 
-/// A rush that builds up to `factor` times the usual submissions over the `days` before `day`.
+/// A peak in submissions, such as before a conference deadline. The submission rate rises linearly to `factor` times
+/// normal over the `days` days before `day`.
 struct Deadline {
   int day = 0;
   int days = 14;
@@ -29,14 +30,14 @@ struct Deadline {
   bool operator==(const Deadline&) const = default;
 };
 
-/// The few answers from which a trace is generated. Day 0 is a Monday.
+/// The parameters from which a synthetic job trace is generated. Day 0 is a Monday.
 struct WorkloadProfile {
   int seed = 1;
   int days = 365;
-  double gpu_hours_per_month = 1000;  ///< on the hardware that the plan names as recorded
+  double gpu_hours_per_month = 1000;  ///< measured on the plan's `recorded_on` hardware
   // The defaults are those of SenseTime's Helios Venus log (Hu et al., SC'21, CC-BY-4.0).
-  double night_level = 0.15;    ///< submissions at 04:00, against those at 16:00
-  double weekend_level = 0.65;  ///< against a weekday
+  double night_level = 0.15;    ///< the submission rate at 04:00, relative to 16:00
+  double weekend_level = 0.65;  ///< the submission rate at weekends, relative to weekdays
   std::vector<GroupProfile> groups;
   std::vector<Deadline> deadlines;
 
@@ -45,8 +46,8 @@ struct WorkloadProfile {
 
 inline constexpr std::size_t kMostGeneratedJobs = limit::kJobs;
 
-/// The same profile gives the same trace, with the GPU-hours asked for. Throws InputError where that takes too many
-/// jobs.
+/// Generates a trace with the requested GPU-hours. The same profile always gives the same trace. Throws InputError if
+/// the trace would have no jobs, or more than `kMostGeneratedJobs`.
 [[nodiscard]] Trace generate(const WorkloadProfile& profile);
 
 }  // namespace rackcast

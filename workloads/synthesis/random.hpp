@@ -9,18 +9,18 @@
 
 namespace rackcast {
 
-/// Seeded draws. The standard fixes the engine but not its distributions, so those are spelled out here: a seed must
-/// give the same trace with every standard library.
+/// A seeded random number generator. The C++ standard specifies the engine but not the distributions, so those are
+/// implemented here: a seed must give the same trace with every standard library.
 class Random {
  public:
-  /// Each stream of one seed is independent of the others.
+  /// Different streams of one seed give independent sequences.
   explicit Random(std::uint64_t seed, std::uint64_t stream = 0) : engine_(seed + 0x9e3779b97f4a7c15U * stream) {}
 
-  /// In [0, 1).
+  /// Returns a uniform number in [0, 1).
   double uniform() { return static_cast<double>(engine_() >> 11U) * 0x1p-53; }
-  /// In [0, count).
+  /// Returns a uniform integer in [0, count).
   std::size_t below(std::size_t count) { return static_cast<std::size_t>(uniform() * static_cast<double>(count)); }
-  /// Standard normal, by Box and Muller's transform.
+  /// Returns a standard normal number, using the Box-Muller transform.
   double normal() {
     const double radius = std::sqrt(-2 * std::log(1 - uniform()));
     return radius * std::cos(2 * std::numbers::pi * uniform());

@@ -4,13 +4,15 @@
 
 namespace rackcast {
 
-/// Scales demand by `factor` over the same span, without squeezing time. Growth keeps every job and adds new users,
-/// each repeating some weeks of a real user a whole number of weeks apart, so bursts and the weekly rhythm survive.
-/// A factor below 1 drops weeks of users. Throws InputError where the result would hold too many jobs.
+/// Scales demand by `factor` while keeping the trace's span and run times. A factor above 1 keeps every job and adds
+/// users, who each repeat some weeks of a real user, shifted by whole weeks; this preserves bursts and the weekly
+/// pattern. A factor below 1 drops whole weeks of single users. Throws InputError if the result would have too many
+/// jobs, or none.
 void resample(Trace& trace, double factor, int seed);
 
-/// Another year like this one: as many weeks of users as it has, drawn from them with replacement. A week that is drawn
-/// again goes to a new user, as in `resample`. Those with the first and the last job stay, which keeps the span.
+/// Replaces the trace with a block bootstrap sample of itself, where a block is one user's jobs in one week. A block
+/// that is drawn more than once goes to a new user, as in `resample`. The blocks with the first and last job are always
+/// kept, so the span does not change.
 void redraw(Trace& trace, std::uint64_t seed);
 
 }  // namespace rackcast

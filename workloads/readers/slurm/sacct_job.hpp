@@ -5,7 +5,7 @@
 
 namespace rackcast::readers {
 
-/// Gives a job what its TRES list states, leaving the rest as it is.
+/// Copies the resources in a TRES list to the job. Cores, nodes and memory stay unchanged if the list omits them.
 inline void take_resources(Job& job, const Tres& tres, TraceBuilder& out) {
   if (tres.cpus) job.cpus = static_cast<float>(*tres.cpus);
   if (tres.nodes) job.nodes = static_cast<int>(std::min(*tres.nodes, 1e9));
@@ -17,7 +17,8 @@ inline void take_resources(Job& job, const Tres& tres, TraceBuilder& out) {
   }
 }
 
-/// A job is tied to a type of GPU where it asked for one, or where it got a slice, which no other type stands in for.
+/// Sets the GPU type that the job requires: the type that it requested, or the allocated type if that is a MIG slice,
+/// which no other type can replace.
 inline void take_gpu_type(Job& job, const Tres& requested, const Tres& allocated, TraceBuilder& out) {
   job.gpu_type = out.label(gpu_share_of(allocated.gpu_type) < 1 ? allocated.gpu_type : requested.gpu_type);
 }

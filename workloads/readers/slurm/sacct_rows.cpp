@@ -120,7 +120,7 @@ std::optional<std::size_t> SacctRows::column(std::string_view name) const {
   return found == header_.end() ? std::nullopt : std::optional(static_cast<std::size_t>(found - header_.begin()));
 }
 
-bool SacctRows::suits(Kind kind, std::string_view token) {
+bool SacctRows::can_hold(Kind kind, std::string_view token) {
   token = trimmed(token);
   switch (kind) {
     case Kind::kId: return !token.empty() && is_digit(token.front());
@@ -137,7 +137,7 @@ bool SacctRows::suits(Kind kind, std::string_view token) {
 }
 
 /// How many tokens from here on the column could hold.
-std::size_t SacctRows::longest_run(std::size_t column, std::size_t token) const {
+std::size_t SacctRows::most_tokens(std::size_t column, std::size_t token) const {
   const std::size_t spare = tokens_.size() - token - (kinds_.size() - column - 1);
   const Kind kind = kinds_[column];
   if (kind == Kind::kFreeText || (kind == Kind::kList && delimiter_ == ",")) return spare;
@@ -156,8 +156,8 @@ std::size_t SacctRows::longest_run(std::size_t column, std::size_t token) const 
 bool SacctRows::assign(std::size_t column, std::size_t token) {
   if (column == kinds_.size()) return token == tokens_.size();
   const std::size_t state = column * tokens_.size() + token;
-  if (dead_ends_[state] || !suits(kinds_[column], tokens_[token])) return false;
-  const std::size_t longest = longest_run(column, token);
+  if (dead_ends_[state] || !can_hold(kinds_[column], tokens_[token])) return false;
+  const std::size_t longest = most_tokens(column, token);
   for (std::size_t tried = 0; tried < longest; ++tried) {
     // Names and TRES take what they can. A list gives way, as a job that ran has one partition.
     const std::size_t run = kinds_[column] == Kind::kList ? tried + 1 : longest - tried;
@@ -169,19 +169,19 @@ bool SacctRows::assign(std::size_t column, std::size_t token) {
   return false;
 }
 
-bool SacctRows::cut_fixed(std::string_view row) {
+bool SacctRows::split_fixed_width(std::string_view row) {
   cells_.clear();
   for (const auto& [start, width] : spans_) {
     const std::string_view cell = start < row.size() ? trimmed(row.substr(start, width)) : "";
-    if (!suits(kinds_[cells_.size()], cell)) return false;
+    if (!can_hold(kinds_[cells_.size()], cell)) return false;
     cells_.push_back(cell);
   }
   return row.size() >= spans_.back().first || !lines_.is_last();
 }
 
-bool SacctRows::cut(Lines& lines) {
+bool SacctRows::split_row(Lines& lines) {
   const std::string_view row = lines.line();
-  if (is_fixed_width()) return cut_fixed(row);
+  if (is_fixed_width()) return split_fixed_width(row);
   if (delimiter_.size() == 1 &&
       (delimiter_ == "|" ? row.starts_with('"') : contains(row, "\""))) {  // a spreadsheet has saved it again
     cells_ = quoted_.split(lines);
@@ -209,12 +209,12 @@ bool SacctRows::next() {
     line_number_ = lines_.number();
     Lines joined = lines_;
     for (int count = 0; count < kMostLinesInARow; ++count) {
-      if (cut(joined)) {
+      if (split_row(joined)) {
         lines_ = joined;
         return true;
       }
       Lines following = joined;
-      if (!following.next() || cut(following)) break;  // a whole row is never swallowed
+      if (!following.next() || split_row(following)) break;  // a whole row is never swallowed
       joined.extend();
     }
     const bool ends_a_name = follows_a_row && kinds_.back() == Kind::kFreeText && !contains(lines_.line(), delimiter_);

@@ -10,20 +10,21 @@
 
 namespace rackcast::readers {
 
-/// Cuts sacct's text output into rows of cells. sacct quotes nothing, so a delimiter or a line break in a job's name
-/// looks like any other; what each column can hold decides where the cells are.
+/// Splits sacct's text output into rows of cells. sacct does not quote values, so a delimiter or line break inside a
+/// job name looks like a real one. Cell boundaries are therefore inferred from what each column can hold.
 class SacctRows {
  public:
-  /// Finds the header, or uses `columns`, or recognises XDMoD's 26 columns. Nothing where the text is not from sacct.
+  /// Starts reading with the given `columns`, or else the text's own header, or else XDMoD's 26 columns. Returns
+  /// nullopt if the text is not sacct output.
   [[nodiscard]] static std::optional<SacctRows> open(std::string_view text, const std::vector<std::string>& columns);
 
   [[nodiscard]] const std::vector<std::string>& header() const { return header_; }
   [[nodiscard]] std::optional<std::size_t> column(std::string_view name) const;
   [[nodiscard]] bool is_fixed_width() const { return !spans_.empty(); }
 
-  /// False at the end of the text.
+  /// Advances to the next row. Returns false at the end of the text.
   bool next();
-  /// One cell for each column, or none for a row that cannot be cut to fit.
+  /// Returns one cell per column, or no cells if the row does not match the header.
   [[nodiscard]] const std::vector<std::string_view>& cells() const { return cells_; }
   [[nodiscard]] std::string_view text() const { return lines_.line(); }
   [[nodiscard]] std::size_t line_number() const { return line_number_; }
@@ -34,11 +35,12 @@ class SacctRows {
   SacctRows(Lines lines, std::vector<std::string> header, std::string delimiter);
   [[nodiscard]] static Kind kind_of(std::string_view name);
   [[nodiscard]] static std::optional<SacctRows> open_at_header(const Lines& lines);
-  bool cut(Lines& lines);
-  bool cut_fixed(std::string_view row);
+  bool split_row(Lines& lines);
+  bool split_fixed_width(std::string_view row);
+  /// Assigns the tokens from `token` on to the columns from `column` on, by backtracking. Returns whether they fit.
   bool assign(std::size_t column, std::size_t token);
-  [[nodiscard]] std::size_t longest_run(std::size_t column, std::size_t token) const;
-  [[nodiscard]] static bool suits(Kind kind, std::string_view token);
+  [[nodiscard]] std::size_t most_tokens(std::size_t column, std::size_t token) const;
+  [[nodiscard]] static bool can_hold(Kind kind, std::string_view token);
 
   Lines lines_;
   std::size_t line_number_ = 0;
@@ -49,7 +51,7 @@ class SacctRows {
   std::vector<std::pair<std::size_t, std::size_t>> spans_;  // start and width of each fixed-width column
   QuotedRow quoted_;
   std::vector<std::string_view> tokens_;
-  std::vector<bool> dead_ends_;
+  std::vector<bool> dead_ends_;  // the (column, token) pairs for which `assign` has already failed
   std::vector<std::string_view> cells_;
 };
 
