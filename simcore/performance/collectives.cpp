@@ -5,13 +5,13 @@
 
 namespace rackcast {
 
-Seconds Collectives::inside(const Ranks& ranks, int steps, Bytes sent) const {
+Seconds Collectives::intra_node(const Ranks& ranks, int steps, Bytes sent) const {
   if (ranks.per_node == 1) return {};
   return steps *
          flows_.ring_step(index_, {false, ranks.per_node, network_.gpus.packed_crossing(ranks.per_node), sent / steps});
 }
 
-Seconds Collectives::between(const Ranks& ranks, int steps, Bytes sent) const {
+Seconds Collectives::inter_node(const Ranks& ranks, int steps, Bytes sent) const {
   if (ranks.nodes == 1) return {};
   const int crossing = ranks.crossing.value_or(network_.nodes.packed_crossing(ranks.nodes));
   return steps * flows_.ring_step(index_, {true, ranks.nodes, crossing, sent * ranks.groups / steps});
@@ -19,7 +19,7 @@ Seconds Collectives::between(const Ranks& ranks, int steps, Bytes sent) const {
 
 Seconds Collectives::ring(const Ranks& ranks, Bytes buffer) const {
   const Bytes sent = buffer * (1 - 1.0 / ranks.count());
-  return std::max(inside(ranks, ranks.per_node - 1, sent), between(ranks, ranks.nodes - 1, sent)) +
+  return std::max(intra_node(ranks, ranks.per_node - 1, sent), inter_node(ranks, ranks.nodes - 1, sent)) +
          (ranks.nodes - 1) * (ranks.per_node - 1) * network_.gpus.latency;
 }
 
@@ -28,7 +28,7 @@ Seconds Collectives::node_all_reduce(const Ranks& ranks, Bytes buffer) const {
   if (network_.switch_speed == 0) return in_ring;
   // Each GPU sends the buffer to the switch, and then its part of the sum.
   const Bytes sent = buffer * (1 + 1.0 / ranks.per_node) / network_.switch_speed;
-  return std::min(in_ring, inside(ranks, 2 * (ranks.per_node - 1), sent));
+  return std::min(in_ring, intra_node(ranks, 2 * (ranks.per_node - 1), sent));
 }
 
 Seconds Collectives::gather(const Ranks& ranks, Bytes buffer) const {
@@ -41,14 +41,14 @@ Seconds Collectives::all_reduce(const Ranks& ranks, Bytes buffer) const {
   const auto depth = static_cast<int>(std::bit_width(static_cast<unsigned>(ranks.nodes - 1)));
   // A node sends the buffer up the tree and down again. Two nodes with RDMA just exchange it.
   const Bytes sent = buffer * (ranks.nodes == 2 && network_.rdma ? 1 : 2) / network_.tree_share;
-  const Seconds in_tree = std::max(between(ranks, 2 * depth, sent), node_all_reduce(ranks, buffer)) +
+  const Seconds in_tree = std::max(inter_node(ranks, 2 * depth, sent), node_all_reduce(ranks, buffer)) +
                           2 * (ranks.per_node - 1) * network_.gpus.latency;
   return network_.launch + std::min(2 * ring(ranks, buffer), in_tree);
 }
 
 Seconds Collectives::shift(const Ranks& ranks, Bytes buffer) const {
   return ranks.count() == 1 ? Seconds{}
-                            : network_.launch + std::max(inside(ranks, 1, buffer), between(ranks, 1, buffer));
+                            : network_.launch + std::max(intra_node(ranks, 1, buffer), inter_node(ranks, 1, buffer));
 }
 
 }  // namespace rackcast

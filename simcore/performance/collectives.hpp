@@ -10,31 +10,35 @@ namespace rackcast {
 struct Ranks {
   int nodes = 1;
   int per_node = 1;
-  double groups = 1;            ///< like this one, which use a node's NICs at the same time
-  std::optional<int> crossing;  ///< of the ring between the nodes; by default, that of a job on the fewest leaves
+  double groups = 1;  ///< how many such process groups share a node's NICs at the same time
+  /// The most flows of the inter-node ring that leave any one leaf switch. By default the job is assumed to be packed
+  /// onto as few leaves as possible.
+  std::optional<int> crossing;
 
   [[nodiscard]] int count() const { return nodes * per_node; }
 };
 
-/// NCCL's algorithms on one network, built from the steps that `Flows` times. What moves inside the nodes and what
-/// moves between them is pipelined, so the slower of the two counts.
+/// Predicts the time of NCCL's collectives on one network, from the ring steps that `Flows` times. Intra-node and
+/// inter-node transfers are pipelined, so the slower of the two sets the time.
 class Collectives {
  public:
   Collectives(Flows& flows, std::size_t network) : flows_(flows), index_(network), network_(flows.network(network)) {}
 
   [[nodiscard]] const Network& network() const { return network_; }
 
-  /// An all-gather or a reduce-scatter: once round the ring. `buffer` is the whole, not one rank's part.
+  /// Returns the time of a ring all-gather or reduce-scatter. `buffer` is the full size, not one rank's shard.
   [[nodiscard]] Seconds gather(const Ranks& ranks, Bytes buffer) const;
-  /// The quickest of twice round the ring, a tree between the nodes, and adding up in the GPUs' switch.
+  /// Returns the time of an all-reduce with the fastest of three algorithms: ring, inter-node tree, and in-switch
+  /// reduction.
   [[nodiscard]] Seconds all_reduce(const Ranks& ranks, Bytes buffer) const;
-  /// Every rank sends `buffer` to the next, as the stages of a pipeline do.
+  /// Returns the time for every rank to send `buffer` to the next, as pipeline stages do.
   [[nodiscard]] Seconds shift(const Ranks& ranks, Bytes buffer) const;
 
  private:
-  /// Each GPU sends `sent` in all, in so many steps.
-  [[nodiscard]] Seconds inside(const Ranks& ranks, int steps, Bytes sent) const;
-  [[nodiscard]] Seconds between(const Ranks& ranks, int steps, Bytes sent) const;
+  /// Returns the time for each GPU to send a total of `sent` within its node, in `steps` steps.
+  [[nodiscard]] Seconds intra_node(const Ranks& ranks, int steps, Bytes sent) const;
+  /// Returns the time for each node to send a total of `sent` per process group over the fabric, in `steps` steps.
+  [[nodiscard]] Seconds inter_node(const Ranks& ranks, int steps, Bytes sent) const;
   [[nodiscard]] Seconds ring(const Ranks& ranks, Bytes buffer) const;
   [[nodiscard]] Seconds node_all_reduce(const Ranks& ranks, Bytes buffer) const;
 

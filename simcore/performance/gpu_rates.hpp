@@ -7,44 +7,46 @@
 
 namespace rackcast {
 
-/// The best 16-bit matrix product, in operations a second: as measured, or else a share of the datasheet's.
+/// Returns the peak achievable 16-bit matrix multiplication rate in FLOP/s: the measured rate if there is one, and
+/// otherwise a fraction of the datasheet rate.
 [[nodiscard]] inline double matmul_rate(const Gpu& gpu, const Rules& rules) {
   return 1e12 * (gpu.measured_tensor_tflops ? gpu.measured_tensor_tflops->value()
                                             : rules.matmul_share.value() * gpu.tensor_tflops.value());
 }
 
-/// What a narrower format promises over 16 bits. 1 where the GPU lacks it.
+/// Returns the datasheet speed-up of a narrower format, such as FP8, over 16 bits. It is 1 if the GPU lacks the format.
 [[nodiscard]] inline double speed_up(const Gpu& gpu, const Fact& narrow_tflops) {
   return std::max(1.0, narrow_tflops.value() / gpu.tensor_tflops.value());
 }
 
-/// Of the datasheet's memory rate, which stream kernels reach.
+/// The fraction of datasheet memory bandwidth that STREAM kernels achieve.
 inline constexpr double kStreamShare = 0.9;
 
-/// On the datasheet's scale, which the models were fitted to.
+/// Returns the GPU's memory bandwidth. A measured value is scaled up to its datasheet equivalent, because the models
+/// were fitted to datasheet values.
 [[nodiscard]] inline BytesPerSecond memory_rate(const Gpu& gpu) {
   return (gpu.measured_stream_gbs ? gpu.measured_stream_gbs->value() / kStreamShare : gpu.memory_gbs.value()) *
          kGigabytePerSecond;
 }
 
-/// Sixteen lanes carry 15.75 GB/s in the third generation, and twice as much in each later one.
+/// Returns the one-way bandwidth of a PCIe x16 slot: 15.75 GB/s for Gen 3, doubling with each generation.
 [[nodiscard]] inline BytesPerSecond pcie_rate(const Gpu& gpu) {
   return 15.75 * std::exp2(gpu.pcie_gen.value() - 3) * kGigabytePerSecond;
 }
 
-/// Makers count memory in binary units.
+/// Returns the GPU's memory capacity. Makers quote it in binary units.
 [[nodiscard]] inline Bytes vram_of(const Gpu& gpu) { return gpu.vram_gb.value() * kGibibyte; }
 
-/// Two things at once take a little longer than the slower: (a^4 + b^4)^(1/4).
+/// Returns the time of two overlapping activities, as a smooth maximum: (a^4 + b^4)^(1/4).
 [[nodiscard]] inline Seconds overlapped(Seconds a, Seconds b) {
   const auto fourth = [](Seconds time) { return time.value() * time.value() * time.value() * time.value(); };
   return Seconds(std::sqrt(std::sqrt(fourth(a) + fourth(b))));
 }
 
-/// The CUDA context and the libraries' buffers.
+/// The GPU memory taken by the CUDA context and library buffers.
 inline constexpr Bytes kRuntimeMemory = 1.5 * kGibibyte;
 
-/// Of a weight in four bits, with its share of a block's scale.
+/// Bytes per 4-bit weight, including its share of the block's scale factor.
 inline constexpr double kFourBitBytes = 0.5625;
 
 }  // namespace rackcast

@@ -7,7 +7,7 @@
 
 namespace rackcast {
 
-/// The parts of a layout that the user has decided.
+/// The parts of a `TrainingLayout` that the user has fixed. The search chooses the rest.
 struct LayoutChoices {
   std::optional<int> tp, pp, cp, vp;
   std::optional<Sharding> sharding;
@@ -15,21 +15,24 @@ struct LayoutChoices {
   std::optional<int> micro_batch;
 };
 
-/// Every layout that keeps to the choices and divides the GPUs, the model and the batch; simple ones first. What the
-/// user chose need only divide the GPUs.
+/// Lists the parallel layouts that respect `choices` and evenly divide the GPUs, the model and the batch, simplest
+/// first. A degree that the user fixed only has to divide the GPU count.
 [[nodiscard]] std::vector<TrainingLayout> possible_layouts(const TrainingJob& job, const LayoutChoices& choices,
                                                            int gpus_per_node);
 
+/// A parallel layout with its predicted memory use and step time.
 struct TimedLayout {
   TrainingLayout layout;
   TrainingMemory memory;
   TrainingStep step;
 };
 
-/// Real peaks vary, so a layout that fills more of the memory than this is chosen only where no other fits.
+/// The fraction of GPU memory that a layout should stay within, since real peaks vary. A layout above it is chosen only
+/// if no other fits.
 inline constexpr double kComfortableVram = 0.9;
 
-/// The layouts that fit, fastest first. Where none does, the one that comes nearest.
+/// Returns up to 40 of the layouts that fit in GPU memory, fastest first. If none fits, returns the one that needs the
+/// least memory. `layouts` must not be empty.
 [[nodiscard]] std::vector<TimedLayout> rank_layouts(const TrainingJob& job, const std::vector<TrainingLayout>& layouts,
                                                     const Gpu& gpu, const Collectives& collectives,
                                                     const Catalog& catalog);

@@ -4,37 +4,38 @@
 
 namespace rackcast {
 
-/// Members in blocks, and the blocks around a hub: nodes under leaf switches, or the GPUs of one node. Rates are one
-/// way, and what a transfer really gets.
+/// One level of a network: members grouped into blocks, which uplinks connect to each other. It models both nodes under
+/// leaf switches and the GPUs within a node. Rates are achieved bandwidths in one direction.
 struct Tier {
   int members = 1;
-  int block = 1;  ///< members in each
-  BytesPerSecond rate;
-  BytesPerSecond uplink_rate;  ///< of all a block's uplinks together
-  Seconds latency;             ///< of one message, software included
-  Seconds uplink_latency;      ///< on top of that, between blocks
+  int block = 1;               ///< members per block
+  BytesPerSecond rate;         ///< per member
+  BytesPerSecond uplink_rate;  ///< the total over all uplinks of one block
+  Seconds latency;             ///< per message, including software overhead
+  Seconds uplink_latency;      ///< added for a message between blocks
 
   [[nodiscard]] bool is_oversubscribed() const { return members > block && uplink_rate < block * rate; }
-  /// The crossing of a ring that is spread evenly over as few blocks as hold it.
+  /// Returns the most flows that leave any one block, for a ring of `ring` members that is spread evenly over as few
+  /// blocks as possible.
   [[nodiscard]] int packed_crossing(int ring) const;
   bool operator==(const Tier&) const = default;
 };
 
-/// Equal nodes and what joins them, as a collective sees it.
+/// The interconnect of a set of identical nodes, reduced to what the collective models need.
 struct Network {
-  Tier nodes;
-  Tier gpus;
+  Tier nodes;  ///< the fabric between the nodes
+  Tier gpus;   ///< the links between the GPUs of one node
   bool rdma = true;
-  double switch_speed = 0;  ///< of an all-reduce in the GPUs' switch, against the links' rate; 0 where it cannot add
-  double tree_share = 1;
-  Seconds launch;
+  double switch_speed = 0;  ///< in-switch all-reduce bandwidth relative to `gpus.rate`; 0 if unsupported
+  double tree_share = 1;    ///< the fraction of fabric bandwidth that the tree algorithm achieves
+  Seconds launch;           ///< the fixed overhead of starting a collective
 
   bool operator==(const Network&) const = default;
 };
 
 /// One step of a ring, in which every member sends a chunk to the next.
 struct RingStep {
-  bool between_nodes = false;
+  bool between_nodes = false;  ///< selects `Network::nodes`; otherwise `Network::gpus`
   int members = 2;
   int crossing = 0;  ///< the most flows that leave any one block
   Bytes chunk;
@@ -42,16 +43,19 @@ struct RingStep {
   auto operator<=>(const RingStep&) const = default;
 };
 
-/// Times flows on a set of networks, which it knows by index.
+/// The interface for timing transfers on a set of networks, which are identified by index. The engine implements it
+/// with SimGrid flows, and `FormulaFlows` with a formula.
 class Flows {
  public:
   virtual ~Flows() = default;
 
   [[nodiscard]] virtual const Network& network(std::size_t index) const = 0;
+  /// Returns the time until every member's chunk has arrived.
   [[nodiscard]] virtual Seconds ring_step(std::size_t network, const RingStep& step) = 0;
 };
 
-/// Latency plus size over rate. It is what the engine's flows come to, and quick enough to fit constants with.
+/// Times a step with the alpha-beta formula, latency + size / bandwidth. It gives the same times as the engine, and is
+/// fast enough for fitting constants.
 class FormulaFlows : public Flows {
  public:
   explicit FormulaFlows(const Network& network) : networks_{network} {}
@@ -64,34 +68,36 @@ class FormulaFlows : public Flows {
   std::vector<Network> networks_;
 };
 
-/// What joins one node to the others.
+/// A node's connection to the fabric.
 struct NodeLink {
   const Fabric* fabric = nullptr;
   double nics = 1;
 };
 
-/// What joins the GPUs of one node.
+/// Returns the intra-node interconnect of a node with `gpus` GPUs: direct links such as NVLink for modules, and PCIe
+/// for cards.
 [[nodiscard]] Tier board_of(const Gpu& gpu, int gpus, const Constants& constants);
 
-/// What a node can send, through so many PCIe slots of this rate.
+/// Returns the bandwidth at which one node can send over the fabric, limited by `slots` PCIe slots of bandwidth `slot`.
 [[nodiscard]] BytesPerSecond node_rate(const NodeLink& link, BytesPerSecond slot, int slots,
                                        const Constants& constants);
 
-/// A fabric that never blocks, such as the one that a trace was recorded on or a cloud's.
+/// Returns a non-blocking network, as is assumed for clouds and for the hardware that a trace was recorded on.
 [[nodiscard]] Network open_network(const Gpu& gpu, int gpus_per_node, const NodeLink& link, int nodes,
                                    const Constants& constants);
 
-/// The same under the switches of `size`.
+/// Returns the non-blocking network `open` with the leaf switches, uplink bandwidth and switch latency of a fabric of
+/// `size`.
 [[nodiscard]] Network switched_network(Network open, const NodeLink& link, const FabricSize& size,
                                        double oversubscription, const Rules& rules);
 
-/// The part of a cluster's fabric that joins one node group.
+/// Returns the network that connects one node group of a cluster.
 [[nodiscard]] Network network_of(const Cluster& cluster, const NodeGroup& group, const Catalog& catalog);
 
-/// So many nodes of a cloud's offer.
+/// Returns the network of `nodes` nodes of a cloud offer.
 [[nodiscard]] Network rented_network(const CloudOffer& offer, int nodes, const Catalog& catalog);
 
-/// The NICs that a node of this description gets where a plan does not say.
+/// Returns the default number of NICs per node, for plans that do not give one.
 [[nodiscard]] int usual_nics(const Gpu& gpu, int gpus_per_node, const Fabric& fabric, const Catalog& catalog);
 
 }  // namespace rackcast

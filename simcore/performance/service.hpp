@@ -8,24 +8,26 @@
 
 namespace rackcast {
 
-/// What a standing service must carry, and how quickly.
+/// The load that an inference service must handle, and its latency targets.
 struct ServiceDemand {
   ServedModel model;
-  Seconds max_ttft, max_tpot;
+  Seconds max_ttft, max_tpot;  ///< time to first token (TTFT) and time per output token (TPOT)
 
-  // Users at the peak, each of whom pauses between an answer and the next request.
+  // A closed-loop load: the peak number of users, who each pause between a response and their next request.
   double users = 1;
   Seconds pause;
   double input_tokens = 1024, output_tokens = 256;
 
-  std::vector<ServedRequest> requests;  ///< in place of the users, where there are any
+  std::vector<ServedRequest> requests;  ///< a request trace; if not empty, it replaces the closed-loop load
 };
 
+/// The latency and total throughput that a deployment achieves.
 struct ServiceLevel {
-  Seconds ttft, tpot;  ///< means for users, and 95th percentiles for requests
+  Seconds ttft, tpot;  ///< means for a closed-loop load, and 95th percentiles for a request trace
   double output_tokens_per_s = 0, input_tokens_per_s = 0;
 };
 
+/// A number of model replicas, each with tensor-parallel degree `tp` and pipeline-parallel degree `pp`.
 struct Deployment {
   int replicas = 1, tp = 1, pp = 1;
   ServiceLevel level;
@@ -33,23 +35,24 @@ struct Deployment {
   [[nodiscard]] int gpus() const { return replicas * tp * pp; }
 };
 
-/// Every `stride`-th request on one replica, with continuous batching: first come, first served, with prompts in
-/// chunks. Appends each request's time to first token and per token, in seconds. Returns when the last one ends.
+/// Simulates one replica that serves every `stride`-th request from index `first`, in arrival order, with continuous
+/// batching and chunked prefill. Appends the requests' TTFT and TPOT in seconds, and returns the time at which the last
+/// request finishes.
 Seconds replay_requests(const std::vector<ServedRequest>& requests, std::size_t first, std::size_t stride,
                         const Replica& replica, std::vector<double>& ttft, std::vector<double>& tpot);
 
-/// With the load dealt out evenly.
+/// Returns the service level with the load balanced evenly over `replicas` replicas.
 [[nodiscard]] ServiceLevel service_level(const ServiceDemand& demand, const Replica& replica, int replicas);
 
-/// The fewest GPUs, up to `most_gpus`, that meet both targets. A replica stays within one node or takes whole ones, and
-/// the network says how many there are.
+/// Finds the deployment with the fewest GPUs that meets both latency targets. Returns nullopt if that takes more than
+/// `most_gpus`. A replica either fits within one node or takes whole nodes of the given network.
 [[nodiscard]] std::optional<Deployment> size_service(const ServiceDemand& demand, const Gpu& gpu, int most_gpus,
                                                      const Collectives& collectives, const Catalog& catalog);
 
-/// The (tp, pp) that suit a model and a network, by rising number of GPUs.
+/// Lists the (tp, pp) pairs that are valid for a model on a network, in order of increasing GPU count.
 [[nodiscard]] std::vector<std::pair<int, int>> replica_shapes(const ModelShape& model, const Network& network);
 
-/// The nodes that the largest replica may take.
+/// The most nodes, and the most pipeline stages, that one replica may have.
 inline constexpr int kMostReplicaNodes = 8;
 
 }  // namespace rackcast

@@ -6,23 +6,23 @@
 
 namespace rackcast {
 
-/// A language model that is served day and night, on GPUs that jobs cannot use.
+/// A plan's inference service: a language model that is served continuously, on GPUs that batch jobs cannot use.
 struct ServiceSpec {
   std::string name;
-  std::string model;  ///< a built-in one, or the path of a config.json as seen from the working directory
+  std::string model;  ///< a built-in model's id, or the path of a config.json relative to the working directory
   std::string precision = "bf16";
   std::string engine = "vllm";
-  double max_ttft_ms = 2000, max_tpot_ms = 50;
-  double users = 1, pause_s = 0;
+  double max_ttft_ms = 2000, max_tpot_ms = 50;  ///< targets for time to first token and time per output token
+  double users = 1, pause_s = 0;                ///< peak concurrent users, and each one's pause between requests
   int input_tokens = 1024, output_tokens = 256;
-  std::optional<std::filesystem::path> requests;  ///< in place of the four above
-  double request_factor = 1;                      ///< the requests come this many times as fast
-  double mean_load = 0.3;                         ///< over the years, against the load that it is sized for
+  std::optional<std::filesystem::path> requests;  ///< a request trace, which replaces the four members above
+  double request_factor = 1;                      ///< multiplies the request rate of the trace
+  double mean_load = 0.3;  ///< the long-term mean load, as a fraction of the peak that it is sized for
 
   bool operator==(const ServiceSpec&) const = default;
 };
 
-/// More than any one service will take.
+/// The upper bound of the search for the number of GPUs that a service needs.
 inline constexpr int kMostServingGpus = 4096;
 
 }  // namespace rackcast

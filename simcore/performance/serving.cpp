@@ -37,7 +37,7 @@ bool is_tuned_engine(std::string_view engine) {
 Replica::Replica(const ServedModel& model, const Gpu& gpu, int tp, int pp, const Collectives& collectives,
                  const Rules& rules, const Constants& constants)
     : model_(model),
-      c_(constants),
+      constants_(constants),
       tp_(tp),
       pp_(pp),
       weight_bytes_(bytes_of(model.precision)),
@@ -66,8 +66,8 @@ Replica::Replica(const ServedModel& model, const Gpu& gpu, int tp, int pp, const
   };
   reduce_per_token_ = per_token([&](Bytes size) { return collectives.all_reduce(tensor, size); });
   shift_per_token_ = per_token([&](Bytes size) { return collectives.shift(stages, size); });
-  reduce_latency_ =
-      tensor.nodes > 1 ? collectives.all_reduce(tensor, token) : std::log2(tp_) * c_.serving_hop_us * kMicrosecond;
+  reduce_latency_ = tensor.nodes > 1 ? collectives.all_reduce(tensor, token)
+                                     : std::log2(tp_) * constants_.serving_hop_us * kMicrosecond;
 }
 
 IterationTime Replica::iteration(const Batch& batch) const {
@@ -92,14 +92,16 @@ IterationTime Replica::iteration(const Batch& batch) const {
   time.memory += read_head;
   time.compute += std::max(Seconds{}, Seconds(2 * decoding * shape.head_weights() / (tp_ * matmul_16_)) - read_head);
   time.compute += Seconds(layers * 4 * prefilling * batch.prefill_context * shape.query_width() / (tp_ * attention_));
-  time.memory +=
-      Bytes(layers * decoding * batch.context * kv_bytes_ * (model_.tuned ? c_.tuned_kv_reads : c_.kv_reads)) / stream;
+  time.memory += Bytes(layers * decoding * batch.context * kv_bytes_ *
+                       (model_.tuned ? constants_.tuned_kv_reads : constants_.kv_reads)) /
+                 stream;
   const double width = 4.0 * shape.hidden +
                        (2 * (shape.query_width() + shape.kv_width()) + shape.mlp_matrices() * shape.active_ffn()) / tp_;
-  time.memory += Bytes(layers * tokens * width * c_.serving_activation_bytes) / memory_;
+  time.memory += Bytes(layers * tokens * width * constants_.serving_activation_bytes) / memory_;
   time.nvlink = 2 * layers * (reduce_latency_ + tokens * reduce_per_token_) + (pp_ - 1) * tokens * shift_per_token_;
-  time.overhead =
-      (layers * c_.serving_layer_us + decoding * (model_.tuned ? c_.tuned_sequence_us : c_.sequence_us)) * kMicrosecond;
+  time.overhead = (layers * constants_.serving_layer_us +
+                   decoding * (model_.tuned ? constants_.tuned_sequence_us : constants_.sequence_us)) *
+                  kMicrosecond;
   return time;
 }
 
@@ -121,7 +123,8 @@ SteadyLoad Replica::steady(double input_tokens, double output_tokens, std::optio
     load.iteration.*part = (1 - mixed_share) * plain.*part + mixed_share * mixed.*part;
   const Seconds prefill = iteration({batch, decode.context, input_tokens * parts, input_tokens / 2}).total();
   const Seconds served = (output_tokens - 1) * load.iteration.total() + prefill;
-  load.ttft = request_overhead() + prefill + (prefill - plain.total()) * c_.prefill_queue * std::max(0.0, batch - 1) +
+  load.ttft = request_overhead() + prefill +
+              (prefill - plain.total()) * constants_.prefill_queue * std::max(0.0, batch - 1) +
               served * (concurrency.value_or(batch) / batch - 1);
   load.output_tokens_per_s =
       concurrency ? batch * output_tokens / served.value() : batch / load.iteration.total().value();

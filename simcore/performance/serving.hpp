@@ -10,69 +10,73 @@
 
 namespace rackcast {
 
-/// Of the weights. FP8 and FP4 also compute in that format, where the GPU can, and keep an 8-bit KV cache.
+/// The number format of the weights. FP8 and FP4 also compute in that format if the GPU supports it, and use an 8-bit
+/// KV cache.
 enum class Precision : std::uint8_t { k16, kFp8, kFp4, kInt8, kInt4 };
 
-/// In the order of `Precision`, each with its synonyms.
+/// Lists the names of the precisions in the order of `Precision`. Each entry holds space-separated synonyms.
 [[nodiscard]] const std::vector<std::string>& precision_names();
 
-/// True for TensorRT-LLM. Any other engine is taken to behave as vLLM and SGLang do.
+/// Returns whether the name refers to TensorRT-LLM. All other engines are assumed to behave like vLLM and SGLang.
 [[nodiscard]] bool is_tuned_engine(std::string_view engine);
 
 struct ServedModel {
   ModelShape shape;
   Precision precision = Precision::k16;
-  bool tuned = false;
+  bool tuned = false;  ///< served by TensorRT-LLM; see `is_tuned_engine`
 };
 
-/// The work in one iteration of a continuous batch.
+/// The work in one iteration of continuous batching.
 struct Batch {
-  double decoding = 0;         ///< sequences
-  double context = 0;          ///< of each of them, in the mean
-  double prefilling = 0;       ///< tokens
-  double prefill_context = 0;  ///< that each of those attends to, in the mean
+  double decoding = 0;         ///< the number of sequences in the decode phase
+  double context = 0;          ///< their mean context length, in tokens
+  double prefilling = 0;       ///< the number of prompt tokens in the prefill phase
+  double prefill_context = 0;  ///< the mean number of tokens that each prompt token attends to
 };
 
+/// The time of one iteration, split by cause. `nvlink` covers all communication between the replica's GPUs.
 struct IterationTime {
   Seconds compute, memory, nvlink, overhead;
 
   [[nodiscard]] Seconds total() const { return compute + memory + nvlink + overhead; }
 };
 
-/// A replica under a constant load.
+/// The steady-state performance of one replica under constant load.
 struct SteadyLoad {
-  double batch = 0;  ///< sequences that run at once; any further ones queue
+  double batch = 0;  ///< the number of sequences that run at once; further requests queue
   IterationTime iteration;
   Seconds ttft;
   double output_tokens_per_s = 0;
-  Bytes cache;  ///< of keys and values, on each GPU
+  Bytes cache;  ///< the KV cache size per GPU
 };
 
-/// One copy of a model on tp x pp GPUs. docs/inference.md gives the formulas.
+/// The performance model of one copy of a model on tp x pp GPUs. docs/inference.md gives the formulas.
 class Replica {
  public:
-  /// Times its traffic on `collectives` here, and keeps no reference to that.
+  /// Uses `collectives` only during construction. Keeps references to `model` and `constants`.
   Replica(const ServedModel& model, const Gpu& gpu, int tp, int pp, const Collectives& collectives, const Rules& rules,
           const Constants& constants);
 
+  /// Returns the size of the weights per GPU.
   [[nodiscard]] Bytes weights() const { return weights_; }
-  /// The tokens for which the KV cache has room. Not above 0 where the weights do not fit.
+  /// Returns the KV cache capacity in tokens. It is zero or negative if the weights do not fit.
   [[nodiscard]] double kv_tokens() const { return kv_tokens_; }
-  [[nodiscard]] double largest_batch() const { return c_.largest_batch; }
-  /// What a request takes outside the batch, to be received, tokenised and answered.
-  [[nodiscard]] Seconds request_overhead() const { return c_.first_token_ms * kMillisecond; }
+  /// Returns the most sequences that the engine runs at once.
+  [[nodiscard]] double largest_batch() const { return constants_.largest_batch; }
+  /// Returns the fixed time per request outside the batch, for receiving, tokenising and responding.
+  [[nodiscard]] Seconds request_overhead() const { return constants_.first_token_ms * kMillisecond; }
 
-  /// Until every sequence of the batch has its next token.
+  /// Returns the time for every sequence in the batch to produce its next token.
   [[nodiscard]] IterationTime iteration(const Batch& batch) const;
-  /// With so many requests always under way; with no number, as many as it can take.
+  /// Returns the steady state with `concurrency` requests always in flight, or at maximum throughput if it is absent.
   [[nodiscard]] SteadyLoad steady(double input_tokens, double output_tokens, std::optional<double> concurrency) const;
 
  private:
   const ServedModel& model_;
-  const Constants& c_;
+  const Constants& constants_;
   double tp_, pp_;
-  double weight_bytes_, kv_bytes_;         // of one weight, and of one token in one layer on one GPU
-  double matmul_16_, matmul_, attention_;  // operations a second
+  double weight_bytes_, kv_bytes_;         // bytes per weight; KV cache bytes per token, layer and GPU
+  double matmul_16_, matmul_, attention_;  // in FLOP/s
   BytesPerSecond memory_;
   Bytes weights_;
   double kv_tokens_;

@@ -7,33 +7,36 @@
 
 namespace rackcast {
 
-/// Where a job runs.
+/// The hardware that a job runs on.
 struct Layout {
   const Gpu* gpu = nullptr;
-  std::size_t network = 0;
-  double gpus = 1;  ///< below 1 for a slice
+  std::size_t network = 0;  ///< an index into the networks of `Flows`
+  double gpus = 1;          ///< below 1 for a slice of a GPU
   int nodes = 1;
-  double spread = 1;  ///< GPUs for each recorded one: more where its memory needs them, fewer where they are faster
-  std::optional<int> crossing;
+  double spread = 1;            ///< GPUs used per recorded GPU: above 1 to gain memory, below 1 on faster GPUs
+  std::optional<int> crossing;  ///< see `Ranks::crossing`
 };
 
-/// One step of a job's class. The ratio of two layouts' totals is the ratio of the job's run times on them.
+/// The time of one step of a job class. A job's run time on a layout is proportional to `total`.
 struct StepTime {
   Seconds compute;
-  Seconds traffic;
-  Seconds total;  ///< with the traffic that compute does not hide
+  Seconds traffic;  ///< the communication time, before any overlap
+  Seconds total;    ///< compute time plus the communication that does not overlap with it
 };
 
+/// Predicts how a job class's speed changes with the GPU and the network. docs/job-classes.md gives the formulas.
 class SpeedModel {
  public:
   SpeedModel(const Catalog& catalog, const JobClasses& classes);
 
-  /// How much longer than the reference GPU this one takes for tensor, FP32, FP64 and memory-bound work.
+  /// Returns the GPU's time relative to the reference GPU, for work bound by tensor cores, FP32, FP64 and memory
+  /// bandwidth, in that order.
   [[nodiscard]] std::array<double, 4> part_slowdowns(const Gpu& gpu) const;
-  /// Compute time on `share` of one GPU, over that on the reference GPU. Each part of the class's time scales with
-  /// the part of the GPU that bounds it, as in Amdahl's law.
+  /// Returns the class's compute time on `share` of one GPU, relative to the reference GPU. Each fraction of the time
+  /// scales with the resource that bounds it, as in Amdahl's law.
   [[nodiscard]] double slowdown(const JobClass& job_class, const Gpu& gpu, double share = 1) const;
 
+  /// Returns the time of one step on a layout, including its all-reduce.
   [[nodiscard]] StepTime step(const JobClass& job_class, const Layout& layout, Flows& flows) const;
 
  private:
@@ -41,7 +44,8 @@ class SpeedModel {
   const Rules& rules_;
 };
 
-/// The GPU memory that a job is taken to need on each GPU: its class's figure, but no more than it had when recorded.
+/// Returns the memory that a job is assumed to need per GPU: its class's figure, capped at what it had on the recorded
+/// hardware.
 [[nodiscard]] double vram_needed_gb(const JobClass& job_class, const Gpu& recorded, double recorded_gpus);
 
 }  // namespace rackcast

@@ -7,57 +7,64 @@
 
 namespace rackcast {
 
+/// How the training state is sharded over data-parallel ranks. FSDP is equivalent to ZeRO stage 3.
 enum class Sharding : std::uint8_t { kNone, kZero1, kZero2, kFsdp };
+/// Activation checkpointing, also called recomputation. Selective checkpointing recomputes only attention.
 enum class Checkpointing : std::uint8_t { kNone, kSelective, kFull };
+/// Whether all weights are trained, or only low-rank adapters on 16-bit (LoRA) or 4-bit (QLoRA) frozen weights.
 enum class Method : std::uint8_t { kFull, kLora, kQlora };
 
-/// What is to be trained, whatever the layout.
+/// A training run, independent of its parallel layout.
 struct TrainingJob {
   ModelShape model;
   int seq_len = 4096;
-  int global_batch = 1;  ///< sequences in a step
+  int global_batch = 1;  ///< sequences per optimiser step
   bool fp8 = false;
-  bool tuned = false;  ///< fused kernels and overlapped traffic throughout, as in NeMo
+  bool tuned = false;  ///< uses fused kernels and overlaps communication throughout, as NeMo does
   Method method = Method::kFull;
   int lora_rank = 16;
   int gpus = 1;
 };
 
-/// Tensor-parallel ranks are neighbours, and then come context, data and pipeline ranks, as in Megatron.
+/// How a training run is parallelised. Ranks are ordered as in Megatron: tensor-parallel ranks are adjacent, followed
+/// by context, data and pipeline ranks.
 struct TrainingLayout {
-  int tp = 1, pp = 1, cp = 1;
-  int vp = 1;  ///< virtual stages on each pipeline rank
+  int tp = 1, pp = 1, cp = 1;  ///< the tensor-, pipeline- and context-parallel degrees
+  int vp = 1;                  ///< virtual pipeline stages per pipeline rank
   Sharding sharding = Sharding::kNone;
   Checkpointing checkpointing = Checkpointing::kNone;
-  int micro_batch = 1;
+  int micro_batch = 1;  ///< sequences per micro-batch
 
+  /// Returns the data-parallel degree on `gpus` GPUs.
   [[nodiscard]] int dp(int gpus) const { return gpus / (tp * pp * cp); }
 };
 
-/// On the fullest GPU.
+/// The peak memory use of the most heavily loaded GPU.
 struct TrainingMemory {
-  Bytes states;  ///< weights, gradients and the optimiser's
+  Bytes states;  ///< weights, gradients and optimiser state
   Bytes activations;
-  Bytes workspace;
+  Bytes workspace;  ///< the runtime, the logits, and the layers that FSDP has gathered
 
   [[nodiscard]] Bytes total() const { return states + activations + workspace; }
 };
 
-/// One step. Traffic counts only where compute does not hide it.
+/// The time of one optimiser step, split by cause. `nvlink` (intra-node) and `fabric` (inter-node) count only the
+/// communication that does not overlap with compute. `bubble` is the pipeline's idle time.
 struct TrainingStep {
   Seconds compute, memory, nvlink, fabric, bubble;
 
   [[nodiscard]] Seconds total() const { return compute + memory + nvlink + fabric + bubble; }
 };
 
+/// Predicts the peak memory use per GPU.
 [[nodiscard]] TrainingMemory training_memory(const TrainingJob& job, const TrainingLayout& layout);
 
-/// docs/training.md gives the formulas.
+/// Predicts the time of one optimiser step. docs/training.md gives the formulas.
 [[nodiscard]] TrainingStep training_step(const TrainingJob& job, const TrainingLayout& layout, const Gpu& gpu,
                                          const Collectives& collectives, const Rules& rules,
                                          const Constants& constants);
 
-/// The operations that a token needs, with none for recomputing.
+/// Returns the model FLOPs per token, excluding recomputation, as used for model FLOPs utilisation (MFU).
 [[nodiscard]] double useful_flops_per_token(const TrainingJob& job);
 
 }  // namespace rackcast

@@ -10,27 +10,27 @@ namespace rackcast {
 BackfillCycle::BackfillCycle(SchedulerState& state)
     : state_(state), problem_(state.problem()), timers_(problem_.config.timers), all_(problem_.nodes.size(), true) {}
 
-bool BackfillCycle::open_throughout(const Room& room, const Request& way, std::size_t stretch, Seconds end) {
+bool BackfillCycle::unreserved_until(const Room& room, const Request& option, std::size_t slot, Seconds end) {
   allowed_ = room.nodes;
-  // Counting costs far more than intersecting, so it is done after 1, 2, 4 and so on stretches, and at the end.
+  // Counting nodes costs far more than intersecting sets, so count only after 1, 2, 4, ... slots and at the end.
   bool lost = false;
   for (std::size_t seen = 1;; ++seen) {
-    lost |= allowed_.keep(stretches_[stretch].open);
-    ++stretch;
-    const bool last = stretch == stretches_.size() || stretches_[stretch].begin >= end;
+    lost |= allowed_.keep(slots_[slot].unreserved);
+    ++slot;
+    const bool last = slot == slots_.size() || slots_[slot].begin >= end;
     if (lost && (last || std::has_single_bit(seen))) {
-      if (!room.holds_on(allowed_, way.pieces)) return false;
+      if (!room.holds_on(allowed_, option.pieces)) return false;
       lost = false;
     }
     if (last) return true;
   }
 }
 
-const Request* BackfillCycle::way_to_start_now(JobIndex job) {
-  for (const Request& way : problem_.shape_of(job).ways) {
-    if (state_.fits_now(way) && state_.is_allowed(job, way) &&
-        open_throughout(state_.nodes().room_for(way), way, 0, state_.now() + state_.planned_time(job, way))) {
-      return &way;
+const Request* BackfillCycle::option_to_start_now(JobIndex job) {
+  for (const Request& option : problem_.shape_of(job).ways) {
+    if (state_.fits_now(option) && state_.is_allowed(job, option) &&
+        unreserved_until(state_.nodes().room_for(option), option, 0, state_.now() + state_.planned_time(job, option))) {
+      return &option;
     }
   }
   return nullptr;
@@ -42,7 +42,7 @@ const BackfillCycle::Release* BackfillCycle::release(std::size_t index) {
     if (deadlines_read_ == deadlines.size()) return nullptr;
     if (deadlines_read_ == 0) future_free_ = state_.nodes().free();
     const auto& [deadline, ticket] = deadlines[deadlines_read_++];
-    const Seconds time = std::max(deadline, state_.now() + kSecond);  // one that has overrun may end at any moment
+    const Seconds time = std::max(deadline, state_.now() + kSecond);  // an overrunning job may end at any moment
     for (const Slice& slice : state_.running(ticket).slices) {
       releases_.push_back({time, slice.node, future_free_[slice.node] += slice.size});
     }
@@ -50,10 +50,10 @@ const BackfillCycle::Release* BackfillCycle::release(std::size_t index) {
   return &releases_[index];
 }
 
-Seconds BackfillCycle::no_sooner_than(const Request& way, Seconds length) const {
+Seconds BackfillCycle::start_lower_bound(const Request& option, Seconds length) const {
   Seconds bound = state_.now();
   for (const Search& past : searches_) {
-    if (past.piece == way.piece && past.pieces <= way.pieces && past.length <= length)
+    if (past.piece == option.piece && past.pieces <= option.pieces && past.length <= length)
       bound = std::max(bound, past.start);
   }
   return bound;
@@ -71,28 +71,28 @@ bool BackfillCycle::look_ahead(Seconds time) {
   return future_.room.total > before;
 }
 
-Seconds BackfillCycle::earliest_start(const Request& way, Seconds length) {
+Seconds BackfillCycle::earliest_start(const Request& option, Seconds length) {
   const Seconds latest = state_.now() + timers_.bf_window;
-  const Seconds bound = no_sooner_than(way, length);
+  const Seconds bound = start_lower_bound(option, length);
   if (bound > latest) return kNever;
-  if (future_.piece != way.piece || future_.time > bound) {
-    future_.piece = way.piece;
+  if (future_.piece != option.piece || future_.time > bound) {
+    future_.piece = option.piece;
     future_.released = 0;
-    future_.room = state_.nodes().room_for(way);
+    future_.room = state_.nodes().room_for(option);
   }
-  std::size_t stretch = 0;
+  std::size_t slot = 0;
   bool improved = true;
   Seconds time = bound;
   while (time <= latest) {
-    for (; stretch + 1 < stretches_.size() && stretches_[stretch + 1].begin <= time; ++stretch) improved = true;
+    for (; slot + 1 < slots_.size() && slots_[slot + 1].begin <= time; ++slot) improved = true;
     improved |= look_ahead(time);
-    const bool enough = future_.room.total >= way.pieces;
-    if (std::exchange(improved, false) && enough && open_throughout(future_.room, way, stretch, time + length)) break;
+    const bool enough = future_.room.total >= option.pieces;
+    if (std::exchange(improved, false) && enough && unreserved_until(future_.room, option, slot, time + length)) break;
     const Release* next = release(future_.released);
     time = next != nullptr ? next->time : kNever;
-    if (enough && stretch + 1 < stretches_.size()) time = std::min(time, stretches_[stretch + 1].begin);
+    if (enough && slot + 1 < slots_.size()) time = std::min(time, slots_[slot + 1].begin);
   }
-  if (time > bound) searches_.push_back({way.piece, way.pieces, length, time});
+  if (time > bound) searches_.push_back({option.piece, option.pieces, length, time});
   return time <= latest ? time : kNever;
 }
 
@@ -103,25 +103,25 @@ void BackfillCycle::forget_releases() {
 }
 
 std::size_t BackfillCycle::split_at(Seconds time) {
-  const auto after = std::ranges::upper_bound(stretches_, time, {}, &Stretch::begin);
-  const auto index = static_cast<std::size_t>(after - stretches_.begin());
+  const auto after = std::ranges::upper_bound(slots_, time, {}, &TimeSlot::begin);
+  const auto index = static_cast<std::size_t>(after - slots_.begin());
   if (index == 0) return 0;
-  if (stretches_[index - 1].begin == time) return index - 1;
-  stretches_.insert(after, {time, stretches_[index - 1].open});
+  if (slots_[index - 1].begin == time) return index - 1;
+  slots_.insert(after, {time, slots_[index - 1].unreserved});
   return index;
 }
 
 void BackfillCycle::reserve_for(JobIndex job) {
   Seconds start = kNever;
   Seconds length;
-  for (const Request& way : problem_.shape_of(job).ways) {
-    if (!state_.is_allowed(job, way)) continue;
-    const Seconds planned = state_.planned_time(job, way);
-    const Seconds time = earliest_start(way, planned);
+  for (const Request& option : problem_.shape_of(job).ways) {
+    if (!state_.is_allowed(job, option)) continue;
+    const Seconds planned = state_.planned_time(job, option);
+    const Seconds time = earliest_start(option, planned);
     if (time >= start) continue;
     start = time;
     length = planned;
-    state_.nodes().choose(way, future_.room, allowed_, slices_);
+    state_.nodes().choose(option, future_.room, allowed_, slices_);
   }
   if (start == kNever) return;
   const Ticks grid{timers_.bf_resolution, {}};
@@ -129,19 +129,19 @@ void BackfillCycle::reserve_for(JobIndex job) {
   const std::size_t first = split_at(begin);
   const std::size_t last =
       std::max(first + 1, split_at(std::max(grid.at_or_before(start + length), begin + grid.period)));
-  for (std::size_t stretch = first; stretch < last; ++stretch) {
-    for (const Slice& slice : slices_) stretches_[stretch].open.put(slice.node, false);
+  for (std::size_t slot = first; slot < last; ++slot) {
+    for (const Slice& slice : slices_) slots_[slot].unreserved.put(slice.node, false);
   }
 }
 
 bool BackfillCycle::run() {
   if (!state_.any_fits_now()) return false;
-  stretches_.assign(1, {state_.now(), all_});
+  slots_.assign(1, {state_.now(), all_});
   forget_releases();
   searches_.clear();
   blocked_.clear();
 
-  // A reservation matters only to a later job that could otherwise start now, so none is made until there is one.
+  // A reservation affects only later jobs that could otherwise start now, so reserve lazily, once there is such a job.
   std::size_t reserved = 0;
   std::unordered_map<std::size_t, int> tested_of_user;
   bool started = false;
@@ -154,12 +154,13 @@ bool BackfillCycle::run() {
       continue;
     }
     ++tested;
-    const Request* way = way_to_start_now(job);
-    for (; way != nullptr && reserved < blocked_.size(); way = way_to_start_now(job)) reserve_for(blocked_[reserved++]);
-    if (way == nullptr) {
+    const Request* option = option_to_start_now(job);
+    for (; option != nullptr && reserved < blocked_.size(); option = option_to_start_now(job))
+      reserve_for(blocked_[reserved++]);
+    if (option == nullptr) {
       blocked_.push_back(job);
     } else {
-      state_.try_start(job, *way, allowed_);
+      state_.try_start(job, *option, allowed_);
       started = true;
       forget_releases();
       if (!state_.any_fits_now()) break;

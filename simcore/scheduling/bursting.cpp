@@ -26,11 +26,11 @@ bool BurstBudget::take(JobIndex job, Seconds now) {
     month_end_ = (std::floor(now / kMonth + 1e-9) + 1) * kMonth;
     spent_ = 0;
     refunds_ = {};
-    has_eased_ = true;
+    increased_ = true;
   }
   for (; !refunds_.empty() && refunds_.top().first <= now; refunds_.pop()) {
     spent_ -= refunds_.top().second;
-    has_eased_ = true;
+    increased_ = true;
   }
   const QueuedJob& queued = problem_.jobs[job];
   const double booked = cost_of(problem_, job, queued.limit);
@@ -41,9 +41,9 @@ bool BurstBudget::take(JobIndex job, Seconds now) {
   return true;
 }
 
-bool BurstBudget::eased(Seconds now) { return std::exchange(has_eased_, false) || now >= next_relief(); }
+bool BurstBudget::has_increased(Seconds now) { return std::exchange(increased_, false) || now >= next_increase(); }
 
-Seconds BurstBudget::next_relief() const {
+Seconds BurstBudget::next_increase() const {
   return refunds_.empty() ? month_end_ : std::min(month_end_, refunds_.top().first);
 }
 

@@ -6,26 +6,30 @@
 
 namespace rackcast {
 
-/// What the cloud may still be given this month. A job counts with its time limit until it has ended, since no
-/// scheduler knows its run time before, and all of it counts in the month in which it left.
+/// Tracks the monthly spending cap for cloud bursting. A job is charged for its whole time limit, since a scheduler
+/// cannot know its run time, and the unused part is refunded when it ends. The whole charge falls in the month in which
+/// the job was sent.
 class BurstBudget {
  public:
   static constexpr Seconds kMonth = kYear / 12;
 
   explicit BurstBudget(const Problem& problem) : problem_(problem) {}
 
-  /// Whether the rule covers the job at all.
+  /// Returns whether the job is allowed to burst, and could ever fit within the monthly cap.
   [[nodiscard]] bool permits(JobIndex job) const;
-  /// Books the job, where what is left covers it.
+  /// Charges the job to this month's budget. Returns false if the remaining budget is too small.
   [[nodiscard]] bool take(JobIndex job, Seconds now);
-  /// When more may be left than at the last refusal: as a job ends early, or with a new month.
-  [[nodiscard]] Seconds next_relief() const;
+  /// Returns when the remaining budget may next grow: at the next refund, or at the start of the next month.
+  [[nodiscard]] Seconds next_increase() const;
 
-  /// Whether anything has come back since this was last asked.
-  bool eased(Seconds now);
+  /// Returns whether the remaining budget may have grown since the last call.
+  bool has_increased(Seconds now);
+
+  [[deprecated("use next_increase")]] [[nodiscard]] Seconds next_relief() const { return next_increase(); }
+  [[deprecated("use has_increased")]] bool eased(Seconds now) { return has_increased(now); }
 
  private:
-  bool has_eased_ = false;
+  bool increased_ = false;
   using Refund = std::pair<Seconds, double>;
 
   const Problem& problem_;

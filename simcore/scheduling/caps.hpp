@@ -6,41 +6,44 @@
 
 namespace rackcast {
 
-/// The limits of accounts, users and QoS. As under Slurm's "safe" enforcement, a job starts only if its whole time
-/// limit fits in the hours that are left.
+/// Enforces the resource limits of associations and QoS, such as GrpTRES, MaxJobs and GrpTRESMins. As with Slurm's
+/// AccountingStorageEnforce=safe, a job starts only if its whole time limit fits in the remaining hours.
 class Caps {
  public:
   explicit Caps(const Problem& problem);
 
-  /// The longest recorded time limit with which a job of this lane could start now; negative for none.
-  [[nodiscard]] Seconds longest_allowed(JobIndex job, const Request& way, Seconds now) const {
-    return caps_.empty() ? kNever : headroom(job, way, now);
+  /// Returns the longest recorded time limit with which a job of this job's lane may start now. It is negative if no
+  /// such job may start.
+  [[nodiscard]] Seconds longest_allowed(JobIndex job, const Request& option, Seconds now) const {
+    return caps_.empty() ? kNever : headroom(job, option, now);
   }
   [[nodiscard]] bool empty() const { return caps_.empty(); }
-  /// False where the job is over a cap all by itself.
-  [[nodiscard]] bool could_ever_allow(JobIndex job, const Request& way) const;
-  /// Whether used hours come back with time, so that a job held by them is worth trying again.
+  /// Returns false if the job exceeds a limit even when nothing else has run.
+  [[nodiscard]] bool could_ever_allow(JobIndex job, const Request& option) const;
+  /// Returns whether used hours decay or are reset, so that a job held by a limit on hours may start later.
   [[nodiscard]] bool recovers() const { return recovers_; }
 
-  void start(JobIndex job, const Request& way);
-  void finish(JobIndex job, const Request& way, Seconds elapsed, Seconds now);
+  /// Counts a starting job against its limits.
+  void start(JobIndex job, const Request& option);
+  /// Releases what the job held, and records the resource time that it used.
+  void finish(JobIndex job, const Request& option, Seconds elapsed, Seconds now);
 
  private:
-  enum class Counts : std::uint8_t { kGpus, kCpus, kNodes, kJobs };
+  enum class Resource : std::uint8_t { kGpus, kCpus, kNodes, kJobs };
   struct Cap {
-    Counts counts = Counts::kGpus;
-    bool of_time = false;  ///< a cap on resource-seconds, not on what is held at once
+    Resource resource = Resource::kGpus;
+    bool cumulative = false;  ///< limits accumulated resource-seconds, and not concurrent use
     double limit = 0;
-    double held = 0;  ///< by running jobs; of time, for their whole limits
-    double used = 0;  ///< by finished jobs, as of `used_at`
+    double held = 0;  ///< by running jobs; a cumulative limit counts their whole time limits
+    double used = 0;  ///< by finished jobs, decayed to `used_at`
     Seconds used_at;
   };
 
   void attach(std::uint32_t owner, const std::string& holder, const Limits& limits);
-  [[nodiscard]] double amount(const Cap& cap, const Request& way) const;
-  [[nodiscard]] double claim(const Cap& cap, JobIndex job, const Request& way) const;
+  [[nodiscard]] double amount(const Cap& cap, const Request& option) const;
+  [[nodiscard]] double claim(const Cap& cap, JobIndex job, const Request& option) const;
   [[nodiscard]] const std::vector<std::size_t>& caps_of(JobIndex job) const;
-  [[nodiscard]] Seconds headroom(JobIndex job, const Request& way, Seconds now) const;
+  [[nodiscard]] Seconds headroom(JobIndex job, const Request& option, Seconds now) const;
 
   const Problem& problem_;
   std::vector<Cap> caps_;

@@ -1,5 +1,5 @@
-// EASY backfilling (Lifka, 1995): the first job that cannot start gets a reservation, and any later job may start now
-// if it ends before then or leaves that job enough.
+// EASY backfilling (Lifka, 1995). The first job that cannot start gets a reservation. A later job may start now if it
+// ends before the reservation, or leaves enough resources for the reserved job.
 #include <algorithm>
 
 #include "simcore/scheduling/policy.hpp"
@@ -18,8 +18,8 @@ class EasyPolicy : public Policy {
     while (!walk.done()) {
       if (state_.skip_if_capped(walk)) continue;
       const JobIndex job = walk.job();
-      const auto& ways = problem_.shape_of(job).ways;
-      if (std::ranges::none_of(ways, [&](const Request& way) { return state_.try_start(job, way, all_); })) {
+      const auto& options = problem_.shape_of(job).ways;
+      if (std::ranges::none_of(options, [&](const Request& option) { return state_.try_start(job, option, all_); })) {
         backfill(walk);
         break;
       }
@@ -29,14 +29,14 @@ class EasyPolicy : public Policy {
   }
 
  private:
-  /// The moment at which the first job can start if all run to their limits, and what is free then.
+  /// The time at which the first job can start if all running jobs reach their time limits, and what is free then.
   struct Reservation {
     Seconds time = kNever;
     const Piece* piece = nullptr;
     std::int64_t spare = 0;  ///< pieces beyond those that the job needs
     std::vector<Resources> free;
 
-    /// How many fewer of the job's pieces would fit with this slice gone.
+    /// Returns how many fewer of the reserved job's pieces would fit if this slice were allocated.
     [[nodiscard]] std::int64_t loss(const Slice& slice, const Problem& problem) const {
       if (!problem.pools[piece->pool].has(slice.node)) return 0;
       Resources left = free[slice.node];
@@ -45,10 +45,10 @@ class EasyPolicy : public Policy {
     }
   };
 
-  void foresee(const Request& way, Reservation& plan) {
-    plan.piece = &problem_.pieces[way.piece];
+  void plan_reservation(const Request& option, Reservation& plan) {
+    plan.piece = &problem_.pieces[option.piece];
     plan.free = state_.nodes().free();
-    plan.spare = state_.nodes().room_for(way).total - way.pieces;
+    plan.spare = state_.nodes().room_for(option).total - option.pieces;
     plan.time = state_.now();
     const NodeSet& pool = problem_.pools[plan.piece->pool];
     for (const auto& [deadline, ticket] : state_.deadlines()) {
@@ -66,9 +66,9 @@ class EasyPolicy : public Policy {
 
   void reserve_for(JobIndex job) {
     reserved_.time = kNever;
-    for (const Request& way : problem_.shape_of(job).ways) {
-      if (!state_.is_allowed(job, way)) continue;
-      foresee(way, trial_);
+    for (const Request& option : problem_.shape_of(job).ways) {
+      if (!state_.is_allowed(job, option)) continue;
+      plan_reservation(option, trial_);
       if (trial_.time < reserved_.time) std::swap(trial_, reserved_);
     }
   }
@@ -79,36 +79,37 @@ class EasyPolicy : public Policy {
     return loss;
   }
 
-  /// Picks nodes for a job that will still be running at the reservation. Where the usual choice would take too much,
-  /// tries the nodes that the reserved job has no use for.
-  bool choose_beside_reservation(const Request& way) {
-    const Room& room = state_.nodes().room_for(way);
-    state_.nodes().choose(way, room, room.nodes, slices_);
+  /// Selects nodes for a job that will still be running at the reservation, and returns whether it can start. If the
+  /// usual selection would delay the reserved job, tries only the nodes that the reserved job does not need.
+  bool choose_beside_reservation(const Request& option) {
+    const Room& room = state_.nodes().room_for(option);
+    state_.nodes().choose(option, room, room.nodes, slices_);
     if (loss_from_slices() <= reserved_.spare) return true;
-    harmless_ = room.nodes;
-    const Resources& size = problem_.pieces[way.piece].size;
+    unneeded_nodes_ = room.nodes;
+    const Resources& size = problem_.pieces[option.piece].size;
     room.nodes.for_each_run([&](std::size_t first, std::size_t end) {
       for (std::size_t node = first; node < end; ++node) {
-        if (reserved_.loss({static_cast<std::uint32_t>(node), size}, problem_) > 0) harmless_.put(node, false);
+        if (reserved_.loss({static_cast<std::uint32_t>(node), size}, problem_) > 0) unneeded_nodes_.put(node, false);
       }
     });
-    if (!room.holds_on(harmless_, way.pieces)) return false;
-    state_.nodes().choose(way, room, harmless_, slices_);
+    if (!room.holds_on(unneeded_nodes_, option.pieces)) return false;
+    state_.nodes().choose(option, room, unneeded_nodes_, slices_);
     return loss_from_slices() <= reserved_.spare;
   }
 
-  /// Returns the longest limit with which a later job of this lane could do better; `kNever` if this one started.
+  /// Tries to backfill the job. Returns `kNever` if it started, and otherwise the longest time limit with which a later
+  /// job of its lane might start.
   Seconds try_backfill(JobIndex job) {
     Seconds longest(-1);
-    for (const Request& way : problem_.shape_of(job).ways) {
-      if (!state_.fits_now(way) || !state_.is_allowed(job, way)) continue;
-      const Seconds in_time = (reserved_.time - state_.now()) / state_.stretch(way);
+    for (const Request& option : problem_.shape_of(job).ways) {
+      if (!state_.fits_now(option) || !state_.is_allowed(job, option)) continue;
+      const Seconds in_time = (reserved_.time - state_.now()) / state_.stretch(option);
       longest = std::max(longest, in_time);
-      if (problem_.jobs[job].limit <= in_time && state_.try_start(job, way, all_)) return kNever;
-      if (!choose_beside_reservation(way)) continue;
+      if (problem_.jobs[job].limit <= in_time && state_.try_start(job, option, all_)) return kNever;
+      if (!choose_beside_reservation(option)) continue;
       reserved_.spare -= loss_from_slices();
       for (const Slice& slice : slices_) reserved_.free[slice.node] -= slice.size;
-      state_.start(job, way, slices_);
+      state_.start(job, option, slices_);
       return kNever;
     }
     return longest;
@@ -129,7 +130,7 @@ class EasyPolicy : public Policy {
   const Problem& problem_;
   NodeSet all_;
   Reservation reserved_, trial_;
-  NodeSet harmless_;
+  NodeSet unneeded_nodes_;
   std::vector<Slice> slices_;
 };
 

@@ -41,7 +41,7 @@ std::size_t FairTree::user(const std::string& account_name, const std::string& n
   return entry->second;
 }
 
-// By insertion, since the order seldom changes from one ranking to the next. That of equals makes no difference.
+// Uses insertion sort, because the order rarely changes between rankings. The order of tied siblings does not matter.
 void FairTree::sort_by_level(std::vector<std::size_t>& siblings) const {
   const auto goes_before = [this](std::size_t a, std::size_t b) {
     const Member& first = members_[a];

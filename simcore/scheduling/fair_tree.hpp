@@ -9,29 +9,30 @@
 
 namespace rackcast {
 
-/// Accounts and their users, ranked by Slurm's Fair Tree: where one account has used less of its share than a sibling,
-/// all its users rank above all of the sibling's.
+/// Ranks users with Slurm's Fair Tree algorithm. If an account has used less of its share than a sibling account, all
+/// of its users rank above all of the sibling's users.
 class FairTree {
  public:
   explicit FairTree(const std::vector<Association>& associations);
 
-  /// The index of a user in an account. One that is not listed joins with one share, as does its account.
+  /// Returns the index of a user's association with an account. An unknown user or account is added with one share.
   std::size_t user(const std::string& account, const std::string& name);
+  /// Returns the number of associations in the tree, including accounts and the root.
   [[nodiscard]] std::size_t size() const { return members_.size(); }
 
-  /// From each user's usage, each user's rank over the number of users: 1 for the most deserving. Both by index.
-  /// The answer holds until the next call.
+  /// Computes each user's fair-share factor, which is rank / number of users, so that the most under-served user gets
+  /// 1. `usage` and the result are indexed by association. The result is valid until the next call.
   [[nodiscard]] const std::vector<double>& factors(const std::vector<double>& usage);
 
  private:
   struct Member {
-    std::size_t parent = 0;  ///< always a lower index, but for the root
+    std::size_t parent = 0;  ///< always a lower index, except for the root
     std::optional<double> shares;
     bool is_user = false;
-    std::vector<std::size_t> children;  ///< as last ranked
-    double share = 0;                   ///< of the siblings' shares
-    double usage = 0;                   ///< with that of all below it
-    double level = 0;                   ///< that share over its share of their usage
+    std::vector<std::size_t> children;  ///< in the order of the last ranking
+    double share = 0;                   ///< NormShares: its fraction of all its siblings' shares
+    double usage = 0;                   ///< including the usage of its descendants
+    double level = 0;                   ///< LevelFS: `share` divided by its fraction of its parent's usage
   };
 
   std::size_t account(const std::string& name, int depth = 0);
@@ -47,11 +48,12 @@ class FairTree {
   std::size_t rank_ = 0, users_left_ = 0;
 };
 
-/// The listed account of this name, or the user's entry in it. Null where there is none.
+/// Returns the user's association with an account, or the account's own if `user` is empty. Returns null if there is
+/// none.
 [[nodiscard]] const Association* find_association(const std::vector<Association>& associations,
                                                   const std::string& account, const std::string& user);
 
-/// Deeper than any real tree, and the end of a loop of parents.
+/// The deepest account hierarchy that is followed. It also stops a cycle of parent accounts.
 inline constexpr int kDeepestAccount = 64;
 
 }  // namespace rackcast

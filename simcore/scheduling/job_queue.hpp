@@ -7,43 +7,46 @@
 
 namespace rackcast {
 
-/// The waiting jobs, kept by lane. What rules out one job rules out its whole lane, or all in it that are as long, so
-/// the cost of a scheduling pass does not grow with the length of the queue.
+/// The pending jobs, grouped by `Lane`. If one job cannot start, neither can the later jobs of its lane with the same
+/// or a longer time limit. A scheduling pass skips them together, so its cost does not grow with the length of the
+/// queue.
 class JobQueue {
  public:
   explicit JobQueue(const Problem& problem);
 
-  /// Jobs must come in the order of their indices.
+  /// Adds a pending job. Jobs must be pushed in increasing order of index.
   void push(JobIndex job);
   void remove(JobIndex job);
   [[nodiscard]] bool empty() const { return active_.empty(); }
-  /// The lanes that hold a job, in no order.
+  /// Returns the lanes that have a pending job, in no particular order.
   [[nodiscard]] const std::vector<std::uint32_t>& lanes() const { return active_; }
 
  private:
   friend class QueueWalk;
 
-  /// Jobs in order of arrival, under a tree of the shortest time limit in each half. A job that has left is endless.
-  struct Line {
+  /// The jobs of one lane in order of arrival, with a segment tree of their minimum time limits. A removed job stays in
+  /// place with the limit `kNever`.
+  struct LaneQueue {
     std::vector<JobIndex> jobs;
     std::vector<Seconds> shortest;
-    std::size_t head = 0;  ///< the first that has not left
+    std::size_t head = 0;  ///< the position of the first job that is still pending
     std::size_t waiting = 0;
     std::size_t place_in_active = 0;
 
     [[nodiscard]] std::size_t capacity() const { return shortest.size() / 2; }
     void set(std::size_t position, Seconds limit);
-    /// The first position from `position` on whose limit is at most `longest`, or the end.
+    /// Returns the first position from `position` on whose time limit is at most `longest`, or `jobs.size()`.
     [[nodiscard]] std::size_t find(std::size_t position, Seconds longest) const;
-    void make_room();
+    /// Drops the removed jobs, and rebuilds the tree with spare capacity.
+    void compact();
   };
 
   const Problem& problem_;
-  std::vector<Line> lines_;
+  std::vector<LaneQueue> lane_queues_;
   std::vector<std::uint32_t> active_;
 };
 
-/// Visits the waiting jobs by priority. The job in hand may be removed from the queue before moving on.
+/// Iterates over the pending jobs in priority order. The current job may be removed from the queue before advancing.
 class QueueWalk {
  public:
   QueueWalk(const JobQueue& queue, Priorities& priorities) : queue_(queue), priorities_(priorities) {}
@@ -53,11 +56,11 @@ class QueueWalk {
   [[nodiscard]] JobIndex job() const { return heap_.front().job; }
 
   void next();
-  /// Moves on, leaving out the jobs of this lane whose limit is above `longest`.
+  /// Advances, skipping the next jobs of the current lane while their time limit exceeds `longest`.
   void skip_longer_than(Seconds longest);
-  /// Moves on, leaving out the rest of this lane.
+  /// Advances, skipping all remaining jobs of the current lane.
   void skip_lane();
-  /// Leaves out every lane whose first job fails the test.
+  /// Drops every lane whose next job fails `passes`.
   template <typename Test>
   void keep_lanes(Test passes) {
     std::erase_if(heap_, [&](const Cursor& cursor) { return !passes(cursor.job); });

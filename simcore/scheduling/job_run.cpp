@@ -7,7 +7,8 @@
 namespace rackcast {
 namespace {
 
-/// SplitMix64, since seeding `Random` for each of a million jobs would take longer than replaying them.
+/// Returns a uniform number in [0, 1) from SplitMix64. Seeding `Random` for each of a million jobs would take longer
+/// than the replay.
 double next_uniform(std::uint64_t& state) {
   std::uint64_t bits = state += 0x9e3779b97f4a7c15U;
   bits = (bits ^ (bits >> 30U)) * 0xbf58476d1ce4e5b9U;
@@ -17,10 +18,11 @@ double next_uniform(std::uint64_t& state) {
 
 }  // namespace
 
-int place_on_leaves(const Problem& problem, const Request& way, const std::vector<Slice>& slices, UplinkUse& uplinks) {
+int place_on_leaves(const Problem& problem, const Request& option, const std::vector<Slice>& slices,
+                    UplinkUse& uplinks) {
   auto& leaves = uplinks.leaves;
   leaves.clear();
-  if (way.paces.empty()) return 0;
+  if (option.paces.empty()) return 0;
   for (const Slice& slice : slices) {
     const std::uint32_t index = problem.leaf_of_node[slice.node];
     auto leaf = std::ranges::find(leaves, index, &UplinkUse::Leaf::index);
@@ -32,26 +34,27 @@ int place_on_leaves(const Problem& problem, const Request& way, const std::vecto
     leaf.flows = std::min(leaf.flows, static_cast<int>(slices.size()) - leaf.flows);
     crossing = std::max(crossing, leaf.flows);
   }
-  crossing = std::min(crossing, static_cast<int>(way.paces.size()) - 1);
-  uplinks.per_flow = way.paces[static_cast<std::size_t>(crossing)].per_flow;
-  uplinks.gpus = way.total.gpus();
+  crossing = std::min(crossing, static_cast<int>(option.paces.size()) - 1);
+  uplinks.per_flow = option.paces[static_cast<std::size_t>(crossing)].per_flow;
+  uplinks.gpus = option.total.gpus();
   if (crossing == 0 || uplinks.per_flow == BytesPerSecond{}) leaves.clear();
   return crossing;
 }
 
-JobRun run_of(const Problem& problem, JobIndex job, const Request& way, int crossing) {
-  constexpr std::size_t kHopeless = 100'000;
-  const double scale = way.paces.empty() ? way.time_scale : way.paces[static_cast<std::size_t>(crossing)].time_scale;
+JobRun run_of(const Problem& problem, JobIndex job, const Request& option, int crossing) {
+  constexpr std::size_t kMostFailures = 100'000;
+  const double scale =
+      option.paces.empty() ? option.time_scale : option.paces[static_cast<std::size_t>(crossing)].time_scale;
   JobRun run{problem.jobs[job].runtime * scale};
   if (!problem.failures || problem.failures->per_node_second == 0) return run;
 
   const Failures& failures = *problem.failures;
-  const double rate = failures.per_node_second * static_cast<double>(way.pieces);
+  const double rate = failures.per_node_second * static_cast<double>(option.pieces);
   std::uint64_t state = failures.seed << 32U | problem.jobs[job].source;
-  for (Seconds left = run.solo; run.failures < kHopeless; ++run.failures) {
+  for (Seconds left = run.solo; run.failures < kMostFailures; ++run.failures) {
     const Seconds until_failure(-std::log(1 - next_uniform(state)) / rate);
     if (until_failure >= left) return run;
-    const Seconds unsaved(std::fmod(until_failure.value(), way.checkpoint_interval.value()));
+    const Seconds unsaved(std::fmod(until_failure.value(), option.checkpoint_interval.value()));
     left -= until_failure - unsaved;
     run.lost += unsaved + failures.restart;
   }

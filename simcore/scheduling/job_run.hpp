@@ -5,18 +5,21 @@
 
 namespace rackcast {
 
-/// Fills in a job's draw on the uplinks, and returns its crossing. Its ranks are taken to lie in no helpful order, so
-/// each node on the smaller side of a leaf's boundary sends across it.
-int place_on_leaves(const Problem& problem, const Request& way, const std::vector<Slice>& slices, UplinkUse& uplinks);
+/// Fills `uplinks` with the load that a job on `slices` puts on each leaf switch's uplinks, and returns the most flows
+/// that leave any one leaf. Assumes the worst rank order, so a leaf has as many outgoing flows as the job has nodes
+/// inside it or outside it, whichever is fewer.
+int place_on_leaves(const Problem& problem, const Request& option, const std::vector<Slice>& slices,
+                    UplinkUse& uplinks);
 
-/// What a job takes with no other job in its way.
+/// A job's run time without contention from other jobs.
 struct JobRun {
-  Seconds solo;  ///< had no node failed
-  Seconds lost;  ///< to work done again, and to restarts
+  Seconds solo;  ///< the run time if no node fails
+  Seconds lost;  ///< the extra time for restarts, and for repeating work since the last checkpoint
   std::size_t failures = 0;
 };
 
-/// A job draws the same random numbers on every candidate. Throws std::runtime_error where it could never end.
-[[nodiscard]] JobRun run_of(const Problem& problem, JobIndex job, const Request& way, int crossing);
+/// Computes a job's run time for a placement, and samples its node failures. A job gets the same random numbers on
+/// every candidate. Throws std::runtime_error if it fails too often to finish.
+[[nodiscard]] JobRun run_of(const Problem& problem, JobIndex job, const Request& option, int crossing);
 
 }  // namespace rackcast

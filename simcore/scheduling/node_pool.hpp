@@ -6,42 +6,45 @@
 
 namespace rackcast {
 
-/// The part of a job that stands on one node.
+/// The resources that a job is allocated on one node.
 struct Slice {
   std::uint32_t node = 0;
   Resources size;
 };
 
-/// Where pieces of one kind could go.
+/// The free capacity for one kind of `Piece`: how many fit on each node.
 struct Room {
-  NodeSet nodes;                     ///< that hold at least one
-  std::vector<std::int32_t> counts;  ///< for each node; empty where a node holds at most one
-  std::int64_t total = 0;
-  std::int64_t most_on_a_node = 1;
+  NodeSet nodes;                     ///< the nodes on which at least one fits
+  std::vector<std::int32_t> counts;  ///< per node; empty if no node can ever fit more than one
+  std::int64_t total = 0;            ///< over all nodes
+  std::int64_t most_on_a_node = 1;   ///< on the largest node, when it is idle
 
+  /// Records that `count` pieces now fit on a node.
   void set(std::size_t node, std::int64_t count) {
     total += count - (counts.empty() ? static_cast<std::int64_t>(nodes.has(node)) : counts[node]);
     nodes.put(node, count > 0);
     if (!counts.empty()) counts[node] = static_cast<std::int32_t>(count);
   }
-  /// Whether this many pieces fit on `subset`, which must lie within `nodes`.
+  /// Returns whether `pieces` pieces fit on `subset`, which must be a subset of `nodes`.
   [[nodiscard]] bool holds_on(const NodeSet& subset, std::int64_t pieces) const;
 };
 
-/// What is free on each node.
+/// Tracks the free resources of every node, and selects nodes for jobs.
 class NodePool {
  public:
   explicit NodePool(const Problem& problem);
 
   [[nodiscard]] const std::vector<Resources>& free() const { return free_; }
-  /// Costs as much as the nodes that have changed since this piece was last asked about.
+  /// Returns the free capacity for the request's piece. The result is cached, and updated only for the nodes that
+  /// changed since the last call for that piece.
   [[nodiscard]] const Room& room_for(const Request& request) {
     const CachedRoom& cached = rooms_[request.piece];
     return cached.changes_seen == changes_ ? cached.room : refresh_room(request);
   }
 
-  /// Picks nodes from `allowed` as Slurm's cons_tres does: the shortest run of consecutive nodes that is enough, or
-  /// else the longest and again. `allowed` must lie within `room` and hold the request.
+  /// Selects nodes from `allowed` as Slurm's cons_tres plugin does, and writes the allocation to `slices`. It takes the
+  /// smallest run of consecutive nodes that is large enough; if there is none, it takes the largest run and repeats.
+  /// `allowed` must be a subset of `room.nodes` on which the request fits.
   void choose(const Request& request, const Room& room, const NodeSet& allowed, std::vector<Slice>& slices);
 
   void take(const std::vector<Slice>& slices) { change(slices, -1); }
@@ -64,7 +67,7 @@ class NodePool {
   const Problem& problem_;
   std::vector<Resources> free_;
   std::vector<CachedRoom> rooms_;
-  std::vector<std::uint32_t> changed_;  // a ring of the nodes changed last
+  std::vector<std::uint32_t> changed_;  // a ring buffer of the most recently changed nodes
   std::uint64_t changes_ = 0;
   std::vector<Run> runs_;
 };

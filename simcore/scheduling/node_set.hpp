@@ -7,7 +7,7 @@
 
 namespace rackcast {
 
-/// A set of node numbers below a fixed bound. Sets that meet in one operation must share that bound.
+/// A bit set of node indices below a fixed bound. Both sets in a binary operation must have the same bound.
 class NodeSet {
  public:
   NodeSet() = default;
@@ -29,7 +29,7 @@ class NodeSet {
     return total;
   }
 
-  /// Returns whether any node was lost.
+  /// Intersects this set with `other`. Returns whether any node was removed.
   bool keep(const NodeSet& other) {
     std::uint64_t lost = 0;
     for (std::size_t i = 0; i < words_.size(); ++i) {
@@ -45,7 +45,7 @@ class NodeSet {
     for (std::size_t i = 0; i < words_.size(); ++i) words_[i] |= other.words_[i];
   }
 
-  /// Calls `visit(first, end)` for each run of consecutive nodes, in order.
+  /// Calls `visit(first, end)` for each run of consecutive nodes, in order. `end` is exclusive.
   template <typename Visit>
   void for_each_run(Visit visit) const {
     std::size_t first = 0;

@@ -13,26 +13,26 @@ const Entry* find_named(const std::vector<Entry>& entries, const std::string& na
   return found == entries.end() ? nullptr : &*found;
 }
 
-/// An entry's priority over the highest of its kind.
+/// Returns a partition's or QoS's priority as a fraction of the highest one.
 template <typename Entry>
 double normalised(const std::vector<Entry>& entries, const Entry* entry) {
   if (entry == nullptr || entry->priority <= 0) return 0;
   return entry->priority / std::ranges::max_element(entries, {}, &Entry::priority)->priority;
 }
 
-/// The mean of a job's share of the nodes and of the cores.
+/// Returns the job size factor: the mean of the job's fraction of all nodes and its fraction of all cores.
 double size_factor(const Problem& problem, const Shape& shape, const Resources& capacity) {
   if (shape.ways.empty()) return 0;
-  const Request& way = shape.ways.front();
-  const auto nodes = static_cast<double>(problem.pieces[way.piece].one_per_node ? way.pieces : 1);
+  const Request& option = shape.ways.front();
+  const auto nodes = static_cast<double>(problem.pieces[option.piece].one_per_node ? option.pieces : 1);
   double share = nodes / static_cast<double>(problem.nodes.size());
-  if (way.total.cpu > 0) share = (share + way.total.cores() / capacity.cores()) / 2;
+  if (option.total.cpu > 0) share = (share + option.total.cores() / capacity.cores()) / 2;
   return problem.config.priority.favor_small ? 1 - share : share;
 }
 
 }  // namespace
 
-double surviving_share(const PrioritySpec& spec, Seconds from, Seconds to) {
+double usage_decay_factor(const PrioritySpec& spec, Seconds from, Seconds to) {
   const Seconds none;
   if (spec.reset_period > none &&
       std::floor(to / spec.reset_period) > std::floor(std::max(from, none) / spec.reset_period))
@@ -74,8 +74,8 @@ void Priorities::advance(Seconds now) {
   if (!varies_ || now < calculated_ + ticks_.period) return;
   const Seconds from = std::exchange(calculated_, ticks_.at_or_before(now + ticks_.period / 1e6));
   if (spec_.fair_share == 0) return;
-  const double kept = surviving_share(spec_, from, calculated_);
-  // What a steady rate adds meanwhile, less its own decay.
+  const double kept = usage_decay_factor(spec_, from, calculated_);
+  // The usage that a constant rate of 1 accrues over the interval, after decay.
   Seconds accrued = calculated_ - from;
   if (kept == 0 && spec_.reset_period > Seconds{})
     accrued = Seconds(std::fmod(calculated_.value(), spec_.reset_period.value()));
@@ -87,13 +87,14 @@ void Priorities::advance(Seconds now) {
   factors_ = nullptr;
 }
 
-void Priorities::charge(JobIndex job, const Request& way, double sign, Seconds now) {
+void Priorities::charge(JobIndex job, const Request& option, double sign, Seconds now) {
   if (spec_.fair_share == 0) return;
   const auto& [member, user, billing, usage_factor] = payers_[problem_.lanes[problem_.jobs[job].lane].owner];
   const double cpu =
-      billing.cpu * std::max(way.total.cores(), way.total.cpu == 0 ? way.total.gpus() : 0);  // one core a GPU at least
-  const double gpu = billing.gpu * way.total.gpus();
-  const double memory = billing.memory_gb * static_cast<double>(way.total.memory_mib) / 1024;
+      // With no core count, assume one core per GPU.
+      billing.cpu * std::max(option.total.cores(), option.total.cpu == 0 ? option.total.gpus() : 0);
+  const double gpu = billing.gpu * option.total.gpus();
+  const double memory = billing.memory_gb * static_cast<double>(option.total.memory_mib) / 1024;
   const double rate = sign * usage_factor * (billing.largest_only ? std::max({cpu, gpu, memory}) : cpu + gpu + memory);
   rate_[member] += rate;
   correction_[member] -= rate * (now - calculated_).value();

@@ -8,7 +8,7 @@
 
 namespace rackcast {
 
-/// Moments a fixed period apart.
+/// A periodic timer that fires at phase + n * period, for every integer n.
 struct Ticks {
   Seconds period;
   Seconds phase;
@@ -22,31 +22,37 @@ struct Ticks {
   [[nodiscard]] Seconds after(Seconds time) const { return at_or_after(time + period / 1000); }
 };
 
-/// The share of usage at `from` that still counts at `to`, after decay and resets.
-[[nodiscard]] double surviving_share(const PrioritySpec& spec, Seconds from, Seconds to);
+/// Returns the fraction of the usage recorded at `from` that still counts at `to`, after PriorityDecayHalfLife and
+/// PriorityUsageResetPeriod.
+[[nodiscard]] double usage_decay_factor(const PrioritySpec& spec, Seconds from, Seconds to);
+[[deprecated("use usage_decay_factor")]] [[nodiscard]] inline double surviving_share(const PrioritySpec& spec,
+                                                                                     Seconds from, Seconds to) {
+  return usage_decay_factor(spec, from, to);
+}
 
-/// Slurm's multifactor priority. As in Slurm, age and fair share are worked out anew only every `calc_period`.
+/// Slurm's multifactor priority. As in Slurm, the age and fair-share factors are recalculated only once per
+/// PriorityCalcPeriod.
 class Priorities {
  public:
   Priorities(const Problem& problem, Seconds phase);
 
-  /// Call before anything happens at a new time.
+  /// Decays and accrues fair-share usage up to `now`. Call it before processing any event at a new time.
   void advance(Seconds now);
-  /// A job has started (+1) or ended (-1).
-  void charge(JobIndex job, const Request& way, double sign, Seconds now);
+  /// Starts (`sign` = +1) or stops (`sign` = -1) charging a job's resources to its user's fair-share usage.
+  void charge(JobIndex job, const Request& option, double sign, Seconds now);
 
-  /// Higher goes first.
+  /// Returns a pending job's priority. Higher values are scheduled first.
   [[nodiscard]] double of(JobIndex job) { return varies_ ? current(job) : fixed_[problem_.jobs[job].lane]; }
-  /// When the order of the queue may next change by itself.
+  /// Returns the time of the next recalculation, which may reorder the queue, or `kNever` if priorities are constant.
   [[nodiscard]] Seconds next_change(Seconds now) const { return varies_ ? ticks_.after(now) : kNever; }
-  /// A number that jobs of one user share.
+  /// Returns an index that identifies the job's user across all accounts.
   [[nodiscard]] std::size_t user_of(JobIndex job) const {
     return payers_[problem_.lanes[problem_.jobs[job].lane].owner].user;
   }
 
  private:
   struct Payer {
-    std::size_t member = 0;  ///< of the tree
+    std::size_t member = 0;  ///< the index of its association in `tree_`
     std::size_t user = 0;
     Billing billing;
     double usage_factor = 1;
@@ -63,9 +69,10 @@ class Priorities {
   std::vector<Payer> payers_;         // by owner
   std::vector<std::size_t> members_;  // by lane
   std::vector<double> fixed_;         // by lane: tier, size, partition and QoS
-  // By member: usage at `calculated_`; today's rate; and what that rate, run since then, gets wrong.
+  // By association: the usage at `calculated_`, the current charge rate, and a correction for jobs that started or
+  // ended since `calculated_`.
   std::vector<double> usage_, rate_, correction_;
-  const std::vector<double>* factors_ = nullptr;  // until someone asks
+  const std::vector<double>* factors_ = nullptr;  // computed lazily; null when out of date
 };
 
 }  // namespace rackcast

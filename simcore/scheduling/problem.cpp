@@ -11,7 +11,7 @@ namespace {
 
 std::int64_t divide_up(std::int64_t amount, std::int64_t by) { return (amount + by - 1) / by; }
 
-bool owners_matter(const SchedulerConfig& config) {
+bool depends_on_owner(const SchedulerConfig& config) {
   return config.priority.fair_share > 0 || config.timers.bf_max_job_user > 0 || !config.associations.empty() ||
          !config.qos.empty() || !config.partitions.empty();
 }
@@ -79,7 +79,7 @@ std::uint32_t ProblemBuilder::add_shape(Shape shape) {
 }
 
 Problem ProblemBuilder::finish(const Trace& trace, const std::vector<std::uint32_t>& shape_of_job) && {
-  const bool by_owner = owners_matter(problem_.config);
+  const bool by_owner = depends_on_owner(problem_.config);
   if (!by_owner) problem_.owners.emplace_back();
   std::map<std::array<Label, 5>, std::uint32_t> owners;
   const auto owner_of = [&](const Job& job) {

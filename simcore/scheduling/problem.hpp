@@ -13,10 +13,11 @@
 
 namespace rackcast {
 
+/// An index into `Problem::jobs`.
 using JobIndex = std::uint32_t;
 
-/// Whole numbers, so that what is taken and given back always adds up. A GPU divides into sevenths, for MIG, and into
-/// thousandths.
+/// An amount of GPUs, cores and memory. Amounts are fixed-point integers, so allocating and releasing is exact. A GPU
+/// is 7,000 units, which represents both MIG sevenths and thousandths, and a core is 1,000.
 struct Resources {
   static constexpr std::int64_t kGpu = 7000;
   static constexpr std::int64_t kCore = 1000;
@@ -38,13 +39,13 @@ struct Resources {
   auto operator<=>(const Resources&) const = default;
 };
 
-/// The piece of a job that one node must be able to hold, and the nodes on which it may.
+/// The unit in which a job is placed. A job consists of identical pieces, and each must fit on a single node.
 struct Piece {
   Resources size;
-  bool one_per_node = true;
-  std::uint32_t pool = 0;
+  bool one_per_node = true;  ///< the job has a fixed node count; otherwise its pieces may share a node
+  std::uint32_t pool = 0;    ///< the nodes that it may use, as an index into `Problem::pools`
 
-  /// How many such pieces go into `room`.
+  /// Returns how many of these pieces fit on a node with `room` free.
   [[nodiscard]] std::int64_t count_in(const Resources& room) const {
     if (!room.covers(size)) return 0;
     if (one_per_node) return 1;
@@ -61,112 +62,124 @@ struct Piece {
   auto operator<=>(const Piece&) const = default;
 };
 
-/// A job's draw on the shared storage.
+/// The load that a job puts on shared storage.
 struct StorageUse {
-  std::uint32_t stream = 0;  ///< jobs of one stream draw the same for each unit of weight, and so slow down alike
-  std::int32_t weight = 0;   ///< 0 for no draw
+  std::uint32_t stream = 0;  ///< jobs of one stream need the same bandwidth per unit of weight, so slow down equally
+  std::int32_t weight = 0;   ///< proportional to the job's bandwidth demand; 0 if it has none
 };
 
-/// How a job that spans nodes runs where it was placed.
+/// The speed and uplink traffic of a multi-node job, for one way of spreading it over leaf switches.
 struct Pace {
-  double time_scale = 1;
-  BytesPerSecond per_flow;  ///< on the uplinks; 0 where no number of such flows could fill one
+  double time_scale = 1;    ///< replaces `Request::time_scale`
+  BytesPerSecond per_flow;  ///< the mean rate per uplink flow; 0 if such flows can never saturate an uplink
 };
 
-/// Nodes that fail at random. A job on one starts again from its last checkpoint.
+/// The model of random node failures. A job on a failed node restarts from its last checkpoint.
 struct Failures {
-  double per_node_second = 0;
+  double per_node_second = 0;  ///< the failure rate
   Seconds restart;
   std::uint64_t seed = 1;
 };
 
-/// One way to run a job.
+/// One placement option of a job: the resources that it needs on one set of nodes, and how fast it runs there.
 struct Request {
-  std::uint32_t piece = 0;
-  std::int64_t pieces = 1;
-  std::int64_t short_pieces = 0;  ///< take one GPU fewer, where GPUs do not divide evenly among nodes
+  std::uint32_t piece = 0;        ///< an index into `Problem::pieces`
+  std::int64_t pieces = 1;        ///< how many of that piece the job needs
+  std::int64_t short_pieces = 0;  ///< how many of them take one GPU fewer, when GPUs do not divide evenly over nodes
   Resources total;
-  double time_scale = 1;  ///< run time here over recorded run time
+  double time_scale = 1;  ///< the run time with this option, divided by the recorded run time
   StorageUse storage;
-  std::vector<Pace> paces;  ///< by crossing; none where placement makes no difference
+  std::vector<Pace> paces;  ///< indexed by `Outcome::crossing`; empty if the choice of nodes does not affect speed
   Seconds checkpoint_interval = kNever;
-  // For whoever reads the schedule.
-  std::uint32_t group = 0;
-  double network_share = 0;  ///< of `time_scale`, spent waiting for traffic
+  // The scheduler ignores the remaining members. They are for the code that summarises a replay.
+  std::uint32_t group = 0;   ///< the index of the candidate's node group
+  double network_share = 0;  ///< the fraction of the run time spent waiting for communication
 };
 
-/// What jobs that ask for the same have in common.
+/// The placement options and cloud cost shared by all jobs with the same resource request.
 struct Shape {
-  std::vector<Request> ways;  ///< the best first; none where the job can never run here
-  std::uint32_t blocks = 0;   ///< the pool that such a job holds up when it is first in the queue
-  std::string obstacle;       ///< why there is no way
-  double rent_per_hour = 0;   ///< in the cloud, for each hour of recorded run time
-  double cloud_time_scale = 1;
+  /// The placement options, in order of preference. A candidate gives one per node group that can run the job. Empty if
+  /// the job can never run on this cluster.
+  std::vector<Request> ways;
+  /// The pool whose nodes lower-priority jobs may not take while such a job is blocked in the main scheduling cycle.
+  std::uint32_t blocks = 0;
+  std::string obstacle;         ///< why the job cannot run, if `ways` is empty
+  double rent_per_hour = 0;     ///< the cloud cost per hour of recorded run time
+  double cloud_time_scale = 1;  ///< the run time in the cloud, divided by the recorded run time
 };
 
-/// Whose a job is, as far as priorities and caps care.
+/// The attributes of a job that determine its priority and which limits apply to it.
 struct Owner {
   std::string account, user, qos, partition, gpu_type;
 
   auto operator<=>(const Owner&) const = default;
 };
 
-/// Jobs of one shape and one owner. They never overtake each other in priority.
+/// A combination of shape and owner. The jobs of one lane never overtake each other in priority, so the queue can keep
+/// each lane in order of arrival.
 struct Lane {
   std::uint32_t shape = 0;
   std::uint32_t owner = 0;
 };
 
+/// A job as the scheduler sees it. The run time and time limit are those on the recorded hardware.
 struct QueuedJob {
-  Seconds ready;  ///< from the trace's first submit
+  Seconds ready;  ///< its eligible time, relative to the trace's first submit
   Seconds runtime;
   Seconds limit;
   std::uint32_t lane = 0;
   JobIndex source = 0;  ///< its index in the trace
 };
 
+/// The rule for sending jobs to the cloud.
 struct Bursting {
-  Seconds after;  ///< a job has waited so long
+  Seconds after;  ///< the queue wait after which a job is sent
   std::optional<double> monthly_cap;
-  std::vector<bool> permitted;  ///< for each of the trace's jobs; empty for all
+  std::vector<bool> permitted;  ///< indexed like the trace's jobs; empty if all jobs may burst
 };
 
-/// A replay with nothing left to look up: the machine, the jobs and the rules.
+/// The complete input of a replay: the nodes, the jobs and the scheduler's configuration. It refers to neither the
+/// trace nor the catalogue.
 struct Problem {
   std::vector<Resources> nodes;
-  std::vector<NodeSet> pools;
+  std::vector<NodeSet> pools;  ///< sets of nodes, such as partitions or node groups
   std::vector<Piece> pieces;
   std::vector<Shape> shapes;
   std::vector<Owner> owners;
   std::vector<Lane> lanes;
-  std::vector<QueuedJob> jobs;  ///< by `ready`
+  std::vector<QueuedJob> jobs;  ///< sorted by `ready`
   SchedulerConfig config;
   std::optional<Bursting> burst;
-  std::vector<std::uint32_t> leaf_of_node;  ///< needed where a request has paces
+  std::vector<std::uint32_t> leaf_of_node;  ///< each node's leaf switch; required if any request has `paces`
   std::optional<Failures> failures;
 
   [[nodiscard]] const Shape& shape_of(JobIndex job) const { return shapes[lanes[jobs[job].lane].shape]; }
+  /// Returns the total resources of all nodes.
   [[nodiscard]] Resources capacity() const;
 };
 
+/// Builds a `Problem`. Register the pools, build each shape from requests, and then call `finish`.
 class ProblemBuilder {
  public:
   ProblemBuilder(std::vector<Resources> nodes, const SchedulerConfig& config);
 
+  /// Registers a set of nodes, unless it is already known, and returns its index in `Problem::pools`.
   std::uint32_t pool(const NodeSet& nodes);
-  /// `total` split evenly over exactly `nodes` nodes or, with no count, into single GPUs or cores that go anywhere.
-  /// Nothing where the pool could not hold it even when empty.
+  /// Builds a placement option that splits `total` evenly over exactly `nodes` nodes. Without a node count, it splits
+  /// it into single GPUs or cores that may go on any nodes. Returns nullopt if the job would not fit even in an idle
+  /// pool.
   [[nodiscard]] std::optional<Request> request(const Resources& total, std::optional<int> nodes, std::uint32_t pool);
-  /// Why `request` gave nothing, in words that many jobs can share.
+  /// Returns why `request` failed for these arguments. The text has no job details, so results can count jobs by it.
   [[nodiscard]] std::string obstacle(const Resources& total, std::optional<int> nodes, std::uint32_t pool) const;
+  /// Adds a shape and returns its index in `Problem::shapes`.
   std::uint32_t add_shape(Shape shape);
 
-  /// Queues the trace's first `shape_of_job.size()` jobs.
+  /// Adds the trace's first `shape_of_job.size()` jobs, each with the given shape index, and returns the problem.
   [[nodiscard]] Problem finish(const Trace& trace, const std::vector<std::uint32_t>& shape_of_job) &&;
 
  private:
   Problem problem_;
-  std::map<Piece, std::pair<std::uint32_t, std::int64_t>> pieces_;  // its index, and how many the empty pool holds
+  std::map<Piece, std::pair<std::uint32_t, std::int64_t>> pieces_;  // its index, and how many fit in the idle pool
 };
 
 }  // namespace rackcast

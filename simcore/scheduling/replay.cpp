@@ -25,7 +25,7 @@ class EventLoop {
     std::vector<std::uint32_t> done;
     for (Seconds wake = kNever;;) {
       const Seconds arrival = arrived_ < problem_.jobs.size() ? problem_.jobs[arrived_].ready : kNever;
-      const Seconds release = resting_.empty() ? kNever : resting_.top().first;
+      const Seconds release = completing_.empty() ? kNever : completing_.top().first;
       done.clear();
       const Seconds now = execution_.advance(std::min({wake, arrival, release, next_burst()}), done);
       if (now == kNever) break;
@@ -44,7 +44,7 @@ class EventLoop {
         progress(static_cast<double>(arrived_ + finished_) / static_cast<double>(2 * problem_.jobs.size()));
       }
     }
-    // Only a cap on hours that never recover can hold a job to the end.
+    // A job can still be pending only if a limit on hours holds it and usage never decays.
     for (Outcome& outcome : state_.outcomes()) {
       if (outcome.fate == Fate::kWaiting) outcome.fate = Fate::kOverCap;
     }
@@ -52,7 +52,7 @@ class EventLoop {
   }
 
  private:
-  /// When the longest-waiting job that may burst will have waited too long.
+  /// Returns when the oldest pending job that may burst reaches the wait threshold.
   Seconds next_overdue() {
     for (; problem_.burst && oldest_ < arrived_; ++oldest_) {
       if (state_.outcomes()[oldest_].fate == Fate::kWaiting && budget_.permits(oldest_))
@@ -62,10 +62,11 @@ class EventLoop {
   }
 
   Seconds next_burst() {
-    return std::min(next_overdue(), refused_.empty() ? kNever : std::max(state_.now(), budget_.next_relief()));
+    return std::min(next_overdue(), refused_.empty() ? kNever : std::max(state_.now(), budget_.next_increase()));
   }
 
-  /// A job that the month's cap does not cover keeps its place in the queue, and is offered again.
+  /// Sends a job to the cloud if the monthly cap allows, and returns whether it did. A refused job keeps its place in
+  /// the queue, and is offered again later.
   bool offer_to_cloud(JobIndex job) {
     if (state_.outcomes()[job].completed()) return false;
     const bool taken = budget_.take(job, state_.now());
@@ -73,45 +74,46 @@ class EventLoop {
     return taken;
   }
 
-  /// Returns whether any job left.
+  /// Offers the overdue and previously refused jobs to the cloud. Returns whether any job was sent.
   bool send_overdue() {
     bool left = false;
-    if (budget_.eased(state_.now())) {
+    if (budget_.has_increased(state_.now())) {
       for (const JobIndex job : std::exchange(refused_, {})) left |= offer_to_cloud(job);
     }
     for (; next_overdue() <= state_.now(); ++oldest_) left |= offer_to_cloud(oldest_);
     return left;
   }
 
-  /// Returns whether any nodes came free.
+  /// Finishes the jobs in `done`, and releases the nodes whose delay has passed. Returns whether any nodes became free.
   bool free_nodes(const std::vector<std::uint32_t>& done) {
     bool freed = false;
     for (const std::uint32_t ticket : done) {
       const Outcome& outcome = state_.finish(ticket);
-      const Seconds rest =
+      const Seconds delay =
           (outcome.end - outcome.start) * (1 / problem_.config.availability - 1) + policy_->release_delay();
       ++finished_;
-      if (rest > Seconds{}) {
-        resting_.emplace(state_.now() + rest, ticket);
+      if (delay > Seconds{}) {
+        completing_.emplace(state_.now() + delay, ticket);
       } else {
         state_.release(ticket);
         freed = true;
       }
     }
-    for (; !resting_.empty() && resting_.top().first <= state_.now(); resting_.pop()) {
-      state_.release(resting_.top().second);
+    for (; !completing_.empty() && completing_.top().first <= state_.now(); completing_.pop()) {
+      state_.release(completing_.top().second);
       freed = true;
     }
     return freed;
   }
 
-  using Rest = std::pair<Seconds, std::uint32_t>;
+  using PendingRelease = std::pair<Seconds, std::uint32_t>;
 
   const Problem& problem_;
   Execution& execution_;
   SchedulerState state_;
   std::unique_ptr<Policy> policy_;
-  std::priority_queue<Rest, std::vector<Rest>, std::greater<>> resting_;  // finished jobs whose nodes are not yet free
+  std::priority_queue<PendingRelease, std::vector<PendingRelease>, std::greater<>>
+      completing_;  // finished jobs whose nodes are not yet free
   BurstBudget budget_;
   std::vector<JobIndex> refused_;
   JobIndex arrived_ = 0;

@@ -8,58 +8,62 @@
 
 namespace rackcast {
 
-/// A job's draw on the uplinks of the leaves that it spans.
+/// The load that a job puts on the uplinks of the leaf switches that it spans.
 struct UplinkUse {
   struct Leaf {
     std::uint32_t index = 0;
     std::int32_t flows = 0;
   };
-  std::vector<Leaf> leaves;  ///< none where its traffic cannot hold anyone up
-  BytesPerSecond per_flow;   ///< in the mean, at full speed
+  std::vector<Leaf> leaves;  ///< empty if its traffic cannot cause contention
+  BytesPerSecond per_flow;   ///< the mean rate of each flow when the job runs at full speed
   double gpus = 0;
 };
 
-/// Carries running jobs forward in time. A job is an amount of solo work, done at a rate of at most 1.
+/// The interface to the simulation clock, which advances running jobs. A job's work is its run time without contention;
+/// sharing storage or uplinks can make it progress more slowly than that.
 class Execution {
  public:
   virtual ~Execution() = default;
 
-  /// Starts work at the present time. `ticket` names it in `advance`.
+  /// Starts a job at the current time. `advance` reports its completion by `ticket`.
   virtual void start(std::uint32_t ticket, Seconds work, StorageUse storage, const UplinkUse& uplinks) = 0;
-  /// Moves on to `until`, or to the first moment before it at which some work is done, and returns that time. Appends
-  /// the tickets that are done then. With nothing running and `kNever`, returns `kNever`.
+  /// Advances the clock to `until` or to the next job completion, whichever comes first, and returns the new time.
+  /// Appends the tickets of the jobs that completed to `done`. Returns `kNever` if `until` is `kNever` and nothing is
+  /// running.
   virtual Seconds advance(Seconds until, std::vector<std::uint32_t>& done) = 0;
-  /// The GPU time that jobs have so far lost on shared uplinks, beyond what they lost on storage.
+  /// Returns the GPU time lost so far to uplink contention, in addition to the time lost to storage contention.
   [[nodiscard]] virtual Seconds lost_on_uplinks() const = 0;
 };
 
+/// What happened to a job in a replay.
 enum class Fate : std::uint8_t {
   kWaiting,
   kRan,
-  kBurst,     ///< left for the cloud at `start`
-  kTooLarge,  ///< its shape says why
-  kOverCap,
+  kBurst,     ///< sent to the cloud at `Outcome::start`
+  kTooLarge,  ///< has no placement option; `Shape::obstacle` says why
+  kOverCap,   ///< can never start under the limits of its association or QoS
 };
 
-/// Times count from the trace's first submit.
+/// The result of a replay for one job. Times are relative to the trace's first submit.
 struct Outcome {
   Seconds start;
   Seconds end;
-  std::uint32_t way = 0;
+  std::uint32_t way = 0;  ///< the placement option used, as an index into `Shape::ways`
   Fate fate = Fate::kWaiting;
-  std::uint16_t crossing = 0;  ///< the most of its flows that left any one leaf
+  std::uint16_t crossing = 0;  ///< the largest number of its flows that left any one leaf switch
 
   [[nodiscard]] bool completed() const { return fate == Fate::kRan || fate == Fate::kBurst; }
 };
 
-/// Takes the share of the work that is done, from 0 to 1.
+/// A callback that receives the completed fraction of the work, from 0 to 1.
 using Progress = std::function<void(double)>;
 
-/// One outcome for each of the problem's jobs, in their order. `seed` sets the phases of the scheduler's timers.
+/// Simulates the scheduler on the problem, and returns one outcome per job in the order of `Problem::jobs`. `seed` sets
+/// the phases of the scheduler's timers.
 [[nodiscard]] std::vector<Outcome> replay(const Problem& problem, Execution& execution, std::uint64_t seed = 0,
                                           const Progress& progress = {});
 
-/// How many jobs did not run, for each reason.
+/// Counts the jobs that could not run, by reason.
 [[nodiscard]] std::map<std::string, std::size_t> unrunnable_jobs(const Problem& problem,
                                                                  const std::vector<Outcome>& outcomes);
 

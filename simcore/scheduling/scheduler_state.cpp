@@ -9,9 +9,9 @@ namespace rackcast {
 
 namespace {
 
-/// A lower bound with no branch in its loop, since the processor could not predict one.
-std::ptrdiff_t place_among(const std::vector<SchedulerState::Deadline>& deadlines,
-                           const SchedulerState::Deadline& one) {
+/// Returns the index that std::lower_bound would. The loop is branchless, because its comparisons are unpredictable.
+std::ptrdiff_t lower_bound_index(const std::vector<SchedulerState::Deadline>& deadlines,
+                                 const SchedulerState::Deadline& one) {
   std::size_t place = 0;
   for (std::size_t left = deadlines.size(); left > 1; left -= left / 2)
     place += left / 2 * static_cast<std::size_t>(deadlines[place + left / 2].first.value() < one.first.value());
@@ -41,7 +41,7 @@ QueueWalk& SchedulerState::walk() {
 }
 
 bool SchedulerState::fits_now(const Shape& shape) {
-  return std::ranges::any_of(shape.ways, [&](const Request& way) { return fits_now(way); });
+  return std::ranges::any_of(shape.ways, [&](const Request& option) { return fits_now(option); });
 }
 
 bool SchedulerState::any_fits_now() {
@@ -53,8 +53,8 @@ bool SchedulerState::skip_if_capped(QueueWalk& walk) const {
   if (caps_.empty()) return false;
   const JobIndex job = walk.job();
   Seconds longest(-1);
-  for (const Request& way : problem_.shape_of(job).ways)
-    longest = std::max(longest, caps_.longest_allowed(job, way, now_));
+  for (const Request& option : problem_.shape_of(job).ways)
+    longest = std::max(longest, caps_.longest_allowed(job, option, now_));
   if (problem_.jobs[job].limit <= longest) return false;
   walk.skip_longer_than(longest);
   return true;
@@ -63,11 +63,11 @@ bool SchedulerState::skip_if_capped(QueueWalk& walk) const {
 Seconds SchedulerState::next_drift() const {
   if (queue_.empty()) return kNever;
   if (caps_.recovers()) return Ticks{problem_.config.priority.calc_period, {}}.after(now_);
-  // With the machine idle, only caps hold the queue, and no change of order helps.
+  // If nothing is running, only limits can be holding the queue, and reordering it would not help.
   return deadlines_.empty() ? kNever : priorities_.next_change(now_);
 }
 
-void SchedulerState::start(JobIndex job, const Request& way, const std::vector<Slice>& slices) {
+void SchedulerState::start(JobIndex job, const Request& option, const std::vector<Slice>& slices) {
   if (spare_tickets_.empty()) {
     spare_tickets_.push_back(static_cast<std::uint32_t>(running_.size()));
     running_.emplace_back();
@@ -76,29 +76,29 @@ void SchedulerState::start(JobIndex job, const Request& way, const std::vector<S
   spare_tickets_.pop_back();
   Running& running = running_[ticket];
   running.job = job;
-  running.deadline = now_ + planned_time(job, way);
+  running.deadline = now_ + planned_time(job, option);
   running.slices = slices;
   const Deadline deadline{running.deadline, ticket};
-  deadlines_.insert(deadlines_.begin() + place_among(deadlines_, deadline), deadline);
+  deadlines_.insert(deadlines_.begin() + lower_bound_index(deadlines_, deadline), deadline);
 
   queue_.remove(job);
   nodes_.take(slices);
-  caps_.start(job, way);
-  priorities_.charge(job, way, 1, now_);
-  outcomes_[job] = {now_, now_, static_cast<std::uint32_t>(&way - problem_.shape_of(job).ways.data()), Fate::kRan};
-  const int crossing = place_on_leaves(problem_, way, slices, uplinks_);
+  caps_.start(job, option);
+  priorities_.charge(job, option, 1, now_);
+  outcomes_[job] = {now_, now_, static_cast<std::uint32_t>(&option - problem_.shape_of(job).ways.data()), Fate::kRan};
+  const int crossing = place_on_leaves(problem_, option, slices, uplinks_);
   outcomes_[job].crossing = static_cast<std::uint16_t>(crossing);
-  const JobRun run = run_of(problem_, job, way, crossing);
-  execution_.start(ticket, run.solo + run.lost, way.storage, uplinks_);
+  const JobRun run = run_of(problem_, job, option, crossing);
+  execution_.start(ticket, run.solo + run.lost, option.storage, uplinks_);
 }
 
-bool SchedulerState::try_start(JobIndex job, const Request& way, const NodeSet& open) {
-  const Room& room = nodes_.room_for(way);
-  if (room.total < way.pieces || !is_allowed(job, way)) return false;
+bool SchedulerState::try_start(JobIndex job, const Request& option, const NodeSet& open) {
+  const Room& room = nodes_.room_for(option);
+  if (room.total < option.pieces || !is_allowed(job, option)) return false;
   allowed_ = room.nodes;
-  if (allowed_.keep(open) && !room.holds_on(allowed_, way.pieces)) return false;
-  nodes_.choose(way, room, allowed_, slices_);
-  start(job, way, slices_);
+  if (allowed_.keep(open) && !room.holds_on(allowed_, option.pieces)) return false;
+  nodes_.choose(option, room, allowed_, slices_);
+  start(job, option, slices_);
   return true;
 }
 
@@ -109,7 +109,7 @@ void SchedulerState::set_time(Seconds now) {
 
 void SchedulerState::admit(JobIndex job) {
   const Shape& shape = problem_.shape_of(job);
-  if (std::ranges::any_of(shape.ways, [&](const Request& way) { return caps_.could_ever_allow(job, way); })) {
+  if (std::ranges::any_of(shape.ways, [&](const Request& option) { return caps_.could_ever_allow(job, option); })) {
     queue_.push(job);
   } else {
     outcomes_[job].fate = shape.ways.empty() ? Fate::kTooLarge : Fate::kOverCap;
@@ -125,15 +125,15 @@ const Outcome& SchedulerState::finish(std::uint32_t ticket) {
   const JobIndex job = running_[ticket].job;
   Outcome& outcome = outcomes_[job];
   outcome.end = now_;
-  const Request& way = problem_.shape_of(job).ways[outcome.way];
-  caps_.finish(job, way, now_ - outcome.start, now_);
-  priorities_.charge(job, way, -1, now_);
+  const Request& option = problem_.shape_of(job).ways[outcome.way];
+  caps_.finish(job, option, now_ - outcome.start, now_);
+  priorities_.charge(job, option, -1, now_);
   return outcome;
 }
 
 void SchedulerState::release(std::uint32_t ticket) {
   nodes_.give_back(running_[ticket].slices);
-  deadlines_.erase(deadlines_.begin() + place_among(deadlines_, {running_[ticket].deadline, ticket}));
+  deadlines_.erase(deadlines_.begin() + lower_bound_index(deadlines_, {running_[ticket].deadline, ticket}));
   spare_tickets_.push_back(ticket);
 }
 

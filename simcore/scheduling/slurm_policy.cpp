@@ -1,6 +1,6 @@
-// When Slurm's two cycles run. The main cycle runs when a job comes or goes, but rests for batch_sched_delay between
-// runs, and covers the whole queue only every sched_interval. The backfill cycle runs every bf_interval.
-// A cycle that could change nothing is left out.
+// The timing of Slurm's two scheduling cycles. The main cycle runs when a job arrives or ends, at most once per
+// batch_sched_delay, and covers the whole queue only once per sched_interval. The backfill cycle runs once per
+// bf_interval. Cycles that could not change anything are skipped.
 #include <algorithm>
 
 #include "simcore/scheduling/backfill.hpp"
@@ -20,14 +20,14 @@ class SlurmPolicy : public Policy {
         full_ticks_{timers_.sched_interval, random.uniform() * timers_.sched_interval},
         backfill_ticks_{timers_.bf_interval, random.uniform() * timers_.bf_interval} {}
 
-  /// Measured on Slurm 22.05: the mean time from a job's end to the next start on its node.
+  /// Returns the mean time from a job's end to the next start on its node, as measured on Slurm 22.05.
   [[nodiscard]] Seconds release_delay() const override { return Seconds(0.44); }
 
   Seconds schedule(Events events) override {
     const Seconds now = state_.now();
     const bool drifted = now >= drift_due_;
     const bool changed = events.arrived || events.freed;
-    // The controller wakes once a second. A rest no longer than that is already part of the release delay.
+    // slurmctld wakes once per second, so a delay of up to one second is already part of the release delay.
     if (changed)
       main_due_ = timers_.batch_sched_delay > kSecond ? std::max(now, last_main_ + timers_.batch_sched_delay) : now;
     if (drifted) full_due_ = std::min(full_due_, full_ticks_.at_or_after(now));
