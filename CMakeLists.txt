@@ -59,7 +59,8 @@ pkg_check_modules(SimGrid REQUIRED IMPORTED_TARGET simgrid>=3.32)
 pkg_check_modules(Xxhash REQUIRED IMPORTED_TARGET libxxhash>=0.8)
 pkg_check_modules(Zip REQUIRED IMPORTED_TARGET libzip)
 if(RACKCAST_DESKTOP)
-  pkg_check_modules(Xlsx REQUIRED IMPORTED_TARGET xlsxwriter)
+  # Debian 13's pkg-config file for it requires packages that its own package does not install.
+  find_library(XLSXWRITER_LIBRARY xlsxwriter REQUIRED)
   find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Charts Svg Test)
 endif()
 

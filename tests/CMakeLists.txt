@@ -1,8 +1,9 @@
-find_package(Catch2 2.13 REQUIRED)
+find_package(Catch2 REQUIRED)
 include(Catch)
 
 add_library(catch_main STATIC support/catch_main.cpp)
 target_link_libraries(catch_main PUBLIC Catch2::Catch2)
+target_compile_definitions(catch_main PUBLIC RACKCAST_CATCH2_MAJOR=${Catch2_VERSION_MAJOR})
 target_compile_options(catch_main PRIVATE -O0)
 add_library(test_support STATIC support/program.cpp support/helpers.cpp)
 target_link_libraries(test_support PUBLIC catch_main simcore)

@@ -1,15 +1,10 @@
 #include "hardware_db/support/files.hpp"
 
 #include <fmt/core.h>
-#include <iconv.h>
 
-#include <algorithm>
 #include <array>
-#include <cerrno>
-#include <cstring>
 #include <fstream>
 #include <iostream>
-#include <optional>
 
 #include "hardware_db/support/input_error.hpp"
 #include "hardware_db/support/limits.hpp"
@@ -18,53 +13,6 @@ namespace rackcast {
 namespace {
 
 namespace fs = std::filesystem;
-
-/// Bytes that mean nothing in the source encoding become "?". With `strict`, they give no result.
-std::optional<std::string> to_utf8(std::string& bytes, const char* encoding, std::size_t unit, bool strict) {
-  iconv_t converter = iconv_open("UTF-8", encoding);
-  std::string text;
-  std::array<char, 65536> buffer{};
-  char* in = bytes.data();
-  std::size_t in_left = bytes.size();
-  while (in_left > 0) {
-    char* out = buffer.data();
-    std::size_t out_left = buffer.size();
-    const bool stuck =
-        iconv(converter, &in, &in_left, &out, &out_left) == static_cast<std::size_t>(-1) && errno != E2BIG;
-    text.append(buffer.data(), buffer.size() - out_left);
-    if (!stuck) continue;
-    if (strict) break;
-    text += '?';
-    const std::size_t skipped = std::min(unit, in_left);
-    in += skipped;
-    in_left -= skipped;
-  }
-  iconv_close(converter);
-  return in_left == 0 ? std::optional(std::move(text)) : std::nullopt;
-}
-
-bool has_utf8_character(std::string_view bytes) {
-  return std::ranges::adjacent_find(bytes, [](unsigned char lead, unsigned char next) {
-           return lead >= 0xc2 && lead <= 0xf4 && (next & 0xc0U) == 0x80U;
-         }) != bytes.end();
-}
-
-bool is_ascii(std::string_view bytes) {
-  std::uint64_t seen = 0;
-  for (std::uint64_t word = 0; bytes.size() >= sizeof word; bytes.remove_prefix(sizeof word)) {
-    std::memcpy(&word, bytes.data(), sizeof word);
-    seen |= word;
-  }
-  for (const char c : bytes) seen |= static_cast<unsigned char>(c);
-  return (seen & 0x8080808080808080U) == 0;
-}
-
-const char* utf16_kind(std::string_view bytes) {
-  if (bytes.starts_with("\xff\xfe")) return "UTF-16LE";
-  if (bytes.starts_with("\xfe\xff")) return "UTF-16BE";
-  if (bytes.size() < 4 || (bytes[0] == 0) == (bytes[1] == 0) || (bytes[0] == 0) != (bytes[2] == 0)) return nullptr;
-  return bytes[0] == 0 ? "UTF-16BE" : "UTF-16LE";
-}
 
 std::string read_stream(std::istream& stream, const std::string& name) {
   std::string bytes;
@@ -78,7 +26,7 @@ std::string read_stream(std::istream& stream, const std::string& name) {
   return bytes;
 }
 
-void refuse_on(const std::error_code& error, const fs::path& path) {
+void throw_if_unwritable(const std::error_code& error, const fs::path& path) {
   if (!error) return;
   const std::string cause = fmt::format("cannot be written ({}).", error.message());
   if (error == std::errc::no_such_file_or_directory || error == std::errc::not_a_directory)
@@ -112,24 +60,10 @@ std::string read_file(const fs::path& path) {
 
 std::string read_standard_input() { return read_stream(std::cin, "standard input"); }
 
-std::string decode_text(std::string bytes) {
-  if (const char* encoding = utf16_kind(bytes)) {
-    bytes = to_utf8(bytes, encoding, 2, false).value_or("");
-  } else if (!is_ascii(bytes) && !to_utf8(bytes, "UTF-8", 1, true)) {
-    // A log in UTF-8 may hold a name that was cut in the middle of a character; that does not make it Windows-1252.
-    bytes = to_utf8(bytes, has_utf8_character(bytes) ? "UTF-8" : "WINDOWS-1252", 1, false).value_or("");
-  }
-  if (bytes.starts_with("\xef\xbb\xbf")) bytes.erase(0, 3);
-  if (bytes.find('\r') != std::string::npos) {
-    if (bytes.find('\n') == std::string::npos) std::ranges::replace(bytes, '\r', '\n');
-    std::erase(bytes, '\r');
-  }
-  if (bytes.ends_with('\x1a')) bytes.pop_back();  // the end-of-file mark of DOS tools
-  return bytes;
+void require_writable(const fs::path& path) { throw_if_unwritable(os::write_error(path), path); }
+
+void write_file(const fs::path& path, std::string_view content) {
+  throw_if_unwritable(os::replace_file(path, content), path);
 }
-
-void require_writable(const fs::path& path) { refuse_on(os::write_error(path), path); }
-
-void write_file(const fs::path& path, std::string_view content) { refuse_on(os::replace_file(path, content), path); }
 
 }  // namespace rackcast

@@ -4,9 +4,9 @@
 #include <simgrid/s4u/Comm.hpp>
 #include <simgrid/s4u/Engine.hpp>
 #include <simgrid/s4u/Host.hpp>
-#include <simgrid/s4u/Link.hpp>
-#include <simgrid/s4u/NetZone.hpp>
 #include <stdexcept>
+
+#include "simcore/engine/simgrid_zones.hpp"
 
 namespace rackcast {
 namespace {
@@ -14,22 +14,12 @@ namespace {
 namespace sg = simgrid::s4u;
 
 /// SimGrid does not resolve less than a microsecond, which is as long as a whole step may be. So networks run this many
-/// times slower than life, and their times are scaled back.
+/// times slower than real time, and their times are scaled back.
 constexpr double kSlowMotion = 1e6;
 
-std::vector<sg::LinkInRoute> duplex_link(sg::NetZone& zone, const std::string& name, BytesPerSecond rate,
-                                         Seconds latency) {
-  const sg::Link* link = zone.create_split_duplex_link(name, rate.value() / kSlowMotion)
-                             ->set_latency(latency.value() * kSlowMotion)
-                             ->seal();
-  return {{link, sg::LinkInRoute::Direction::UP}};
-}
-
-/// A message crosses two such links, so each has half the latency.
-sg::Host* attach_host(sg::NetZone& zone, const std::string& name, BytesPerSecond rate, Seconds latency) {
-  sg::Host* host = zone.create_host(name, 1.0)->seal();
-  zone.add_route(host->get_netpoint(), nullptr, nullptr, nullptr, duplex_link(zone, name, rate, latency / 2));
-  return host;
+/// A message crosses two spokes, so each gets half of the latency.
+zones::Spoke spoke_of(BytesPerSecond rate, Seconds latency) {
+  return {rate.value() / kSlowMotion, (latency / 2).value() * kSlowMotion};
 }
 
 }  // namespace
@@ -39,19 +29,17 @@ FlowTier::FlowTier(const Tier& tier, sg::NetZone& root, const std::string& name)
   if (std::min(tier.rate, tier.uplink_rate) <= BytesPerSecond{} || std::min(tier.members, tier.block) < 1)
     throw std::invalid_argument("a network needs nodes, GPUs and bandwidth");
   for (int first = 0; first < tier.members; first += tier.block) {
-    const std::string block_name = name + "-block" + std::to_string(first);
-    sg::NetZone* block = sg::create_star_zone(block_name)->set_parent(&root);
-    for (int member = first; member < std::min(tier.members, first + tier.block); ++member)
-      hosts_.push_back(attach_host(*block, name + '-' + std::to_string(member), tier.rate, tier.latency));
-    auto* gateway = block->create_router(block_name + "-switch");
-    block->seal();
-    root.add_route(block->get_netpoint(), nullptr, gateway, nullptr,
-                   duplex_link(root, block_name, tier.uplink_rate, tier.uplink_latency / 2));
+    sg::NetZone& block = zones::add_star(root, name + "-block" + std::to_string(first));
+    for (int member = first; member < std::min(tier.members, first + tier.block); ++member) {
+      hosts_.push_back(&zones::add_host(block, name + '-' + std::to_string(member), 1.0));
+      zones::connect_host(block, *hosts_.back(), spoke_of(tier.rate, tier.latency));
+    }
+    zones::connect_star(root, block, spoke_of(tier.uplink_rate, tier.uplink_latency));
   }
 }
 
-/// The ring goes to and fro between the first two blocks as often as it is to cross. It then runs on through the
-/// further blocks in order, and ends with what it still needs of the first.
+/// Returns the hosts of a ring in order. The ring alternates between the first two blocks until it has crossed as
+/// often as the step says. It then continues through the other blocks, and takes any remaining hosts from the first.
 std::vector<sg::Host*> FlowTier::lay_ring(const RingStep& step) const {
   const auto members = static_cast<std::size_t>(step.members);
   const auto crossing = static_cast<std::size_t>(step.crossing);

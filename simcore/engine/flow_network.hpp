@@ -12,13 +12,13 @@ class NetZone;
 
 namespace rackcast {
 
-/// One tier of a network, built in SimGrid.
+/// One tier of a network, built as SimGrid hosts and links.
 class FlowTier {
  public:
   /// `name` must be unique in the engine. Throws std::invalid_argument for values on which SimGrid would abort.
   FlowTier(const Tier& tier, simgrid::s4u::NetZone& root, const std::string& name);
 
-  /// Runs the step as flows. Moves the engine's clock on.
+  /// Simulates one step of a ring collective as flows, and returns its duration. This advances the engine's clock.
   [[nodiscard]] Seconds ring_step(const RingStep& step) const;
 
  private:

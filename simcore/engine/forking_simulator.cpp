@@ -1,5 +1,5 @@
 // A child writes a byte from 0 to 200 for each report of progress, then one that says whether it succeeded, and then
-// the size and the text of its answer or its complaint.
+// the size and the text of its result or its error message.
 #include "simcore/engine/forking_simulator.hpp"
 
 #include <fmt/core.h>
@@ -15,7 +15,7 @@ namespace {
 
 constexpr unsigned char kProgressSteps = 200;
 constexpr unsigned char kAnswer = 254;
-constexpr unsigned char kComplaint = 255;
+constexpr unsigned char kError = 255;
 
 using Work = std::function<std::string(std::size_t index, const Progress&)>;
 
@@ -30,9 +30,9 @@ bool answer(const Work& work, std::size_t index, int pipe) {
     return conclude(kAnswer,
                     work(index, [&](double share) { send(static_cast<unsigned char>(share * kProgressSteps)); }));
   } catch (const std::bad_alloc&) {
-    return conclude(kComplaint, "out of memory. Use a shorter trace, or a larger machine.");
+    return conclude(kError, "out of memory. Use a shorter trace, or a larger machine.");
   } catch (const std::exception& error) {
-    return conclude(kComplaint, error.what());
+    return conclude(kError, error.what());
   }
 }
 
@@ -45,7 +45,7 @@ class Child {
   [[nodiscard]] std::size_t index() const { return index_; }
   [[nodiscard]] double share() const { return share_; }
 
-  /// False once the child has closed its end.
+  /// Reads what the child has sent. Returns false once it has closed its end of the pipe.
   bool read() {
     if (!worker_.read_into(received_)) return false;
     std::size_t tags = 0;
@@ -70,7 +70,7 @@ class Child {
       return {{}, fmt::format("the simulation was stopped by signal {}. {}", ending.signal, advice), true};
     }
     if (size_ != received_.size()) return {{}, "the simulation ended without a result."};
-    if (tag_ == kComplaint) return {{}, "the simulation failed: " + received_};
+    if (tag_ == kError) return {{}, "the simulation failed: " + received_};
     return {std::move(received_), std::nullopt};
   }
 
@@ -92,8 +92,8 @@ std::vector<TaskResult> run_children(std::size_t count, std::size_t cores, const
     std::vector<const os::Worker*> workers(children.size());
     std::ranges::transform(children, workers.begin(), &Child::worker);
     auto child = children.begin();
-    for (const bool has_news : os::Worker::await(workers)) {
-      const bool running = !has_news || child->read();
+    for (const bool is_readable : os::Worker::await(workers)) {
+      const bool running = !is_readable || child->read();
       shares[child->index()] = running ? child->share() : 1;
       if (!running) results[child->index()] = child->result();
       child = running ? std::next(child) : children.erase(child);

@@ -23,7 +23,7 @@ class ForkingSimulator : public Simulator {
   [[nodiscard]] std::size_t cores() const;
 
   EngineFactory make_engine_;
-  std::optional<std::size_t> cores_;  // where it shares them with other tasks
+  std::optional<std::size_t> cores_;  // set in a parallel task, which gets only its share of the cores
 };
 
 }  // namespace rackcast

@@ -1,6 +1,6 @@
-// SimGrid's cost grows with the activities that are alive, so a job is not one. Jobs of a stream slow down alike, and
-// share one virtual clock; SimGrid is asked for the streams' rates only when the storage is short, and only once for
-// each load. Only the few jobs that could fill an uplink are followed one by one.
+// SimGrid's cost grows with the number of live activities, so jobs are not activities. All jobs of a storage stream
+// slow down by the same factor and share one virtual clock. SimGrid solves the streams' rates only when the storage is
+// oversubscribed, and once per distinct load. Only the few jobs that span leaf switches are tracked individually.
 #include "simcore/engine/simgrid_engine.hpp"
 
 #include <xbt/log.h>
@@ -16,6 +16,7 @@
 #include <utility>
 
 #include "simcore/engine/flow_network.hpp"
+#include "simcore/engine/simgrid_zones.hpp"
 
 namespace rackcast {
 namespace {
@@ -40,15 +41,15 @@ struct Stream {
 
   [[nodiscard]] Seconds next_end(Seconds now) const {
     if (jobs.empty()) return kNever;
-    const Seconds unhindered = std::max(now, jobs.top().mark + lag);
-    return rate == 1 ? unhindered : now + (unhindered - now) / rate;
+    const Seconds at_full_speed = std::max(now, jobs.top().mark + lag);
+    return rate == 1 ? at_full_speed : now + (at_full_speed - now) / rate;
   }
 };
 
 /// A running job that shares uplinks. It advances at the lowest of the rates that its storage and its leaves allow.
 struct MultiLeafJob {
   std::uint32_t ticket = 0;
-  Seconds work;  ///< that is left
+  Seconds work;  ///< remaining, at full speed
   StorageUse storage;
   UplinkUse uplinks;
   double uplink_rate = 1;
@@ -66,22 +67,17 @@ class SimGridEngine : public Engine {
         weights_(storage_.streams.size()) {
     os::end_on_interruption();  // SimGrid has just put in its own handler
     xbt_log_control_set("root.thres:warning");
-    // These make a flow take latency + size / bandwidth, and keep activities from getting lost after a long jump.
-    for (const char* setting : {"network/model:CM02", "network/crosstraffic:0", "network/TCP-gamma:1e30",
-                                "surf/precision:1e-6", "maxmin/precision:1e-9"}) {
-      sg::Engine::set_config(setting);
-    }
-    sg::NetZone* root = sg::create_star_zone("root");
+    sg::NetZone& root = zones::open_platform(simgrid_);
     for (const Network& network : platform.networks) {
       for (const Tier* tier : {&network.gpus, &network.nodes})
-        tiers_.emplace_back(*tier, *root, "tier" + std::to_string(tiers_.size()));
+        tiers_.emplace_back(*tier, root, "tier" + std::to_string(tiers_.size()));
     }
     if (!storage_.streams.empty() && storage_.capacity <= BytesPerSecond{})
       throw std::invalid_argument("storage needs throughput");
-    sg::NetZone* room = sg::create_star_zone("storage-room")->set_parent(root);
-    server_ = room->create_host("storage", kServerSpeed)->seal();
-    room->seal();
-    root->seal();
+    sg::NetZone& room = zones::add_star(root, "storage-room");
+    server_ = &zones::add_host(room, "storage", kServerSpeed);
+    room.seal();
+    zones::seal_platform(simgrid_, root);
   }
 
   [[nodiscard]] const Network& network(std::size_t index) const override { return platform_.networks.at(index); }
@@ -187,13 +183,13 @@ class SimGridEngine : public Engine {
     }
   }
 
-  /// What each claim gets of what it asks for, or null where there is enough for all.
+  /// Returns the fraction of its demand that each claim gets, or null if the resource can satisfy them all.
   const std::vector<double>* rates_for_claims() {
-    constexpr std::size_t kMostRemembered = 200'000;
+    constexpr std::size_t kMaxCachedSolutions = 200'000;
     double asked = 0;
     for (const Claim& claim : claims_) asked += claim.first;
     if (asked <= 1 + 1e-9) return nullptr;
-    if (solved_.size() > kMostRemembered) solved_.clear();
+    if (solved_.size() > kMaxCachedSolutions) solved_.clear();
     const auto [entry, added] = solved_.try_emplace(claims_);
     if (added) entry->second = solve();
     return &entry->second;
@@ -235,10 +231,10 @@ class SimGridEngine : public Engine {
   std::map<std::pair<std::size_t, RingStep>, Seconds> timed_;
   sg::Host* server_ = nullptr;
   std::vector<Stream> streams_;    // the last is for jobs that draw nothing
-  std::vector<std::size_t> used_;  // those that have had a job, in order
+  std::vector<std::size_t> used_;  // the streams that have had a job, in order
   std::vector<std::int32_t> weights_;
   std::vector<MultiLeafJob> multi_leaf_jobs_;
-  std::vector<Claim> claims_;  // on the resource in hand
+  std::vector<Claim> claims_;  // on the resource that is being shared out
   std::map<std::vector<Claim>, std::vector<double>> solved_;
   bool load_changed_ = false;
   bool multi_leaf_jobs_changed_ = false;

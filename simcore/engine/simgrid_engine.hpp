@@ -6,7 +6,7 @@
 
 namespace rackcast {
 
-/// SimGrid allows one engine in the life of a process, so call this only in a process of its own.
+/// Creates an engine for the platform. SimGrid allows only one per process, so call this in a child process.
 [[nodiscard]] std::unique_ptr<Engine> make_simgrid_engine(const Platform& platform);
 
 }  // namespace rackcast

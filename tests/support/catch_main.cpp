@@ -1,3 +1,18 @@
-#define CATCH_CONFIG_MAIN
-#define CATCH_CONFIG_NO_POSIX_SIGNALS  // forked children inherit handlers, and some are made to crash
+#include <pthread.h>
+
+#include <csignal>
+
+#if RACKCAST_CATCH2_MAJOR >= 3
+#include <catch2/catch_session.hpp>
+#else
+#define CATCH_CONFIG_RUNNER
 #include <catch2/catch.hpp>
+#endif
+
+int main(int argc, char** argv) {
+  // Some tests make a forked child crash. It must not inherit Catch2's handlers, which would report a failed test.
+  pthread_atfork(nullptr, nullptr, [] {
+    for (const int signal : {SIGABRT, SIGFPE, SIGILL, SIGINT, SIGSEGV, SIGTERM}) std::signal(signal, SIG_DFL);
+  });
+  return Catch::Session().run(argc, argv);
+}

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <catch2/catch.hpp>
 #include <filesystem>
 #include <map>
 #include <optional>
@@ -8,11 +7,10 @@
 
 #include "hardware_db/catalog/catalog.hpp"
 #include "simcore/simulator.hpp"
+#include "tests/support/catch.hpp"
 #include "workloads/readers/read_trace.hpp"
 
 namespace rackcast::test {
-
-using Catch::Contains;
 
 inline const Catalog& catalog() { return Catalog::built_in(); }
 

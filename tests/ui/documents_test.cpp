@@ -47,7 +47,7 @@ void check_alike(const std::string& stored, const std::string& worked_out) {
     }
     return values;
   };
-  CHECK_THAT(numbers(worked_out), Catch::Approx(numbers(stored)).margin(0.011).epsilon(1e-9));
+  CHECK_THAT(numbers(worked_out), Catch::Matchers::Approx(numbers(stored)).margin(0.011).epsilon(1e-9));
 }
 
 }  // namespace

@@ -134,7 +134,7 @@ TEST_CASE("damaged logs are refused or audited in full, and never crash") {
       for (const auto& [reason, rows] : found.skipped) accounted += rows;
       REQUIRE(accounted == found.rows);
     } catch (const InputError& error) {
-      REQUIRE_THAT(error.what(), Catch::StartsWith("jobs.txt: "));
+      REQUIRE_THAT(error.what(), StartsWith("jobs.txt: "));
     }
   }
 }

@@ -62,7 +62,7 @@ TEST_CASE("a generated trace can be inspected, grown and replayed") {
       {"replay", trace, "--nodes", "1", "--gpus-per-node", "2", "--jobs-out", schedule, "--json", "--progress"});
   CHECK(json::parse(replay.out)["utilization"].get<double>() == Approx(6000.0 / 2 / 8760).epsilon(0.02));
   CHECK_THAT(replay.err, Contains("progress 100"));
-  CHECK_THAT(read_file(schedule), Catch::StartsWith("id,submit_s,start_s,end_s"));
+  CHECK_THAT(read_file(schedule), StartsWith("id,submit_s,start_s,end_s"));
 }
 
 TEST_CASE("bad input exits with 2, says what to do, and prints no result") {

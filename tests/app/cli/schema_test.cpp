@@ -68,7 +68,7 @@ TEST_CASE("the examples, the samples and what Rackcast saves all fit the schema 
     CHECK(faults(schema, json::parse(read_file(folder.path() / name))).empty());
   }
   json plan = json::parse(read_file(sample("plan-1.json")));
-  CHECK_THAT(faults(schema, plan), Catch::Equals(""));
+  CHECK_THAT(faults(schema, plan), Equals(""));
   plan["$schema"] = "plan.schema.json";
   CHECK(json::parse(to_json_text(parse_plan(plan.dump(), "plan", {}, Catalog::built_in()), {}))["$schema"] ==
         plan["$schema"]);
@@ -99,7 +99,7 @@ TEST_CASE("the schema of plans has the reader's keys and bounds, no more and no 
 
 TEST_CASE("results fit their schema, which describes every key that they have") {
   json schema = schema_of("result");
-  CHECK_THAT(faults(schema, json::parse(read_file(sample("result-1.json")))), Catch::Equals(""));
+  CHECK_THAT(faults(schema, json::parse(read_file(sample("result-1.json")))), Equals(""));
   schema["additionalProperties"] = false;
   for (json& definition : schema["definitions"]) definition["additionalProperties"] = false;
   const auto arguments = GENERATE(values<std::vector<std::string>>(
@@ -108,7 +108,7 @@ TEST_CASE("results fit their schema, which describes every key that they have") 
        {"optimize", "--json", "--example", "small-firm", "--gpus", "H100-PCIe", "--effort", "10"},
        {"optimize", "--json", "--example", "small-firm", "--gpus", "H100-PCIe", "--effort", "10", "--budget", "9"}}));
   json result = json::parse(rackcast(arguments).out);
-  CHECK_THAT(faults(schema, result), Catch::Equals(""));
+  CHECK_THAT(faults(schema, result), Equals(""));
   result["candidates"] = json::parse(R"([{"name": "a", "gpus": 1, "rank": null, "error": "killed"}])");
   CHECK(faults(schema, result).empty());
   result["candidates"][0]["error"] = nullptr;

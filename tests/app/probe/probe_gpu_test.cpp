@@ -1,8 +1,8 @@
-#include <catch2/catch.hpp>
 #include <iostream>
 
 #include "app/probe/cuda/works.hpp"
 #include "app/probe/measure.hpp"
+#include "tests/support/catch.hpp"
 
 // Each of these needs a GPU, and reports itself as skipped without one. They are small enough for compute-sanitizer.
 namespace probe {

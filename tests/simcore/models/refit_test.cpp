@@ -17,7 +17,7 @@ TEST_CASE("a fit finds the constants behind its data, whatever a few odd points 
     return log_errors;
   };
   CHECK_THAT(fit_constants(errors, std::vector<double>(100, 1), {10, 10}),
-             Catch::Approx(std::vector{30.0, 2.0}).epsilon(0.03));
+             Catch::Matchers::Approx(std::vector{30.0, 2.0}).epsilon(0.03));
 }
 
 TEST_CASE("the shipped constants are those of a refit, and meet their bars on the published runs") {

@@ -174,7 +174,7 @@ TEST_CASE("the small firm is told to rent at low use and to buy at high use, wit
   };
   const Comparison low = at(50);
   const Comparison high = at(400);
-  CHECK_THAT(low.recommendation.at(0), Catch::StartsWith("Rent: "));
+  CHECK_THAT(low.recommendation.at(0), StartsWith("Rent: "));
   CHECK_THAT(joined(high.recommendation), Contains("Buy: "));
   for (const Comparison* comparison : {&low, &high}) {
     CHECK(comparison->candidates.at(0).break_even_utilization > low.candidates.at(0).utilization);

@@ -62,7 +62,7 @@ TEST_CASE("a fault in a plan names the place and the fix") {
   json plan = json::parse(read_file(sample("plan-1.json")));
   plan[json::json_pointer(pointer)] = value;
   CHECK_THROWS_WITH(parse_plan(plan.dump(), "plan.json", {}, Catalog::built_in()),
-                    Catch::StartsWith("plan.json: ") && Contains(message));
+                    StartsWith("plan.json: ") && Contains(message));
 }
 
 }  // namespace rackcast::test

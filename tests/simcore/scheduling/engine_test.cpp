@@ -1,7 +1,10 @@
 #include <csignal>
-#include <simgrid/s4u.hpp>
+#include <simgrid/s4u/Engine.hpp>
+#include <simgrid/s4u/Exec.hpp>
+#include <simgrid/s4u/Host.hpp>
 
 #include "simcore/engine/forking_simulator.hpp"
+#include "simcore/engine/simgrid_zones.hpp"
 #include "simcore/performance/collectives.hpp"
 #include "tests/support/helpers.hpp"
 #include "workloads/synthesis/random.hpp"
@@ -61,12 +64,10 @@ std::vector<double> oracle_ends_of(const SharedStorage& shared, const std::vecto
   ForkingSimulator without_an_engine([](const Platform&) { return std::make_unique<PlainEngine>(); });
   return from_bytes<double>(without_an_engine.run_one(
       {{}, [&](Engine&, const Progress&) {
-         static const sg::Engine simgrid("oracle");
-         sg::Engine::set_config("surf/precision:1e-6");
-         sg::Engine::set_config("maxmin/precision:1e-9");
-         sg::NetZone* zone = sg::create_full_zone("zone");
-         sg::Host* server = zone->create_host("storage", shared.capacity.value());
-         zone->seal();
+         static sg::Engine simgrid("oracle");
+         sg::NetZone& zone = zones::open_platform(simgrid);
+         sg::Host* server = &zones::add_host(zone, "storage", shared.capacity.value());
+         zones::seal_platform(simgrid, zone);
          std::vector<sg::ExecPtr> activities;
          for (const Work& job : jobs) {
            simgrid.run_until(job.start);
@@ -137,20 +138,20 @@ TEST_CASE("jobs share an uplink only where they meet on it, and run at their tig
   };
   // Each wants 80 of 100 on leaf 1, as in the case of the storage below.
   CHECK_THAT(ends_of(storage(100, {200}), {{0, 100, {}, over(0, 1)}, {20, 25, {}, over(1, 2)}}, uplinks),
-             Catch::Approx(std::vector{115.0, 60.0}));
+             Catch::Matchers::Approx(std::vector{115.0, 60.0}));
   CHECK_THAT(
       ends_of(storage(100, {200}), {{0, 100, {}, over(0, 1)}, {20, 25, {}, {{{2, 2}}, BytesPerSecond(40)}}}, uplinks),
-      Catch::Approx(std::vector{100.0, 45.0}));
+      Catch::Matchers::Approx(std::vector{100.0, 45.0}));
   // The storage holds the second to half speed, for 50 s, in which the first does 31.25 of its 100.
   CHECK_THAT(ends_of(storage(100, {200}), {{0, 100, {}, over(0, 1)}, {0, 25, {0, 1}, over(1, 2)}}, uplinks),
-             Catch::Approx(std::vector{118.75, 50.0}));
+             Catch::Matchers::Approx(std::vector{118.75, 50.0}));
 }
 
 TEST_CASE("two jobs share storage only while both run") {
   // Each wants 80 of 100. Together they get 50 each, a rate of 0.625: the second takes 40 s for its 25, in which the
   // first does 25 as well, and so loses 15 s.
   CHECK_THAT(ends_of(storage(100, {80}), {{0, 100, {0, 1}}, {20, 25, {0, 1}}}),
-             Catch::Approx(std::vector{115.0, 60.0}));
+             Catch::Matchers::Approx(std::vector{115.0, 60.0}));
   CHECK(ends_of(storage(100, {50}), {{0, 100, {0, 1}}, {20, 25, {0, 1}}}) == std::vector{100.0, 45.0});
 }
 
@@ -158,12 +159,12 @@ TEST_CASE("of three jobs sharing storage, a light reader is not slowed") {
   // Wanting 10, 60 and 90 of 100, they get 10, 45 and 45. The second ends at 60 / 0.75 = 80 s, when the third has done
   // 40; from then on there is enough, and its other 60 take until 140 s.
   CHECK_THAT(ends_of(storage(100, {10, 60, 90}), {{0, 100, {0, 1}}, {0, 60, {1, 1}}, {0, 100, {2, 1}}}),
-             Catch::Approx(std::vector{100.0, 80.0, 140.0}));
+             Catch::Matchers::Approx(std::vector{100.0, 80.0, 140.0}));
 }
 
 TEST_CASE("a job's share of storage follows its GPUs, and a job that reads nothing is untouched") {
   CHECK_THAT(ends_of(storage(100, {50}), {{0, 10, {0, 3}}, {0, 10, {0, 1}}, {0, 10, {}}}),
-             Catch::Approx(std::vector{20.0, 20.0, 10.0}));
+             Catch::Matchers::Approx(std::vector{20.0, 20.0, 10.0}));
 }
 
 TEST_CASE("streams give the end times of one activity for each job") {
@@ -176,7 +177,7 @@ TEST_CASE("streams give the end times of one activity for each job") {
                     {static_cast<std::uint32_t>(random.below(3)), 1 + static_cast<int>(random.below(4))}});
   }
   const std::vector<double> ends = ends_of(shared, jobs);
-  CHECK_THAT(ends, Catch::Approx(oracle_ends_of(shared, jobs)).epsilon(0).margin(1e-3));
+  CHECK_THAT(ends, Catch::Matchers::Approx(oracle_ends_of(shared, jobs)).epsilon(0).margin(1e-3));
   CHECK(std::ranges::count_if(
             jobs, [&, i = 0U](const Work& job) mutable { return ends[i++] > job.start + job.seconds + 1; }) > 30);
 }

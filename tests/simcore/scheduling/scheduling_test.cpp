@@ -91,7 +91,8 @@ TEST_CASE("Slurm's backfill reserves for every blocked job, and EASY for the fir
   // The last job would leave the second job its three nodes, but take one of the four that the third needs.
   const std::string rows = "0,1000,1000,2,2\n10,1000,1000,3,3\n20,1000,1000,4,4\n30,5000,5000,1,1";
   CHECK(starts(rows, nodes_of(4, 1), kEasy) == Times{0, 1000, 5030, 30});
-  CHECK_THAT(starts(rows, nodes_of(4, 1), PolicyKind::kBackfill), Catch::Approx(Times{0, 1000, 2000, 3000}).margin(2));
+  CHECK_THAT(starts(rows, nodes_of(4, 1), PolicyKind::kBackfill),
+             Catch::Matchers::Approx(Times{0, 1000, 2000, 3000}).margin(2));
 }
 
 TEST_CASE("Slurm's backfill reserves whole nodes") {
@@ -176,7 +177,7 @@ TEST_CASE("a job over its cap is passed over, and holds up nobody") {
   const SchedulerConfig config{
       .associations = {{.account = "lab", .limits{.gpus = 2}}, {.account = "sub", .parent = "lab"}}};
   const PolicyKind policy = GENERATE(as<PolicyKind>{}, kFifo, kEasy, PolicyKind::kBackfill);
-  CHECK_THAT(starts(rows, nodes_of(1, 4), policy, config), Catch::Approx(Times{0, 100, 2, -1}).margin(1.01));
+  CHECK_THAT(starts(rows, nodes_of(1, 4), policy, config), Catch::Matchers::Approx(Times{0, 100, 2, -1}).margin(1.01));
 }
 
 TEST_CASE("a QoS caps each user apart") {
