@@ -17,5 +17,6 @@ target_link_libraries(planning PRIVATE reports)
 
 # All of the above, with the functions that are kept for code written against a release.
 add_module(simcore FOLDERS compat OPTIMIZE -O0 PUBLIC documents)
+target_link_libraries(planning PRIVATE simcore)
 
 add_module(engine FOLDERS engine PUBLIC simcore PRIVATE PkgConfig::SimGrid)

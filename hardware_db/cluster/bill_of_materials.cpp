@@ -19,12 +19,12 @@ class BillWriter {
   std::vector<BillLine> first_purchase() && {
     for (const auto& group : cluster_.groups) add_nodes(group);
     owned_ = cluster_.is_owned();
-    add("Servers", "Management node", cluster_.management_nodes, catalog_.rules.management_node);
-    add("Servers", "Login node", cluster_.login_nodes, catalog_.rules.management_node);
+    add(kServersCategory, "Management node", cluster_.management_nodes, catalog_.rules.management_node);
+    add(kServersCategory, "Login node", cluster_.login_nodes, catalog_.rules.management_node);
     if (cluster_.nodes() > 1) add_networks();
     for (const auto& [spec, tier, throughput] : cluster_.storage) {
       owned_ = spec.owned;
-      add("Storage", tier->name + ", per TB", spec.tb,
+      add(kStorageCategory, tier->name + ", per TB", spec.tb,
           spec.price_per_tb ? given(*spec.price_per_tb) : tier->price_per_tb);
     }
     owned_ = cluster_.is_owned();
@@ -36,7 +36,7 @@ class BillWriter {
     for (const NodeGroup& group : cluster_.groups) {
       const NodeGroupSpec& spec = group.spec;
       if (spec.fill_year != year) continue;
-      add("Later GPUs", fmt::format("{} GPU, in year {}", spec.gpu, year),
+      add(kLaterGpusCategory, fmt::format("{} GPU, in year {}", spec.gpu, year),
           spec.count * (spec.gpu_slots.value_or(0) - group.first_gpus_per_node), group.gpu->price);
     }
     return std::move(lines_);
@@ -64,7 +64,7 @@ class BillWriter {
     const auto node = [&](double cores, double gb) { return fmt::format("{} cores, {} GB", cores, grouped(gb)); };
     const std::string complete = fmt::format("Node with {} x {}", group.first_gpus_per_node, spec.gpu);
     if (spec.price) {
-      add("Servers", fmt::format("{}, {}", complete, node(group.cpus, group.memory / kGibibyte)), spec.count,
+      add(kServersCategory, fmt::format("{}, {}", complete, node(group.cpus, group.memory / kGibibyte)), spec.count,
           given(*spec.price));
       return;
     }
@@ -77,18 +77,19 @@ class BillWriter {
     }
     const double cores = std::ceil(server.cpus.value() * group.server_share);
     const double gb = std::ceil(server.included_memory_gb.value() * group.server_share);
-    add("Servers",
+    add(kServersCategory,
         fmt::format("{}, {}", server.gpu ? fmt::format("{} ({})", complete, server.name) : server.name,
                     node(cores, gb)),
         spec.count, price);
-    if (!server.gpu) add("Servers", spec.gpu + " GPU", spec.count * group.first_gpus_per_node, group.gpu->price);
-    add("Servers", "Extra cores, each", (group.cpus - cores) * spec.count, catalog_.rules.cpu_per_core);
-    add("Servers", "Extra memory, per GB", (group.memory / kGibibyte - gb) * spec.count, catalog_.rules.memory_per_gb);
+    if (!server.gpu) add(kServersCategory, spec.gpu + " GPU", spec.count * group.first_gpus_per_node, group.gpu->price);
+    add(kServersCategory, "Extra cores, each", (group.cpus - cores) * spec.count, catalog_.rules.cpu_per_core);
+    add(kServersCategory, "Extra memory, per GB", (group.memory / kGibibyte - gb) * spec.count,
+        catalog_.rules.memory_per_gb);
   }
 
   void add_part(const char* network, const std::string& id, double quantity) {
     const NetworkPart& part = catalog_.parts.at(id);
-    add("Network", fmt::format("{}: {} ({})", network, part.name, part.id), std::ceil(quantity), part.price);
+    add(kNetworkCategory, fmt::format("{}: {} ({})", network, part.name, part.id), std::ceil(quantity), part.price);
   }
 
   void add_fabric(const char* network, const Fabric& fabric, const FabricSize& size, double nics) {
@@ -119,7 +120,7 @@ class BillWriter {
   }
 
   void add_room() {
-    const char* category = "Racks and cooling";
+    const char* category = kRacksAndCoolingCategory;
     if (cluster_.nodes() > 1) {  // a single node goes into a rack that is there already
       const int racks = count_racks(pack_racks(cluster_, site_));
       add(category, "Rack", racks, catalog_.rules.rack);

@@ -8,8 +8,16 @@
 
 namespace rackcast {
 
+// The values of `BillLine::category`. They identify cost items in JSON, so they never change.
+inline constexpr const char* kServersCategory = "Servers";
+inline constexpr const char* kNetworkCategory = "Network";
+inline constexpr const char* kStorageCategory = "Storage";
+inline constexpr const char* kRacksAndCoolingCategory = "Racks and cooling";
+inline constexpr const char* kLaterGpusCategory = "Later GPUs";
+
+/// One line of a bill of materials.
 struct BillLine {
-  std::string category;  ///< "Servers", "Network", "Storage" or "Racks and cooling"
+  std::string category;
   std::string item;
   double quantity = 0;
   Money unit_price;

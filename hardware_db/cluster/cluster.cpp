@@ -6,6 +6,7 @@
 #include <cmath>
 #include <tuple>
 
+#include "hardware_db/cluster/cluster_text.hpp"
 #include "hardware_db/support/text.hpp"
 
 namespace rackcast {
@@ -131,8 +132,11 @@ NodeGroup resolve_group(const ClusterSpec& cluster_spec, std::size_t index, int 
   note("nameplate power", grouped(group.nameplate / kKilowatt, 1) + " kW",
        server.gpu && group.server_share == 1 ? server.max_power_w.provenance : Provenance::rule());
   if (group.nics > slots) {
-    cluster.warnings.push_back(fmt::format("{} has slots for {}, not {}. Check with the vendor.", server.name,
-                                           counted(static_cast<std::size_t>(slots), "NIC"), group.nics));
+    cluster.findings.push_back(
+        {code::kTooManyNics,
+         Severity::kWarning,
+         "nics_per_node",
+         {{"server", server.name}, {"slots", static_cast<double>(slots)}, {"nics", static_cast<double>(group.nics)}}});
   }
   return group;
 }
@@ -301,6 +305,7 @@ Cluster resolve_cluster(const ClusterSpec& spec, const Catalog& catalog, int yea
   // A single node needs no switch, and is its own management and login node.
   if (cluster.nodes() > 1) add_networks(spec, storage_servers, catalog, cluster);
   std::erase_if(cluster.support, [](const Equipment& equipment) { return equipment.count == 0; });
+  cluster.warnings = describe_cluster_findings(cluster.findings);
   return cluster;
 }
 

@@ -7,9 +7,15 @@
 
 #include "hardware_db/catalog/catalog.hpp"
 #include "hardware_db/cluster/fabric.hpp"
+#include "hardware_db/support/finding.hpp"
 #include "hardware_db/support/units.hpp"
 
 namespace rackcast {
+
+namespace code {
+/// A node is given more NICs than its server has slots for. Arguments: server, slots, nics.
+inline constexpr const char* kTooManyNics = "too-many-nics";
+}  // namespace code
 
 /// Equal nodes, as a plan describes them. What is left out comes from the catalogue.
 struct NodeGroupSpec {
@@ -92,7 +98,8 @@ struct Cluster {
   int management_nodes = 0, login_nodes = 0, management_ports = 0, management_switches = 0;
   std::vector<Equipment> support;  ///< switches, storage servers, and management and login nodes
   std::vector<Assumption> assumptions;
-  std::vector<std::string> warnings;
+  std::vector<std::string> warnings;  ///< the findings as sentences
+  std::vector<Finding> findings;      ///< their paths are relative to the candidate
 
   [[nodiscard]] int nodes() const;
   [[nodiscard]] int gpus() const;

@@ -3,22 +3,15 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
-
-#include "hardware_db/support/text.hpp"
 
 namespace rackcast {
 namespace {
 
-/// How many more of a thing a rack takes.
+/// Returns how many more pieces of this equipment fit into a rack.
 double room_for(const Equipment& thing, const Rack& rack, const Site& site) {
   const auto times = [](double spare, double each) { return spare < -1e-9 ? 0 : spare / std::max(each, 1e-9); };
   return std::min({times(site.rack_units - rack.units, thing.units), times(site.rack_kg - rack.kg, thing.weight_kg),
                    times(site.rack_limit / kKilowatt - rack.kw, thing.power / kKilowatt)});
-}
-
-std::string in_kw(Watts power) {
-  return power < kKilowatt ? grouped(std::ceil(power.value())) + " W" : grouped(power / kKilowatt, 1) + " kW";
 }
 
 }  // namespace
@@ -69,39 +62,36 @@ int count_racks(const std::vector<Rack>& racks) {
   return count;
 }
 
-std::vector<std::string> broken_limits(const Cluster& cluster, const Site& site) {
-  std::vector<std::string> sentences;
-  if (site.room_limit && cluster.nameplate() > *site.room_limit) {
-    sentences.push_back(fmt::format("Nameplate power of {} is {} over the room's {}.", in_kw(cluster.nameplate()),
-                                    in_kw(cluster.nameplate() - *site.room_limit), in_kw(*site.room_limit)));
-  }
-  if (const int racks = site.max_racks ? count_racks(pack_racks(cluster, site)) : 0;
-      site.max_racks && racks > *site.max_racks)
-    sentences.push_back(fmt::format("It needs {} racks, which is {} over the room's {}.", racks,
-                                    racks - *site.max_racks, *site.max_racks));
+std::vector<Finding> check_site_limits(const Cluster& cluster, const Site& site) {
+  std::vector<Finding> findings;
+  const auto check = [&](const char* code, const char* path, const std::string& unit, double needed, double limit,
+                         const std::string& equipment = {}) {
+    if (needed <= limit) return;
+    findings.push_back({code, Severity::kViolation, path, {{"needed_" + unit, needed}, {"limit_" + unit, limit}}});
+    if (!equipment.empty()) findings.back().arguments.emplace("equipment", equipment);
+  };
+  if (site.room_limit)
+    check(code::kRoomPower, "site.max_it_kw", "w", cluster.nameplate().value(), site.room_limit->value());
+  if (const auto most = site.max_racks)
+    check(code::kRackCount, "site.max_racks", "racks", count_racks(pack_racks(cluster, site)), *most);
   for (const Equipment& thing : equipment_of(cluster)) {
-    if (thing.power > site.rack_limit) {
-      sentences.push_back(fmt::format("One {} draws {}, which is {} over a rack's {}.", thing.name, in_kw(thing.power),
-                                      in_kw(thing.power - site.rack_limit), in_kw(site.rack_limit)));
-    }
-    if (site.limits_weight && thing.weight_kg > site.rack_kg) {
-      sentences.push_back(fmt::format("One {} weighs {} kg, which is {} kg over a rack's {} kg.", thing.name,
-                                      grouped(thing.weight_kg), grouped(thing.weight_kg - site.rack_kg),
-                                      grouped(site.rack_kg)));
-    }
+    check(code::kRackPower, "site.max_rack_kw", "w", thing.power.value(), site.rack_limit.value(), thing.name);
+    if (site.limits_weight)
+      check(code::kRackWeight, "site.max_rack_kg", "kg", thing.weight_kg, site.rack_kg, thing.name);
   }
   for (const auto& group : cluster.groups) {
-    const bool is_a_rack = group.server->gpu_count.count() > 8;
-    if (!is_a_rack && group.rack_units > site.rack_units) {
-      sentences.push_back(fmt::format("One {} node is {} units high, which is {} over a rack's {}.", group.gpu->id,
-                                      group.rack_units, group.rack_units - site.rack_units, site.rack_units));
-    }
+    const bool is_rack_scale = group.server->gpu_count.count() > 8;  // such a system comes in a rack of its own
+    if (!is_rack_scale)
+      check(code::kRackHeight, "site.rack_units", "units", group.rack_units, site.rack_units, group.gpu->id);
     if (group.server->liquid_cooled && site.cooling->id != "liquid") {
-      sentences.push_back(fmt::format("{} needs direct liquid cooling for {}, which the site lacks.",
-                                      group.server->name, in_kw(group.spec.count * group.nameplate)));
+      findings.push_back(
+          {code::kLiquidCooling,
+           Severity::kViolation,
+           "site.cooling",
+           {{"server", group.server->name}, {"needed_w", (group.spec.count * group.nameplate).value()}}});
     }
   }
-  return sentences;
+  return findings;
 }
 
 double embodied_kg(const Cluster& cluster, const Rules& rules) {

@@ -78,7 +78,7 @@ void add_assumptions(Document& document, const Dossier& dossier) {
 void add_first_page(Document& document, const Dossier& dossier) {
   const Comparison& comparison = dossier.comparison;
   std::vector<std::string> reasons(comparison.recommendation.begin() + 1, comparison.recommendation.end());
-  std::vector<std::string> changes = reservations(comparison);
+  std::vector<std::string> changes = caveats(comparison);
   reasons.resize(reasons.size() - changes.size());
   document.heading("Recommendation");
   document.say(comparison.recommendation.front(), Style::kLead);

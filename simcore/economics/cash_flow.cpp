@@ -1,9 +1,74 @@
 #include "simcore/economics/cash_flow.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
+#include "hardware_db/cluster/bill_of_materials.hpp"
+
 namespace rackcast {
+namespace {
+
+struct CostKindEntry {
+  CostKind kind;
+  const char* key;
+  const char* name;
+};
+
+// Keys and names both appear in JSON, so neither may change once it is released.
+constexpr auto kCostKinds = std::to_array<CostKindEntry>({
+    {CostKind::kOther, "other", "Other"},
+    {CostKind::kServers, "servers", kServersCategory},
+    {CostKind::kNetwork, "network", kNetworkCategory},
+    {CostKind::kStorage, "storage", kStorageCategory},
+    {CostKind::kRacksAndCooling, "racks_and_cooling", kRacksAndCoolingCategory},
+    {CostKind::kLaterGpus, "later_gpus", kLaterGpusCategory},
+    {CostKind::kEnergy, "energy", "Energy"},
+    {CostKind::kSpace, "space", "Space"},
+    {CostKind::kSupport, "support", "Support"},
+    {CostKind::kLicences, "licences", "Licences"},
+    {CostKind::kStaff, "staff", "Staff"},
+    {CostKind::kResidualValue, "residual_value", "Residual value"},
+    {CostKind::kTax, "tax", "Tax"},
+    {CostKind::kCloudBursting, "cloud_bursting", "Cloud bursting"},
+    {CostKind::kCloudUntilDelivery, "cloud_until_delivery", "Cloud until delivery"},
+    {CostKind::kCloudBeyondCapacity, "cloud_beyond_capacity", "Cloud beyond capacity"},
+    {CostKind::kOnDemand, "on_demand", "Instances on demand"},
+    {CostKind::kSpot, "spot", "Spot instances"},
+    {CostKind::kCommitments, "commitments", "Commitments"},
+    {CostKind::kServices, "services", "Services"},
+    {CostKind::kEgress, "egress", "Egress"},
+});
+
+/// Returns the entry whose `column` equals `value`, or that of kOther.
+template <typename Value, typename Column>
+const CostKindEntry& cost_entry(Column column, const Value& value) {
+  const auto* const found = std::ranges::find(kCostKinds, value, column);
+  return found == kCostKinds.end() ? kCostKinds.front() : *found;
+}
+
+}  // namespace
+
+const char* cost_name(CostKind kind) { return cost_entry(&CostKindEntry::kind, kind).name; }
+const char* cost_key(CostKind kind) { return cost_entry(&CostKindEntry::kind, kind).key; }
+CostKind cost_kind_named(std::string_view name) { return cost_entry(&CostKindEntry::name, name).kind; }
+CostKind cost_kind_keyed(std::string_view key) { return cost_entry(&CostKindEntry::key, key).kind; }
+
+const CostItem* find_cost(const std::vector<CostItem>& items, CostKind kind) {
+  const auto found = std::ranges::find(items, kind, &CostItem::kind);
+  return found == items.end() ? nullptr : &*found;
+}
+
+Money amount_of(const std::vector<CostItem>& items, CostKind kind) {
+  const CostItem* item = find_cost(items, kind);
+  return item == nullptr ? Money{} : item->amount;
+}
+
+std::optional<Money> notable_part(const std::vector<CostItem>& items, CostKind kind, double share) {
+  const CostItem* item = find_cost(items, kind);
+  if (item == nullptr || item->amount.amount() <= share * total(items).amount()) return std::nullopt;
+  return item->amount;
+}
 
 Money total(const std::vector<CostItem>& items) {
   Money sum;
@@ -43,7 +108,7 @@ void CashFlow::book(const std::string& item, int year, Money amount) {
 std::vector<CostItem> CashFlow::items() const {
   CashFlow all = *this;
   for (std::size_t year = 0; year < taxed_.size(); ++year)
-    all.book("Tax", static_cast<int>(year), taxed_[year] * horizon_.tax_rate);
+    all.book(CostKind::kTax, static_cast<int>(year), taxed_[year] * horizon_.tax_rate);
   std::erase_if(all.items_, [](const CostItem& item) { return item.amount == Money{}; });
   return std::move(all.items_);
 }
@@ -58,16 +123,16 @@ Money net_present_value(const std::vector<Money>& by_year, const Horizon& horizo
 
 std::optional<double> payback_months(const std::vector<Money>& own, const std::vector<Money>& rent,
                                      const Horizon& horizon) {
-  const auto dearer_in = [&](int year) {
+  const auto extra_cost_in = [&](int year) {
     const auto in = [&](const std::vector<Money>& flow) {
       return year < std::ssize(flow) ? flow[static_cast<std::size_t>(year)] : Money{};
     };
     return (in(own)-in(rent)).amount();
   };
-  double behind = dearer_in(0);
+  double behind = extra_cost_in(0);
   double since = 0;
   for (int year = 1; year <= horizon.count(); ++year) {
-    const double next = behind + dearer_in(year);
+    const double next = behind + extra_cost_in(year);
     if (behind > 0 && next <= 0) since = year - 1 + horizon.length(year) * behind / (behind - next);
     behind = next;
   }

@@ -52,7 +52,7 @@ void pay_for_owning(const std::vector<OwnedYear>& years, const Site& site, const
   for (int year = 1; year <= horizon.count(); ++year) {
     for (const BillLine& line : of(year).bought) {
       flow.pay(line.category, year == 1 ? 0 : year, line.amount.amount());
-      if (line.category != "Racks and cooling") hardware += line.amount.amount() * horizon.index(year);
+      if (line.category != kRacksAndCoolingCategory) hardware += line.amount.amount() * horizon.index(year);
     }
   }
   const double delivery = of(1).cluster->is_owned() ? 0 : finance.lead_months / 12;
@@ -64,15 +64,15 @@ void pay_for_owning(const std::vector<OwnedYear>& years, const Site& site, const
     double supported = total(of(1).bought, &BillLine::owned_value).amount() * service;
     for (int bought = 1; bought <= year; ++bought)
       supported += total(of(bought).bought).amount() * horizon.after(std::max(delivery, bought - 1.0) + warranty, year);
-    flow.pay("Energy", year,
+    flow.pay(CostKind::kEnergy, year,
              of(year).mean_power * (service * kYear) / kKilowattHour * site.pue * site.electricity_per_kwh.value());
-    flow.pay("Space", year, cluster.nameplate() / kKilowatt * site.space_per_kw_month.value() * 12 * service);
-    flow.pay("Support", year, supported * finance.support_share.value_or(rules.support_share.value()));
-    flow.pay("Licences", year, cluster.gpus() * finance.licence_per_gpu_year * service);
-    flow.pay("Staff", year,
+    flow.pay(CostKind::kSpace, year, cluster.nameplate() / kKilowatt * site.space_per_kw_month.value() * 12 * service);
+    flow.pay(CostKind::kSupport, year, supported * finance.support_share.value_or(rules.support_share.value()));
+    flow.pay(CostKind::kLicences, year, cluster.gpus() * finance.licence_per_gpu_year * service);
+    flow.pay(CostKind::kStaff, year,
              staff_for(cluster.gpus(), finance, rules) * site.staff_per_year.value() * horizon.length(year), false);
   }
-  flow.book("Residual value", horizon.count(), -Money(hardware * finance.residual_share));
+  flow.book(CostKind::kResidualValue, horizon.count(), -Money(hardware * finance.residual_share));
 }
 
 std::vector<Assumption> finance_assumptions(const FinanceSpec& finance, const Rules& rules) {

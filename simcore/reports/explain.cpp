@@ -6,7 +6,7 @@
 #include <cmath>
 
 #include "hardware_db/support/text.hpp"
-#include "simcore/planning/comparison/compare.hpp"
+#include "simcore/planning/comparison/evaluate_plan.hpp"
 
 namespace rackcast {
 namespace {
@@ -60,8 +60,9 @@ std::string count_kinds(const std::vector<Assumption>& inputs) {
 }
 
 std::vector<std::string> describe_design(const Plan& plan, const Candidate& candidate, const Catalog& catalog) {
-  const Purchase purchase = price_purchase(plan, candidate, catalog);
+  const Purchase purchase = evaluate_purchase(plan, candidate, catalog);
   const Cluster& cluster = purchase.cluster;
+  const std::size_t violations = count_violations(purchase.findings);
   std::string gpus;
   for (const NodeGroup& group : cluster.groups)
     gpus += fmt::format("{}{} {}", gpus.empty() ? "" : " + ", group.gpus(), group.gpu->id);
@@ -70,7 +71,7 @@ std::vector<std::string> describe_design(const Plan& plan, const Candidate& cand
           fmt::format("{} / {}", cluster.nodes(), count_racks(purchase.racks)),
           grouped(purchase.nameplate / kKilowatt, 1),
           grouped(std::round(total(purchase.bill).amount())),
-          purchase.violations.empty() ? "none" : std::to_string(purchase.violations.size())};
+          violations == 0 ? "none" : std::to_string(violations)};
 }
 
 }  // namespace

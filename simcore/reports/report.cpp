@@ -7,7 +7,6 @@
 #include <functional>
 
 #include "hardware_db/support/text.hpp"
-#include "simcore/planning/comparison/compare.hpp"
 
 namespace rackcast {
 namespace {

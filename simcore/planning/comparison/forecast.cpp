@@ -24,11 +24,11 @@ Task simulation_of(const Trial& trial, const std::optional<std::filesystem::path
 
 class Forecast {
  public:
-  Forecast(Pricing& pricing, const SchedulerSpec& scheduler, const std::vector<Service>& services, Simulator& simulator,
+  Forecast(CostModel& costs, const SchedulerSpec& scheduler, const std::vector<Service>& services, Simulator& simulator,
            const std::vector<CandidateForecast*>& forecasts)
       : forecasts_(forecasts),
-        pricing_(pricing),
-        plan_(pricing.plan),
+        costs_(costs),
+        plan_(costs.plan),
         scheduler_(scheduler),
         services_(services),
         simulator_(simulator) {
@@ -47,27 +47,27 @@ class Forecast {
       }
       Trace grown = *today.trace;
       resample(grown, factor, plan_.workload.seed);
-      Demand demand = describe_demand(grown, plan_.workload, pricing_.recorded);
+      Demand demand = analyse_demand(grown, plan_.workload, costs_.recorded);
       demand.span = today.span;
-      demand.baselines = find_baselines(demand, pricing_.clouds.front().market, pricing_.catalog, simulator_);
+      demand.baselines = find_baselines(demand, costs_.clouds.front().market, costs_.catalog, simulator_);
       add_year(year, demand, factor, part);
     }
   }
 
  private:
   void add_year(int year, const Demand& demand, double factor, const Progress& progress) {
-    const Catalog& catalog = pricing_.catalog;
+    const Catalog& catalog = costs_.catalog;
     const bool new_demand = year == 1 || factor != 1;
-    for (CloudStudy& cloud : pricing_.clouds) {
+    for (CloudStudy& cloud : costs_.clouds) {
       if (std::ssize(cloud.years) >= year) continue;
       if (!new_demand) {
-        cloud.add_year(cloud.years.back(), pricing_.horizon);
-      } else if (&cloud == &pricing_.clouds.front()) {
-        cloud.add_year(measure_cloud_year(demand, demand.baselines, cloud.market, catalog.rules), pricing_.horizon);
+        cloud.add_year(cloud.years.back(), costs_.horizon);
+      } else if (&cloud == &costs_.clouds.front()) {
+        cloud.add_year(measure_cloud_year(demand, demand.baselines, cloud.market, catalog.rules), costs_.horizon);
       } else {
         cloud.add_year(measure_cloud_year(demand, find_baselines(demand, cloud.market, catalog, simulator_),
                                           cloud.market, catalog.rules),
-                       pricing_.horizon);
+                       costs_.horizon);
       }
     }
     std::vector<Task> tasks;
@@ -76,7 +76,7 @@ class Forecast {
       const Candidate& candidate = forecast->candidate;
       auto& history = forecast->years;
       if (std::ssize(history) >= year) continue;
-      CandidateYear next{resolve_cluster(candidate.cluster, pricing_.hardware, year),
+      CandidateYear next{resolve_cluster(candidate.cluster, costs_.hardware, year),
                          history.empty() ? Simulated{} : history.back().simulated, factor, kYear / demand.span};
       const bool changed = new_demand || next.cluster.gpus() != history.back().cluster.gpus();
       history.push_back(std::move(next));
@@ -86,7 +86,7 @@ class Forecast {
       const bool waits_cost = candidate.burst && history.front().simulated.offered_load * factor < 0.9;
       const SchedulerSpec& scheduler = forecast->costs_only && year > 1 && !waits_cost ? plain_scheduler_ : scheduler_;
       tasks.push_back(simulation_of({candidate, history.back().cluster, demand, scheduler, catalog, services_,
-                                     plan_.failures, pricing_.clouds.front().market, pricing_.site.internet},
+                                     plan_.failures, costs_.clouds.front().market, costs_.site.internet},
                                     simulator_.cache));
     }
     if (tasks.empty()) return;
@@ -100,7 +100,7 @@ class Forecast {
   }
 
   const std::vector<CandidateForecast*>& forecasts_;
-  Pricing& pricing_;
+  CostModel& costs_;
   const Plan& plan_;
   const SchedulerSpec& scheduler_;
   SchedulerSpec plain_scheduler_ = scheduler_;
@@ -110,10 +110,10 @@ class Forecast {
 
 }  // namespace
 
-void forecast_years(Pricing& pricing, const Demand& today, const SchedulerSpec& scheduler,
+void forecast_years(CostModel& costs, const Demand& today, const SchedulerSpec& scheduler,
                     const std::vector<Service>& services, Simulator& simulator,
                     const std::vector<CandidateForecast*>& forecasts, int last_year, const Progress& progress) {
-  Forecast(pricing, scheduler, services, simulator, forecasts).run(today, last_year, progress);
+  Forecast(costs, scheduler, services, simulator, forecasts).run(today, last_year, progress);
 }
 
 }  // namespace rackcast

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "simcore/planning/comparison/pricing.hpp"
+#include "simcore/planning/comparison/cost_model.hpp"
 
 namespace rackcast {
 
@@ -15,8 +15,8 @@ struct CandidateForecast {
 };
 
 /// Brings each forecast up to `last_year`, with a replay for each year in which its demand or its hardware is new, and
-/// does the same for the clouds of `pricing`.
-void forecast_years(Pricing& pricing, const Demand& today, const SchedulerSpec& scheduler,
+/// does the same for the clouds of `costs`.
+void forecast_years(CostModel& costs, const Demand& today, const SchedulerSpec& scheduler,
                     const std::vector<Service>& services, Simulator& simulator,
                     const std::vector<CandidateForecast*>& forecasts, int last_year, const Progress& progress);
 

@@ -9,7 +9,7 @@
 #include "hardware_db/support/text.hpp"
 #include "resources/resources.hpp"
 #include "simcore/performance/speed.hpp"
-#include "simcore/planning/comparison/compare.hpp"
+#include "simcore/planning/comparison/purchase.hpp"
 #include "workloads/readers/gzip.hpp"
 
 namespace rackcast {
@@ -73,7 +73,7 @@ std::vector<Candidate> designs_for(const Plan& plan, const Need& need, const Cat
     const double gpus = std::max(std::ceil(to_carry), need.largest_job * spread);
     if ((spread > 1 && !need.job_class.divisible) || gpus > 16'000) continue;
     const Candidate candidate = design(gpu, static_cast<int>(gpus), need, catalog);
-    const Purchase purchase = price_purchase(plan, candidate, catalog);
+    const Purchase purchase = evaluate_purchase(plan, candidate, catalog);
     options.push_back({candidate, &gpu, purchase.cluster.gpus(), total(purchase.bill) * spread});
   }
   if (options.empty()) throw InputError("no usual design holds this work. Describe a candidate yourself.");

@@ -111,6 +111,7 @@ struct CandidateResult : Simulated {
   std::vector<std::string> violations, warnings;
   std::vector<Assumption> assumptions;
   std::optional<Found> found;
+  std::vector<Finding> findings;
   bool was_killed = false;  ///< `error` comes from a signal, so another try may succeed
 };
 
@@ -163,7 +164,16 @@ struct Comparison {
   std::optional<CalibrationEffect> calibration;  ///< where the plan names a profile
   std::optional<SearchReport> search;
   std::optional<Uncertainty> uncertainty;
+  std::vector<Finding> findings;
 };
+
+namespace code {
+/// A warning or violation of which only the sentence is known, as in results of version 0.2.0. Argument: message.
+inline constexpr const char* kUnclassified = "unclassified";
+}  // namespace code
+
+/// Wraps sentences whose codes are unknown as findings.
+[[nodiscard]] std::vector<Finding> unclassified_findings(const std::vector<std::string>& sentences, Severity severity);
 
 struct ExportReport {
   std::string file;

@@ -32,12 +32,9 @@ void describe_recorded_hardware(const RecordedOn& on, const Catalog& catalog, De
   note(on.gpus_per_node.has_value(), "Recorded on: GPUs in a node", std::to_string(per_node));
   note(on.fabric.has_value(), "Recorded on: fabric", fabric.name);
   note(on.nics_per_node.has_value(), "Recorded on: NICs in a node", std::to_string(nics));
-  if (!on.gpu) {
-    demand.warnings.push_back(
-        fmt::format("The plan does not say which GPU the trace was recorded on, so {} is assumed. Every "
-                    "run time depends on it: set workload.recorded_on.gpu.",
-                    gpu.id));
-  }
+  if (!on.gpu)
+    demand.findings.push_back(
+        {code::kRecordedGpuAssumed, Severity::kWarning, "workload.recorded_on.gpu", {{"gpu", gpu.id}}});
 }
 
 void sort_into_kinds(const JobClass& fallback, Demand& demand) {
@@ -66,18 +63,21 @@ void sort_into_kinds(const JobClass& fallback, Demand& demand) {
     demand.kinds[demand.kind_of_job[job]].runtime += trace.jobs[job].runtime;
   }
 
-  std::set<std::string> strangers;
+  std::set<std::string> unknown_names;
   std::size_t jobs = 0;
   for (const auto& [key, kind] : index) {
     const std::string& name = trace.labels[std::get<4>(key)];
     if (name.empty() || demand.classes->find(lowercase(name)) != nullptr) continue;
     jobs += demand.kinds[kind].jobs;
-    if (strangers.size() < 5) strangers.insert(in_quotes(name));
+    if (unknown_names.size() < 5) unknown_names.insert(name);
   }
   if (jobs == 0) return;
-  demand.warnings.push_back(fmt::format("The class of {} is none that Rackcast knows (such as {}), so they run as {}.",
-                                        counted(jobs, "job"), listed({strangers.begin(), strangers.end()}, "and"),
-                                        fallback.id));
+  demand.findings.push_back({code::kUnknownJobClass,
+                             Severity::kWarning,
+                             "workload.classes",
+                             {{"jobs", static_cast<double>(jobs)},
+                              {"examples", std::vector(unknown_names.begin(), unknown_names.end())},
+                              {"fallback", fallback.id}}});
 }
 
 void describe_classes(Demand& demand) {
@@ -108,10 +108,10 @@ void describe_classes(Demand& demand) {
          c.provenance);
   }
   if (without_gpus == 0) return;
-  demand.warnings.push_back(
-      fmt::format("{} without GPUs take cores on the GPU nodes, at their recorded speed. If they will run "
-                  "elsewhere, set workload.gpu_jobs_only.",
-                  counted(without_gpus, "job")));
+  demand.findings.push_back({code::kCpuOnlyJobs,
+                             Severity::kWarning,
+                             "workload.gpu_jobs_only",
+                             {{"jobs", static_cast<double>(without_gpus)}}});
 }
 
 void measure_span(Demand& demand) {
@@ -119,14 +119,10 @@ void measure_span(Demand& demand) {
   demand.span = trace.span();
   if (demand.span == Seconds{}) {
     demand.span = std::max(kSecond, std::ranges::max_element(trace.jobs, {}, &Job::runtime)->runtime);
-    demand.warnings.emplace_back(
-        "All jobs were submitted at once, so the longest run time stands in for the trace's span.");
+    demand.findings.push_back({code::kSimultaneousSubmits, Severity::kWarning, "workload"});
   }
-  if (demand.span >= 90 * kDay) return;
-  demand.warnings.push_back(
-      fmt::format("The trace spans only {}, and its demand is scaled to years as if that were typical. "
-                  "Use at least 90 days.",
-                  in_words(demand.span)));
+  if (demand.span < 90 * kDay)
+    demand.findings.push_back({code::kShortTrace, Severity::kWarning, "workload", {{"span_s", demand.span.value()}}});
 }
 
 /// Each account keeps a dataset for each class that it runs. A job that lasts long enough holds two checkpoints while
@@ -205,7 +201,7 @@ std::optional<double> spread_on(const JobKind& kind, const Gpu& gpu, const Deman
   return 1.0 / merged;
 }
 
-Demand describe_demand(const Trace& trace, const WorkloadSpec& workload, const Catalog& catalog) {
+Demand analyse_demand(const Trace& trace, const WorkloadSpec& workload, const Catalog& catalog) {
   if (!trace.knows_gpus()) {
     throw InputError(trace.name,
                      "the GPU use of its jobs is unknown, so GPU clusters cannot be compared on it. Export it with "

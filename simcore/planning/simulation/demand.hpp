@@ -10,6 +10,19 @@
 
 namespace rackcast {
 
+namespace code {
+/// The plan does not say which GPU the trace ran on. Argument: gpu (the one assumed).
+inline constexpr const char* kRecordedGpuAssumed = "recorded-gpu-assumed";
+/// Some jobs name a job class that does not exist. Arguments: jobs, examples, fallback (the class used instead).
+inline constexpr const char* kUnknownJobClass = "unknown-job-class";
+/// Some jobs use no GPU, and so take only cores on the GPU nodes. Argument: jobs.
+inline constexpr const char* kCpuOnlyJobs = "cpu-only-jobs";
+/// All jobs have the same submit time, so the longest run time is used as the span. No arguments.
+inline constexpr const char* kSimultaneousSubmits = "simultaneous-submits";
+/// The trace spans less than 90 days. Argument: span_s.
+inline constexpr const char* kShortTrace = "short-trace";
+}  // namespace code
+
 /// Jobs that ask for the same, and so change speed alike. A million jobs are a few thousand kinds.
 struct JobKind {
   const JobClass* job_class = nullptr;
@@ -44,11 +57,12 @@ struct Demand {
   Seconds span;                                ///< from which demand is scaled to years; never zero
   double datasets_tb = 0, checkpoints_tb = 0;  ///< on the working storage, in the mean
   std::vector<Assumption> assumptions;
-  std::vector<std::string> warnings;
+  std::vector<std::string> warnings;  ///< the findings as sentences; only `describe_demand` fills it
+  std::vector<Finding> findings;
 };
 
 /// All but the baselines. Throws InputError for a trace whose GPU use is unknown or nil.
-[[nodiscard]] Demand describe_demand(const Trace& trace, const WorkloadSpec& workload, const Catalog& catalog);
+[[nodiscard]] Demand analyse_demand(const Trace& trace, const WorkloadSpec& workload, const Catalog& catalog);
 
 /// Times each kind on the recorded hardware and on every cloud offer, and keeps the cheapest offer.
 [[nodiscard]] std::vector<Baseline> find_baselines(const Demand& demand, const CloudMarket& market,

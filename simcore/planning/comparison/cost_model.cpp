@@ -1,4 +1,4 @@
-#include "simcore/planning/comparison/pricing.hpp"
+#include "simcore/planning/comparison/cost_model.hpp"
 
 #include <fmt/core.h>
 
@@ -12,11 +12,6 @@ namespace {
 
 constexpr double kHours = kYear / kHour;
 
-double amount_of(const std::vector<CostItem>& items, const char* name) {
-  const auto found = std::ranges::find(items, name, &CostItem::name);
-  return found == items.end() ? 0 : found->amount.amount();
-}
-
 /// The parts of a side's cost that break-even needs, as paid.
 struct Parts {
   double with_load = 0;  ///< grows with the jobs' load
@@ -25,26 +20,26 @@ struct Parts {
 
 class CandidatePricer {
  public:
-  CandidatePricer(const Pricing& pricing, const Purchase& purchase, const std::vector<CandidateYear>& years,
+  CandidatePricer(const CostModel& model, const Purchase& purchase, const std::vector<CandidateYear>& years,
                   CandidateResult& result)
-      : p_(pricing),
-        horizon_(pricing.horizon),
-        rules_(pricing.catalog.rules),
+      : model_(model),
+        horizon_(model.horizon),
+        rules_(model.catalog.rules),
         purchase_(purchase),
         years_(years),
         result_(result),
-        delivery_(purchase.cluster.is_owned() ? 0 : pricing.plan.finance.lead_months / 12) {}
+        delivery_(purchase.cluster.is_owned() ? 0 : model.plan.finance.lead_months / 12) {}
 
   void price() {
     describe_purchase();
     const Parts own = price_owning();
     Parts rent;
-    result_.cloud_items = price_renting(p_.clouds.front(), rent);
+    result_.cloud_items = price_renting(model_.clouds.front(), rent);
     result_.cloud_cost = total(result_.cloud_items);
-    for (const CloudStudy& other : std::span(p_.clouds).subspan(1)) {
+    for (const CloudStudy& other : std::span(model_.clouds).subspan(1)) {
       Parts unused;
       const auto items = price_renting(other, unused);
-      result_.other_clouds.push_back({other.market.provider, total(items), yearly_totals(items)});
+      result_.other_clouds.push_back({other.market.provider, total(items), yearly_totals(items), CostKind::kOther});
     }
     weigh_up(own, rent);
     describe_years();
@@ -53,6 +48,7 @@ class CandidatePricer {
 
  private:
   [[nodiscard]] const CandidateYear& in(int year) const { return years_.at(static_cast<std::size_t>(year - 1)); }
+  [[nodiscard]] double owning_cost(CostKind kind) const { return amount_of(result_.cost_items, kind).amount(); }
   [[nodiscard]] double service(int year) const { return horizon_.after(delivery_, year); }
 
   /// What jobs add to the idle draw. Work beyond the cluster's capacity draws nothing in it.
@@ -75,8 +71,7 @@ class CandidatePricer {
     result_.capex = total(purchase_.bill);
     result_.capex_low = total(purchase_.bill, &BillLine::low);
     result_.capex_high = total(purchase_.bill, &BillLine::high);
-    result_.violations = purchase_.violations;
-    result_.warnings = cluster.warnings;
+    result_.findings = purchase_.findings;
     result_.assumptions = cluster.assumptions;
     set_topic(result_.assumptions, "hardware");
     for (const NodeGroup& group : cluster.groups) {
@@ -94,15 +89,15 @@ class CandidatePricer {
   Parts price_owning() {
     std::vector<OwnedYear> owned;
     for (int year = 1; year <= horizon_.count(); ++year) {
-      const auto later = bill_for_slots(in(year).cluster, year, p_.site, p_.catalog);
+      const auto later = bill_for_slots(in(year).cluster, year, model_.site, model_.catalog);
       result_.later_purchases.insert(result_.later_purchases.end(), later.begin(), later.end());
       owned.push_back({&in(year).cluster, year == 1 ? purchase_.bill : later, standing_power(year) + job_power(year)});
     }
     CashFlow flow(horizon_);
-    pay_for_owning(owned, p_.site, p_.plan.finance, rules_, horizon_, flow);
+    pay_for_owning(owned, model_.site, model_.plan.finance, rules_, horizon_, flow);
 
     Parts parts;
-    const CloudStudy& cloud = p_.clouds.front();
+    const CloudStudy& cloud = model_.clouds.front();
     for (int year = 1; year <= horizon_.count(); ++year) {
       const Simulated& replay = in(year).simulated;
       const double spans = in(year).spans;
@@ -114,52 +109,52 @@ class CandidatePricer {
       const double bridge = replay.rent_for_trace * spans * waiting;
       double services = 0;
       for (const RentedService& rented : cloud.services) services += rented.per_hour * kHours * waiting;
-      flow.pay("Cloud bursting", year, burst + burst_data);
-      flow.pay("Cloud until delivery", year, bridge + services);
-      flow.pay("Cloud beyond capacity", year, excess);
-      const double energy =
-          job_power(year) * (service(year) * kYear) / kKilowattHour * p_.site.pue * p_.site.electricity_per_kwh.value();
+      flow.pay(CostKind::kCloudBursting, year, burst + burst_data);
+      flow.pay(CostKind::kCloudUntilDelivery, year, bridge + services);
+      flow.pay(CostKind::kCloudBeyondCapacity, year, excess);
+      const double energy = job_power(year) * (service(year) * kYear) / kKilowattHour * model_.site.pue *
+                            model_.site.electricity_per_kwh.value();
       parts.with_load += (energy + burst + burst_data + excess + bridge) * horizon_.outlay(year);
       parts.instances += (burst + excess + bridge + services) * horizon_.outlay(year);
     }
     result_.cost_items = flow.items();
     result_.tco = total(result_.cost_items);
-    result_.burst_cost = Money(amount_of(result_.cost_items, "Cloud bursting"));
+    result_.burst_cost = amount_of(result_.cost_items, CostKind::kCloudBursting);
     return parts;
   }
 
   /// Of the jobs that this candidate runs, with as much storage as it has unless the plan says otherwise.
   std::vector<CostItem> price_renting(const CloudStudy& cloud, Parts& parts) const {
     const CloudMarket& market = cloud.market;
-    double storage_per_month = p_.plan.cloud.storage_tb.value_or(0) * market.storage_per_tb_month.value();
+    double storage_per_month = model_.plan.cloud.storage_tb.value_or(0) * market.storage_per_tb_month.value();
     for (const Storage& storage : purchase_.cluster.storage) {
       const bool archive = storage.tier->role == StorageTier::Role::kArchive;
-      if (!archive && p_.plan.cloud.storage_tb) continue;
+      if (!archive && model_.plan.cloud.storage_tb) continue;
       storage_per_month +=
           storage.spec.tb * (archive ? market.archive_per_tb_month : market.storage_per_tb_month).value();
     }
     const std::vector<RentYear>& rents = cloud.job_rents;
-    const double staff = p_.plan.cloud.staff_fte.value_or(rules_.cloud_staff_share.value() *
-                                                          staff_for(purchase_.cluster.gpus(), p_.plan.finance, rules_));
+    const double staff = model_.plan.cloud.staff_fte.value_or(
+        rules_.cloud_staff_share.value() * staff_for(purchase_.cluster.gpus(), model_.plan.finance, rules_));
     CashFlow flow(horizon_);
     for (int year = 1; year <= horizon_.count(); ++year) {
       const auto index = static_cast<std::size_t>(year - 1);
       const double length = horizon_.length(year);
       const Simulated& replay = in(year).simulated;
-      const double all_jobs = p_.clouds.front().years[index].on_demand;
+      const double all_jobs = model_.clouds.front().years[index].on_demand;
       const double share =
           replay.jobs_unrunnable == 0 || all_jobs == 0 ? 1 : replay.rent_for_trace * in(year).spans / all_jobs;
       const double egress = share * cloud.years[index].gpu_hours * length * market.egress_gb_per_gpu_hour / 1000 *
                             market.egress_per_tb.value();
       double services = 0;
       for (const RentedService& rented : cloud.services) services += rented.by_year[index];
-      flow.pay("Instances on demand", year, share * rents[index].on_demand);
-      flow.pay("Spot instances", year, share * rents[index].spot);
-      flow.pay("Commitments", year, share * rents[index].committed);
-      flow.pay("Services", year, services);
-      flow.pay("Storage", year, storage_per_month * 12 * length);
-      flow.pay("Egress", year, egress);
-      flow.pay("Staff", year, staff * p_.site.staff_per_year.value() * length, false);
+      flow.pay(CostKind::kOnDemand, year, share * rents[index].on_demand);
+      flow.pay(CostKind::kSpot, year, share * rents[index].spot);
+      flow.pay(CostKind::kCommitments, year, share * rents[index].committed);
+      flow.pay(CostKind::kServices, year, services);
+      flow.pay(CostKind::kStorage, year, storage_per_month * 12 * length);
+      flow.pay(CostKind::kEgress, year, egress);
+      flow.pay(CostKind::kStaff, year, staff * model_.site.staff_per_year.value() * length, false);
       parts.with_load += (share * rents[index].total() + egress) * horizon_.outlay(year);
       parts.instances += (share * rents[index].total() + services) * horizon_.outlay(year);
     }
@@ -185,19 +180,20 @@ class CandidatePricer {
     if (!result_.payback_months && tco <= cloud) result_.payback_months = 12 * horizon_.years;
 
     double own_cost = tco;
-    for (const char* item : {"Cloud bursting", "Cloud until delivery", "Cloud beyond capacity"})
-      own_cost -= amount_of(result_.cost_items, item) * (1 + horizon_.tax_rate);
+    for (const CostKind item :
+         {CostKind::kCloudBursting, CostKind::kCloudUntilDelivery, CostKind::kCloudBeyondCapacity})
+      own_cost -= owning_cost(item) * (1 + horizon_.tax_rate);
     double available = 0;
     double used = 0;
     double recorded = 0;
     double job_rents = 0;
-    const std::vector<RentYear>& rents = p_.clouds.front().job_rents;
+    const std::vector<RentYear>& rents = model_.clouds.front().job_rents;
     for (int year = 1; year <= horizon_.count(); ++year) {
       const Simulated& replay = in(year).simulated;
-      available += in(year).cluster.gpus() * kHours * service(year) * p_.plan.scheduler.config.availability;
+      available += in(year).cluster.gpus() * kHours * service(year) * model_.plan.scheduler.config.availability;
       used += replay.busy_gpu_hours * (1 - replay.excess_share) * in(year).spans * service(year);
       for (const ServiceResult& served : replay.services) used += served.gpus * kHours * service(year);
-      recorded += p_.clouds.front().years[static_cast<std::size_t>(year - 1)].gpu_hours * horizon_.length(year);
+      recorded += model_.clouds.front().years[static_cast<std::size_t>(year - 1)].gpu_hours * horizon_.length(year);
       job_rents += rents[static_cast<std::size_t>(year - 1)].total();
     }
     if (available > 0) result_.cost_per_available_gpu_hour = own_cost / available;
@@ -219,7 +215,7 @@ class CandidatePricer {
     for (int year = 1; year <= horizon_.count(); ++year) {
       const Simulated& replay = in(year).simulated;
       const Watts power = standing_power(year) + job_power(year);
-      const double kwh = power * (service(year) * kYear) / kKilowattHour * p_.site.pue;
+      const double kwh = power * (service(year) * kYear) / kKilowattHour * model_.site.pue;
       result_.by_year.push_back({year, in(year).demand_factor, in(year).cluster.gpus(), replay.offered_load,
                                  replay.overloaded, replay.wait_s, kwh, cost_in(own, year), cost_in(rent, year)});
       result_.energy_kwh += kwh;
@@ -229,12 +225,13 @@ class CandidatePricer {
         serving += served.gpus > 0 ? served.busy_it_kw * kKilowatt / served.mean_load : Watts{};
       result_.peak_it_kw = std::max(
           result_.peak_it_kw, (idle_power(in(year).cluster, rules_) + serving) / kKilowatt + replay.peak_busy_it_kw);
-      const bool full = replay.offered_load >= rules_.saturated_load.value() * p_.plan.scheduler.config.availability;
+      const bool full =
+          replay.offered_load >= rules_.saturated_load.value() * model_.plan.scheduler.config.availability;
       if (!result_.saturation_year && (replay.overloaded || full)) result_.saturation_year = year;
     }
     result_.standing_it_kw = standing_power(1) / kKilowatt;
-    result_.mean_it_kw = result_.energy_kwh / p_.site.pue / (years_in_service * kHours);
-    result_.operating_tco2e = result_.energy_kwh * p_.site.grid_g_per_kwh / 1e6;
+    result_.mean_it_kw = result_.energy_kwh / model_.site.pue / (years_in_service * kHours);
+    result_.operating_tco2e = result_.energy_kwh * model_.site.grid_g_per_kwh / 1e6;
   }
 
   void weigh_estimates() {
@@ -242,32 +239,29 @@ class CandidatePricer {
     double stale = 0;
     for (const BillLine& line : purchase_.bill) {
       if (line.provenance.is_estimate()) estimated += line.amount.amount();
-      if (p_.plan.as_of && is_stale(line.provenance, *p_.plan.as_of)) stale += line.amount.amount();
+      if (model_.plan.as_of && is_stale(line.provenance, *model_.plan.as_of)) stale += line.amount.amount();
     }
     if (const double capex = result_.capex.amount(); capex > 0) {
       result_.estimated_share = estimated / capex;
-      if (stale >= 0.05 * capex) {
-        result_.warnings.push_back(
-            fmt::format("{} of the purchase rests on prices that are undated or over a year old. Get a quote.",
-                        percent(stale / capex)));
-      }
+      if (stale >= 0.05 * capex)
+        result_.findings.push_back({code::kStalePurchase,
+                                    Severity::kWarning,
+                                    candidate_path(model_.plan, result_.name),
+                                    {{"share", stale / capex}}});
     }
     for (const BillLine& line : result_.later_purchases)
       estimated += line.provenance.is_estimate() ? line.amount.amount() : 0;
-    const FinanceSpec& finance = p_.plan.finance;
-    const auto add = [&](const char* item, bool is_estimate) {
-      estimated += is_estimate ? amount_of(result_.cost_items, item) : 0;
-    };
-    add("Energy", p_.site.electricity_per_kwh.provenance.is_estimate());
-    add("Space", p_.site.space_per_kw_month.provenance.is_estimate());
-    add("Support", !finance.support_share && !rules_.support_share.provenance.is_users());
-    add("Staff", !finance.staff_fte || p_.site.staff_per_year.provenance.is_estimate());
-    const double all =
-        result_.tco.amount() - amount_of(result_.cost_items, "Residual value") - amount_of(result_.cost_items, "Tax");
+    const FinanceSpec& finance = model_.plan.finance;
+    const auto add = [&](CostKind item, bool is_estimate) { estimated += is_estimate ? owning_cost(item) : 0; };
+    add(CostKind::kEnergy, model_.site.electricity_per_kwh.provenance.is_estimate());
+    add(CostKind::kSpace, model_.site.space_per_kw_month.provenance.is_estimate());
+    add(CostKind::kSupport, !finance.support_share && !rules_.support_share.provenance.is_users());
+    add(CostKind::kStaff, !finance.staff_fte || model_.site.staff_per_year.provenance.is_estimate());
+    const double all = result_.tco.amount() - owning_cost(CostKind::kResidualValue) - owning_cost(CostKind::kTax);
     result_.tco_estimated_share = all > 0 ? estimated / all : 0;
   }
 
-  const Pricing& p_;
+  const CostModel& model_;
   const Horizon& horizon_;
   const Rules& rules_;
   const Purchase& purchase_;
@@ -278,7 +272,8 @@ class CandidatePricer {
 
 }  // namespace
 
-void Pricing::price(const Purchase& purchase, const std::vector<CandidateYear>& years, CandidateResult& result) const {
+void CostModel::price(const Purchase& purchase, const std::vector<CandidateYear>& years,
+                      CandidateResult& result) const {
   CandidatePricer(*this, purchase, years, result).price();
 }
 

@@ -7,9 +7,9 @@
 
 namespace rackcast {
 
-/// The amount of one item, where that is more than this share of them all.
-[[nodiscard]] inline std::optional<Money> notable_part(const std::vector<CostItem>& items, const char* name,
-                                                       double share) {
+/// Returns the amount of the item with that name, if it is more than `share` of the total.
+[[deprecated("use the overload that takes a CostKind")]] [[nodiscard]] inline std::optional<Money> notable_part(
+    const std::vector<CostItem>& items, const char* name, double share) {
   const auto item = std::ranges::find(items, name, &CostItem::name);
   if (item == items.end() || item->amount.amount() <= share * total(items).amount()) return std::nullopt;
   return item->amount;

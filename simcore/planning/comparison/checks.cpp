@@ -1,0 +1,130 @@
+#include "simcore/planning/comparison/checks.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "simcore/planning/comparison/ranking.hpp"
+#include "simcore/planning/plan/prices.hpp"
+
+namespace rackcast {
+namespace {
+
+using Findings = std::vector<Finding>;
+
+void warn(Findings& findings, const char* code, std::string path, decltype(Finding::arguments) arguments = {}) {
+  findings.push_back({code, Severity::kWarning, std::move(path), std::move(arguments)});
+}
+
+void check_services(const CandidateResult& result, Findings& findings) {
+  for (std::size_t index = 0; index < result.services.size(); ++index) {
+    const ServiceResult& service = result.services[index];
+    const std::string path = fmt::format("services[{}]", index);
+    if (service.gpus == 0) {
+      findings.push_back({code::kServiceUnserved, Severity::kViolation, path, {{"service", service.name}}});
+    } else if (result.jobs_unrunnable > 0) {
+      warn(findings, code::kServiceHoldsGpus, path,
+           {{"service", service.name}, {"gpus", static_cast<double>(service.gpus)}});
+    }
+  }
+}
+
+void check_capacity(const CandidateResult& result, const std::string& path, Findings& findings) {
+  for (const auto& [reason, jobs] : result.unrunnable)
+    warn(findings, code::kUnrunnableJobs, path, {{"jobs", static_cast<double>(jobs)}, {"reason", reason}});
+  if (result.jobs_unrunnable > 0) warn(findings, code::kPartialFigures, path);
+  const auto year = std::ranges::find(result.by_year, true, &YearResult::overloaded);
+  if (result.overloaded) {
+    warn(findings, code::kOverloaded, path, {{"offered_load", result.offered_load}});
+  } else if (year != result.by_year.end()) {
+    warn(findings, code::kOverloadedLater, path,
+         {{"year", static_cast<double>(year->year)}, {"offered_load", year->offered_load}});
+  }
+}
+
+void check_lost_time(const Plan& plan, const CandidateResult& result, Findings& findings) {
+  const auto check = [&](double hours, const char* code, const std::string& path) {
+    if (hours > 0.05 * result.busy_gpu_hours) warn(findings, code, path, {{"share", hours / result.busy_gpu_hours}});
+  };
+  check(result.gpu_time.storage, code::kStorageLoss, candidate_path(plan, result.name, "storage"));
+  check(result.gpu_time.network, code::kNetworkLoss, candidate_path(plan, result.name, "fabric"));
+  check(result.gpu_time.failures, code::kFailureLoss, "failures");
+}
+
+void check_price_dates(const Plan& plan, const Site& site, const Comparison& result, Findings& findings) {
+  std::vector<std::string> old;
+  const auto check = [&](const std::string& name, const Provenance& provenance) {
+    if (plan.as_of && is_stale(provenance, *plan.as_of) && std::ranges::count(old, name) == 0) old.push_back(name);
+  };
+  check("electricity", site.electricity_per_kwh.provenance);
+  check("colocation", site.space_per_kw_month.provenance);
+  check("staff", site.staff_per_year.provenance);
+  for (const InstanceUse& use : result.cloud_instances) check(use.instance, use.provenance);
+  for (const CandidateResult& candidate : result.candidates) {
+    for (const BillLine& line : candidate.bill_of_materials) {
+      if (line.amount > Money{}) check(line.item, line.provenance);
+    }
+  }
+  if (!old.empty()) warn(findings, code::kStalePrices, "catalog", {{"items", old}});
+}
+
+void check_ineffective_settings(const Plan& plan, const Trace& trace, double years, Findings& findings) {
+  for (const Candidate& candidate : plan.candidates) {
+    for (const std::string& account : candidate.burst.value_or(BurstRule{}).accounts) {
+      if (std::ranges::any_of(trace.jobs, [&](const Job& job) { return trace.labels[job.account] == account; }))
+        continue;
+      warn(findings, code::kUnknownBurstAccount, candidate_path(plan, candidate.name, "burst.accounts"),
+           {{"candidate", candidate.name}, {"account", account}});
+    }
+    for (std::size_t group = 0; group < candidate.cluster.nodes.size(); ++group) {
+      const double year = candidate.cluster.nodes[group].fill_year.value_or(0);
+      if (year <= std::ceil(years)) continue;
+      warn(findings, code::kFillAfterHorizon,
+           candidate_path(plan, candidate.name, fmt::format("nodes[{}].fill_year", group)),
+           {{"candidate", candidate.name}, {"year", year}});
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<Finding> check_candidate(const Plan& plan, const Demand& demand, const Cluster& cluster,
+                                     const CandidateResult& result) {
+  Findings findings;
+  check_services(result, findings);
+  check_capacity(result, candidate_path(plan, result.name, "nodes"), findings);
+  check_lost_time(plan, result, findings);
+  if (const Storage& storage = cluster.working_storage();
+      demand.datasets_tb + demand.checkpoints_tb > storage.spec.tb) {
+    warn(findings, code::kStorageTooSmall, candidate_path(plan, result.name, "storage"),
+         {{"datasets_tb", demand.datasets_tb},
+          {"checkpoints_tb", demand.checkpoints_tb},
+          {"capacity_tb", storage.spec.tb},
+          {"tier", storage.tier->name}});
+  }
+  return findings;
+}
+
+std::vector<Finding> check_comparison(const CostModel& costs, const Demand& demand, const Catalog& base,
+                                      const Comparison& result) {
+  const Plan& plan = costs.plan;
+  Findings findings;
+  if (const auto changes = price_changes(plan, base); !changes.empty()) {
+    warn(findings, code::kKeptPricesDiffer, "prices",
+         {{"date", plan.prices.value_or(KeptPrices{}).date}, {"values", static_cast<double>(changes.size())}});
+  }
+  check_price_dates(plan, costs.site, result, findings);
+  check_ineffective_settings(plan, *demand.trace, result.years, findings);
+  for (const CloudStudy& cloud : costs.clouds) {
+    if (const double share = cloud.years.front().empty_share; share >= 0.3)
+      warn(findings, code::kUnusedCloudGpus, "cloud", {{"provider", cloud.market.provider}, {"share", share}});
+  }
+  const auto rents_much_storage = [](const CandidateResult& c) { return large_storage_rent(c).has_value(); };
+  if (!plan.cloud.storage_tb && std::ranges::any_of(result.candidates, rents_much_storage))
+    warn(findings, code::kLargeStorageRent, "cloud.storage_tb",
+         {{"data_tb", demand.datasets_tb + demand.checkpoints_tb}});
+  return findings;
+}
+
+}  // namespace rackcast

@@ -1,0 +1,53 @@
+#pragma once
+
+#include "simcore/planning/comparison/cost_model.hpp"
+
+// Checks on a plan and its results, which report what a person should know before relying on them.
+namespace rackcast {
+
+namespace code {
+/// A service takes GPUs from a candidate on which some jobs cannot run. Arguments: service, gpus.
+inline constexpr const char* kServiceHoldsGpus = "service-holds-gpus";
+/// No layout of the candidate's GPUs meets a service's latency targets. Argument: service.
+inline constexpr const char* kServiceUnserved = "service-unserved";
+/// Some jobs fit nowhere on the candidate. Arguments: jobs, reason (a key of `unrunnable`).
+inline constexpr const char* kUnrunnableJobs = "jobs-cannot-run";
+/// The figures leave out the jobs that cannot run. No arguments.
+inline constexpr const char* kPartialFigures = "partial-figures";
+/// Demand exceeds capacity from the start. Argument: offered_load.
+inline constexpr const char* kOverloaded = "overloaded";
+/// Demand outgrows capacity in a later year. Arguments: year, offered_load.
+inline constexpr const char* kOverloadedLater = "overloaded-later";
+/// More than 5% of busy GPU time is spent waiting for storage. Argument: share.
+inline constexpr const char* kStorageLoss = "storage-loss";
+/// More than 5% of busy GPU time is spent waiting for the network. Argument: share.
+inline constexpr const char* kNetworkLoss = "network-loss";
+/// More than 5% of busy GPU time is lost to node failures. Argument: share.
+inline constexpr const char* kFailureLoss = "failure-loss";
+/// The data does not fit the working storage. Arguments: datasets_tb, checkpoints_tb, capacity_tb, tier.
+inline constexpr const char* kStorageTooSmall = "storage-too-small";
+
+/// The catalogue differs from the prices that the plan keeps. Arguments: date, values (how many differ).
+inline constexpr const char* kKeptPricesDiffer = "kept-prices-differ";
+/// Some prices are undated or over a year old. Argument: items.
+inline constexpr const char* kStalePrices = "stale-prices";
+/// A bursting rule names an account that no job has. Arguments: candidate, account.
+inline constexpr const char* kUnknownBurstAccount = "unknown-burst-account";
+/// Empty GPU slots are to be filled only after the horizon. Arguments: candidate, year.
+inline constexpr const char* kFillAfterHorizon = "fill-after-horizon";
+/// At least 30% of the instance cost pays for GPUs that jobs leave unused. Arguments: provider, share.
+inline constexpr const char* kUnusedCloudGpus = "unused-cloud-gpus";
+/// Rented storage is a large cost, and its size is only a default. Argument: data_tb (what the jobs need).
+inline constexpr const char* kLargeStorageRent = "large-storage-rent";
+}  // namespace code
+
+/// Checks a priced candidate for unserved services, jobs that cannot run, overload, lost GPU time and lack of storage.
+[[nodiscard]] std::vector<Finding> check_candidate(const Plan& plan, const Demand& demand, const Cluster& cluster,
+                                                   const CandidateResult& result);
+
+/// Checks a comparison for old prices, settings that have no effect, and cloud costs that may be overstated. `base` is
+/// the catalogue without the plan's own prices.
+[[nodiscard]] std::vector<Finding> check_comparison(const CostModel& costs, const Demand& demand, const Catalog& base,
+                                                    const Comparison& result);
+
+}  // namespace rackcast

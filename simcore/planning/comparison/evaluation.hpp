@@ -1,0 +1,65 @@
+#pragma once
+
+#include "simcore/planning/comparison/evaluate_plan.hpp"
+#include "simcore/planning/comparison/forecast.hpp"
+#include "simcore/planning/simulation/candidate_simulation.hpp"
+
+namespace rackcast {
+
+namespace code {
+/// Passes on a warning from the reader or the audit of the trace. Argument: message.
+inline constexpr const char* kTraceFileWarning = "trace-warning";
+/// Passes on a warning from the reader of the Slurm configuration. Argument: message.
+inline constexpr const char* kSlurmFileWarning = "slurm-warning";
+/// Passes on a caveat from the reader of a service's model. Arguments: service, message.
+inline constexpr const char* kModelFileWarning = "model-warning";
+/// The trace is anonymised, so its accounts match none of the scheduler's. No arguments.
+inline constexpr const char* kAnonymisedAccounts = "anonymised-accounts";
+/// A provider in cloud.also cannot run the work. Arguments: provider, message (of the InputError).
+inline constexpr const char* kProviderNotPriced = "provider-not-priced";
+}  // namespace code
+
+/// Evaluates candidates against one plan. It holds what they have in common: the catalogue, the site, the demand and
+/// the cloud markets. Its results hold findings but no sentences. The constructor's arguments must outlive it.
+class Evaluation {
+ public:
+  /// Throws InputError for a plan that cannot be compared.
+  Evaluation(const Plan& plan, const Trace& trace, const Catalog& base, Simulator& simulator);
+  Evaluation(const Evaluation&) = delete;
+  Evaluation& operator=(const Evaluation&) = delete;
+  ~Evaluation() = default;
+
+  [[nodiscard]] const Plan& plan() const { return costs_.plan; }
+  /// Returns the plan's catalogue, with the calibration profiles of the candidates applied.
+  [[nodiscard]] const Catalog& hardware() const { return hardware_.catalog; }
+  [[nodiscard]] const Demand& demand() const { return demand_; }
+  [[nodiscard]] const Audit& workload() const { return common_.workload; }
+  [[nodiscard]] int years() const { return costs_.horizon.count(); }
+  [[nodiscard]] Simulator& simulator() const { return simulator_; }
+  /// Gathers the inputs for one replay of `demand` on `cluster`.
+  [[nodiscard]] Trial trial(const Candidate& candidate, const Cluster& cluster, const Demand& demand) const;
+
+  /// Extends each forecast to `last_year`, replaying only the years that it lacks.
+  void simulate(const std::vector<CandidateForecast*>& forecasts, int last_year, const Progress& progress);
+  /// Prices and checks one candidate. Its forecast must cover every year, and `simulate` must have been called for the
+  /// last year at least once, because that also prices the cloud.
+  [[nodiscard]] CandidateResult price(const CandidateForecast& forecast) const;
+  /// Builds the comparison of priced candidates: ranks them, and adds the plan's assumptions and findings.
+  [[nodiscard]] Comparison conclude(std::vector<CandidateResult> candidates) const;
+  /// Simulates, prices and ranks the plan's own candidates. See CandidateForecast for `costs_only`.
+  [[nodiscard]] Comparison compare(bool costs_only, const Progress& progress = {});
+
+ private:
+  const Catalog& base_;
+  Simulator& simulator_;
+  std::shared_ptr<const Catalog> catalog_;
+  Site site_;
+  MeasuredCatalog hardware_, recorded_;
+  CostModel costs_;
+  Demand demand_;
+  SchedulerSpec scheduler_;
+  std::vector<Service> services_;
+  Comparison common_;  // the parts of the result that do not depend on the candidates
+};
+
+}  // namespace rackcast

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "simcore/planning/results/result.hpp"
+
+namespace rackcast {
+
+/// Counts the findings whose severity is kViolation.
+[[nodiscard]] std::size_t count_violations(const std::vector<Finding>& findings);
+
+/// Returns whether a candidate may be chosen: it was simulated, runs every job, keeps up with the demand of year 1, and
+/// has no violation.
+[[nodiscard]] bool is_feasible(const CandidateResult& candidate);
+
+/// Ranks the feasible candidates by TCO, from 1 for the cheapest. The others get no rank.
+void rank_candidates(Comparison& comparison);
+
+/// Returns the cost of a candidate's rented storage, if that is more than a fifth of its cloud cost.
+[[nodiscard]] std::optional<Money> large_storage_rent(const CandidateResult& candidate);
+
+enum class Advice : std::uint8_t { kNone, kBuy, kRent };
+
+/// The facts behind a recommendation. The pointers lead into the comparison.
+struct Decision {
+  Advice advice = Advice::kNone;               ///< kNone if no candidate is ranked, and then nothing else is set
+  const CandidateResult* best = nullptr;       ///< the candidate of rank 1
+  const CandidateResult* quicker = nullptr;    ///< the cheapest candidate with less than half its 95th-percentile wait
+  const CostItem* cheaper_provider = nullptr;  ///< the cheapest other cloud provider, if it undercuts the plan's
+  bool too_close = false;                      ///< owning and renting are within 10% of each other
+  bool discounting_reverses = false;           ///< net present values favour the other option
+  bool slow_cloud_gpus = false;                ///< jobs take over 20% longer on the rented GPUs than as recorded
+  std::optional<Money> rent_until_delivery;    ///< set if that is more than a tenth of the TCO
+  std::optional<Money> storage_rent;           ///< from `large_storage_rent`
+};
+
+/// Decides between buying the best candidate and renting. The candidates must already be ranked.
+[[nodiscard]] Decision decide(const Comparison& comparison);
+
+}  // namespace rackcast
