@@ -11,7 +11,7 @@ add_module(plan FOLDERS planning/plan planning/results OPTIMIZE -O1 PUBLIC estim
 add_module(planning PUBLIC plan
            FOLDERS planning/simulation planning/backtest planning/comparison planning/studies planning/studies/search)
 add_module(procurement FOLDERS procurement OPTIMIZE -O0 PUBLIC planning PRIVATE pugixml::pugixml PkgConfig::Zip)
-add_module(reports FOLDERS reports OPTIMIZE -O0 PUBLIC procurement)
+add_module(reports FOLDERS reports reports/studies OPTIMIZE -O0 PUBLIC procurement)
 add_module(documents FOLDERS documents OPTIMIZE -O0 PUBLIC reports)
 target_link_libraries(planning PRIVATE reports)
 

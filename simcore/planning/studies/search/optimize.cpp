@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "simcore/planning/comparison/starter.hpp"
-#include "simcore/planning/studies/sweep.hpp"
+#include "simcore/planning/studies/plan_values.hpp"
 #include "simcore/reports/search_report.hpp"
 
 namespace rackcast {
