@@ -9,51 +9,80 @@
 #include <system_error>
 #include <vector>
 
-// All that Rackcast asks of an operating system beyond standard C++ and Qt. A port replaces the two os_*.cpp files.
+// The operating system's services that standard C++ and Qt lack. A port replaces the two os_*.cpp files.
 namespace rackcast::os {
 
+/// Returns the path of the running executable.
 [[nodiscard]] std::filesystem::path own_program();
-/// Where this user's programs keep their settings.
+/// Returns the user's configuration folder: $XDG_CONFIG_HOME, or else ~/.config.
 [[nodiscard]] std::filesystem::path config_folder();
-/// In order of their names, for a pattern with `*`, `?` or `[ ]`.
+/// Returns a path that names the file from which standard input is redirected, if there is one.
+[[nodiscard]] std::filesystem::path standard_input_file();
+/// Lists the files that match a glob pattern with `*`, `?` or `[ ]`, sorted by name.
 [[nodiscard]] std::vector<std::filesystem::path> matching_files(const std::filesystem::path& pattern);
+/// Follows symbolic links to the file that they name, which need not exist. Returns any other path unchanged.
+[[nodiscard]] std::filesystem::path link_target(std::filesystem::path file);
 
-/// Why it cannot be read; no error where it can.
+/// Returns the reason why the file cannot be read, or no error if it can.
 [[nodiscard]] std::error_code read_error(const std::filesystem::path& file);
-/// Why `replace_file` would fail, as far as that can be told without writing.
+/// Returns the reason why `replace_file` would fail, as far as that is known without writing.
 [[nodiscard]] std::error_code write_error(const std::filesystem::path& file);
-/// In one step, so that neither a failure nor an interruption leaves half a file. A link is followed, and a device or a
-/// pipe is written to as it is.
+/// Replaces a file atomically, so that a failure or an interruption never leaves part of it. Follows symbolic links,
+/// and writes directly to a device or a pipe.
 [[nodiscard]] std::error_code replace_file(const std::filesystem::path& file, std::string_view content);
-/// Writes everything to an open file or pipe, or returns false with `errno` set.
+/// Writes all of `content` to a file descriptor. Returns false, with `errno` set, on failure.
 [[nodiscard]] bool write_all(int file, std::string_view content);
 
-/// On a login node that may be fewer than the machine has.
-[[nodiscard]] std::size_t usable_cores();
-[[nodiscard]] bool errors_go_to_terminal();
-/// A hint, for memory that is about to be filled.
-void prefer_huge_pages(void* start, std::size_t bytes);
+/// An exclusive advisory lock for reading, changing and replacing a file.
+///
+/// It locks the folder that really holds the file. It therefore survives `replace_file`, works before the file exists
+/// and through symbolic links, and creates no lock file. Two files in one folder share a lock, so never hold two at
+/// once. Where the folder is missing or its file system has no locks, nothing is locked.
+class FileLock {
+ public:
+  /// Waits until the lock is free, or until `timeout` has passed.
+  FileLock(const std::filesystem::path& file, std::chrono::milliseconds timeout);
+  FileLock(const FileLock&) = delete;
+  FileLock& operator=(const FileLock&) = delete;
+  ~FileLock();
 
-struct Ending {
-  int status = 0;  ///< -1 where a signal ended it
-  int signal = 0;
-  bool was_killed = false;  ///< from outside, as against a crash
+  /// Returns whether the wait ended with the lock still held by someone else.
+  [[nodiscard]] bool timed_out() const { return timed_out_; }
+
+ private:
+  int folder_;
+  bool timed_out_ = false;
 };
 
-/// A copy of this process that does one piece of work, and ends with its parent at the latest. Only a process with a
-/// single thread may start one.
+/// Counts the cores that this process may use. On a login node that can be fewer than the machine has.
+[[nodiscard]] std::size_t usable_cores();
+/// Returns whether standard error is a terminal.
+[[nodiscard]] bool errors_go_to_terminal();
+/// Asks the kernel to back this memory with huge pages. Call it before filling the memory.
+void prefer_huge_pages(void* start, std::size_t bytes);
+
+/// Describes how a process ended.
+struct Ending {
+  int status = 0;           ///< the exit status, or -1 if a signal ended the process
+  int signal = 0;           ///< the signal that ended it, or 0
+  bool was_killed = false;  ///< the signal came from outside the process, and not from a crash
+};
+
+/// A forked child process that runs one function, and never outlives its parent. Only a single-threaded process may
+/// start one.
 class Worker {
  public:
-  /// `work` writes to the pipe that it is given, and returns the exit status. Throws std::system_error.
+  /// Runs `work` in the child. It writes its result to `pipe`, and returns the exit status. Throws std::system_error.
   explicit Worker(const std::function<int(int pipe)>& work);
   Worker(const Worker&) = delete;
   Worker& operator=(const Worker&) = delete;
   ~Worker();
 
-  /// Blocks until some have written or ended, and says which.
+  /// Blocks until at least one worker has written or ended. Returns true for each that has.
   [[nodiscard]] static std::vector<bool> await(const std::vector<const Worker*>& workers);
-  /// Appends what it has written. False once it has closed its pipe.
+  /// Appends the worker's next output to `text`. Returns false once the worker has closed its pipe.
   bool read_into(std::string& text) const;
+  /// Waits for the worker to end.
   Ending finish();
 
  private:
@@ -62,21 +91,22 @@ class Worker {
 };
 
 struct Reply : Ending {
-  std::string text;  ///< of both streams
+  std::string text;  ///< standard output and standard error, interleaved
 };
 
-/// Runs a program to its end as a worker, with no shell between. Nothing where it cannot be started.
+/// Runs a program without a shell, with `input` as its standard input, and waits for it to end. Returns nothing if it
+/// cannot be started.
 [[nodiscard]] std::optional<Reply> call(std::vector<std::string> words, std::string_view input = {});
 
 [[nodiscard]] int process_id();
-/// For a child to call first.
+/// Makes this process end when `parent` does. A child calls it immediately after the fork.
 void end_with_parent(int parent);
 
-/// Has Ctrl-C, a hang-up or a request to end write this literal to standard error, and then end the program. With no
-/// message they end it silently.
+/// Makes SIGINT, SIGTERM and SIGHUP write `message` to standard error and then end the program. The message must stay
+/// valid until the program ends. With no message, the program ends silently.
 void end_on_interruption(const char* message = nullptr);
 
-/// While one exists, those signals end nothing, so that the program can tidy up first.
+/// While an instance exists, SIGINT, SIGTERM and SIGHUP are only recorded, so that the program can clean up first.
 class HeldInterruptions {
  public:
   HeldInterruptions();
@@ -84,9 +114,9 @@ class HeldInterruptions {
   HeldInterruptions& operator=(const HeldInterruptions&) = delete;
   ~HeldInterruptions();
 
-  /// Sleeps for that long, or returns true as soon as one has come.
+  /// Waits up to `time` for one of the signals. Returns true as soon as one has arrived.
   [[nodiscard]] bool came_within(std::chrono::milliseconds time) const;
-  /// Becomes readable when one has come, for an event loop.
+  /// Returns a file descriptor that becomes readable when a signal has arrived, for use in an event loop.
   [[nodiscard]] int handle() const { return pipe_; }
 
  private:

@@ -1,6 +1,7 @@
 // Paths, files and memory on Linux.
 #include <fcntl.h>
 #include <glob.h>
+#include <sys/file.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -8,6 +9,7 @@
 #include <csignal>
 #include <cstdint>
 #include <cstdlib>
+#include <thread>
 
 #include "hardware_db/support/os.hpp"
 
@@ -18,18 +20,9 @@ namespace fs = std::filesystem;
 
 std::error_code error_unless(bool done) { return {done ? 0 : errno, std::generic_category()}; }
 
-fs::path variable(const char* name) {
+fs::path path_from_environment(const char* name) {
   const char* value = std::getenv(name);
   return value == nullptr ? "" : value;
-}
-
-/// The file that a link leads to, which need not be there yet.
-fs::path target_of(fs::path file) {
-  constexpr int kMostLinks = 40;
-  std::error_code no_link;
-  for (int links = 0; links < kMostLinks && fs::is_symlink(file, no_link); ++links)
-    file = file.parent_path() / fs::read_symlink(file, no_link);
-  return file;
 }
 
 fs::path folder_of(const fs::path& file) { return file.has_parent_path() ? file.parent_path() : "."; }
@@ -42,19 +35,20 @@ std::error_code write_through(const fs::path& device, std::string_view content) 
 }
 
 std::error_code write_and_rename(const fs::path& target, std::string_view content, const fs::file_status& earlier) {
-  fs::path draft;
+  fs::path temporary;
   int file = -1;
   for (int attempt = 0; file < 0; ++attempt) {
-    draft = folder_of(target) / (".rackcast-" + std::to_string(::getpid()) + '-' + std::to_string(attempt) + ".part");
-    file = ::open(draft.c_str(), O_WRONLY | O_CLOEXEC | O_CREAT | O_EXCL, 0666);
+    temporary =
+        folder_of(target) / (".rackcast-" + std::to_string(::getpid()) + '-' + std::to_string(attempt) + ".part");
+    file = ::open(temporary.c_str(), O_WRONLY | O_CLOEXEC | O_CREAT | O_EXCL, 0666);
     if (file < 0 && errno != EEXIST) return error_unless(false);
   }
-  std::error_code harmless;
-  if (fs::exists(earlier)) fs::permissions(draft, earlier.permissions(), harmless);
+  std::error_code ignored;
+  if (fs::exists(earlier)) fs::permissions(temporary, earlier.permissions(), ignored);
   const std::error_code error =
-      error_unless(write_all(file, content) && ::fsync(file) == 0 && ::rename(draft.c_str(), target.c_str()) == 0);
+      error_unless(write_all(file, content) && ::fsync(file) == 0 && ::rename(temporary.c_str(), target.c_str()) == 0);
   ::close(file);
-  if (error) fs::remove(draft, harmless);
+  if (error) fs::remove(temporary, ignored);
   return error;
 }
 
@@ -66,9 +60,11 @@ fs::path own_program() {
 }
 
 fs::path config_folder() {
-  const fs::path folder = variable("XDG_CONFIG_HOME");
-  return folder.empty() ? variable("HOME") / ".config" : folder;
+  const fs::path folder = path_from_environment("XDG_CONFIG_HOME");
+  return folder.empty() ? path_from_environment("HOME") / ".config" : folder;
 }
+
+fs::path standard_input_file() { return "/dev/stdin"; }
 
 std::vector<fs::path> matching_files(const fs::path& pattern) {
   std::vector<fs::path> files;
@@ -78,6 +74,14 @@ std::vector<fs::path> matching_files(const fs::path& pattern) {
   return files;
 }
 
+fs::path link_target(fs::path file) {
+  constexpr int kMaxLinks = 40;  // the kernel's limit too
+  std::error_code no_link;
+  for (int links = 0; links < kMaxLinks && fs::is_symlink(file, no_link); ++links)
+    file = file.parent_path() / fs::read_symlink(file, no_link);
+  return file;
+}
+
 std::error_code read_error(const fs::path& file) { return error_unless(::access(file.c_str(), R_OK) == 0); }
 
 std::error_code write_error(const fs::path& file) {
@@ -85,7 +89,7 @@ std::error_code write_error(const fs::path& file) {
   const fs::file_status status = fs::status(file, absent);
   if (fs::is_directory(status)) return std::make_error_code(std::errc::is_a_directory);
   if (fs::exists(status) && ::access(file.c_str(), W_OK) != 0) return error_unless(false);
-  return error_unless(fs::is_other(status) || ::access((folder_of(target_of(file)) / "").c_str(), W_OK | X_OK) == 0);
+  return error_unless(fs::is_other(status) || ::access((folder_of(link_target(file)) / "").c_str(), W_OK | X_OK) == 0);
 }
 
 std::error_code replace_file(const fs::path& file, std::string_view content) {
@@ -97,8 +101,8 @@ std::error_code replace_file(const fs::path& file, std::string_view content) {
   sigset_t before{};
   sigfillset(&all);
   pthread_sigmask(SIG_BLOCK, &all, &before);
-  (void)std::signal(SIGXFSZ, SIG_IGN);  // a limit on file size then shows as an error
-  const std::error_code error = write_and_rename(target_of(file), content, status);
+  (void)std::signal(SIGXFSZ, SIG_IGN);  // so that a file size limit makes the write fail, and does not end the process
+  const std::error_code error = write_and_rename(link_target(file), content, status);
   pthread_sigmask(SIG_SETMASK, &before, nullptr);
   return error;
 }
@@ -110,6 +114,23 @@ bool write_all(int file, std::string_view content) {
     if (written > 0) content.remove_prefix(static_cast<std::size_t>(written));
   }
   return true;
+}
+
+FileLock::FileLock(const fs::path& file, std::chrono::milliseconds timeout)
+    : folder_(::open(folder_of(link_target(file)).c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC)) {
+  const auto deadline = std::chrono::steady_clock::now() + timeout;
+  // flock() has no timeout of its own, so this polls.
+  while (folder_ >= 0 && ::flock(folder_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+    timed_out_ = std::chrono::steady_clock::now() >= deadline;
+    if (timed_out_) return;
+    std::this_thread::sleep_for(std::chrono::milliseconds(10));
+  }
+}
+
+FileLock::~FileLock() {
+  if (folder_ < 0) return;
+  ::flock(folder_, LOCK_UN);  // closing is not enough if a forked child still has the descriptor
+  ::close(folder_);
 }
 
 bool errors_go_to_terminal() { return ::isatty(STDERR_FILENO) != 0; }

@@ -20,19 +20,19 @@ namespace rackcast::os {
 namespace {
 
 constexpr std::array kInterruptions{SIGINT, SIGTERM, SIGHUP};
-constexpr int kNotStarted = 127;  // as shells have it
+constexpr int kNotStarted = 127;  // the status that shells use for "command not found"
 
-// A handler can reach nothing but these.
-std::atomic<const char*> last_words = nullptr;
-std::atomic<int> holder = -1;
+// The signal handler's state. It must be global and lock-free.
+std::atomic<const char*> interruption_message = nullptr;
+std::atomic<int> held_signals_pipe = -1;
 
 void on_interruption(int signal) {
   const int saved = errno;
-  if (holder >= 0) {
-    [[maybe_unused]] const auto written = ::write(holder, "!", 1);
+  if (held_signals_pipe >= 0) {
+    [[maybe_unused]] const auto written = ::write(held_signals_pipe, "!", 1);
   } else {
-    if (const char* message = last_words) (void)write_all(STDERR_FILENO, message);
-    // A shell stops its script only for a program that died of the signal.
+    if (const char* message = interruption_message) (void)write_all(STDERR_FILENO, message);
+    // Die of the signal, because a shell aborts its script only in that case.
     (void)std::signal(signal, SIG_DFL);
     (void)std::raise(signal);
   }
@@ -43,7 +43,7 @@ void handle_interruptions() {
   for (const int signal : kInterruptions) {
     struct sigaction action{};
     ::sigaction(signal, nullptr, &action);
-    if (action.sa_handler == SIG_IGN) continue;  // as under nohup
+    if (action.sa_handler == SIG_IGN) continue;  // leave it ignored, as nohup asks
     action = {};
     action.sa_handler = on_interruption;
     action.sa_flags = SA_RESTART;
@@ -57,7 +57,8 @@ void handle_interruptions() {
 
 std::array<int, 2> open_pipe(int flags = 0) {
   std::array<int, 2> ends{};
-  if (::pipe2(ends.data(), O_CLOEXEC | flags) != 0) fail(errno, "too many files are open. Raise the limit on them");
+  if (::pipe2(ends.data(), O_CLOEXEC | flags) != 0)
+    fail(errno, "too many files are open. Raise the limit with ulimit -n");
   return ends;
 }
 
@@ -70,12 +71,12 @@ std::size_t usable_cores() {
 
 Worker::Worker(const std::function<int(int pipe)>& work) {
   const auto [to_read, to_write] = open_pipe();
-  (void)std::fflush(nullptr);  // or the copy would write the parent's buffered output again
+  (void)std::fflush(nullptr);  // otherwise the child would write the parent's buffered output again
   const int parent = process_id();
   process_ = ::fork();
   if (process_ == 0) {
-    last_words = nullptr;
-    holder = -1;
+    interruption_message = nullptr;
+    held_signals_pipe = -1;
     end_with_parent(parent);
     ::close(to_read);
     try {
@@ -102,7 +103,8 @@ Worker::~Worker() {
 std::vector<bool> Worker::await(const std::vector<const Worker*>& workers) {
   std::vector<pollfd> pipes(workers.size());
   std::ranges::transform(workers, pipes.begin(), [](const Worker* worker) { return pollfd{worker->pipe_, POLLIN, 0}; });
-  if (::poll(pipes.data(), pipes.size(), -1) < 0 && errno != EINTR) fail(errno, "lost the simulations");
+  if (::poll(pipes.data(), pipes.size(), -1) < 0 && errno != EINTR)
+    fail(errno, "waiting for the simulation processes failed");
   std::vector<bool> ready(pipes.size());
   for (std::size_t index = 0; index < pipes.size(); ++index) ready[index] = pipes[index].revents != 0;
   return ready;
@@ -146,7 +148,7 @@ std::optional<Reply> call(std::vector<std::string> words, std::string_view input
 
 int process_id() { return ::getpid(); }
 
-// Not SIGKILL, so that a file that is being written is finished first.
+// Uses SIGTERM and not SIGKILL, so that a file write in progress finishes first.
 void end_with_parent(int parent) {
   (void)std::signal(SIGTERM, SIG_DFL);
   ::prctl(PR_SET_PDEATHSIG, SIGTERM);
@@ -154,25 +156,25 @@ void end_with_parent(int parent) {
 }
 
 void end_on_interruption(const char* message) {
-  last_words = message;
+  interruption_message = message;
   handle_interruptions();
 }
 
 HeldInterruptions::HeldInterruptions() {
   const auto [to_read, to_write] = open_pipe(O_NONBLOCK);
   pipe_ = to_read;
-  holder = to_write;
+  held_signals_pipe = to_write;
   handle_interruptions();
 }
 
 HeldInterruptions::~HeldInterruptions() {
-  ::close(holder.exchange(-1));
+  ::close(held_signals_pipe.exchange(-1));
   ::close(pipe_);
 }
 
 bool HeldInterruptions::came_within(std::chrono::milliseconds time) const {
   pollfd pipe{pipe_, POLLIN, 0};
-  ::poll(&pipe, 1, static_cast<int>(time.count()));  // which the signal itself may cut short
+  ::poll(&pipe, 1, static_cast<int>(time.count()));  // the signal may interrupt this wait, so poll again
   return ::poll(&pipe, 1, 0) > 0;
 }
 

@@ -32,7 +32,7 @@ void add_fabric(const Fabric& fabric, Records& used) {
   }
 }
 
-/// Also notes the server that each shape of node gets.
+/// Lists the catalogue records that a plan uses, and adds the server chosen for each node shape to `servers`.
 Records records_used(const Plan& plan, const Catalog& catalog, std::map<std::string, std::string>& servers) {
   Records used{{"part", kManagementSwitch},
                {"part", kManagementCable},
@@ -107,15 +107,15 @@ std::vector<CatalogEntry> read_entries(const JsonField& parent, std::string_view
 }
 
 nlohmann::ordered_json write_entry(const CatalogEntry& entry) {
-  const Provenance usual = CatalogEntry{}.provenance;
+  const Provenance defaults = CatalogEntry{}.provenance;
   JsonWriter out;
   out.put("kind", entry.kind).put("id", entry.id).put("field", entry.field);
   const auto number = to_number(entry.value);
   number ? out.put("value", *number) : out.put("value", entry.value);
   return out.put("currency", entry.currency, {})
-      .put("source", entry.provenance.source, usual.source)
+      .put("source", entry.provenance.source, defaults.source)
       .put("as_of", entry.provenance.as_of, {})
-      .put("grade", entry.provenance.grade, usual.grade)
+      .put("grade", entry.provenance.grade, defaults.grade)
       .done();
 }
 
@@ -134,13 +134,13 @@ std::filesystem::path personal_catalog_file() {
 }
 
 std::vector<CatalogEntry> load_entries(const std::filesystem::path& file) {
-  if (std::error_code unknown_state; !std::filesystem::exists(file, unknown_state)) return {};
+  if (std::error_code ignored; !std::filesystem::exists(file, ignored)) return {};
   const JsonField root = JsonField::parse(decode_text(read_file(file)), file.string());
   root.require_format(kEntriesFormat, "a catalogue");
   root.allow({"format", "entries"});
   Entries entries = read_entries(root, "entries");
   try {
-    [[maybe_unused]] const Catalog sound = Catalog::with(entries);
+    [[maybe_unused]] const Catalog validated = Catalog::with(entries);
   } catch (const EntryError& error) {
     root.list("entries").at(error.index).fail(error.what());
   }
@@ -148,9 +148,9 @@ std::vector<CatalogEntry> load_entries(const std::filesystem::path& file) {
 }
 
 void save_entries(const std::vector<CatalogEntry>& entries, const std::filesystem::path& file) {
-  [[maybe_unused]] const Catalog sound = Catalog::with(entries);
-  std::error_code reported_by_the_write;
-  std::filesystem::create_directories(file.parent_path(), reported_by_the_write);
+  [[maybe_unused]] const Catalog validated = Catalog::with(entries);
+  std::error_code ignored;  // write_file reports a missing folder
+  std::filesystem::create_directories(file.parent_path(), ignored);
   write_file(file, entries_text(entries));
 }
 
@@ -161,10 +161,10 @@ std::vector<CatalogEntry> read_price_list(const std::filesystem::path& file, con
   const std::string text = decode_text(read_file(file));
   const FieldTable table = parse_table(text, file.string(), {"id"});
   for (const std::string& heading : table.header) {
-    // A price for four of something, taken for the price of one, would be the worst kind of error.
+    // A table with quantities or totals must name its unit price, or a line total could be read as one.
     if (contains(" quantity qty total amount ", ' ' + field_name(heading) + ' ') &&
         std::ranges::count(table.header, "price", field_name) == 0)
-      throw InputError(file.string(), "there is no column price. Add one with the price of a single item.");
+      throw InputError(file.string(), "there is no column price. Add one that holds the unit price of each item.");
   }
   const Entries values = catalog_values(catalog.entries);
   readers::CellReader cells({});
@@ -183,7 +183,7 @@ std::vector<CatalogEntry> read_price_list(const std::filesystem::path& file, con
     }
   } while (cells.settle(text, file.string()));
   try {
-    [[maybe_unused]] const Catalog sound = Catalog::with(joined(catalog.entries, entries));
+    [[maybe_unused]] const Catalog validated = Catalog::with(joined(catalog.entries, entries));
   } catch (const EntryError& error) {
     table.rows.at(error.index - catalog.entries.size()).fail("id", error.what());
   }
@@ -204,7 +204,7 @@ std::shared_ptr<const Catalog> catalog_of(const Plan& plan, const Catalog& base)
                      error.what());
   }
   catalog.chosen_servers = kept.servers;
-  // An offer that is newer than the plan would change its answer as much as a new price.
+  // Drop cloud offers added to the catalogue after the plan was saved, since they would change its results.
   Records named;
   for (const CatalogEntry& entry : kept.entries) named.emplace(entry.kind, entry.id);
   for (const CatalogEntry& entry : plan.catalog) named.emplace(entry.kind == "offer" ? entry.kind : "", entry.id);
@@ -233,7 +233,7 @@ void keep_prices(Plan& plan, const Catalog& base, const std::string& date) {
 void refresh_prices(Plan& plan, const Catalog& base, const std::string& date) {
   const Entries old = plan.prices.value_or(KeptPrices{}).entries;
   const Entries current = catalog_values(base.entries);
-  // A record that came from someone else's personal catalogue has no newer price here, and must not be lost.
+  // Keep records from another user's personal catalogue, since this catalogue has no replacement for them.
   KeptPrices foreign{date};
   for (const CatalogEntry& entry : old) {
     if (std::ranges::none_of(current, [&](const CatalogEntry& c) { return c.kind == entry.kind && c.id == entry.id; }))

@@ -6,41 +6,50 @@
 #include "hardware_db/support/json_field.hpp"
 #include "simcore/planning/plan/plan.hpp"
 
-// Whose figures count. Later ones win: the built-in catalogue, the personal one, a plan's kept prices, and its own.
+// The layers of the catalogue. Each overrides those before it: the built-in catalogue, the personal catalogue, a plan's
+// kept prices, and the plan's own entries.
 namespace rackcast {
 
-/// $RACKCAST_CATALOG, or else rackcast/catalog.json in the user's configuration folder.
+/// Returns the path of the personal catalogue: $RACKCAST_CATALOG, or else rackcast/catalog.json in the user's
+/// configuration folder.
 [[nodiscard]] std::filesystem::path personal_catalog_file();
-/// None where the file is absent. These three throw InputError.
+/// Reads and validates a catalogue file. Returns no entries if the file does not exist. Throws InputError.
 [[nodiscard]] std::vector<CatalogEntry> load_entries(const std::filesystem::path& file);
+/// Validates the entries and replaces the file with them. Throws InputError. To change the personal catalogue, call
+/// `update_personal_catalog` instead, which does not lose concurrent edits.
 void save_entries(const std::vector<CatalogEntry>& entries, const std::filesystem::path& file);
+/// Returns the built-in catalogue with the personal entries applied. Throws InputError.
 [[nodiscard]] Catalog personal_catalog();
 
-/// A quote or price list as CSV, with a column `id` and a column `price`, or `field` and `value`. It may have `kind`,
-/// `currency`, `source` and `as_of` too. Throws InputError, naming the line.
+/// Reads a quote or price list from CSV. It needs the columns `id` and `price`, or `id`, `field` and `value`, and may
+/// have `kind`, `currency`, `source` and `as_of`. `currency` applies to prices that name none. Throws InputError, which
+/// names the line.
 [[nodiscard]] std::vector<CatalogEntry> read_price_list(const std::filesystem::path& file,
                                                         const std::optional<std::string>& currency,
                                                         const Catalog& catalog);
 
-/// The catalogue that a plan's results rest on. Throws InputError.
+/// Returns `base` with the plan's kept prices and own entries applied. Throws InputError.
 [[nodiscard]] std::shared_ptr<const Catalog> catalog_of(const Plan& plan, const Catalog& base);
 
-/// Adds to the plan's kept prices those that it uses and lacks, with all of the personal catalogue.
+/// Copies into the plan's kept prices every price that the plan uses, and all personal entries. Values that are
+/// already kept do not change. `date` is recorded if the plan had no kept prices.
 void keep_prices(Plan& plan, const Catalog& base, const std::string& date);
-/// Replaces them by today's.
+/// Replaces the plan's kept prices with the current ones from `base`, and records `date`.
 void refresh_prices(Plan& plan, const Catalog& base, const std::string& date);
 
+/// A kept price, and the different value that the catalogue has now.
 struct PriceChange {
   CatalogEntry kept, current;
 };
 
-/// What refreshing would change.
+/// Lists the kept prices that `refresh_prices` would change.
 [[nodiscard]] std::vector<PriceChange> price_changes(const Plan& plan, const Catalog& base);
 
-// Their JSON.
+/// Reads the JSON array of catalogue entries at `key`. Throws InputError.
 [[nodiscard]] std::vector<CatalogEntry> read_entries(const JsonField& parent, std::string_view key);
+/// Converts an entry to JSON, leaving out the members that have their default value.
 [[nodiscard]] nlohmann::ordered_json write_entry(const CatalogEntry& entry);
-/// As a catalogue file holds them.
+/// Returns the text of a catalogue file that holds these entries.
 [[nodiscard]] std::string entries_text(const std::vector<CatalogEntry>& entries);
 
 }  // namespace rackcast
