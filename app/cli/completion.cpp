@@ -13,7 +13,8 @@ namespace {
 
 using Words = std::vector<std::string>;
 
-Words values_of(const std::string& command, const OptionHelp& option) {
+/// Lists the values that an option accepts, or nothing if it takes a file name or free text.
+Words option_values(const std::string& command, const OptionHelp& option) {
   if (contains(option.value, "|")) {
     const auto words = split(option.value, '|');
     if (std::ranges::all_of(words, [](std::string_view word) { return word == lowercase(word); }))
@@ -45,7 +46,8 @@ Words values_of(const std::string& command, const OptionHelp& option) {
   return {};
 }
 
-Words choices(const CommandHelp& program, const Words& words) {
+/// Lists the words that may stand in the position of the last of `words`.
+Words possible_words(const CommandHelp& program, const Words& words) {
   const CommandHelp* command = &program;
   std::size_t read = 0;
   for (; read + 1 < words.size(); ++read) {
@@ -58,9 +60,9 @@ Words choices(const CommandHelp& program, const Words& words) {
   Words found;
   for (const OptionHelp& option : command->options) {
     const bool is_flag = option.name.starts_with('-');
-    if (is_flag && option.name == before && !option.value.empty()) return values_of(command->name, option);
+    if (is_flag && option.name == before && !option.value.empty()) return option_values(command->name, option);
     if (is_flag && words.back().starts_with('-')) found.push_back(option.name);
-    if (!is_flag && follows_command) std::ranges::copy(values_of(command->name, option), std::back_inserter(found));
+    if (!is_flag && follows_command) std::ranges::copy(option_values(command->name, option), std::back_inserter(found));
   }
   if (follows_command) std::ranges::transform(command->commands, std::back_inserter(found), &CommandHelp::name);
   return found;
@@ -71,7 +73,7 @@ Words choices(const CommandHelp& program, const Words& words) {
 std::string completions(const CommandHelp& program, const Words& words) {
   if (words.empty()) return "";
   std::string lines;
-  for (const std::string& word : choices(program, words)) {
+  for (const std::string& word : possible_words(program, words)) {
     if (word.starts_with(words.back())) lines += word + '\n';
   }
   return lines;

@@ -1,25 +1,66 @@
 #pragma once
 
 #include <CLI/CLI.hpp>
+#include <string>
+#include <vector>
 
-#include "app/cli/commands.hpp"
-
+// Short forms for declaring flags. In each, `placeholder` stands for the value in the help text, as FILE does in
+// "--out FILE". Use only what both CLI11 2.1 and 2.4 provide.
 namespace rackcast::cli {
 
-using Commands = std::vector<std::pair<CLI::App*, int (*)(const Arguments&)>>;
+/// The smallest and largest value that a flag accepts.
+struct FlagBounds {
+  double min = 0, max = 0;
+};
 
-/// CLI11's own range lets NaN through, and prints its bounds with six decimals.
-[[nodiscard]] CLI::Validator between(double least, double most);
-void add_output_flags(CLI::App& command, Arguments& a, bool takes_long);
-void add_profile_option(CLI::App& command, Arguments& a);
+/// Accepts a number within the bounds. Unlike CLI::Range, it rejects NaN and prints the bounds without trailing zeros.
+[[nodiscard]] CLI::Validator between(FlagBounds bounds);
 
-/// For a help text: the words after a title, wrapped and indented.
+/// Accepts one of the words, and adds nothing to the help text.
+[[nodiscard]] CLI::Validator one_of(const std::vector<std::string>& words);
+
+/// Declares a flag or a positional argument that takes a value.
+template <typename Value>
+CLI::Option* add_value(CLI::App& command, const std::string& name, const std::string& placeholder, Value& value,
+                       const std::string& help) {
+  return command.add_option(name, value, help)->type_name(placeholder);
+}
+
+/// Declares a flag that takes a number within the bounds.
+template <typename Value>
+CLI::Option* add_number(CLI::App& command, const std::string& name, const std::string& placeholder, Value& value,
+                        FlagBounds bounds, const std::string& help) {
+  return add_value(command, name, placeholder, value, help)->check(between(bounds));
+}
+
+/// Declares a flag that takes one value each time it is given.
+template <typename Value>
+CLI::Option* add_repeatable(CLI::App& command, const std::string& name, const std::string& placeholder,
+                            std::vector<Value>& values, const std::string& help) {
+  return add_value(command, name, placeholder, values, help + "; may be repeated")->allow_extra_args(false);
+}
+
+/// Declares a flag that takes a comma-separated list.
+template <typename Value>
+CLI::Option* add_comma_list(CLI::App& command, const std::string& name, std::vector<Value>& values,
+                            const std::string& help) {
+  return add_value(command, name, "A,B", values, help)->delimiter(',')->allow_extra_args(false);
+}
+
+/// While an instance exists, newly declared flags appear under its title in the help text.
+class HelpSection {
+ public:
+  HelpSection(CLI::App& command, const std::string& title);
+  HelpSection(const HelpSection&) = delete;
+  HelpSection& operator=(const HelpSection&) = delete;
+  ~HelpSection();
+
+ private:
+  CLI::OptionDefaults* defaults_;
+  CLI::OptionDefaults previous_;
+};
+
+/// Returns the title followed by the words, wrapped and indented for a help text.
 [[nodiscard]] std::string word_list(std::string title, const std::vector<std::string>& words);
-
-void add_trace_commands(CLI::App& app, Arguments& a, Commands& commands);
-/// Those that take a plan, or say how to write one.
-void add_plan_commands(CLI::App& app, Arguments& a, Commands& commands);
-/// Those about the catalogue, and about how fast hardware is.
-void add_hardware_commands(CLI::App& app, Arguments& a, Commands& commands);
 
 }  // namespace rackcast::cli

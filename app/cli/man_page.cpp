@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "app/cli/manual.hpp"
+#include "app/cli/messages.hpp"
 #include "hardware_db/support/text.hpp"
 #include "resources/resources.hpp"
 
@@ -27,13 +28,13 @@ void add_section(const CommandHelp& command, const std::string& words, std::stri
   std::string usage = words;
   std::string options;
   for (const OptionHelp& option : command.options) {
-    if (option.name == "--help") continue;
+    if (option.name == "--help" || option.name == kMessagesFlag) continue;  // see COMMON OPTIONS
     const bool is_flag = option.name.starts_with('-');
     const std::string value = is_flag && !option.value.empty() ? ' ' + option.value : "";
     if (option.required || !is_flag)
       usage += fmt::format(" {}{}", option.required ? option.name : '[' + option.name + ']', value);
     options += fmt::format(".TP\n\\fB{}\\fP\\fI{}\\fP\n\\&{}\n", roff(option.name), roff(value), roff(option.help));
-    if (!option.usual.empty()) options += fmt::format("(default: {})\n", roff(option.usual));
+    if (!option.default_value.empty()) options += fmt::format("(default: {})\n", roff(option.default_value));
   }
   page += fmt::format(".SS \"{}\"\n{}\n{}", roff(usage), roff(command.summary), options);
   for (const std::string_view line : split(trimmed(command.footer), '\n')) {
@@ -50,13 +51,13 @@ std::string man_page(const CommandHelp& program) {
 .nh
 .ad l
 .SH NAME
-rackcast \- say which GPU cluster to buy, or whether to rent
+rackcast \- predict which GPU cluster to buy, or whether to rent
 .SH SYNOPSIS
 .B rackcast
 .I COMMAND
 .RI [ OPTIONS ]
 .SH DESCRIPTION
-Rackcast replays the jobs that people really ran on candidate clusters, and predicts throughput, queue waits, total cost
+Rackcast replays a trace of real jobs on candidate clusters, and predicts throughput, queue waits, total cost
 and the break-even with the cloud. Results go to standard output, and progress and warnings to standard error.
 .PP
 Start with \fBrackcast compare\fP. The full manual, with a tutorial, is in \fIshare/doc/rackcast\fP under the prefix
@@ -65,12 +66,19 @@ that it is installed in.
 )",
                                  version());
   for (const CommandHelp& command : program.commands) add_section(command, program.name + ' ' + command.name, page);
-  return page + R"(.SH EXIT STATUS
+  return page + R"(.SH COMMON OPTIONS
+.TP
+\fB\-\-help\fP
+Print the flags of a command.
+.TP
+\fB\-\-messages\fP\fI text|json\fP
+With \fBjson\fP, write progress, warnings and errors to standard error as one JSON object per line.
+.SH EXIT STATUS
 0 for success, 2 for bad input, and 1 for anything else.
 .SH FILES
 .TP
 .I ~/.config/rackcast/catalog.json
-Your own prices and hardware. The variable \fBRACKCAST_CATALOG\fP names another file.
+Your personal catalogue of prices and hardware. The variable \fBRACKCAST_CATALOG\fP names another file.
 .SH SEE ALSO
 .BR rackcast\-desktop (1),
 .BR rackcast\-probe (1),

@@ -3,13 +3,13 @@
 #include <string>
 #include <vector>
 
-// The man page and shell completion. Both come from the flags themselves, so neither can fall behind.
+// Generates the man page and shell completions from the declared flags, so that both stay up to date.
 namespace rackcast::cli {
 
 struct OptionHelp {
-  std::string name;   ///< "--out", or "PLAN" for one that is known by its place
-  std::string value;  ///< what it takes, as in "FILE"; empty for a plain flag
-  std::string help, usual;
+  std::string name;   ///< "--out" for a flag, or "PLAN" for a positional argument
+  std::string value;  ///< the placeholder of its value, such as "FILE"; empty if it takes none
+  std::string help, default_value;
   bool required = false;
 };
 
@@ -19,10 +19,10 @@ struct CommandHelp {
   std::vector<CommandHelp> commands;
 };
 
-/// In roff.
+/// Returns the man page as roff source.
 [[nodiscard]] std::string man_page(const CommandHelp& program);
 
-/// A line for each word that the last of `words` may become. None where the shell should offer files.
+/// Returns the completions of the last of `words`, one per line. Returns none where the shell should offer files.
 [[nodiscard]] std::string completions(const CommandHelp& program, const std::vector<std::string>& words);
 
 }  // namespace rackcast::cli

@@ -4,8 +4,8 @@
 
 namespace rackcast::cli {
 
-/// Runs the missing parts as a job array, and those that fail up to `retries` times more. An interrupt cancels the
-/// array. Throws where parts are missing in the end.
+/// Runs the missing parts as a Slurm job array, and resubmits failed parts up to `retries` times. An interruption
+/// cancels the array. Throws if any part is still missing at the end.
 void run_on_slurm(const SweepFolder& folder, const std::vector<std::string>& sbatch_options, int retries,
                   const Progress& progress);
 

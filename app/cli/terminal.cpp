@@ -6,7 +6,6 @@
 #include <array>
 #include <cmath>
 
-#include "hardware_db/support/os.hpp"
 #include "hardware_db/support/text.hpp"
 
 namespace rackcast::cli {
@@ -14,8 +13,8 @@ namespace {
 
 constexpr std::size_t kLineWidth = 100;
 
-/// East Asian characters and emoji take two cells.
-std::size_t cells_in(std::string_view text) {
+/// Returns the width of UTF-8 text in terminal columns. East Asian characters and emoji take two.
+std::size_t display_width(std::string_view text) {
   std::size_t cells = 0;
   for (const char c : text) {
     const auto byte = static_cast<unsigned char>(c);
@@ -34,14 +33,14 @@ void print_table(const TextTable& table) {
     widths.resize(std::max(widths.size(), row.size()));
     for (std::size_t column = 0; column < row.size(); ++column) {
       row[column] = printable(row[column]);
-      widths[column] = std::max(widths[column], cells_in(row[column]));
+      widths[column] = std::max(widths[column], display_width(row[column]));
     }
   }
   fmt::print("{}\n", printable(table.title));
   for (const auto& row : rows) {
     std::string line;
     for (std::size_t column = 0; column < row.size(); ++column) {
-      const std::string padding(widths[column] - cells_in(row[column]), ' ');
+      const std::string padding(widths[column] - display_width(row[column]), ' ');
       line +=
           (column == 0 ? "  " : "   ") + (table.aligns_right(column) ? padding + row[column] : row[column] + padding);
     }
@@ -54,7 +53,7 @@ void print_paragraph(std::string_view text, std::string_view first_indent) {
   const std::string safe = printable(text);
   std::string line(first_indent);
   for (const auto word : split(safe, ' ')) {
-    if (line.size() > first_indent.size() && cells_in(line) + cells_in(word) >= kLineWidth) {
+    if (line.size() > first_indent.size() && display_width(line) + display_width(word) >= kLineWidth) {
       fmt::print("{}\n", line);
       line.assign(first_indent.size(), ' ');
     }
@@ -78,30 +77,6 @@ void print_sparkline(const std::vector<double>& values) {
   for (const double value : values)
     line += kBars.at(static_cast<std::size_t>(std::ceil(value / highest * (kBars.size() - 1))));
   fmt::print("  {}\n", line);
-}
-
-void print_warnings(const std::vector<std::string>& warnings) {
-  (void)std::fflush(stdout);
-  for (const std::string& warning : warnings) fmt::print(stderr, "warning: {}\n", printable(warning));
-}
-
-ProgressBar::ProgressBar(bool as_lines) : as_lines_(as_lines), draws_(!as_lines && os::errors_go_to_terminal()) {
-  show(0);
-}
-
-ProgressBar::~ProgressBar() {
-  if (draws_) (void)std::fputs("\r\x1b[K", stderr);
-}
-
-void ProgressBar::show(double share) {
-  constexpr int kWidth = 40;
-  const int percent = static_cast<int>(100 * share);
-  if (percent <= shown_) return;
-  shown_ = percent;
-  if (as_lines_) fmt::print(stderr, "progress {}\n", percent);
-  if (draws_)
-    fmt::print(stderr, "\r[{:<{}}] {:3}%", std::string(static_cast<std::size_t>(percent * kWidth / 100), '#'), kWidth,
-               percent);
 }
 
 }  // namespace rackcast::cli

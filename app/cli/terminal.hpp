@@ -4,35 +4,18 @@
 #include <string_view>
 #include <vector>
 
-#include "simcore/reports/report.hpp"
+#include "hardware_db/support/text_table.hpp"
 
+// Prints results to standard output. Control characters in users' text are replaced.
 namespace rackcast::cli {
 
-/// With a blank line after it. Users' text is shown without its control characters.
+/// Prints a table with aligned columns, followed by a blank line.
 void print_table(const TextTable& table);
-/// Wrapped to the width of a terminal.
+/// Prints text wrapped at 100 columns. Later lines are indented by the width of `first_indent`.
 void print_paragraph(std::string_view text, std::string_view first_indent = "");
+/// Prints a titled, bulleted list. Prints nothing if there are no items.
 void print_list(std::string_view title, const std::vector<std::string>& items);
-/// One line of bars, from nothing to the largest value.
+/// Prints a one-line bar chart, scaled from zero to the largest value.
 void print_sparkline(const std::vector<double>& values);
-/// To standard error.
-void print_warnings(const std::vector<std::string>& warnings);
-
-/// Draws a bar on standard error where that is a terminal, and clears it at the end. With `as_lines`, writes
-/// "progress 42" lines for another program instead.
-class ProgressBar {
- public:
-  explicit ProgressBar(bool as_lines);
-  ProgressBar(const ProgressBar&) = delete;
-  ProgressBar& operator=(const ProgressBar&) = delete;
-  ~ProgressBar();
-
-  void show(double share);
-
- private:
-  bool as_lines_;
-  bool draws_;
-  int shown_ = -1;
-};
 
 }  // namespace rackcast::cli

@@ -1,0 +1,231 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "app/cli/commands/commands.hpp"
+#include "app/cli/output_options.hpp"
+#include "app/cli/terminal.hpp"
+#include "hardware_db/support/text.hpp"
+#include "simcore/planning/plan/prices.hpp"
+#include "simcore/planning/plan/saving.hpp"
+#include "simcore/reports/money_report.hpp"
+#include "workloads/calendar.hpp"
+
+namespace rackcast::cli {
+namespace {
+
+using CatalogEntries = std::vector<CatalogEntry>;
+
+void add_target_plan_flag(CLI::App& command, std::optional<std::string>& plan) {
+  add_value(command, "--plan", "PLAN", plan, "Change this plan instead of your personal catalogue");
+}
+
+std::string kind_help() { return "The kind of record: " + listed(catalog_kinds(), "or"); }
+
+void print_personal_entries(const CatalogEntries& entries) {
+  print_table(entries_table("Your personal catalogue, in " + personal_catalog_file().string(), entries));
+}
+
+/// Changes the entries of a plan, or of the personal catalogue if no plan is named, and prints the result. `change` is
+/// also given the catalogue with those entries applied.
+int change_entries(const std::optional<std::string>& plan_file,
+                   const std::function<void(CatalogEntries&, const Catalog&)>& change) {
+  if (plan_file) {
+    const Catalog base = personal_catalog();
+    const Plan saved =
+        update_plan(*plan_file, base, [&](Plan& plan) { change(plan.catalog, *catalog_of(plan, base)); });
+    print_table(entries_table("Catalogue entries in " + *plan_file, saved.catalog));
+  } else {
+    print_personal_entries(
+        update_personal_catalog([&](CatalogEntries& entries) { change(entries, Catalog::with(entries)); }));
+  }
+  return 0;
+}
+
+struct CatalogShowOptions {
+  std::string kind, id;
+  std::optional<std::string> plan;
+  bool json = false;
+};
+
+void add_catalog_show_flags(CLI::App& command, CatalogShowOptions& options) {
+  command.add_option("KIND", options.kind, kind_help());
+  command.add_option("ID", options.id, "The record to show in full");
+  add_value(command, "--plan", "PLAN", options.plan, "Apply this plan's kept prices and its own entries");
+  add_json_flag(command, options.json);
+}
+
+/// Returns the values with the requested kind and id. Throws InputError if either is unknown.
+CatalogEntries selected_values(const Catalog& catalog, const CatalogShowOptions& options) {
+  CatalogEntries values = catalog_values(catalog.entries);
+  if (!options.kind.empty()) {
+    if (std::ranges::count(catalog_kinds(), options.kind) == 0)
+      throw InputError(unknown("kind", options.kind, catalog_kinds()));
+    std::erase_if(values, [&](const CatalogEntry& value) { return value.kind != options.kind; });
+  }
+  if (options.id.empty()) return values;
+  std::vector<std::string> ids;
+  for (const CatalogEntry& value : values) {
+    if (ids.empty() || ids.back() != value.id) ids.push_back(value.id);
+  }
+  if (std::ranges::count(ids, options.id) == 0) throw InputError(unknown(options.kind, options.id, ids));
+  std::erase_if(values, [&](const CatalogEntry& value) { return value.id != options.id; });
+  return values;
+}
+
+int run_catalog_show(const CatalogShowOptions& options) {
+  const Catalog base = personal_catalog();
+  const Plan plan = options.plan ? load_plan(*options.plan, base) : Plan{};
+  const CatalogEntries values = selected_values(*catalog_of(plan, base), options);
+  if (options.json) {
+    fmt::print("{}", entries_text(values));
+    return 0;
+  }
+  print_table(options.id.empty() ? records_table(values, options.kind.empty() ? "gpu" : options.kind)
+                                 : entries_table(options.kind + ' ' + options.id, values));
+  if (!options.kind.empty()) return 0;
+  if (!base.entries.empty()) print_personal_entries(base.entries);
+  if (const auto changes = price_changes(plan, base); !changes.empty()) print_table(changes_table(changes));
+  print_paragraph("\"rackcast catalog show KIND [ID]\" shows more. The kinds are " + listed(catalog_kinds(), "and") +
+                  '.');
+  return 0;
+}
+
+/// Sets up `catalog` with no subcommand, which acts as `catalog show`.
+void add_catalog_flags(CLI::App& command, CatalogShowOptions& /*options*/) {
+  command.footer(
+      "Examples:\n  rackcast catalog show gpu H100-SXM\n"
+      "  rackcast catalog set gpu L40S price 7400 --currency EUR --source \"quote 12\"\n"
+      "  rackcast catalog set gpu X200 based_on B200 && rackcast catalog set gpu X200 vram_gb 288\n"
+      "  rackcast catalog import quote.csv --plan plan.json");
+}
+
+struct CatalogSetOptions {
+  CatalogEntry entry;
+  std::optional<std::string> plan;
+};
+
+void add_catalog_set_flags(CLI::App& command, CatalogSetOptions& options) {
+  CatalogEntry& entry = options.entry;
+  command.add_option("KIND", entry.kind, kind_help())->required();
+  command.add_option("ID", entry.id, "The record to change")->required();
+  command.add_option("FIELD", entry.field, "The field, as \"catalog show\" names it")->required();
+  command.add_option("VALUE", entry.value, "A number, a range such as 100..150, or text")->required();
+  add_value(command, "--source", "TEXT", entry.provenance.source, "Where the value comes from");
+  add_value(command, "--as-of", "DATE", entry.provenance.as_of, "The date of the value (default: today)");
+  add_value(command, "--currency", "CODE", entry.currency, "The currency, if the value is a price");
+  add_target_plan_flag(command, options.plan);
+}
+
+int run_catalog_set(const CatalogSetOptions& options) {
+  CatalogEntry entry = options.entry;
+  if (entry.provenance.as_of.empty()) entry.provenance.as_of = today();
+  return change_entries(options.plan, [&](CatalogEntries& entries, const Catalog&) { put_entry(entries, entry); });
+}
+
+struct CatalogUnsetOptions {
+  std::string kind, id, field;
+  std::optional<std::string> plan;
+};
+
+void add_catalog_unset_flags(CLI::App& command, CatalogUnsetOptions& options) {
+  command.add_option("KIND", options.kind, kind_help())->required();
+  command.add_option("ID", options.id, "The record to restore")->required();
+  command.add_option("FIELD", options.field, "The field to restore (default: all)");
+  add_target_plan_flag(command, options.plan);
+}
+
+int run_catalog_unset(const CatalogUnsetOptions& options) {
+  const auto matches = [&](const CatalogEntry& entry) {
+    return entry.kind == options.kind && entry.id == options.id &&
+           (options.field.empty() || entry.field == options.field);
+  };
+  return change_entries(options.plan, [&](CatalogEntries& entries, const Catalog&) {
+    if (std::erase_if(entries, matches) == 0)
+      throw InputError(in_quotes(options.id), "you have not set such a value. Check the kind, the field and --plan.");
+  });
+}
+
+struct CatalogImportOptions {
+  std::string price_list;
+  std::optional<std::string> currency, plan;
+};
+
+void add_catalog_import_flags(CLI::App& command, CatalogImportOptions& options) {
+  command.add_option("FILE", options.price_list, "CSV with the columns id and price, or id, field and value")
+      ->required();
+  add_value(command, "--currency", "CODE", options.currency, "The currency of prices for which the file gives none");
+  add_target_plan_flag(command, options.plan);
+}
+
+int run_catalog_import(const CatalogImportOptions& options) {
+  return change_entries(options.plan, [&](CatalogEntries& entries, const Catalog& catalog) {
+    for (const CatalogEntry& entry : read_price_list(options.price_list, options.currency, catalog))
+      put_entry(entries, entry);
+  });
+}
+
+struct KeptPricesOptions {
+  std::string plan;
+};
+
+void add_kept_prices_flags(CLI::App& command, KeptPricesOptions& options) {
+  command.add_option("PLAN", options.plan, "The plan file to update")->required();
+}
+
+int run_catalog_keep(const KeptPricesOptions& options) {
+  const Plan saved = update_plan(options.plan, personal_catalog(), [](Plan&) {});  // every save keeps the prices
+  fmt::print("The plan keeps {}.\n", counted(saved.prices.value_or(KeptPrices{}).entries.size(), "value"));
+  return 0;
+}
+
+int run_catalog_refresh(const KeptPricesOptions& options) {
+  const Catalog base = personal_catalog();
+  std::vector<PriceChange> changes;
+  update_plan(options.plan, base, [&](Plan& plan) {
+    changes = price_changes(plan, base);
+    refresh_prices(plan, base, today());
+  });
+  if (!changes.empty()) print_table(changes_table(changes));
+  fmt::print("The plan now has today's prices, with {} changed.\n", counted(changes.size(), "value"));
+  return 0;
+}
+
+}  // namespace
+
+Command catalog_command() {
+  return make_command("catalog", "Show the catalogue of hardware and prices, and override its values",
+                      add_catalog_flags, run_catalog_show);
+}
+
+Command catalog_show_command() {
+  return make_command("catalog show", "List the records of one kind, or show one record with its sources",
+                      add_catalog_show_flags, run_catalog_show);
+}
+
+Command catalog_set_command() {
+  return make_command("catalog set", "Set one value, or copy a record by setting the field based_on",
+                      add_catalog_set_flags, run_catalog_set);
+}
+
+Command catalog_unset_command() {
+  return make_command("catalog unset", "Remove your changes to a record, or to one of its fields",
+                      add_catalog_unset_flags, run_catalog_unset);
+}
+
+Command catalog_import_command() {
+  return make_command("catalog import", "Import the prices in a quote or price list", add_catalog_import_flags,
+                      run_catalog_import);
+}
+
+Command catalog_keep_command() {
+  return make_command("catalog keep", "Save in a plan the prices that it uses, so that upgrades do not change them",
+                      add_kept_prices_flags, run_catalog_keep);
+}
+
+Command catalog_refresh_command() {
+  return make_command("catalog refresh", "Replace a plan's kept prices with the current ones", add_kept_prices_flags,
+                      run_catalog_refresh);
+}
+
+}  // namespace rackcast::cli

@@ -1,0 +1,170 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "app/cli/commands/commands.hpp"
+#include "app/cli/messages.hpp"
+#include "app/cli/output_options.hpp"
+#include "app/cli/plan_options.hpp"
+#include "app/cli/terminal.hpp"
+#include "hardware_db/support/text.hpp"
+#include "simcore/compat/compare.hpp"
+#include "simcore/compat/uncertainty.hpp"
+#include "simcore/engine/forking_simulator.hpp"
+#include "simcore/planning/comparison/starter.hpp"
+#include "simcore/planning/plan/prices.hpp"
+#include "simcore/reports/calibration_report.hpp"
+#include "simcore/reports/explain.hpp"
+#include "simcore/reports/money_report.hpp"
+#include "simcore/reports/report.hpp"
+#include "simcore/reports/uncertainty_report.hpp"
+
+namespace rackcast::cli {
+namespace {
+
+struct CompareOptions {
+  PlanOptions plan;
+  bool json = false, progress = false, details = false;
+  std::vector<std::string> variations;
+  std::optional<std::string> explain, candidate;
+  std::optional<int> samples;
+};
+
+void add_compare_flags(CLI::App& command, CompareOptions& options) {
+  options.plan.add_flags(command);
+  add_json_flag(command, options.json);
+  add_progress_flag(command, options.progress);
+  add_repeatable(command, "--vary", "AXIS=VALUE", options.variations,
+                 "Add a copy of a candidate with a different " + listed(variation_axes(), "or"));
+  add_value(command, "--explain", "FIGURE", options.explain,
+            "Explain how a figure is calculated: " + listed(figure_keys(), "or"))
+      ->excludes("--json");
+  add_number(command, "--draws", "N", options.samples, {5, 10'000},
+             fmt::format("Estimate uncertainty from this many Monte Carlo samples; try {}", kUsualDraws))
+      ->excludes("--explain");
+  add_value(command, "--candidate", "NAME", options.candidate, "The candidate to vary or explain (default: the first)");
+  command.add_flag("--details", options.details,
+                   "Add cash flows, racks, bills of materials and every assumption with its source");
+  command.footer(
+      "Examples:\n  rackcast compare\n  rackcast example --out plan.json && rackcast compare plan.json --details\n"
+      "  rackcast compare plan.json --vary gpu=B200 --vary nodes=6\n  rackcast compare plan.json --explain waits");
+}
+
+/// Prints a table of values and their sources as a list, because sources are too long for table cells.
+void print_sourced(const std::string& title, const TextTable& table) {
+  std::vector<std::string> lines;
+  lines.reserve(table.rows.size());
+  for (const auto& row : table.rows)
+    lines.push_back(fmt::format("{}: {} [{}; {}]", row[0], row[1], trimmed(row[2] + ' ' + row[3]), row[4]));
+  print_list(title, lines);
+}
+
+void add_variations(const CompareOptions& options, const Catalog& base, Plan& plan) {
+  const Candidate original = plan.candidates[candidate_index(plan, options.candidate)];
+  for (const std::string& variation : options.variations) {
+    const auto [axis, value] = split_once(variation, '=');
+    try {
+      add_candidate(plan, varied(original, std::string(axis), std::string(value), *catalog_of(plan, base)));
+    } catch (const InputError& error) {
+      throw InputError("--vary " + printable(variation), error.what());
+    }
+  }
+}
+
+void print_explanation(const Explanation& explanation) {
+  print_list(explanation.inputs.title, {explanation.method, explanation.kinds});
+  print_sourced("Inputs", explanation.inputs);
+}
+
+/// Prints the comparison. Candidates' names are too long for column headings, so columns are numbered, with a key.
+void print_comparison(const Comparison& comparison, bool details) {
+  const auto print_keyed = [&](TextTable table) {
+    for (std::size_t column = 1; column <= table.candidates; ++column)
+      table.header[column] = fmt::format("[{}]", column);
+    print_table(table);
+  };
+  if (!comparison.name.empty()) print_paragraph(comparison.name);
+  fmt::print("{} over {}, policy {}\n\n", counted(comparison.workload.jobs, "job"),
+             in_words(Seconds(comparison.workload.span_s)), comparison.policy);
+  print_list("Recommendation", comparison.recommendation);
+  TextTable key{"Candidates", {}, "l"};
+  for (const CandidateResult& candidate : comparison.candidates)
+    key.rows.push_back({fmt::format("[{}]", key.rows.size() + 1), candidate.name});
+  print_table(key);
+  print_keyed(comparison_table(comparison));
+  if (const auto& uncertainty = comparison.uncertainty) {
+    print_list("Uncertainty", uncertainty->summary);
+    print_keyed(range_table(*uncertainty, comparison.currency));
+    print_table(tornado_table(*uncertainty, comparison.currency));
+  }
+  for (const TextTable& table : before_and_after_tables(comparison)) print_keyed(table);
+  print_keyed(cost_table(comparison));
+  print_keyed(own_or_rent_table(comparison));
+  print_keyed(facility_table(comparison));
+  print_keyed(gpu_time_table(comparison));
+  for (const TextTable& table : service_tables(comparison)) print_keyed(table);
+  print_list("Notes", candidate_notes(comparison));
+  print_list("Slurm settings that are not modelled", comparison.ignored_settings);
+  const TextTable assumptions = assumptions_table(comparison);
+  if (!details) {
+    fmt::print("--details adds cash flows, racks, bills of materials, and {} with their sources.\n",
+               counted(assumptions.rows.size(), "assumption"));
+    return;
+  }
+  print_keyed(wait_by_size_table(comparison));
+  print_keyed(wait_by_account_table(comparison));
+  for (const CandidateResult& candidate : comparison.candidates) {
+    if (candidate.error) continue;
+    for (const TextTable& table : {cash_flow_table(candidate, comparison.currency), growth_table(candidate),
+                                   rack_table(candidate), bill_table(candidate, comparison.currency)})
+      print_table(table);
+  }
+  print_table(cloud_table(comparison));
+  print_sourced(assumptions.title, assumptions);
+}
+
+/// Prints the error of each candidate that could not be simulated. Returns whether there was any.
+bool report_failed_candidates(const Comparison& comparison) {
+  bool any = false;
+  for (const CandidateResult& candidate : comparison.candidates) {
+    if (!candidate.error) continue;
+    print_error(fmt::format("{}: {}", in_quotes(candidate.name), *candidate.error));
+    any = true;
+  }
+  return any;
+}
+
+int run_compare(const CompareOptions& options) {
+  const Catalog catalog = personal_catalog();
+  Plan plan = dated(options.plan.load_with_candidates(catalog));
+  add_variations(options, catalog, plan);
+  if (options.explain && std::ranges::count(figure_keys(), *options.explain) == 0)
+    throw InputError("--explain", unknown("figure", *options.explain, figure_keys()));
+  ProgressReporter progress(options.progress);
+  const Trace trace = load_workload(plan.workload);
+  ForkingSimulator simulator;
+  options.plan.use_cache(simulator);
+  const double comparison_share = options.samples ? 0.03 : 1;  // of the total run time
+  Comparison comparison = compare(plan, trace, catalog, simulator, stage(progress.callback(), 0, comparison_share));
+  if (options.samples) {
+    add_uncertainty(comparison, *options.samples, plan, trace, catalog, simulator,
+                    stage(progress.callback(), comparison_share, 1));
+  }
+  progress.finish();
+  if (options.explain) {
+    print_explanation(explain(comparison, candidate_index(plan, options.candidate), *options.explain));
+  } else {
+    options.json ? fmt::print("{}", to_json_text(comparison)) : print_comparison(comparison, options.details);
+  }
+  print_warnings(comparison.warnings);
+  return report_failed_candidates(comparison) ? 1 : 0;
+}
+
+}  // namespace
+
+Command compare_command() {
+  return make_command("compare", "Replay a plan's workload on each candidate, and compare owning with renting",
+                      add_compare_flags, run_compare);
+}
+
+}  // namespace rackcast::cli

@@ -1,0 +1,82 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "app/cli/commands/commands.hpp"
+#include "app/cli/messages.hpp"
+#include "app/cli/output_options.hpp"
+#include "app/cli/terminal.hpp"
+#include "app/cli/workload_options.hpp"
+#include "hardware_db/support/files.hpp"
+#include "hardware_db/support/text.hpp"
+#include "simcore/reports/report.hpp"
+#include "workloads/trace_export.hpp"
+
+namespace rackcast::cli {
+namespace {
+
+struct InspectOptions {
+  TraceSource source;
+  bool json = false, anonymise = false, preview = false;
+  OutputFile out;
+};
+
+void add_inspect_flags(CLI::App& command, InspectOptions& options) {
+  options.source.add_flags(command);
+  add_json_flag(command, options.json);
+  command.add_flag("--anonymise,--anonymize", options.anonymise,
+                   "Replace users, accounts and job ids with numbers, and drop job names");
+  options.out.add_flag(command, "FILE.csv", "Also write the jobs as CSV");
+  command.add_flag("--preview", options.preview, "Show only the first rows, and the field that each column is read as")
+      ->excludes("--json")
+      ->excludes("--out");
+  command.footer(word_list("Fields for --map:", mappable_fields()) +
+                 "\nUnits: s ms us min h d for times, kb mb gb tb for memory.\n\nExamples:\n"
+                 "  rackcast inspect jobs.txt --time-zone Europe/Zurich\n"
+                 "  rackcast inspect log.csv --map submit=created:ms --map gpus=cards\n"
+                 "  rackcast inspect jan.txt feb.txt --anonymise --out shareable.csv");
+}
+
+void print_audit(const Audit& audit) {
+  constexpr std::size_t kAccountsShown = 15;
+  print_table(audit_table(audit));
+  for (const TextTable& table : usage_tables(audit, kAccountsShown)) print_table(table);
+  std::vector<double> load;
+  constexpr int kStepsPerBar = 14;
+  for (auto step = audit.offered_load.begin(); audit.offered_load.end() - step >= kStepsPerBar; step += kStepsPerBar)
+    load.push_back(std::accumulate(step, step + kStepsPerBar, 0.0) / kStepsPerBar);
+  fmt::print("Offered load from the first submission to the last, peaking at {} {}\n", grouped(std::ranges::max(load)),
+             unit_name(audit.unit));
+  print_sparkline(load);
+}
+
+void print_previews(const WorkloadSpec& workload) {
+  if (workload.traces.empty())
+    throw InputError("--preview", "this plan generates its jobs, so it has no file to show.");
+  for (const auto& file : workload.traces) print_table(preview_table(preview_trace(file, workload.reading)));
+}
+
+int run_inspect(const InspectOptions& options) {
+  WorkloadSpec workload = options.source.load(options.out).workload;
+  workload.anonymise |= options.anonymise;
+  if (options.preview) {
+    print_previews(workload);
+    return 0;
+  }
+  const Trace trace = load_workload(workload);
+  const Audit found = audit(trace);
+  if (options.out.path) write_file(*options.out.path, to_csv(trace));
+  options.json ? fmt::print("{}", to_json_text(found)) : print_audit(found);
+  print_warnings(found.warnings);
+  return 0;
+}
+
+}  // namespace
+
+Command inspect_command() {
+  return make_command("inspect", "Audit a job trace: its jobs, its skipped rows and its load", add_inspect_flags,
+                      run_inspect);
+}
+
+}  // namespace rackcast::cli

@@ -1,0 +1,32 @@
+#include "app/cli/commands/commands.hpp"
+#include "app/cli/output_options.hpp"
+#include "resources/resources.hpp"
+
+namespace rackcast::cli {
+namespace {
+
+struct SchemaOptions {
+  std::string format = "plan";
+  OutputFile out;
+};
+
+void add_schema_flags(CLI::App& command, SchemaOptions& options) {
+  command.add_option("FORMAT", options.format, "The file format: plan or result")
+      ->check(one_of({"plan", "result"}))
+      ->capture_default_str();
+  options.out.add_flag(command, "FILE.json");
+}
+
+int run_schema(const SchemaOptions& options) {
+  options.out.check();
+  options.out.write_or_print(resource("schemas/" + options.format + ".schema.json"));
+  return 0;
+}
+
+}  // namespace
+
+Command schema_command() {
+  return make_command("schema", "Print the JSON Schema of plans or of results", add_schema_flags, run_schema);
+}
+
+}  // namespace rackcast::cli

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "app/cli/flags.hpp"
+#include "simcore/planning/plan/plan.hpp"
+#include "simcore/simulator.hpp"
+
+namespace rackcast::cli {
+
+/// Reads a plan from a file, or from standard input if `name` is "-". Throws InputError.
+[[nodiscard]] Plan read_plan(const std::string& name, const Catalog& catalog);
+
+void add_profile_flag(CLI::App& command, std::vector<std::filesystem::path>& profiles);
+void add_demand_factor_flag(CLI::App& command, std::optional<double>& factor);
+
+/// The options of the commands that simulate a plan's candidates. The functions throw InputError.
+struct PlanOptions {
+  std::optional<std::string> file;
+  std::string example = "faculty";
+  std::optional<double> demand_factor;
+  std::optional<std::string> cache;
+  std::vector<std::filesystem::path> profiles;
+
+  void add_flags(CLI::App& command);
+
+  /// Reads the plan or the built-in example, and applies the flags to it.
+  [[nodiscard]] Plan load(const Catalog& catalog) const;
+  /// Calls `load`, and requires the plan to have a candidate.
+  [[nodiscard]] Plan load_with_candidates(const Catalog& catalog) const;
+  /// Creates the cache folder, if one was named, and makes the simulator use it. Call it before checking an output
+  /// file, which may be inside that folder.
+  void use_cache(Simulator& simulator) const;
+};
+
+/// Returns the plan with today's date, unless it states a date of its own.
+[[nodiscard]] Plan dated(Plan plan);
+
+}  // namespace rackcast::cli
