@@ -24,6 +24,12 @@ if(CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
   set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE})
 endif()
 
+include(CheckLinkerFlag)
+check_linker_flag(CXX -fuse-ld=mold RACKCAST_HAS_MOLD)
+if(RACKCAST_HAS_MOLD)
+  add_link_options(-fuse-ld=mold)
+endif()
+
 # Fused multiply-add rounds differently, so without -ffp-contract=off a plan's bytes would depend on the processor.
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers -ffp-contract=off
                     -fno-semantic-interposition $<$<BOOL:${RACKCAST_WERROR}>:-Werror>)

@@ -25,6 +25,17 @@ add_suite(hardware_db FOLDERS hardware_db)
 add_suite(workloads LIBRARIES ZLIB::ZLIB FOLDERS workloads)
 add_suite(simcore LIBRARIES engine probe PkgConfig::SimGrid
           FOLDERS simcore/models simcore/scheduling simcore/planning)
+# Each release's interface, as programs that link only the library of that name. Building them is the test.
+foreach(library hardware_db workloads simcore)
+  set(program released_0_2_0_${library})
+  add_executable(${program} compat/0.2.0/${library}.cpp)
+  target_compile_options(${program} PRIVATE -O0 -w)
+  target_link_libraries(${program} PRIVATE ${library})
+endforeach()
+target_link_libraries(released_0_2_0_simcore PRIVATE engine)
+add_suite(compat FOLDERS compat LIBRARIES engine)
+target_compile_options(compat_tests PRIVATE -Wno-deprecated-declarations)
+
 add_suite(fuzz LIBRARIES PkgConfig::Zip SOURCES fuzz/inputs_test.cpp fuzz/targets.cpp)
 if(RACKCAST_FUZZ)
   add_executable(fuzzer fuzz/fuzzer.cpp fuzz/targets.cpp)

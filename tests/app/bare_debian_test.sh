@@ -1,8 +1,24 @@
 #!/usr/bin/env bash
-# Does what the README says on a bare Debian 12, as an ordinary user with sudo and with no CUDA. Then installs the
-# package that this made on a second bare one. It tests the last commit.
-# Usage: bare_debian_test.sh [PACKAGE.deb]    with a package, only the second half
+# Does what the README says on a bare Debian, as an ordinary user with sudo and with no CUDA. Then installs the package
+# that this made on a second bare one. It tests the last commit.
+# Usage: bare_debian_test.sh [12|13 [PACKAGE.deb]]    both releases by default; with a package, only the second half
 set -euo pipefail
+
+# A lone package is for the release that this machine runs.
+if [[ ${1-} == *.deb ]]; then set -- "$(cut -d . -f 1 /etc/debian_version)" "$1"; fi
+case ${1-} in
+  '')
+    "$0" 12
+    exec "$0" 13
+    ;;
+  12) suite=bookworm ;;
+  13) suite=trixie ;;
+  *)
+    echo "Name a Debian release, 12 or 13, and then perhaps a package." >&2
+    exit 2
+    ;;
+esac
+release=$1
 
 checkout=$(readlink -f "$(dirname "$(readlink -f "$0")")/../..")
 if [[ -z ${IN_OWN_MOUNTS-} ]]; then
@@ -43,14 +59,15 @@ main_job() {
     for ending in pdf docx xlsx html; do $1 export plan.json --out report.\$ending; test -s report.\$ending; done"
 }
 
-debootstrap --variant=minbase --include=sudo bookworm "$work/bare" | tail -n 1
+debootstrap --variant=minbase --include=sudo "$suite" "$work/bare" | tail -n 1
 
-package=${1-}
+package=${2-}
 if [[ -z $package ]]; then
   fresh_system source
   mv "$work/clone" "$system/home/planner/rackcast"
   chroot "$system" chown -R planner: /home/planner
   as_planner "cd rackcast; ./run >../example.txt; grep -A 3 Recommendation ../example.txt"
+  as_planner "test ! -e /usr/include/*/qt6  # the comparison must not have waited for Qt"
   as_planner "cd rackcast; ./run test"
   main_job /home/planner/rackcast/run
   as_planner "cd rackcast; ./run package"
@@ -66,4 +83,4 @@ as_planner "rackcast-probe --version
   QT_QPA_PLATFORM=offscreen timeout 5 rackcast-desktop work/plan.json 2>&1 | grep 'rackcast-desktop: stopped'
   if ldd /usr/lib/*/qt6/plugins/platforms/libqxcb.so | grep 'not found'; then exit 1; fi"
 as_planner "sudo apt-get purge -y -qq rackcast >/dev/null; test ! -e /usr/share/rackcast"
-echo "All of it works on a bare Debian 12."
+echo "All of it works on a bare Debian $release."
