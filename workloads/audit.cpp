@@ -12,7 +12,7 @@
 namespace rackcast {
 namespace {
 
-/// Hours stay known until a job without them joins.
+/// Adds a job to a total, in resource-seconds. The total becomes unknown if any job's count is unknown.
 void charge(Usage& usage, const Job& job) {
   const auto add = [&](std::optional<double>& hours, const std::optional<float>& amount) {
     const bool known = amount && (hours || usage.jobs == 0);
@@ -23,7 +23,7 @@ void charge(Usage& usage, const Job& job) {
   ++usage.jobs;
 }
 
-/// `charge` sums seconds, which is exact for whole numbers.
+/// Converts a total to hours. `charge` sums in seconds, because that is exact for whole numbers.
 Usage in_hours(Usage usage, std::string name) {
   usage.name = std::move(name);
   if (usage.gpu_hours) *usage.gpu_hours /= kHour.value();
@@ -69,13 +69,15 @@ void add_usage(Audit& result, const Trace& trace, bool in_gpus) {
     result.by_month.push_back(in_hours(monthly[month], months[month].name));
 }
 
-/// Demand is work over the span, so one mistyped year would shrink every forecast.
+/// Returns a warning if a few outlying dates stretch the trace's span. Demand is work divided by span, so one mistyped
+/// year would lower every forecast.
 std::optional<std::string> stretched_span(const Trace& trace) {
   const std::size_t few = trace.jobs.size() / 100;
   const Seconds bulk = trace.jobs[trace.jobs.size() - 1 - few].submit - trace.jobs[few].submit;
   if (trace.span() < 30 * kDay || bulk >= 0.75 * trace.span()) return std::nullopt;
   return fmt::format(
-      "98% of the jobs came within {}, but a few stretch the trace to {}, so its demand will be taken too low. Check "
+      "98% of the jobs were submitted within {}, but a few stretch the trace to {}, so its demand will be "
+      "underestimated. Check "
       "the dates of the first job, {}, and the last, {}.",
       in_words(bulk), in_words(trace.span()), in_quotes(trace.jobs.front().id), in_quotes(trace.jobs.back().id));
 }
@@ -83,8 +85,8 @@ std::optional<std::string> stretched_span(const Trace& trace) {
 }  // namespace
 
 std::optional<double> recorded_peak(const Trace& trace, bool in_gpus) {
-  // Jobs come by submit time and none starts before it, so changes can be settled as the submits pass them.
-  using Change = std::pair<double, double>;  // a time and a size; at one moment ends come first, being negative
+  // Jobs are sorted by submit time and never start before it, so all changes up to each submit can be applied in order.
+  using Change = std::pair<double, double>;  // (time, change in size); at equal times, ends sort first
   const auto later = [](const Change& a, const Change& b) {
     return a.first != b.first ? a.first > b.first : a.second > b.second;
   };
@@ -111,8 +113,8 @@ std::optional<std::string> exceeds_machine(const Trace& trace, bool in_gpus, dou
   const double peak = recorded_peak(trace, in_gpus).value_or(0);
   if (peak <= capacity + 0.01) return std::nullopt;
   return fmt::format(
-      "The log shows {} {} in use at once, on a machine of {}. Either the machine was larger, or jobs shared it or "
-      "were suspended; a replay on {} will queue more than the log did.",
+      "The log shows {} {} in use at once, on a machine of {}. Either the machine was larger, or jobs shared resources "
+      "or were suspended. A replay on {} will give longer queue waits than the log.",
       grouped(peak), in_gpus ? "GPUs" : "cores", grouped(capacity), grouped(capacity));
 }
 

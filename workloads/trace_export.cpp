@@ -27,7 +27,7 @@ void anonymise(Trace& trace) {
     }
   }
   trace.labels = std::move(labels);
-  // A warning may quote a row, names and all.
+  // A warning may quote a row of the file, including its names.
   for (std::string& warning : trace.warnings) {
     const std::size_t first = warning.find('"');
     if (first != std::string::npos) warning.replace(first, warning.rfind('"') - first + 1, "[withheld]");

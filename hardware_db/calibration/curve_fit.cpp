@@ -10,7 +10,7 @@ namespace rackcast {
 namespace {
 
 constexpr double kToNormalDeviation = 1.4826;
-constexpr double kLeastScale = 0.02;  // no point within a few times this is an outlier, however quiet the rest are
+constexpr double kLeastScale = 0.02;  // a floor on the noise scale, so that small residuals are never outliers
 constexpr double kSoftestKnee = 0.4, kSharpestKnee = 6;
 constexpr double kHuber = 1.345, kTukey = 4.685;  // each keeps 95% of the efficiency of least squares
 
@@ -19,26 +19,27 @@ double median_of(std::vector<double> values) {
   return (values[values.size() / 2] + values[(values.size() - 1) / 2]) / 2;
 }
 
-/// Student's t, for a two-sided 95% interval.
-double student(double degrees) {
+/// Returns the critical value of Student's t for a two-sided 95% interval.
+double student_t(double degrees) {
   constexpr std::array kFirst{12.706, 4.303, 3.182, 2.776};
   return degrees < 5 ? kFirst.at(static_cast<std::size_t>(std::max(degrees, 1.0)) - 1)
                      : 1.96 + 2.37 / degrees + 3.3 / (degrees * degrees);
 }
 
-Fitted around(double value, double log_margin) {
+Fitted with_log_margin(double value, double log_margin) {
   const double factor = std::exp(std::min(log_margin, 7.0));
   return {value, value / factor, value * factor};
 }
 
-/// The unknowns are the logarithms of the latency, of the time for one unit of size, and of the knee.
+/// A robust Gauss-Newton fit of `CurveFit`'s model. The unknowns are the logarithms of the latency, of the time per
+/// unit of size, and of the knee.
 class Regression {
  public:
   Regression(const std::vector<CurvePoint>& by_size, double knee, std::optional<Fitted> known_rate = {})
       : points_(by_size),
         known_rate_(known_rate),
         unknowns_(by_size.size() < 8 ? 2 : 3),
-        slopes_(std::ssize(by_size), 3),
+        jacobian_(std::ssize(by_size), 3),
         residuals_(std::ssize(by_size)) {
     std::vector<double> smallest;
     std::vector<double> largest;
@@ -61,9 +62,9 @@ class Regression {
     const Eigen::ArrayXd u = (residuals_.array() / (kTukey * scale_)).square().min(1);
     const double slope = std::max(0.2, ((1 - u) * (1 - 5 * u)).sum() / (degrees + unknowns_));
     const double variance = weights_.cwiseProduct(residuals_).squaredNorm() / degrees / (slope * slope);
-    const Eigen::Vector3d margins = student(degrees) * (variance * curvature().inverse().diagonal()).cwiseSqrt();
-    CurveFit fit{known_rate_.value_or(around(std::exp(-x_[1]), margins[1])), around(std::exp(x_[0]), margins[0]),
-                 std::exp(x_[2]), points_};
+    const Eigen::Vector3d margins = student_t(degrees) * (variance * normal_matrix().inverse().diagonal()).cwiseSqrt();
+    CurveFit fit{known_rate_.value_or(with_log_margin(std::exp(-x_[1]), margins[1])),
+                 with_log_margin(std::exp(x_[0]), margins[0]), std::exp(x_[2]), points_};
     for (Eigen::Index i = 0; i < residuals_.size(); ++i)
       fit.points[static_cast<std::size_t>(i)].outlier = weights_[i] == 0;
     return fit;
@@ -79,28 +80,30 @@ class Regression {
       const double fixed_share = std::exp(knee * x_[0]) / sum;
       const double predicted = std::log(sum) / knee;
       residuals_[i] = std::log(point.seconds) - predicted;
-      slopes_.row(i) << fixed_share, known_rate_ ? 0 : 1 - fixed_share,
+      jacobian_.row(i) << fixed_share, known_rate_ ? 0 : 1 - fixed_share,
           unknowns_ < 3 ? 0 : fixed_share * x_[0] + (1 - fixed_share) * growing - predicted;
     }
   }
 
-  [[nodiscard]] Eigen::Matrix3d curvature() const {
-    return slopes_.transpose() * weights_.asDiagonal() * slopes_ + 1e-6 * Eigen::Matrix3d::Identity();
+  [[nodiscard]] Eigen::Matrix3d normal_matrix() const {
+    return jacobian_.transpose() * weights_.asDiagonal() * jacobian_ + 1e-6 * Eigen::Matrix3d::Identity();
   }
 
   void iterate(bool rejecting) {
     for (int round = 0; round < 50; ++round) {
       const Eigen::ArrayXd sizes = residuals_.array().abs();
-      // For each unknown, one residual is as good as zero whatever the noise.
-      const double few = std::sqrt(static_cast<double>(sizes.size()) / (static_cast<double>(sizes.size()) - unknowns_));
+      // Corrects the noise scale for the degrees of freedom that the fit uses up.
+      const double correction =
+          std::sqrt(static_cast<double>(sizes.size()) / (static_cast<double>(sizes.size()) - unknowns_));
       if (!rejecting)
-        scale_ = std::max(kLeastScale, few * kToNormalDeviation * median_of({sizes.begin(), sizes.end()}));
+        scale_ = std::max(kLeastScale, correction * kToNormalDeviation * median_of({sizes.begin(), sizes.end()}));
       if (rejecting) {
         weights_ = (1 - (sizes / (kTukey * scale_)).square().min(1)).square();
       } else {
         weights_ = (kHuber * scale_ / sizes.max(1e-12)).min(1);
       }
-      const Eigen::Vector3d step = curvature().inverse() * slopes_.transpose() * weights_.cwiseProduct(residuals_);
+      const Eigen::Vector3d step =
+          normal_matrix().inverse() * jacobian_.transpose() * weights_.cwiseProduct(residuals_);
       x_ += step / std::max(1.0, 2 * step.norm());
       x_[2] = std::clamp(x_[2], std::log(kSoftestKnee), std::log(kSharpestKnee));
       evaluate();
@@ -113,13 +116,13 @@ class Regression {
   double unknowns_;
   double scale_ = kLeastScale;
   Eigen::Vector3d x_;
-  Eigen::MatrixX3d slopes_;
+  Eigen::MatrixX3d jacobian_;
   Eigen::VectorXd residuals_, weights_;
 };
 
-/// Real curves have steps where a library changes its method, and those would bend a rate that is fitted to the whole.
-/// So where enough sizes are too large for the latency to matter, they alone give the rate.
-std::optional<Fitted> plateau_of(const CurveFit& fit) {
+/// Returns the rate from only those sizes that are too large for latency to matter, if there are at least four. Real
+/// curves have steps where a library switches algorithm, which would bias a rate fitted to all sizes.
+std::optional<Fitted> plateau_rate(const CurveFit& fit) {
   const double latency = fit.latency_s.value_or(Fitted{}).value;
   const double knee = std::max(1.0, fit.knee);
   std::vector<double> rates;
@@ -153,19 +156,19 @@ Fitted fit_level(std::vector<double> values) {
   const auto count = static_cast<double>(values.size());
   // The median deviation of a few values is too small, by about this factor (Croux and Rousseeuw, 1992).
   const double deviation = count / (count - 0.8) * kToNormalDeviation * median_of(values);
-  return around(middle, student(count - 1) * kMedianOverMeanError * deviation / std::sqrt(count));
+  return with_log_margin(middle, student_t(count - 1) * kMedianOverMeanError * deviation / std::sqrt(count));
 }
 
 CurveFit fit_curve(std::vector<CurvePoint> points) {
   std::ranges::stable_sort(points, {}, &CurvePoint::size);
   CurveFit fit;
   if (points.size() >= 3 && points.back().size >= 8 * points.front().size) {
-    const Regression in_turn(points, 1);
+    const Regression additive(points, 1);
     const Regression overlapping(points, 2);
-    fit = (overlapping.loss() < in_turn.loss() ? overlapping : in_turn).result();
-    if (const auto rate = plateau_of(fit)) fit = Regression(points, fit.knee, rate).result();
+    fit = (overlapping.loss() < additive.loss() ? overlapping : additive).result();
+    if (const auto rate = plateau_rate(fit)) fit = Regression(points, fit.knee, rate).result();
   }
-  // Where even the smallest size runs at the full rate, a latency would be a number made of noise.
+  // If even the smallest size runs at the full rate, a fitted latency would be only noise.
   if (!fit.latency_s || fit.seconds(points.front().size) < 1.01 * points.front().size / fit.rate.value) {
     std::vector<double> rates;
     for (const CurvePoint& point : points) {

@@ -15,7 +15,7 @@ using Json = nlohmann::ordered_json;
 
 constexpr double kTiny = 1e-18, kHuge = 1e30;
 
-/// Six figures are more than any measurement has, and the same on every machine.
+/// Rounds to six significant digits, which is finer than any measurement and gives the same file on every machine.
 double rounded(double value) { return to_number(fmt::format("{:.6g}", value)).value_or(value); }
 
 Json& put_fitted(Json& json, const Fitted& fitted) {

@@ -22,7 +22,7 @@ const char* section_of(const std::string& kind) {
   return kSections.at(static_cast<std::size_t>(found - catalog_kinds().begin()));
 }
 
-/// The files as one object in which every section is a list of records with ids.
+/// Returns the catalogue's files merged into one object, in which every section is a list of records with ids.
 const Json& built_in() {
   static const Json document = [] {
     Json all;
@@ -48,8 +48,8 @@ bool is_value(const std::string& field, const Json& value) {
          (is_fact(value) || (value.is_primitive() && !value.is_null()));
 }
 
-/// These are plain numbers, with no source of their own.
-bool is_bare(const std::string& kind, const std::string& field) {
+/// Returns whether the field is stored as a plain number, without a source of its own.
+bool is_plain_number(const std::string& kind, const std::string& field) {
   return field == "latitude" || field == "longitude" || (kind == "offer" && !field.ends_with("per_hour"));
 }
 
@@ -87,9 +87,9 @@ Json& record_of(Json& records, const std::string& kind, const std::string& id, c
 
 void add_record(Json& records, const CatalogEntry& entry) {
   if (trimmed(entry.id).empty() || entry.kind == "rule")
-    throw InputError("this cannot be a new record. Give another kind or id.");
+    throw InputError("a new record needs an id, and cannot be a rule. Give another kind or id.");
   Json record = record_of(records, entry.kind, entry.value, "");
-  // A later release may bring the record that the user had added. Theirs still wins.
+  // A later release may ship a record with the id that the user added. The user's record takes precedence.
   if (const auto old = std::ranges::find_if(records, [&](const Json& r) { return r["id"] == entry.id; });
       old != records.end())
     records.erase(old);
@@ -104,7 +104,7 @@ void add_record(Json& records, const CatalogEntry& entry) {
   records.push_back(record);
 }
 
-/// The field as this record has it, or else as another of its kind does.
+/// Returns the field's value in this record, or else in another of its kind, to show which type the field has.
 const Json& example_of(const Json& records, const Json& record, const std::string& field) {
   if (record.contains(field) && is_value(field, record[field])) return record[field];
   std::set<std::string> fields;
@@ -124,25 +124,25 @@ Json fact_of(const CatalogEntry& entry, const Json& example, const Json& currenc
   const auto high = dots == std::string::npos ? low : to_number(entry.value.substr(dots + 2));
   if (!low || !high || *high < *low || std::abs(*low) > 1e13 || *high > 1e13)
     throw InputError(fmt::format("found {}. Give a plain number, or a range as in 100..150.", in_quotes(entry.value)));
-  if (is_bare(entry.kind, entry.field)) return *low;
+  if (is_plain_number(entry.kind, entry.field)) return *low;
   const bool in_dollars = entry.field.ends_with("usd_per_hour");
   const bool is_price = in_dollars || (example.is_object() && example.contains("currency"));
-  // Most specifications divide something, and one that is zero would stop every job.
+  // Most specifications are used as divisors, so zero is allowed only where it has a meaning.
   const bool may_be_zero = is_price || example == 0 || contains(entry.field, "included") ||
                            entry.field.starts_with("fp4") || entry.field.starts_with("fp8") ||
                            (entry.kind == "rule" && !contains(" matmul_share rack_kg ", ' ' + entry.id + ' '));
   if (*low < 0 || (*low == 0 && !may_be_zero))
     throw InputError(fmt::format("found {}. Give a number above 0.", entry.value));
   if (*high > 1e7 && !is_price)
-    throw InputError(fmt::format("{} is too large to be real. Check its unit.", entry.value));
+    throw InputError(fmt::format("{} is too large to be realistic. Check its unit.", entry.value));
   Json fact{{"low", *low},
             {"high", *high},
             {"source", entry.provenance.source},
             {"as_of", entry.provenance.as_of},
             {"grade", entry.provenance.grade}};
-  if (!is_price && !entry.currency.empty()) throw InputError("this is no price. Leave the currency out.");
+  if (!is_price && !entry.currency.empty()) throw InputError("this field is not a price. Leave the currency out.");
   if (in_dollars && !entry.currency.empty() && entry.currency != "USD")
-    throw InputError("a cloud's price is in USD. Convert it.");
+    throw InputError("cloud prices are in USD. Convert the price to USD.");
   if (!is_price || in_dollars) return fact;
   std::vector<std::string> known;
   for (const Json& currency : currencies) known.push_back(currency["id"]);
@@ -156,7 +156,8 @@ Json fact_of(const CatalogEntry& entry, const Json& example, const Json& currenc
 void apply(const CatalogEntry& entry, Json& document) {
   Json& records = document[section_of(entry.kind)];
   if (entry.field == kBasedOn) return add_record(records, entry);
-  Json& record = record_of(records, entry.kind, entry.id, " To add one, first set its based_on to the nearest.");
+  Json& record = record_of(records, entry.kind, entry.id,
+                           " To add a record, first set its based_on field to the id of the most similar one.");
   const Json example = example_of(records, record, entry.field);
   if (example.is_string()) {
     record[entry.field] = entry.value;
@@ -167,7 +168,7 @@ void apply(const CatalogEntry& entry, Json& document) {
   } else {
     record[entry.field] = fact_of(entry, example, document["currencies"]);
   }
-  // Otherwise what was measured or quoted with the old value would hide the new one.
+  // Drop the values that depend on the old one, since they would take precedence over the new value.
   if (entry.field == "bf16_tflops") record.erase("measured_bf16_matmul_tflops");
   if (entry.field == "usd_per_hour" && entry.provenance.is_users()) {
     for (const char* other : {"spot_usd_per_hour", "one_year_usd_per_hour", "three_year_usd_per_hour"}) {
@@ -177,7 +178,7 @@ void apply(const CatalogEntry& entry, Json& document) {
   }
 }
 
-Json changed(const std::vector<CatalogEntry>& changes) {
+Json with_overrides(const std::vector<CatalogEntry>& changes) {
   Json document = built_in();
   for (std::size_t index = 0; index < changes.size(); ++index) {
     try {
@@ -199,7 +200,7 @@ const std::vector<std::string>& catalog_kinds() {
 }
 
 std::string catalog_text(const std::vector<CatalogEntry>& changes) {
-  Json document = changed(changes);
+  Json document = with_overrides(changes);
   Json rules;
   for (const Json& rule : document["rules"]) rules[rule["id"].get<std::string>()] = rule["value"];
   document["rules"] = rules;
@@ -207,7 +208,7 @@ std::string catalog_text(const std::vector<CatalogEntry>& changes) {
 }
 
 std::vector<CatalogEntry> catalog_values(const std::vector<CatalogEntry>& changes) {
-  const Json document = changed(changes);
+  const Json document = with_overrides(changes);
   std::vector<CatalogEntry> values;
   for (const std::string& kind : catalog_kinds()) {
     for (const Json& record : document[section_of(kind)]) {

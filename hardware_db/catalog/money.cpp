@@ -12,9 +12,10 @@ namespace rackcast {
 Money::Money(double amount) {
   constexpr double kLargest = 1e15;  // ninety such amounts still add up within 64 bits
   if (!std::isfinite(amount) || std::abs(amount) > kLargest) {
-    throw InputError(fmt::format(
-        "a cost came to {:.3g}, too large to be real. Check the prices, and that the trace covers more than a moment.",
-        amount));
+    throw InputError(
+        fmt::format("a cost came to {:.3g}, too large to be realistic. Check the prices, and that the trace's time "
+                    "span is not too short.",
+                    amount));
   }
   hundredths_ = std::llround(amount * 100);
 }

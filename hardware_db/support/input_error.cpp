@@ -10,7 +10,7 @@
 namespace rackcast {
 namespace {
 
-/// Edit distance in which swapping two neighbours counts as one edit.
+/// Returns the Damerau-Levenshtein distance (optimal string alignment): swapping two adjacent letters is one edit.
 std::size_t edit_distance(const std::string& a, const std::string& b) {
   std::vector<std::vector<std::size_t>> cost(a.size() + 1, std::vector<std::size_t>(b.size() + 1));
   std::iota(cost[0].begin(), cost[0].end(), std::size_t{0});

@@ -26,7 +26,7 @@ Seconds Collectives::ring(const Ranks& ranks, Bytes buffer) const {
 Seconds Collectives::node_all_reduce(const Ranks& ranks, Bytes buffer) const {
   const Seconds in_ring = 2 * ring({1, ranks.per_node}, buffer);
   if (network_.switch_speed == 0) return in_ring;
-  // Each GPU sends the buffer to the switch, and then its part of the sum.
+  // With in-switch reduction, each GPU sends the buffer to the switch, and then its shard of the sum.
   const Bytes sent = buffer * (1 + 1.0 / ranks.per_node) / network_.switch_speed;
   return std::min(in_ring, intra_node(ranks, 2 * (ranks.per_node - 1), sent));
 }

@@ -7,7 +7,7 @@
 namespace rackcast {
 namespace {
 
-/// The user's choice alone, or else the numbers up to `most` that pass.
+/// Returns the user's choice if there is one, and otherwise 1 and every number up to `most` that passes the test.
 template <typename Test>
 std::vector<int> options(std::optional<int> chosen, int most, Test passes) {
   if (chosen) return {*chosen};
@@ -39,7 +39,7 @@ void add_variants(const TrainingJob& job, const LayoutChoices& choices, Training
   for (const int micro_batch :
        options(choices.micro_batch, kLargestMicroBatch, [&](int size) { return sequences % size == 0; })) {
     for (const int vp : stages) {
-      // An interleaved schedule takes its micro-batches a whole pipeline at a time.
+      // An interleaved schedule needs the number of micro-batches to be a multiple of the pipeline depth.
       if (!choices.vp && vp > 1 && sequences / micro_batch % layout.pp != 0) continue;
       for (const Sharding sharding : shardings) {
         for (const Checkpointing checkpointing : checkpointings)
@@ -83,7 +83,7 @@ std::vector<TimedLayout> rank_layouts(const TrainingJob& job, const std::vector<
     for (TimedLayout& t : ranked) t.step = training_step(job, t.layout, gpu, timer, catalog.rules, catalog.constants);
     std::ranges::stable_sort(ranked, {}, [](const TimedLayout& t) { return t.step.total(); });
   };
-  // Thousands are sifted by the formula, and flows time those that are left.
+  // Rank all layouts with the fast formula, and then re-time only the best with the caller's flows.
   constexpr std::size_t kFinalists = 40;
   FormulaFlows formula(collectives.network());
   rank({formula, 0});

@@ -13,7 +13,7 @@ Tier board_of(const Gpu& gpu, int gpus, const Constants& constants) {
   BytesPerSecond rate = gpu.is_card ? pcie_rate(gpu) * constants.pcie_share
                                     : gpu.link_gbs.value() * constants.link_share * kGigabytePerSecond;
   if (gpu.measured_link_gbs) rate = gpu.measured_link_gbs->value() * kGigabytePerSecond;
-  // A pair's two flows to other pairs share the host bridge.
+  // Cards are paired, and a pair's two flows to other pairs share the host bridge.
   if (gpu.is_card) return {gpus, 2, rate, 2 * rate * (constants.host_bridge_share / constants.pcie_share), latency};
   return {gpus, gpus, rate, gpus * rate, latency};
 }
@@ -23,7 +23,7 @@ BytesPerSecond node_rate(const NodeLink& link, BytesPerSecond slot, int slots, c
   const BytesPerSecond nic = fabric.measured_gbs.value_or(fabric.payload_gbs).value() * kGigabytePerSecond;
   if (fabric.measured_gbs && !fabric.rdma) return nic;
   const BytesPerSecond rate = std::min(link.nics * std::min(nic, slot), slots * slot);
-  // Over TCP a byte first goes through the host and then through the wire.
+  // Over TCP, the host's copy and the transfer happen in series, so their times add.
   return fabric.rdma ? rate : rate / (1 + rate / (constants.tcp_host_gbs * kGigabytePerSecond));
 }
 

@@ -9,8 +9,8 @@
 namespace rackcast {
 namespace {
 
-/// One replica's batch. Between two events nothing changes but the length of the contexts, so it leaps over those
-/// iterations at their mean cost.
+/// Simulates continuous batching on one replica. Between two events only the context lengths change, so those
+/// iterations are taken in one step at their mean cost.
 class Batcher {
  public:
   Batcher(const std::vector<ServedRequest>& requests, std::size_t first, std::size_t stride, const Replica& replica)
@@ -21,8 +21,8 @@ class Batcher {
       if (decoding_.empty()) now_ = std::max(now_, requests_[next_].arrival);
       const auto sequences = static_cast<double>(decoding_.size());
       Batch batch{sequences, context_ / std::max(1.0, sequences)};
-      take_prompts(batch);
-      const double iterations = batch.prefilling > 0 ? 1 : quiet_iterations(batch);
+      schedule_prefill(batch);
+      const double iterations = batch.prefilling > 0 ? 1 : decode_only_iterations(batch);
       batch.context += (iterations - 1) / 2;
       now_ += iterations * replica_.iteration(batch).total();
       iteration_ += iterations;
@@ -59,7 +59,7 @@ class Batcher {
            (running < replica_.largest_batch() && reserved_ + size_of(requests_[next_]) <= replica_.kv_tokens());
   }
 
-  void take_prompts(Batch& batch) {
+  void schedule_prefill(Batch& batch) {
     constexpr double kChunk = 8192;
     prefilled_.clear();
     double attended = 0;
@@ -78,8 +78,8 @@ class Batcher {
     batch.prefill_context = attended / std::max(1.0, batch.prefilling);
   }
 
-  /// Until a sequence ends, or a request comes that there is room for.
-  [[nodiscard]] double quiet_iterations(const Batch& batch) const {
+  /// Returns the number of iterations until a sequence ends, or a request arrives that fits in the batch.
+  [[nodiscard]] double decode_only_iterations(const Batch& batch) const {
     const double until_end = decoding_.top().last_iteration - iteration_;
     if (next_ >= requests_.size() || !has_room()) return until_end;
     return std::clamp(std::ceil((requests_[next_].arrival - now_) / replica_.iteration(batch).total()), 1.0, until_end);
@@ -111,8 +111,8 @@ ServiceLevel level_of_requests(const std::vector<ServedRequest>& requests, const
 
 ServiceLevel level_of_users(const ServiceDemand& demand, const Replica& replica, int replicas) {
   const double users = std::ceil(demand.users / replicas);
-  // Of the users, a share of response / (response + pause) has a request under way. That share and the response time
-  // raise each other, so from everyone at once they fall to where they agree.
+  // The fraction of users with a request in flight is response / (response + pause), and the response time depends on
+  // that fraction. Iterate to the fixed point, starting with all users active.
   double active = users;
   SteadyLoad load;
   Seconds cycle;

@@ -12,7 +12,7 @@ namespace {
 constexpr double kUsableVram = 0.9;  // vLLM's default; the rest is for activations and the runtime
 
 constexpr double kAttentionShare = 0.7;
-constexpr double kPrefillChunk = 2048;  // tokens that an engine gathers at full load
+constexpr double kPrefillChunk = 2048;  // prompt tokens per iteration at full load
 
 double bytes_of(Precision precision) {
   if (precision == Precision::k16) return 2;
@@ -55,7 +55,7 @@ Replica::Replica(const ServedModel& model, const Gpu& gpu, int tp, int pp, const
              (tp_ * pp_);
   kv_tokens_ = (vram_of(gpu) * kUsableVram - weights_).value() / (kv_bytes_ * shape.layers / pp_);
 
-  // Engines bring their own low-latency kernels, so of NCCL's time inside a node only the part for bytes applies.
+  // Serving engines have their own low-latency all-reduce, so within a node only NCCL's bandwidth term applies.
   const int in_a_node = collectives.network().gpus.members;
   const Ranks tensor{groups_of(tp, in_a_node), std::min(tp, in_a_node)};
   const int stages_in_a_node = std::clamp(in_a_node / tp, 1, pp);
@@ -72,7 +72,7 @@ Replica::Replica(const ServedModel& model, const Gpu& gpu, int tp, int pp, const
 
 IterationTime Replica::iteration(const Batch& batch) const {
   const ModelShape& shape = model_.shape;
-  // A pipeline carries as many parts of the batch as it has stages, and each part passes through them all.
+  // A pipeline splits the batch into one micro-batch per stage, and each micro-batch passes through every stage.
   const double parts = std::clamp(batch.decoding, 1.0, pp_);
   const double decoding = batch.decoding / parts;
   const double prefilling = batch.prefilling / parts;
@@ -84,7 +84,8 @@ IterationTime Replica::iteration(const Batch& batch) const {
       shape.experts == 1 ? 1 : shape.experts * (1 - std::pow(1 - 1.0 * shape.active_experts / shape.experts, tokens));
   const double reading = (Bytes(shape.layer_weights(touched) * weight_bytes_ / tp_) / stream).value();
   const double multiplying = 2 * tokens * shape.layer_weights(shape.active_experts) / (tp_ * matmul_);
-  // The two overlap, but not fully: they take the root of the sum of their squares, which is split here.
+  // Reading and multiplying overlap only partly. Their combined time is the root of the sum of their squares, which is
+  // attributed to each in proportion to its square.
   const double both = std::sqrt(reading * reading + multiplying * multiplying);
   IterationTime time{Seconds(layers * multiplying * multiplying / both), Seconds(layers * reading * reading / both)};
 
@@ -110,7 +111,8 @@ SteadyLoad Replica::steady(double input_tokens, double output_tokens, std::optio
   const double batch = std::min(room, concurrency.value_or(largest_batch()));
   const double parts = std::clamp(batch, 1.0, pp_);
   const Batch decode{batch, input_tokens + output_tokens / 2};
-  // While a request decodes, the others of its part are replaced, and their prompts ride along in some iterations.
+  // While one request decodes, the others in its micro-batch finish and are replaced. The new prompts are prefilled
+  // within some of the decode iterations.
   const double prompt_tokens = std::max(0.0, batch / parts - (concurrency ? 1 : 0)) * input_tokens / output_tokens;
   const double chunk = std::max({input_tokens, prompt_tokens, concurrency ? 0 : kPrefillChunk});
   const double mixed_share = prompt_tokens / chunk;

@@ -8,7 +8,7 @@
 namespace rackcast {
 namespace {
 
-/// What one GPU holds and does.
+/// One GPU's share of the model and of the batch.
 struct Share {
   Share(const TrainingJob& job, const TrainingLayout& layout)
       : replicas(layout.dp(job.gpus) * layout.cp),
@@ -16,10 +16,11 @@ struct Share {
         tokens(1.0 * layout.micro_batch * job.seq_len / layout.cp),
         layers(1.0 * job.model.layers / layout.pp) {
     const ModelShape& model = job.model;
-    // Stages balance where the layers divide evenly, with or without the embedding and the head as two more.
+    // Pipeline stages are balanced if the layers divide evenly, with or without counting the embedding and the head as
+    // layers.
     if ((model.layers + 2) % layout.pp != 0) layers = std::ceil(layers);
     weights = (layers * model.layer_weights(model.experts) + model.embedding_weights() / layout.pp) / layout.tp;
-    // An adapter on every matrix, with `rank` weights for each of its rows and each of its columns.
+    // LoRA adds an adapter to every matrix, with `lora_rank` weights per row and per column.
     const double edges = 4.0 * model.hidden + 2 * (model.query_width() + model.kv_width()) +
                          model.mlp_matrices() * model.experts * (model.hidden + model.ffn);
     trained = job.method == Method::kFull ? weights : layers * job.lora_rank * edges / layout.tp;
@@ -28,28 +29,28 @@ struct Share {
 
   int replicas;  ///< GPUs with the same weights
   double micro_batches;
-  double tokens;  ///< in each
+  double tokens;  ///< per micro-batch
   double layers;
   double weights = 0, trained = 0, weight_bytes = 0;
 };
 
-/// Frozen weights need no gradient, which is one of the two products in a backward pass.
+/// Returns the matmuls per weight matrix: one forward and two backward. Frozen weights need no weight gradient.
 double matmul_passes(const TrainingJob& job) { return job.method == Method::kFull ? 3 : 2; }
 
-/// Two products over half of the square, since it is causal.
+/// Returns attention's forward FLOPs per token and layer: two matmuls over half of the score matrix, as it is causal.
 double attention_flops_per_token(const TrainingJob& job) { return 2.0 * job.seq_len * job.model.query_width(); }
 
 Bytes state_bytes(const TrainingJob& job, const TrainingLayout& layout, const Share& share) {
   const auto from = [&](Sharding stage) { return layout.sharding >= stage ? 1.0 / share.replicas : 1; };
-  // Adam keeps a 32-bit copy and two moments. Gradients add up in 32 bits, unless they are sharded at once.
+  // Adam keeps an FP32 master copy and two moments. Gradients accumulate in FP32, unless they are sharded immediately.
   const double gradient = layout.sharding >= Sharding::kZero2 ? 2 : 4;
   const double frozen = job.method == Method::kFull ? 0 : share.weights * share.weight_bytes;
   return Bytes((frozen + 2 * share.trained) * (layout.pp > 1 ? 1 : from(Sharding::kFsdp)) +
                share.trained * (gradient * (layout.pp > 1 ? 1 : from(Sharding::kZero2)) + 12 * from(Sharding::kZero1)));
 }
 
-/// After Korthikanti et al., "Reducing Activation Recomputation in Large Transformer Models", with flash attention
-/// and sequence parallelism. Their 34 bytes for each hidden unit are this for a GPT layer.
+/// Returns the activation memory, following Korthikanti et al., "Reducing Activation Recomputation in Large Transformer
+/// Models", with flash attention and sequence parallelism. For a GPT layer this gives their 34 bytes per hidden unit.
 Bytes activation_bytes(const TrainingJob& job, const TrainingLayout& layout, const Share& share) {
   const ModelShape& model = job.model;
   const bool keeps_gate = model.gated_mlp && !job.tuned && layout.checkpointing == Checkpointing::kNone;
@@ -57,7 +58,7 @@ Bytes activation_bytes(const TrainingJob& job, const TrainingLayout& layout, con
                        (keeps_gate ? 6 : 4) * model.active_ffn();
   const double in_flight = std::min<double>(share.micro_batches, layout.pp) *
                            (layout.vp > 1 ? 1 + (layout.pp - 1.0) / (layout.pp * layout.vp) : 1);
-  // A layer that is computed again stands beside its gradients.
+  // Full checkpointing keeps each layer's input, plus one recomputed layer and its gradients.
   const double kept = layout.checkpointing == Checkpointing::kFull
                           ? in_flight * share.layers * 2 * model.hidden + 2 * layer
                           : in_flight * share.layers * layer;
@@ -73,13 +74,13 @@ class StepModel {
         share_(job, layout),
         gpu_(gpu),
         collectives_(collectives),
-        c_(constants),
+        constants_(constants),
         memory_(memory_rate(gpu)),
         matmul_(1 / (1 / matmul_rate(gpu, rules) + 1 / (constants.matmul_intensity * memory_.value()))),
         recompute_(layout.checkpointing == Checkpointing::kFull ? 1 : 0) {}
 
   [[nodiscard]] TrainingStep step() const {
-    constexpr double kOptimiserBytes = 40;  // Adam reads and writes its 16, after a pass for the gradient's norm
+    constexpr double kOptimiserBytes = 40;  // per weight: Adam reads and writes 16, plus the gradient norm's pass
     TrainingStep micro{compute(), memory_traffic()};
     add_model_parallel(micro);
     const Seconds busy = micro.total();
@@ -90,12 +91,12 @@ class StepModel {
         Bytes(kOptimiserBytes * share_.trained / (layout_.sharding == Sharding::kNone ? 1 : share_.replicas)) / memory_;
     add_data_parallel(busy, step);
     const int nodes = groups_of(job_.gpus, collectives_.network().gpus.members);
-    step.fabric += step.total() * (job_.tuned ? c_.tuned_straggling : c_.straggling) * std::log2(nodes);
+    step.fabric += step.total() * (job_.tuned ? constants_.tuned_straggling : constants_.straggling) * std::log2(nodes);
     return step;
   }
 
  private:
-  /// `count` GPUs that lie `stride` apart.
+  /// Returns the process group of `count` GPUs whose ranks are `stride` apart.
   [[nodiscard]] Ranks ranks(int count, int stride) const {
     const int in_a_node = std::min(job_.gpus, collectives_.network().gpus.members);
     const int per_node = std::clamp(in_a_node / stride, 1, count);
@@ -112,17 +113,17 @@ class StepModel {
     constexpr double kAttentionPasses = 3.5;  // flash attention's backward pass computes the scores again
     const ModelShape& model = job_.model;
     const double tokens = share_.tokens / layout_.tp;
-    const double gain = job_.fp8 ? 1 + (speed_up(gpu_, gpu_.fp8_tflops) - 1) * c_.fp8_gain : 1;
+    const double gain = job_.fp8 ? 1 + (speed_up(gpu_, gpu_.fp8_tflops) - 1) * constants_.fp8_gain : 1;
     const Seconds products((matmul_passes(job_) + recompute_) * 2 * tokens * model.layer_weights(model.active_experts) /
                            (matmul_ * gain));
     const double flops = tokens * attention_flops_per_token(job_) *
                          (kAttentionPasses + (layout_.checkpointing == Checkpointing::kNone ? 0 : 1));
     // Query heads that share their K and V also share the reading of them.
     const Seconds attention =
-        overlapped(Seconds(flops / (matmul_ * (job_.tuned ? kTunedAttentionShare : c_.attention_share))),
-                   Bytes(flops / (c_.attention_intensity * model.heads / model.kv_heads)) / memory_);
+        overlapped(Seconds(flops / (matmul_ * (job_.tuned ? kTunedAttentionShare : constants_.attention_share))),
+                   Bytes(flops / (constants_.attention_intensity * model.heads / model.kv_heads)) / memory_);
     const Seconds head(matmul_passes(job_) * 2 * tokens * model.head_weights() / matmul_);
-    return share_.layers * (products + attention + (3 + recompute_) * c_.layer_pass_us * kMicrosecond) +
+    return share_.layers * (products + attention + (3 + recompute_) * constants_.layer_pass_us * kMicrosecond) +
            head / layout_.pp;
   }
 
@@ -134,9 +135,10 @@ class StepModel {
         4.0 * model.hidden / (job_.tuned ? layout_.tp : 1) +
         (2 * model.hidden + 2 * (model.query_width() + model.kv_width()) + model.mlp_matrices() * model.active_ffn()) /
             layout_.tp;
-    double per_weight = layout_.sharding == Sharding::kFsdp ? c_.fsdp_copy_bytes : 0;
+    double per_weight = layout_.sharding == Sharding::kFsdp ? constants_.fsdp_copy_bytes : 0;
     if (job_.method == Method::kQlora) per_weight += kFourBitBytes + 2;  // unpacked before each use
-    const double activations = share_.tokens * width * (job_.tuned ? c_.tuned_activation_bytes : c_.activation_bytes);
+    const double activations =
+        share_.tokens * width * (job_.tuned ? constants_.tuned_activation_bytes : constants_.activation_bytes);
     const double layer =
         (3 + recompute_) * (activations + per_weight * model.layer_weights(model.experts) / layout_.tp);
     return Bytes(share_.layers * layer + kLossBytes * share_.tokens * model.vocab / (layout_.tp * layout_.pp)) /
@@ -145,7 +147,7 @@ class StepModel {
 
   void add_model_parallel(TrainingStep& micro) const {
     const ModelShape& model = job_.model;
-    const double exposed = job_.tuned ? c_.tuned_exposed_share : 1;
+    const double exposed = job_.tuned ? constants_.tuned_exposed_share : 1;
     const Bytes hidden_states(2 * share_.tokens * model.hidden);
     const Ranks tensor = ranks(layout_.tp, 1);
     charge(tensor, exposed * share_.layers * 4 * (2 + recompute_) * collectives_.gather(tensor, hidden_states), micro);
@@ -163,7 +165,8 @@ class StepModel {
       return share_.layers * collectives_.gather(replicas, Bytes(bytes / share_.layers));
     };
     const Seconds trained = layerwise(2 * share_.trained);
-    // Each micro-batch scatters its gradients, and gathers the weights once or twice. In a pipeline they stay whole.
+    // From ZeRO-2 on, each micro-batch reduce-scatters its gradients and all-gathers the weights (twice under FSDP).
+    // With pipeline parallelism, this happens only once per step.
     const bool each_time = layout_.sharding >= Sharding::kZero2 && layout_.pp == 1;
     const Seconds gathers =
         layout_.sharding == Sharding::kFsdp ? 2 * layerwise(share_.weights * share_.weight_bytes) : trained;
@@ -176,9 +179,9 @@ class StepModel {
   Share share_;
   const Gpu& gpu_;
   const Collectives& collectives_;
-  const Constants& c_;
+  const Constants& constants_;
   BytesPerSecond memory_;
-  double matmul_;     // operations a second, sustained
+  double matmul_;     // sustained FLOP/s
   double recompute_;  // extra forward passes
 };
 
@@ -188,7 +191,7 @@ TrainingMemory training_memory(const TrainingJob& job, const TrainingLayout& lay
   const ModelShape& model = job.model;
   const Share share(job, layout);
   const double logits = (job.tuned ? 4 : 8) * share.tokens * model.vocab / layout.tp;
-  // FSDP holds the layer in use and the next one whole.
+  // FSDP holds two unsharded layers: the one in use and the one being prefetched.
   const bool gathers = layout.sharding == Sharding::kFsdp && share.replicas > 1 && layout.pp == 1;
   const double gathered = gathers ? 2 * 2 * model.layer_weights(model.experts) / layout.tp : 0;
   return {state_bytes(job, layout, share), activation_bytes(job, layout, share),

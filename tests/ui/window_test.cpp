@@ -94,7 +94,7 @@ TEST_CASE_METHOD(Session, "classes, their rules and services are edited in the w
   window.open_file(write_plan());
   const double before = results().candidates.at(0).busy_gpu_hours;
   go_to("Job classes");
-  type<QDoubleSpinBox>("VRAM a GPU (GB)", "20");
+  type<QDoubleSpinBox>("VRAM per GPU (GB)", "20");
   CHECK(window.document().plan().workload.classes ==
         std::vector<ClassSpec>{{"vision-training", {}, {{"vram_gb", 20}}}});
   click("Reset");

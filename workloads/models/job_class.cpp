@@ -18,7 +18,7 @@ JobClass read_class(const JsonField& record, const JsonField& fitted) {
   job_class.speed_provenance = job_class.provenance = read_fact(record, "vram_gb").provenance;
   const auto evidence = record.find("fitted_to");
   for (const ClassTerm& term : class_terms()) {
-    if (term.value == &JobClass::speed_up_power) continue;  // only a plan doubts the catalogue
+    if (term.value == &JobClass::speed_up_power) continue;  // set only by plans, never by the catalogue
     job_class.*term.value = evidence && term.is_share()
                                 ? fitted.at("classes").at(job_class.id).at(term.key).number(0, 1)
                                 : read_fact(record, term.key).value();
@@ -33,18 +33,18 @@ JobClass read_class(const JsonField& record, const JsonField& fitted) {
   return job_class;
 }
 
-/// Whether each of a trace's labels meets a pattern. Each is tried once, however many jobs have it.
+/// Caches which of a trace's labels match a glob pattern, so that each is tested only once.
 class Pattern {
  public:
-  Pattern(const std::optional<std::string>& pattern, const Labels& labels) : meets_(labels.size(), true) {
+  Pattern(const std::optional<std::string>& pattern, const Labels& labels) : matches_(labels.size(), true) {
     if (!pattern) return;
     for (Label label = 0; label < labels.size(); ++label)
-      meets_[label] = ::fnmatch(pattern->c_str(), labels[label].c_str(), FNM_CASEFOLD) == 0;
+      matches_[label] = ::fnmatch(pattern->c_str(), labels[label].c_str(), FNM_CASEFOLD) == 0;
   }
-  [[nodiscard]] bool operator()(Label label) const { return meets_[label]; }
+  [[nodiscard]] bool operator()(Label label) const { return matches_[label]; }
 
  private:
-  std::vector<bool> meets_;
+  std::vector<bool> matches_;
 };
 
 }  // namespace
@@ -52,21 +52,21 @@ class Pattern {
 const std::vector<ClassTerm>& class_terms() {
   using C = JobClass;
   static const std::vector<ClassTerm> terms{
-      {"tensor_share", &C::tensor_share, 0, 1, "Time in tensor cores"},
-      {"fp32_share", &C::fp32_share, 0, 1, "Time in FP32"},
-      {"fp64_share", &C::fp64_share, 0, 1, "Time in FP64"},
-      {"memory_share", &C::memory_share, 0, 1, "Time in GPU memory"},
-      {"speed_up_power", &C::speed_up_power, 0.01, 100, "Speed-ups, to the power"},
-      {"vram_gb", &C::vram_gb, 0, 10'000, "VRAM a GPU (GB)"},
-      {"step_s", &C::step_s, 1e-5, 1e5, "Step (s)"},
-      {"all_reduce_gb", &C::all_reduce_gb, 0, 1e4, "All-reduce a step (GB)"},
-      {"overlap", &C::overlap, 0, 1, "Share of it that can hide"},
-      {"read_mbs", &C::read_mbs, 0, 1e5, "Reads a GPU (MB/s)"},
-      {"dataset_tb", &C::dataset_tb, 0, 1e6, "Data an account (TB)"},
-      {"dataset_passes", &C::dataset_passes, 1, 1e6, "Passes over the data"},
-      {"checkpoint_gb", &C::checkpoint_gb, 0, 1e4, "Checkpoint a GPU (GB)"},
-      {"checkpoint_minutes", &C::checkpoint_minutes, 0, 1e5, "Checkpoint every (min)"},
-      {"checkpoint_days", &C::checkpoint_days, 0, 3650, "Last one kept (days)"}};
+      {"tensor_share", &C::tensor_share, 0, 1, "Tensor-bound fraction"},
+      {"fp32_share", &C::fp32_share, 0, 1, "FP32-bound fraction"},
+      {"fp64_share", &C::fp64_share, 0, 1, "FP64-bound fraction"},
+      {"memory_share", &C::memory_share, 0, 1, "Memory-bound fraction"},
+      {"speed_up_power", &C::speed_up_power, 0.01, 100, "Speed-up exponent"},
+      {"vram_gb", &C::vram_gb, 0, 10'000, "VRAM per GPU (GB)"},
+      {"step_s", &C::step_s, 1e-5, 1e5, "Step time (s)"},
+      {"all_reduce_gb", &C::all_reduce_gb, 0, 1e4, "All-reduce per step (GB)"},
+      {"overlap", &C::overlap, 0, 1, "Communication overlap"},
+      {"read_mbs", &C::read_mbs, 0, 1e5, "Read rate per GPU (MB/s)"},
+      {"dataset_tb", &C::dataset_tb, 0, 1e6, "Dataset per account (TB)"},
+      {"dataset_passes", &C::dataset_passes, 1, 1e6, "Passes over the dataset"},
+      {"checkpoint_gb", &C::checkpoint_gb, 0, 1e4, "Checkpoint per GPU (GB)"},
+      {"checkpoint_minutes", &C::checkpoint_minutes, 0, 1e5, "Checkpoint interval (min)"},
+      {"checkpoint_days", &C::checkpoint_days, 0, 3650, "Checkpoint retention (days)"}};
   return terms;
 }
 
@@ -83,7 +83,7 @@ const JobClasses& JobClasses::built_in() {
 
 void JobClasses::apply(const ClassSpec& spec) {
   if (spec.id.empty() || spec.id != lowercase(spec.id))
-    throw InputError("a class needs an id in lower case. Give one.");
+    throw InputError("a job class needs an id in lower case. Give one, such as \"climate\".");
   if (find(spec.id) == nullptr) {
     if (!spec.based_on) {
       throw InputError(unknown(kind, spec.id, ids()) + " For a class of your own, add \"based_on\".");
@@ -104,8 +104,10 @@ void JobClasses::apply(const ClassSpec& spec) {
     provenance = {"the plan, and the catalogue for what that leaves out", "", "plan"};
   }
   if (job_class.host_share() < -1e-9) {
-    throw InputError(fmt::format("the shares of time add up to {:.3g}, with those that the class had. Lower them to 1.",
-                                 1 - job_class.host_share()));
+    throw InputError(
+        fmt::format("the shares of time add up to {:.3g}, including those that the class already had. Lower them to a "
+                    "total of at most 1.",
+                    1 - job_class.host_share()));
   }
 }
 
@@ -134,8 +136,11 @@ void assign_classes(Trace& trace, const std::vector<ClassRule>& rules) {
       decided[index] = used = true;
     }
     if (used) continue;
-    trace.warnings.push_back(fmt::format(
-        "Class rule {} ({}) decides no job. Check its patterns, and the rules before it.", place + 1, rule.job_class));
+    trace.warnings.push_back(
+        fmt::format("Class rule {} ({}) decides no job's class, so it has no effect. Check its patterns, and whether "
+                    "an earlier rule "
+                    "matches the same jobs.",
+                    place + 1, rule.job_class));
   }
 }
 

@@ -35,7 +35,7 @@ ModelShape read_built_in(const JsonField& record) {
   return model;
 }
 
-/// Each family of models spells the same key its own way.
+/// Returns the first of `keys` that the config has. Model families use different names for the same setting.
 std::optional<JsonField> first_of(const JsonField& config, Keys keys) {
   for (const std::string_view key : keys) {
     if (auto field = config.find(key)) return field;
@@ -56,7 +56,7 @@ int size_of(const JsonField& config, Keys keys) {
   return field->integer(1, kLargest);
 }
 
-void refuse_other_designs(const JsonField& config) {
+void reject_unsupported_architectures(const JsonField& config) {
   const auto refuse = [](const std::optional<JsonField>& sign, const char* design) {
     if (!sign) return;
     sign->fail(
@@ -81,7 +81,7 @@ void read_experts(const JsonField& config, ModelShape& model) {
   model.active_experts =
       std::min(model.experts, size_of(config, {"num_experts_per_tok", "num_experts_per_token", "top_k_experts"}));
   model.ffn = size_or(config, {"moe_intermediate_size"}, model.ffn);
-  // Llama 4 always has one shared expert. It does not say so, but is known by its second width.
+  // Llama 4 always has one shared expert. Its config does not say so, but only it has intermediate_size_mlp.
   const int shared =
       size_or(config, {"n_shared_experts", "num_shared_experts"}, config.find("intermediate_size_mlp") ? 1 : 0);
   model.shared_ffn = size_or(config, {"shared_expert_intermediate_size"},
@@ -104,7 +104,7 @@ const Table<ModelShape>& built_in_models() {
 ModelShape parse_model_config(std::string_view text, const std::string& file) {
   const JsonField root = JsonField::parse(text, file);
   const JsonField config = root.find("text_config").value_or(root);
-  refuse_other_designs(config);
+  reject_unsupported_architectures(config);
   ModelShape model{file, file, size_of(config, {"num_hidden_layers", "n_layer", "n_layers", "num_layers"}),
                    size_of(config, {"hidden_size", "n_embd", "n_embed", "d_model"}),
                    size_of(config, {"num_attention_heads", "n_head", "n_heads"})};
@@ -121,8 +121,8 @@ ModelShape parse_model_config(std::string_view text, const std::string& file) {
   config.read("hidden_act", activation);
   config.read("model_type", family);
   const bool plain = activation.empty() ? !config.find("intermediate_size") : contains(lowercase(activation), "elu");
-  model.gated_mlp = !plain || family.starts_with("gemma");  // which gates its GELU
-  // These families tie by default, and a file leaves out what is its family's default.
+  model.gated_mlp = !plain || family.starts_with("gemma");  // Gemma uses a gated GELU
+  // These families tie their embeddings by default, and a config omits the settings that have their default value.
   model.tied_embeddings =
       family.starts_with("gemma") || contains(" gpt2 gpt_bigcode opt bloom falcon mpt cohere ", ' ' + family + ' ');
   root.read("tie_word_embeddings", model.tied_embeddings);
@@ -131,10 +131,12 @@ ModelShape parse_model_config(std::string_view text, const std::string& file) {
   bool slides = true;
   config.read("use_sliding_window", slides);
   if (slides && config.find("sliding_window"))
-    model.caveats.emplace_back("Its sliding window is left out, so long contexts will cost less than is shown.");
+    model.caveats.emplace_back(
+        "The model's sliding window attention is not modelled, so long contexts will cost less than is shown.");
   if (root.find("text_config")) model.caveats.emplace_back("Only the language part of this model is counted.");
   if (root.find("quantization_config"))
-    model.caveats.emplace_back("The file's quantisation is not read. The precision that you give decides.");
+    model.caveats.emplace_back(
+        "The quantisation settings in the file are ignored. The estimate uses the precision that you give.");
   return model;
 }
 

@@ -13,7 +13,7 @@
 namespace rackcast::readers {
 namespace {
 
-/// Whether `mark` could group thousands in the digits before any decimal mark.
+/// Returns whether `mark` could be a thousands separator in `whole`, the part of a number before its decimal mark.
 bool groups_thousands(std::string_view whole, char mark) {
   if (whole.starts_with('-')) whole.remove_prefix(1);
   const auto groups = split(whole, mark);
@@ -21,7 +21,7 @@ bool groups_thousands(std::string_view whole, char mark) {
          std::all_of(groups.begin() + 1, groups.end(), [](std::string_view group) { return group.size() == 3; });
 }
 
-/// Spaces of any width and apostrophes can only be there to group thousands.
+/// Removes the spaces and apostrophes that are used as thousands separators, and any leading plus sign.
 std::string without_spacing(std::string_view text) {
   std::string plain(text);
   for (const std::string_view gap : {"\xc2\xa0", "\xe2\x80\xaf", "\xe2\x80\x89", "\xe2\x80\x99", "'"}) {
@@ -182,10 +182,10 @@ bool CellReader::settle(std::string_view text, const std::string& file) {
                      fmt::format("{} {}", in_quotes(ambiguity.ambiguous_cell), what));
   };
   const bool dates = ask(month_first_,
-                         "may have the day or the month first, and the other dates do not settle it. Give the date "
+                         "may have the day or the month first, and the other dates do not show which. Give the date "
                          "order: --date-order dmy or --date-order mdy (\"date_order\" in a plan).");
   const bool numbers = ask(decimal_comma_,
-                           "may hold decimals or thousands, and the other numbers do not settle it. Give the decimal "
+                           "may hold decimals or thousands, and the other numbers do not show which. Give the decimal "
                            "mark: --decimal-mark point or --decimal-mark comma (\"decimal_mark\" in a plan).");
   return dates || numbers;
 }

@@ -1,4 +1,4 @@
-// Any table of jobs, as a script or a spreadsheet saves it.
+// Reads any delimited table of jobs, as a script or a spreadsheet saves it.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -15,7 +15,7 @@ namespace rackcast::readers {
 namespace {
 
 struct Layout {
-  Lines lines;  ///< standing on the header
+  Lines lines;  ///< positioned at the header line
   char delimiter;
   std::vector<std::string> header;
   CsvColumns columns;
@@ -23,18 +23,18 @@ struct Layout {
 
 bool is_comment(std::string_view line) { return line.starts_with('#') || line.starts_with("\"#"); }
 
-/// A spreadsheet's last word, whose sums would otherwise pass for one huge job.
+/// Returns whether the row is a spreadsheet's row of totals, which would otherwise be read as one huge job.
 bool is_summary(const std::vector<std::string_view>& row, const CsvColumns& columns) {
   const auto first = std::ranges::find_if(row, [](std::string_view cell) { return !cell.empty(); });
   if (first == row.end() || first->size() > 12 || !is_letter(first->front())) return false;
   const auto& submit = columns[Field::kSubmit];
   if (submit && submit->index < row.size() && contains(row[submit->index], ":"))
-    return false;  // times of day do not sum
+    return false;  // a row of totals has no time of day
   return contains(" total totals grandtotal subtotal sum average mean summe gesamt totaal jumlah ",
                   ' ' + column_key(*first) + ' ');
 }
 
-Layout layout_of_bare_rows(const Source& source) {
+Layout layout_without_header(const Source& source) {
   Lines first(source.text);
   while (first.next() && (is_empty_row(first.line()) || is_comment(first.line()))) {
   }
@@ -50,9 +50,9 @@ Layout layout_of_bare_rows(const Source& source) {
       fmt::format("the row has fewer cells than the {} columns given. Name one for each cell.", names.size()));
 }
 
-/// The header is the line near the top, split by the delimiter, that names the most fields. Title rows name none.
+/// Finds the header and the delimiter: the line near the top that names the most job fields. This skips title rows.
 Layout find_layout(const Source& source) {
-  if (!source.options.columns.empty()) return layout_of_bare_rows(source);
+  if (!source.options.columns.empty()) return layout_without_header(source);
   constexpr std::size_t kLinesToSearch = 200;
   constexpr std::size_t kLongestHeader = 20'000;
   std::optional<Layout> best;
@@ -71,7 +71,7 @@ Layout find_layout(const Source& source) {
   }
   if (!best) {
     source.out.fail(
-        fmt::format("this is not a job log that Rackcast knows: sacct, SWF, PBS, Torque, LSF or a CSV table. "
+        fmt::format("this is not a job log that Rackcast can read: sacct, SWF, PBS, Torque, LSF or a CSV table. "
                     "If it has no header, name its columns with --columns. {}",
                     kSacctAdvice));
   }
@@ -83,7 +83,7 @@ class CsvRowReader {
   CsvRowReader(const Source& source, const CsvColumns& columns)
       : cells_(source.cells), out_(source.out), columns_(columns) {}
 
-  /// A GPU column with nothing in it says nothing, not that no job had a GPU.
+  /// Marks GPU use as unknown if the GPU column is empty throughout, which does not mean that no job used a GPU.
   void finish() {
     if (saw_gpu_count_ || columns_[Field::kGpuShare]) return;
     for (Job& job : out_.trace().jobs) job.gpus.reset();
@@ -118,7 +118,7 @@ class CsvRowReader {
     faulty_cell_ = value;
   }
 
-  /// Nothing for a blank cell. An unreadable one is a fault of the row.
+  /// Parses a cell. Returns nullopt if it is blank, and also marks the row as invalid if it is unreadable.
   template <typename Parse>
   auto parsed(Field field, const char* reason, Parse parse) -> decltype(parse(std::string_view{})) {
     const std::string_view text = cell(field);
@@ -241,7 +241,8 @@ class CsvRowReader {
   bool saw_gpu_count_ = false;
 };
 
-/// Spreadsheets store a date as days since 1899, and read as seconds a year of them would shrink to six minutes.
+/// Rejects times that look like spreadsheet serial dates (days since 1899). Read as seconds, a year of them would span
+/// six minutes.
 void refuse_serial_dates(const Source& source, const Layout& layout) {
   const auto& jobs = source.out.trace().jobs;
   const auto& column = layout.columns[Field::kSubmit];
@@ -279,7 +280,7 @@ void read_csv(const Source& source) {
   Layout layout = find_layout(source);
   out.at(layout.lines.number());
   if (!layout.columns.complaint().empty()) {
-    out.fail(fmt::format("{} If the file has no header, name its columns with --columns. From Slurm? {}",
+    out.fail(fmt::format("{} If the file has no header, name its columns with --columns. Is it from Slurm? {}",
                          layout.columns.complaint(), kSacctAdvice));
   }
   if (layout.delimiter == ';') source.cells.doubt_points();

@@ -17,7 +17,7 @@ struct Unit {
   std::string_view name;
   double size;
 };
-// The first of each list are the spellings that messages offer.
+// Error messages suggest only the first six spellings of each list.
 constexpr std::array<Unit, 16> kTimeUnits{{{"s", 1},
                                            {"ms", 1e-3},
                                            {"us", 1e-6},
@@ -46,7 +46,7 @@ constexpr std::array<Unit, 2> kCountUnits{{{"milli", 1e-3}, {"percent", 1e-2}}};
 
 struct FieldSpec {
   std::string_view name;
-  std::string_view synonyms;  ///< as column keys, the most telling first
+  std::string_view synonyms;  ///< in `column_key` form, in order of preference
   std::span<const Unit> units;
 };
 
@@ -90,7 +90,7 @@ std::optional<double> unit_named(const FieldSpec& spec, std::string_view name) {
   return found == spec.units.end() ? std::nullopt : std::optional(found->size);
 }
 
-/// The unit that ends a column's name, as in "duration_s" or "Run time (h)", and the key of what stands before it.
+/// Splits a column name such as "duration_s" or "Run time (h)" into its key and its unit, if it has one.
 std::pair<std::string, std::optional<double>> split_unit(const FieldSpec& spec, std::string_view name) {
   name = name.substr(0, name.find_last_not_of(")] ") + 1);
   const std::size_t gap = name.find_last_of("_ ([-/.");

@@ -39,7 +39,7 @@ class DateScanner {
  private:
   struct Part {
     int value = 0;
-    std::size_t digits = 0;  ///< none for the name of a month
+    std::size_t digits = 0;  ///< 0 for the name of a month
   };
 
   Part take_digits() {

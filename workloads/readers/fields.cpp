@@ -62,7 +62,7 @@ std::optional<double> Fields::number(std::string_view name, double least, double
   const auto written = text(name);
   if (!written) return std::nullopt;
   std::string plain = *written;
-  // A comma is a decimal mark, unless it might as well group thousands.
+  // Treat a comma as a decimal mark, unless it could also be a thousands separator.
   if (const std::size_t comma = plain.find(','); comma != std::string::npos && plain.size() - comma != 4)
     plain[comma] = '.';
   const auto value = to_number(plain);
@@ -113,7 +113,7 @@ FieldTable parse_table(std::string_view text, const std::string& file, const std
                                        counted(limit::kColumns, "column"), counted(limit::kCells, "cell")));
   for (const std::string_view heading : headings) {
     if (!heading.empty() && std::ranges::count(names, field_name(heading)) > 0)
-      throw InputError(file, fmt::format("the column {} stands twice. Keep one.", in_quotes(heading)));
+      throw InputError(file, fmt::format("the column {} appears twice. Keep one.", in_quotes(heading)));
     table.header.emplace_back(heading);
     names.push_back(field_name(heading));
   }

@@ -17,7 +17,7 @@ namespace {
 
 constexpr unsigned kChunk = limit::kMebibyte;
 
-/// JSON may stand on one line, and is not read by lines.
+/// Returns whether the content is JSON, which may be one long line and so is exempt from the line length limit.
 bool is_json(std::string_view bytes) {
   const std::size_t first = bytes.find_first_not_of(std::string_view("\xef\xbb\xbf\xff\xfe \t\r\n\0", 10));
   return first < 1000 && (bytes[first] == '{' || bytes[first] == '[');
@@ -38,7 +38,7 @@ std::string read_bytes(const std::filesystem::path& path) {
   const std::uintmax_t size = std::filesystem::file_size(path, no_size);
   if (!no_size && size > limit::kTraceBytes) refuse_size(path);
   std::string bytes;
-  // A very large file gets its room only once it has shown that it has lines.
+  // Reserve the full size of a very large file only after its first part has passed the line length check.
   if (!no_size) reserve_large(bytes, std::min<std::size_t>(size, 4 * limit::kFileBytes) + kChunk);
   std::size_t line_start = 0;
   for (int count = 1; count > 0;) {
@@ -58,9 +58,10 @@ std::string read_bytes(const std::filesystem::path& path) {
     const auto packed = gzoffset(file.get());  // unknown for a pipe
     if (bytes.size() > limit::kFileBytes && packed > 0 &&
         bytes.size() / limit::kGzipExpansion > static_cast<std::size_t>(packed))
-      throw InputError(path.string(), fmt::format("unpacks to more than {} times its size, which no log does. If you "
-                                                  "trust it, unpack it with gunzip first.",
-                                                  limit::kGzipExpansion));
+      throw InputError(path.string(),
+                       fmt::format("unpacks to more than {} times its size, which is implausible for a job log. If you "
+                                   "trust it, unpack it with gunzip first.",
+                                   limit::kGzipExpansion));
   }
   int error = Z_OK;
   gzerror(file.get(), &error);
@@ -76,7 +77,7 @@ std::string read_start(const std::filesystem::path& path) {
   const int count = file ? gzread(file.get(), bytes.data(), static_cast<unsigned>(bytes.size())) : 0;
   const bool is_cut = count == std::ssize(bytes);
   bytes.resize(static_cast<std::size_t>(std::max(count, 0)));
-  // Half a character would make UTF-8 pass for something else.
+  // Drop a truncated multi-byte character, which would make the encoding detection reject UTF-8.
   while (is_cut && bytes.size() > 1 && bytes.back() != '\n' && bytes.back() != '\0' && (bytes.back() & 0x80) != 0)
     bytes.resize(bytes.size() - 2);
   std::string text = decode_text(std::move(bytes));

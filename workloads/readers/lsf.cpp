@@ -1,4 +1,4 @@
-// IBM Spectrum LSF's lsb.acct: one record a line, with fields by position and lists that start with their length.
+// Reads IBM Spectrum LSF's lsb.acct: one record per line, with positional fields and length-prefixed lists.
 #include <algorithm>
 #include <set>
 
@@ -9,10 +9,10 @@
 namespace rackcast::readers {
 namespace {
 
-// From the start of a JOB_FINISH record.
+// Field positions, counted from the start of a JOB_FINISH record.
 constexpr std::size_t kEndTime = 2, kJobId = 3, kProcessors = 6, kSubmitTime = 7, kBeginTime = 8, kStartTime = 10,
                       kUserName = 11, kQueueName = 12, kRequirement = 13, kAskedHosts = 22;
-// From the end of the list of hosts that ran the job.
+// Field positions, counted from the end of the list of execution hosts.
 constexpr std::size_t kJobName = 2, kProject = 24, kArrayIndex = 29, kSubmitExtensions = 52;
 
 class LsfRecord {
@@ -21,7 +21,7 @@ class LsfRecord {
 
   [[nodiscard]] std::string_view text(std::size_t index) const { return index < fields_.size() ? fields_[index] : ""; }
   [[nodiscard]] double number(std::size_t index) const { return to_number(text(index)).value_or(0); }
-  /// The index after the list whose length stands at `index`.
+  /// Returns the index of the first field after the list whose length is at `index`.
   [[nodiscard]] std::size_t after_list(std::size_t index, std::size_t fields_each = 1) const {
     return index + 1 + fields_each * static_cast<std::size_t>(std::clamp(number(index), 0.0, 1e7));
   }
@@ -31,7 +31,8 @@ class LsfRecord {
   const std::vector<std::string_view>& fields_;
 };
 
-/// GPUs appear only in the resource requirement, as in "rusage[ngpus_physical=2.00/host]".
+/// Returns the job's total GPUs. LSF records them only in the resource requirement, as in
+/// "rusage[ngpus_physical=2.00/host]".
 double gpus_in(std::string_view requirement, double hosts, double slots) {
   for (const std::string_view key : {"ngpus_physical=", "ngpus_excl_p=", "ngpus_excl_t=", "ngpus_shared=", "ngpus="}) {
     const std::size_t at = requirement.find(key, requirement.find("rusage["));

@@ -35,38 +35,40 @@ void append(Trace& all, Trace& part) {
   if (!contains(", " + all.format + ',', ", " + part.format + ',')) all.format += ", " + part.format;
 }
 
-/// A recycled id has another submit time, and a requeued job another start. A job without an id is known by its shape.
+/// Returns the key by which duplicates are found. A reused id differs in submit time, and a requeued job in start time.
+/// A job without an id is identified by its run time and size.
 auto identity(const Job& job) {
   const bool named = !job.id.empty();
   return std::tuple(job.submit, job.wait.value_or(Seconds{}), std::string_view(job.id), job.user,
                     named ? Seconds{} : job.runtime, named ? 0 : size_of(job, true), named ? 0 : size_of(job, false));
 }
 
-/// `file_of` gives each job's part. Within a part without unique ids, equal rows are separate jobs.
-void drop_repeats(Trace& trace, const std::vector<Part>& parts, const std::vector<std::size_t>& file_of) {
+/// Removes duplicate jobs. `file_of` gives each job's part. Within a part that has no unique ids, identical rows are
+/// separate jobs.
+void drop_duplicates(Trace& trace, const std::vector<Part>& parts, const std::vector<std::size_t>& file_of) {
   std::vector<Job>& jobs = trace.jobs;
   std::vector<std::size_t> order(jobs.size());
   std::iota(order.begin(), order.end(), std::size_t{0});
   std::ranges::stable_sort(order, {}, [&](std::size_t index) { return identity(jobs[index]); });
   std::vector<bool> repeated(jobs.size());
-  std::vector<std::pair<std::size_t, std::size_t>>
-      kept;  // of the current identity: the job, and the last part it matched
+  // The jobs kept so far with the current identity, each with the last part that it matched.
+  std::vector<std::pair<std::size_t, std::size_t>> kept;
   for (const std::size_t index : order) {
     Job& job = jobs[index];
     if (!kept.empty() && identity(jobs[kept.front().first]) != identity(job)) kept.clear();
     const std::size_t file = file_of[index];
-    const auto twin = std::ranges::find_if(kept, [&](const auto& entry) {
+    const auto original = std::ranges::find_if(kept, [&](const auto& entry) {
       const Label cluster = jobs[entry.first].cluster;
       const bool same_cluster = cluster == job.cluster || cluster == 0 || job.cluster == 0;
       return same_cluster && (entry.second != file || (parts[file].has_unique_ids && !job.id.ends_with('+')));
     });
-    if (twin == kept.end()) {
+    if (original == kept.end()) {
       kept.emplace_back(index, file);
       continue;
     }
-    twin->second = file;
+    original->second = file;
     repeated[index] = true;
-    Job& first = jobs[twin->first];
+    Job& first = jobs[original->first];
     first.runtime = std::max(first.runtime, job.runtime);
     if (!first.gpus) first.gpus = job.gpus;
   }
@@ -77,8 +79,7 @@ void drop_repeats(Trace& trace, const std::vector<Part>& parts, const std::vecto
 }  // namespace
 
 Trace merge(std::vector<Part> parts) {
-  // A quiet week has no GPU jobs, but logs in which no job at all names one cannot be told from a site without
-  // tracking.
+  // One file may happen to have no GPU jobs. If no file has any, the site may not track GPUs, so their use is unknown.
   const auto names_gpus = [](const Part& part) {
     return std::ranges::any_of(part.trace.jobs, [](const Job& job) { return size_of(job, true) > 0; });
   };
@@ -94,7 +95,7 @@ Trace merge(std::vector<Part> parts) {
   Trace all = std::move(parts.front().trace);
   for (std::size_t file = 1; file < parts.size(); ++file) append(all, parts[file].trace);
   if (parts.size() > 1) all.name += fmt::format(" and {}", counted(parts.size() - 1, "other file"));
-  if (may_repeat) drop_repeats(all, parts, file_of);
+  if (may_repeat) drop_duplicates(all, parts, file_of);
   for (std::size_t index = 0; index < all.jobs.size(); ++index) {
     if (all.jobs[index].id.empty()) all.jobs[index].id = std::to_string(index + 1);
   }

@@ -1,4 +1,4 @@
-// The accounting logs of PBS Pro, OpenPBS and Torque: "date time;type;id;key=value key=value ...".
+// Reads the accounting logs of PBS Pro, OpenPBS and Torque: "date time;type;id;key=value key=value ...".
 #include "workloads/readers/pbs.hpp"
 
 #include <algorithm>
@@ -34,7 +34,7 @@ class Record {
     }
   }
 
-  /// The first of the keys that the record has.
+  /// Returns the value of the first of `keys` that the record has, or an empty string.
   [[nodiscard]] std::string_view text(std::initializer_list<std::string_view> keys) const {
     for (const auto key : keys) {
       const auto found = std::ranges::find(values_, key, &Entry::first);
@@ -59,7 +59,7 @@ class Record {
   std::vector<Entry> values_;
 };
 
-/// Cores and distinct hosts in "n1/0+n1/1", "n1/0*13+n2/0*13" or "n1/0-3,8".
+/// Counts the cores and distinct hosts in an exec_host list such as "n1/0+n1/1", "n1/0*13+n2/0*13" or "n1/0-3,8".
 std::pair<double, int> count_exec_hosts(std::string_view text) {
   double cpus = 0;
   std::set<std::string_view> hosts;
@@ -114,7 +114,8 @@ Job to_job(const Record& record, TraceBuilder& out) {
   return job;
 }
 
-/// Stamps are in the server's local time and all else is Unix time. A record that holds both gives the difference.
+/// Returns the record's timestamp. It is in the server's local time, while all other times are Unix times, so only
+/// differences between timestamps are used.
 Seconds stamp_of(const Record& record) {
   auto written = parse_date(record.stamp).value_or(WrittenTime{});
   std::swap(written.day, written.month);
@@ -130,7 +131,7 @@ class PbsReader {
     const bool started = record.number({"start"}) > 0 && record.number({"ctime", "qtime"}) > 0;
     last_stamp_ = std::max(last_stamp_, stamp_of(record));
     if (contains("SERA", std::string_view(&record.type, 1)) && record.type != 'S' && !started) {
-      // Torque's rerun and abort records are bare, so the attempt ends at their stamp.
+      // Torque's rerun and abort records have no attributes, so a rerun attempt ends at the record's timestamp.
       close_attempt(record.id, record.type == 'R' ? std::optional(stamp_of(record)) : std::nullopt);
       out_.at(number);
       out_.skip(record.type == 'E' ? kNeverStarted : "not the end of a job");
@@ -149,7 +150,7 @@ class PbsReader {
     }
   }
 
-  /// Jobs that started and have no end record were still running.
+  /// Adds the jobs that have a start record but no end record. They were still running when the log ended.
   void finish() {
     while (!open_.empty()) close_attempt(open_.begin()->first, last_stamp_);
   }
@@ -164,7 +165,8 @@ class PbsReader {
     out_.add(std::move(job));
   }
 
-  /// With `stamp`, the start record becomes a job that ends then. Without, another record speaks for it.
+  /// Closes the job's open start record. With `stamp`, it becomes a job that ends at that time. Without, it is skipped,
+  /// because another record describes the same attempt.
   void close_attempt(std::string_view id, std::optional<Seconds> stamp) {
     const auto found = open_.find(id);
     if (found == open_.end()) return;

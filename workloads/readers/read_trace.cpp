@@ -25,8 +25,8 @@ struct Format {
   const char* name;
   bool (*matches)(const Source&);
   void (*read)(const Source&);
-  bool reads_map;     ///< it has columns for the map to name; in the others a map copies one field to another
-  bool is_scheduler;  ///< a scheduler's own record: Unix times, unique ids, and GPUs only where the site tracks them
+  bool reads_map;     ///< `--map` names its columns; in other formats, `--map` copies one field to another
+  bool is_scheduler;  ///< a scheduler's own log, with Unix times and unique ids, and GPUs only if tracked
   std::string_view advice;
 };
 
@@ -93,7 +93,7 @@ Part read_part(std::string bytes, const std::string& name, const ReadOptions& op
     trace.time_zone = options.time_zone.value_or("UTC");
     const bool unix_times = format.reads_map && trace.jobs.front().submit > 25 * kYear;
     if (format.is_scheduler || cells.saw_dates() || unix_times) trace.origin = Seconds{};
-    // No job runs on no core, so a column of zeros only says that nobody counted.
+    // Every job uses a core, so a column of zeros means that cores were not recorded.
     if (std::ranges::all_of(trace.jobs, [](const Job& job) { return job.cpus == 0; })) {
       for (Job& job : trace.jobs) job.cpus.reset();
     }
@@ -105,7 +105,7 @@ Part read_part(std::string bytes, const std::string& name, const ReadOptions& op
   }
 }
 
-void warn_of_gaps(Trace& trace) {
+void add_coverage_warnings(Trace& trace) {
   const auto unknown_gpus =
       static_cast<std::size_t>(std::ranges::count_if(trace.jobs, [](const Job& job) { return !job.gpus; }));
   if (unknown_gpus == trace.jobs.size() && trace.format.starts_with("sacct")) {
@@ -122,11 +122,11 @@ void warn_of_gaps(Trace& trace) {
   }
   if (clusters.size() > 1) {
     trace.warnings.push_back(
-        fmt::format("The jobs of {} are taken as one workload.", listed({clusters.begin(), clusters.end()}, "and")));
+        fmt::format("The jobs of {} are treated as one workload.", listed({clusters.begin(), clusters.end()}, "and")));
   }
 }
 
-void warn_of_near_twins(Trace& trace) {
+void warn_of_similar_accounts(Trace& trace) {
   std::vector<bool> seen(trace.labels.size());
   std::map<std::string, Label> by_key;
   for (const Job& job : trace.jobs) {
@@ -135,8 +135,9 @@ void warn_of_near_twins(Trace& trace) {
     const std::string& name = trace.labels[job.account];
     const auto [first, added] = by_key.try_emplace(column_key(name), job.account);
     if (added || std::ranges::none_of(name, is_letter)) continue;
-    trace.warnings.push_back(fmt::format("The accounts {} and {} are counted apart. If they are one, correct the file.",
-                                         in_quotes(trace.labels[first->second]), in_quotes(name)));
+    trace.warnings.push_back(
+        fmt::format("The accounts {} and {} are counted separately. If they are the same account, correct the file.",
+                    in_quotes(trace.labels[first->second]), in_quotes(name)));
     return;
   }
 }
@@ -144,8 +145,8 @@ void warn_of_near_twins(Trace& trace) {
 Trace finish(std::vector<Part> parts) {
   Trace trace = merge(std::move(parts));
   trace.sort_by_submit();
-  warn_of_gaps(trace);
-  if (trace.format == "csv") warn_of_near_twins(trace);  // a scheduler's names are not typed by hand
+  add_coverage_warnings(trace);
+  if (trace.format == "csv") warn_of_similar_accounts(trace);  // a scheduler's account names have no typos
   return trace;
 }
 
@@ -167,23 +168,23 @@ Trace read_trace(const std::vector<std::filesystem::path>& files, const ReadOpti
 Preview preview_trace(const std::filesystem::path& file, const ReadOptions& options) {
   constexpr std::size_t kRows = 5;
   std::string text = read_start(file);
-  // Enough to pass a title, not counting SWF's comments, and few enough to show at once.
+  // Keep 30 lines, not counting SWF comments: enough to get past any title rows, and quick to parse.
   std::size_t end = 0;
   for (int rows = 0; rows < 30 && (end = text.find('\n', end + 1)) != std::string::npos;)
     rows += text[end + 1] == ';' ? 0 : 1;
   if (end != std::string::npos) text.resize(end + 1);
-  ReadOptions sound = options;
+  ReadOptions valid = options;
   const std::vector<std::string> fields = mappable_fields();
-  std::erase_if(sound.map, [&](const auto& entry) { return std::ranges::count(fields, entry.first) == 0; });
+  std::erase_if(valid.map, [&](const auto& entry) { return std::ranges::count(fields, entry.first) == 0; });
   CellReader cells({});
   TraceBuilder out(file.string());
-  const Source source{text, sound, cells, out};
+  const Source source{text, valid, cells, out};
   const Format& format = *std::ranges::find_if(kFormats, [&](const Format& f) { return f.matches(source); });
   Preview preview{format.name};
   try {
     if (format.reads_map) preview_table(source, kRows, preview);
   } catch (const InputError&) {
-    preview.header.clear();  // the audit says what is wrong
+    preview.header.clear();  // reading the whole trace reports the error
   }
   for (Lines lines(text); preview.header.empty() && preview.rows.size() < kRows && lines.next();) {
     if (!is_empty_row(lines.line()) && !lines.line().starts_with(';'))

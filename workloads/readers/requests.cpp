@@ -52,7 +52,7 @@ std::vector<ServedRequest> read_table(std::string_view text, const std::string& 
     requests.clear();
     for (const Fields& row : table.rows) {
       const auto moment = cells.moment(row.needed_text(time), kSecond);
-      if (!moment) row.fail(time, "this is no time. Write seconds, or a date as in 2026-12-25 14:00:00.");
+      if (!moment) row.fail(time, "this is not a valid time. Write seconds, or a date as in 2026-12-25 14:00:00.");
       requests.push_back(
           {moment->earlier, row.needed_integer(input, 0, kMostTokens), row.needed_integer(output, 0, kMostTokens)});
     }
@@ -69,7 +69,8 @@ std::vector<ServedRequest> read_requests(const std::filesystem::path& file, doub
   std::ranges::stable_sort(requests, {}, &ServedRequest::arrival);
   const Seconds first = requests.front().arrival;
   if (requests.back().arrival == first)
-    throw InputError(file.string(), "all its requests come at one moment, so it has no rate. Use a longer trace.");
+    throw InputError(file.string(),
+                     "all its requests arrive at one moment, so the trace has no rate. Use a longer trace.");
   // Even an empty prompt or answer takes an iteration.
   for (ServedRequest& request : requests)
     request = {(request.arrival - first) / factor, std::max(1, request.input_tokens),

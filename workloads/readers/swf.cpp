@@ -1,4 +1,4 @@
-// The Standard Workload Format of the Parallel Workloads Archive: 18 numbers a line, with -1 for unknown.
+// Reads the Standard Workload Format of the Parallel Workloads Archive: 18 numbers per line, with -1 for unknown.
 #include <array>
 
 #include "hardware_db/support/large.hpp"
@@ -71,7 +71,7 @@ void read_header(std::string_view comment, Trace& trace) {
   if (trimmed(key) == "UnixStartTime" && value > 0 && value < 1e10) trace.origin = Seconds(value.value_or(0));
 }
 
-/// Names are small numbers here, which are quicker to look up than their text.
+/// Caches labels by number. SWF names are small integers, which are faster to look up than their text.
 class NumberedLabels {
  public:
   Label of(const Fields& fields, Field field, TraceBuilder& out) {
@@ -103,12 +103,12 @@ Job to_job(const Fields& fields, double processors, NumberedLabels& labels, Trac
   return job;
 }
 
-/// Sites that add a GPU count put it after the standard fields, and `--map gpus=19` says where.
+/// Returns the index of the field that `--map gpus=19` names. Some sites add a GPU count after the standard fields.
 std::optional<std::size_t> gpu_field(const Source& source) {
   const auto mapped = source.options.map.find("gpus");
   const auto number = mapped == source.options.map.end() ? std::nullopt : to_number(mapped->second);
   if (number && (*number < 1 || *number > 64))
-    source.out.fail("SWF fields are numbered from 1 to 64. Map gpus to one.");
+    source.out.fail("SWF fields are numbered from 1 to 64. Map gpus to a number in that range.");
   return number ? std::optional(static_cast<std::size_t>(*number) - 1) : std::nullopt;
 }
 

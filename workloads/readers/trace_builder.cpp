@@ -38,7 +38,9 @@ void TraceBuilder::add(Job job) {
   if (!is_plausible(job)) return;
   if (trace_.jobs.size() == limit::kJobs) fail("there are more than 20 million jobs. Use a shorter period.");
   if (job.wait && *job.wait < Seconds{}) {
-    note("a start before its submit was taken as no wait. If the clocks changed then, give the time zone");
+    note(
+        "a job that starts before its submit time is given a wait of zero. If the clocks changed then, give the time "
+        "zone");
     job.wait = Seconds{};
   }
   job.eligible = std::clamp(job.eligible, job.submit, job.submit + job.wait.value_or(kYear));
@@ -54,7 +56,7 @@ void TraceBuilder::add_running(Job job) {
   add(std::move(job));
   if (trace_.jobs.size() == index) return;
   running_.push_back(index);
-  note("a job with no end counts up to the last time in the file");
+  note("a job with no end time is counted as running until the last time in the file");
 }
 
 void TraceBuilder::skip(std::string_view reason) {
@@ -96,8 +98,8 @@ Trace TraceBuilder::finish(std::string_view advice) && {
   }
   for (const auto& [reason, seen] : rejections_) {
     trace_.warnings.push_back(
-        fmt::format("{}: skipped {} for: {} (first at {}). Correct or export again to include them.", trace_.name,
-                    counted(seen.rows, "row"), reason, seen.first));
+        fmt::format("{}: skipped {} for: {} (first at {}). Correct these rows, or export them again, to include them.",
+                    trace_.name, counted(seen.rows, "row"), reason, seen.first));
   }
   for (const auto& [text, seen] : notes_) {
     trace_.warnings.push_back(

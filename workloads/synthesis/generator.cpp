@@ -11,8 +11,8 @@
 namespace rackcast {
 namespace {
 
-/// The running sum of each hour's weight, from which submit times are drawn.
-std::vector<double> submission_rhythm(const WorkloadProfile& profile) {
+/// Returns the cumulative submission weight of each hour, from which submit times are sampled.
+std::vector<double> cumulative_hourly_weights(const WorkloadProfile& profile) {
   std::vector<double> cumulative;
   double sum = 0;
   for (int hour = 0; hour < profile.days * 24; ++hour) {
@@ -38,7 +38,7 @@ int draw_gpus(int most, Random& random) {
   return size;
 }
 
-/// Users pad their estimate and round it up to a familiar figure.
+/// Samples a time limit as users choose one: the run time with a margin, rounded up to a common value.
 Seconds draw_limit(Seconds runtime, Random& random) {
   const Seconds padded = runtime * (1.2 + 2 * random.uniform());
   for (const double hours : std::array{1.0, 2.0, 4.0, 8.0, 12.0, 24.0, 48.0, 72.0, 120.0}) {
@@ -47,20 +47,21 @@ Seconds draw_limit(Seconds runtime, Random& random) {
   return std::ceil(runtime / kDay + 1) * kDay;
 }
 
-void add_group(const GroupProfile& group, Seconds gpu_time, const std::vector<double>& rhythm, Random random,
+void add_group(const GroupProfile& group, Seconds gpu_time, const std::vector<double>& hourly_weights, Random random,
                Trace& trace) {
-  constexpr double kSpread = 1.4;  // of the logarithm of run times: the mean is 2.7 times the median
+  constexpr double kSpread = 1.4;  // sigma of the log-normal run times: the mean is 2.7 times the median
   constexpr int kCoresPerGpu = 8;
   const Seconds longest = std::max(4 * kDay, 4 * group.median_hours * kHour);
   while (gpu_time >= kSecond) {
     if (trace.jobs.size() >= kMostGeneratedJobs) {
-      throw InputError("the workload takes more than 20 million jobs. Use fewer hours or days, or longer jobs.");
+      throw InputError("the workload needs more than 20 million jobs. Use fewer GPU-hours or days, or longer jobs.");
     }
     const int gpus = draw_gpus(group.max_gpus, random);
     const Seconds drawn =
         std::clamp(group.median_hours * std::exp(kSpread * random.normal()) * kHour, kSecond, longest);
     Job job{.runtime = Seconds(std::ceil(std::min(drawn, gpu_time / gpus).value()))};
-    const auto hour = std::ranges::upper_bound(rhythm, random.uniform() * rhythm.back()) - rhythm.begin();
+    const auto hour =
+        std::ranges::upper_bound(hourly_weights, random.uniform() * hourly_weights.back()) - hourly_weights.begin();
     job.submit = job.eligible = Seconds(std::floor((static_cast<double>(hour) + random.uniform()) * kHour.value()));
     job.time_limit = draw_limit(job.runtime, random);
     job.gpus = static_cast<float>(gpus);
@@ -79,14 +80,14 @@ void add_group(const GroupProfile& group, Seconds gpu_time, const std::vector<do
 
 Trace generate(const WorkloadProfile& profile) {
   Trace trace{.name = "the generated workload", .format = "generated"};
-  const std::vector<double> rhythm = submission_rhythm(profile);
+  const std::vector<double> hourly_weights = cumulative_hourly_weights(profile);
   const Seconds gpu_time = profile.gpu_hours_per_month * 12 * (profile.days * kDay / kYear) * kHour;
   double shares = 0;
   for (const auto& group : profile.groups) shares += group.share;
   std::uint64_t stream = 0;
   for (const auto& group : profile.groups) {
     const Random random(static_cast<std::uint64_t>(profile.seed), stream++);
-    add_group(group, gpu_time * (group.share / shares), rhythm, random, trace);
+    add_group(group, gpu_time * (group.share / shares), hourly_weights, random, trace);
   }
   if (trace.jobs.empty()) throw InputError("the workload has no jobs. Give it a group and some GPU-hours.");
   trace.sort_by_submit();

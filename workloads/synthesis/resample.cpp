@@ -28,7 +28,8 @@ std::vector<Block> blocks_of(const Trace& trace) {
   std::map<std::pair<std::size_t, int>, Block> by_user_and_week;
   for (std::size_t index = 0; index < trace.jobs.size(); ++index) {
     const Job& job = trace.jobs[index];
-    const std::size_t owner = job.user != 0 ? job.user : trace.labels.size() + index;  // a nameless job stands alone
+    // A job with no user is its own block.
+    const std::size_t owner = job.user != 0 ? job.user : trace.labels.size() + index;
     Block& block = by_user_and_week[{owner, static_cast<int>((job.submit - trace.jobs.front().submit) / kWeek)}];
     block.user = job.user;
     block.jobs.push_back(index);
@@ -40,7 +41,8 @@ std::vector<Block> blocks_of(const Trace& trace) {
   return blocks;
 }
 
-/// Blocks in random order, passing over those that would overshoot `share` by more than they bring it closer.
+/// Draws blocks in random order until they make up `share` of the work, skipping any that would overshoot it by more
+/// than half a percentage point.
 std::vector<Block> draw(std::vector<Block> blocks, double share, Random& random) {
   if (share >= 1) return blocks;
   random.shuffle(blocks);
@@ -63,7 +65,7 @@ void add_copies(Trace& trace, const std::vector<Block>& blocks, int copy, Second
     const Label user = block.user == 0 ? 0 : trace.labels.intern(fmt::format("{}~{}", trace.labels[block.user], copy));
     for (const std::size_t index : block.jobs) {
       Job job = trace.jobs[index];
-      // The last week is partial, so a job's weekday and hour occur either `weeks` times or once less.
+      // The last week is partial, so a job's weekday and hour occur either `weeks` or `weeks` - 1 times.
       const double week = std::floor((job.submit - first) / kWeek);
       const double occurrences = week + std::floor((last - job.submit) / kWeek) + 1;
       const Seconds moved = (std::fmod(week + shift->second, occurrences) - week) * kWeek;

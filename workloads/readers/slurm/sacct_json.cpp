@@ -1,4 +1,4 @@
-// sacct --json, from Slurm 21.08 to 25.11.
+// Reads the output of sacct --json, from Slurm 21.08 to 25.11.
 #include <fmt/core.h>
 
 #include <nlohmann/json.hpp>
@@ -14,7 +14,7 @@ namespace {
 
 using nlohmann::json;
 
-/// Null where any key on the way is missing.
+/// Returns the value at a path of keys, or null if any of them is missing.
 const json& member(const json& object, std::initializer_list<const char*> path) {
   static const json missing;
   const json* at = &object;
@@ -26,7 +26,7 @@ const json& member(const json& object, std::initializer_list<const char*> path) 
   return *at;
 }
 
-/// From 23.02 a number that may be unset is an object: {"set": true, "infinite": false, "number": 5}.
+/// Reads a number. Since Slurm 23.02, an optional one is an object: {"set": true, "infinite": false, "number": 5}.
 std::optional<double> number(const json& value) {
   const bool wrapped = member(value, {"set"}) == true && member(value, {"infinite"}) != true;
   const json& plain = wrapped ? member(value, {"number"}) : value;
@@ -36,7 +36,7 @@ std::optional<double> number(const json& value) {
   return amount == kNoValue || amount == kNoValue + 1 ? std::nullopt : std::optional(amount);
 }
 
-/// From 23.11 a state is a list that starts with the base state.
+/// Reads a string. Since Slurm 23.11, a job state is a list that starts with the base state.
 std::string text(const json& value) {
   const json& first = value.is_array() && !value.empty() ? value.front() : value;
   return first.is_string() ? first.get<std::string>() : "";
@@ -53,7 +53,7 @@ Tres tres_of(const json& list) {
   return tres;
 }
 
-/// As the text output writes it, so that a job in both counts once.
+/// Formats the job id as sacct's text output does, so that a job exported in both forms counts once.
 std::string id_of(const json& record) {
   const auto array = number(member(record, {"array", "job_id"})).value_or(0);
   const auto task = number(member(record, {"array", "task_id"}));
@@ -109,7 +109,7 @@ void read_sacct_json(const Source& source) {
   int steps_depth = INT32_MAX;
   std::size_t in_job = 0;
   std::size_t outside = 0;
-  // Each job is read and dropped as it closes, and its steps are never built: a year of JSON is gigabytes.
+  // A year of jobs is gigabytes of JSON, so each job is discarded once it is read, and its steps are never built.
   const auto take = [&](int depth, json::parse_event_t event, json& parsed) {
     if (depth > limit::kSacctJsonDepth) out.fail("nested more than 64 deep. Check that this is the right file.");
     const bool is_key = event == json::parse_event_t::key;

@@ -25,7 +25,8 @@ void tokenise(std::string_view row, std::string_view delimiter, std::vector<std:
   tokens.push_back(row);
 }
 
-/// A table with its own GPU column is somebody's CSV, even where it borrows sacct's names.
+/// Returns whether the header is sacct's. A table with its own GPU column is a custom CSV, even if it uses sacct's
+/// column names.
 bool is_sacct_header(const std::vector<std::string>& header) {
   const auto has = [&](std::string_view names) {
     return std::ranges::any_of(header, [&](const std::string& name) { return is_among(names, name); });
@@ -78,7 +79,7 @@ std::optional<SacctRows> SacctRows::open_at_header(const Lines& lines) {
     }
     if (!is_sacct_header(header)) return std::nullopt;
     SacctRows rows(below, header, " ");
-    spans.resize(rows.kinds_.size());  // a last column with no name is none
+    spans.resize(rows.kinds_.size());  // drop a trailing unnamed column
     rows.spans_ = std::move(spans);
     return rows;
   }
@@ -136,13 +137,13 @@ bool SacctRows::can_hold(Kind kind, std::string_view token) {
   return false;
 }
 
-/// How many tokens from here on the column could hold.
+/// Returns the most tokens, starting at `token`, that the column could hold.
 std::size_t SacctRows::most_tokens(std::size_t column, std::size_t token) const {
   const std::size_t spare = tokens_.size() - token - (kinds_.size() - column - 1);
   const Kind kind = kinds_[column];
   if (kind == Kind::kFreeText || (kind == Kind::kList && delimiter_ == ",")) return spare;
   if (kind != Kind::kTres || delimiter_ != "," || tokens_[token].empty()) return 1;
-  // Two TRES lists side by side part where a key comes round again.
+  // Where two TRES lists are adjacent, the second begins at the first repeated key.
   std::vector<std::string_view> keys;
   for (; keys.size() < spare && contains(tokens_[token], "="); ++token) {
     const std::string_view key = split_once(tokens_[token], '=').first;
@@ -159,7 +160,7 @@ bool SacctRows::assign(std::size_t column, std::size_t token) {
   if (dead_ends_[state] || !can_hold(kinds_[column], tokens_[token])) return false;
   const std::size_t longest = most_tokens(column, token);
   for (std::size_t tried = 0; tried < longest; ++tried) {
-    // Names and TRES take what they can. A list gives way, as a job that ran has one partition.
+    // Free text and TRES match greedily. A list matches lazily, since a job that ran has only one partition.
     const std::size_t run = kinds_[column] == Kind::kList ? tried + 1 : longest - tried;
     if (!assign(column + 1, token + run)) continue;
     cells_[column] = trimmed({tokens_[token].begin(), tokens_[token + run - 1].end()});
@@ -183,7 +184,7 @@ bool SacctRows::split_row(Lines& lines) {
   const std::string_view row = lines.line();
   if (is_fixed_width()) return split_fixed_width(row);
   if (delimiter_.size() == 1 &&
-      (delimiter_ == "|" ? row.starts_with('"') : contains(row, "\""))) {  // a spreadsheet has saved it again
+      (delimiter_ == "|" ? row.starts_with('"') : contains(row, "\""))) {  // re-saved by a spreadsheet
     cells_ = quoted_.split(lines);
     if (cells_.size() == kinds_.size() + 1 && cells_.back().empty()) cells_.pop_back();
     if (cells_.size() == kinds_.size()) return true;
@@ -193,7 +194,7 @@ bool SacctRows::split_row(Lines& lines) {
   if (tokens_.size() < kinds_.size() || tokens_.size() > kMostTokens) return false;
   cells_.resize(kinds_.size());
   if (tokens_.size() == kinds_.size() && delimiter_ != "," && !contains(row, "\n")) {
-    // The usual row. Its cells are judged later, where a fault can be named.
+    // This is the common case. The cells are validated later, where an error can name the field.
     std::ranges::transform(tokens_, cells_.begin(), trimmed);
     return true;
   }
@@ -214,7 +215,7 @@ bool SacctRows::next() {
         return true;
       }
       Lines following = joined;
-      if (!following.next() || split_row(following)) break;  // a whole row is never swallowed
+      if (!following.next() || split_row(following)) break;  // never join a line that is a complete row
       joined.extend();
     }
     const bool ends_a_name = follows_a_row && kinds_.back() == Kind::kFreeText && !contains(lines_.line(), delimiter_);

@@ -1,4 +1,4 @@
-// sacct's text output, delimited or in fixed-width columns.
+// Reads sacct's text output, delimited or in fixed-width columns.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -34,7 +34,7 @@ class SacctReader {
  private:
   using Index = std::optional<std::size_t>;
 
-  /// The column that the map names for `field`, or else the first of `names` that the export has.
+  /// Returns the column that the map names for `field`, or else the first of `names` that the export has.
   [[nodiscard]] Index find(const char* field, std::initializer_list<const char*> names) const {
     if (const auto mapped = source_.options.map.find(field); mapped != source_.options.map.end()) {
       if (const Index index = rows_.column(mapped->second)) return index;
@@ -69,7 +69,7 @@ class SacctReader {
   [[nodiscard]] std::optional<Moment> moment(Index index) const {
     if (is_blank(cell(index)) || cell(index) == "0") return std::nullopt;
     const auto time = source_.cells.moment(cell(index), kSecond);
-    return time && time->earlier > kYear ? time : std::nullopt;  // a smaller number is no Unix time
+    return time && time->earlier > kYear ? time : std::nullopt;  // too small to be a Unix time
   }
 
   [[nodiscard]] bool never_started() const {
@@ -95,7 +95,7 @@ class SacctReader {
       return out_.reject("unreadable run time", cell(elapsed_));
     if (contains(id, "[")) out_.note("a range of array tasks that shows a start counts as one job");
     if (contains(id, "+") && !is_cut_off(id_))
-      out_.note("each part of a heterogeneous job counts, and queues, as a job");
+      out_.note("each component of a heterogeneous job is counted and queued as a separate job");
 
     Job job{.id = std::string(id)};
     const bool has_runtime = read_times(job);
@@ -149,7 +149,7 @@ class SacctReader {
     if (text.ends_with('n')) times = job.nodes.value_or(1);
     if (text.ends_with('c') || text.ends_with('n')) text.remove_suffix(1);
     double mib = parse_size(text, kMebibyte).value_or(Bytes{}) / kMebibyte;
-    if (constexpr double kPerCoreFlag = 2147483648.0; mib >= kPerCoreFlag) {  // old versions leak it into the number
+    if (constexpr double kPerCoreFlag = 2147483648.0; mib >= kPerCoreFlag) {  // old Slurm adds the flag to the number
       mib -= kPerCoreFlag;
       times = job.cpus.value_or(1);
     }
@@ -164,13 +164,15 @@ class SacctReader {
     const Index listed_in = cell(alloc_tres_).empty() ? req_tres_ : alloc_tres_;
     const Tres requested = is_cut_off(req_tres_) ? Tres{} : Tres::parse(cell(req_tres_));
     if (is_cut_off(listed_in) || is_cut_off(gres_)) {
-      out_.note("sacct cut a resource list short, so GPUs are unknown. Export with sacct -P");
+      out_.note("sacct truncated a resource list, so GPUs are unknown. Export with sacct -P");
     } else if (!cell(listed_in).empty()) {
       Tres tres = Tres::parse(cell(listed_in));
       if (listed_in == req_tres_) {
         if (job.cpus) tres.cpus.reset();
         if (job.nodes) tres.nodes.reset();
-        out_.note("with no AllocTRES, requests stand in for allocations, which undercounts --exclusive jobs");
+        out_.note(
+            "with no AllocTRES, requested resources are used in place of allocated ones, which undercounts --exclusive "
+            "jobs");
       }
       take_resources(job, tres, out_);
       take_gpu_type(job, requested, tres, out_);
@@ -220,7 +222,7 @@ bool is_sacct_text(const Source& source) { return SacctRows::open(source.text, s
 void read_sacct_text(const Source& source) {
   for (const char* field : {"wait", "gpu_type", "gpu_share"}) {
     if (source.options.map.contains(field))
-      source.out.fail(fmt::format("sacct states the {} itself. Remove it from the map.", field));
+      source.out.fail(fmt::format("the field {} cannot be mapped for sacct output. Remove it from the map.", field));
   }
   auto rows = SacctRows::open(source.text, source.options.columns);
   if (rows) SacctReader(source, *rows).read();

@@ -40,7 +40,7 @@ double gpu_share_of(std::string_view type) {
   const std::size_t at = type.find("g.");
   if (at == std::string_view::npos || at == 0 || at + 2 >= type.size()) return 1;
   if (!is_digit(type[at - 1]) || !is_digit(type[at + 2])) return 1;
-  // The A30 has four slices, which its profiles 1g.6gb, 2g.12gb and 4g.24gb give away. The others have seven.
+  // The A30, recognised by its profiles 1g.6gb, 2g.12gb and 4g.24gb, has four slices. Other GPUs have seven.
   const std::string_view profile = type.substr(at - 1);
   const bool of_four =
       profile.starts_with("1g.6gb") || profile.starts_with("2g.12gb") || profile.starts_with("4g.24gb");
