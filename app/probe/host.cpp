@@ -17,7 +17,7 @@
 namespace probe {
 namespace {
 
-/// The rest of the first line that holds `key`, after any colon.
+/// Returns the value after `key` on the first line of the file that contains it.
 std::string value_in(const std::string& file, const std::string& key) {
   std::ifstream in(file);
   for (std::string line; std::getline(in, line);) {
@@ -32,7 +32,7 @@ double number_in(const std::string& file, const std::string& key = "") {
   return std::strtod(value_in(file, key).c_str(), nullptr);
 }
 
-/// The lowest limit from a control group up to the root.
+/// Returns the lowest memory limit of a cgroup and its ancestors, or `limit` if that is lower.
 double group_limit(const std::string& root, std::string group, const char* file, double limit) {
   for (;; group.erase(group.rfind('/'))) {
     if (const double own = number_in(root + group + file); own > 0) limit = std::min(limit, own);
@@ -68,7 +68,7 @@ double in_threads(int threads, const std::function<void(int)>& body) {
   const std::shared_future<void> gate = go.get_future();
   for (std::size_t thread = 0; thread < running.size(); ++thread) {
     running[thread] = std::async(std::launch::async, [&body, gate, thread] {
-      // A thread stays on its processor, and so near the memory that it first touched.
+      // Pin the thread to one CPU, so that it stays on the NUMA node of the memory that it first touched.
       if (!processors.empty()) {
         cpu_set_t set;
         CPU_ZERO(&set);

@@ -8,13 +8,13 @@ namespace probe {
 
 class ScratchFile;
 
-/// The processors, the memory, and the storage under one folder.
+/// The host's CPUs and memory, and the storage that holds one folder.
 class Host : public Device {
  public:
   explicit Host(const std::string& folder);
 
   [[nodiscard]] const HostInfo& info() const { return info_; }
-  /// A storage read needs a storage write before it, whose data it reads back.
+  /// Sets up a host benchmark. The storage read test must follow the write test, because it reads that data back.
   [[nodiscard]] std::unique_ptr<Work> prepare(const Task& task) override;
 
  private:
@@ -22,11 +22,11 @@ class Host : public Device {
   std::shared_ptr<ScratchFile> scratch_;
 };
 
-/// Calls `body` with each thread's number, all at once, and returns the seconds from the first start to the last end.
-/// Rethrows what any of them throws.
+/// Runs `body(thread index)` on `threads` pinned threads that start together, and returns the seconds until the last
+/// one ends. Rethrows an exception from any of them.
 double in_threads(int threads, const std::function<void(int)>& body);
 
-/// Bytes that this process can take, which a batch job's control group may limit.
+/// Returns the bytes of memory available to this process, respecting a batch job's cgroup limit.
 [[nodiscard]] double free_host_memory();
 
 }  // namespace probe

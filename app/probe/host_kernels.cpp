@@ -25,7 +25,7 @@ struct Lanes {
   using Vector __attribute__((vector_size(32), aligned(sizeof(Real)), may_alias)) = Real;
 };
 
-/// Twelve sums stay in registers: four rows by three vectors.
+/// Multiplies two matrices in tiles of four rows by three vectors, so that the twelve sums stay in registers.
 template <typename Real>
 inline __attribute__((always_inline)) void multiply_as(const Real* a, const Real* b, Real* c) {
   using Vector = typename Lanes<Real>::Vector;
@@ -137,9 +137,9 @@ std::unique_ptr<Work> host_matmul(bool fp64, int threads) {
 }
 
 std::unique_ptr<Work> host_triad(int threads, double most_bytes) {
-  // The largest caches hold 12 MiB a core, and a few threads can have a whole socket's to themselves.
+  // The largest caches hold 12 MiB per core, and a few threads may have a whole socket's cache to themselves.
   const auto wanted = static_cast<double>(std::max(threads * (48 * kMiB), 3 * kGiB / 2));
-  if (most_bytes < wanted / 3) throw Skip("too little memory is free to get past the caches");
+  if (most_bytes < wanted / 3) throw Skip("too little memory is free for arrays larger than the caches");
   return std::make_unique<HostTriad>(
       threads, static_cast<std::size_t>(std::min(wanted, most_bytes) / threads / 3 / sizeof(double)));
 }

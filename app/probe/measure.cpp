@@ -13,7 +13,7 @@ constexpr double kMostRepeats = 20000;
 
 double timed(Work& work, int repeats) {
   const double seconds = work.run(repeats);
-  if (!std::isfinite(seconds) || seconds <= 0) throw std::runtime_error("the timer gave no time");
+  if (!std::isfinite(seconds) || seconds <= 0) throw std::runtime_error("the timer gave no valid time");
   return seconds;
 }
 
@@ -44,7 +44,7 @@ Timing summarise(const std::vector<double>& seconds, double noise_target) {
 }
 
 int warm_up(Work& work, const Pace& pace) {
-  timed(work, 1);  // loads code and touches memory, so it says nothing about speed
+  timed(work, 1);  // the first run loads code and touches memory, so its time is discarded
   int repeats = 1;
   double spent = 0;
   for (std::size_t round = 0; round < kMostSamples && (round == 0 || spent < pace.warm_up_s); ++round) {

@@ -8,7 +8,7 @@
 namespace probe {
 namespace {
 
-/// The bytes of the UTF-8 character that starts here, or 0 where none does.
+/// Returns the length in bytes of the UTF-8 character at `at`, or 0 if it is invalid.
 std::size_t character_at(const std::string& text, std::size_t at) {
   const auto byte = [&](std::size_t i) { return at + i < text.size() ? static_cast<unsigned char>(text[at + i]) : 0; };
   const int lead = byte(0);
@@ -24,7 +24,7 @@ std::size_t character_at(const std::string& text, std::size_t at) {
   return overlong || surrogate || pair >= 0xF490 ? 0 : length;
 }
 
-/// Valid UTF-8 with no control characters, whatever a folder or a host is called.
+/// Replaces control characters and invalid UTF-8, which folder and host names may contain, with "?".
 std::string printable(const std::string& text) {
   std::string clean;
   for (std::size_t at = 0; at < text.size();) {
@@ -142,8 +142,9 @@ std::string figure_of(const Measurement& measurement) {
          (measurement.timing.settled ? "" : " (noisy)");
 }
 
-/// A failure stands for its test before any figure, and a figure before a skip.
-bool says_more(const Measurement& a, const Measurement& b) {
+/// Returns whether `a` should represent its test in the summary instead of `b`: a failure comes first, then the best
+/// result, then a skip.
+bool takes_precedence(const Measurement& a, const Measurement& b) {
   if (a.status == b.status) return a.ok() && rate_of(a) > rate_of(b);
   return a.status == Measurement::Status::kFailed || b.status == Measurement::Status::kSkipped;
 }
@@ -155,7 +156,7 @@ std::string describe(const GpuInfo& gpu) {
   if (!gpu.loaded) return line;
   if (gpu.loaded->power_w) line += ", " + fixed(*gpu.loaded->power_w, 0) + " W loaded";
   if (gpu.loaded->sm_mhz) line += " at " + fixed(*gpu.loaded->sm_mhz, 0) + " MHz";
-  return gpu.loaded->throttling.empty() ? line : line + ", held back by: " + joined(gpu.loaded->throttling, ", ");
+  return gpu.loaded->throttling.empty() ? line : line + ", throttled by: " + joined(gpu.loaded->throttling, ", ");
 }
 
 }  // namespace
@@ -189,7 +190,7 @@ std::string to_text(const Report& report) {
     });
     if (same == shown.end()) {
       shown.push_back(&measurement);
-    } else if (says_more(measurement, **same)) {
+    } else if (takes_precedence(measurement, **same)) {
       *same = &measurement;
     }
   }

@@ -21,11 +21,11 @@ struct Report {
   std::vector<Measurement> measurements;
 };
 
-/// In the format rackcast-probe/1.
+/// Serialises the report in the format rackcast-probe/1.
 [[nodiscard]] std::string to_json(const Report& report);
-/// The best figure of each test, and what was skipped or failed, for a person to read.
+/// Formats a summary for the terminal: each test's best result, and the tests that were skipped or failed.
 [[nodiscard]] std::string to_text(const Report& report);
-/// "GPU 0 matmul bf16"
+/// Returns a task's display name, such as "GPU 0 matmul bf16".
 [[nodiscard]] std::string title_of(const Task& task);
 
 }  // namespace probe

@@ -4,7 +4,7 @@
 
 namespace probe {
 
-/// Holds Ctrl-C and its kin back while a temporary file has a name.
+/// Blocks signals in this thread for the object's lifetime, so that Ctrl-C cannot leave a temporary file behind.
 class SignalsHeld {
  public:
   SignalsHeld() {

@@ -34,7 +34,7 @@ Block random_block() {
   return block;
 }
 
-/// No two pages of the file are alike, so storage that removes duplicates gains nothing.
+/// Makes every page of the file unique, so that deduplicating storage gains nothing.
 void stamp(Block& block, std::int64_t offset) {
   for (Page& page : block) page.words[0] = static_cast<std::uint64_t>(offset++);
 }
@@ -65,7 +65,7 @@ class ScratchFile {
     if (moved == kBlock) return;
     if (moved < 0 && errno == EINVAL) throw Skip("this file system cannot bypass the page cache");
     if (writing && (moved >= 0 || errno == ENOSPC || errno == EDQUOT || errno == EFBIG))
-      throw Skip("the folder ran out of room. Choose another with --folder");
+      throw Skip("the folder ran out of space. Choose another with --folder");
     throw std::runtime_error(moved < 0 ? last_error() : "the file is shorter than what was written");
   }
 
@@ -128,7 +128,7 @@ std::shared_ptr<ScratchFile> open_scratch_file(const std::string& folder, std::i
   const std::string kind = file_system_of(folder);
   if (kind == "tmpfs" || kind == "ramfs") throw Skip("the folder is in memory. Choose one on a disk with --folder");
   struct statvfs space{};
-  if (statvfs(folder.c_str(), &space) != 0) throw Skip("cannot look at the folder: " + last_error());
+  if (statvfs(folder.c_str(), &space) != 0) throw Skip("cannot read the folder's free space: " + last_error());
   const std::int64_t rounds =
       std::min(most_bytes, static_cast<std::int64_t>(space.f_bavail * space.f_frsize / 10)) / kRound;
   if (rounds == 0) throw Skip("the folder has too little free space. Choose another with --folder");

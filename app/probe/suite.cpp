@@ -70,7 +70,7 @@ std::vector<Sweep> link_sweeps(const std::vector<GpuInfo>& gpus, const SuiteOpti
   return sweeps;
 }
 
-/// Stops at the first size that cannot run, or that would take too long, as FP64 does on most cards.
+/// Measures each size in turn. Stops at the first that cannot run or would take too long, as FP64 does on most cards.
 void run_sweep(Device& device, const Sweep& sweep, Report& report) {
   Task task = sweep.task;
   double last_s = 0;
@@ -87,7 +87,7 @@ void run_sweep(Device& device, const Sweep& sweep, Report& report) {
   }
 }
 
-/// The median of each sensor, and every cause of throttling that was seen.
+/// Combines readings into the median of each sensor, and every throttling reason that was seen.
 Sensors typical(const std::vector<Sensors>& readings) {
   Sensors result;
   for (const auto sensor : {&Sensors::power_w, &Sensors::sm_mhz, &Sensors::memory_mhz, &Sensors::temperature_c,
@@ -96,7 +96,7 @@ Sensors typical(const std::vector<Sensors>& readings) {
     for (const Sensors& reading : readings) {
       if (const auto value = reading.*sensor) values.push_back(*value);
     }
-    // One of the readings, so that a link is never said to have 12 lanes.
+    // Use an odd count, so that the median is a real reading and never, say, a link width of 12.
     if (!values.empty() && values.size() % 2 == 0) values.erase(values.begin());
     if (!values.empty()) result.*sensor = median(values);
   }
@@ -113,8 +113,8 @@ struct Load {
   std::string why_no_readings;
 };
 
-/// Runs a task without rest. Only the second half counts: by then the GPU has met its limits, and the power sensor,
-/// which averages over a second, has caught up.
+/// Runs a task continuously. Only the second half is measured: by then the GPU has reached its power and thermal
+/// limits, and the power sensor, which averages over a second, has caught up.
 Load sustain(Gpus& gpus, const Task& task, int gpu, double seconds) {
   Load load;
   try {
@@ -140,7 +140,7 @@ Load sustain(Gpus& gpus, const Task& task, int gpu, double seconds) {
   return load;
 }
 
-/// All at once, since a node's cooling and power supplies have to carry that.
+/// Loads all free GPUs at once, to test the node's cooling and power supplies.
 void load_gpus(Gpus& gpus, const std::vector<GpuInfo>& free, const SuiteOptions& options, Report& report) {
   std::vector<std::future<Load>> loads(free.size());
   std::transform(free.begin(), free.end(), loads.begin(), [&](const GpuInfo& gpu) {
@@ -198,7 +198,7 @@ void run_gpu_suite(Gpus& gpus, const SuiteOptions& options, Report& report) {
   options.progress(kGpuShare / 2, "every GPU under full load");
   load_gpus(gpus, free, options, report);
   const Task block{"block", tensor_format(free.front()), 4096, free.front().index};
-  options.progress(kGpuShare * 0.9, title_of(block) + " without rest");
+  options.progress(kGpuShare * 0.9, title_of(block) + ", sustained");
   report.measurements.push_back(sustain(gpus, block, free.front().index, options.quick ? 1.5 : 8).measurement);
   for (const auto& [name, version] : gpus.versions()) report.versions[name] = version;
 }

@@ -12,10 +12,12 @@ struct SuiteOptions {
   std::function<void(double share_done, const std::string& doing)> progress = [](double, const std::string&) {};
 };
 
-/// Sweeps every test on the first free GPU. The others get the largest sizes alone, which is enough to find a slow one.
+/// Runs the GPU benchmarks and adds them to `report`. The first free GPU gets every test at every size. The others get
+/// a few tests at one large size, which is enough to find a slow GPU.
 void run_gpu_suite(Gpus& gpus, const SuiteOptions& options, Report& report);
 /// Records each GPU test as skipped.
 void skip_gpu_suite(const std::string& reason, Report& report);
+/// Runs the CPU, memory and storage benchmarks and adds them to `report`.
 void run_host_suite(Device& host, const SuiteOptions& options, Report& report);
 
 }  // namespace probe

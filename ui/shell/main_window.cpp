@@ -1,4 +1,4 @@
-// The window's pages and menus. main_window_files.cpp opens and saves.
+// The window's pages and menus. Opening and saving files is in main_window_files.cpp.
 #include "ui/shell/main_window.hpp"
 
 #include <QActionGroup>
@@ -74,17 +74,17 @@ MainWindow::MainWindow()
   update_state();
 }
 
-MainWindow::~MainWindow() { delete takeCentralWidget(); }  // the pages must go before the document that they refer to
+MainWindow::~MainWindow() { delete takeCentralWidget(); }  // destroy the pages before the document that they use
 
 void MainWindow::build_pages() {
-  // A name with no page heads those that follow.
+  // An entry without a page is a section heading.
   const std::vector<std::pair<QString, QWidget*>> in_order{{tr("Start"), start_},
-                                                           {tr("THE WORK"), nullptr},
+                                                           {tr("DEMAND"), nullptr},
                                                            {tr("Workload"), workload_},
                                                            {tr("Job classes"), new ClassesPage(document_)},
                                                            {tr("Services"), new ServicesPage(document_)},
                                                            {tr("Backtest"), backtest_},
-                                                           {tr("THE CHOICE"), nullptr},
+                                                           {tr("OPTIONS"), nullptr},
                                                            {tr("Candidates"), candidates_},
                                                            {tr("Site"), new SitePage(document_)},
                                                            {tr("Money and cloud"), new MoneyPage(document_)},
@@ -166,7 +166,7 @@ void MainWindow::build_view_menu() {
   }
   view->addSeparator();
   auto* looks = new QActionGroup(this);
-  for (const auto& [name, look] : {std::pair{tr("Colours as the system"), Appearance::kSystem},
+  for (const auto& [name, look] : {std::pair{tr("&System theme"), Appearance::kSystem},
                                    {tr("&Light"), Appearance::kLight},
                                    {tr("&Dark"), Appearance::kDark}}) {
     QAction* action = looks->addAction(view->addAction(name, this, [appearance = look] {
@@ -276,7 +276,7 @@ void MainWindow::update_banner() {
   QString text = document_.problem().isEmpty() ? document_.base_problem() : document_.problem();
   locate_->setVisible(text.isEmpty() && !missing.empty());
   if (text.isEmpty() && !missing.empty())
-    text = tr("This plan needs %1, which is not there.").arg(qt(missing.front().string()));
+    text = tr("This plan needs %1, which was not found.").arg(qt(missing.front().string()));
   show_text(banner_, text);
 }
 

@@ -34,16 +34,20 @@ class MainWindow : public QMainWindow {
   MainWindow& operator=(const MainWindow&) = delete;
   ~MainWindow() override;
 
-  // These do not ask about unsaved work. A failure shows in the window and leaves the open plan as it is.
-  /// Opens the example behind the start page.
+  /// Loads and compares the example plan in the background, leaving the start page in view.
   void welcome();
-  /// For a program that must end with no questions. True where the start page will offer unsaved work.
+  /// Writes a recovery copy, for when the program must exit without asking. Returns whether there was unsaved work,
+  /// which the start page will then offer.
   bool keep_unsaved_work() { return recovery_.leave_behind(); }
 
+  // The open functions do not ask about unsaved work. An error shows in the banner, and leaves the open plan unchanged.
+
   void open_example(const std::string& name = "faculty");
-  /// Opens a plan and compares it, starts a plan from a trace, or shows measurements; the content says which it is.
+  /// Opens a file according to its content: compares a plan, starts a plan from a trace, or shows measurements.
   void open_file(const QString& path);
+  /// Starts a new plan from these accounting files.
   void open_traces(const std::vector<std::filesystem::path>& paths);
+  /// Saves the plan. Returns false, and shows the error in the banner, if that fails.
   bool save_as(const QString& path);
 
   [[nodiscard]] PlanDocument& document() { return document_; }
@@ -52,7 +56,7 @@ class MainWindow : public QMainWindow {
 
  protected:
   void closeEvent(QCloseEvent* event) override;
-  /// Takes files that are dropped on any part of the window.
+  /// Accepts files that are dropped on any part of the window.
   bool eventFilter(QObject* watched, QEvent* event) override;
 
  private:
@@ -70,8 +74,10 @@ class MainWindow : public QMainWindow {
   void open_plan(Plan plan, const QString& path, bool is_saved);
   void take_dropped(const QStringList& paths);
   void locate_missing();
+  /// Runs `action`, and shows any InputError that it throws in the banner.
   void attempt(const std::function<void()>& action);
   bool save(bool ask_for_name);
+  /// Asks whether to save any unsaved changes. Returns false if the user cancels or saving fails.
   bool may_discard();
 
   PlanDocument document_;

@@ -67,12 +67,13 @@ void MainWindow::open_traces(const std::vector<std::filesystem::path>& paths) {
     Plan plan =
         first_plan({.country = start_->answers().country, .currency = start_->answers().currency, .traces = paths},
                    document_.base());
-    // Nobody has been asked yet, and the results say so of what is not stated.
+    // Leave the GPU and job class unset. The user has not chosen them yet, so the results must list them as
+    // assumptions.
     plan.name = paths.front().filename().string();
     plan.workload.recorded_on.gpu.reset();
     plan.workload.job_class.reset();
     document_.open(plan);
-    QTimer::singleShot(20, this, [this] { show_page(workload_); });  // in a turn of its own, to keep each one short
+    QTimer::singleShot(20, this, [this] { show_page(workload_); });  // deferred, to keep the window responsive
   });
 }
 
@@ -82,7 +83,8 @@ void MainWindow::take_dropped(const QStringList& paths) {
     for (const QString& path : paths) files[kind_of_file(path.toStdString())].emplace_back(path.toStdString());
     const std::size_t plans = files[FileKind::kPlan].size() + (files[FileKind::kTrace].empty() ? 0 : 1);
     if (plans > 1)
-      throw InputError(tr("Those make more than one plan. Drop one plan, or accounting files alone.").toStdString());
+      throw InputError(
+          tr("These files make more than one plan. Drop either one plan, or only accounting files.").toStdString());
     if (plans == 1 && !may_discard()) return;
     open_traces(std::exchange(files[FileKind::kTrace], {}));
     for (const auto& [kind, of_kind] : files) {
@@ -99,7 +101,7 @@ bool MainWindow::eventFilter(QObject* watched, QEvent* event) {
   if (widget == nullptr || widget->window() != this || files_in(*drop).isEmpty()) return false;
   drop->setDropAction(Qt::CopyAction);
   drop->accept();
-  // Later, so that a question about unsaved work does not hold up the program that the files came from.
+  // Deferred, so that a question about unsaved work does not block the application that the files came from.
   if (type == QEvent::Drop) QTimer::singleShot(0, this, [this, paths = files_in(*drop)] { take_dropped(paths); });
   return true;
 }
@@ -108,7 +110,7 @@ void MainWindow::locate_missing() {
   const auto missing = missing_files(document_.plan());
   if (missing.empty()) return;
   const std::filesystem::path& lost = missing.front();
-  const QString title = tr("Where is %1?").arg(qt(lost.filename().string()));
+  const QString title = tr("Locate %1").arg(qt(lost.filename().string()));
   const QString folder = QFileInfo(document_.path()).absolutePath();
   const QString found = lost == document_.plan().scheduler.slurm
                             ? QFileDialog::getExistingDirectory(this, title, folder)
@@ -122,7 +124,7 @@ bool MainWindow::save_as(const QString& path) {
   try {
     if (text_->has_draft())
       throw InputError(
-          tr("the page \"Plan as text\" holds an edit that is no plan yet. Correct or undo it.").toStdString());
+          tr("the page \"Plan as text\" has an edit that is not a valid plan. Correct or undo it.").toStdString());
     document_.save(path);
     Settings().add_recent_plan(QFileInfo(path).absoluteFilePath());
     update_banner();

@@ -10,7 +10,7 @@
 
 namespace rackcast::ui {
 
-/// An edit that has been made already when it is pushed.
+/// One undo step. Its edit has already been applied when it is pushed, so the first `redo` does nothing.
 class PlanDocument::Step : public QUndoCommand {
  public:
   Step(PlanDocument& document, Plan before, const QObject* source)
@@ -31,7 +31,7 @@ class PlanDocument::Step : public QUndoCommand {
 
  private:
   void restore(Plan plan, const Plan& from) {
-    // Saving keeps prices without being a step, and they are not to be lost.
+    // Saving updates the price snapshot without adding an undo step, so undo must not revert it.
     if (plan.prices == from.prices) plan.prices = document_.plan_.prices;
     document_.plan_ = std::move(plan);
     document_.check();
@@ -85,7 +85,7 @@ void PlanDocument::check() {
   if (role_ == Role::kPlan) {
     problem_.clear();
     try {
-      // Laying prices over the catalogue is the slow part, and most edits leave them alone.
+      // Applying the plan's prices to the catalogue is slow, so skip it unless they changed.
       Plan rest = plan_;
       Plan prices{.catalog = std::exchange(rest.catalog, {}), .prices = std::exchange(rest.prices, {})};
       if (prices != priced_) {

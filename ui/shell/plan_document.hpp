@@ -10,48 +10,50 @@ class QUndoStack;
 
 namespace rackcast::ui {
 
-/// The plan that the window has open.
+/// The plan that is open in the window, with its undo history and validation state.
 class PlanDocument : public QObject {
   Q_OBJECT
 
  public:
   using Edit = std::function<void(Plan&)>;
 
-  /// A scratch document holds no plan. Forms whose values lie elsewhere tell of their edits through it.
+  /// A scratch document has no plan, history or validation. It only signals edits, for forms that keep their values
+  /// elsewhere.
   enum class Role : std::uint8_t { kPlan, kScratch };
 
   explicit PlanDocument(Role role = Role::kPlan);
 
   [[nodiscard]] const Plan& plan() const { return plan_; }
-  /// The built-in catalogue with the user's personal figures.
+  /// Returns the built-in catalogue with the user's personal overrides.
   [[nodiscard]] const Catalog& base() const { return base_; }
-  /// That with the plan's own, as they last made sense.
+  /// Returns `base()` with the plan's own overrides, as of the last time that they were valid.
   [[nodiscard]] const Catalog& catalog() const { return *catalog_; }
-  /// Why the personal catalogue could not be read. Empty where it could.
+  /// Returns the error from reading the personal catalogue, or an empty string.
   [[nodiscard]] const QString& base_problem() const { return base_problem_; }
-  /// Saves these as the personal figures. Throws InputError.
+  /// Saves `entries` as the personal catalogue and applies them. Throws InputError.
   void set_personal(const std::vector<CatalogEntry>& entries);
-  /// Empty for a plan that was never saved.
+  /// Returns the plan's file, or an empty string if it was never saved.
   [[nodiscard]] const QString& path() const { return path_; }
   [[nodiscard]] bool is_modified() const { return plan_ != saved_; }
-  /// Why the plan could not be opened again as it stands, with the place and the fix. Empty for a sound plan.
+  /// Returns the plan's validation error, with its place and fix, or an empty string if the plan is valid.
   [[nodiscard]] const QString& problem() const { return problem_; }
-  /// With its paths in full, for `rackcast` to read.
+  /// Returns the plan as JSON with absolute paths, for passing to the `rackcast` command.
   [[nodiscard]] QByteArray text() const;
 
   [[nodiscard]] QUndoStack& history() { return *history_; }
 
+  /// Replaces the plan and clears the undo history.
   void open(Plan plan, const QString& path = {}, bool is_saved = true);
-  /// For a value that its own widget already shows. Edits in a row from one `source` are undone as one.
+  /// Applies an undoable change that its widget already shows. Consecutive edits from one `source` are one undo step.
   void edit(const Edit& change, const QObject* source = nullptr);
-  /// For a change after which the forms must be built anew.
+  /// Applies an undoable change after which the forms must be rebuilt, such as adding a candidate.
   void restructure(const Edit& change, const QObject* source = nullptr);
-  /// Keeps its prices with it. Throws InputError, leaving the file as it was.
+  /// Saves the plan with a snapshot of the prices that it uses. Throws InputError, and then leaves the file unchanged.
   void save(const QString& path);
 
  Q_SIGNALS:
-  void changed();
-  void restructured();
+  void changed();       ///< the plan was edited or replaced
+  void restructured();  ///< forms must be rebuilt from the plan
   void opened();
   void saved();
 
@@ -62,7 +64,7 @@ class PlanDocument : public QObject {
 
   Role role_;
   QUndoStack* history_;
-  std::optional<Plan> priced_;  // the prices that `catalog_` holds
+  std::optional<Plan> priced_;  // the overrides and prices that `catalog_` was built from
   Catalog base_ = Catalog::built_in();
   std::shared_ptr<const Catalog> catalog_;
   QString base_problem_;

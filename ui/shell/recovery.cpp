@@ -17,21 +17,21 @@ Recovery::Recovery(PlanDocument& document)
     : document_(document),
       file_(folder().filePath(QUuid::createUuid().toString(QUuid::Id128) + ".json")),
       lock_(file_ + ".lock") {
-  pause_.setSingleShot(true);
-  pause_.setInterval(300);
-  connect(&pause_, &QTimer::timeout, this, &Recovery::write);
-  connect(&document, &PlanDocument::changed, &pause_, qOverload<>(&QTimer::start));
+  debounce_.setSingleShot(true);
+  debounce_.setInterval(300);
+  connect(&debounce_, &QTimer::timeout, this, &Recovery::write);
+  connect(&document, &PlanDocument::changed, &debounce_, qOverload<>(&QTimer::start));
   connect(&document, &PlanDocument::saved, this, &Recovery::write);
 }
 
 Recovery::~Recovery() {
-  if (!stays_) discard({file_});
+  if (!keep_on_exit_) discard({file_});
 }
 
 bool Recovery::leave_behind() {
   write();
-  stays_ = QFile::exists(file_);
-  return stays_;
+  keep_on_exit_ = QFile::exists(file_);
+  return keep_on_exit_;
 }
 
 bool Recovery::write() {
@@ -39,14 +39,14 @@ bool Recovery::write() {
     discard({file_});
     return true;
   }
-  // A plan that could not be opened again leaves the last one that could.
+  // An invalid plan could not be recovered, so keep the last valid copy instead.
   if (!document_.problem().isEmpty() || !folder().mkpath(".") || !(lock_.isLocked() || lock_.tryLock(0))) return false;
   try {
     write_file((file_ + ".path").toStdString(), document_.path().toStdString());
     write_file(file_.toStdString(), document_.text().toStdString());
     return true;
   } catch (const InputError&) {
-    return false;  // saving will say what is wrong with the disk
+    return false;  // an explicit save will report the disk error
   }
 }
 
@@ -54,7 +54,7 @@ std::vector<Recovery::Copy> Recovery::left_behind() {
   std::vector<Copy> copies;
   for (const QFileInfo& file : folder().entryInfoList({"*.json"}, QDir::Files, QDir::Time)) {
     QLockFile lock(file.filePath() + ".lock");
-    lock.setStaleLockTime(0);  // only its owner's death makes it stale
+    lock.setStaleLockTime(0);  // stale only when its process has exited
     if (!lock.tryLock(0)) continue;
     QFile path(file.filePath() + ".path");
     copies.push_back({file.filePath(), path.open(QIODevice::ReadOnly) ? QString::fromUtf8(path.readAll()) : "",

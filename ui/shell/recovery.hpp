@@ -8,12 +8,12 @@
 
 namespace rackcast::ui {
 
-/// Keeps a copy of unsaved work, which is left behind only if the program dies.
+/// Autosaves unsaved work for crash recovery. The copy is deleted on a normal exit.
 class Recovery : public QObject {
  public:
   struct Copy {
     QString file;
-    QString path;  ///< of the plan that it is an edit of; empty for a new one
+    QString path;  ///< the file of the plan that was being edited; empty for a new plan
     QDateTime time;
   };
 
@@ -22,12 +22,12 @@ class Recovery : public QObject {
   Recovery& operator=(const Recovery&) = delete;
   ~Recovery() override;
 
-  /// Of programs that are no longer running, the newest first.
+  /// Lists the recovery copies of instances that are no longer running, newest first.
   [[nodiscard]] static std::vector<Copy> left_behind();
   static void discard(const Copy& copy);
-  /// Opens the copy as unsaved work. Throws InputError, and then keeps it.
+  /// Opens the copy as an unsaved plan. Throws InputError if it cannot be read, and then keeps the copy.
   void recover(const Copy& copy);
-  /// For a program that is told to end. True where there is unsaved work, whose copy then stays.
+  /// Writes the copy now and keeps it after exit. Returns whether there was unsaved work to keep.
   bool leave_behind();
 
  private:
@@ -36,8 +36,8 @@ class Recovery : public QObject {
   PlanDocument& document_;
   QString file_;
   QLockFile lock_;
-  QTimer pause_;
-  bool stays_ = false;
+  QTimer debounce_;
+  bool keep_on_exit_ = false;
 };
 
 }  // namespace rackcast::ui

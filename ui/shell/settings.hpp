@@ -4,7 +4,7 @@
 
 #include "ui/widgets/theme.hpp"
 
-// What the window remembers from one run to the next.
+// The window's preferences and recent files, which persist between runs.
 namespace rackcast::ui {
 
 class Settings {

@@ -38,7 +38,7 @@ double value_on(const QAbstractAxis* axis, double plotted) {
   return axis->property(kLogarithmic).isValid() ? std::pow(10, plotted) : plotted;
 }
 
-/// Of a bar chart: its axis of names, and that of values.
+/// Returns a bar chart's category axis and value axis. The first is null for other charts.
 std::pair<QBarCategoryAxis*, QAbstractAxis*> bar_axes(const QChart* chart) {
   auto* across = qobject_cast<QBarCategoryAxis*>(axis_of(chart, Qt::Horizontal));
   if (across != nullptr) return {across, axis_of(chart, Qt::Vertical)};
@@ -68,7 +68,7 @@ ChartView::ChartView(QChart* chart) : QChartView(chart), menu_(new QToolButton(t
   setAccessibleName(plain(chart->title()));
   if (const auto* axis = qobject_cast<QValueAxis*>(axis_of(chart, Qt::Horizontal));
       axis != nullptr && chart->property(kZoomable).toBool()) {
-    whole_ = {axis->min(), axis->max()};
+    full_range_ = {axis->min(), axis->max()};
     setRubberBand(HorizontalRubberBand);
   }
   for (QAbstractSeries* series : chart->series()) {
@@ -87,14 +87,14 @@ ChartView::ChartView(QChart* chart) : QChartView(chart), menu_(new QToolButton(t
 }
 
 void ChartView::build_menu() {
-  menu_->setText(whole_ ? tr("Zoom, save") : tr("Save"));
+  menu_->setText(full_range_ ? tr("Zoom or save") : tr("Save"));
   menu_->setAccessibleName(tr("Actions for %1").arg(accessibleName()));
   menu_->setAutoRaise(true);
   menu_->setPopupMode(QToolButton::InstantPopup);
   menu_->setStyleSheet("QToolButton { font-size: 8pt; } QToolButton::menu-indicator { image: none; }");
   auto* menu = new QMenu(menu_);
   menu_->setMenu(menu);
-  if (whole_) {
+  if (full_range_) {
     menu->addAction(tr("Zoom in\t+, or drag"), this, [this] { zoom(2); });
     menu->addAction(tr("Zoom out\t−"), this, [this] { zoom(0.5); });
     menu->addAction(tr("Show all\t0, or double click"), this, [this] { zoom(1e-9); });
@@ -107,7 +107,7 @@ void ChartView::build_menu() {
       if (path.isEmpty()) return;
       try {
         if (!path.endsWith(suffix, Qt::CaseInsensitive))
-          throw InputError(path.toStdString(), tr("end the name in %1.").arg(suffix).toStdString());
+          throw InputError(path.toStdString(), tr("the file name must end in %1.").arg(suffix).toStdString());
         save(path);
       } catch (const InputError& error) {
         QMessageBox box(QMessageBox::Warning, tr("Not saved"), error.what(), QMessageBox::Ok, window());
@@ -140,9 +140,9 @@ void ChartView::restyle() {
 }
 
 void ChartView::zoom(double factor, double shift) {
-  if (!whole_) return;
+  if (!full_range_) return;
   auto* axis = qobject_cast<QValueAxis*>(axis_of(chart(), Qt::Horizontal));
-  const auto [first, last] = *whole_;
+  const auto [first, last] = *full_range_;
   const double width = std::clamp((axis->max() - axis->min()) / factor, (last - first) / 200, last - first);
   const double from =
       std::clamp((axis->min() + axis->max() - width) / 2 + shift * width, first, std::max(first, last - width));
@@ -165,7 +165,7 @@ std::string ChartView::csv() const {
         text += cell(name_of(*line, point)) + ',' + number(value_on(across, line->at(point).x())) + ',' +
                 number(value_on(up, line->at(point).y())) + '\n';
     } else if (const auto* bars = qobject_cast<QAbstractBarSeries*>(series); bars != nullptr && names != nullptr) {
-      const QStringList full_names = names->property("names").toStringList();  // the axis may show them cut short
+      const QStringList full_names = names->property("names").toStringList();  // the axis labels may be elided
       for (const QBarSet* set : bars->barSets()) {
         for (int index = 0; index < set->count(); ++index)
           text += cell(plain(set->label())) + ',' + cell(full_names.value(index, plain(names->at(index)))) + ',' +
@@ -212,7 +212,7 @@ ChartView::Mark ChartView::mark_near(const QPoint& point) const {
     const auto* line = qobject_cast<QXYSeries*>(series);
     if (line == nullptr || !chart()->plotArea().contains(at)) continue;
     QList<QPointF> points = line->points();
-    // A straight line has no points of its own between its ends.
+    // A straight line has only its two end points, so add the point under the cursor.
     if (const QLineF whole(points.value(0), points.value(1));
         points.size() == 2 && !series->property(kPointNames).isValid() && whole.dx() != 0 &&
         series->type() == QAbstractSeries::SeriesTypeLine)
@@ -260,7 +260,7 @@ void ChartView::resizeEvent(QResizeEvent* event) {
 }
 
 void ChartView::keyPressEvent(QKeyEvent* event) {
-  switch (whole_ ? event->key() : 0) {
+  switch (full_range_ ? event->key() : 0) {
     case Qt::Key_Plus:
     case Qt::Key_Equal: return zoom(2);
     case Qt::Key_Minus: return zoom(0.5);
@@ -277,7 +277,7 @@ void ChartView::mouseMoveEvent(QMouseEvent* event) {
 }
 
 void ChartView::mouseReleaseEvent(QMouseEvent* event) {
-  if (event->button() != Qt::LeftButton) return;  // the right one would zoom out without bound
+  if (event->button() != Qt::LeftButton) return;  // Qt's right click would zoom out without limit
   QChartView::mouseReleaseEvent(event);
   zoom(1);
   const Mark mark = mark_near(event->pos());
@@ -297,7 +297,7 @@ void add_chart_soon(QGridLayout* grid, const std::function<QChart*()>& build, in
   holder->setFixedHeight(height);
   grid->addWidget(holder, place / columns, place % columns);
   grid->setColumnStretch(place % columns, 1);
-  // Each waits for the one before it, since timers that are all overdue would fire in one turn.
+  // Each chart starts the next one's timer. Otherwise overdue timers would all fire in one event loop iteration.
   auto* timer = new QTimer(holder);
   timer->setSingleShot(true);
   timer->setInterval(kGapMs);

@@ -10,28 +10,29 @@ class QXYSeries;
 
 namespace rackcast::ui {
 
-// Properties of a chart's parts.
-inline constexpr const char* kLogarithmic =
-    "logarithmic";  ///< of an axis that plots powers of ten; it holds its title for data
-inline constexpr const char* kZoomable = "zoomable";  ///< of a chart, along its horizontal axis
-inline constexpr const char* kInk = "ink";            ///< of a series that takes the colour of text
+// Names of the dynamic Qt properties through which chart builders configure a ChartView.
 
-inline constexpr const char* kPointNames = "point_names";      ///< of a series whose points each have their own
-inline constexpr const char* kPointIndices = "point_indices";  ///< of a series whose points can be chosen
+/// Set on an axis that plots base-10 logarithms. Its value is the axis title for tooltips and CSV export.
+inline constexpr const char* kLogarithmic = "logarithmic";
+inline constexpr const char* kZoomable = "zoomable";  ///< set on a chart whose horizontal axis can be zoomed
+inline constexpr const char* kInk = "ink";            ///< set on a series that is drawn in the theme's text colour
 
-/// A chart with tooltips, export, and zoom, which follows the theme.
+inline constexpr const char* kPointNames = "point_names";      ///< on a series: the name of each point
+inline constexpr const char* kPointIndices = "point_indices";  ///< on a series: what `mark_chosen` emits per point
+
+/// Shows a chart in the current theme, with tooltips, zoom and export.
 class ChartView : public QChartView {
   Q_OBJECT
 
  public:
   explicit ChartView(QChart* chart);
 
-  /// As PNG, SVG or CSV, by the name's ending. Throws InputError.
+  /// Saves the chart as PNG, SVG or CSV, according to the file's extension. Throws InputError.
   void save(const QString& path);
-  /// What the tooltip says at this point of the view. Empty where no line or mark is near.
+  /// Returns the tooltip text for a position in the view, or an empty string if no line or marker is near it.
   [[nodiscard]] QString describe(const QPoint& point) const;
 
-  /// A graphics view asks for as much room as its scene had last, and so would only ever grow.
+  /// Returns the minimum size. QGraphicsView's default is its scene's last size, so the view could never shrink.
   [[nodiscard]] QSize sizeHint() const override { return minimumSize(); }
 
  Q_SIGNALS:
@@ -56,16 +57,16 @@ class ChartView : public QChartView {
   [[nodiscard]] Mark mark_near(const QPoint& point) const;
   void restyle();
   void build_menu();
-  /// `shift` is in widths of what is shown.
+  /// Zooms in by `factor`, and pans by `shift` times the visible width.
   void zoom(double factor, double shift = 0);
   [[nodiscard]] std::string csv() const;
 
   QToolButton* menu_;
-  std::optional<std::pair<double, double>> whole_;  // the horizontal range of a chart that zooms
+  std::optional<std::pair<double, double>> full_range_;  // the full horizontal range, if zoomable
 };
 
-/// Takes the next place in a grid, and builds the chart in a later turn of the event loop, so that a
-/// page of many charts never holds the window up.
+/// Reserves the next cell of a grid, and builds its chart later from the event loop, so that a page with many charts
+/// does not freeze the window.
 void add_chart_soon(QGridLayout* grid, const std::function<QChart*()>& build, int height, int columns = 2);
 
 }  // namespace rackcast::ui

@@ -9,7 +9,7 @@
 namespace rackcast::ui {
 namespace {
 
-constexpr int kLine = 18;  // of text
+constexpr int kLine = 18;  // the height of a line of text, in pixels
 constexpr std::size_t kMostKinds = 5;
 constexpr int kMostBoxes = 6;
 
@@ -45,7 +45,7 @@ void put_text(QPainter& painter, const QRectF& box, const QString& text, Qt::Ali
                    painter.fontMetrics().elidedText(text, Qt::ElideRight, static_cast<int>(box.width())));
 }
 
-/// Blues are nodes, and the rest is what serves them.
+/// Returns a shade of blue for a node group, and another colour for switches, storage and other equipment.
 QColor colour_of(std::size_t item, std::size_t node_groups) {
   constexpr std::array kNodes{"#2c6aa5", "#7aa3c7", "#174269", "#bcd3e6"};
   constexpr std::array kOthers{"#c47f3a", "#7d8590", "#8c4a12", "#e3b482", "#b5bcc5", "#5b6b3a", "#a9b77f"};
@@ -64,22 +64,23 @@ void paint_drawing(const QWidget& drawing, QPainter& painter) { dynamic_cast<con
 QWidget* rack_elevation(const Purchase& purchase, double rack_units) {
   constexpr int kRackHeight = 150;
 
-  std::vector<Equipment> things;
-  for (const Equipment& thing : equipment_of(purchase.cluster)) {
-    if (std::ranges::count(things, thing.name, &Equipment::name) == 0) things.push_back(thing);
+  std::vector<Equipment> equipment;
+  for (const Equipment& device : equipment_of(purchase.cluster)) {
+    if (std::ranges::count(equipment, device.name, &Equipment::name) == 0) equipment.push_back(device);
   }
-  // The racks hold the nodes as they will be once their slots are filled, under names that say so.
+  // Racks are planned for the nodes with all GPU slots filled, which have different names, so use those names.
   for (const Rack& rack : purchase.racks) {
     for (const auto& entry : rack.contents) {
-      if (std::ranges::count(things, entry.first, &Equipment::name) > 0) continue;
-      const auto stale = std::ranges::find_if(things, [&](const Equipment& thing) {
-        return std::ranges::none_of(purchase.racks, [&](const Rack& any) { return any.contents.contains(thing.name); });
+      if (std::ranges::count(equipment, entry.first, &Equipment::name) > 0) continue;
+      const auto stale = std::ranges::find_if(equipment, [&](const Equipment& device) {
+        return std::ranges::none_of(purchase.racks,
+                                    [&](const Rack& any) { return any.contents.contains(device.name); });
       });
-      if (stale != things.end()) stale->name = entry.first;
+      if (stale != equipment.end()) stale->name = entry.first;
     }
   }
   const bool cut = purchase.racks.size() > kMostKinds;
-  const auto paint = [things, racks = purchase.racks, rack_units, cut, groups = purchase.cluster.groups.size()](
+  const auto paint = [equipment, racks = purchase.racks, rack_units, cut, groups = purchase.cluster.groups.size()](
                          QPainter& painter, double width) {
     const std::size_t shown = std::min(racks.size(), kMostKinds);
     const double pitch = std::min(84.0, width / static_cast<double>(shown));
@@ -89,13 +90,13 @@ QWidget* rack_elevation(const Purchase& purchase, double rack_units) {
       const double unit = (kRackHeight - 4) / std::max(rack_units, rack.units);
       painter.fillRect(frame, colours().base);
       double floor = frame.bottom() - 2;
-      for (std::size_t item = 0; item < things.size(); ++item) {
-        const auto held = rack.contents.find(things[item].name);
+      for (std::size_t item = 0; item < equipment.size(); ++item) {
+        const auto held = rack.contents.find(equipment[item].name);
         for (int copy = 0; held != rack.contents.end() && copy < held->second; ++copy) {
-          floor -= unit * things[item].units;
-          painter.fillRect(
-              QRectF(frame.left() + 3, floor + 0.4, frame.width() - 6, std::max(0.5, unit * things[item].units - 0.8)),
-              colour_of(item, groups));
+          floor -= unit * equipment[item].units;
+          painter.fillRect(QRectF(frame.left() + 3, floor + 0.4, frame.width() - 6,
+                                  std::max(0.5, unit * equipment[item].units - 0.8)),
+                           colour_of(item, groups));
         }
       }
       painter.setPen(colours().quiet);
@@ -108,14 +109,14 @@ QWidget* rack_elevation(const Purchase& purchase, double rack_units) {
                Qt::AlignHCenter);
     }
     QRectF line(18, kRackHeight + 2 * kLine + 6, width - 18, kLine);
-    for (std::size_t item = 0; item < things.size(); ++item, line.translate(0, kLine)) {
+    for (std::size_t item = 0; item < equipment.size(); ++item, line.translate(0, kLine)) {
       painter.fillRect(QRectF(1, line.top() + 4, 11, 11), colour_of(item, groups));
-      put_text(painter, line, qt(things[item].name));
+      put_text(painter, line, qt(equipment[item].name));
     }
-    if (cut) put_text(painter, line, QObject::tr("More kinds of rack are under Results, Facility."));
+    if (cut) put_text(painter, line, QObject::tr("See Results, Facility for the other rack layouts."));
   };
   return new Drawing(QObject::tr("Rack elevation"), QObject::tr("%n rack(s)", nullptr, count_racks(purchase.racks)),
-                     kRackHeight + (2 + static_cast<int>(things.size()) + (cut ? 1 : 0)) * kLine + 8, paint);
+                     kRackHeight + (2 + static_cast<int>(equipment.size()) + (cut ? 1 : 0)) * kLine + 8, paint);
 }
 
 QWidget* network_diagram(const Cluster& cluster) {

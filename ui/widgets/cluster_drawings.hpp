@@ -4,15 +4,15 @@
 
 #include "simcore/planning/comparison/compare.hpp"
 
-// Each copies what it draws, so the purchase need not outlive it.
+// Drawings of a cluster. Each widget copies the data that it draws, so its arguments may be destroyed first.
 namespace rackcast::ui {
 
-/// Each kind of rack from the front, to scale, with a key.
+/// Creates a front view of each distinct rack layout, to scale and with a legend.
 [[nodiscard]] QWidget* rack_elevation(const Purchase& purchase, double rack_units);
-/// The compute fabric's tiers, with a few boxes standing for each.
+/// Creates a schematic of the compute fabric, with up to six boxes per switch tier.
 [[nodiscard]] QWidget* network_diagram(const Cluster& cluster);
 
-/// Either of those, on any device.
+/// Paints a rack elevation or network diagram with any painter, such as one for a document.
 void paint_drawing(const QWidget& drawing, QPainter& painter);
 
 }  // namespace rackcast::ui

@@ -5,7 +5,8 @@
 
 namespace rackcast::ui {
 
-/// Fills a page with a form of fixed width and, beside it, a status line over the answer. Returns that right column.
+/// Lays out a page with a fixed-width form on the left, and a status line above the result on the right. Returns the
+/// right column's layout.
 inline QVBoxLayout* lay_out_form_and_answer(QWidget* page, QWidget* form, int width, QWidget* status, QWidget* answer) {
   form->setFixedWidth(width);
   auto* right = new QVBoxLayout;

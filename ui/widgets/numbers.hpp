@@ -5,13 +5,13 @@
 
 namespace rackcast::ui {
 
-/// The library writes 1,234.5. This rewrites such numbers for the user's locale, but nothing that is in double quotes,
-/// is part of a word, or is one of the protected names.
+/// Rewrites numbers from the core library's notation, 1,234.5, into the user's locale. Leaves numbers unchanged inside
+/// double quotes, words and protected names.
 [[nodiscard]] QString localized(const QString& text);
-/// The names that users gave, which may look like numbers.
+/// Sets the user-chosen names, such as those of candidates, that `localized` must not mistake for numbers.
 void protect_names(QStringList names);
 
-/// The number that a cell of the library's starts with, with a time in seconds.
+/// Parses the number at the start of a formatted table cell, for sorting. Durations are converted to seconds.
 [[nodiscard]] std::optional<double> leading_number(const QString& cell);
 
 }  // namespace rackcast::ui

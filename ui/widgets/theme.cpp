@@ -29,8 +29,8 @@ Colours dark() {
 }
 
 Colours& current() {
-  static Colours in_force = light();
-  return in_force;
+  static Colours active = light();
+  return active;
 }
 
 QPalette palette_of(const Colours& c) {
@@ -55,19 +55,19 @@ class ShowWatcher : public QObject {
     widget->installEventFilter(this);
   }
 
-  void ask() {
-    owed_ = !widget_->isVisible();
-    if (!owed_) build_();
+  void request() {
+    pending_ = !widget_->isVisible();
+    if (!pending_) build_();
   }
   bool eventFilter(QObject* /*watched*/, QEvent* event) override {
-    if (event->type() == QEvent::Show && std::exchange(owed_, false)) build_();
+    if (event->type() == QEvent::Show && std::exchange(pending_, false)) build_();
     return false;
   }
 
  private:
   QWidget* widget_;
   std::function<void()> build_;
-  bool owed_ = false;
+  bool pending_ = false;
 };
 
 QString name_of(const QWidget* widget) {
@@ -148,7 +148,7 @@ QIcon swatch_of(std::size_t index) {
 }
 
 std::function<void()> when_shown(QWidget* widget, std::function<void()> build) {
-  return [watcher = new ShowWatcher(widget, std::move(build))] { watcher->ask(); };
+  return [watcher = new ShowWatcher(widget, std::move(build))] { watcher->request(); };
 }
 
 QColor series_colour(std::size_t index) {
@@ -196,7 +196,7 @@ QScrollArea* make_scroll_area() {
 QVBoxLayout* refill(QScrollArea* area) {
   QScrollBar* bar = area->verticalScrollBar();
   QTimer::singleShot(0, bar, [bar, position = bar->value()] { bar->setValue(position); });
-  // The content lies in a holder that stays, since taking it out of the area would restyle all of it.
+  // Replace the content inside a permanent holder, because removing the area's own widget would restyle all of it.
   if (area->widget() == nullptr) {
     area->setWidget(new QWidget);
     (new QVBoxLayout(area->widget()))->setContentsMargins({});
@@ -213,7 +213,7 @@ QVBoxLayout* refill(QScrollArea* area) {
   }
   if (const std::unique_ptr<QLayoutItem> old{holder->takeAt(0)}) {
     old->widget()->hide();
-    old->widget()->deleteLater();  // one of its buttons may be what brought us here
+    old->widget()->deleteLater();  // this may be running in a slot of one of its buttons
   }
   auto* column = new QVBoxLayout(content);
   column->setContentsMargins(14, 10, 14, 10);

@@ -16,39 +16,46 @@ namespace rackcast::ui {
 
 enum class Appearance : std::uint8_t { kSystem, kLight, kDark };
 
+/// Sets the application's palette and style sheet.
 void apply_theme(Appearance appearance = Appearance::kSystem);
 
-/// Of the theme that is in force.
+/// The colours of a theme. `quiet` is for secondary text, and `card`, `warning` and `error` are backgrounds.
 struct Colours {
   QColor window, base, stripe, panel, line, text, quiet, accent, card, warning, error, error_text;
 };
 
+/// Returns the current theme's colours.
 [[nodiscard]] const Colours& colours();
 [[nodiscard]] QIcon application_icon();
 
-/// Okabe and Ito's colours, which colour-blind readers can tell apart. A candidate keeps the one at its index.
+/// Returns the colour of the series or candidate at `index`, from Okabe and Ito's colour-blind-safe palette.
 [[nodiscard]] QColor series_colour(std::size_t index);
+/// Returns a small square icon in `series_colour(index)`.
 [[nodiscard]] QIcon swatch_of(std::size_t index);
 
+/// The style of a label. `kError` is a banner, and `kFault` is plain text in the error colour. The style sheet refers
+/// to these by number, so keep their order.
 enum class Tone : std::uint8_t { kPlain, kQuiet, kHeading, kCard, kWarning, kError, kTitle, kFault };
 
-/// A wrapping, selectable label that never takes its text for markup. It hides itself while it is empty.
+/// Creates a word-wrapped, selectable label that always shows plain text. It starts hidden if the text is empty.
 [[nodiscard]] QLabel* make_label(const QString& text, Tone tone = Tone::kPlain);
+/// Sets a label's text, and hides the label if the text is empty.
 void show_text(QLabel* label, const QString& text);
 
 [[nodiscard]] inline QString qt(const std::string& text) { return QString::fromStdString(text); }
-/// One to a line, each after `bullet`, with their numbers in the user's locale.
+/// Joins sentences into one line each, prefixed with `bullet`, with their numbers in the user's locale.
 [[nodiscard]] QString as_lines(const std::vector<std::string>& sentences, const QString& bullet = {});
 
-/// The items under a heading, or nothing where there are none.
+/// Adds a heading and a bulleted list to `column`. Adds nothing if `items` is empty.
 void add_list(QVBoxLayout* column, const QString& heading, const std::vector<std::string>& items);
 
 [[nodiscard]] QScrollArea* make_scroll_area();
-/// Replaces what the area shows by an empty column, keeping the scroll position and the keyboard's place.
+/// Replaces a scroll area's content with an empty column and returns it. Restores the scroll position and keyboard
+/// focus afterwards.
 QVBoxLayout* refill(QScrollArea* area);
 
-/// A call that runs `build` at once where the widget is visible, and otherwise when it next shows. Building only what
-/// can be seen keeps each edit quick.
+/// Returns a function that runs `build` immediately if the widget is visible, and otherwise when it is next shown.
+/// Rebuilding only visible pages keeps edits fast.
 [[nodiscard]] std::function<void()> when_shown(QWidget* widget, std::function<void()> build);
 
 }  // namespace rackcast::ui

@@ -26,7 +26,7 @@ const Library& library() {
 void check(cublasStatus_t status) {
   if (status == CUBLAS_STATUS_SUCCESS) return;
   if (status == CUBLAS_STATUS_NOT_SUPPORTED || status == CUBLAS_STATUS_ARCH_MISMATCH)
-    throw Skip("this cuBLASLt has no such product for this GPU");
+    throw Skip("this cuBLASLt does not support this matrix multiplication on this GPU");
   if (status == CUBLAS_STATUS_ALLOC_FAILED) throw Skip("too little GPU memory is free");
   throw std::runtime_error(std::string("cuBLASLt: ") + LT(cublasLtGetStatusString)(status));
 }

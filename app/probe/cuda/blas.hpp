@@ -6,27 +6,27 @@ struct cublasLtContext;
 
 namespace probe {
 
-/// A number format by its name: fp64, fp32, tf32, fp16, bf16 or fp8.
+/// The number formats of a matrix multiplication's inputs and output.
 struct Format {
   Type in, out;
   bool tf32 = false;
-  double tolerance = 0;  ///< of an element's error, over the size of its terms
+  double tolerance = 0;  ///< the largest error allowed in an element, relative to the magnitude of its terms
 
-  /// Throws Skip where the GPU has no hardware for it.
+  /// Looks up fp64, fp32, tf32, fp16, bf16 or fp8. Throws Skip if the GPU has no hardware support for the format.
   [[nodiscard]] static Format on(int gpu, const std::string& name);
 };
 
-/// cuBLASLt on one GPU, loaded at run time. Throws Skip where it is absent.
+/// cuBLASLt on one GPU. The library is loaded at run time, and the constructor throws Skip if it is missing.
 class Blas {
  public:
   class Plan;
 
   explicit Blas(int gpu);
 
-  /// The library's first choice of kernel for this shape, which is what frameworks use.
+  /// Selects the kernel that cuBLASLt's heuristic ranks first for this shape, as frameworks do.
   [[nodiscard]] std::shared_ptr<const Plan> plan(const Product& shape, const Format& format) const;
   void queue(const Plan& plan, const Product& product) const;
-  /// Throws if any of a few hundred scattered elements is wrong.
+  /// Checks a few hundred scattered elements of the result, and throws if any is wrong.
   void verify(const Product& product, const Format& format) const;
 
   [[nodiscard]] static std::string version();

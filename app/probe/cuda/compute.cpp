@@ -17,7 +17,7 @@ class Launch : public GpuWork {
   void queue() override { kernel::nothing(); }
 };
 
-/// The plain cores' peak. A matrix product does not show it, as FP64 products run on tensor cores where there are any.
+/// Measures the peak rate of the CUDA cores. A matmul cannot, because even FP64 runs on tensor cores where they exist.
 class Arithmetic : public GpuWork {
  public:
   Arithmetic(int gpu, Type type)
@@ -55,7 +55,8 @@ class Arithmetic : public GpuWork {
   Buffer in_, out_;
 };
 
-/// Small products take turns among many sets of matrices, so that none is in the cache when its turn comes.
+/// Measures matrix multiplication. Small sizes rotate through many sets of matrices, so that the inputs are never
+/// cached.
 class Matmul : public GpuWork {
  public:
   Matmul(int gpu, const Blas& blas, const Format& format, std::int64_t order)

@@ -9,7 +9,7 @@ namespace {
 
 constexpr std::uint32_t kSeed = 3;
 
-/// Moves one piece after another of buffers that are larger than the cache.
+/// The base of the bandwidth benchmarks, which cycle through pieces of buffers that are larger than the cache.
 class Pieces : public GpuWork {
  public:
   Pieces(int gpu, std::size_t bytes)
@@ -29,7 +29,7 @@ class Copy : public Pieces {
     kernel::fill_pattern(from_.data(), pool_, kSeed);
   }
 
-  /// Read and written, as datasheets count.
+  /// Counts both the bytes read and the bytes written, as datasheets do.
   [[nodiscard]] std::vector<Effort> efforts() const override { return {{0, static_cast<double>(2 * bytes_)}}; }
   void verify() override { expect_pattern(gpu(), to_.data() + at_, at_, bytes_, kSeed); }
 
@@ -125,7 +125,7 @@ class Peer : public Pieces {
 void open_path(int from, int to) {
   int direct = 0;
   check(cudaDeviceCanAccessPeer(&direct, from, to));
-  if (direct == 0) throw Skip("these GPUs have no direct path");
+  if (direct == 0) throw Skip("these GPUs have no peer-to-peer access");
   check(cudaSetDevice(from));
   const cudaError_t code = cudaDeviceEnablePeerAccess(to, 0);
   if (code == cudaErrorPeerAccessAlreadyEnabled || code == cudaErrorTooManyPeers) cudaGetLastError();

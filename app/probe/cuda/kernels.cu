@@ -8,7 +8,7 @@ namespace probe::kernel {
 namespace {
 
 constexpr int kWarp = 32;
-constexpr int kWordsEach = 16;  // of 16 bytes, that a thread adds up
+constexpr int kWordsEach = 16;  // 16-byte words summed per thread
 
 unsigned blocks_for(std::size_t threads) {
   return static_cast<unsigned>((threads + kBlockThreads - 1) / kBlockThreads);
@@ -55,7 +55,7 @@ __global__ void do_fill_random(Type type, void* values, std::size_t count, std::
   const std::size_t at = thread_index();
   if (at >= count) return;
   const std::uint64_t bits = scramble(at, seed);
-  float sum = 0;  // of four even draws, which has a variance of a third
+  float sum = 0;  // the sum of four uniform numbers, which has a variance of 1/3
   for (int draw = 0; draw < 4; ++draw) sum += static_cast<float>(bits >> (16 * draw) & 0xFFFF) / 65535.0F;
   const float value = (sum - 2) * 1.7320508F;
   switch (type) {
@@ -71,7 +71,7 @@ __global__ void do_to_doubles(Type type, const void* values, std::size_t count, 
   if (thread_index() < count) out[thread_index()] = load(type, values, thread_index());
 }
 
-/// One warp to an element. The first is the very last one of the result.
+/// Checks one element per warp. The first warp checks the last element of the result.
 __global__ void do_product_errors(Product p, double* errors) {
   const std::size_t elements = p.m * p.n * p.batch;
   const std::size_t at = blockIdx.x == 0 ? elements - 1 : scramble(blockIdx.x, 99) % elements;
@@ -156,8 +156,8 @@ __device__ Eight<Half> each_of_eight(Function function) {
   return result;
 }
 
-/// One warp to a row: it adds up a term of each value, and then scales by that sum. The second pass hits the cache.
-/// Scores here are of order 1, so softmax needs no shift by the largest.
+/// Normalises one row per warp: sums a term of each value, and then scales by that sum. The second pass hits the cache.
+/// The scores are of order 1, so softmax need not subtract the maximum.
 template <typename Half, bool kSoftmax>
 __global__ void do_rows(const void* in, void* out, std::size_t rows, int width) {
   const std::size_t row = thread_index() / kWarp;

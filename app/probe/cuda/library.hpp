@@ -8,24 +8,24 @@
 
 namespace probe {
 
-/// A shared library that may be absent. It stays loaded, as CUDA's libraries expect.
+/// An optional shared library, loaded at run time. It is never unloaded, as CUDA's libraries require.
 class Library {
  public:
-  /// Throws Skip.
+  /// Loads the library. Throws Skip if that fails.
   explicit Library(const std::string& file) : file_(file), handle_(dlopen(file.c_str(), RTLD_NOW)) {
     if (handle_ == nullptr) throw Skip(file + " did not load. Add its folder to LD_LIBRARY_PATH");
   }
 
-  /// Null where this version lacks it.
+  /// Returns a function of the library, or null if this version does not have it.
   template <typename Function>
   [[nodiscard]] Function* find(const char* name) const {
     return reinterpret_cast<Function*>(dlsym(handle_, name));
   }
-  /// Throws Skip.
+  /// Returns a function of the library. Throws Skip if this version does not have it.
   template <typename Function>
   [[nodiscard]] Function* need(const char* name) const {
     if (auto* function = find<Function>(name)) return function;
-    throw Skip(file_ + " lacks " + name + ". Use a newer one");
+    throw Skip(file_ + " lacks " + name + ". Use a newer version of that library");
   }
 
  private:

@@ -3,7 +3,7 @@
 #include "library.hpp"
 #include "works.hpp"
 
-// NCCL is no part of the toolkit, so its header may be absent. These calls and codes have held since version 2.0.
+// NCCL is not part of the CUDA toolkit, so its header may be missing. These calls and codes are stable since NCCL 2.0.
 namespace probe {
 namespace {
 
@@ -97,7 +97,7 @@ std::unique_ptr<Work> Nccl::all_reduce_work(std::size_t bytes) const {
 std::string Nccl::version() {
   int code = 0;
   check_nccl(library().need<int(int*)>("ncclGetVersion")(&code));
-  const int major = code < 20000 ? 1000 : 10000;  // the count changed with 2.9
+  const int major = code < 20000 ? 1000 : 10000;  // the version encoding changed in 2.9
   return std::to_string(code / major) + "." + std::to_string(code % major / 100) + "." + std::to_string(code % 100);
 }
 

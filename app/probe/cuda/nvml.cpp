@@ -73,12 +73,12 @@ void Nvml::describe(GpuInfo& gpu) const {
   gpu.max_pcie_gen = read("nvmlDeviceGetMaxPcieLinkGeneration", 1, handle);
   gpu.max_pcie_width = read("nvmlDeviceGetMaxPcieLinkWidth", 1, handle);
 
-  // Asked for a list with no room, it gives the count.
+  // Called with an empty list, NVML returns the number of processes.
   unsigned processes = 0;
   auto* running = library_.find<int(void*, unsigned*, void*)>("nvmlDeviceGetComputeRunningProcesses_v3");
   if (running != nullptr && running(handle, &processes, nullptr) == kInsufficientSize)
     gpu.busy = "another process has it open";
-  // A container hides other processes, but not their load. The sensor lags, so a load must last to count.
+  // A container hides other processes, but not their load. The sensor lags, so only a lasting load counts as busy.
   std::array<unsigned, 2> percent{};  // of the cores and of the memory
   auto* utilisation = library_.need<int(void*, unsigned*)>("nvmlDeviceGetUtilizationRates");
   for (int reading = 0; reading < 5 && gpu.busy.empty(); ++reading) {

@@ -4,13 +4,14 @@
 
 namespace probe {
 
-/// The driver's sensors. It only reads, and GPUs go by their PCI address. Everything throws Skip.
+/// Read-only access to GPU sensors through NVML, with GPUs identified by PCI address. Throws Skip where NVML is
+/// unavailable.
 class Nvml {
  public:
   Nvml();
 
   [[nodiscard]] std::string driver_version() const;
-  /// Adds the limits, the idle readings and whether it is busy. Call it before any work reaches the GPU.
+  /// Fills in the GPU's limits, idle readings and whether it is busy. Call it before putting any load on the GPU.
   void describe(GpuInfo& gpu) const;
   [[nodiscard]] Sensors sense(const std::string& bus) const;
 

@@ -7,14 +7,15 @@
 
 namespace probe {
 
-/// Throws Skip for what this node or this build cannot do, and another exception for a fault.
+/// Checks a CUDA result. Throws Skip if this node or build cannot run the test, and std::runtime_error for other
+/// errors.
 void check(cudaError_t code);
 [[nodiscard]] int attribute(int gpu, cudaDeviceAttr which);
 
-/// Plain memory on one GPU. It starts as all ones, which is NaN in every format, so an output left unwritten shows.
+/// An allocation on one GPU. All its bits start as 1, which is NaN in every format, so unwritten output is detected.
 class Buffer {
  public:
-  /// Makes `gpu` current. Throws Skip rather than take the last of the free memory.
+  /// Makes `gpu` the current device and allocates on it. Throws Skip if that would leave too little memory free.
   Buffer(int gpu, std::size_t bytes);
 
   template <typename Value = char>
@@ -26,7 +27,7 @@ class Buffer {
   std::unique_ptr<void, cudaError_t (*)(void*)> memory_{nullptr, cudaFree};
 };
 
-/// A number on a GPU that kernels add to.
+/// A counter in GPU memory that kernels add to.
 class Tally {
  public:
   explicit Tally(int gpu);
@@ -38,13 +39,14 @@ class Tally {
   Buffer buffer_;
 };
 
+/// Copies values from a GPU to the host, converting them to double.
 [[nodiscard]] std::vector<double> download(int gpu, Type type, const void* values, std::size_t count);
-/// Throws unless the buffer holds that part of the pattern.
+/// Throws unless the buffer holds the part of the test pattern that starts at `first_byte`.
 void expect_pattern(int gpu, const void* buffer, std::size_t first_byte, std::size_t bytes, std::uint32_t seed);
-/// Four times the L2 cache. Work that cycles through so much never finds its data there.
+/// Returns four times the L2 cache size. A benchmark that cycles through this many bytes always misses the cache.
 [[nodiscard]] std::size_t beyond_cache(int gpu);
 
-/// Work that is timed between two events on one GPU's default stream.
+/// A benchmark that is timed with CUDA events on one GPU's default stream.
 class GpuWork : public Work {
  public:
   explicit GpuWork(int gpu);
@@ -52,7 +54,7 @@ class GpuWork : public Work {
   double run(int repeats) override;
 
  protected:
-  /// Queues one repeat.
+  /// Launches one repetition without waiting for it.
   virtual void queue() = 0;
   [[nodiscard]] int gpu() const { return gpu_; }
 

@@ -2,13 +2,13 @@
 
 #include "blas.hpp"
 
-// The GPU tests. Each throws Skip where it cannot run.
+// These functions create the GPU benchmarks. Each throws Skip if its benchmark cannot run.
 namespace probe {
 
 [[nodiscard]] std::unique_ptr<Work> launch_work(int gpu);
 [[nodiscard]] std::unique_ptr<Work> arithmetic_work(int gpu, const Format& format);
 [[nodiscard]] std::unique_ptr<Work> matmul_work(int gpu, const Blas& blas, const Format& format, std::int64_t order);
-/// The forward pass of one transformer block of this width.
+/// Creates the benchmark for the forward pass of one transformer block with hidden size `width`.
 [[nodiscard]] std::unique_ptr<Work> block_work(int gpu, const Blas& blas, const Format& format, std::int64_t width);
 
 [[nodiscard]] std::unique_ptr<Work> copy_work(int gpu, std::size_t bytes);
@@ -16,7 +16,7 @@ namespace probe {
 [[nodiscard]] std::unique_ptr<Work> transfer_work(int gpu, bool to_gpu, std::size_t bytes);
 [[nodiscard]] std::unique_ptr<Work> peer_work(int from, int to, std::size_t bytes);
 
-/// NCCL on some GPUs of this node, loaded at run time.
+/// NCCL communicators for some of this node's GPUs. The library is loaded at run time.
 class Nccl {
  public:
   explicit Nccl(std::vector<int> gpus);
