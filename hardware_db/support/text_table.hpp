@@ -12,7 +12,7 @@ namespace rackcast {
 inline constexpr const char* kNoFigure = "-";
 
 /// Says how a row is styled. The row's text never decides that, because it may be a name that a user chose.
-enum class RowRole : std::uint8_t { kPlain, kTotal };
+enum class RowRole : std::uint8_t { kPlain, kTotal, kFailure };
 
 /// A table of formatted text, which the command line, the window and the documents can all show.
 struct TextTable {

@@ -133,7 +133,6 @@ const std::vector<Sentence>& all() {
       // Calibration.
       {code::kProfileUnusedByCandidates, [](F f) { return unused_profile(f, "no candidate has"); }},
       {code::kProfileUnusedByTrace, [](F f) { return unused_profile(f, "the trace was not recorded on"); }},
-      {code::kProfileUnusedByEstimate, [](F f) { return unused_profile(f, "this case does not use"); }},
       {code::kTraceNotCalibrated,
        [](F f) {
          return fmt::format(

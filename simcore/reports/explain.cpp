@@ -7,56 +7,55 @@
 
 #include "hardware_db/support/text.hpp"
 #include "simcore/planning/comparison/evaluate_plan.hpp"
+#include "simcore/reports/table_parts.hpp"
 
 namespace rackcast {
 namespace {
 
-struct Figure {
-  const char* key;
-  const char* topics;  ///< of the assumptions that it rests on; "bill" and "instances" are its prices
-  const char* method;
-};
-
-const std::vector<Figure>& figures() {
-  static const std::vector<Figure> all{
-      {"purchase", "bill hardware",
-       "The sum of the bill of materials, without tax. A price with a range counts at its middle."},
-      {"owning", "bill money site power",
-       "The purchase, with energy from the replay, space, support, staff and any work sent to the cloud, year by "
-       "year."},
-      {"renting", "instances cloud speed",
-       "The same jobs, each on the cheapest instance at that GPU's speed, with the cheapest mix of on-demand, spot and "
-       "commitments, and with storage, egress and staff."},
-      {"break-even", "bill instances money site cloud",
-       "Where owning and renting cost the same, taking the costs of jobs to grow in step with load."},
-      {"waits", "queue speed",
-       "From a replay of every job through the scheduler, with its run time scaled to this hardware by its class. "
-       "Drains and holds are not in a log, so real waits are longer unless an availability is set."},
-      {"speed", "speed hardware",
-       "Each job's recorded run time, scaled from the recorded hardware to this one by its class, with its traffic on "
-       "this network and its reading from this storage. Services come from the inference model."},
-      {"power", "power site hardware",
-       "Nameplate adds up the ratings. In the replay a node draws a share of its own, which rises with its busy GPUs. "
-       "Energy includes the PUE."}};
-  return all;
-}
-
-/// Estimates first, since those are what to check.
-std::string count_kinds(const std::vector<Assumption>& inputs) {
+/// Counts the inputs by the grade of their source. Estimates come first, because those are the ones to check.
+std::string summarise_sources(const std::vector<Assumption>& inputs) {
+  static const std::vector<std::pair<std::vector<std::string>, const char*>> groups{
+      {{"estimate"}, "estimated"},
+      {{"measured"}, "measured on your hardware"},
+      {{"plan"}, "quoted or given by you"},
+      {{"fitted"}, "fitted to published runs"},
+      {{"A", "B"}, "from datasheets and price lists"},
+      {{"C"}, "from third-party sources"}};
   std::vector<std::string> parts;
-  for (const auto& [grades, words] : {std::pair{" estimate ", "estimated"},
-                                      {" measured ", "measured here"},
-                                      {" plan ", "quoted or given by you"},
-                                      {" fitted ", "fitted to published runs"},
-                                      {" A B ", "from datasheets and price lists"},
-                                      {" C ", "second-hand"}}) {
-    const std::string_view among = grades;
-    const auto count = std::ranges::count_if(
-        inputs, [&](const Assumption& input) { return contains(among, ' ' + input.provenance.grade + ' '); });
+  for (const auto& [grades, words] : groups) {
+    std::ptrdiff_t count = 0;
+    for (const Assumption& input : inputs) count += std::ranges::count(grades, input.provenance.grade);
     if (count > 0) parts.push_back(fmt::format("{} {}", count, words));
   }
-  return fmt::format("Beside what the plan states, it rests on {}: {}.", counted(inputs.size(), "input"),
+  return fmt::format("Besides what the plan states, the figure depends on {}: {}.", counted(inputs.size(), "input"),
                      listed(parts, "and"));
+}
+
+/// Returns the method with that key, or the method of the figure with that key. Returns null if there is neither.
+const FigureMethod* find_method(const std::string& key) {
+  const auto method = std::ranges::find(figure_methods(), key, &FigureMethod::key);
+  if (method != figure_methods().end()) return *method;
+  const ResultFigure* figure = find_figure(key);
+  return figure == nullptr ? nullptr : figure->method;
+}
+
+std::vector<Assumption> inputs_of(const FigureMethod& method, const Comparison& comparison,
+                                  const CandidateResult& result) {
+  std::vector<Assumption> inputs;
+  if (method.uses_bill) {
+    for (const BillLine& line : result.bill_of_materials)
+      inputs.push_back(
+          {line.item, fmt::format("{} {}", comparison.currency, grouped(line.amount.amount())), line.provenance});
+  }
+  if (method.uses_instances) {
+    for (const InstanceUse& use : comparison.cloud_instances)
+      inputs.push_back(
+          {use.instance, fmt::format("{} {} per hour", comparison.currency, grouped(use.per_hour, 2)), use.provenance});
+  }
+  for (const auto* list : {&result.assumptions, &comparison.assumptions})
+    std::ranges::copy_if(*list, std::back_inserter(inputs),
+                         [&](const Assumption& input) { return std::ranges::count(method.topics, input.topic) > 0; });
+  return inputs;
 }
 
 std::vector<std::string> describe_design(const Plan& plan, const Candidate& candidate, const Catalog& catalog) {
@@ -77,34 +76,25 @@ std::vector<std::string> describe_design(const Plan& plan, const Candidate& cand
 }  // namespace
 
 std::vector<std::string> figure_keys() {
-  std::vector<std::string> keys(figures().size());
-  std::ranges::transform(figures(), keys.begin(), &Figure::key);
+  std::vector<std::string> keys(figure_methods().size());
+  std::ranges::transform(figure_methods(), keys.begin(), &FigureMethod::key);
   return keys;
 }
 
+bool is_explainable(const std::string& figure) { return find_method(figure) != nullptr; }
+
 Explanation explain(const Comparison& comparison, std::size_t candidate, const std::string& figure) {
-  const auto found = std::ranges::find(figures(), figure, &Figure::key);
-  if (found == figures().end()) throw InputError(unknown("figure", figure, figure_keys()));
-  const auto rests_on = [&](const std::string& topic) { return !topic.empty() && contains(found->topics, topic); };
+  const FigureMethod* method = find_method(figure);
+  if (method == nullptr) throw InputError(unknown("figure", figure, figure_keys()));
   const CandidateResult& result = comparison.candidates.at(candidate);
-  std::vector<Assumption> inputs;
-  for (const BillLine& line : result.bill_of_materials) {
-    if (rests_on("bill"))
-      inputs.push_back(
-          {line.item, fmt::format("{} {}", comparison.currency, grouped(line.amount.amount())), line.provenance});
-  }
-  for (const InstanceUse& use : comparison.cloud_instances) {
-    if (rests_on("instances"))
-      inputs.push_back(
-          {use.instance, fmt::format("{} {} an hour", comparison.currency, grouped(use.per_hour, 2)), use.provenance});
-  }
-  for (const auto* list : {&result.assumptions, &comparison.assumptions})
-    std::ranges::copy_if(*list, std::back_inserter(inputs),
-                         [&](const Assumption& input) { return rests_on(input.topic); });
-  Explanation explanation{
-      found->method, count_kinds(inputs), {result.name, {"Input", "Value", "Kind", "As of", "Source"}, "l"}};
-  for (const auto& [name, value, provenance, topic] : inputs)
-    explanation.inputs.rows.push_back({name, value, kind_of(provenance), provenance.as_of, provenance.source});
+  const std::vector<Assumption> inputs = inputs_of(*method, comparison, result);
+  Explanation explanation{method->description,
+                          summarise_sources(inputs),
+                          {result.name, table_parts::with_source_columns({"Input", "Value"}), "l"}};
+  if (const ResultFigure* defined = find_figure(figure); defined != nullptr)
+    explanation.method = fmt::format("{}: {} {}", defined->key, defined->help, method->description);
+  for (const Assumption& input : inputs)
+    table_parts::add_sourced(explanation.inputs, {input.name, input.value}, input.provenance);
   return explanation;
 }
 
@@ -116,7 +106,7 @@ TextTable design_table(const Plan& plan, const Catalog& catalog) {
                    {"Fabric"},
                    {"Nodes / racks"},
                    {"Nameplate power (kW)"},
-                   {"Purchase (" + plan.currency.value_or(kDefaultCurrency) + ")"},
+                   {"Purchase (capital cost, " + plan.currency.value_or(kDefaultCurrency) + ")"},
                    {"Limits broken"}},
                   plan.candidates.size()};
   for (const Candidate& candidate : plan.candidates) {

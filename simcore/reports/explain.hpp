@@ -5,19 +5,21 @@
 
 namespace rackcast {
 
-/// Where a figure of a comparison comes from.
+/// Says how a figure of a comparison is calculated, and from which inputs.
 struct Explanation {
   std::string method;
-  std::string kinds;  ///< how many of its inputs are measured, the user's own, published or estimated
+  std::string kinds;  ///< a sentence that counts the inputs by the type of their source
   TextTable inputs;
 };
 
-/// The keys that tables give their rows.
+/// Lists the keys of the methods, which are also the values of `TextTable::figures`.
 [[nodiscard]] std::vector<std::string> figure_keys();
-/// Throws InputError for an unknown key.
+/// Returns whether `explain` accepts this key.
+[[nodiscard]] bool is_explainable(const std::string& figure);
+/// Explains one of `figure_keys`, or a candidate's figure by its key in JSON. Throws InputError for any other key.
 [[nodiscard]] Explanation explain(const Comparison& comparison, std::size_t candidate, const std::string& figure);
 
-/// The candidates side by side, by what needs no simulation. `catalog` is that of `catalog_of`.
+/// Tabulates the candidates' hardware and capital cost, which need no simulation. `catalog` comes from `catalog_of`.
 [[nodiscard]] TextTable design_table(const Plan& plan, const Catalog& catalog);
 
 }  // namespace rackcast

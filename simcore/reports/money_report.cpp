@@ -9,7 +9,8 @@
 namespace rackcast {
 namespace {
 
-std::string shown(const CatalogEntry& entry) {
+/// Formats a catalogue value, or a range of values, with its currency.
+std::string entry_text(const CatalogEntry& entry) {
   const std::size_t dots = entry.value.find("..");
   const auto figure = [](const std::string& text) {
     const auto number = to_number(text);
@@ -26,25 +27,27 @@ std::string shown(const CatalogEntry& entry) {
 TextTable cash_flow_table(const CandidateResult& candidate, const std::string& currency) {
   TextTable table{fmt::format("Cash flow in {}: {}", currency, candidate.name), {"", "Start"}, "lr"};
   for (const YearResult& year : candidate.by_year) table.header.push_back(fmt::format("Year {}", year.year));
-  table.header.emplace_back("All");
-  const auto add = [&](const std::string& name, std::vector<Money> amounts, Money all) {
+  table.header.emplace_back("All years");
+  const auto row_of = [&](const std::string& name, std::vector<Money> amounts, Money all) {
     amounts.resize(candidate.by_year.size() + 1);
     amounts.push_back(all);
-    auto& row = table.rows.emplace_back(1, name);
+    std::vector row{name};
     for (const Money amount : amounts) row.push_back(amount == Money{} ? "-" : grouped(amount.amount(), 2));
+    return row;
   };
-  for (const CostItem& item : candidate.cost_items) add(item.name, item.by_year, item.amount);
-  add("Total of owning", yearly_totals(candidate.cost_items), candidate.tco);
+  for (const CostItem& item : candidate.cost_items) table.rows.push_back(row_of(item.name, item.by_year, item.amount));
+  table.add_total(row_of("Total cost of owning", yearly_totals(candidate.cost_items), candidate.tco));
   table.figures.resize(table.rows.size(), "owning");
-  for (const CostItem& item : candidate.cloud_items) add("Renting: " + item.name, item.by_year, item.amount);
-  add("Total of renting", yearly_totals(candidate.cloud_items), candidate.cloud_cost);
+  for (const CostItem& item : candidate.cloud_items)
+    table.rows.push_back(row_of("Renting: " + item.name, item.by_year, item.amount));
+  table.add_total(row_of("Total cost of renting", yearly_totals(candidate.cloud_items), candidate.cloud_cost));
   table.figures.resize(table.rows.size(), "renting");
   return table;
 }
 
 TextTable growth_table(const CandidateResult& candidate) {
   TextTable table{"Year by year: " + candidate.name,
-                  {"Year", "Demand", "GPUs", "Load", "Mean wait", "95% start within", "Energy (MWh)"},
+                  {"Year", "Demand", "GPUs", "Offered load", "Mean wait", "95% start within", "Energy (MWh)"},
                   "lr"};
   for (const YearResult& year : candidate.by_year) {
     const auto wait = [&](double WaitSummary::* figure) {
@@ -59,7 +62,7 @@ TextTable growth_table(const CandidateResult& candidate) {
 }
 
 TextTable rack_table(const CandidateResult& candidate) {
-  TextTable table{"Racks: " + candidate.name, {"Racks", "Units", "kW", "kg", "Each holds"}, "rrrrl"};
+  TextTable table{"Racks: " + candidate.name, {"Racks", "Rack units", "kW", "kg", "Contents per rack"}, "rrrrl"};
   for (const Rack& rack : candidate.rack_layout) {
     std::string contents;
     for (const auto& [name, count] : rack.contents)
@@ -73,15 +76,15 @@ TextTable rack_table(const CandidateResult& candidate) {
 
 TextTable hybrid_table(const HybridCurve& curve) {
   TextTable table{
-      fmt::format("Nodes of {}; jobs go to the cloud after {}", curve.node, in_words(curve.after_wait_hours * kHour)),
-      {"Nodes", "GPUs", "Total (" + curve.currency + ")", "Of that, cloud", "Jobs in the cloud", "95% start within",
-       ""},
+      fmt::format("Owned nodes of {}, with cloud bursting after a wait of {}", curve.node,
+                  in_words(curve.after_wait_hours * kHour)),
+      {"Nodes", "GPUs", "TCO (" + curve.currency + ")", "Bursting cost", "Jobs in the cloud", "95% start within", ""},
       "rrrrrrl"};
   for (const HybridPoint& point : curve.points) {
     const bool cheapest = &point == &curve.points[curve.cheapest] && point.obstacle.empty();
     table.rows.push_back({std::to_string(point.nodes), std::to_string(point.gpus), grouped(point.tco.amount()),
                           grouped(point.burst_cost.amount()), percent(point.burst_share),
-                          in_words(Seconds(point.wait_p95_s)), cheapest ? "the cheapest" : point.obstacle});
+                          in_words(Seconds(point.wait_p95_s)), cheapest ? "cheapest" : point.obstacle});
   }
   return table;
 }
@@ -92,25 +95,26 @@ TextTable records_table(const std::vector<CatalogEntry>& values, const std::stri
       {"currency", "per_eur"},       {"cooling", "pue"},        {"fabric", "payload_gbs"},
       {"provider", "egress_per_tb"}, {"region", "country"},     {"rule", "value"}};
   const std::string field = headline.contains(kind) ? headline.at(kind) : "price";
-  TextTable table{"Catalogue: " + kind, {"Id", field, "Kind", "As of"}, "lrl"};
+  TextTable table{"Catalogue: " + kind, {"Id", field, "Source type", "As of"}, "lrl"};
   for (const CatalogEntry& value : values) {
     if (value.kind == kind && value.field == field)
-      table.rows.push_back({value.id, shown(value), kind_of(value.provenance), value.provenance.as_of});
+      table.rows.push_back({value.id, entry_text(value), kind_of(value.provenance), value.provenance.as_of});
   }
   return table;
 }
 
 TextTable entries_table(const std::string& title, const std::vector<CatalogEntry>& entries) {
-  TextTable table{title, {"Id", "Field", "Value", "Kind", "As of", "Source"}, "llrl"};
+  TextTable table{title, {"Id", "Field", "Value", "Source type", "As of", "Source"}, "llrl"};
   for (const CatalogEntry& e : entries)
-    table.rows.push_back({e.id, e.field, shown(e), kind_of(e.provenance), e.provenance.as_of, e.provenance.source});
+    table.rows.push_back(
+        {e.id, e.field, entry_text(e), kind_of(e.provenance), e.provenance.as_of, e.provenance.source});
   return table;
 }
 
 TextTable changes_table(const std::vector<PriceChange>& changes) {
-  TextTable table{"Kept prices that differ from the catalogue's", {"Id", "Field", "Kept", "Now", "As of"}, "llrrl"};
+  TextTable table{"Kept prices that differ from the catalogue's", {"Id", "Field", "Kept", "Current", "As of"}, "llrrl"};
   for (const auto& [kept, current] : changes)
-    table.rows.push_back({kept.id, kept.field, shown(kept), shown(current), current.provenance.as_of});
+    table.rows.push_back({kept.id, kept.field, entry_text(kept), entry_text(current), current.provenance.as_of});
   return table;
 }
 

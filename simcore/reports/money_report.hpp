@@ -4,19 +4,23 @@
 #include "simcore/planning/studies/hybrid.hpp"
 #include "simcore/reports/report.hpp"
 
-// Years, racks and prices as tables of text, for the command line and the window alike.
+// Tables of cash flows, yearly figures, racks and catalogue prices.
 namespace rackcast {
 
-/// Owning and renting, by item and year.
+/// Tabulates the costs of owning and of renting, by item and year.
 [[nodiscard]] TextTable cash_flow_table(const CandidateResult& candidate, const std::string& currency);
+/// Tabulates each year's demand, load, queue waits and energy.
 [[nodiscard]] TextTable growth_table(const CandidateResult& candidate);
 [[nodiscard]] TextTable rack_table(const CandidateResult& candidate);
 
+/// Tabulates the TCO and queue wait for each number of owned nodes, and marks the cheapest.
 [[nodiscard]] TextTable hybrid_table(const HybridCurve& curve);
 
-/// Each record of a kind, with its price.
+/// Tabulates the catalogue's records of one kind, each with its price or other main value.
 [[nodiscard]] TextTable records_table(const std::vector<CatalogEntry>& values, const std::string& kind);
+/// Tabulates catalogue values with their sources.
 [[nodiscard]] TextTable entries_table(const std::string& title, const std::vector<CatalogEntry>& entries);
+/// Tabulates the prices that a plan keeps beside the catalogue's current ones.
 [[nodiscard]] TextTable changes_table(const std::vector<PriceChange>& changes);
 
 }  // namespace rackcast

@@ -42,7 +42,7 @@ class Camera : Driver {
   void take_all() {
     window.open_example("small-firm");
     (void)results();
-    for (const auto& [page, tab, button] : {std::tuple{"Results", "How sure?", "Work out the ranges"},
+    for (const auto& [page, tab, button] : {std::tuple{"Results", "Uncertainty", "Calculate ranges"},
                                             {"Results", "Own or burst", "Vary its nodes"},
                                             {"Find a design", "", "Search"},
                                             {"Sweep", "", "Sweep"},

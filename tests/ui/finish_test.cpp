@@ -59,8 +59,13 @@ TEST_CASE_METHOD(Session, "every page fits a small screen, names its controls an
 }
 
 TEST_CASE_METHOD(Session, "a table sorts by value, with its total last") {
-  ui::TextTableView view(
-      {"Waits", {"Group", "Wait"}, "lr", {{"a", "2.0 h"}, {"Total", "1 s"}, {"b", "45 s"}, {"c", "9 min"}}});
+  ui::TextTableView view({"Waits",
+                          {"Group", "Wait"},
+                          "lr",
+                          {{"a", "2.0 h"}, {"Total", "1 s"}, {"b", "45 s"}, {"c", "9 min"}},
+                          0,
+                          {},
+                          {{1, RowRole::kTotal}}});
   view.show();
   QHeaderView* header = view.horizontalHeader();
   QTest::mouseClick(header->viewport(), Qt::LeftButton, {}, {header->sectionPosition(1) + 20, 5});
@@ -74,7 +79,7 @@ TEST_CASE_METHOD(Session, "a table sorts by value, with its total last") {
 TEST_CASE_METHOD(Session, "a chart zooms, tells its values, and is saved as PNG, SVG and CSV") {
   window.open_file(write_plan());
   REQUIRE(results().candidates.size() == 1);
-  go_to_tab("Use");
+  go_to_tab("Utilisation");
   auto& view = await<ui::ChartView>("Utilisation over time");
   const auto* time = qobject_cast<QValueAxis*>(view.chart()->axes(Qt::Horizontal).front());
   const double whole = time->max() - time->min();

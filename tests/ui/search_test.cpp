@@ -34,9 +34,9 @@ TEST_CASE_METHOD(Session, "a click on the front makes that design a candidate, o
 TEST_CASE_METHOD(Session, "the results get their ranges, and lose them with the next edit") {
   window.open_file(write_plan());
   CHECK_FALSE(results().uncertainty);
-  go_to_tab("How sure?");
-  type<QDoubleSpinBox>("Draws", "6");
-  click("Work out the ranges");
+  go_to_tab("Uncertainty");
+  type<QDoubleSpinBox>("Monte Carlo samples", "6");
+  click("Calculate ranges");
   CHECK_THAT(label("uncertainty_summary"), Contains("of 6 draws"));
   CHECK(find<QTableView>("Over 6 draws") != nullptr);
   type<QDoubleSpinBox>("Cloud prices", "0.5");

@@ -5,10 +5,10 @@
 #include <QValueAxis>
 #include <string>
 
-// What every chart is made of, so that they all look alike.
+// Building blocks that give all charts the same look.
 namespace rackcast::ui {
 
-/// Qt Charts takes every label for HTML.
+/// Escapes text for a label, because Qt Charts interprets labels as HTML.
 [[nodiscard]] QString escaped(const std::string& text);
 [[nodiscard]] QChart* new_chart(const QString& title);
 
@@ -23,12 +23,12 @@ Axis* add_axis(QChart* chart, Qt::Alignment side, const QString& title) {
   return axis;
 }
 
-/// From zero to at least `highest`, with ticks at round numbers.
+/// Sets the axis to run from zero to at least `highest`, with ticks at round numbers.
 void set_round_range(QValueAxis* axis, double highest);
 
 QValueAxis* add_value_axis(QChart* chart, Qt::Alignment side, const QString& title, double highest);
 
-/// A unit in which the largest value reads as a small number.
+/// A display unit, chosen so that the largest value is a small number. `size` is in seconds or in the currency.
 struct Scale {
   double size;
   QString name;
@@ -37,7 +37,7 @@ struct Scale {
 [[nodiscard]] Scale time_scale(double longest_s);
 [[nodiscard]] Scale money_scale(double highest, const std::string& currency);
 
-// These need the axes to be there. Black stands for the colour of text.
+// These functions add a series to a chart that already has its axes. Black is replaced by the theme's text colour.
 void attach(QChart* chart, QAbstractSeries* series);
 void add_line(QChart* chart, const QString& name, const QList<QPointF>& points, const QPen& pen);
 QScatterSeries* add_marks(QChart* chart, const QString& name, const QList<QPointF>& points, const QColor& colour);

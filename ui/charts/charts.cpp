@@ -1,19 +1,11 @@
 #include "ui/charts/charts.hpp"
 
-#include <QBarCategoryAxis>
-#include <QBarSeries>
-#include <QBarSet>
 #include <QCategoryAxis>
-#include <QHorizontalStackedBarSeries>
-#include <QLegendMarker>
-#include <QLineSeries>
 #include <QScatterSeries>
 #include <QValueAxis>
-#include <array>
 #include <cmath>
 
 #include "hardware_db/support/text.hpp"
-#include "simcore/reports/report.hpp"
 #include "ui/charts/chart_parts.hpp"
 #include "ui/widgets/chart_view.hpp"
 #include "ui/widgets/theme.hpp"
@@ -28,95 +20,6 @@ double highest_of(const Comparison& comparison, Figure figure) {
   return highest;
 }
 
-QBarCategoryAxis* add_names(QChart* chart, Qt::Alignment side, const QStringList& names, int widest) {
-  auto* axis = add_axis<QBarCategoryAxis>(chart, side, {});
-  axis->setGridLineVisible(false);
-  axis->setProperty("names", names);
-  for (const QString& name : names) {
-    QString label = QFontMetrics(QFont()).elidedText(name, Qt::ElideMiddle, widest).toHtmlEscaped();
-    while (label.isEmpty() || axis->categories().contains(label))
-      label += "&#8203;";  // the axis drops a label that it has already
-    axis->append(label);
-  }
-  return axis;
-}
-
-struct Segment {
-  std::string name;
-  double length = 0;
-  const char* colour = nullptr;
-};
-
-/// One bar for each candidate.
-void add_stacked_bars(QChart* chart, const Comparison& comparison,
-                      const std::function<std::vector<Segment>(const CandidateResult&)>& segments_of) {
-  QStringList names;
-  for (const CandidateResult& candidate : comparison.candidates) names.prepend(qt(candidate.name));
-  add_names(chart, Qt::AlignLeft, names, 170);
-  auto* bars = new QHorizontalStackedBarSeries;
-  std::map<std::string, QBarSet*> sets;
-  const auto count = static_cast<int>(comparison.candidates.size());
-  for (int row = 0; row < count; ++row) {  // bars are drawn from the bottom up
-    const CandidateResult& candidate = comparison.candidates[static_cast<std::size_t>(count - 1 - row)];
-    for (const Segment& segment : segments_of(candidate)) {
-      QBarSet*& set = sets[segment.name];
-      if (set == nullptr) {
-        set = new QBarSet(qt(segment.name));
-        set->append(QList<double>(count, 0));
-        set->setColor(segment.colour);
-        bars->append(set);
-      }
-      set->replace(row, set->at(row) + segment.length);
-    }
-  }
-  bars->setBarWidth(0.6);
-  attach(chart, bars);
-}
-
-struct Bars {
-  QString name;
-  QColor colour;
-  QList<double> values;
-};
-
-/// The lowest and the highest, with zero among them.
-std::pair<double, double> extremes_of(const std::vector<Bars>& sets) {
-  std::pair<double, double> extremes;
-  for (const Bars& bars : sets) {
-    for (const double value : bars.values)
-      extremes = {std::min(extremes.first, value), std::max(extremes.second, value)};
-  }
-  return extremes;
-}
-
-/// A group of upright bars for each name.
-QChart* bar_chart(const QString& title, const QString& unit, const QStringList& names, const std::vector<Bars>& sets,
-                  double scale) {
-  QChart* chart = new_chart(title);
-  add_names(chart, Qt::AlignBottom, names, 110);
-  const auto [lowest, highest] = extremes_of(sets);
-  QValueAxis* values = add_value_axis(chart, Qt::AlignLeft, unit, highest / scale);
-  if (lowest < 0) {
-    values->setMin(lowest / scale);
-    values->applyNiceNumbers();
-  }
-  auto* series = new QBarSeries;
-  for (const Bars& bars : sets) {
-    auto* set = new QBarSet(bars.name);
-    set->setColor(bars.colour);
-    for (const double value : bars.values) set->append(value / scale);
-    series->append(set);
-  }
-  series->setBarWidth(0.75);
-  attach(chart, series);
-  return chart;
-}
-
-QChart* wait_bars_of(const QString& title, const QStringList& names, const std::vector<Bars>& seconds) {
-  const Scale time = time_scale(extremes_of(seconds).second);
-  return bar_chart(title, QObject::tr("Mean wait (%1)").arg(time.name), names, seconds, time.size);
-}
-
 }  // namespace
 
 QChart* wait_chart(const Comparison& comparison) {
@@ -124,7 +27,7 @@ QChart* wait_chart(const Comparison& comparison) {
   QChart* chart = new_chart(QObject::tr("Queue wait"));
   const double longest = std::max(
       kHour.value(), highest_of(comparison, [](const auto& c) { return c.wait_s.value_or(WaitSummary{}).max; }));
-  auto* waits = add_axis<QCategoryAxis>(chart, Qt::AlignBottom, QObject::tr("Wait (logarithmic)"));
+  auto* waits = add_axis<QCategoryAxis>(chart, Qt::AlignBottom, QObject::tr("Queue wait (log scale)"));
   waits->setLabelsPosition(QCategoryAxis::AxisLabelsPositionOnValue);
   waits->setProperty(kLogarithmic, QObject::tr("Wait (seconds)"));
   waits->setRange(std::log10(kShortest), std::log10(1.5 * longest));
@@ -152,59 +55,12 @@ QChart* wait_chart(const Comparison& comparison) {
   return chart;
 }
 
-QChart* cost_chart(const Comparison& comparison) {
-  // Not the candidates' colours: blues are bought once, the others are paid as time goes by.
-  static const std::map<std::string, const char*> colours{
-      {"Servers", "#24507e"}, {"Network", "#3d6a96"},         {"Storage", "#7aa3c7"}, {"Racks and cooling", "#bcd3e6"},
-      {"Energy", "#8c4a12"},  {"Space", "#c47f3a"},           {"Support", "#e3b482"}, {"Staff", "#f3dcc0"},
-      {"Cloud", "#7d8590"},   {"Licences and tax", "#5e2f08"}};
-  QChart* chart = new_chart(QObject::tr("Total cost by item"));
-  const double highest = highest_of(comparison, [](const auto& c) {
-    double sum = 0;
-    for (const CostItem& item : c.cost_items) sum += std::max(0.0, item.amount.amount());
-    return sum;
-  });
-  const Scale money = money_scale(highest, comparison.currency);
-  add_value_axis(chart, Qt::AlignBottom, money.name, highest / money.size);
-  add_stacked_bars(chart, comparison, [&](const CandidateResult& candidate) {
-    std::vector<Segment> segments;
-    segments.reserve(candidate.cost_items.size());
-    for (const CostItem& item : candidate.cost_items) {
-      // Few enough to tell apart. The residual value, which is no cost, has no bar.
-      const std::string name = item.name.starts_with("Cloud") ? "Cloud"
-                               : item.name == "Later GPUs"    ? "Servers"
-                               : colours.contains(item.name)  ? item.name
-                                                              : "Licences and tax";
-      if (item.amount > Money{}) segments.push_back({name, item.amount.amount() / money.size, colours.at(name)});
-    }
-    return segments;
-  });
-  return chart;
-}
-
-QChart* gpu_time_chart(const Comparison& comparison) {
-  // Blues are work, browns are losses, and greys are idleness.
-  static constexpr std::array kColours{"#24507e", "#7aa3c7", "#8c4a12", "#c47f3a", "#e3b482", "#7d8590", "#d5dae1"};
-  QChart* chart = new_chart(QObject::tr("Where GPU time went"));
-  add_value_axis(chart, Qt::AlignBottom, QObject::tr("Share of all GPU time (%)"), 100);
-  add_stacked_bars(chart, comparison, [&](const CandidateResult& candidate) {
-    std::vector<Segment> segments;
-    for (std::size_t index = 0; index < kColours.size(); ++index) {
-      const auto& [name, part] = gpu_time_parts().at(index);
-      if (part != &GpuTime::serving || !comparison.cloud_services.empty())
-        segments.push_back({name, 100 * share_of(candidate.gpu_time, part), kColours.at(index)});
-    }
-    return segments;
-  });
-  return chart;
-}
-
 QChart* own_or_rent_chart(const Comparison& comparison, std::size_t candidate) {
   const CandidateResult& c = comparison.candidates.at(candidate);
   QChart* chart = new_chart(QObject::tr("Own or rent: %1").arg(escaped(c.name)));
   const double highest = std::max(c.own_line.at(1), c.rent_line.at(1));
   const Scale money = money_scale(highest, comparison.currency);
-  add_value_axis(chart, Qt::AlignBottom, QObject::tr("Load (%)"), 100);
+  add_value_axis(chart, Qt::AlignBottom, QObject::tr("Offered load (%)"), 100);
   const double top = add_value_axis(chart, Qt::AlignLeft, money.name, highest / money.size)->max();
   const auto point = [&](const CostLine& line, double load) { return QPointF(100 * load, line.at(load) / money.size); };
   add_line(chart, QObject::tr("Own"), {point(c.own_line, 0), point(c.own_line, 1)},
@@ -225,7 +81,7 @@ QChart* own_or_rent_chart(const Comparison& comparison, std::size_t candidate) {
 }
 
 QChart* hybrid_chart(const HybridCurve& curve, bool of_cost) {
-  QChart* chart = new_chart(of_cost ? QObject::tr("Total cost") : QObject::tr("95% of jobs start within"));
+  QChart* chart = new_chart(of_cost ? QObject::tr("TCO") : QObject::tr("95% of jobs start within"));
   const auto figure = [&](const HybridPoint& point) { return of_cost ? point.tco.amount() : point.wait_p95_s; };
   const double highest = figure(std::ranges::max(curve.points, {}, figure));
   const Scale scale = of_cost ? money_scale(highest, curve.currency) : time_scale(highest);
@@ -233,76 +89,17 @@ QChart* hybrid_chart(const HybridCurve& curve, bool of_cost) {
                  std::max(5, curve.points.back().nodes));
   add_value_axis(chart, Qt::AlignLeft, scale.name, highest / scale.size);
   QList<QPointF> all;
-  QList<QPointF> barred;
+  QList<QPointF> infeasible;
   for (const HybridPoint& point : curve.points) {
     all.append({static_cast<double>(point.nodes), figure(point) / scale.size});
-    if (!point.obstacle.empty()) barred.append(all.back());
+    if (!point.obstacle.empty()) infeasible.append(all.back());
   }
-  add_line(chart, QObject::tr("The rest in the cloud"), all, QPen(series_colour(0), 2.5));
-  if (!barred.empty()) add_marks(chart, QObject::tr("Not possible"), barred, series_colour(5));
+  add_line(chart, QObject::tr("With cloud bursting"), all, QPen(series_colour(0), 2.5));
+  if (!infeasible.empty()) add_marks(chart, QObject::tr("Infeasible"), infeasible, series_colour(5));
   if (curve.points[curve.cheapest].obstacle.empty())
-    add_marks(chart, QObject::tr("The cheapest"), {all[static_cast<qsizetype>(curve.cheapest)]}, Qt::black);
+    add_marks(chart, QObject::tr("Cheapest"), {all[static_cast<qsizetype>(curve.cheapest)]}, Qt::black);
   chart->legend()->setAlignment(Qt::AlignBottom);
   return chart;
-}
-
-QChart* backtest_chart(const std::vector<BacktestRow>& rows, const std::string& title) {
-  QStringList names;
-  std::vector<Bars> sets{{QObject::tr("Replayed"), series_colour(0)}, {QObject::tr("Recorded"), series_colour(1)}};
-  for (const BacktestRow& row : rows) {
-    names << qt(row.name);
-    sets[0].values << row.wait_s;
-    sets[1].values << row.observed_wait_s;
-  }
-  return wait_bars_of(escaped(title), names, sets);
-}
-
-QChart* wait_bars(const Comparison& comparison, const QString& title, std::vector<SizeWaits> Simulated::* list) {
-  QStringList names;
-  for (const CandidateResult& candidate : comparison.candidates) {
-    qsizetype place = 0;
-    for (const SizeWaits& waits : candidate.*list) {
-      if (!names.contains(qt(waits.name))) names.insert(place, qt(waits.name));
-      place = names.indexOf(qt(waits.name)) + 1;
-    }
-  }
-  std::vector<Bars> sets;
-  for (std::size_t index = 0; index < comparison.candidates.size(); ++index) {
-    const CandidateResult& candidate = comparison.candidates[index];
-    if (candidate.error || candidate.overloaded) continue;  // its waits have no bound
-    Bars& bars = sets.emplace_back(Bars{escaped(candidate.name), series_colour(index), QList<double>(names.size(), 0)});
-    for (const SizeWaits& waits : candidate.*list) bars.values[names.indexOf(qt(waits.name))] = waits.wait_s.mean;
-  }
-  return wait_bars_of(title, names, sets);
-}
-
-QChart* usage_chart(const QString& title, const std::vector<Usage>& usage, const std::string& unit) {
-  constexpr std::size_t kMost = 12;
-  const QString hours = unit == "gpu" ? QObject::tr("GPU-hours") : QObject::tr("Core-hours");
-  QStringList names;
-  Bars bars{hours, series_colour(0)};
-  for (std::size_t index = 0; index < usage.size(); ++index) {
-    if (index <= kMost) {
-      names << (index == kMost && usage.size() > kMost + 1 ? QObject::tr("(all others)") : qt(usage[index].name));
-      bars.values << 0;
-    }
-    bars.values.back() += (unit == "gpu" ? usage[index].gpu_hours : usage[index].cpu_hours).value_or(0);
-  }
-  QChart* chart = bar_chart(title, hours, names, {bars}, 1);
-  chart->legend()->hide();
-  return chart;
-}
-
-QChart* yearly_chart(const Comparison& comparison, std::size_t candidate) {
-  const CandidateResult& c = comparison.candidates.at(candidate);
-  QStringList names{QObject::tr("Start")};
-  for (const YearResult& year : c.by_year) names << QObject::tr("Year %1").arg(year.year);
-  std::vector<Bars> sets{{QObject::tr("Own"), series_colour(candidate)},
-                         {QObject::tr("Rent from %1").arg(escaped(comparison.cloud_provider)), "#7d8590"}};
-  for (const Money amount : yearly_totals(c.cost_items)) sets[0].values << amount.amount();
-  for (const Money amount : yearly_totals(c.cloud_items)) sets[1].values << amount.amount();
-  const Scale money = money_scale(extremes_of(sets).second, comparison.currency);
-  return bar_chart(QObject::tr("Cost in each year: %1").arg(escaped(c.name)), money.name, names, sets, money.size);
 }
 
 QChart* accuracy_chart(const SeriesFit& fit) {
@@ -329,7 +126,7 @@ QChart* accuracy_chart(const SeriesFit& fit) {
       axis->append(QString::number(std::pow(10, power - 3 * thousands)) + QStringList{"", "k", "M"}[thousands], power);
     }
   }
-  add_line(chart, QObject::tr("exact"), {{lowest, lowest}, {highest, highest}},
+  add_line(chart, QObject::tr("predicted = measured"), {{lowest, lowest}, {highest, highest}},
            QPen(QColor("#7d8590"), 1, Qt::DashLine));
   for (std::size_t index = 0; index < fit.by_source.size(); ++index) {
     const std::string& source = fit.by_source[index].name;

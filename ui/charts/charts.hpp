@@ -9,9 +9,9 @@ class QChart;
 
 namespace rackcast::ui {
 
-// Each returns a new chart, which its view then owns.
+// Each function returns a new chart. The view that shows it takes ownership.
 
-/// The share of jobs that start within each wait.
+/// Plots the share of jobs that wait longer than a given time.
 [[nodiscard]] QChart* wait_chart(const Comparison& comparison);
 [[nodiscard]] QChart* utilization_chart(const Comparison& comparison);
 [[nodiscard]] QChart* queue_chart(const Comparison& comparison);
@@ -22,22 +22,22 @@ namespace rackcast::ui {
 [[nodiscard]] QChart* usage_chart(const QString& title, const std::vector<Usage>& usage, const std::string& unit);
 [[nodiscard]] QChart* cost_chart(const Comparison& comparison);
 [[nodiscard]] QChart* gpu_time_chart(const Comparison& comparison);
-/// Both costs against the load, with the break-even and this workload marked.
+/// Plots the TCO and the cloud cost against the load, and marks the break-even point and this workload.
 [[nodiscard]] QChart* own_or_rent_chart(const Comparison& comparison, std::size_t candidate);
-/// The cost, or else the wait, against the owned nodes, with the cheapest point marked.
+/// Plots the TCO, or the queue wait, against the number of owned nodes, and marks the cheapest point.
 [[nodiscard]] QChart* hybrid_chart(const HybridCurve& curve, bool of_cost);
 [[nodiscard]] QChart* offered_load_chart(const Audit& audit);
-/// Replayed and recorded mean waits, side by side.
+/// Plots replayed and recorded mean queue waits as pairs of bars.
 [[nodiscard]] QChart* backtest_chart(const std::vector<BacktestRow>& rows, const std::string& title);
 
-/// The waits, or else the throughput, of the designs that a search found, against their cost.
+/// Plots the queue wait, or the throughput, of the designs on a search's Pareto front against their TCO.
 [[nodiscard]] QChart* front_chart(const Comparison& front, bool of_waits);
 [[nodiscard]] QChart* tornado_chart(const Uncertainty& uncertainty, const std::string& currency);
 
-/// Predicted against measured, by source.
+/// Plots predicted against measured values, with a series for each source.
 [[nodiscard]] QChart* accuracy_chart(const SeriesFit& fit);
 
-/// The rate at each size: as measured, as fitted, and on the datasheet.
+/// Plots a benchmark's rate against its size: as measured, as fitted, and as the datasheet gives it.
 [[nodiscard]] QChart* curve_chart(const Curve& curve);
 
 }  // namespace rackcast::ui

@@ -9,7 +9,7 @@
 namespace rackcast::ui {
 namespace {
 
-/// Sizes are plotted as their logarithms, with a label at every few powers of ten.
+/// Adds a logarithmic axis of sizes, labelled at powers of ten. `lowest` and `highest` are base-10 logarithms.
 void add_size_axis(QChart* chart, const QString& title, double lowest, double highest) {
   auto* axis = add_axis<QCategoryAxis>(chart, Qt::AlignBottom, title);
   axis->setLabelsPosition(QCategoryAxis::AxisLabelsPositionOnValue);

@@ -13,17 +13,17 @@ QChart* front_chart(const Comparison& front, bool of_waits) {
     return of_waits ? c.wait_s.value_or(WaitSummary{}).p95 : c.capacity_reference_gpu_hours;
   };
   const double highest = figure(*std::ranges::max_element(front.candidates, {}, figure));
-  const Scale up = of_waits ? time_scale(highest) : Scale{1000, QObject::tr("thousand GPU-hours a year")};
+  const Scale up = of_waits ? time_scale(highest) : Scale{1000, QObject::tr("thousand GPU-hours per year")};
   const Scale money = money_scale(front.candidates.back().tco.amount(), front.currency);
   QChart* chart = new_chart(of_waits ? QObject::tr("95% of jobs start within")
-                                     : QObject::tr("Throughput, as %1").arg(escaped(front.reference_gpu)));
-  QValueAxis* across = add_value_axis(chart, Qt::AlignBottom, QObject::tr("Total cost (%1)").arg(money.name), 1);
+                                     : QObject::tr("Throughput in %1 GPU-hours").arg(escaped(front.reference_gpu)));
+  QValueAxis* across = add_value_axis(chart, Qt::AlignBottom, QObject::tr("TCO (%1)").arg(money.name), 1);
   across->setRange(0.98 * front.candidates.front().tco.amount() / money.size,
                    1.02 * front.candidates.back().tco.amount() / money.size);
   across->setTickCount(4);
   across->applyNiceNumbers();
   QValueAxis* values = add_value_axis(chart, Qt::AlignLeft, up.name, 1.05 * highest / up.size);
-  // Room below zero, so that a design with no wait shows whole.
+  // Leave a margin below zero, so that the marker of a design with no wait is not clipped.
   values->setTickType(QValueAxis::TicksDynamic);
   values->setTickInterval(values->max() / (values->tickCount() - 1));
   values->setMin(-0.04 * values->max());
@@ -56,8 +56,8 @@ QChart* front_chart(const Comparison& front, bool of_waits) {
 }
 
 QChart* tornado_chart(const Uncertainty& uncertainty, const std::string& currency) {
-  QChart* chart =
-      new_chart(QObject::tr("Lead of %1 over %2").arg(escaped(uncertainty.choice), escaped(uncertainty.runner_up)));
+  QChart* chart = new_chart(QObject::tr("Sensitivity: saving of %1 over %2")
+                                .arg(escaped(uncertainty.choice), escaped(uncertainty.runner_up)));
   double least = std::min(0.0, uncertainty.lead);
   double most = std::max(1.0, uncertainty.lead);
   for (const Swing& swing : uncertainty.tornado) {
@@ -65,8 +65,9 @@ QChart* tornado_chart(const Uncertainty& uncertainty, const std::string& currenc
     most = std::max({most, swing.lead_low, swing.lead_high});
   }
   const Scale money = money_scale(std::max(most, -least), currency);
-  QValueAxis* across = add_value_axis(
-      chart, Qt::AlignBottom, QObject::tr("Lead (%1); below 0 the decision flips").arg(money.name), most / money.size);
+  QValueAxis* across =
+      add_value_axis(chart, Qt::AlignBottom, QObject::tr("Saving (%1); below 0, the decision changes").arg(money.name),
+                     most / money.size);
   if (least < 0) {
     across->setMin(least / money.size);
     across->applyNiceNumbers();
@@ -79,8 +80,8 @@ QChart* tornado_chart(const Uncertainty& uncertainty, const std::string& currenc
   for (auto swing = uncertainty.tornado.rbegin(); swing != uncertainty.tornado.rend(); ++swing, ++row) {
     inputs->append(escaped(swing->input), row + 0.5);
     for (const auto& [side, lead, value, colour] :
-         {std::tuple{QObject::tr("At its P10"), swing->lead_low, swing->low, series_colour(4)},
-          {QObject::tr("At its P90"), swing->lead_high, swing->high, series_colour(5)}}) {
+         {std::tuple{QObject::tr("Input at P10"), swing->lead_low, swing->low, series_colour(4)},
+          {QObject::tr("Input at P90"), swing->lead_high, swing->high, series_colour(5)}}) {
       add_line(chart, side, {{uncertainty.lead / money.size, row}, {lead / money.size, row}},
                QPen(colour, 18, Qt::SolidLine, Qt::FlatCap));
       QAbstractSeries* bar = chart->series().back();

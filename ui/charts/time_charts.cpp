@@ -18,8 +18,8 @@ struct Line {
   double step_s = 0;
 };
 
-/// Means of as many steps as leave about 52 points in view: the weeks of a year, so that weekends do not beat against
-/// them.
+/// Averages neighbouring steps until about 52 points are in view. For a year those are whole weeks, which keeps the
+/// weekly cycle from aliasing.
 QList<QPointF> means_of(const Line& line, double step, double width_in_view) {
   const auto merged = std::max<std::ptrdiff_t>(
       1, std::lround(std::min(width_in_view / step, static_cast<double>(line.values.size())) / 52));
@@ -33,7 +33,7 @@ QList<QPointF> means_of(const Line& line, double step, double width_in_view) {
   return points;
 }
 
-/// Zooming in shows finer steps. Without a `top`, the vertical axis follows what is in view.
+/// Returns a chart over time that shows finer steps when zoomed in. Without `top`, the vertical axis fits the view.
 QChart* timeline_chart(const QString& title, const QString& unit, const std::vector<Line>& lines,
                        std::optional<double> top = {}) {
   QChart* chart = new_chart(title);
@@ -57,12 +57,12 @@ QChart* timeline_chart(const QString& title, const QString& unit, const std::vec
     set_round_range(up, top.value_or(highest));
   };
   redraw(across->min(), across->max());
-  // Not while the chart is still applying the new range, or it would put the old vertical one back.
+  // The call is queued, because the chart would restore the old vertical range while it applies the new one.
   QObject::connect(across, &QValueAxis::rangeChanged, chart, redraw, Qt::QueuedConnection);
   return chart;
 }
 
-/// `value` is of a candidate and one of its steps.
+/// Returns a line for each simulated candidate. `value(candidate, step)` converts one step of the timeline.
 template <typename Value>
 std::vector<Line> lines_of(const Comparison& comparison, std::vector<double> Simulated::* timeline, Value value) {
   std::vector<Line> lines;
@@ -92,15 +92,15 @@ QChart* queue_chart(const Comparison& comparison) {
 }
 
 QChart* power_chart(const Comparison& comparison) {
-  return timeline_chart(QObject::tr("Power over time, in year 1"), QObject::tr("At the equipment (kW)"),
+  return timeline_chart(QObject::tr("Power over time, in year 1"), QObject::tr("IT power (kW)"),
                         lines_of(comparison, &Simulated::busy_it_kw_timeline,
                                  [](const auto& c, double kw) { return c.standing_it_kw + kw; }));
 }
 
 QChart* offered_load_chart(const Audit& audit) {
-  QChart* chart = timeline_chart(QObject::tr("Demand over time, had no job waited"),
-                                 QObject::tr("%1 in use").arg(qt(unit_name(audit.unit))),
-                                 {{QObject::tr("Demand"), series_colour(0), audit.offered_load, audit.load_step_s}});
+  QChart* chart =
+      timeline_chart(QObject::tr("Offered load over time"), QObject::tr("%1 in use").arg(qt(unit_name(audit.unit))),
+                     {{QObject::tr("Demand"), series_colour(0), audit.offered_load, audit.load_step_s}});
   chart->legend()->hide();
   return chart;
 }

@@ -21,7 +21,7 @@ namespace {
 
 constexpr int kColourRole = Qt::UserRole;
 
-/// Sets a cell's text in as far as its heading's.
+/// Pads each cell, so that its text lines up with the column's heading.
 class PaddedCells : public QStyledItemDelegate {
  public:
   using QStyledItemDelegate::QStyledItemDelegate;
@@ -38,7 +38,7 @@ class PaddedCells : public QStyledItemDelegate {
   }
 };
 
-/// Underlines each section in its colour, where it has one.
+/// Underlines the heading of each candidate's column in that candidate's colour.
 class ColouredHeader : public QHeaderView {
  public:
   ColouredHeader() : QHeaderView(Qt::Horizontal) {}
@@ -72,8 +72,7 @@ void TextTableModel::sort(int column, Qt::SortOrder order) {
     std::ranges::stable_sort(order_, [&](std::size_t a, std::size_t b) {
       return order == Qt::AscendingOrder ? key(a) < key(b) : key(b) < key(a);
     });
-    std::ranges::stable_partition(order_,
-                                  [this](std::size_t row) { return !table_.rows[row].front().starts_with("Total"); });
+    std::ranges::stable_partition(order_, [this](std::size_t row) { return table_.role_of(row) != RowRole::kTotal; });
   }
   endResetModel();
 }
@@ -96,11 +95,12 @@ QVariant TextTableModel::data(const QModelIndex& index, int role) const {
   if (!index.isValid()) return {};
   if (role == Qt::TextAlignmentRole) return alignment_of(index.column());
   const auto& row = table_.rows[source_row(index.row())];
+  const RowRole row_role = table_.role_of(source_row(index.row()));
   const auto column = static_cast<std::size_t>(index.column());
   const QString text = table_.aligns_right(column) ? localized(qt(row[column])) : qt(row[column]);
   if (role == Qt::ToolTipRole && text.size() > 16) return "<p>" + text.toHtmlEscaped() + "</p>";
-  if (role == Qt::ForegroundRole && row.front() == "FAIL") return colours().error_text;
-  if (role == Qt::FontRole && (row.front().starts_with("Total") || row.front() == "FAIL")) {
+  if (role == Qt::ForegroundRole && row_role == RowRole::kFailure) return colours().error_text;
+  if (role == Qt::FontRole && row_role != RowRole::kPlain) {
     QFont font;
     font.setWeight(QFont::DemiBold);
     return font;
@@ -163,7 +163,7 @@ void TextTableView::resizeEvent(QResizeEvent* event) {
   constexpr int kNarrowestText = 70;
   std::vector<int> widths = natural_widths_;
   int spare = width() - 2 * frameWidth() - std::accumulate(widths.begin(), widths.end(), 0);
-  // A last column of text, such as a source, is cut short before the table scrolls. Its tooltip has the rest.
+  // A final text column, such as a source, is elided before the table scrolls. Its tooltip shows the whole text.
   if (spare < 0 && ends_in_text_ && widths.back() + spare >= kNarrowestText) widths.back() += std::exchange(spare, 0);
   const int columns = static_cast<int>(widths.size());
   for (int column = 0; column < columns; ++column) {

@@ -9,9 +9,9 @@ class QVBoxLayout;
 
 namespace rackcast::ui {
 
+/// Presents a TextTable to Qt's views. Rows are styled by their roles, and a candidate's heading has its colour.
 class TextTableModel : public QAbstractTableModel {
  public:
-  /// A candidate's column is headed by its colour.
   explicit TextTableModel(TextTable table, QObject* parent = nullptr);
 
   [[nodiscard]] int rowCount(const QModelIndex& parent) const override;
@@ -19,8 +19,9 @@ class TextTableModel : public QAbstractTableModel {
   [[nodiscard]] QVariant data(const QModelIndex& index, int role) const override;
   [[nodiscard]] QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
 
-  /// By value where cells are numbers or times, with totals last. A column of -1 brings the first order back.
+  /// Sorts numbers and durations by value, and keeps totals last. A column of -1 restores the original order.
   void sort(int column, Qt::SortOrder order) override;
+  /// Returns the index in the TextTable of a row of the sorted model.
   [[nodiscard]] std::size_t source_row(int row) const { return order_.at(static_cast<std::size_t>(row)); }
 
  private:
@@ -30,7 +31,8 @@ class TextTableModel : public QAbstractTableModel {
   std::vector<std::size_t> order_;
 };
 
-/// As tall as its rows, so that the page scrolls and the table does not. It sorts, and copies into a spreadsheet.
+/// Shows a TextTable at its full height, so that the page scrolls rather than the table. The user can sort it, and copy
+/// it into a spreadsheet.
 class TextTableView : public QTableView {
   Q_OBJECT
 
@@ -38,7 +40,7 @@ class TextTableView : public QTableView {
   explicit TextTableView(const TextTable& table);
 
  Q_SIGNALS:
-  /// By a click, or by Enter or Space. The row is the table's own, however it is sorted.
+  /// Emitted on a click, Enter or Space. `row` is the index in the TextTable, however the view is sorted.
   void cell_chosen(std::size_t row, std::size_t column);
 
  protected:
@@ -53,7 +55,7 @@ class TextTableView : public QTableView {
   bool ends_in_text_ = false;
 };
 
-/// The table under its title.
+/// Appends the table's title and a view of the table.
 void add_table(QVBoxLayout* column, const TextTable& table);
 
 }  // namespace rackcast::ui

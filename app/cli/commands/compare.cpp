@@ -37,7 +37,7 @@ void add_compare_flags(CLI::App& command, CompareOptions& options) {
   add_repeatable(command, "--vary", "AXIS=VALUE", options.variations,
                  "Add a copy of a candidate with a different " + listed(variation_axes(), "or"));
   add_value(command, "--explain", "FIGURE", options.explain,
-            "Explain how a figure is calculated: " + listed(figure_keys(), "or"))
+            "Explain how a figure is calculated: a JSON key such as tco, or " + listed(figure_keys(), "or"))
       ->excludes("--json");
   add_number(command, "--draws", "N", options.samples, {5, 10'000},
              fmt::format("Estimate uncertainty from this many Monte Carlo samples; try {}", kUsualDraws))
@@ -138,7 +138,7 @@ int run_compare(const CompareOptions& options) {
   const Catalog catalog = personal_catalog();
   Plan plan = dated(options.plan.load_with_candidates(catalog));
   add_variations(options, catalog, plan);
-  if (options.explain && std::ranges::count(figure_keys(), *options.explain) == 0)
+  if (options.explain && !is_explainable(*options.explain))
     throw InputError("--explain", unknown("figure", *options.explain, figure_keys()));
   ProgressReporter progress(options.progress);
   const Trace trace = load_workload(plan.workload);

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 namespace rackcast {
 namespace {
@@ -18,8 +19,8 @@ std::set<std::string> hardware_of_candidates(const Plan& plan, const Catalog& ca
   return ids;
 }
 
-}  // namespace
-
+/// Returns the measured values that concern the catalogue entries in `ids`. Adds the profiles' own warnings to
+/// `findings`, once each. If values are left over, also adds a warning with `unused_code`. All get `path`.
 std::vector<ValueChange> measured_values_for(const std::set<std::string>& ids, const MeasuredCatalog& measured,
                                              const char* unused_code, const std::string& path,
                                              std::vector<Finding>& findings) {
@@ -41,6 +42,8 @@ std::vector<ValueChange> measured_values_for(const std::set<std::string>& ids, c
     findings.push_back({unused_code, Severity::kWarning, path, {{"ids", std::vector(unused.begin(), unused.end())}}});
   return used;
 }
+
+}  // namespace
 
 void record_calibration(const Plan& plan, const MeasuredCatalog& hardware, const MeasuredCatalog& recorded,
                         Comparison& result) {

@@ -13,61 +13,62 @@
 #include "simcore/planning/results/study_results.hpp"
 #include "workloads/audit.hpp"
 
-// Members are named as their keys in the JSON, which docs/results.md defines.
+// The results of a comparison. Members have the names of their JSON keys, and figures.cpp defines those of a candidate.
 namespace rackcast {
 
+/// The queue waits of one group of jobs, such as a size band or an account.
 struct SizeWaits {
   std::string name;
   std::size_t jobs = 0;
   WaitSummary wait_s;
 };
 
-/// GPU-hours, which add up to all the candidate's GPUs over the longer of the trace's span and the replay.
+/// GPU-hours by use. They add up to all the candidate's GPUs over the trace's span or the replay, whichever is longer.
 struct GpuTime {
   double useful = 0, network = 0, storage = 0, failures = 0, idle_with_queue = 0, idle = 0, serving = 0;
 };
 
-/// A standing service on one candidate, or in the cloud.
+/// An inference service on one candidate, or in the cloud.
 struct ServiceResult {
   std::string name;
-  std::string gpu;       ///< empty where it cannot be served, and nothing below is set then
-  std::string instance;  ///< in the cloud
+  std::string gpu;       ///< empty if the service cannot be placed, and then the members below are not set
+  std::string instance;  ///< the instance type, if it runs in the cloud
   int gpus = 0, replicas = 0, tp = 0, pp = 0;
   double ttft_ms = 0, tpot_ms = 0;
   double output_tokens_per_s = 0, input_tokens_per_s = 0;  ///< at the load that it is sized for
   double mean_load = 0;
   double busy_it_kw = 0;
-  double hardware_share = 0;  ///< of the candidate's GPUs, by their list prices
-  Money cost;                 ///< over the years: that share of the TCO, or the rent
+  double hardware_share = 0;  ///< its share of the candidate's GPUs, weighted by list price
+  Money cost;                 ///< over all years: that share of the TCO, or its cloud cost
   double cost_per_million_tokens = 0, cost_per_million_output_tokens = 0;
 };
 
-/// What a replay on one candidate showed, before anything is bought.
+/// The results of one replay on one candidate, before they are priced.
 struct Simulated {
   std::size_t jobs_completed = 0;
   std::size_t jobs_unrunnable = 0;
-  std::size_t jobs_burst = 0;                     ///< of those completed
+  std::size_t jobs_burst = 0;                     ///< the completed jobs that ran in the cloud
   std::map<std::string, std::size_t> unrunnable;  ///< by reason
   std::optional<WaitSummary> wait_s, eligible_wait_s;
   std::vector<double> wait_percentiles_s;  ///< from 0 to 100
   std::vector<SizeWaits> wait_by_size;
-  std::vector<SizeWaits> wait_by_account;  ///< those with the most jobs, and then all others as one
+  std::vector<SizeWaits> wait_by_account;  ///< the accounts with the most jobs, then all others together
   double utilization = 0;
   double offered_load = 0;
   bool overloaded = false;
-  double excess_share = 0;  ///< of the work, which lies beyond its capacity
+  double excess_share = 0;  ///< the share of the work that exceeds capacity
   double busy_gpu_hours = 0;
   GpuTime gpu_time;
-  std::size_t node_failures = 0;  ///< that struck a job
+  std::size_t node_failures = 0;  ///< the failures that interrupted a job
   std::vector<ServiceResult> services;
   double capacity_reference_gpu_hours = 0;
-  double busy_it_kw = 0;  ///< what jobs add to the idle draw, as a mean over the span
+  double busy_it_kw = 0;  ///< the mean power that jobs add to the idle power
   double peak_busy_it_kw = 0;
-  double rent_for_trace = 0;        ///< the instances for the completed jobs, in the plan's currency
-  double burst_rent_for_trace = 0;  ///< the part of that for the jobs that burst
-  double burst_data_for_trace = 0;  ///< their storage and egress
+  double rent_for_trace = 0;        ///< the on-demand cloud cost of the completed jobs
+  double burst_rent_for_trace = 0;  ///< the part of `rent_for_trace` for the jobs that burst
+  double burst_data_for_trace = 0;  ///< the storage and egress cost of the jobs that burst
   double timeline_step_s = 0;
-  std::vector<double> utilization_timeline, queue_timeline;  ///< the latter in waiting jobs
+  std::vector<double> utilization_timeline, queue_timeline;  ///< the queue is counted in jobs
   std::vector<double> busy_it_kw_timeline;
 };
 
@@ -82,11 +83,11 @@ struct YearResult {
   Money cost, cloud_cost;
 };
 
-/// What it has of `Simulated` is of year 1.
+/// The results for one candidate. The members inherited from `Simulated` describe year 1.
 struct CandidateResult : Simulated {
   std::string name;
   int gpus = 0;
-  std::optional<std::string> error;  ///< where the simulation failed; nothing below is set then
+  std::optional<std::string> error;  ///< why the simulation failed; the figures below are then not set
   std::optional<int> rank;           ///< by TCO, among those that run all the work within every limit
   int nodes = 0;
   int racks = 0;
@@ -108,24 +109,24 @@ struct CandidateResult : Simulated {
   double break_even_utilization = 0;
   CostLine own_line, rent_line;
   std::vector<BillLine> bill_of_materials, later_purchases;
-  std::vector<std::string> violations, warnings;
+  std::vector<std::string> violations, warnings;  ///< the texts of the findings; `narrate` fills them
   std::vector<Assumption> assumptions;
   std::optional<Found> found;
   std::vector<Finding> findings;
   bool was_killed = false;  ///< `error` comes from a signal, so another try may succeed
 };
 
-/// The work for which one kind of instance is the cheapest.
+/// A cloud instance type, and the jobs for which it is the cheapest.
 struct InstanceUse {
   std::string instance, gpu;
   double per_hour = 0;
-  std::optional<double> spot, one_year, three_years;  ///< an hour
+  std::optional<double> spot, one_year, three_years;  ///< prices per hour
   std::size_t jobs = 0;
   double instance_hours = 0;
   Provenance provenance;
 };
 
-/// The figures of a candidate that a calibration moves.
+/// The figures of a candidate that calibration can change.
 struct Headline {
   std::string name;
   bool failed = false;
@@ -138,9 +139,10 @@ struct Headline {
   return {c.name, c.error.has_value(), c.wait_s, c.utilization, c.capacity_reference_gpu_hours, c.energy_kwh, c.tco};
 }
 
+/// The measured values that a comparison used, and its results without them.
 struct CalibrationEffect {
-  std::vector<ValueChange> values, recorded_values;  ///< of the candidates, and of the machine that the trace ran on
-  std::vector<Headline> before;  ///< each candidate with the catalogue alone; empty where no value applies
+  std::vector<ValueChange> values, recorded_values;  ///< for the candidates, and for the cluster that the trace ran on
+  std::vector<Headline> before;  ///< each candidate without calibration; empty if no measured value applies
 };
 
 struct Comparison {
@@ -149,19 +151,19 @@ struct Comparison {
   double discount_rate = 0, pue = 1;
   std::string policy;
   std::string reference_gpu;
-  std::vector<std::string> recommendation;  ///< sentences
+  std::vector<std::string> recommendation;  ///< sentences; `narrate` fills it, and also `warnings`
   std::vector<CandidateResult> candidates;
   Audit workload;
   std::string cloud_provider;
   std::optional<std::string> cloud_region;
-  double cloud_time_factor = 1;              ///< run time in the cloud over recorded run time, by GPU-hours
-  double data_move_hours = 0;                ///< for all datasets, over the site's link
-  std::vector<InstanceUse> cloud_instances;  ///< the dearest first
+  double cloud_time_factor = 1;              ///< cloud run time divided by recorded run time, weighted by GPU-hours
+  double data_move_hours = 0;                ///< the time to upload all datasets over the site's link
+  std::vector<InstanceUse> cloud_instances;  ///< by total cost, highest first
   std::vector<ServiceResult> cloud_services;
   std::vector<Assumption> assumptions;
   std::vector<std::string> ignored_settings;
   std::vector<std::string> warnings;
-  std::optional<CalibrationEffect> calibration;  ///< where the plan names a profile
+  std::optional<CalibrationEffect> calibration;  ///< set if the plan names a calibration profile
   std::optional<SearchReport> search;
   std::optional<Uncertainty> uncertainty;
   std::vector<Finding> findings;
@@ -175,6 +177,7 @@ inline constexpr const char* kUnclassified = "unclassified";
 /// Wraps sentences whose codes are unknown as findings.
 [[nodiscard]] std::vector<Finding> unclassified_findings(const std::vector<std::string>& sentences, Severity severity);
 
+/// The result of writing a document.
 struct ExportReport {
   std::string file;
   std::vector<std::string> warnings;

@@ -5,6 +5,7 @@
 
 #include "simcore/planning/studies/uncertainty.hpp"
 #include "simcore/reports/calibration_report.hpp"
+#include "simcore/reports/comparison_text.hpp"
 #include "simcore/reports/money_report.hpp"
 #include "simcore/reports/uncertainty_report.hpp"
 #include "ui/charts/charts.hpp"
@@ -41,16 +42,17 @@ void ResultView::add(const std::vector<QChart*>& charts) const {
 
 void summary_tab(const ResultView& view) {
   const Comparison& comparison = view.comparison;
-  std::vector<std::string> reasons = comparison.recommendation;
-  QLabel* headline = make_label(as_lines({reasons.front()}), Tone::kHeading);
+  const Recommendation recommendation = recommendation_of(comparison);
+  QLabel* headline = make_label(as_lines({recommendation.headline}), Tone::kHeading);
   headline->setObjectName("recommendation");
   view.column->addWidget(headline);
-  reasons.erase(reasons.begin());
-  // The last sentence says what the answer rests on.
-  const std::vector<std::string> caveat(reasons.end() - (reasons.empty() ? 0 : 1), reasons.end());
-  reasons.resize(reasons.size() - caveat.size());
+  // Only the last caveat, which says how much of the answer is estimated, is shown as a warning.
+  const auto& caveats = recommendation.caveats;
+  const auto last_caveat = caveats.empty() ? caveats.end() : caveats.end() - 1;
+  std::vector<std::string> reasons = recommendation.details;
+  reasons.insert(reasons.end(), caveats.begin(), last_caveat);
   view.column->addWidget(make_label(as_lines(reasons), Tone::kCard));
-  view.column->addWidget(make_label(as_lines(caveat), Tone::kWarning));
+  view.column->addWidget(make_label(as_lines(std::vector(last_caveat, caveats.end())), Tone::kWarning));
   if (comparison.uncertainty)
     view.column->addWidget(make_label(as_lines(comparison.uncertainty->summary), Tone::kCard));
   view.add(comparison_table(comparison), false);
@@ -77,13 +79,13 @@ void uncertainty_tab(const ResultView& view) {
 void waits_tab(const ResultView& view) {
   const Comparison& comparison = view.comparison;
   view.add({wait_chart(comparison),
-            wait_bars(comparison, QObject::tr("Mean wait by job size, in GPUs"), &Simulated::wait_by_size)});
-  view.add({wait_bars(comparison, QObject::tr("Mean wait by group"), &Simulated::wait_by_account)});
+            wait_bars(comparison, QObject::tr("Mean queue wait by job size, in GPUs"), &Simulated::wait_by_size)});
+  view.add({wait_bars(comparison, QObject::tr("Mean queue wait by account"), &Simulated::wait_by_account)});
   view.add(wait_by_size_table(comparison));
   view.add(wait_by_account_table(comparison));
 }
 
-void use_tab(const ResultView& view) {
+void utilization_tab(const ResultView& view) {
   view.add({utilization_chart(view.comparison)});
   view.add({queue_chart(view.comparison)});
   view.add({gpu_time_chart(view.comparison)});
@@ -117,7 +119,7 @@ void facility_tab(const ResultView& view) {
 
 void assumptions_tab(const ResultView& view) {
   view.column->addWidget(make_label(
-      QObject::tr("What the plan leaves out comes from the catalogue. Hover over a long entry to read all of it."),
+      QObject::tr("These defaults were used because the plan omits them. Hover over a long entry to read all of it."),
       Tone::kQuiet));
   view.add(assumptions_table(view.comparison), false);
   add_list(view.column, QObject::tr("Slurm settings that are not modelled"), view.comparison.ignored_settings);

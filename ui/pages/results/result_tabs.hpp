@@ -8,18 +8,19 @@
 class QChart;
 class QVBoxLayout;
 
-// What each tab of the results holds.
+// The contents of each tab of the Results page.
 namespace rackcast::ui {
 
+/// The comparison to show, and the layout of the tab that shows it.
 struct ResultView {
   const Comparison& comparison;
-  std::optional<std::size_t> chosen;  ///< to show in detail; none where every simulation failed
+  std::optional<std::size_t> chosen;  ///< the candidate to show in detail; none if every simulation failed
   QVBoxLayout* column;
   std::function<void(std::size_t candidate, const std::string& figure, const QString& label)> explain;
 
-  /// Under its title, with each number leading to its explanation.
+  /// Appends a table, with its title if `titled` is set. Choosing a number in it calls `explain`.
   void add(const TextTable& table, bool titled = true) const;
-  /// Side by side.
+  /// Appends a row of charts.
   void add(const std::vector<QChart*>& charts) const;
 };
 
@@ -28,7 +29,7 @@ using ResultTab = std::function<void(const ResultView&)>;
 void summary_tab(const ResultView& view);
 void uncertainty_tab(const ResultView& view);
 void waits_tab(const ResultView& view);
-void use_tab(const ResultView& view);
+void utilization_tab(const ResultView& view);
 void costs_tab(const ResultView& view);
 void years_tab(const ResultView& view);
 void own_or_rent_tab(const ResultView& view);

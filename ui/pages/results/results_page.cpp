@@ -32,7 +32,7 @@ ResultsPage::ResultsPage(PlanDocument& document)
   add_tab(tr("Summary"), summary_tab);
   add_draws_tab();
   add_tab(tr("Waits"), waits_tab);
-  add_tab(tr("Use"), use_tab);
+  add_tab(tr("Utilisation"), utilization_tab);
   add_tab(tr("Costs"), costs_tab);
   add_tab(tr("Year by year"), years_tab);
   add_tab(tr("Own or rent"), own_or_rent_tab);
@@ -61,7 +61,8 @@ ResultsPage::ResultsPage(PlanDocument& document)
           [this] { std::ranges::for_each(update_tabs_, &std::function<void()>::operator()); });
   connect(&runner_, &CommandRunner::running_changed, this, &ResultsPage::update_status);
   connect(&runner_, &CommandRunner::failed, this, [this](const QString& message) { show_text(error_, message); });
-  connect(&runner_, &CommandRunner::answered, this, [this](const std::string& json) { take(json, running_plan_); });
+  connect(&runner_, &CommandRunner::answered, this,
+          [this](const std::string& json) { show_result(json, running_plan_); });
   follow_document();
 }
 
@@ -70,9 +71,9 @@ void ResultsPage::follow_document() {
   pause_.setInterval(600);
   connect(&pause_, &QTimer::timeout, this, [this] {
     const Plan& plan = document_.plan();
-    if (is_fresh()) runner_.cancel();  // an edit was taken back
-    const bool in_hand = is_fresh() || draws_runner_.is_running() || (runner_.is_running() && running_plan_ == plan);
-    if (!in_hand && document_.problem().isEmpty() && !plan.candidates.empty() && missing_files(plan).empty()) run();
+    if (is_fresh()) runner_.cancel();  // an edit was undone
+    const bool is_covered = is_fresh() || draws_runner_.is_running() || (runner_.is_running() && running_plan_ == plan);
+    if (!is_covered && document_.problem().isEmpty() && !plan.candidates.empty() && missing_files(plan).empty()) run();
   });
   connect(&document_, &PlanDocument::changed, this, [this] {
     prices_before_ = document_.plan().prices;
@@ -81,7 +82,7 @@ void ResultsPage::follow_document() {
     if (drawn_plan_ != document_.plan()) draws_runner_.cancel();
     update_status();
   });
-  // Saving writes the prices into the plan, and those are the ones that the results had.
+  // Saving writes the current prices into the plan. The results already used those prices, so they stay fresh.
   connect(&document_, &PlanDocument::saved, this, [this] {
     for (Plan* plan : {&shown_plan_, &running_plan_, &drawn_plan_}) {
       if (plan->prices == prices_before_) plan->prices = document_.plan().prices;
@@ -126,28 +127,30 @@ void ResultsPage::add_draws_tab() {
     if (cache_.isValid()) arguments << "--cache=" + cache_.path();
     draws_runner_.start(arguments, document_.text());
   };
-  add_tab(tr("How sure?"), [this, draw](const ResultView& view) {
+  add_tab(tr("Uncertainty"), [this, draw](const ResultView& view) {
     uncertainty_tab(view);
     PlanForm form(document_, view.column);
     const auto spread = [&](double UncertaintySpec::* member, double most) {
       return form.number(at(&Plan::uncertainty, member), {0, most});
     };
     form.section(
-        tr("How far off may the inputs be?"),
-        tr("Each draw resamples the jobs and varies these inputs, alike for every candidate. 0.25 means that one "
-           "draw in ten is over 25% higher, and one in ten as much lower. Each draw takes as long as a comparison."));
+        tr("Uncertainty of the inputs"),
+        tr("Each Monte Carlo sample resamples the jobs and varies these inputs, in the same way for every candidate. "
+           "0.25 means that one sample in ten is more than 25% higher, and one in ten is lower by the same factor. "
+           "Each sample takes about as long as a comparison."));
     form.row(tr("Speed-ups"), spread(&UncertaintySpec::speed_ups, 1));
     form.row(tr("Hardware prices"), spread(&UncertaintySpec::hardware_prices, 1));
     form.row(tr("Cloud prices"), spread(&UncertaintySpec::cloud_prices, 1));
     form.row(tr("Electricity prices"), spread(&UncertaintySpec::tariff, 1));
-    form.row(tr("Growth, added to its rate"), spread(&UncertaintySpec::growth, 0.5));
-    form.row(tr("Draws"), form.number(outside(draws_), {5, 10'000}));
-    form.add(primary_button(tr("Work out the ranges"), draw));
+    form.row(tr("Growth (added to the yearly rate)"), spread(&UncertaintySpec::growth, 0.5));
+    form.row(tr("Monte Carlo samples"), form.number(outside(draws_), {5, 10'000}));
+    form.add(primary_button(tr("Calculate ranges"), draw));
   });
   connect(&document_, &PlanDocument::restructured, this, update_tabs_.back());
   connect(&draws_runner_, &CommandRunner::running_changed, this, &ResultsPage::update_status);
   connect(&draws_runner_, &CommandRunner::failed, this, [this](const QString& message) { show_text(error_, message); });
-  connect(&draws_runner_, &CommandRunner::answered, this, [this](const std::string& json) { take(json, drawn_plan_); });
+  connect(&draws_runner_, &CommandRunner::answered, this,
+          [this](const std::string& json) { show_result(json, drawn_plan_); });
 }
 
 CommandRunner& ResultsPage::hybrid_runner() { return hybrid_->runner(); }
@@ -174,7 +177,7 @@ void ResultsPage::cancel() {
   update_status();
 }
 
-void ResultsPage::take(const std::string& json, const Plan& plan) {
+void ResultsPage::show_result(const std::string& json, const Plan& plan) {
   const Comparison& comparison = comparison_.emplace(from_json_text<Comparison>(json));
   shown_plan_ = plan;
   const QString before = chosen_->currentText();
@@ -199,11 +202,11 @@ void ResultsPage::update_status() {
                  ? tr("Replaying the workload on each candidate…")
                  : tr("There are no results yet. Choose Compare to replay the workload on each candidate.");
   } else if (draws_runner_.is_running()) {
-    status = tr("Working out the ranges…");
+    status = tr("Calculating ranges…");
   } else if (!is_fresh()) {
     const bool coming = document_.problem().isEmpty() && (runner_.is_running() || pause_.isActive());
-    status = coming ? tr("The plan has changed since these results. They are being brought up to date…")
-                    : tr("The plan has changed since these results. Choose Compare to bring them up to date.");
+    status = coming ? tr("The plan has changed since these results. Updating them…")
+                    : tr("The plan has changed since these results. Choose Compare to update them.");
   }
   show_text(status_, status);
   tabs_->setVisible(comparison_.has_value());

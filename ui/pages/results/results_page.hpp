@@ -18,7 +18,7 @@ namespace rackcast::ui {
 
 class HybridTab;
 
-/// Runs the comparison, again after each edit, and shows it.
+/// Runs the comparison and shows its results. It runs the comparison again after each edit of the plan.
 class ResultsPage : public QWidget {
   Q_OBJECT
 
@@ -26,14 +26,14 @@ class ResultsPage : public QWidget {
   explicit ResultsPage(PlanDocument& document);
 
   void run();
-  /// Also gives up on running again until the next edit.
+  /// Stops the running comparison, and any that is scheduled. The next edit schedules a new one.
   void cancel();
   void set_follows_edits(bool on);
   [[nodiscard]] CommandRunner& runner() { return runner_; }
   [[nodiscard]] CommandRunner& hybrid_runner();
   [[nodiscard]] CommandRunner& draws_runner() { return draws_runner_; }
   [[nodiscard]] const std::optional<Comparison>& comparison() const { return comparison_; }
-  /// Whether the comparison is of the plan as it now stands.
+  /// Returns whether the results match the current plan.
   [[nodiscard]] bool is_fresh() const { return comparison_ && shown_plan_ == document_.plan(); }
   [[nodiscard]] QString cache_folder() const { return cache_.path(); }
 
@@ -44,7 +44,7 @@ class ResultsPage : public QWidget {
   void add_tab(const QString& title, const ResultTab& build);
   void follow_document();
   void add_draws_tab();
-  void take(const std::string& json, const Plan& plan);
+  void show_result(const std::string& json, const Plan& plan);
   void update_status();
   void show_explanation(std::size_t candidate, const std::string& figure, const QString& label);
 
@@ -57,7 +57,7 @@ class ResultsPage : public QWidget {
   std::optional<Comparison> comparison_;
   Plan running_plan_, shown_plan_, drawn_plan_;
   int draws_;
-  std::optional<KeptPrices> prices_before_;  // the next save
+  std::optional<KeptPrices> prices_before_;  // the plan's kept prices, before the next save changes them
   std::vector<std::function<void()>> update_tabs_;
   QLabel* status_;
   QLabel* error_;

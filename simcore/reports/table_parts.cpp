@@ -1,0 +1,103 @@
+#include "simcore/reports/table_parts.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "hardware_db/support/text.hpp"
+#include "simcore/reports/report.hpp"
+
+namespace rackcast::table_parts {
+namespace {
+
+std::string formatted(double value, FigureUnit unit) {
+  switch (unit) {
+    case FigureUnit::kMoney: return money(Money(value));
+    case FigureUnit::kMoneyPerGpuHour: return rate(value);
+    case FigureUnit::kShare: return percent(value);
+    case FigureUnit::kSeconds: return std::isinf(value) ? "unbounded" : in_words(Seconds(value));
+    case FigureUnit::kMonths: return grouped(std::max(1.0, std::ceil(value)));
+    case FigureUnit::kKilowattHours: return grouped(value / 1000, 1);
+    case FigureUnit::kKilowatts:
+    case FigureUnit::kTonnesCo2e: return grouped(value, 1);
+    case FigureUnit::kGpuHours:
+    case FigureUnit::kNone: break;
+  }
+  return grouped(value);
+}
+
+std::string label_of(const FigureRow& row, const Comparison& comparison) {
+  const std::string years = fmt::format("{} year{}", comparison.years, comparison.years == 1 ? "" : "s");
+  const std::string discount_rate = percent(comparison.discount_rate);
+  const std::string pue = fmt::format("{:.3g}", comparison.pue);
+  return fmt::format(fmt::runtime(row.label), fmt::arg("currency", comparison.currency), fmt::arg("years", years),
+                     fmt::arg("gpu", comparison.reference_gpu), fmt::arg("discount_rate", discount_rate),
+                     fmt::arg("pue", pue));
+}
+
+}  // namespace
+
+std::string count(std::size_t number) { return grouped(static_cast<double>(number)); }
+std::string money(Money amount) { return grouped(std::round(amount.amount())); }
+std::string rate(const std::optional<double>& price) {
+  return price ? grouped(*price, *price < 1000 ? 2 : 0) : kNoFigure;
+}
+
+std::string wait(const std::optional<WaitSummary>& summary, double WaitSummary::* statistic) {
+  return summary ? in_words(Seconds((*summary).*statistic)) : kNoFigure;
+}
+
+std::vector<std::string> with_source_columns(std::vector<std::string> header) {
+  header.insert(header.end(), {"Source type", "As of", "Source"});
+  return header;
+}
+
+void add_sourced(TextTable& table, std::vector<std::string> row, const Provenance& provenance) {
+  row.insert(row.end(), {kind_of(provenance), provenance.as_of, provenance.source});
+  table.rows.push_back(std::move(row));
+}
+
+CandidateColumns::CandidateColumns(const Comparison& comparison, std::string title, std::string corner)
+    : comparison_(comparison), table_{std::move(title), {std::move(corner)}, "lr", {}, comparison.candidates.size()} {
+  for (const CandidateResult& candidate : comparison.candidates) table_.header.push_back(candidate.name);
+}
+
+void CandidateColumns::add(const std::string& label, const Cell& cell, const char* if_failed) {
+  table_.figures.push_back(explanation_);
+  auto& row = table_.rows.emplace_back(1, label);
+  for (const CandidateResult& candidate : comparison_.candidates)
+    row.push_back(candidate.error ? if_failed : cell(candidate));
+}
+
+void CandidateColumns::add_total(const std::string& label, const Cell& cell) {
+  table_.roles[table_.rows.size()] = RowRole::kTotal;
+  add(label, cell);
+}
+
+void CandidateColumns::add_figures(FigureTable which) {
+  std::multimap<int, std::pair<const ResultFigure*, const FigureRow*>> by_position;
+  for (const ResultFigure& figure : result_figures()) {
+    for (const FigureRow& row : figure.rows) {
+      if (row.table == which) by_position.insert({row.position, {&figure, &row}});
+    }
+  }
+  for (const auto& [position, entry] : by_position) add_figure(*entry.first, *entry.second);
+}
+
+void CandidateColumns::add_figure(const ResultFigure& figure, const FigureRow& row) {
+  const FigureValue value = row.value != nullptr ? row.value : figure.member.value;
+  const auto is_positive = [&](const CandidateResult& candidate) { return value(candidate) > 0; };
+  if (row.hidden_if_zero && std::ranges::none_of(comparison_.candidates, is_positive)) return;
+  const auto cell = [&](const CandidateResult& candidate) -> std::string {
+    if (const auto number = value(candidate)) return formatted(*number, row.unit.value_or(figure.unit));
+    return row.if_absent != nullptr ? row.if_absent : kNoFigure;
+  };
+  explain_as(figure.method != nullptr ? figure.method->key : "");
+  if (row.is_total) {
+    add_total(label_of(row, comparison_), cell);
+  } else {
+    add(label_of(row, comparison_), cell);
+  }
+}
+
+}  // namespace rackcast::table_parts

@@ -1,0 +1,110 @@
+#include <fmt/core.h>
+
+#include "hardware_db/support/text.hpp"
+#include "simcore/reports/report.hpp"
+#include "simcore/reports/table_parts.hpp"
+
+namespace rackcast {
+namespace {
+
+std::string usage_hours(const std::optional<double>& value) {
+  return value ? grouped(*value, *value < 100 ? 2 : 0) : "unknown";
+}
+
+TextTable usage_table(const std::string& title, const std::string& heading, const std::vector<Usage>& rows) {
+  TextTable table{title, {heading, "Jobs", "GPU-hours", "Core-hours"}, "lr"};
+  for (const Usage& usage : rows) {
+    const auto cell = [&](const std::optional<double>& value) {
+      return usage.jobs == 0 ? kNoFigure : usage_hours(value);
+    };
+    table.rows.push_back({usage.name, table_parts::count(usage.jobs), cell(usage.gpu_hours), cell(usage.cpu_hours)});
+  }
+  return table;
+}
+
+}  // namespace
+
+std::string unit_name(const std::string& unit) {
+  if (unit == "gpu") return "GPUs";
+  return unit == "cpu" ? "cores" : "nodes";
+}
+
+TextTable preview_table(const Preview& preview) {
+  TextTable table{"The first rows, read as " + preview.format, preview.header, "l", preview.rows};
+  for (std::size_t column = 0; column < table.header.size(); ++column) {
+    for (const auto& [field, name] : preview.columns) {
+      if (name == preview.header[column] && name != field) table.header[column] += " → " + field;
+    }
+  }
+  return table;
+}
+
+TextTable audit_table(const Audit& audit) {
+  TextTable table{"Audit",
+                  {},
+                  "lr",
+                  {{"Format", audit.trace_format},
+                   {"Rows", table_parts::count(audit.rows)},
+                   {"Jobs", table_parts::count(audit.jobs)}}};
+  const auto add = [&](const std::string& label, const std::string& value) { table.rows.push_back({label, value}); };
+  for (const auto& [reason, rows] : audit.skipped) add("Skipped: " + reason, table_parts::count(rows));
+  if (audit.users > 0) add("Users", table_parts::count(audit.users));
+  if (audit.first_submit && audit.last_submit)
+    add("Submitted", audit.first_submit->substr(0, 10) + " to " + audit.last_submit->substr(0, 10));
+  add("Span", in_words(Seconds(audit.span_s)));
+  add("GPU-hours", usage_hours(audit.gpu_hours));
+  add("Core-hours", usage_hours(audit.cpu_hours));
+  add("Share of hours in multi-node jobs", audit.multi_node_share ? percent(*audit.multi_node_share) : "unknown");
+  if (audit.peak_in_use) add("Peak " + unit_name(audit.unit) + " in use", grouped(*audit.peak_in_use));
+  add("Recorded wait, mean",
+      audit.observed_wait_s ? table_parts::wait(audit.observed_wait_s, &WaitSummary::mean) : "unknown");
+  if (!audit.observed_wait_s) return table;
+  add("Recorded wait, median", table_parts::wait(audit.observed_wait_s, &WaitSummary::p50));
+  add("Recorded wait, 95th percentile", table_parts::wait(audit.observed_wait_s, &WaitSummary::p95));
+  add("Recorded wait from eligibility, mean", table_parts::wait(audit.observed_eligible_wait_s, &WaitSummary::mean));
+  return table;
+}
+
+std::vector<TextTable> usage_tables(const Audit& audit, std::size_t most_accounts) {
+  TextTable accounts = usage_table("By account", "Account", audit.by_account);
+  if (accounts.rows.size() > most_accounts) {
+    accounts.title += fmt::format(": the {} largest of {}", most_accounts, accounts.rows.size());
+    accounts.rows.resize(most_accounts);
+  }
+  return {accounts, usage_table("By job size", unit_name(audit.unit), audit.by_size),
+          usage_table("By month of submission", "Month", audit.by_month)};
+}
+
+TextTable replay_table(const ReplayResult& result) {
+  const std::string holding =
+      result.unit == "node" ? "" : fmt::format(" with {} {}", grouped(result.capacity), unit_name(result.unit));
+  TextTable table{fmt::format("Replay on {}{}, policy {}", counted(static_cast<std::size_t>(result.nodes), "node"),
+                              holding, result.policy),
+                  {"", "Replayed", "Recorded"},
+                  "lr",
+                  {{"Jobs completed", table_parts::count(result.jobs_completed),
+                    table_parts::count(result.jobs_completed + result.jobs_unrunnable)},
+                   {"Utilisation", percent(result.backtest ? result.backtest->overall.utilization : result.utilization),
+                    result.backtest ? percent(result.backtest->overall.observed_utilization) : kNoFigure}}};
+  for (const auto& [label, figure] : {std::pair{"Mean queue wait", &WaitSummary::mean},
+                                      {"Median queue wait", &WaitSummary::p50},
+                                      {"95% of jobs start within", &WaitSummary::p95}}) {
+    table.rows.push_back(
+        {label, table_parts::wait(result.wait_s, figure), table_parts::wait(result.observed_wait_s, figure)});
+  }
+  table.rows.push_back({"Mean wait from eligibility", table_parts::wait(result.eligible_wait_s, &WaitSummary::mean),
+                        table_parts::wait(result.observed_eligible_wait_s, &WaitSummary::mean)});
+  return table;
+}
+
+TextTable backtest_table(const std::string& title, const std::string& heading, const std::vector<BacktestRow>& rows) {
+  TextTable table{title, {heading, "Jobs", "Mean wait", "Recorded", "Utilisation", "Recorded"}, "lr"};
+  for (const BacktestRow& row : rows) {
+    const auto cell = [&](double seconds) { return row.jobs == 0 ? kNoFigure : in_words(Seconds(seconds)); };
+    table.rows.push_back({row.name, table_parts::count(row.jobs), cell(row.wait_s), cell(row.observed_wait_s),
+                          percent(row.utilization), percent(row.observed_utilization)});
+  }
+  return table;
+}
+
+}  // namespace rackcast

@@ -1,0 +1,220 @@
+#include <QBarCategoryAxis>
+#include <QBarSeries>
+#include <QBarSet>
+#include <QFontMetrics>
+#include <QHorizontalStackedBarSeries>
+#include <array>
+
+#include "simcore/reports/report.hpp"
+#include "ui/charts/chart_parts.hpp"
+#include "ui/charts/charts.hpp"
+#include "ui/widgets/theme.hpp"
+
+namespace rackcast::ui {
+namespace {
+
+QBarCategoryAxis* add_names(QChart* chart, Qt::Alignment side, const QStringList& names, int widest) {
+  auto* axis = add_axis<QBarCategoryAxis>(chart, side, {});
+  axis->setGridLineVisible(false);
+  axis->setProperty("names", names);
+  for (const QString& name : names) {
+    QString label = QFontMetrics(QFont()).elidedText(name, Qt::ElideMiddle, widest).toHtmlEscaped();
+    while (label.isEmpty() || axis->categories().contains(label))
+      label += "&#8203;";  // a zero-width space, because the axis drops duplicate labels
+    axis->append(label);
+  }
+  return axis;
+}
+
+struct Segment {
+  std::string name;
+  double length = 0;
+  const char* colour = nullptr;
+};
+
+/// Returns the segment for a cost. Small items share segments, so that there are few enough colours to tell apart.
+/// Capital costs are blue and operating costs are brown, unlike the candidates' colours.
+Segment cost_segment(CostKind kind, double length) {
+  static const std::map<CostKind, const char*> colours{
+      {CostKind::kServers, "#24507e"},         {CostKind::kNetwork, "#3d6a96"}, {CostKind::kStorage, "#7aa3c7"},
+      {CostKind::kRacksAndCooling, "#bcd3e6"}, {CostKind::kEnergy, "#8c4a12"},  {CostKind::kSpace, "#c47f3a"},
+      {CostKind::kSupport, "#e3b482"},         {CostKind::kStaff, "#f3dcc0"}};
+  if (kind == CostKind::kCloudBursting || kind == CostKind::kCloudUntilDelivery ||
+      kind == CostKind::kCloudBeyondCapacity)
+    return {"Cloud", length, "#7d8590"};
+  const auto own = colours.find(kind == CostKind::kLaterGpus ? CostKind::kServers : kind);
+  if (own == colours.end()) return {"Licences and tax", length, "#5e2f08"};
+  return {cost_name(own->first), length, own->second};
+}
+
+/// Adds a horizontal stacked bar for each candidate. Segments with the same name share a legend entry.
+void add_stacked_bars(QChart* chart, const Comparison& comparison,
+                      const std::function<std::vector<Segment>(const CandidateResult&)>& segments_of) {
+  QStringList names;
+  for (const CandidateResult& candidate : comparison.candidates) names.prepend(qt(candidate.name));
+  add_names(chart, Qt::AlignLeft, names, 170);
+  auto* bars = new QHorizontalStackedBarSeries;
+  std::map<std::string, QBarSet*> sets;
+  const auto count = static_cast<int>(comparison.candidates.size());
+  for (int row = 0; row < count; ++row) {  // bars are drawn from the bottom up
+    const CandidateResult& candidate = comparison.candidates[static_cast<std::size_t>(count - 1 - row)];
+    for (const Segment& segment : segments_of(candidate)) {
+      QBarSet*& set = sets[segment.name];
+      if (set == nullptr) {
+        set = new QBarSet(qt(segment.name));
+        set->append(QList<double>(count, 0));
+        set->setColor(segment.colour);
+        bars->append(set);
+      }
+      set->replace(row, set->at(row) + segment.length);
+    }
+  }
+  bars->setBarWidth(0.6);
+  attach(chart, bars);
+}
+
+struct Bars {
+  QString name;
+  QColor colour;
+  QList<double> values;
+};
+
+/// Returns the lowest and highest values, widened to include zero.
+std::pair<double, double> extremes_of(const std::vector<Bars>& sets) {
+  std::pair<double, double> extremes;
+  for (const Bars& bars : sets) {
+    for (const double value : bars.values)
+      extremes = {std::min(extremes.first, value), std::max(extremes.second, value)};
+  }
+  return extremes;
+}
+
+/// Returns a chart with a group of vertical bars for each name. Values are divided by `scale`.
+QChart* bar_chart(const QString& title, const QString& unit, const QStringList& names, const std::vector<Bars>& sets,
+                  double scale) {
+  QChart* chart = new_chart(title);
+  add_names(chart, Qt::AlignBottom, names, 110);
+  const auto [lowest, highest] = extremes_of(sets);
+  QValueAxis* values = add_value_axis(chart, Qt::AlignLeft, unit, highest / scale);
+  if (lowest < 0) {
+    values->setMin(lowest / scale);
+    values->applyNiceNumbers();
+  }
+  auto* series = new QBarSeries;
+  for (const Bars& bars : sets) {
+    auto* set = new QBarSet(bars.name);
+    set->setColor(bars.colour);
+    for (const double value : bars.values) set->append(value / scale);
+    series->append(set);
+  }
+  series->setBarWidth(0.75);
+  attach(chart, series);
+  return chart;
+}
+
+QChart* wait_bars_of(const QString& title, const QStringList& names, const std::vector<Bars>& seconds) {
+  const Scale time = time_scale(extremes_of(seconds).second);
+  return bar_chart(title, QObject::tr("Mean wait (%1)").arg(time.name), names, seconds, time.size);
+}
+
+}  // namespace
+
+QChart* cost_chart(const Comparison& comparison) {
+  QChart* chart = new_chart(QObject::tr("TCO by cost item"));
+  double highest = 0;
+  for (const CandidateResult& candidate : comparison.candidates) {
+    double sum = 0;
+    for (const CostItem& item : candidate.cost_items) sum += std::max(0.0, item.amount.amount());
+    highest = std::max(highest, sum);
+  }
+  const Scale money = money_scale(highest, comparison.currency);
+  add_value_axis(chart, Qt::AlignBottom, money.name, highest / money.size);
+  add_stacked_bars(chart, comparison, [&](const CandidateResult& candidate) {
+    std::vector<Segment> segments;
+    segments.reserve(candidate.cost_items.size());
+    for (const CostItem& item : candidate.cost_items) {
+      // The residual value is negative, and has no segment.
+      if (item.amount > Money{}) segments.push_back(cost_segment(item.kind, item.amount.amount() / money.size));
+    }
+    return segments;
+  });
+  return chart;
+}
+
+QChart* gpu_time_chart(const Comparison& comparison) {
+  // Blues are work, browns are losses, and greys are idleness.
+  static constexpr std::array kColours{"#24507e", "#7aa3c7", "#8c4a12", "#c47f3a", "#e3b482", "#7d8590", "#d5dae1"};
+  QChart* chart = new_chart(QObject::tr("GPU time breakdown"));
+  add_value_axis(chart, Qt::AlignBottom, QObject::tr("Share of all GPU time (%)"), 100);
+  add_stacked_bars(chart, comparison, [&](const CandidateResult& candidate) {
+    std::vector<Segment> segments;
+    for (std::size_t index = 0; index < kColours.size(); ++index) {
+      const auto& [name, part] = gpu_time_parts().at(index);
+      if (part != &GpuTime::serving || !comparison.cloud_services.empty())
+        segments.push_back({name, 100 * share_of(candidate.gpu_time, part), kColours.at(index)});
+    }
+    return segments;
+  });
+  return chart;
+}
+
+QChart* backtest_chart(const std::vector<BacktestRow>& rows, const std::string& title) {
+  QStringList names;
+  std::vector<Bars> sets{{QObject::tr("Replayed"), series_colour(0)}, {QObject::tr("Recorded"), series_colour(1)}};
+  for (const BacktestRow& row : rows) {
+    names << qt(row.name);
+    sets[0].values << row.wait_s;
+    sets[1].values << row.observed_wait_s;
+  }
+  return wait_bars_of(escaped(title), names, sets);
+}
+
+QChart* wait_bars(const Comparison& comparison, const QString& title, std::vector<SizeWaits> Simulated::* list) {
+  QStringList names;
+  for (const CandidateResult& candidate : comparison.candidates) {
+    qsizetype place = 0;
+    for (const SizeWaits& waits : candidate.*list) {
+      if (!names.contains(qt(waits.name))) names.insert(place, qt(waits.name));
+      place = names.indexOf(qt(waits.name)) + 1;
+    }
+  }
+  std::vector<Bars> sets;
+  for (std::size_t index = 0; index < comparison.candidates.size(); ++index) {
+    const CandidateResult& candidate = comparison.candidates[index];
+    if (candidate.error || candidate.overloaded) continue;  // an overloaded queue's waits are unbounded
+    Bars& bars = sets.emplace_back(Bars{escaped(candidate.name), series_colour(index), QList<double>(names.size(), 0)});
+    for (const SizeWaits& waits : candidate.*list) bars.values[names.indexOf(qt(waits.name))] = waits.wait_s.mean;
+  }
+  return wait_bars_of(title, names, sets);
+}
+
+QChart* usage_chart(const QString& title, const std::vector<Usage>& usage, const std::string& unit) {
+  constexpr std::size_t kMost = 12;
+  const QString hours = unit == "gpu" ? QObject::tr("GPU-hours") : QObject::tr("Core-hours");
+  QStringList names;
+  Bars bars{hours, series_colour(0)};
+  for (std::size_t index = 0; index < usage.size(); ++index) {
+    if (index <= kMost) {
+      names << (index == kMost && usage.size() > kMost + 1 ? QObject::tr("(all others)") : qt(usage[index].name));
+      bars.values << 0;
+    }
+    bars.values.back() += (unit == "gpu" ? usage[index].gpu_hours : usage[index].cpu_hours).value_or(0);
+  }
+  QChart* chart = bar_chart(title, hours, names, {bars}, 1);
+  chart->legend()->hide();
+  return chart;
+}
+
+QChart* yearly_chart(const Comparison& comparison, std::size_t candidate) {
+  const CandidateResult& c = comparison.candidates.at(candidate);
+  QStringList names{QObject::tr("Start")};
+  for (const YearResult& year : c.by_year) names << QObject::tr("Year %1").arg(year.year);
+  std::vector<Bars> sets{{QObject::tr("Own"), series_colour(candidate)},
+                         {QObject::tr("Rent from %1").arg(escaped(comparison.cloud_provider)), "#7d8590"}};
+  for (const Money amount : yearly_totals(c.cost_items)) sets[0].values << amount.amount();
+  for (const Money amount : yearly_totals(c.cloud_items)) sets[1].values << amount.amount();
+  const Scale money = money_scale(extremes_of(sets).second, comparison.currency);
+  return bar_chart(QObject::tr("Cost per year: %1").arg(escaped(c.name)), money.name, names, sets, money.size);
+}
+
+}  // namespace rackcast::ui
