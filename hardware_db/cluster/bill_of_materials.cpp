@@ -121,12 +121,12 @@ class BillWriter {
 
   void add_room() {
     const char* category = kRacksAndCoolingCategory;
-    if (cluster_.nodes() > 1) {  // a single node goes into a rack that is there already
+    if (cluster_.nodes() > 1) {  // a single node is assumed to fit an existing rack
       const int racks = count_racks(pack_racks(cluster_, site_));
       add(category, "Rack", racks, catalog_.rules.rack);
       add(category, "Power distribution unit", 2 * racks, catalog_.rules.pdu);
     }
-    // The rent of a colocation pays for cooled air, but for no water.
+    // Colocation fees cover air cooling, but not liquid cooling.
     if (site_.own_room || site_.cooling->id != "air")
       add(category, fmt::format("Cooling plant ({}), per kW", lowercase(site_.cooling->name)),
           std::ceil(cluster_.nameplate() / kKilowatt), site_.cooling->plant_per_kw);
@@ -135,7 +135,7 @@ class BillWriter {
   const Cluster& cluster_;
   const Site& site_;
   const Catalog& catalog_;
-  bool owned_ = false;  // what is added next is there already
+  bool owned_ = false;  // whether the lines added next are for equipment that is already owned
   std::vector<BillLine> lines_;
 };
 

@@ -22,21 +22,21 @@ struct BillLine {
   double quantity = 0;
   Money unit_price;
   Money amount;  ///< quantity times unit price
-  Money low;     ///< the amount at the low and the high end of the sources' prices
+  Money low;     ///< the amount at the low end of the price range; `high` is at the other end
   Money high;
   Provenance provenance;
-  Money owned_value;  ///< of what is there already, whose amounts are then zero
+  Money owned_value;  ///< the value of equipment that is already owned; the amounts above are then zero
 };
 
-/// Everything to buy at first, with racks and cooling for the cluster as it is given. In the site's currency and
-/// without tax, with the lines of one category together.
+/// Lists the initial purchase by category, in the site's currency and without tax. Racks and cooling are sized for
+/// `cluster` as given, so pass it with any later GPUs installed.
 [[nodiscard]] std::vector<BillLine> bill_of_materials(const Cluster& cluster, const Site& site, const Catalog& catalog);
 
-/// The GPUs that go into empty slots at the start of a year.
+/// Lists the GPUs that are bought for empty slots at the start of `year`.
 [[nodiscard]] std::vector<BillLine> bill_for_slots(const Cluster& cluster, int year, const Site& site,
                                                    const Catalog& catalog);
 
-/// The sum of one column of a bill.
+/// Adds up one column of a bill.
 [[nodiscard]] Money total(const std::vector<BillLine>& bill, Money BillLine::* column = &BillLine::amount);
 
 }  // namespace rackcast

@@ -12,7 +12,7 @@
 namespace rackcast {
 namespace {
 
-/// The last date in an as-of text such as "2024-03/2025-03". An undated price sorts before every dated one.
+/// Returns the last date in an as-of text such as "2024-03/2025-03". An undated price sorts before every dated one.
 std::string_view last_date(const Provenance& provenance) {
   const std::string_view date = split(provenance.as_of, '/').back();
   return !date.empty() && is_digit(date.front()) ? date : "";
@@ -24,20 +24,22 @@ bool can_hold(const Server& server, const Gpu& gpu, int gpus) {
   return server.for_modules != gpu.is_card;
 }
 
-/// A server sold in just this shape is best. Cards then go in the smallest host, and modules take a share of the
-/// nearest server. Among equals the most recent real price wins, since prices have moved fast. But a price of the
-/// user's must count: theirs for a server goes first, and theirs for a GPU needs a host that is sold without any.
+/// Chooses the server for a node group. A server that is sold in exactly this configuration is preferred. Otherwise
+/// PCIe cards go into the smallest host, and modules take a pro rata share of the closest server. Ties go to the most
+/// recent published price. The user's own prices override all of that: a server that they priced comes first, and a GPU
+/// that they priced needs a host that is sold without GPUs.
 const Server* choose_server(const NodeGroupSpec& spec, const Gpu& gpu, const Catalog& catalog) {
   const int gpus = spec.gpu_slots.value_or(spec.gpus_per_node);
-  const bool buys_gpus_apart = gpus > spec.gpus_per_node || gpu.price.provenance.is_users();
+  const bool buys_gpus_separately = gpus > spec.gpus_per_node || gpu.price.provenance.is_users();
   const auto chosen = catalog.chosen_servers.find(node_shape(spec));
   const auto distance = [&](const Server& s) {
     const bool exact = s.gpu && s.gpu_count.count() == gpus;
     const bool quoted =
-        s.price.provenance.is_users() && (s.gpu ? exact && gpus == spec.gpus_per_node : buys_gpus_apart);
-    return std::tuple(
-        !quoted, buys_gpus_apart && s.gpu, chosen == catalog.chosen_servers.end() || chosen->second != s.id, !exact,
-        s.gpu.has_value() == gpu.is_card, std::abs(s.gpu_count.count() - gpus), s.price.provenance.is_estimate());
+        s.price.provenance.is_users() && (s.gpu ? exact && gpus == spec.gpus_per_node : buys_gpus_separately);
+    return std::tuple(!quoted, buys_gpus_separately && s.gpu,
+                      chosen == catalog.chosen_servers.end() || chosen->second != s.id, !exact,
+                      s.gpu.has_value() == gpu.is_card, std::abs(s.gpu_count.count() - gpus),
+                      s.price.provenance.is_estimate());
   };
   const Server* best = nullptr;
   for (const auto& server : catalog.servers.records) {
@@ -54,9 +56,9 @@ const Server* choose_server(const NodeGroupSpec& spec, const Gpu& gpu, const Cat
 const Server& server_for(const NodeGroupSpec& spec, const Gpu& gpu, const std::string& field, const Catalog& catalog) {
   const int slots = spec.gpu_slots.value_or(spec.gpus_per_node);
   if (slots < spec.gpus_per_node)
-    throw InputError(field + ".gpu_slots", "there are fewer slots than GPUs. Raise this.");
+    throw InputError(field + ".gpu_slots", "there are fewer slots than GPUs. Set it to at least gpus_per_node.");
   if (spec.fill_year && slots == spec.gpus_per_node)
-    throw InputError(field + ".fill_year", "no slot is empty. Give more gpu_slots than GPUs, or remove this.");
+    throw InputError(field + ".fill_year", "no slot is empty. Set gpu_slots above gpus_per_node, or remove fill_year.");
   const Server* server = spec.server ? &catalog.servers.at(*spec.server) : choose_server(spec, gpu, catalog);
   if (server == nullptr)
     throw InputError(field + (spec.gpu_slots ? ".gpu_slots" : ".gpus_per_node"),
@@ -67,17 +69,18 @@ const Server& server_for(const NodeGroupSpec& spec, const Gpu& gpu, const std::s
         fmt::format("{} does not hold {} x {}. Leave the server out to have one chosen.", server->id, slots, spec.gpu));
   if (server->gpu && slots > spec.gpus_per_node)
     throw InputError(field + ".gpu_slots",
-                     fmt::format("{} is sold with all its GPUs. Leave the server out, or the slots.", server->id));
+                     fmt::format("{} is sold with all its GPUs. Remove either server or gpu_slots.", server->id));
   return *server;
 }
 
-/// Power above idle goes roughly with the cube of the clock. The memory keeps its own.
+/// Returns the GPU with its arithmetic slowed by a power cap. Power above idle grows roughly with the cube of the clock
+/// frequency. Memory bandwidth is not affected.
 Gpu capped(Gpu gpu, double cap_w, const std::string& field, const Rules& rules, Cluster& cluster) {
   const double tdp = gpu.tdp_w.value();
   const double idle = rules.idle_power_share.value() * tdp;
   if (cap_w > tdp || cap_w < 0.4 * tdp) {
     throw InputError(field + ".power_cap_w",
-                     fmt::format("{} can be capped from {:.0f} to {:.0f} W. Choose within that.", gpu.id,
+                     fmt::format("{} can be capped from {:.0f} to {:.0f} W. Choose a cap in that range.", gpu.id,
                                  std::ceil(0.4 * tdp), tdp));
   }
   const double clock = std::pow((cap_w - idle) / std::max(1.0, tdp - idle), rules.power_cap_exponent.value());
@@ -90,7 +93,8 @@ Gpu capped(Gpu gpu, double cap_w, const std::string& field, const Rules& rules, 
   return gpu;
 }
 
-/// A bare host's rating assumes typical cards in every slot, so count the host and the real cards apart.
+/// Returns a node's nameplate power. A bare host's rating assumes typical cards in every slot, so the host and the
+/// actual cards are counted separately.
 Watts node_power(const NodeGroup& group) {
   constexpr double kHostShareOfRating = 0.35;
   const Server& server = *group.server;
@@ -147,17 +151,16 @@ Storage resolve_storage(const StorageSpec& spec, const Catalog& catalog, Cluster
   if (tier.role == StorageTier::Role::kLocal) units = std::max<double>(units, cluster.nodes());
   if (tier.role == StorageTier::Role::kArchive) return {spec, &tier, {}};
   const double gbs = units * tier.read_gbs.value();
-  assume(
-      cluster.assumptions,
-      {fmt::format("{}, {} TB: throughput", tier.name, grouped(spec.tb)),
-       fmt::format("{} GB/s, at {} GB/s for each {} TB", grouped(gbs), tier.read_gbs.value(), tier.tb_per_unit.value()),
-       tier.read_gbs.provenance.is_measured() ? tier.read_gbs.provenance : tier.tb_per_unit.provenance});
+  assume(cluster.assumptions,
+         {fmt::format("{}, {} TB: throughput", tier.name, grouped(spec.tb)),
+          fmt::format("{} GB/s, at {} GB/s per {} TB", grouped(gbs), tier.read_gbs.value(), tier.tb_per_unit.value()),
+          tier.read_gbs.provenance.is_measured() ? tier.read_gbs.provenance : tier.tb_per_unit.provenance});
   return {spec, &tier, gbs * kGigabytePerSecond};
 }
 
 bool is_local(const Storage& storage) { return storage.tier->role == StorageTier::Role::kLocal; }
 
-constexpr double kKilogramsPerUnit = 14;  // of switches and servers whose weight the catalogue lacks
+constexpr double kKilogramsPerUnit = 14;  // per rack unit, for equipment whose weight the catalogue lacks
 
 void add_switches(Cluster& cluster, const NetworkPart& part, int count) {
   const double units = part.rack_units.value_or(Fact{}).value();
@@ -176,12 +179,12 @@ FabricSize add_fabric(Cluster& cluster, const Fabric& fabric, int endpoints, dou
   return *size;
 }
 
-/// Returns how many servers the shared tiers have.
+/// Adds the servers of the shared storage tiers, and returns their number.
 int add_storage_servers(Cluster& cluster) {
   constexpr double kUnits = 4;
   int servers = 0;
   for (const auto& [spec, tier, throughput] : cluster.storage) {
-    if (tier->role == StorageTier::Role::kLocal) continue;  // inside the nodes' rating
+    if (tier->role == StorageTier::Role::kLocal) continue;  // included in the nodes' rating
     const auto count = static_cast<int>(std::ceil(spec.tb / tier->tb_per_unit.value()));
     cluster.support.push_back({tier->name, count, kUnits, kKilogramsPerUnit * kUnits,
                                Watts(spec.tb * tier->watts_per_tb.value() / count), spec.owned});
@@ -196,12 +199,12 @@ void add_networks(const ClusterSpec& spec, int storage_servers, const Catalog& c
   const int nodes = cluster.nodes();
   cluster.management_nodes = spec.management_nodes.value_or(nodes > kNodesPerLoginNode ? 2 : 1);
   cluster.login_nodes = spec.login_nodes.value_or(groups_of(nodes, kNodesPerLoginNode));
-  const int helpers = cluster.management_nodes + cluster.login_nodes;
-  cluster.support.push_back({"Management or login node", helpers, 2, 2 * kKilogramsPerUnit,
+  const int service_nodes = cluster.management_nodes + cluster.login_nodes;
+  cluster.support.push_back({"Management or login node", service_nodes, 2, 2 * kKilogramsPerUnit,
                              Watts(catalog.rules.management_node_w.value()), cluster.is_owned()});
 
   // A storage server has two ports, and the management and login nodes need the storage too.
-  const int storage_ports = storage_servers == 0 ? 0 : 2 * storage_servers + helpers;
+  const int storage_ports = storage_servers == 0 ? 0 : 2 * storage_servers + service_nodes;
   const bool shares_fabric = spec.storage_fabric == kSharedFabric;
   int endpoints = shares_fabric ? storage_ports : 0;
   for (const auto& group : cluster.groups) endpoints += group.spec.count * group.nics;
@@ -216,16 +219,17 @@ void add_networks(const ClusterSpec& spec, int storage_servers, const Catalog& c
     for (Storage& storage : cluster.storage) {
       if (is_local(storage) || storage.throughput <= most) continue;
       storage.throughput = most;
-      assume(cluster.assumptions, {storage.tier->name + ": what the storage network carries",
+      assume(cluster.assumptions, {storage.tier->name + ": throughput limit of the storage network",
                                    grouped(most / kGigabytePerSecond) + " GB/s", Provenance::rule()});
     }
     if (!spec.storage_fabric)
-      assume(cluster.assumptions, {"Storage network", "its own, " + cluster.storage_fabric->name, Provenance::rule()});
+      assume(cluster.assumptions,
+             {"Storage network", "dedicated, " + cluster.storage_fabric->name, Provenance::rule()});
   }
-  // One port for a machine's system and one for its controller, and one for each switch.
+  // Each server has one management port for its operating system and one for its BMC. Each switch has one.
   const NetworkPart& part = catalog.parts.at(kManagementSwitch);
-  cluster.management_ports =
-      2 * (nodes + helpers + storage_servers) + cluster.fabric_size.switches() + cluster.storage_fabric_size.switches();
+  cluster.management_ports = 2 * (nodes + service_nodes + storage_servers) + cluster.fabric_size.switches() +
+                             cluster.storage_fabric_size.switches();
   cluster.management_switches = groups_of(cluster.management_ports, std::max(1, part.ports.value_or(Fact{}).count()));
   add_switches(cluster, part, cluster.management_switches);
 
@@ -299,7 +303,7 @@ Cluster resolve_cluster(const ClusterSpec& spec, const Catalog& catalog, int yea
     cluster.storage.push_back(
         resolve_storage({"local-nvme", per_gpu.value() * first_gpus, {}, cluster.is_owned()}, catalog, cluster));
     assume(cluster.assumptions,
-           {"Working storage", fmt::format("{} TB of local NVMe for each GPU", per_gpu.value()), per_gpu.provenance});
+           {"Working storage", fmt::format("{} TB of local NVMe per GPU", per_gpu.value()), per_gpu.provenance});
   }
   const int storage_servers = add_storage_servers(cluster);
   // A single node needs no switch, and is its own management and login node.

@@ -17,7 +17,7 @@ namespace code {
 inline constexpr const char* kTooManyNics = "too-many-nics";
 }  // namespace code
 
-/// Equal nodes, as a plan describes them. What is left out comes from the catalogue.
+/// A group of identical nodes, as a plan describes it. The catalogue supplies what the plan omits.
 struct NodeGroupSpec {
   std::string gpu;
   int gpus_per_node = 8;
@@ -27,9 +27,9 @@ struct NodeGroupSpec {
   std::optional<double> memory_gb;
   std::optional<double> price;  ///< of one complete node as first bought, in the plan's currency
   bool owned = false;
-  std::optional<int> gpu_slots;       ///< where the server is to hold more GPUs than it starts with
-  std::optional<int> fill_year;       ///< at whose start the empty slots get their GPUs
-  std::optional<double> power_cap_w;  ///< of each GPU
+  std::optional<int> gpu_slots;       ///< set if the server has room for more GPUs than it starts with
+  std::optional<int> fill_year;       ///< the empty slots are filled at the start of this year
+  std::optional<double> power_cap_w;  ///< per GPU
 
   bool operator==(const NodeGroupSpec&) const = default;
 };
@@ -55,13 +55,13 @@ struct ClusterSpec {
   bool operator==(const ClusterSpec&) const = default;
 };
 
-/// Equal nodes with every blank filled in. Pointers lead into the catalogue.
+/// A node group with all defaults resolved. Sizes and power are per node, and `server` points into the catalogue.
 struct NodeGroup {
-  NodeGroupSpec spec;  ///< with the GPUs of the year in question
+  NodeGroupSpec spec;  ///< `gpus_per_node` is that of the year for which the cluster was resolved
   int first_gpus_per_node = 0;
-  std::shared_ptr<const Gpu> gpu;  ///< at the speed that its power cap leaves
+  std::shared_ptr<const Gpu> gpu;  ///< with its speed reduced by any power cap
   const Server* server = nullptr;
-  double server_share = 1;  ///< of the catalogue's server, where that has another number of GPUs
+  double server_share = 1;  ///< the node's size relative to the catalogue's server, which may have more GPUs
   int cpus = 0;
   Bytes memory;
   int nics = 0;
@@ -72,28 +72,30 @@ struct NodeGroup {
   [[nodiscard]] int gpus() const { return spec.count * spec.gpus_per_node; }
 };
 
+/// A storage tier with all defaults resolved.
 struct Storage {
   StorageSpec spec;
   const StorageTier* tier = nullptr;
-  BytesPerSecond throughput;  ///< what running jobs can draw from it
+  BytesPerSecond throughput;  ///< the bandwidth available to running jobs
 };
 
-/// So many equal things that go into racks.
+/// A number of identical pieces of rack-mounted equipment.
 struct Equipment {
   std::string name;
   int count = 0;
-  double units = 0, weight_kg = 0;  ///< of each
+  double units = 0, weight_kg = 0;  ///< per piece, as is `power`
   Watts power;
   bool owned = false;
 };
 
+/// A cluster with all defaults resolved, and its networks and supporting equipment sized.
 struct Cluster {
   std::vector<NodeGroup> groups;
   const Fabric* fabric = nullptr;
   FabricSize fabric_size;  ///< all zero for a single node
   double oversubscription = 1;
   std::vector<Storage> storage;
-  const Fabric* storage_fabric = nullptr;  ///< where the storage has a network of its own
+  const Fabric* storage_fabric = nullptr;  ///< null unless the storage has a network of its own
   FabricSize storage_fabric_size;
   int management_nodes = 0, login_nodes = 0, management_ports = 0, management_switches = 0;
   std::vector<Equipment> support;  ///< switches, storage servers, and management and login nodes
@@ -105,11 +107,11 @@ struct Cluster {
   [[nodiscard]] int gpus() const;
   [[nodiscard]] Watts nameplate() const;
   [[nodiscard]] Watts support_power() const;
-  /// Where every node is, so is all that joins and houses them.
+  /// Returns whether every node is already owned. The networks and racks then count as owned too.
   [[nodiscard]] bool is_owned() const;
-  /// The tier that holds datasets and checkpoints: the fastest shared one, or else the nodes' own drives.
+  /// Returns the tier that holds datasets and checkpoints: the fastest shared tier, or else the nodes' local drives.
   [[nodiscard]] const Storage& working_storage() const;
-  /// The nodes' own drives, where they stand in front of a shared tier.
+  /// Returns the nodes' local drives if they cache a shared tier, and otherwise null.
   [[nodiscard]] const Storage* cache() const;
 };
 
@@ -119,11 +121,11 @@ inline constexpr const char* kSharedFabric = "shared";  ///< storage traffic goe
 inline constexpr const char* kManagementSwitch = "generic-1GbE";
 inline constexpr const char* kManagementCable = "patch-1GbE";
 
-/// Fills in a description from the catalogue. Throws InputError, starting with the field at fault, for a cluster that
-/// cannot be built.
+/// Builds the cluster as it stands in `year`, with defaults from the catalogue. If it cannot be built, throws an
+/// InputError that starts with the key at fault.
 [[nodiscard]] Cluster resolve_cluster(const ClusterSpec& spec, const Catalog& catalog, int year = 1);
 
-/// "8 x H100-SXM", or "1 x H100-PCIe in 2 slots".
+/// Names a node by its GPUs, such as "8 x H100-SXM" or "1 x H100-PCIe in 2 slots".
 [[nodiscard]] std::string node_shape(const NodeGroupSpec& spec);
 
 }  // namespace rackcast

@@ -17,11 +17,12 @@ struct FabricSize {
   [[nodiscard]] int switches() const { return leaves + spines + cores; }
 };
 
-/// The fewest tiers that join `endpoints` NICs, or nothing where three are too few. `oversubscription` is a leaf's
-/// ports down for each port up; the tiers above the leaves do not block.
+/// Sizes the network with the fewest tiers that connects `endpoints` NICs, or returns nothing if three tiers are too
+/// few. `oversubscription` is a leaf switch's ratio of downlinks to uplinks. The tiers above the leaves are
+/// non-blocking.
 [[nodiscard]] std::optional<FabricSize> size_fabric(int endpoints, int switch_ports, double oversubscription);
 
-/// `count / size`, rounded up.
+/// Returns `count / size`, rounded up.
 [[nodiscard]] constexpr int groups_of(int count, int size) { return (count + size - 1) / size; }
 
 }  // namespace rackcast

@@ -26,21 +26,21 @@ Site resolve_site(const SiteSpec& spec, const std::string& currency, const Catal
     return local;
   };
   if (spec.max_it_kw) site.room_limit = *spec.max_it_kw * kKilowatt;
-  site.rack_limit = number(spec.max_rack_kw, site.cooling->rack_kw, "Power limit of a rack", " kW") * kKilowatt;
+  site.rack_limit = number(spec.max_rack_kw, site.cooling->rack_kw, "Power limit per rack", " kW") * kKilowatt;
   site.rack_units = spec.rack_units.value_or(site.rack_units);
-  site.rack_kg = number(spec.max_rack_kg, catalog.rules.rack_kg, "Weight in a rack", " kg");
+  site.rack_kg = number(spec.max_rack_kg, catalog.rules.rack_kg, "Weight limit per rack", " kg");
   site.limits_weight = spec.max_rack_kg.has_value();
   site.max_racks = spec.max_racks;
   site.own_room = spec.own_room;
   if (spec.own_room && !spec.space_per_kw_month)
-    site.assumptions.push_back({"Own room", "its floor costs nothing", Provenance::rule()});
+    site.assumptions.push_back({"Own room", "no charge for floor space", Provenance::rule()});
   site.pue = number(spec.pue,
                     site.cooling->id == "air" ? site.country->air_pue.value_or(site.cooling->pue) : site.cooling->pue,
                     "PUE", "");
   site.grid_g_per_kwh =
-      number(spec.grid_g_per_kwh, site.country->grid_g_per_kwh, "Carbon of the grid", " g CO2e per kWh");
-  site.internet =
-      number(spec.internet_gbps, {10, 10, Provenance::rule()}, "Link to the cloud", " Gb/s") / 8 * kGigabytePerSecond;
+      number(spec.grid_g_per_kwh, site.country->grid_g_per_kwh, "Grid carbon intensity", " g CO2e per kWh");
+  site.internet = number(spec.internet_gbps, {10, 10, Provenance::rule()}, "Bandwidth to the cloud", " Gb/s") / 8 *
+                  kGigabytePerSecond;
   site.electricity_per_kwh = price(spec.electricity_per_kwh, site.country->electricity_per_kwh, "Electricity", "kWh");
   site.space_per_kw_month = price(spec.own_room ? spec.space_per_kw_month.value_or(0) : spec.space_per_kw_month,
                                   site.country->space_per_kw_month, "Colocation", "kW-month");

@@ -8,7 +8,7 @@
 
 namespace rackcast {
 
-/// The room, as a plan describes it. Prices are in the plan's currency.
+/// The machine room, as a plan describes it. Prices are in the plan's currency.
 struct SiteSpec {
   std::optional<std::string> country;
   std::optional<std::string> cooling;
@@ -18,7 +18,7 @@ struct SiteSpec {
   std::optional<double> electricity_per_kwh;
   std::optional<double> space_per_kw_month;
   std::optional<double> staff_per_year;
-  bool own_room = false;  ///< buys its cooling plant and pays no rent, as against colocation
+  bool own_room = false;  ///< the site buys its own cooling plant, and pays no colocation fee
   std::optional<int> max_racks, rack_units;
   std::optional<double> max_rack_kg;
   std::optional<double> grid_g_per_kwh;
@@ -27,7 +27,7 @@ struct SiteSpec {
   bool operator==(const SiteSpec&) const = default;
 };
 
-/// The room with every blank filled in, and its prices in `currency`.
+/// The machine room with all defaults resolved, and its prices in `currency`.
 struct Site {
   const Country* country = nullptr;
   const Cooling* cooling = nullptr;
@@ -38,7 +38,7 @@ struct Site {
   double rack_kg = 0;
   bool own_room = false;
   std::optional<int> max_racks;
-  bool limits_weight = false;  ///< `rack_kg` is the plan's, and not just usual
+  bool limits_weight = false;  ///< the plan sets `rack_kg`, so exceeding it is a violation
   double grid_g_per_kwh = 0;
   BytesPerSecond internet;
   double pue = 1;
@@ -46,6 +46,7 @@ struct Site {
   std::vector<Assumption> assumptions;
 };
 
+/// Fills in what the plan omits from the catalogue, and lists each such default among the site's assumptions.
 [[nodiscard]] Site resolve_site(const SiteSpec& spec, const std::string& currency, const Catalog& catalog);
 
 }  // namespace rackcast

@@ -12,7 +12,7 @@
 namespace rackcast {
 namespace {
 
-/// The haversine of the angle between two places, which grows with their distance.
+/// Returns the haversine of the angle between two places, which orders places by their distance.
 double separation(const Place& a, const Place& b) {
   constexpr double kDegree = std::numbers::pi / 180;
   const auto haversine = [](double degrees) { return (1 - std::cos(degrees * kDegree)) / 2; };
@@ -20,8 +20,8 @@ double separation(const Place& a, const Place& b) {
          std::cos(a.latitude * kDegree) * std::cos(b.latitude * kDegree) * haversine(a.longitude - b.longitude);
 }
 
-/// The median ratio of prices in `to` to those in `from`, or 1 where they share no instance.
-double premium(const std::vector<CloudOffer>& offers, const std::string& from, const std::string& to) {
+/// Returns the median ratio of prices in region `to` to those in region `from`, or 1 if they share no instance.
+double regional_price_ratio(const std::vector<CloudOffer>& offers, const std::string& from, const std::string& to) {
   std::vector<double> ratios;
   for (const CloudOffer& there : offers) {
     for (const CloudOffer& here : offers) {
@@ -38,7 +38,7 @@ void scale(Price& price, double factor) {
   price.high *= factor;
 }
 
-/// Its on-demand, spot and committed prices.
+/// Lists an offer's on-demand, spot and committed prices.
 std::vector<Price*> prices_of(CloudOffer& offer) {
   std::vector prices{&offer.per_hour};
   for (auto* price : {&offer.spot, &offer.one_year, &offer.three_years}) {
@@ -47,6 +47,7 @@ std::vector<Price*> prices_of(CloudOffer& offer) {
   return prices;
 }
 
+/// Estimates the spot and committed prices that an offer lacks from the provider's usual ratios.
 void fill_in_terms(const CloudSpec& spec, const CloudProvider& provider, CloudOffer& offer) {
   for (const auto& [price, ratio] : {std::pair{&offer.spot, &provider.spot_ratio},
                                      {&offer.one_year, &provider.one_year_ratio},
@@ -68,9 +69,10 @@ bool is_allowed(const CloudSpec& spec, const CloudOffer& offer, const Catalog& c
          });
 }
 
-[[noreturn]] void refuse(CloudSpec spec, const std::string& provider, const Catalog& catalog) {
+[[noreturn]] void throw_no_offer(CloudSpec spec, const std::string& provider, const Catalog& catalog) {
   if (spec.residency.empty())
-    throw InputError("cloud.gpus", fmt::format("{} rents none of these. Name others, or another provider.", provider));
+    throw InputError("cloud.gpus",
+                     fmt::format("{} offers none of these GPUs. Name other GPUs, or another provider.", provider));
   const std::string where = spec.region ? " in " + *spec.region : "";
   spec.region.reset();
   std::vector<std::string> others;
@@ -85,7 +87,7 @@ bool is_allowed(const CloudSpec& spec, const CloudOffer& offer, const Catalog& c
                                               : "Choose among the regions of " + listed(others, "or") + '.'));
 }
 
-void describe(const CloudSpec& spec, const Rules& rules, CloudMarket& market) {
+void list_market_assumptions(const CloudSpec& spec, const Rules& rules, CloudMarket& market) {
   const auto note = [&](bool applies, const char* name, const std::string& value, const Provenance& provenance) {
     if (applies) market.assumptions.push_back({name, value, provenance});
   };
@@ -93,20 +95,21 @@ void describe(const CloudSpec& spec, const Rules& rules, CloudMarket& market) {
     note(true, name, fmt::format("{} {} per {}", price.currency, grouped(price.value(), 2), per), price.provenance);
   };
   note(!spec.provider, "Cloud provider", market.provider, Provenance::rule());
-  note(!spec.region && market.region, "Cloud region", market.region.value_or("") + ", the nearest", Provenance::rule());
-  note(!spec.discount, "Cloud prices", "as listed, with no discount", Provenance::rule());
+  note(!spec.region && market.region, "Cloud region", market.region.value_or("") + ", the nearest to the site",
+       Provenance::rule());
+  note(!spec.discount, "Cloud prices", "list prices, with no discount", Provenance::rule());
   note_price("Cloud storage", market.storage_per_tb_month, "TB-month");
   note_price("Egress", market.egress_per_tb, "TB");
-  note(!spec.egress_gb_per_gpu_hour, "Data that leaves the cloud",
-       fmt::format("{} GB for each GPU-hour", market.egress_gb_per_gpu_hour), rules.egress_gb_per_gpu_hour.provenance);
-  note(!spec.staff_fte, "Staff when renting", percent(rules.cloud_staff_share.value()) + " of that when owning",
+  note(!spec.egress_gb_per_gpu_hour, "Egress volume", fmt::format("{} GB per GPU-hour", market.egress_gb_per_gpu_hour),
+       rules.egress_gb_per_gpu_hour.provenance);
+  note(!spec.staff_fte, "Staff when renting", percent(rules.cloud_staff_share.value()) + " of the staff for owning",
        rules.cloud_staff_share.provenance);
   note(std::ranges::any_of(market.offers, [](const CloudOffer& offer) { return offer.spot.has_value(); }),
        "Spot capacity",
-       fmt::format("for {} of the work that writes checkpoints; an instance is stopped {} times a day, and a restart "
-                   "takes {} min",
-                   percent(market.spot_share), rules.spot_interruptions_per_day.value(),
-                   rules.spot_restart_minutes.value()),
+       fmt::format(
+           "for {} of the work that writes checkpoints; an instance is interrupted {} times per day, and a restart "
+           "takes {} min",
+           percent(market.spot_share), rules.spot_interruptions_per_day.value(), rules.spot_restart_minutes.value()),
        rules.spot_interruptions_per_day.provenance);
 }
 
@@ -147,7 +150,7 @@ CloudMarket open_market(const CloudSpec& spec, const Site& site, const Catalog& 
                        [&](const CloudOffer& offer) { return offer.provider == provider.id; });
   std::vector<CloudOffer> allowed = all;
   std::erase_if(allowed, [&](const CloudOffer& offer) { return !is_allowed(spec, offer, catalog); });
-  if (allowed.empty()) refuse(spec, provider.id, catalog);
+  if (allowed.empty()) throw_no_offer(spec, provider.id, catalog);
 
   const auto distance_to = [&](const Place& place) {
     return [&catalog, place](const CloudOffer& offer) {
@@ -163,7 +166,8 @@ CloudMarket open_market(const CloudSpec& spec, const Site& site, const Catalog& 
         (elsewhere && !spec.residency.empty()))
       continue;
     fill_in_terms(spec, provider, offer);
-    const double factor = elsewhere ? premium(all, offer.region.value_or(""), market.region.value_or("")) : 1;
+    const double factor =
+        elsewhere ? regional_price_ratio(all, offer.region.value_or(""), market.region.value_or("")) : 1;
     for (Price* price : prices_of(offer)) {
       scale(*price, factor * (1 - spec.discount.value_or(0)));
       *price = local(*price);
@@ -174,7 +178,7 @@ CloudMarket open_market(const CloudSpec& spec, const Site& site, const Catalog& 
     }
     market.offers.push_back(std::move(offer));
   }
-  describe(spec, catalog.rules, market);
+  list_market_assumptions(spec, catalog.rules, market);
   return market;
 }
 

@@ -10,8 +10,8 @@
 namespace rackcast {
 namespace {
 
-// The rules' shares of a node's nameplate take a resting GPU at the same share of its rating, and a busy one at its
-// limit. A measured GPU moves the node's draw by what it differs from that.
+// The catalogue gives idle and busy power as shares of a node's nameplate power. Those shares assume that an idle GPU
+// draws the same share of its power limit, and a busy GPU all of it. A measured GPU power corrects that assumption.
 
 Watts idle_node(const NodeGroup& group, const Rules& rules) {
   const Gpu& gpu = *group.gpu;
@@ -41,7 +41,7 @@ Watts power_per_busy_gpu(const NodeGroup& group, const Rules& rules) {
 }
 
 double staff_for(int gpus, const FinanceSpec& finance, const Rules& rules) {
-  // Sources give a quarter of a person for one 8-GPU node and 0.5 to 1.5 for a cluster; the square root joins them.
+  // Sources give 0.25 FTE for one 8-GPU node and 0.5 to 1.5 FTE for a cluster. A square root fits both.
   return finance.staff_fte.value_or(rules.staff_per_8_gpus.value() * std::sqrt(gpus / 8.0));
 }
 
@@ -60,7 +60,7 @@ void pay_for_owning(const std::vector<OwnedYear>& years, const Site& site, const
   for (int year = 1; year <= horizon.count(); ++year) {
     const Cluster& cluster = *of(year).cluster;
     const double service = horizon.after(delivery, year);
-    // What is there already is taken to be out of warranty.
+    // Hardware that is already owned is assumed to be out of warranty.
     double supported = total(of(1).bought, &BillLine::owned_value).amount() * service;
     for (int bought = 1; bought <= year; ++bought)
       supported += total(of(bought).bought).amount() * horizon.after(std::max(delivery, bought - 1.0) + warranty, year);
@@ -81,27 +81,27 @@ std::vector<Assumption> finance_assumptions(const FinanceSpec& finance, const Ru
                         const Provenance& provenance = Provenance::rule()) {
     if (applies) assumptions.push_back({name, value, provenance});
   };
-  note(true, "Busy node", percent(rules.busy_power_share.value()) + " of nameplate power",
+  note(true, "Power of a busy node", percent(rules.busy_power_share.value()) + " of nameplate power",
        rules.busy_power_share.provenance);
-  note(true, "Idle node", percent(rules.idle_power_share.value()) + " of nameplate power",
+  note(true, "Power of an idle node", percent(rules.idle_power_share.value()) + " of nameplate power",
        rules.idle_power_share.provenance);
   set_topic(assumptions, "power");
 
   note(!finance.support_share, "Support",
-       fmt::format("{:.3g}% of the purchase each year, after the warranty", 100 * rules.support_share.value()),
+       fmt::format("{:.3g}% of the capital cost per year, after the warranty", 100 * rules.support_share.value()),
        rules.support_share.provenance);
   note(!finance.warranty_years, "Warranty", fmt::format("{} years", rules.warranty_years.value()),
        rules.warranty_years.provenance);
   note(!finance.staff_fte, "Staff needed",
-       fmt::format("{} full-time for 8 GPUs, growing with the square root", rules.staff_per_8_gpus.value()));
+       fmt::format("{} FTE for 8 GPUs, growing with the square root of the GPU count", rules.staff_per_8_gpus.value()));
   note(!finance.discount_rate, "Discount rate", percent(rules.discount_rate.value()), rules.discount_rate.provenance);
   note(finance.inflation == 0, "Inflation", "none");
   note(finance.tax_rate == 0, "Tax", "none, or all reclaimed");
   note(finance.residual_share == 0, "Residual value", "none");
-  note(finance.lead_months == 0, "Delivery", "at once, although three to six months are usual");
+  note(finance.lead_months == 0, "Delivery time", "none, although three to six months are usual");
   note(finance.licence_per_gpu_year == 0, "Licences", "none");
-  note(true, "Carbon of making equipment",
-       fmt::format("{} kg CO2e for each kg, and each GPU's own figure", rules.embodied_kg_per_kg.value()),
+  note(true, "Embodied carbon",
+       fmt::format("{} kg CO2e per kg of equipment, plus each GPU's own figure", rules.embodied_kg_per_kg.value()),
        rules.embodied_kg_per_kg.provenance);
   return assumptions;
 }

@@ -8,12 +8,12 @@
 
 namespace rackcast {
 
-/// The terms of money, as a plan states them. Rates and shares are fractions.
+/// A plan's financial settings. Rates and shares are fractions.
 struct FinanceSpec {
   std::optional<double> discount_rate;
   double inflation = 0, tax_rate = 0;
-  double residual_share = 0;  ///< of the hardware's price, got back at the end
-  double lead_months = 0;     ///< from the order to the first job
+  double residual_share = 0;  ///< the share of the hardware's price that is recovered at the end
+  double lead_months = 0;     ///< the delivery time, from the order to the first job
   double licence_per_gpu_year = 0;
   std::optional<double> support_share, warranty_years;
   std::optional<double> staff_fte;
@@ -21,41 +21,42 @@ struct FinanceSpec {
   bool operator==(const FinanceSpec&) const = default;
 };
 
-/// What a cluster draws with no job on it: its nodes at idle, and its switches and storage in full.
+/// Returns a cluster's power with no job running: its nodes at idle, and its switches and storage at their rating.
 [[nodiscard]] Watts idle_power(const Cluster& cluster, const Rules& rules);
 
-/// What one busy GPU adds to that, with its share of its node.
+/// Returns the power that one busy GPU adds to the idle power, including its share of the rest of the node.
 [[nodiscard]] Watts power_per_busy_gpu(const NodeGroup& group, const Rules& rules);
 
-/// The people that so many GPUs take, full-time.
+/// Returns the staff needed to operate that many GPUs, in full-time equivalents.
 [[nodiscard]] double staff_for(int gpus, const FinanceSpec& finance, const Rules& rules);
 
-/// A cluster in one year.
+/// An owned cluster in one year of the horizon.
 struct OwnedYear {
   const Cluster* cluster = nullptr;
-  std::vector<BillLine> bought;  ///< at its start; in year 1, the first purchase
-  Watts mean_power;              ///< at the servers, while in service
+  std::vector<BillLine> bought;  ///< at the start of the year; for year 1, the initial purchase
+  Watts mean_power;              ///< IT power while in service, without the PUE
 };
 
-/// Purchases by category, and then energy, space, support, licences, staff and what the hardware fetches at the end.
+/// Adds the costs of owning to `flow`: purchases by category, energy, space, support, licences, staff and the residual
+/// value.
 void pay_for_owning(const std::vector<OwnedYear>& years, const Site& site, const FinanceSpec& finance,
                     const Rules& rules, const Horizon& horizon, CashFlow& flow);
 
-/// The defaults that that rests on.
+/// Lists the finance defaults that were used because the plan omits them.
 [[nodiscard]] std::vector<Assumption> finance_assumptions(const FinanceSpec& finance, const Rules& rules);
 
-/// A cost that grows in step with use.
+/// A cost as a linear function of utilisation.
 struct CostLine {
   double fixed = 0;
-  double at_full_use = 0;  ///< on top of `fixed`, with every GPU busy all the time
+  double at_full_use = 0;  ///< the cost in addition to `fixed` at 100% utilisation
 
   [[nodiscard]] double at(double busy_share) const { return fixed + at_full_use * busy_share; }
 };
 
-/// Stands for "never", where an hour of renting costs less than the electricity of an hour of owning.
+/// The break-even utilisation that stands for "never": an extra hour of work costs no more to rent than to run.
 inline constexpr double kNoBreakEven = 100;
 
-/// The busy share above which owning is the cheaper. Above 1, renting always wins; at 0, owning does.
+/// Returns the utilisation above which owning is cheaper. Above 1, renting is always cheaper; at 0, owning always is.
 [[nodiscard]] double break_even(const CostLine& own, const CostLine& rent);
 
 }  // namespace rackcast

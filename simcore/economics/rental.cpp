@@ -8,20 +8,20 @@ namespace {
 
 constexpr double kHours = kYear / kHour;
 
-class Mixer {
+class CommitmentPlanner {
  public:
-  Mixer(const CloudOffer& offer, const std::vector<PoolYear>& years, const Horizon& horizon)
+  CommitmentPlanner(const CloudOffer& offer, const std::vector<PoolYear>& years, const Horizon& horizon)
       : offer_(offer), years_(years), horizon_(horizon), rents_(years.size()) {}
 
   std::vector<RentYear> mix() && {
     std::size_t layers = 0;
     for (std::size_t year = 0; year < years_.size(); ++year) {
       layers = std::max(layers, years_[year].layers.size());
-      open_hours_.push_back(years_[year].hours * length(year));
+      uncommitted_hours_.push_back(years_[year].hours * length(year));
     }
     for (std::size_t layer = 0; layer < layers; ++layer) commit(layer);
     for (std::size_t year = 0; year < years_.size(); ++year) {
-      const double hours = std::max(0.0, open_hours_[year]);
+      const double hours = std::max(0.0, uncommitted_hours_[year]);
       rents_[year].on_demand = hours * (1 - years_[year].spot_share) * offer_.per_hour.value();
       rents_[year].spot = hours * spot_price(year);
     }
@@ -30,7 +30,7 @@ class Mixer {
 
  private:
   [[nodiscard]] double length(std::size_t year) const { return horizon_.length(static_cast<int>(year) + 1); }
-  /// Spot's part in the price of an hour without a commitment.
+  /// Returns the spot instances' contribution to the mean price of an uncommitted hour.
   [[nodiscard]] double spot_price(std::size_t year) const {
     return years_[year].spot_share * years_[year].spot_stretch * offer_.spot.value_or(Price{}).value();
   }
@@ -41,7 +41,7 @@ class Mixer {
     return term == 1 ? offer_.one_year : offer_.three_years;
   }
 
-  /// Finds the cheapest terms for one instance, working back from the last year, and books them.
+  /// Chooses the cheapest commitments for one instance by dynamic programming from the last year, and adds their cost.
   void commit(std::size_t layer) {
     const std::size_t count = years_.size();
     std::vector<double> rest(count + 3);
@@ -61,7 +61,7 @@ class Mixer {
     for (std::size_t first = 0; first < count; first += std::max<std::size_t>(1, terms[first])) {
       for (std::size_t year = first; year < first + terms[first]; ++year) {
         rents_[std::min(year, count - 1)].committed += kHours * price_for(terms[first]).value_or(Price{}).value();
-        if (year < count) open_hours_[year] -= busy_hours(layer, year);
+        if (year < count) uncommitted_hours_[year] -= busy_hours(layer, year);
       }
     }
   }
@@ -69,7 +69,7 @@ class Mixer {
   const CloudOffer& offer_;
   const std::vector<PoolYear>& years_;
   const Horizon& horizon_;
-  std::vector<double> open_hours_;  // of work that no commitment covers
+  std::vector<double> uncommitted_hours_;  // by year
   std::vector<RentYear> rents_;
 };
 
@@ -77,7 +77,7 @@ class Mixer {
 
 std::vector<RentYear> cheapest_mix(const CloudOffer& offer, const std::vector<PoolYear>& years,
                                    const Horizon& horizon) {
-  return Mixer(offer, years, horizon).mix();
+  return CommitmentPlanner(offer, years, horizon).mix();
 }
 
 double interruption_stretch(double rate, Seconds between_checkpoints, Seconds restart) {

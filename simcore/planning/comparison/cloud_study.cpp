@@ -6,7 +6,7 @@
 namespace rackcast {
 namespace {
 
-/// How long each number of instances runs, given jobs in the order of their starts.
+/// Measures how long each number of instances is running. Jobs must be added in the order of their start times.
 class Occupancy {
  public:
   void add(Seconds start, Seconds end, std::size_t instances) {
@@ -67,7 +67,7 @@ CloudYear measure_cloud_year(const Demand& demand, const std::vector<Baseline>& 
     PoolYear& pool = year.pools[*baseline.offer];
     const double hours = baseline.instances * baseline.cloud_time_scale * recorded_hours;
     pool.hours += hours;
-    // Only what writes checkpoints can bear being stopped.
+    // Only jobs that write checkpoints can use spot instances.
     const Seconds interval = kind.job_class->checkpoint_interval();
     const double stretch = interruption_stretch(
         baseline.instances * rules.spot_interruptions_per_day.value() / kDay.value(),

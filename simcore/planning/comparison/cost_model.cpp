@@ -12,10 +12,10 @@ namespace {
 
 constexpr double kHours = kYear / kHour;
 
-/// The parts of a side's cost that break-even needs, as paid.
-struct Parts {
-  double with_load = 0;  ///< grows with the jobs' load
-  double instances = 0;  ///< grows with the cloud's prices for instances
+/// The variable parts of the cost of owning or of renting, with inflation and tax, for finding break-even points.
+struct VariableCosts {
+  double with_load = 0;  ///< proportional to the offered load
+  double instances = 0;  ///< proportional to the prices of cloud instances
 };
 
 class CandidatePricer {
@@ -32,26 +32,27 @@ class CandidatePricer {
 
   void price() {
     describe_purchase();
-    const Parts own = price_owning();
-    Parts rent;
+    const VariableCosts own = price_owning();
+    VariableCosts rent;
     result_.cloud_items = price_renting(model_.clouds.front(), rent);
     result_.cloud_cost = total(result_.cloud_items);
     for (const CloudStudy& other : std::span(model_.clouds).subspan(1)) {
-      Parts unused;
+      VariableCosts unused;
       const auto items = price_renting(other, unused);
       result_.other_clouds.push_back({other.market.provider, total(items), yearly_totals(items), CostKind::kOther});
     }
-    weigh_up(own, rent);
+    compare_owning_with_renting(own, rent);
     describe_years();
-    weigh_estimates();
+    measure_estimated_shares();
   }
 
  private:
   [[nodiscard]] const CandidateYear& in(int year) const { return years_.at(static_cast<std::size_t>(year - 1)); }
   [[nodiscard]] double owning_cost(CostKind kind) const { return amount_of(result_.cost_items, kind).amount(); }
-  [[nodiscard]] double service(int year) const { return horizon_.after(delivery_, year); }
+  /// Returns the fraction of `year` in which the cluster has been delivered.
+  [[nodiscard]] double in_service(int year) const { return horizon_.after(delivery_, year); }
 
-  /// What jobs add to the idle draw. Work beyond the cluster's capacity draws nothing in it.
+  /// Returns the power that jobs add to the idle power. Work that exceeds capacity runs in the cloud, and adds none.
   [[nodiscard]] Watts job_power(int year) const {
     return in(year).simulated.busy_it_kw * kKilowatt * (1 - in(year).simulated.excess_share);
   }
@@ -77,16 +78,16 @@ class CandidatePricer {
     for (const NodeGroup& group : cluster.groups) {
       const Gpu& gpu = *group.gpu;
       const auto note = [&](const char* name, const Fact& rate, const char* unit) {
-        if (!rate.provenance.is_measured())  // the plan's assumptions have those
+        if (!rate.provenance.is_measured())  // measured values are listed among the plan's assumptions
           assume(result_.assumptions, {gpu.id + name, grouped(rate.value()) + unit, rate.provenance, "speed"});
       };
-      note(": 16-bit matrix products", gpu.measured_tensor_tflops.value_or(gpu.tensor_tflops), " TFLOPS");
-      note(": memory", gpu.measured_stream_gbs.value_or(gpu.memory_gbs), " GB/s");
+      note(": 16-bit tensor throughput", gpu.measured_tensor_tflops.value_or(gpu.tensor_tflops), " TFLOPS");
+      note(": memory bandwidth", gpu.measured_stream_gbs.value_or(gpu.memory_gbs), " GB/s");
     }
     result_.embodied_tco2e = embodied_kg(years_.back().cluster, rules_) / 1000;
   }
 
-  Parts price_owning() {
+  VariableCosts price_owning() {
     std::vector<OwnedYear> owned;
     for (int year = 1; year <= horizon_.count(); ++year) {
       const auto later = bill_for_slots(in(year).cluster, year, model_.site, model_.catalog);
@@ -96,26 +97,26 @@ class CandidatePricer {
     CashFlow flow(horizon_);
     pay_for_owning(owned, model_.site, model_.plan.finance, rules_, horizon_, flow);
 
-    Parts parts;
+    VariableCosts parts;
     const CloudStudy& cloud = model_.clouds.front();
     for (int year = 1; year <= horizon_.count(); ++year) {
       const Simulated& replay = in(year).simulated;
       const double spans = in(year).spans;
-      const double waiting = horizon_.length(year) - service(year);
-      const double burst = replay.burst_rent_for_trace * spans * service(year);
-      const double burst_data = replay.burst_data_for_trace * spans * service(year);
+      const double waiting = horizon_.length(year) - in_service(year);
+      const double burst = replay.burst_rent_for_trace * spans * in_service(year);
+      const double burst_data = replay.burst_data_for_trace * spans * in_service(year);
       const double excess =
-          (replay.rent_for_trace - replay.burst_rent_for_trace) * replay.excess_share * spans * service(year);
-      const double bridge = replay.rent_for_trace * spans * waiting;
+          (replay.rent_for_trace - replay.burst_rent_for_trace) * replay.excess_share * spans * in_service(year);
+      const double until_delivery = replay.rent_for_trace * spans * waiting;
       double services = 0;
       for (const RentedService& rented : cloud.services) services += rented.per_hour * kHours * waiting;
       flow.pay(CostKind::kCloudBursting, year, burst + burst_data);
-      flow.pay(CostKind::kCloudUntilDelivery, year, bridge + services);
+      flow.pay(CostKind::kCloudUntilDelivery, year, until_delivery + services);
       flow.pay(CostKind::kCloudBeyondCapacity, year, excess);
-      const double energy = job_power(year) * (service(year) * kYear) / kKilowattHour * model_.site.pue *
+      const double energy = job_power(year) * (in_service(year) * kYear) / kKilowattHour * model_.site.pue *
                             model_.site.electricity_per_kwh.value();
-      parts.with_load += (energy + burst + burst_data + excess + bridge) * horizon_.outlay(year);
-      parts.instances += (burst + excess + bridge + services) * horizon_.outlay(year);
+      parts.with_load += (energy + burst + burst_data + excess + until_delivery) * horizon_.outlay(year);
+      parts.instances += (burst + excess + until_delivery + services) * horizon_.outlay(year);
     }
     result_.cost_items = flow.items();
     result_.tco = total(result_.cost_items);
@@ -123,8 +124,8 @@ class CandidatePricer {
     return parts;
   }
 
-  /// Of the jobs that this candidate runs, with as much storage as it has unless the plan says otherwise.
-  std::vector<CostItem> price_renting(const CloudStudy& cloud, Parts& parts) const {
+  /// Prices renting for the jobs that this candidate can run, with as much storage as it has unless the plan sets that.
+  std::vector<CostItem> price_renting(const CloudStudy& cloud, VariableCosts& parts) const {
     const CloudMarket& market = cloud.market;
     double storage_per_month = model_.plan.cloud.storage_tb.value_or(0) * market.storage_per_tb_month.value();
     for (const Storage& storage : purchase_.cluster.storage) {
@@ -161,7 +162,7 @@ class CandidatePricer {
     return flow.items();
   }
 
-  void weigh_up(const Parts& own, const Parts& rent) {
+  void compare_owning_with_renting(const VariableCosts& own, const VariableCosts& rent) {
     const double tco = result_.tco.amount();
     const double cloud = result_.cloud_cost.amount();
     const double load = result_.offered_load;
@@ -174,7 +175,7 @@ class CandidatePricer {
 
     result_.npv = net_present_value(yearly_totals(result_.cost_items), horizon_);
     result_.cloud_npv = net_present_value(yearly_totals(result_.cloud_items), horizon_);
-    std::vector<CostItem> paid = result_.cost_items;  // what the hardware fetches comes only at the very end
+    std::vector<CostItem> paid = result_.cost_items;  // without the residual value, which arrives only at the end
     std::erase_if(paid, [](const CostItem& item) { return item.amount < Money{}; });
     result_.payback_months = payback_months(yearly_totals(paid), yearly_totals(result_.cloud_items), horizon_);
     if (!result_.payback_months && tco <= cloud) result_.payback_months = 12 * horizon_.years;
@@ -190,9 +191,9 @@ class CandidatePricer {
     const std::vector<RentYear>& rents = model_.clouds.front().job_rents;
     for (int year = 1; year <= horizon_.count(); ++year) {
       const Simulated& replay = in(year).simulated;
-      available += in(year).cluster.gpus() * kHours * service(year) * model_.plan.scheduler.config.availability;
-      used += replay.busy_gpu_hours * (1 - replay.excess_share) * in(year).spans * service(year);
-      for (const ServiceResult& served : replay.services) used += served.gpus * kHours * service(year);
+      available += in(year).cluster.gpus() * kHours * in_service(year) * model_.plan.scheduler.config.availability;
+      used += replay.busy_gpu_hours * (1 - replay.excess_share) * in(year).spans * in_service(year);
+      for (const ServiceResult& served : replay.services) used += served.gpus * kHours * in_service(year);
       recorded += model_.clouds.front().years[static_cast<std::size_t>(year - 1)].gpu_hours * horizon_.length(year);
       job_rents += rents[static_cast<std::size_t>(year - 1)].total();
     }
@@ -215,11 +216,11 @@ class CandidatePricer {
     for (int year = 1; year <= horizon_.count(); ++year) {
       const Simulated& replay = in(year).simulated;
       const Watts power = standing_power(year) + job_power(year);
-      const double kwh = power * (service(year) * kYear) / kKilowattHour * model_.site.pue;
+      const double kwh = power * (in_service(year) * kYear) / kKilowattHour * model_.site.pue;
       result_.by_year.push_back({year, in(year).demand_factor, in(year).cluster.gpus(), replay.offered_load,
                                  replay.overloaded, replay.wait_s, kwh, cost_in(own, year), cost_in(rent, year)});
       result_.energy_kwh += kwh;
-      years_in_service += service(year);
+      years_in_service += in_service(year);
       Watts serving;
       for (const ServiceResult& served : replay.services)
         serving += served.gpus > 0 ? served.busy_it_kw * kKilowatt / served.mean_load : Watts{};
@@ -234,7 +235,7 @@ class CandidatePricer {
     result_.operating_tco2e = result_.energy_kwh * model_.site.grid_g_per_kwh / 1e6;
   }
 
-  void weigh_estimates() {
+  void measure_estimated_shares() {
     double estimated = 0;
     double stale = 0;
     for (const BillLine& line : purchase_.bill) {
@@ -284,7 +285,7 @@ Horizon horizon_of(const Plan& plan, const Catalog& catalog) {
 
 bool is_stale(const Provenance& provenance, const std::string& today) {
   const std::string_view date = split(provenance.as_of, '/').back();
-  if (date.empty()) return false;  // typed into the plan
+  if (date.empty()) return false;  // the user's own price
   const std::string year_ago =
       fmt::format("{:.0f}{}", to_number(today.substr(0, 4)).value_or(0) - 1, today.substr(4, 3));
   return date == "undated" || date.substr(0, 7) < std::string_view(year_ago).substr(0, date.size());

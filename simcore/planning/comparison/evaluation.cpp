@@ -36,7 +36,7 @@ SchedulerSpec resolve_scheduler(const Plan& plan, const Trace& trace, Comparison
   spec.config = std::move(site.config);
   result.ignored_settings = std::move(site.ignored);
   append(result.findings, passed_on(site.warnings, code::kSlurmFileWarning, "scheduler.slurm"));
-  if (spec.slurm) result.ignored_settings.emplace_back("today's nodes, and which of them each partition has");
+  if (spec.slurm) result.ignored_settings.emplace_back("today's nodes, and their assignment to partitions");
   if (plan.workload.anonymise && !spec.config.associations.empty())
     result.findings.push_back({code::kAnonymisedAccounts, Severity::kWarning, "workload.anonymise"});
   result.policy = name_of(spec.config.policy);
@@ -46,7 +46,7 @@ SchedulerSpec resolve_scheduler(const Plan& plan, const Trace& trace, Comparison
   if (!spec.policy && !spec.slurm) note("Scheduler", "backfill, as Slurm does it");
   if (spec.config.availability == 1) note("Availability", "100%: no drains or outages, so real waits will be longer");
   if (std::ranges::any_of(trace.jobs, [](const Job& job) { return !job.time_limit; })) {
-    note("Time limit of a job that has none", fmt::format("{} times its run time", spec.config.limit_multiple));
+    note("Default time limit of a job", fmt::format("{} times its run time", spec.config.limit_multiple));
   }
   return spec;
 }
@@ -86,7 +86,7 @@ double cloud_time_factor(const Demand& demand) {
   return recorded > Seconds{} ? rented / recorded : 1;
 }
 
-void note_defaults(const Plan& plan, const Catalog& catalog, Comparison& result) {
+void list_plan_defaults(const Plan& plan, const Catalog& catalog, Comparison& result) {
   if (!plan.currency) result.assumptions.push_back({"Currency", result.currency, Provenance::rule()});
   if (!plan.years)
     result.assumptions.push_back({"Service life", fmt::format("{} years", result.years), Provenance::rule()});
@@ -94,13 +94,13 @@ void note_defaults(const Plan& plan, const Catalog& catalog, Comparison& result)
   if (!plan.failures) {
     result.assumptions.push_back({"Node failures", "none", Provenance::rule(), "queue"});
   } else if (!plan.failures->per_1000_node_days) {
-    result.assumptions.push_back({"Node failures", fmt::format("{:.3g} in 1,000 node-days", failure_rate.value()),
+    result.assumptions.push_back({"Node failures", fmt::format("{:.3g} per 1,000 node-days", failure_rate.value()),
                                   failure_rate.provenance, "queue"});
   }
   result.assumptions.push_back({"Speed of collectives and of serving",
                                 "from fitted constants, which rackcast refit lists", catalog.constants.provenance,
                                 "speed"});
-  if (plan.workload.growth == 0) result.assumptions.push_back({"Growth of demand", "none", Provenance::rule()});
+  if (plan.workload.growth == 0) result.assumptions.push_back({"Demand growth", "none", Provenance::rule()});
   append(result.assumptions, finance_assumptions(plan.finance, catalog.rules));
   if (result.currency == "USD") return;
   const Price dollar = catalog.convert({{1, 1, {}}, "USD"}, result.currency);
@@ -110,8 +110,8 @@ void note_defaults(const Plan& plan, const Catalog& catalog, Comparison& result)
 }
 
 /// Adds the providers of cloud.also. One that cannot run the work gives a finding rather than an error.
-void study_other_clouds(const Demand& demand, const std::vector<Service>& services, Simulator& simulator,
-                        CostModel& costs, Comparison& result) {
+void add_other_clouds(const Demand& demand, const std::vector<Service>& services, Simulator& simulator,
+                      CostModel& costs, Comparison& result) {
   for (const std::string& provider : costs.plan.cloud.also) {
     CloudSpec spec = costs.plan.cloud;
     spec.provider = provider;
@@ -164,7 +164,7 @@ Evaluation::Evaluation(const Plan& plan, const Trace& trace, const Catalog& base
   append(result.findings, demand_.findings);
   scheduler_ = resolve_scheduler(plan, trace, result);
   set_topic(result.assumptions, "queue");
-  note_defaults(plan, catalog, result);
+  list_plan_defaults(plan, catalog, result);
   set_topic(result.assumptions, "money");
   record_calibration(plan, hardware_, recorded_, result);
   for (const auto& [assumptions, topic] :
@@ -188,7 +188,7 @@ Evaluation::Evaluation(const Plan& plan, const Trace& trace, const Catalog& base
   set_topic(result.assumptions, "speed");
   costs_.clouds.front().services = rent_services(services_, market, costs_.horizon, catalog, simulator);
   for (const RentedService& rented : costs_.clouds.front().services) result.cloud_services.push_back(rented.result);
-  study_other_clouds(demand_, services_, simulator, costs_, result);
+  add_other_clouds(demand_, services_, simulator, costs_, result);
 }
 
 void Evaluation::simulate(const std::vector<CandidateForecast*>& forecasts, int last_year, const Progress& progress) {

@@ -82,7 +82,7 @@ class Forecast {
       history.push_back(std::move(next));
       if (!changed || forecast->error) continue;
       simulated.push_back(forecast);
-      // Once a cluster is full, what bursts is what it cannot do, whoever waits.
+      // A full cluster bursts its excess work whatever the order of the queue, so the policy no longer affects costs.
       const bool waits_cost = candidate.burst && history.front().simulated.offered_load * factor < 0.9;
       const SchedulerSpec& scheduler = forecast->costs_only && year > 1 && !waits_cost ? plain_scheduler_ : scheduler_;
       tasks.push_back(simulation_of({candidate, history.back().cluster, demand, scheduler, catalog, services_,

@@ -4,18 +4,19 @@
 
 namespace rackcast {
 
+/// The simulated years of one candidate.
 struct CandidateForecast {
   Candidate candidate;
   std::vector<CandidateYear> years;
   std::optional<std::string> error;  ///< of the first simulation that failed
-  /// Of later years only the costs are wanted. Where those do not depend on who waits, the jobs then go by EASY, in
-  /// order of arrival, which is many times quicker to replay.
+  /// Set if only the costs of later years are needed. Unless those depend on queue waits, such years are then replayed
+  /// with EASY backfill in order of arrival, which is many times faster.
   bool costs_only = false;
   bool was_killed = false;  ///< `error` comes from a signal
 };
 
-/// Brings each forecast up to `last_year`, with a replay for each year in which its demand or its hardware is new, and
-/// does the same for the clouds of `costs`.
+/// Extends each forecast, and the cloud studies of `costs`, to `last_year`. A year is replayed only if its demand or
+/// its hardware differs from the year before.
 void forecast_years(CostModel& costs, const Demand& today, const SchedulerSpec& scheduler,
                     const std::vector<Service>& services, Simulator& simulator,
                     const std::vector<CandidateForecast*>& forecasts, int last_year, const Progress& progress);

@@ -18,7 +18,7 @@ namespace {
 constexpr double kComfortableLoad = 0.7;
 constexpr int kFullNode = 8;
 
-/// The work, as far as a first design needs to know it.
+/// The properties of the workload that size a first design.
 struct Need {
   JobClass job_class;
   const Gpu* recorded = nullptr;
@@ -47,7 +47,7 @@ Candidate design(const Gpu& gpu, int gpus, const Need& need, const Catalog& cata
   const int nodes = groups_of(gpus, kFullNode);
   const int per_node = gpu.is_card && nodes == 1 ? gpus : kFullNode;
   Candidate candidate{fmt::format("{} x {}", nodes * per_node, gpu.id), {{{gpu.id, per_node, nodes}}}};
-  // By the work and not by the design, so that all are held against the same rent.
+  // Storage is sized by the workload rather than the design, so that all candidates have the same cloud cost.
   const double recorded_gpus = std::max<double>(need.largest_job, std::round(need.mean_gpus / kComfortableLoad));
   candidate.cluster.storage = {
       {nodes == 1 ? "local-nvme" : "nfs-nvme", recorded_gpus * catalog.rules.scratch_tb_per_gpu.value()}};
@@ -68,7 +68,7 @@ std::vector<Candidate> designs_for(const Plan& plan, const Need& need, const Cat
   for (const std::string& id : current_gpus()) {
     const Gpu& gpu = catalog.gpus.at(id);
     const double to_carry = need.mean_gpus * slowdown_on(gpu, need, catalog) / kComfortableLoad;
-    // A job that one GPU's memory does not hold takes several, where its class allows.
+    // A job that does not fit one GPU's memory takes several GPUs, if its class allows that.
     const double spread = std::ceil(std::max(1.0, need.job_class.vram_gb / gpu.vram_gb.value()));
     const double gpus = std::max(std::ceil(to_carry), need.largest_job * spread);
     if ((spread > 1 && !need.job_class.divisible) || gpus > 16'000) continue;
@@ -76,12 +76,12 @@ std::vector<Candidate> designs_for(const Plan& plan, const Need& need, const Cat
     const Purchase purchase = evaluate_purchase(plan, candidate, catalog);
     options.push_back({candidate, &gpu, purchase.cluster.gpus(), total(purchase.bill) * spread});
   }
-  if (options.empty()) throw InputError("no usual design holds this work. Describe a candidate yourself.");
+  if (options.empty()) throw InputError("no standard design can run this workload. Describe a candidate yourself.");
   std::ranges::stable_sort(options, {}, &Option::price);
   const Option& cheapest = options.front();
   std::vector candidates{cheapest.candidate,
                          design(*cheapest.gpu, cheapest.gpus + groups_of(cheapest.gpus, 3), need, catalog)};
-  // Where jobs span GPUs, the question to settle is whether modules with their own links are worth their price.
+  // For multi-GPU jobs, the useful comparison is between PCIe cards and modules with their own interconnect.
   const auto other = std::find_if(options.begin() + 1, options.end(), [&](const Option& option) {
     return need.largest_job < 4 || option.gpu->is_card != cheapest.gpu->is_card;
   });
@@ -89,7 +89,7 @@ std::vector<Candidate> designs_for(const Plan& plan, const Need& need, const Cat
   return candidates;
 }
 
-/// The provider at which a one-GPU job costs least, and the next two to price beside it.
+/// Chooses the provider at which a one-GPU job costs least, and the next two for comparison.
 CloudSpec cloud_for(const Plan& plan, const Need& need, bool data_stays, const Catalog& catalog) {
   const Site site = resolve_site(plan.site, plan.currency.value_or(kDefaultCurrency), catalog);
   CloudSpec cloud{.residency = data_stays ? std::vector{plan.site.country.value_or("EU")} : std::vector<std::string>{}};
@@ -105,13 +105,14 @@ CloudSpec cloud_for(const Plan& plan, const Need& need, bool data_stays, const C
       }
       if (std::isfinite(least) || need.job_class.divisible) ranked.emplace_back(least, provider);
     } catch (const InputError&) {
-      continue;  // it has nothing in the country
+      continue;  // this provider has no offer in the country
     }
   }
   if (ranked.empty()) {
-    throw InputError(data_stays ? "the catalogue has no cloud GPUs for this work in that country, so renting cannot be "
-                                  "priced. Let the data leave, to see what it would cost."
-                                : "the catalogue has no cloud GPU with that much memory. Ask for less.");
+    throw InputError(data_stays
+                         ? "the catalogue has no cloud GPUs for this work in that country, so renting cannot be "
+                           "priced. Allow the data to leave the country, to see what renting would cost."
+                         : "the catalogue has no cloud GPU with that much memory. Give a smaller GPU memory per job.");
   }
   std::ranges::sort(ranked);
   cloud.provider = ranked.front().second;
@@ -161,7 +162,7 @@ std::vector<Candidate> suggest_candidates(const Plan& plan, const Audit& audit, 
   const double gpu_hours = audit.gpu_hours.value_or(0);
   if (gpu_hours == 0)
     throw InputError(
-        "the jobs' use of GPUs is unknown or nil, so no cluster can be sized for them. Map a column to gpus.");
+        "the jobs' use of GPUs is unknown or zero, so no cluster can be sized for them. Map a column to gpus.");
   return designs_for(plan, need_of(plan, gpu_hours / std::max(24.0, audit.span_s / 3600), audit.largest_job, catalog),
                      catalog);
 }
@@ -231,7 +232,7 @@ FileKind kind_of_file(const std::filesystem::path& file) {
   const std::string start = readers::read_start(file);
   if (contains(start, "\"rackcast-profile/")) return FileKind::kProfile;
   if (is_measurement(start)) return FileKind::kMeasurements;
-  // Any JSON but sacct's is taken for a plan, whose reader says best what is wrong with it.
+  // Any JSON other than sacct's is treated as a plan, because the plan reader gives the most helpful errors.
   const bool is_sacct = !contains(start, "\"rackcast-") && (contains(start, "\"jobs\"") || contains(start, "\"meta\""));
   return trimmed(start).starts_with('{') && !is_sacct ? FileKind::kPlan : FileKind::kTrace;
 }

@@ -11,7 +11,7 @@ namespace {
 
 constexpr int kWeightPerGpu = 8;  // fine enough for slices, and coarse enough that loads recur
 
-/// A service takes cores and memory in step with its GPUs.
+/// Returns the resources of each node that jobs may use. A service takes cores and memory in proportion to its GPUs.
 std::vector<Resources> nodes_of(const Cluster& cluster, const std::vector<int>& free_gpus) {
   std::vector<Resources> nodes;
   for (const NodeGroup& group : cluster.groups) {
@@ -24,11 +24,11 @@ std::vector<Resources> nodes_of(const Cluster& cluster, const std::vector<int>& 
   return nodes;
 }
 
-/// What one GPU at full speed draws from the working storage, with writes counted as the reads that they displace.
+/// Returns the storage bandwidth that one GPU needs at full speed. Writes count as the reads that they displace.
 BytesPerSecond storage_draw(const JobClass& job_class, double slowdown, const Cluster& cluster) {
   BytesPerSecond reads(job_class.read_mbs * 1e6 / slowdown);
   if (const Storage* cache = cluster.cache(); cache != nullptr) {
-    // After its first pass a job reads from its node what fits there, as fast as the drives allow.
+    // After its first pass, a job reads the cached part of its dataset from local drives, up to their bandwidth.
     const double held = std::min(1.0, cache->spec.tb / cluster.nodes() / std::max(job_class.dataset_tb, 1e-9));
     reads -= std::min(reads * held * (1 - 1 / job_class.dataset_passes), cache->throughput / cluster.gpus());
   }
@@ -48,9 +48,10 @@ std::vector<bool> permitted_jobs(const BurstRule& rule, const Trace& trace) {
   return jobs;
 }
 
-class Reshaper {
+/// Maps each kind of job onto a candidate's node groups: its GPUs, nodes, speed and traffic on each.
+class JobMapper {
  public:
-  Reshaper(const Trial& trial, const std::vector<int>& free_gpus, Flows& flows)
+  JobMapper(const Trial& trial, const std::vector<int>& free_gpus, Flows& flows)
       : trial_(trial),
         groups_(trial.cluster.groups),
         flows_(flows),
@@ -97,7 +98,8 @@ class Reshaper {
   }
 
  private:
-  /// Where a leaf full of the heaviest flows leaves its uplinks room, the engine need not follow any.
+  /// Drops the flows of a node group whose uplinks cannot saturate even under its heaviest flows. That saves engine
+  /// time.
   void ignore_light_traffic(Problem& problem) const {
     const auto each_pace = [&](auto visit) {
       for (Shape& shape : problem.shapes) {
@@ -133,7 +135,7 @@ class Reshaper {
     return !trial_.scheduler.keep_gpu_types || has_type(group) || std::ranges::none_of(groups_, has_type);
   }
 
-  /// Whole GPUs, or the fewest slices that give a small job its memory and the share that it asked for.
+  /// Returns a job's GPUs: whole ones, or the fewest slices that give a small job its memory and its requested share.
   [[nodiscard]] double gpus_on(const JobKind& kind, const Gpu& gpu, double spread) const {
     const auto& sharing = trial_.candidate.gpu_sharing;
     if (!sharing || spread > 1 || kind.gpus == 0 || kind.gpus > 1) return std::round(std::ceil(kind.gpus) * spread);
@@ -142,7 +144,8 @@ class Reshaper {
     return std::ceil(share * sharing->slices - 1e-3) / sharing->slices;
   }
 
-  /// On nodes like the recorded ones a job keeps its layout. On others it takes as few as hold it.
+  /// Returns a job's node count. It keeps its recorded count on nodes of the recorded size, and otherwise takes the
+  /// fewest nodes that hold it.
   [[nodiscard]] int nodes_on(const JobKind& kind, const NodeGroup& group, double gpus, double host_share) const {
     const double fewest = std::ceil(std::max({gpus / group.spec.gpus_per_node, host_share * kind.cpus / group.cpus,
                                               host_share * kind.memory_mib * kMebibyte / group.memory}));
@@ -153,7 +156,7 @@ class Reshaper {
     return std::min(nodes, std::max(host_share == 1 ? kind.nodes : 1, static_cast<int>(std::ceil(gpus))));
   }
 
-  /// The job's speed and traffic for each number of its flows that may leave a leaf.
+  /// Returns the job's speed and traffic for each possible number of its flows that cross between leaf switches.
   [[nodiscard]] std::vector<Pace> paces_of(const JobClass& job_class, const Baseline& baseline, Layout layout) const {
     const Tier& tier = flows_.network(layout.network).nodes;
     std::vector<Pace> paces;
@@ -202,7 +205,7 @@ class Reshaper {
         continue;
       }
       const double gpus = gpus_on(kind, *group.gpu, *spread);
-      const double host_share = std::min(1.0, *spread);  // with fewer GPUs go fewer cores and less memory
+      const double host_share = std::min(1.0, *spread);  // cores and memory shrink with the GPU count
       const int nodes = nodes_on(kind, group, gpus, host_share);
       Resources total = Resources::of(gpus, host_share * kind.cpus, host_share * kind.memory_mib);
       total.gpu = static_cast<std::int64_t>(gpus * Resources::kGpu + 1e-6);  // rounded down, so that all slices fit
@@ -249,11 +252,11 @@ Platform platform_of(const Trial& trial) {
 }
 
 std::size_t stranded_jobs(const Trial& trial, const std::vector<int>& free_gpus, Flows& flows) {
-  return Reshaper(trial, free_gpus, flows).count_stranded();
+  return JobMapper(trial, free_gpus, flows).count_stranded();
 }
 
 Problem problem_of(const Trial& trial, const std::vector<int>& free_gpus, Flows& flows) {
-  return Reshaper(trial, free_gpus, flows).build();
+  return JobMapper(trial, free_gpus, flows).build();
 }
 
 }  // namespace rackcast

@@ -6,7 +6,7 @@
 
 namespace rackcast {
 
-/// One candidate, and all that its replay rests on.
+/// The inputs of one replay on one candidate.
 struct Trial {
   const Candidate& candidate;
   const Cluster& cluster;
@@ -19,19 +19,22 @@ struct Trial {
   BytesPerSecond internet;
 };
 
-/// A network for each node group, a storage stream for each node group and job class, and the leaves' uplinks.
+/// Builds the simulator's platform: a network per node group, a storage stream per node group and job class, and the
+/// uplinks of the leaf switches.
 [[nodiscard]] Platform platform_of(const Trial& trial);
 
-/// The trace's jobs reshaped and retimed for the GPUs that services leave. Shapes are in the order of the demand's
-/// kinds.
+/// Builds the scheduling problem, with each job resized and its run time scaled for this candidate. `free_gpus` gives
+/// the GPUs per node that services leave to jobs. The problem's shapes are in the order of the demand's kinds.
 [[nodiscard]] Problem problem_of(const Trial& trial, const std::vector<int>& free_gpus, Flows& flows);
 
-/// The jobs that would have no way to run in that problem.
+/// Counts the jobs that could not run if these were the free GPUs of each node.
 [[nodiscard]] std::size_t stranded_jobs(const Trial& trial, const std::vector<int>& free_gpus, Flows& flows);
 
-/// Each node group, kept full with the part of the mix that it can run, as far as the storage can feed them all.
+/// Returns the yearly capacity in hours of the recorded GPU. Each node group is kept full with the jobs that it can
+/// run, up to the limit of the storage bandwidth.
 [[nodiscard]] double capacity_in_recorded_gpu_hours(const Trial& trial, const Problem& problem);
 
+/// Reduces the outcomes of a replay to queue waits, utilisation, power and lost time.
 [[nodiscard]] Simulated summarise(const Trial& trial, const Problem& problem, std::vector<Outcome> outcomes,
                                   Seconds lost_on_uplinks);
 

@@ -32,7 +32,7 @@ std::vector<SizeWaits> waits_by_account(const Trace& trace, std::vector<std::vec
   return result;
 }
 
-/// To four decimals, which keeps a long timeline short as text.
+/// Rounds to four decimals, which keeps the JSON of a timeline small.
 std::vector<double> rounded(std::vector<double> values) {
   for (double& value : values) value = std::max(0.0, std::round(value * 1e4) / 1e4);
   return values;
@@ -69,7 +69,7 @@ void add_waits(const Trace& trace, const Problem& problem, const std::vector<Out
   }
 }
 
-/// The time, from the start, for which at least one job has waited.
+/// Measures the cumulative time during which at least one job was waiting.
 class QueueClock {
  public:
   QueueClock(const Problem& problem, const std::vector<Outcome>& outcomes) {
@@ -77,23 +77,23 @@ class QueueClock {
       const Seconds begin = problem.jobs[index].ready;
       const Seconds end = outcomes[index].start;
       if (!outcomes[index].completed() || end <= begin) continue;
-      if (spells_.empty() || begin > spells_.back().end) spells_.push_back({begin, end, until(begin)});
-      spells_.back().end = std::max(spells_.back().end, end);
+      if (intervals_.empty() || begin > intervals_.back().end) intervals_.push_back({begin, end, until(begin)});
+      intervals_.back().end = std::max(intervals_.back().end, end);
     }
   }
 
   [[nodiscard]] Seconds until(Seconds time) const {
-    const auto after = std::ranges::upper_bound(spells_, time, {}, &Spell::begin);
-    if (after == spells_.begin()) return {};
-    const Spell& spell = *std::prev(after);
-    return spell.before + std::min(time, spell.end) - spell.begin;
+    const auto after = std::ranges::upper_bound(intervals_, time, {}, &Interval::begin);
+    if (after == intervals_.begin()) return {};
+    const Interval& interval = *std::prev(after);
+    return interval.before + std::min(time, interval.end) - interval.begin;
   }
 
  private:
-  struct Spell {
+  struct Interval {
     Seconds begin, end, before;
   };
-  std::vector<Spell> spells_;
+  std::vector<Interval> intervals_;
 };
 
 GpuTime divide_gpu_time(const Problem& problem, const std::vector<Outcome>& outcomes, Seconds horizon,
@@ -143,8 +143,8 @@ Watts peak_busy_power(const Trial& trial, const Problem& problem, const std::vec
   return peak;
 }
 
-/// A job in the cloud waits until its account's dataset is there, which then stays for a month. Moves the starts of
-/// those jobs on, and returns what their storage and egress cost.
+/// Delays each job that bursts until its account's dataset has been uploaded. A dataset stays in the cloud for a month.
+/// Returns the cost of that storage and of the jobs' egress.
 double move_burst_data(const Trial& trial, const Problem& problem, std::vector<Outcome>& outcomes) {
   constexpr Seconds kKept = kYear / 12;
   std::vector<JobIndex> jobs;
@@ -171,7 +171,7 @@ double move_burst_data(const Trial& trial, const Problem& problem, std::vector<O
   return cost;
 }
 
-/// 0 where services have taken all there is.
+/// Returns `used / capacity`, or 0 if services have taken all the capacity.
 double share_of(double used, double capacity) { return capacity > 0 ? used / capacity : 0; }
 
 }  // namespace

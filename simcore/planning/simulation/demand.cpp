@@ -20,7 +20,7 @@ void describe_recorded_hardware(const RecordedOn& on, const Catalog& catalog, De
   const Gpu& gpu = catalog.gpus.at(on.gpu.value_or(kDefaultRecordedGpu));
   const Fabric& fabric = catalog.fabrics.at(on.fabric.value_or(kDefaultFabric));
   const int per_node = on.gpus_per_node.value_or(8);
-  // The NICs are those that a candidate of the same description gets, so that it gives the recorded times back.
+  // The default NICs are those of an identical candidate, so that such a candidate reproduces the recorded run times.
   const int nics = on.nics_per_node.value_or(usual_nics(gpu, per_node, fabric, catalog));
   demand.recorded_gpu = &gpu;
   demand.recorded_network = open_network(gpu, per_node, {&fabric, static_cast<double>(nics)}, 1, catalog.constants);
@@ -29,9 +29,9 @@ void describe_recorded_hardware(const RecordedOn& on, const Catalog& catalog, De
     if (!given) demand.assumptions.push_back({name, value, Provenance::rule()});
   };
   note(on.gpu.has_value(), "Recorded on: GPU", gpu.id);
-  note(on.gpus_per_node.has_value(), "Recorded on: GPUs in a node", std::to_string(per_node));
+  note(on.gpus_per_node.has_value(), "Recorded on: GPUs per node", std::to_string(per_node));
   note(on.fabric.has_value(), "Recorded on: fabric", fabric.name);
-  note(on.nics_per_node.has_value(), "Recorded on: NICs in a node", std::to_string(nics));
+  note(on.nics_per_node.has_value(), "Recorded on: NICs per node", std::to_string(nics));
   if (!on.gpu)
     demand.findings.push_back(
         {code::kRecordedGpuAssumed, Severity::kWarning, "workload.recorded_on.gpu", {{"gpu", gpu.id}}});
@@ -101,9 +101,9 @@ void describe_classes(Demand& demand) {
                      c.all_reduce_gb, c.step_s, c.divisible ? "can" : "cannot"),
          c.provenance);
     note("data",
-         fmt::format("reads {} MB/s a GPU, in {} x {} TB; {}", c.read_mbs, c.dataset_passes, c.dataset_tb,
+         fmt::format("reads {} MB/s per GPU, in {} passes over {} TB; {}", c.read_mbs, c.dataset_passes, c.dataset_tb,
                      c.checkpoint_minutes > 0
-                         ? fmt::format("writes {} GB a GPU every {} min", c.checkpoint_gb, c.checkpoint_minutes)
+                         ? fmt::format("writes {} GB per GPU every {} min", c.checkpoint_gb, c.checkpoint_minutes)
                          : "writes no checkpoints"),
          c.provenance);
   }
@@ -125,8 +125,8 @@ void measure_span(Demand& demand) {
     demand.findings.push_back({code::kShortTrace, Severity::kWarning, "workload", {{"span_s", demand.span.value()}}});
 }
 
-/// Each account keeps a dataset for each class that it runs. A job that lasts long enough holds two checkpoints while
-/// it runs, and leaves one behind for a while.
+/// Estimates the storage in use. Each account keeps one dataset per job class that it runs. A job that lasts long
+/// enough holds two checkpoints while it runs, and leaves one behind for the class's retention time.
 void measure_data(Demand& demand) {
   std::set<std::pair<Label, const JobClass*>> datasets;
   std::vector<std::optional<Label>> last_account(demand.kinds.size());
@@ -153,7 +153,7 @@ std::optional<Layout> layout_on(const JobKind& kind, const CloudOffer& offer, st
   return Layout{&gpu, network, static_cast<double>(gpus), groups_of(gpus, offer.gpus_per_node), *spread};
 }
 
-/// Network 0 is the recorded one, and each offer's follows.
+/// Finds the cheapest offer for a kind of job. In `flows`, network 0 is the recorded one and offer i has network i + 1.
 Baseline find_baseline(const JobKind& kind, const Demand& demand, const CloudMarket& market, const Catalog& catalog,
                        Flows& flows) {
   if (kind.gpus == 0) return {.rent_per_hour = std::max(1.0, kind.cpus) * market.core_hour.value()};
@@ -168,7 +168,7 @@ Baseline find_baseline(const JobKind& kind, const Demand& demand, const CloudMar
     const double price = instances * offer.per_hour.value();
     const Seconds compute = kind.job_class->step() * model.slowdown(*kind.job_class, *layout->gpu) / layout->spread;
     if (best.offer && price * (compute / best.recorded_step) >= best.rent_per_hour)
-      continue;  // even with a perfect network
+      continue;  // it would cost more even with a perfect network
     const double scale = model.step(*kind.job_class, *layout, flows).total / best.recorded_step;
     if (!best.offer || price * scale < best.rent_per_hour)
       best = {best.recorded_step, index, instances, price * scale, scale, 1 - layout->gpus / (instances * offer.gpus)};
@@ -176,7 +176,7 @@ Baseline find_baseline(const JobKind& kind, const Demand& demand, const CloudMar
   return best;
 }
 
-void refuse_unrentable(const Demand& demand, const CloudMarket& market, const Catalog& catalog) {
+void require_rentable(const Demand& demand, const CloudMarket& market, const Catalog& catalog) {
   double largest = 0;
   for (const CloudOffer& offer : market.offers) largest = std::max(largest, catalog.gpus.at(offer.gpu).vram_gb.value());
   for (const JobKind& kind : demand.kinds) {
@@ -214,7 +214,7 @@ Demand analyse_demand(const Trace& trace, const WorkloadSpec& workload, const Ca
   const JobClass& fallback = demand.classes->at(workload.job_class.value_or(kDefaultClass));
   sort_into_kinds(fallback, demand);
   if (!workload.job_class && !workload.generate)
-    demand.assumptions.push_back({"Class of jobs that name none", fallback.id, Provenance::rule()});
+    demand.assumptions.push_back({"Default job class", fallback.id, Provenance::rule()});
   describe_classes(demand);
   measure_span(demand);
   measure_data(demand);
@@ -223,7 +223,7 @@ Demand analyse_demand(const Trace& trace, const WorkloadSpec& workload, const Ca
 
 std::vector<Baseline> find_baselines(const Demand& demand, const CloudMarket& market, const Catalog& catalog,
                                      Simulator& simulator) {
-  refuse_unrentable(demand, market, catalog);
+  require_rentable(demand, market, catalog);
   const SpeedModel model(catalog, *demand.classes);
   Platform platform{{demand.recorded_network}};
   Tier& recorded = platform.networks.front().nodes;

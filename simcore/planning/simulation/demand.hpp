@@ -23,53 +23,55 @@ inline constexpr const char* kSimultaneousSubmits = "simultaneous-submits";
 inline constexpr const char* kShortTrace = "short-trace";
 }  // namespace code
 
-/// Jobs that ask for the same, and so change speed alike. A million jobs are a few thousand kinds.
+/// Jobs with the same class and resource request, whose run times therefore scale alike. A trace of a million jobs has
+/// a few thousand kinds.
 struct JobKind {
   const JobClass* job_class = nullptr;
   double gpus = 0, cpus = 0, memory_mib = 0;
   int nodes = 1;  ///< as recorded, or else the fewest of the recorded nodes that hold it
   Label partition = 0, gpu_type = 0;
-  double vram_gb = 0;  ///< needed on each GPU
+  double vram_gb = 0;  ///< needed per GPU
   std::size_t jobs = 0;
-  Seconds runtime;  ///< of all its jobs, as recorded
+  Seconds runtime;  ///< the total recorded run time of its jobs
 };
 
-/// What is known of a kind of job before any candidate is tried.
+/// How a kind of job runs on the recorded hardware and in the cloud. It is the same for every candidate.
 struct Baseline {
   Seconds recorded_step;
   std::optional<std::uint32_t> offer;  ///< the cheapest in the market; none for a job without GPUs
   double instances = 0;
-  double rent_per_hour = 0;  ///< for each hour of recorded run time
+  double rent_per_hour = 0;  ///< per hour of recorded run time
   double cloud_time_scale = 1;
-  double empty_share = 0;  ///< of its instances' GPUs
+  double empty_share = 0;  ///< the share of its instances' GPUs that the job leaves unused
 };
 
-/// A trace, sorted into kinds.
+/// A job trace, grouped into kinds of job.
 struct Demand {
   const Trace* trace = nullptr;
-  std::shared_ptr<const JobClasses> classes;  ///< into which the kinds point
+  std::shared_ptr<const JobClasses> classes;  ///< owns the classes that the kinds point to
   bool fewer_gpus = false;
   const Gpu* recorded_gpu = nullptr;
   Network recorded_network;
   std::vector<JobKind> kinds;
   std::vector<std::uint32_t> kind_of_job;
   std::vector<Baseline> baselines;             ///< by kind
-  Seconds span;                                ///< from which demand is scaled to years; never zero
-  double datasets_tb = 0, checkpoints_tb = 0;  ///< on the working storage, in the mean
+  Seconds span;                                ///< the period that is scaled up to a year; never zero
+  double datasets_tb = 0, checkpoints_tb = 0;  ///< the mean space used on the working storage
   std::vector<Assumption> assumptions;
   std::vector<std::string> warnings;  ///< the findings as sentences; only `describe_demand` fills it
   std::vector<Finding> findings;
 };
 
-/// All but the baselines. Throws InputError for a trace whose GPU use is unknown or nil.
+/// Groups a trace into kinds, and fills in everything but `baselines`. Throws InputError if the trace's GPU use is
+/// unknown or zero.
 [[nodiscard]] Demand analyse_demand(const Trace& trace, const WorkloadSpec& workload, const Catalog& catalog);
 
 /// Times each kind on the recorded hardware and on every cloud offer, and keeps the cheapest offer.
 [[nodiscard]] std::vector<Baseline> find_baselines(const Demand& demand, const CloudMarket& market,
                                                    const Catalog& catalog, Simulator& simulator);
 
-/// How many GPUs of this model stand in for each recorded one: more so that the job's memory fits, or fewer where the
-/// plan allows it. Nothing where its memory does not fit and its class cannot be divided.
+/// Returns how many GPUs of this model replace each recorded GPU: more if the job needs their memory, or fewer if the
+/// plan allows that. Returns nothing if the job does not fit one GPU's memory and its class cannot be divided.
 [[nodiscard]] std::optional<double> spread_on(const JobKind& kind, const Gpu& gpu, const Demand& demand,
                                               const SpeedModel& model);
 

@@ -30,7 +30,7 @@ ServiceResult result_of(const ServiceSpec& spec, const std::string& gpu, const D
           spec.mean_load};
 }
 
-/// Takes the replicas' GPUs, or returns false where what is free is too scattered.
+/// Reserves GPUs for the replicas. Returns false if the free GPUs are too fragmented.
 bool take(std::span<int> free_gpus, int per_node, const Deployment& deployment) {
   const int piece = std::min(per_node, deployment.tp * deployment.pp);
   int left = deployment.gpus();
@@ -90,13 +90,12 @@ Assumption describe_service(const Service& service) {
                                                           s.input_tokens, s.output_tokens, s.pause_s)
                                             : fmt::format("{} in {}", counted(requests.size(), "request"),
                                                           in_words(requests.back().arrival));
-  return {
-      "Service " + s.name,
-      fmt::format(
-          "{} in {} on {}; {}; first token within {} ms and then one every {} ms, {}; {} of that load over the years",
-          service.demand.model.shape.name, s.precision, s.engine, load, s.max_ttft_ms, s.max_tpot_ms,
-          requests.empty() ? "in the mean" : "for 95% of requests", percent(s.mean_load)),
-      {"the plan, and Rackcast's defaults for what that leaves out", "", "plan"}};
+  return {"Service " + s.name,
+          fmt::format(
+              "{} in {} on {}; {}; first token within {} ms and then one every {} ms, {}; {} of that load on average",
+              service.demand.model.shape.name, s.precision, s.engine, load, s.max_ttft_ms, s.max_tpot_ms,
+              requests.empty() ? "on average" : "for 95% of requests", percent(s.mean_load)),
+          {"the plan, and Rackcast's defaults for what that leaves out", "", "plan"}};
 }
 
 PlacedServices place_services(const std::vector<Service>& services, const Cluster& cluster, const Catalog& catalog,
@@ -110,7 +109,7 @@ PlacedServices place_services(const std::vector<Service>& services, const Cluste
   }
   for (const Service& service : services) {
     ServiceResult best{service.spec.name};
-    std::optional<std::pair<std::size_t, double>> least_harm;
+    std::optional<std::pair<std::size_t, double>> lowest_impact;
     const std::vector<int> before = placed.free_gpus;
     for (std::size_t index = 0, first = 0; index < cluster.groups.size(); ++index) {
       const NodeGroup& group = cluster.groups[index];
@@ -121,9 +120,9 @@ PlacedServices place_services(const std::vector<Service>& services, const Cluste
           size_service(service.demand, *group.gpu, std::reduce(nodes.begin(), nodes.end()), {flows, index}, catalog);
       if (!deployment || !take(nodes, group.spec.gpus_per_node, *deployment)) continue;
       const double share = deployment->gpus() * list_price(*group.gpu, catalog) / all_gpus_price;
-      const std::pair harm{stranded(after), share};
-      if (least_harm && harm >= *least_harm) continue;
-      least_harm = harm;
+      const std::pair impact{stranded(after), share};
+      if (lowest_impact && impact >= *lowest_impact) continue;
+      lowest_impact = impact;
       best = result_of(service.spec, group.gpu->id, *deployment);
       best.hardware_share = share;
       best.busy_it_kw = power_per_busy_gpu(group, catalog.rules) * (best.gpus * best.mean_load) / kKilowatt;

@@ -7,16 +7,16 @@
 
 namespace rackcast {
 
-/// A plan's service with its files read.
+/// An inference service of a plan, with its model and request trace loaded.
 struct Service {
   ServiceSpec spec;
   ServiceDemand demand;
 };
 
-/// Throws InputError.
+/// Reads a service's model and request trace. Throws InputError.
 [[nodiscard]] Service load_service(const ServiceSpec& spec);
 
-/// All that it is sized for, in one line.
+/// Summarises the load and the latency targets that a service is sized for.
 [[nodiscard]] Assumption describe_service(const Service& service);
 
 struct PlacedServices {
@@ -24,25 +24,27 @@ struct PlacedServices {
   std::vector<int> free_gpus;  ///< for each node
 };
 
-/// How many jobs could not run if these were the free GPUs of each node.
+/// Counts the jobs that could not run if these were the free GPUs of each node.
 using StrandedJobs = std::function<std::size_t(const std::vector<int>&)>;
 
-/// Puts each service, in the plan's order, on the node group where it strands the fewest jobs and then where its GPUs
-/// cost the least. Nodes fill from the last. The networks of `flows` are those of the groups.
+/// Places each service, in the plan's order, on the node group where it prevents the fewest jobs from running. Ties go
+/// to the cheapest GPUs, and a group's last nodes are used first. `flows` has one network per node group.
 [[nodiscard]] PlacedServices place_services(const std::vector<Service>& services, const Cluster& cluster,
                                             const Catalog& catalog, Flows& flows, const StrandedJobs& stranded);
 
 struct RentedService {
   ServiceResult result;
-  double per_hour = 0;          ///< on demand
+  double per_hour = 0;          ///< at on-demand prices
   std::vector<double> by_year;  ///< on the cheapest terms, at today's prices
 };
 
-/// Each on the cheapest instances that meet its targets, day and night. Throws InputError where none do.
+/// Prices each service on the cheapest instances that meet its latency targets, running around the clock. Throws
+/// InputError if no instance meets them.
 [[nodiscard]] std::vector<RentedService> rent_services(const std::vector<Service>& services, const CloudMarket& market,
                                                        const Horizon& horizon, const Catalog& catalog,
                                                        Simulator& simulator);
 
+/// Sets a service's cost, and its costs per million tokens over `years` of operation.
 void price_service(ServiceResult& service, Money cost, double years);
 
 }  // namespace rackcast
