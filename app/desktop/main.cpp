@@ -9,16 +9,17 @@
 #include "hardware_db/support/files.hpp"
 #include "resources/resources.hpp"
 #include "simcore/planning/plan/prices.hpp"
+#include "simcore/planning/plan/saving.hpp"
 #include "ui/documents/render.hpp"
 #include "ui/shell/main_window.hpp"
 #include "ui/shell/settings.hpp"
 
 namespace {
 
-/// For `rackcast export`, which sends what it has simulated to standard input.
+/// Implements `--draw PAPER FILE`: renders the dossier that `rackcast export` sends to standard input.
 int draw(char** argv) {
   using namespace rackcast;  // NOLINT(google-build-using-namespace)
-  // Whatever the user's screen and locale, a document comes out the same.
+  // A document must not depend on the user's screen or locale.
   for (const char* name : {"QT_SCALE_FACTOR", "QT_SCREEN_SCALE_FACTORS", "QT_QPA_PLATFORMTHEME"}) qunsetenv(name);
   qputenv("QT_QPA_PLATFORM", "offscreen");
   qputenv("QT_FONT_DPI", "96");
@@ -32,9 +33,9 @@ int draw(char** argv) {
   QApplication::setFont(ui::print_font(11));
   try {
     const Catalog catalog = personal_catalog();
-    ui::save_print(
-        ui::prepare_print(unpack(read_standard_input(), catalog), catalog, std::string_view(argv[2]) == "letter"),
-        argv[3]);
+    const Dossier dossier = unpack(read_standard_input(), catalog);
+    refuse_to_overwrite(argv[3], dossier.plan, {});
+    ui::save_print(ui::prepare_print(dossier, catalog, std::string_view(argv[2]) == "letter"), argv[3]);
     return 0;
   } catch (const std::exception& error) {
     (void)std::fputs(error.what(), stderr);
@@ -45,12 +46,13 @@ int draw(char** argv) {
 }  // namespace
 
 int main(int argc, char** argv) {
-  // Answered before Qt starts, which would fail with no display.
+  // These flags are handled before Qt starts, because Qt fails if there is no display.
   const std::string_view first = argc > 1 ? argv[1] : "";
   if (first == "--help" || first == "-h") {
     std::puts(
-        "Usage: rackcast-desktop [PLAN | TRACE | PROBE.json]\n\nOpens a plan, starts one from a trace, shows a probe's "
-        "measurements, or else shows the built-in example.");
+        "Usage: rackcast-desktop [PLAN | TRACE | PROBE.json]\n\nOpens a plan, starts a plan from a job trace, or shows "
+        "a "
+        "probe's measurements.\nWith no argument, it opens the built-in example.");
     return 0;
   }
   if (first == "--draw" && argc == 4) return draw(argv);
@@ -80,14 +82,14 @@ int main(int argc, char** argv) {
   }
   rackcast::ui::apply_theme(rackcast::ui::Settings().appearance());
   rackcast::ui::MainWindow window;
-  window.welcome();  // stays, under the message, where the file cannot be opened
+  window.welcome();  // the example stays open if the named file cannot be opened
   if (const QStringList arguments = QApplication::arguments(); arguments.size() > 1) window.open_file(arguments[1]);
   window.show();
   QSocketNotifier interrupted(interruptions.handle(), QSocketNotifier::Read);
   QObject::connect(&interrupted, &QSocketNotifier::activated, &window, [&] {
     interrupted.setEnabled(false);
     (void)std::fputs(window.keep_unsaved_work()
-                         ? "rackcast-desktop: stopped. The start page will offer your unsaved work.\n"
+                         ? "rackcast-desktop: stopped. The start page will offer to restore your unsaved work.\n"
                          : "rackcast-desktop: stopped.\n",
                      stderr);
     QApplication::exit(1);

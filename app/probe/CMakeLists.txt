@@ -57,7 +57,7 @@ else()
   message(STATUS "rackcast-probe: no CUDA, so host tests only")
 endif()
 
-add_executable(rackcast-probe main.cpp)
+add_executable(rackcast-probe main.cpp messages.cpp)
 target_compile_definitions(rackcast-probe PRIVATE PROBE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(rackcast-probe PRIVATE probe)
 # Where it looks for cuBLASLt and NCCL after LD_LIBRARY_PATH.

@@ -113,7 +113,7 @@ TEST_CASE_METHOD(Session, "a price typed into the catalogue counts at once, and 
   window.open_file(write_plan());
   const double before = results().candidates.at(0).capex.amount();
   go_to("Catalogue");
-  click("Add a figure");
+  click("Add an entry");
   type<QLineEdit>("Id 1", "H100-SXM");
   trigger("compare");
   CHECK(results().candidates.at(0).capex.amount() < 0.7 * before);
@@ -149,7 +149,7 @@ TEST_CASE_METHOD(Session, "a probe's file becomes a charted profile that the res
 TEST_CASE_METHOD(Session, "the window runs the probe, and a file that is no measurement loses none that were") {
   qputenv("CUDA_VISIBLE_DEVICES", "-1");
   go_to("Calibration");
-  await<QCheckBox>("Quickly: 20 seconds, not two minutes").click();
+  await<QCheckBox>("Quick run (20 seconds instead of two minutes)").click();
   window.calibration().run_probe(folder.path() / "node.json");
   CHECK_THAT(label("profile_summary"), Contains("no value"));
   CHECK(std::filesystem::exists(folder.path() / "node.json"));

@@ -1,6 +1,9 @@
 #include "ui/shell/command_runner.hpp"
 
 #include <QCoreApplication>
+#include <QDir>
+#include <QJsonDocument>
+#include <QJsonObject>
 #include <QLabel>
 #include <QScrollArea>
 #include <QVBoxLayout>
@@ -17,21 +20,23 @@ CommandRunner::~CommandRunner() {
 
 void CommandRunner::start(const QStringList& arguments, const QByteArray& plan, const QString& program) {
   cancel();
-  messages_.clear();
+  errors_.clear();
+  done_ = false;
   process_ = new QProcess(this);
   process_->setChildProcessModifier([window = os::process_id()] { os::end_with_parent(window); });
   process_->setReadChannel(QProcess::StandardError);
-  connect(process_, &QProcess::readyReadStandardError, this, &CommandRunner::read_messages);
+  connect(process_, &QProcess::readyReadStandardError, this, &CommandRunner::read_lines);
   connect(process_, &QProcess::finished, this, &CommandRunner::finish);
   connect(process_, &QProcess::errorOccurred, this, [this](QProcess::ProcessError error) {
     if (error != QProcess::FailedToStart) return;
     const QString path = process_->program();
-    let_go();
+    release_process();
     Q_EMIT failed(tr("%1 could not be started. Keep it in the same folder as this program.").arg(path));
   });
   Q_EMIT running_changed(true);
   Q_EMIT progressed(0);
-  process_->start(QCoreApplication::applicationDirPath() + '/' + program, arguments);
+  process_->start(QDir(QCoreApplication::applicationDirPath()).filePath(program),
+                  QStringList{"--messages=json"} + arguments);
   if (!is_running()) return;
   process_->write(plan);
   process_->closeWriteChannel();
@@ -40,44 +45,57 @@ void CommandRunner::start(const QStringList& arguments, const QByteArray& plan, 
 void CommandRunner::cancel() {
   if (!is_running()) return;
   process_->disconnect(this);
-  process_->terminate();  // its simulations end with it, and its Slurm jobs are cancelled
+  process_->terminate();  // this also ends its simulations and cancels its Slurm jobs
   if (!process_->waitForFinished(3000)) process_->kill();
   process_->waitForFinished();
-  let_go();
+  release_process();
 }
 
-void CommandRunner::let_go() {
+void CommandRunner::release_process() {
   process_->disconnect(this);
   process_->deleteLater();
   process_ = nullptr;
   Q_EMIT running_changed(false);
 }
 
-void CommandRunner::read_messages() {
-  while (is_running() && process_->canReadLine()) {
-    const QString line = QString::fromUtf8(process_->readLine());
-    if (line.startsWith("progress ")) {
-      Q_EMIT progressed(line.section(' ', 1).toInt());
-    } else if (line.section(' ', 0, 0).endsWith('%')) {  // as the probe writes it
-      Q_EMIT progressed(line.section('%', 0, 0).toInt());
-    } else if (!line.startsWith("warning: ")) {  // the answer holds the warnings too
-      messages_ += line.startsWith("rackcast: ") ? line.section(' ', 1) : line;
-    }
-  }
+void CommandRunner::read_lines() {
+  while (is_running() && process_->canReadLine()) handle_line(process_->readLine());
+}
+
+void CommandRunner::handle_line(const QByteArray& line) {
+  // Libraries and the dynamic loader write plain text. If that lacks a newline, a message follows on the same line.
+  const qsizetype start = line.indexOf(R"({"type":)");
+  const QJsonObject message = start < 0 ? QJsonObject() : QJsonDocument::fromJson(line.mid(start)).object();
+  const QString plain_text = QString::fromUtf8(message.isEmpty() ? line : line.left(start)).trimmed();
+  if (!plain_text.isEmpty()) errors_ << plain_text;
+
+  // Warnings are skipped, because the answer includes them.
+  const QString type = message["type"].toString();
+  if (type == "error" || type == "interrupted") errors_ << message["text"].toString();
+  if (type == "done") done_ = true;
+  if (type == "progress") Q_EMIT progressed(message["percent"].toInt());
 }
 
 void CommandRunner::finish() {
-  read_messages();
+  read_lines();
+  if (is_running()) handle_line(process_->readAllStandardError());  // the last line may lack a newline
+  if (!is_running()) return;                                        // a receiver of `progressed` cancelled the run
   const QByteArray output = process_->readAllStandardOutput();
-  // A comparison in which one candidate failed exits with 1, and still has its answer.
-  const bool has_answer = process_->exitStatus() == QProcess::NormalExit && output.endsWith("\n}\n");
-  let_go();
+  const bool exited = process_->exitStatus() == QProcess::NormalExit;
+  const bool has_answer = exited && done_;
+  QString error = errors_.join('\n');
+  if (error.isEmpty()) {
+    error = exited
+                ? tr("%1 ended with status %2, and gave no result. Check that it is the same version as this program.")
+                      .arg(process_->program(), QString::number(process_->exitCode()))
+                : tr("The calculation crashed or was stopped from outside, perhaps for lack of memory. Your plan is "
+                     "unchanged.");
+  }
+  release_process();
   if (has_answer) {
     Q_EMIT answered(output.toStdString());
   } else {
-    Q_EMIT failed(messages_.isEmpty()
-                      ? tr("The simulation was stopped from outside, perhaps for lack of memory. The plan is unharmed.")
-                      : messages_.trimmed());
+    Q_EMIT failed(error);
   }
 }
 

@@ -3,13 +3,14 @@
 #include <QObject>
 #include <QPointer>
 #include <QProcess>
+#include <QStringList>
 
 class QScrollArea;
 
 namespace rackcast::ui {
 
-/// Runs `rackcast`, or the probe, from this program's folder in the background, so that a simulation can be cancelled
-/// and cannot take the window down. Starting a command drops the one before, whose answer would be stale.
+/// Runs `rackcast` or `rackcast-probe` as a child process, so that a simulation can be cancelled and cannot crash the
+/// window. It reads the child's progress and errors as the JSON lines that docs/limits.md describes.
 class CommandRunner : public QObject {
   Q_OBJECT
 
@@ -19,7 +20,8 @@ class CommandRunner : public QObject {
   CommandRunner& operator=(const CommandRunner&) = delete;
   ~CommandRunner() override;
 
-  /// `plan` goes to standard input. Ends in `answered` or `failed`, unless it is cancelled.
+  /// Cancels any running command, and starts this one with `--messages=json` added and `plan` as its standard input.
+  /// A relative `program` is found in this program's folder. Emits `answered` or `failed`, unless it is cancelled.
   void start(const QStringList& arguments, const QByteArray& plan, const QString& program = "rackcast");
   void cancel();
   [[nodiscard]] bool is_running() const { return process_ != nullptr; }
@@ -27,19 +29,22 @@ class CommandRunner : public QObject {
  Q_SIGNALS:
   void running_changed(bool running);
   void progressed(int percent);
+  /// Carries the standard output of a command that ran to its end, even if its exit status was not 0.
   void answered(const std::string& json);
   void failed(const QString& message);
 
  private:
-  void read_messages();
+  void read_lines();
+  void handle_line(const QByteArray& line);
   void finish();
-  void let_go();
+  void release_process();
 
   QPointer<QProcess> process_;
-  QString messages_;
+  QStringList errors_;  ///< error messages, and any output that is not a message
+  bool done_ = false;   ///< the command has reported that its output is complete
 };
 
-/// Has each failure of the runner replace what the area shows.
+/// Replaces the content of `area` with the error message whenever the runner fails.
 void show_failures(CommandRunner& runner, QScrollArea* area);
 
 }  // namespace rackcast::ui

@@ -47,6 +47,7 @@ void add_replay_flags(CLI::App& command, ReplayOptions& options) {
   add_value(command, "--jobs-out", "FILE.csv", options.jobs_out.path,
             "Write each job's start and end time in the first replay");
   command.footer(
+      "The policies backfill and builtin model Slurm with and without backfill.\n\n"
       "Examples:\n  rackcast replay jobs.txt --slurm site/ --backtest\n"
       "  rackcast replay log.swf.gz --nodes 100 --cpus-per-node 1 --policy easy");
 }

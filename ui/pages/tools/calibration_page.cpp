@@ -8,6 +8,7 @@
 
 #include "hardware_db/support/files.hpp"
 #include "simcore/compat/acceptance.hpp"
+#include "simcore/planning/plan/saving.hpp"
 #include "simcore/reports/calibration_report.hpp"
 #include "ui/charts/charts.hpp"
 #include "ui/widgets/chart_view.hpp"
@@ -49,7 +50,8 @@ CalibrationPage::CalibrationPage(PlanDocument& document)
   for (const PlanDocument* source : {&document_, &edits_})
     connect(source, &PlanDocument::changed, this, &CalibrationPage::show_results);
   connect(&runner_, &CommandRunner::running_changed, this, [this](bool running) {
-    show_text(status_, running ? tr("Measuring this machine. Leave it idle meanwhile.") : QString());
+    show_text(status_,
+              running ? tr("Measuring this machine. Keep it otherwise idle until the probe ends.") : QString());
   });
   connect(&runner_, &CommandRunner::failed, this, [this](const QString& message) { show_text(error_, message); });
   connect(&runner_, &CommandRunner::answered, this, [this](const std::string& json) {
@@ -84,11 +86,13 @@ void CalibrationPage::import(const std::vector<Path>& files) {
 }
 
 void CalibrationPage::run_probe(const Path& out) {
-  show_text(error_, {});
-  probe_out_ = std::filesystem::absolute(out);
-  QStringList arguments{"--out=/dev/stdout", qt("--folder=" + probe_out_.parent_path().string())};
-  if (quick_) arguments << "--quick";
-  runner_.start(arguments, {}, "rackcast-probe");
+  attempt([&] {
+    refuse_to_overwrite(out, document_.plan(), document_.path().toStdString());
+    probe_out_ = std::filesystem::absolute(out);
+    QStringList arguments{"--out=/dev/stdout", qt("--folder=" + probe_out_.parent_path().string())};
+    if (quick_) arguments << "--quick";
+    runner_.start(arguments, {}, "rackcast-probe");
+  });
 }
 
 void CalibrationPage::use_in_plan(const Path& out) {
@@ -126,21 +130,21 @@ void CalibrationPage::add_measurements(PlanForm& form, PlanForm& own) {
   form.add(button_row(buttons));
   form.add(button_row({{tr("Run the probe on this machine…"), [this] {
                           const QString file = QFileDialog::getSaveFileName(
-                              this, tr("Save the measurements, on the storage to measure"), "node.json");
+                              this, tr("Save the measurements in a folder on the storage to measure"), "node.json");
                           if (!file.isEmpty()) run_probe(file.toStdString());
                         }}}));
-  form.add(own.flag(outside(quick_), tr("Quickly: 20 seconds, not two minutes")));
+  form.add(own.flag(outside(quick_), tr("Quick run (20 seconds instead of two minutes)")));
   if (readings_.empty()) return;
 
   const Catalog& catalog = document_.catalog();
   const QString from_files = tr("from the files");
-  form.section(tr("What they ran on"));
+  form.section(tr("Measured hardware"));
   form.row(tr("GPU"), own.choice(outside(options_.gpu), plain_choices(catalog.gpus.ids()), from_files));
   form.row(tr("Fabric"), own.choice(outside(options_.fabric), named_choices(catalog.fabrics), from_files));
   form.row(tr("Nodes"), own.number(outside(options_.nodes), {1, 1e6}, from_files));
-  form.row(tr("NICs in a node"), own.number(outside(options_.nics_per_node), {1, 72}, tr("the usual")));
-  form.row(tr("Storage"), own.choice(outside(options_.tier), named_choices(catalog.tiers), from_files));
-  form.row(tr("Its TB"), own.number(outside(options_.tier_tb), {0.1, 1e7}, tr("one drive or server")));
+  form.row(tr("NICs per node"), own.number(outside(options_.nics_per_node), {1, 72}, tr("fabric's default")));
+  form.row(tr("Storage tier"), own.choice(outside(options_.tier), named_choices(catalog.tiers), from_files));
+  form.row(tr("Capacity (TB)"), own.number(outside(options_.tier_tb), {0.1, 1e7}, tr("one drive or server")));
 }
 
 void CalibrationPage::add_profiles(PlanForm& form) {
@@ -149,7 +153,8 @@ void CalibrationPage::add_profiles(PlanForm& form) {
   for (const Path& profile : plan.workload.recorded_on.profiles) {
     if (std::ranges::count(named, profile) == 0) named.push_back(profile);
   }
-  form.section(tr("Profiles in this plan"), named.empty() ? tr("None, so it rests on the catalogue.") : QString());
+  form.section(tr("Profiles in this plan"),
+               named.empty() ? tr("None. The plan uses the catalogue's values.") : QString());
   for (const Path& profile : named) {
     const auto applies = [&](auto field, const QString& label) {
       Plan shown = plan;
@@ -160,9 +165,9 @@ void CalibrationPage::add_profiles(PlanForm& form) {
                             });
     };
     form.add(make_label(qt(profile.filename().string())));
-    form.add(applies(at(&Plan::profiles), tr("For the candidates")));
+    form.add(applies(at(&Plan::profiles), tr("Apply to the candidates")));
     form.add(applies(at(&Plan::workload, &WorkloadSpec::recorded_on, &RecordedOn::profiles),
-                     tr("For the machine that the trace ran on")));
+                     tr("Apply to the trace's cluster")));
   }
   if (!readings_.empty()) {
     form.add(button_row({{tr("Save this profile and use it…"), [this] {
@@ -173,7 +178,7 @@ void CalibrationPage::add_profiles(PlanForm& form) {
   }
   form.add(button_row({{tr("Use a saved profile…"), [this] {
                           const QString file =
-                              QFileDialog::getOpenFileName(this, tr("A profile"), {}, tr("Profiles (*.json)"));
+                              QFileDialog::getOpenFileName(this, tr("Open a profile"), {}, tr("Profiles (*.json)"));
                           if (!file.isEmpty()) attempt([&] { name_in_plan(file.toStdString()); });
                         }}}));
 }
@@ -184,11 +189,12 @@ void CalibrationPage::build_form() {
   PlanForm own(edits_, column);
   add_measurements(form, own);
   add_profiles(form);
-  form.section(tr("A delivered node must have"), tr("A blank leaves the minimum to the catalogue."));
+  form.section(tr("Acceptance minimums"),
+               tr("A delivered node must reach these. A blank field uses the minimum from the catalogue."));
   std::vector<std::string> names(document_.plan().candidates.size());
   std::ranges::transform(document_.plan().candidates, names.begin(), &Candidate::name);
   if (candidate_ && std::ranges::count(names, *candidate_) == 0) candidate_.reset();
-  form.row(tr("The GPUs of"), own.choice(outside(candidate_), plain_choices(names), tr("any candidate")));
+  form.row(tr("Candidate"), own.choice(outside(candidate_), plain_choices(names), tr("any candidate")));
   const Minimums& minimums = document_.plan().minimums;
   for (const MinimumTerm& term : minimum_terms()) {
     const auto value = minimums.contains(term.key) ? std::optional(minimums.at(term.key)) : std::nullopt;
@@ -204,7 +210,7 @@ void CalibrationPage::build_form() {
 void CalibrationPage::show_results() {
   if (!isVisible()) return;
   const std::vector<Path>& saved = document_.plan().profiles;
-  const auto in = [](QScrollArea* area, const std::function<void()>& show) {
+  const auto show_or_report = [](QScrollArea* area, const std::function<void()>& show) {
     try {
       show();
     } catch (const InputError& error) {
@@ -212,18 +218,18 @@ void CalibrationPage::show_results() {
     }
   };
   if (!readings_.empty()) {
-    in(fit_, [this] { show_profile(calibrate(readings_, options_, document_.catalog())); });
-    in(acceptance_, [this] { show_acceptance(); });
+    show_or_report(fit_, [this] { show_profile(calibrate(readings_, options_, document_.catalog())); });
+    show_or_report(acceptance_, [this] { show_acceptance(); });
     return;
   }
   for (QScrollArea* area : {fit_, acceptance_}) {
     refill(area)->addWidget(
-        make_label(tr("Run rackcast-probe on a real node and import its file. Predictions can then follow what was "
-                      "measured, and a delivered node can be checked line by line."),
+        make_label(tr("Run rackcast-probe on a real node and import its file. Predictions can then use the measured "
+                      "values, and a delivered node can be checked against its specification."),
                    Tone::kCard),
         0, Qt::AlignTop);
   }
-  if (!saved.empty()) in(fit_, [&] { show_profile(load_profile(saved.back())); });
+  if (!saved.empty()) show_or_report(fit_, [&] { show_profile(load_profile(saved.back())); });
 }
 
 void CalibrationPage::show_profile(const Profile& profile) {
@@ -239,7 +245,7 @@ void CalibrationPage::show_profile(const Profile& profile) {
   }
   std::vector<Curve> curves = profile.curves;
   std::erase_if(curves, [](const Curve& curve) { return !curve.fit.latency_s; });
-  // What predictions rest on comes first.
+  // Show first the curves that predictions depend on.
   std::ranges::stable_partition(curves, [](const Curve& curve) {
     return curve.name.ends_with("BF16") || curve.name.starts_with("GPU memory") || curve.name.starts_with("All-reduce");
   });

@@ -12,21 +12,21 @@ namespace rackcast::ui {
 
 class PlanForm;
 
-/// Measurements of a real machine: the profile that they give, and whether the machine is as ordered.
+/// Fits a profile to measurements of a real machine, and checks the machine against what was ordered.
 class CalibrationPage : public QWidget {
   Q_OBJECT
 
  public:
   explicit CalibrationPage(PlanDocument& document);
 
-  // A failure of these shows on the page.
+  /// Adds measurement files. This and the next two functions show any error on the page.
   void import(const std::vector<std::filesystem::path>& files);
-  /// Keeps the probe's file as `out`, measures the storage of its folder, and imports it.
+  /// Runs the probe on this machine and on the storage that holds `out`. Saves its results as `out`, and imports them.
   void run_probe(const std::filesystem::path& out);
-  /// Saves the profile, and names it in the plan.
+  /// Saves the fitted profile as `out`, and adds it to the plan.
   void use_in_plan(const std::filesystem::path& out);
 
-  /// Throws InputError.
+  /// Adds a saved profile to the plan. Throws InputError if it is not valid.
   void name_in_plan(const std::filesystem::path& profile);
 
   [[nodiscard]] CommandRunner& runner() { return runner_; }

@@ -5,6 +5,8 @@
 #include <QMessageBox>
 #include <QVBoxLayout>
 
+#include "simcore/planning/plan/prices.hpp"
+#include "simcore/planning/plan/saving.hpp"
 #include "simcore/reports/money_report.hpp"
 #include "ui/widgets/plan_form.hpp"
 #include "ui/widgets/text_table_view.hpp"
@@ -14,9 +16,9 @@
 namespace rackcast::ui {
 
 CatalogPage::CatalogPage(PlanDocument& document) : document_(document) {
-  std::tie(browser_, figures_) = make_columns(this, 5, 4);
+  std::tie(browser_, entries_) = make_columns(this, 5, 4);
   connect(&document, &PlanDocument::restructured, this, when_shown(this, [this] { build_browser(); }));
-  connect(&document, &PlanDocument::restructured, this, when_shown(this, [this] { build_figures(); }));
+  connect(&document, &PlanDocument::restructured, this, when_shown(this, [this] { build_entries(); }));
   connect(&document, &PlanDocument::changed, this, when_shown(this, [this] {
     if (shown_ != document_.catalog().entries) build_browser();
   }));
@@ -46,7 +48,7 @@ void CatalogPage::build_browser() {
 
   QVBoxLayout* column = refill(browser_);
   PlanForm form(document_, column);
-  form.section(tr("Catalogue"), tr("As this plan sees it, with your own figures."));
+  form.section(tr("Catalogue"), tr("The values that this plan uses, including your overrides."));
   form.row(tr("Kind"), form.choice_box(
                            kind_, plain_choices(catalog_kinds()), {},
                            [this](Plan&, const std::string& kind) { kind_ = kind; }, true));
@@ -61,48 +63,64 @@ void CatalogPage::build_browser() {
   column->addStretch();
 }
 
-void CatalogPage::add_personal(PlanForm& form) {
-  const std::vector<CatalogEntry> personal = document_.base().entries;
-  form.section(tr("Your personal catalogue"),
-               tr("It holds for every new plan, and is kept in %1.").arg(qt(personal_catalog_file().string())));
-  if (!personal.empty()) form.add(new TextTableView(entries_table("Your personal catalogue", personal)));
-  const auto share = [this, personal] {
-    std::vector<CatalogEntry> entries = personal;
-    for (const CatalogEntry& entry : document_.plan().catalog) put_entry(entries, entry);
-    attempt([&] { document_.set_personal(entries); });
-  };
-  const auto take_back = [this, personal] {
-    if (QMessageBox::question(this, tr("Empty the personal catalogue"),
-                              tr("Its figures will then live only in this plan, once you save it. Go on?")) !=
-        QMessageBox::Yes)
-      return;
-    document_.restructure([&](Plan& plan) {
-      std::vector<CatalogEntry> entries = personal;
-      for (const CatalogEntry& entry : plan.catalog) put_entry(entries, entry);
-      plan.catalog = entries;
+void CatalogPage::edit_personal(const std::function<void(std::vector<CatalogEntry>&)>& change) {
+  std::error_code ignored;  // the lock needs the folder, and saving reports a failure to create it
+  std::filesystem::create_directories(personal_catalog_file().parent_path(), ignored);
+  // Start from the file and not from the entries on show, because a command may have changed it since it was read.
+  with_file_lock(personal_catalog_file(), [&] {
+    std::vector<CatalogEntry> entries = load_entries(personal_catalog_file());
+    change(entries);
+    document_.set_personal(entries);
+  });
+}
+
+void CatalogPage::copy_to_personal() {
+  attempt([this] {
+    edit_personal([this](std::vector<CatalogEntry>& entries) {
+      for (const CatalogEntry& entry : document_.plan().catalog) put_entry(entries, entry);
     });
-    attempt([&] { document_.set_personal({}); });
-  };
-  std::vector<std::pair<QString, std::function<void()>>> buttons{{tr("Copy this plan's figures into it"), share}};
-  if (!personal.empty()) buttons.emplace_back(tr("Move its figures to this plan…"), take_back);
+  });
+}
+
+void CatalogPage::move_personal_to_plan() {
+  const QString question = tr("Its entries will then exist only in this plan, which you must save. Continue?");
+  if (QMessageBox::question(this, tr("Empty the personal catalogue"), question) != QMessageBox::Yes) return;
+  attempt([this] {
+    std::vector<CatalogEntry> moved;
+    edit_personal([&](std::vector<CatalogEntry>& entries) { moved.swap(entries); });
+    document_.restructure([&](Plan& plan) {
+      for (const CatalogEntry& entry : plan.catalog) put_entry(moved, entry);
+      plan.catalog = moved;
+    });
+  });
+}
+
+void CatalogPage::add_personal(PlanForm& form) {
+  const std::vector<CatalogEntry>& personal = document_.base().entries;
+  form.section(tr("Your personal catalogue"),
+               tr("It applies to every new plan, and is stored in %1.").arg(qt(personal_catalog_file().string())));
+  if (!personal.empty()) form.add(new TextTableView(entries_table("Your personal catalogue", personal)));
+  std::vector<std::pair<QString, std::function<void()>>> buttons{
+      {tr("Copy this plan's entries into it"), [this] { copy_to_personal(); }}};
+  if (!personal.empty())
+    buttons.emplace_back(tr("Move its entries to this plan…"), [this] { move_personal_to_plan(); });
   form.add(button_row(buttons));
 }
 
 void CatalogPage::add_kept_prices(PlanForm& form) {
   const auto& prices = document_.plan().prices;
   if (!prices) {
-    form.section(
-        tr("Kept prices"),
-        tr("Saving writes the prices that the plan uses into it, so that an upgrade leaves its answer alone."));
+    form.section(tr("Kept prices"),
+                 tr("Saving a plan stores the prices that it uses, so that an upgrade does not change them."));
     return;
   }
   const auto changes = price_changes(document_.plan(), document_.base());
   form.section(tr("Kept prices"),
                changes.empty()
-                   ? tr("The plan keeps the prices of %1. They are still the catalogue's.").arg(qt(prices->date))
+                   ? tr("The plan keeps the prices of %1. They still match the catalogue.").arg(qt(prices->date))
                    : tr("The plan keeps the prices of %1, and these have changed since.").arg(qt(prices->date)));
   if (!changes.empty()) form.add(new TextTableView(changes_table(changes)));
-  form.add(button_row({{tr("Take today's prices"), [this] {
+  form.add(button_row({{tr("Update to current prices"), [this] {
                           attempt([&] {
                             Plan fresh = document_.plan();
                             refresh_prices(fresh, document_.base(), today());
@@ -111,25 +129,26 @@ void CatalogPage::add_kept_prices(PlanForm& form) {
                         }}}));
 }
 
-void CatalogPage::build_figures() {
+void CatalogPage::build_entries() {
   const std::string currency = document_.plan().currency.value_or(kDefaultCurrency);
-  QVBoxLayout* column = refill(figures_);
+  QVBoxLayout* column = refill(entries_);
   PlanForm form(document_, column);
-  form.section(tr("This plan's own figures"), tr("Each replaces one value on the left. For a new record, give a new "
-                                                 "id, the field based_on and the nearest record as its value."));
+  form.section(tr("This plan's catalogue entries"),
+               tr("Each entry overrides one value on the left. To add a record, enter a new id, "
+                  "the field based_on, and the most similar record as the value."));
   const CatalogEntry fresh{"gpu", "L40S", "price", "8000", currency, {"your own figure", today(), "plan"}};
   form.list(at(&Plan::catalog), {tr("Kind"), tr("Id"), tr("Field"), tr("Value"), tr("Currency"), tr("Source")},
-            tr("Add a figure"), fresh, 0, [&](auto entry) {
+            tr("Add an entry"), fresh, 0, [&](auto entry) {
               return std::vector{form.choice(at(entry, &CatalogEntry::kind), plain_choices(catalog_kinds())),
                                  form.text(at(entry, &CatalogEntry::id)),
                                  form.text(at(entry, &CatalogEntry::field)),
                                  form.text(at(entry, &CatalogEntry::value)),
-                                 form.text(at(entry, &CatalogEntry::currency), tr("no price")),
+                                 form.text(at(entry, &CatalogEntry::currency), tr("not a price")),
                                  form.text(at(entry, &CatalogEntry::provenance, &Provenance::source))};
             });
   const auto import = [this] {
-    const QString file =
-        QFileDialog::getOpenFileName(this, tr("A quote or price list"), {}, tr("CSV files (*.csv);;All files (*)"));
+    const QString file = QFileDialog::getOpenFileName(this, tr("Import a quote or price list"), {},
+                                                      tr("CSV files (*.csv);;All files (*)"));
     if (file.isEmpty()) return;
     attempt([&] {
       const auto entries = read_price_list(file.toStdString(), std::nullopt, document_.catalog());

@@ -10,7 +10,7 @@ namespace rackcast::ui {
 
 class PlanForm;
 
-/// Prices and hardware: what the catalogue says, and the user's own figures over it.
+/// Shows the catalogue of hardware and prices, and edits the plan's and the user's overrides of it.
 class CatalogPage : public QWidget {
   Q_OBJECT
 
@@ -19,17 +19,20 @@ class CatalogPage : public QWidget {
 
  private:
   void build_browser();
-  void build_figures();
+  void build_entries();
   void add_personal(PlanForm& form);
   void add_kept_prices(PlanForm& form);
-  /// Shows the message of an InputError that the action throws.
+  void edit_personal(const std::function<void(std::vector<CatalogEntry>&)>& change);
+  void copy_to_personal();
+  void move_personal_to_plan();
+  /// Runs the action, and shows a message box if it throws InputError.
   void attempt(const std::function<void()>& action);
 
   PlanDocument& document_;
   QScrollArea* browser_;
-  QScrollArea* figures_;
+  QScrollArea* entries_;
   std::string kind_ = "gpu", id_ = "H100-SXM";
-  std::vector<CatalogEntry> shown_;  // the changes that the browser shows
+  std::vector<CatalogEntry> shown_;  ///< the overrides with which the browser was last built
 };
 
 }  // namespace rackcast::ui

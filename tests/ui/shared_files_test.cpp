@@ -1,0 +1,54 @@
+#include "simcore/planning/plan/prices.hpp"
+#include "tests/support/program.hpp"
+#include "tests/ui/session.hpp"
+#include "ui/pages/tools/calibration_page.hpp"
+
+namespace rackcast::test {
+namespace {
+
+/// Points RACKCAST_CATALOG at a new file for as long as it exists.
+struct PrivateCatalog {
+  PrivateCatalog() { qputenv("RACKCAST_CATALOG", file.c_str()); }
+  PrivateCatalog(const PrivateCatalog&) = delete;
+  PrivateCatalog& operator=(const PrivateCatalog&) = delete;
+  ~PrivateCatalog() { qputenv("RACKCAST_CATALOG", previous); }
+
+  Folder folder;
+  std::filesystem::path file = folder.path() / "new/catalog.json";
+  QByteArray previous = qgetenv("RACKCAST_CATALOG");
+};
+
+std::vector<std::string> entry_ids(const std::vector<CatalogEntry>& entries) {
+  std::vector<std::string> ids(entries.size());
+  std::ranges::transform(entries, ids.begin(), &CatalogEntry::id);
+  return ids;
+}
+
+}  // namespace
+
+TEST_CASE("the Catalogue page keeps what a command added to the personal catalogue meanwhile") {
+  const PrivateCatalog personal;
+  Session session;
+  session.window.open_file(session.write_plan());
+  session.go_to("Catalogue");
+  session.click("Add an entry");
+  REQUIRE(rackcast({"catalog", "set", "gpu", "X1", "based_on", "L4"}).status == 0);
+  session.click("Copy this plan's entries into it");
+  CHECK(entry_ids(load_entries(personal.file)) == std::vector<std::string>{"X1", "L40S"});
+
+  REQUIRE(rackcast({"catalog", "set", "gpu", "X2", "based_on", "L4"}).status == 0);
+  session.answer_with_button("Yes");
+  session.click("Move its entries to this plan…");
+  CHECK(load_entries(personal.file).empty());
+  CHECK(entry_ids(session.window.document().plan().catalog) == std::vector<std::string>{"X1", "L40S", "X2"});
+}
+
+TEST_CASE_METHOD(Session, "the probe's results are not saved over the plan or its trace") {
+  window.open_file(write_plan());
+  go_to("Calibration");
+  window.calibration().run_probe(folder.path() / GENERATE("jobs.csv", "plan.json"));
+  CHECK_FALSE(window.calibration().runner().is_running());
+  CHECK_THAT(label("calibration_error"), Contains("also an input"));
+}
+
+}  // namespace rackcast::test
