@@ -5,80 +5,100 @@
 
 #include "hardware_db/support/text.hpp"
 #include "simcore/documents/writers.hpp"
-#include "simcore/planning/comparison/pricing.hpp"
+#include "simcore/procurement/price_basis.hpp"
 
 namespace rackcast::doc {
+namespace {
+
+const char* price_basis_label(PriceBasis basis) {
+  switch (basis) {
+    case PriceBasis::kOwned: return "owned";
+    case PriceBasis::kIndicative: return "indicative";
+    case PriceBasis::kStated: return "stated";
+    case PriceBasis::kPublished: break;
+  }
+  return "published";
+}
+
+std::string cash_flow_cell(const std::string& row, std::optional<std::size_t> year) {
+  return row + ' ' + (year ? std::to_string(*year) : "all");
+}
+
+/// Returns an item's row of the cash flow. `formula` applies to the cell of each period.
+std::vector<Cell> cash_flow_row(CostItem item, std::size_t periods, const std::string& formula) {
+  item.by_year.resize(periods);
+  std::vector<Cell> row{text(item.name)};
+  for (std::size_t year = 0; year < periods; ++year)
+    row.push_back(money(item.by_year[year], formula, cost_cell(item, year)));
+  row.push_back(money(item.amount, sum_to_the_left(periods), cost_cell(item, std::nullopt)));
+  for (Cell& cell : row) {
+    if (cell.number == 0) cell.text = "–";
+  }
+  return row;
+}
+
+constexpr const char* kTotalCostRow = "Total";
+
+}  // namespace
 
 void add_bill(Document& document, const Dossier& dossier) {
   const CandidateResult& chosen = dossier.result();
   Sheet sheet{"Bill of materials, in " + dossier.comparison.currency + " without tax",
               "Bill of materials",
-              {"Item", "Quantity", "Each", "Amount", "Price", "As of"},
+              {"Item", "Quantity", "Unit price", "Amount", "Price basis", "As of"},
               "lrrrl"};
-  Money indicative;
   for (const BillLine& line : chosen.bill_of_materials) {
-    const Provenance& source = line.provenance;
-    const bool is_old = dossier.plan.as_of && is_stale(source, *dossier.plan.as_of);
-    const bool needs_quote = source.is_estimate() || source.grade == "C" || is_old;
-    const bool is_owned = line.amount == Money{} && line.owned_value > Money{};
-    if (needs_quote) indicative += line.amount;
-    const bool multiplies = line.unit_price * line.quantity == line.amount;
+    const bool is_product = line.unit_price * line.quantity == line.amount;
     sheet.rows.push_back({text(line.item), number(line.quantity, line.quantity == std::floor(line.quantity) ? 0 : 2),
-                          money(line.unit_price), money(line.amount, multiplies ? "ROUND([0,-2]*[0,-1],2)" : ""),
-                          text(is_owned            ? "owned"
-                               : needs_quote       ? "indicative"
-                               : source.is_users() ? "stated"
-                                                   : "published"),
-                          text(source.as_of)});
+                          money(line.unit_price), money(line.amount, is_product ? "ROUND([0,-2]*[0,-1],2)" : ""),
+                          text(price_basis_label(price_basis(line, dossier.plan.as_of))), text(line.provenance.as_of)});
   }
-  sheet.rows.push_back({text("Total"), {}, {}, money(chosen.capex, sum_above(sheet.rows.size()), "purchase"), {}, {}});
+  sheet.add_total({text("Total"), {}, {}, money(chosen.capex, sum_above(sheet.rows.size()), "purchase"), {}, {}});
   document.add(sheet);
-  if (indicative == Money{}) return;
-  document.note(
-      fmt::format("A quote is required for each indicative price, which is an estimate, second-hand or over a year "
-                  "old. Those make up {} of the purchase.",
-                  percent(indicative.amount() / chosen.capex.amount())));
+  if (const double share = indicative_share(chosen.bill_of_materials, dossier.plan.as_of); share != 0)
+    document.note(fmt::format(
+        "A quote is required for each indicative price, because it is an estimate, comes from a third-party source, or "
+        "is over a year old. Such prices make up {} of the capital cost.",
+        percent(share)));
 }
+
+std::string cost_cell(const CostItem& item, std::optional<std::size_t> year) { return cash_flow_cell(item.name, year); }
+
+std::string total_cost_cell(std::optional<std::size_t> year) { return cash_flow_cell(kTotalCostRow, year); }
 
 Sheet cash_flow(const Dossier& dossier) {
   const CandidateResult& chosen = dossier.result();
   Sheet sheet{
       "Cost by category and year, in " + dossier.comparison.currency, "Cost by year", {"Category", "Start"}, "lr"};
   for (const YearResult& year : chosen.by_year) sheet.header.push_back(fmt::format("Year {}", year.year));
-  sheet.header.emplace_back("All");
-  const auto add = [&](const std::string& name, std::vector<Money> amounts, Money all, const std::string& formula) {
-    amounts.resize(chosen.by_year.size() + 1);
-    std::vector<Cell> row{text(name)};
-    for (std::size_t year = 0; year < amounts.size(); ++year)
-      row.push_back(money(amounts[year], formula, fmt::format("{} {}", name, year)));
-    row.push_back(money(all, sum_to_the_left(amounts.size()), name + " all"));
-    for (Cell& cell : row) cell.text = cell.number == 0 ? "–" : cell.text;
-    sheet.rows.push_back(std::move(row));
-  };
-  for (const CostItem& item : chosen.cost_items) add(item.name, item.by_year, item.amount, "");
-  add("Total", yearly_totals(chosen.cost_items), chosen.tco, sum_above(sheet.rows.size()));
+  sheet.header.emplace_back("All years");
+  const std::size_t periods = chosen.by_year.size() + 1;
+  for (const CostItem& item : chosen.cost_items) sheet.rows.push_back(cash_flow_row(item, periods, ""));
+  sheet.add_total(cash_flow_row({kTotalCostRow, chosen.tco, yearly_totals(chosen.cost_items)}, periods,
+                                sum_above(sheet.rows.size())));
   return sheet;
 }
 
 std::vector<std::string> backtest_verdict(const Dossier& dossier) {
   if (dossier.backtest && dossier.backtest->backtest) return dossier.backtest->backtest->verdict;
-  const char* reason = dossier.plan.workload.generate                 ? "the jobs were generated"
-                       : !dossier.comparison.workload.observed_wait_s ? "the log holds no start times"
-                                                                      : "the plan does not describe today's machine";
-  return {fmt::format(
-      "The replay was not checked against recorded waits, since {}. Real waits are usually longer than replayed ones, "
-      "because a log does not show drains, holds and reservations.",
-      reason)};
+  const char* reason = dossier.plan.workload.generate ? "the jobs were generated"
+                       : !dossier.comparison.workload.observed_wait_s
+                           ? "the job trace has no start times"
+                           : "the plan does not describe the current cluster";
+  return {
+      fmt::format("The replay was not checked against recorded queue waits, because {}. Real waits are usually longer "
+                  "than replayed ones, because a job trace does not show drains, holds and reservations.",
+                  reason)};
 }
 
 std::string describe_workload(const Dossier& dossier) {
   const Audit& audit = dossier.comparison.workload;
   const WorkloadSpec& workload = dossier.plan.workload;
   std::string sentence = fmt::format(
-      "{} {}{} over {}{}. They take {} GPU-hours on {}, and the largest needs {} at once.",
-      workload.generate ? "The workload is generated from stated demand, and is no measurement. It has"
-                        : "The accounting log holds",
-      counted(audit.jobs, "job"), audit.users > 0 ? " of " + counted(audit.users, "user") : "",
+      "{} {}{} over {}{}. They use {} GPU-hours on {}, and the largest job needs {}.",
+      workload.generate ? "The workload is synthetic: it was generated from stated demand, not measured. It has"
+                        : "The job trace has",
+      counted(audit.jobs, "job"), audit.users > 0 ? " from " + counted(audit.users, "user") : "",
       in_words(Seconds(audit.span_s)),
       audit.first_submit && audit.last_submit
           ? fmt::format(", from {} to {}", audit.first_submit->substr(0, 10), audit.last_submit->substr(0, 10))
@@ -88,7 +108,7 @@ std::string describe_workload(const Dossier& dossier) {
   if (workload.demand_factor != 1)
     sentence += fmt::format(" These figures are after scaling the demand by {}.", workload.demand_factor);
   if (workload.growth != 0)
-    sentence += fmt::format(" Demand is assumed to {} by {} a year.", workload.growth > 0 ? "grow" : "fall",
+    sentence += fmt::format(" Demand is assumed to {} by {} per year.", workload.growth > 0 ? "grow" : "fall",
                             percent(std::abs(workload.growth)));
   return sentence;
 }

@@ -1,10 +1,10 @@
+// The comparison report: the recommendation on one page, followed by the evidence for it.
 #include <fmt/core.h>
 
 #include <algorithm>
 
 #include "hardware_db/support/text.hpp"
 #include "simcore/documents/writers.hpp"
-#include "simcore/planning/studies/uncertainty.hpp"
 #include "simcore/reports/money_report.hpp"
 #include "simcore/reports/uncertainty_report.hpp"
 
@@ -13,12 +13,12 @@ namespace {
 
 using Style = Paragraph::Style;
 
-Sheet at_a_glance(const Comparison& comparison) {
-  Sheet sheet{
-      fmt::format("The options over {} years, in {}", comparison.years, comparison.currency),
-      "Options",
-      {"Candidate", "Purchase", "Cost of owning", "Renting instead", "95% of jobs start within", "Rank by cost"},
-      "lr"};
+Sheet summary_sheet(const Comparison& comparison) {
+  Sheet sheet{fmt::format("The candidates over {} years, in {}", comparison.years, comparison.currency),
+              "Options",
+              {"Candidate", "Capital cost", "Total cost of ownership", "Cloud cost", "95% of jobs start within",
+               "Rank by cost"},
+              "lr"};
   for (const CandidateResult& c : comparison.candidates) {
     sheet.rows.push_back({text(c.name), number(c.capex.amount()),
                           number(c.tco.amount(), 0, fmt::format("{{owning {}}}", sheet.rows.size())),
@@ -28,22 +28,28 @@ Sheet at_a_glance(const Comparison& comparison) {
   return sheet;
 }
 
-Sheet costs(const Comparison& comparison) {
-  Sheet sheet{"Cost of owning by item, in " + comparison.currency, "Costs", {"Item"}, "lr"};
+Sheet tco_sheet(const Comparison& comparison) {
+  Sheet sheet{"Total cost of ownership (TCO) by item, in " + comparison.currency, "Costs", {"Item"}, "lr"};
   const std::size_t columns = comparison.candidates.size() + 1;
-  std::vector<Cell> totals{text("Total")};
+  std::vector<const CostItem*> row_items;
   for (const CandidateResult& c : comparison.candidates) {
     for (const CostItem& item : c.cost_items) {
-      auto row = std::ranges::find(sheet.rows, item.name, [](const auto& cells) { return cells.front().text; });
-      if (row == sheet.rows.end()) row = sheet.rows.emplace(row, columns, Cell{"–", 0.0, 2});
-      row->front() = text(item.name);
-      (*row)[sheet.header.size()] = money(item.amount);
+      const auto same = std::ranges::find_if(row_items, [&](const CostItem* other) {
+        return other->kind == item.kind && (item.kind != CostKind::kOther || other->name == item.name);
+      });
+      const auto row = static_cast<std::size_t>(same - row_items.begin());
+      if (row == row_items.size()) {
+        row_items.push_back(&item);
+        sheet.rows.emplace_back(columns, Cell{"–", 0.0, 2}).front() = text(item.name);
+      }
+      sheet.rows[row][sheet.header.size()] = money(item.amount);
     }
     sheet.header.push_back(c.name);
   }
+  std::vector<Cell> totals{text("Total")};
   for (const CandidateResult& c : comparison.candidates)
     totals.push_back(money(c.tco, sum_above(sheet.rows.size()), fmt::format("owning {}", totals.size() - 1)));
-  sheet.rows.push_back(totals);
+  sheet.add_total(totals);
   return sheet;
 }
 
@@ -55,10 +61,10 @@ void add_assumptions(Document& document, const Dossier& dossier) {
     all.push_back({line.item, comparison.currency + ' ' + grouped(line.unit_price.amount()), line.provenance});
   for (const InstanceUse& use : comparison.cloud_instances)
     all.push_back(
-        {use.instance, fmt::format("{} {} an hour", comparison.currency, grouped(use.per_hour, 2)), use.provenance});
-  Sheet inputs{"What the plan does not state itself, with the hardware of " + dossier.result().name,
+        {use.instance, fmt::format("{} {} per hour", comparison.currency, grouped(use.per_hour, 2)), use.provenance});
+  Sheet inputs{"Defaults and catalogue values, including the hardware of " + dossier.result().name,
                "Assumptions",
-               {"What", "Value", "Kind", "As of", "Source"},
+               {"Assumption", "Value", "Basis", "As of", "Source"},
                "llllr"};
   Sheet sources{"Sources", "Sources", {"No.", "Source"}, "l", {}, {1, 14}};
   for (const Assumption& input : all) {
@@ -77,13 +83,12 @@ void add_assumptions(Document& document, const Dossier& dossier) {
 
 void add_first_page(Document& document, const Dossier& dossier) {
   const Comparison& comparison = dossier.comparison;
-  std::vector<std::string> reasons(comparison.recommendation.begin() + 1, comparison.recommendation.end());
-  std::vector<std::string> changes = caveats(comparison);
-  reasons.resize(reasons.size() - changes.size());
+  const Recommendation recommendation = recommendation_of(comparison);
+  std::vector<std::string> changes = recommendation.caveats;
   document.heading("Recommendation");
-  document.say(comparison.recommendation.front(), Style::kLead);
-  document.list(reasons);
-  document.add(at_a_glance(comparison));
+  document.say(recommendation.headline, Style::kLead);
+  document.list(recommendation.details);
+  document.add(summary_sheet(comparison));
   const auto ranked = [&](int rank) { return std::ranges::find(comparison.candidates, rank, &CandidateResult::rank); };
   if (ranked(2) != comparison.candidates.end()) {
     changes.insert(changes.begin(),
@@ -92,9 +97,9 @@ void add_first_page(Document& document, const Dossier& dossier) {
   }
   if (const auto& uncertainty = comparison.uncertainty)
     changes.insert(changes.begin(), uncertainty->summary.begin(), uncertainty->summary.end());
-  if (!changes.empty()) document.heading("What would change the answer");
+  if (!changes.empty()) document.heading("What could change the recommendation");
   document.list(changes);
-  document.add(Figure{Figure::Kind::kOwnOrRent, "Owning against renting, by how heavily the cluster is used."});
+  document.add(Figure{Figure::Kind::kOwnOrRent, "The cost of owning and of renting, by cluster utilisation."});
 }
 
 }  // namespace
@@ -104,45 +109,48 @@ Document comparison(const Dossier& dossier) {
   Document document{"GPU cluster: a comparison of the options", comparison.name};
   add_first_page(document, dossier);
 
-  document.heading("The work and the candidates", true);
+  document.heading("Workload and candidates", true);
   document.say(describe_workload(dossier));
   document.add(sheet_of(comparison_table(comparison), "Comparison"));
   for (const TextTable& table : service_tables(comparison)) document.add(sheet_of(table, "Service"));
-  document.heading("Waits and use");
+  document.heading("Queue waits and utilisation");
   document.add(
       Figure{Figure::Kind::kWaits, "The share of jobs that wait longer than a given time, at today's demand."});
   document.add(sheet_of(wait_by_size_table(comparison), "Waits by size"));
-  document.add(Figure{Figure::Kind::kUtilisation, "Busy GPUs through the replay."});
+  document.add(Figure{Figure::Kind::kUtilisation, "GPU utilisation during the replay."});
   document.add(sheet_of(growth_table(dossier.result()), "Year by year"));
   document.heading("Costs");
-  document.add(
-      Figure{Figure::Kind::kCosts,
-             "The cost of owning each candidate. Blues are bought once, and the rest is paid over the years."});
-  document.add(costs(comparison));
+  document.add(Figure{
+      Figure::Kind::kCosts,
+      "The TCO of each candidate. Capital costs are in shades of blue, and the rest is paid over the service life."});
+  document.add(tco_sheet(comparison));
   document.add(sheet_of(own_or_rent_table(comparison), "Own or rent"));
   document.add(sheet_of(facility_table(comparison), "Power"));
   document.heading("In detail: " + dossier.result().name);
   add_bill(document, dossier);
   document.add(cash_flow(dossier));
   if (const auto& uncertainty = comparison.uncertainty) {
-    document.heading("How sure this is");
+    document.heading("Uncertainty");
     document.add(sheet_of(range_table(*uncertainty, comparison.currency), "Ranges"));
     if (!uncertainty->runner_up.empty() && !uncertainty->tornado.empty())
-      document.add(Figure{Figure::Kind::kTornado,
-                          "What the choice saves against the runner-up, with one input alone at its P10 and its P90."});
+      document.add(
+          Figure{Figure::Kind::kTornado,
+                 "Sensitivity: the saving over the runner-up, with each input in turn at its P10 and its P90."});
   }
 
   document.heading("Backtest");
   for (const std::string& sentence : backtest_verdict(dossier)) document.say(sentence);
   if (dossier.backtest && dossier.backtest->backtest) {
-    document.add(Figure{Figure::Kind::kBacktest, "Mean waits on today's machine, as replayed and as recorded."});
+    document.add(
+        Figure{Figure::Kind::kBacktest, "Mean queue waits on the current cluster, as replayed and as recorded."});
     document.add(sheet_of(
         backtest_table("Backtest by job size", unit_name(dossier.backtest->unit), dossier.backtest->backtest->by_size),
         "Backtest"));
   }
-  document.heading("Limits");
+  document.heading("Limitations");
   document.list(
-      {"A log does not say what a job computes. Its run time on other hardware rests on its job class, which is an "
+      {"A job trace does not say what a job computes. Its run time on other hardware is predicted from its job class, "
+       "which is an "
        "assumption.",
        "Prices that are not quotes come from a catalogue. Each has its date and source below."});
   document.list(candidate_notes(comparison));

@@ -18,8 +18,19 @@ std::string sum_above(std::size_t rows) { return rows == 0 ? "" : fmt::format("S
 
 std::string sum_to_the_left(std::size_t columns) { return fmt::format("SUM([0,-{}]:[0,-1])", columns); }
 
+RowRole Sheet::role_of(std::size_t row) const {
+  const auto found = roles.find(row);
+  return found == roles.end() ? RowRole::kPlain : found->second;
+}
+
+void Sheet::add_total(std::vector<Cell> row) {
+  roles[rows.size()] = RowRole::kTotal;
+  rows.push_back(std::move(row));
+}
+
 Sheet sheet_of(const TextTable& table, std::string tab) {
   Sheet sheet{table.title, std::move(tab), table.header, table.alignment};
+  sheet.roles = table.roles;
   for (const auto& row : table.rows) {
     std::vector<Cell>& cells = sheet.rows.emplace_back();
     for (const std::string& words : row) {
@@ -34,6 +45,7 @@ Sheet sheet_of(const TextTable& table, std::string tab) {
 
 TextTable table_of(const Sheet& sheet) {
   TextTable table{sheet.title, sheet.header, sheet.alignment};
+  table.roles = sheet.roles;
   for (const auto& row : sheet.rows)
     std::ranges::transform(row, std::back_inserter(table.rows.emplace_back()), &Cell::text);
   return table;

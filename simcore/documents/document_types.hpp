@@ -17,13 +17,13 @@ struct DocumentType {
   const char* description = "";        ///< one sentence on who reads it and what it holds
   const char* default_format = "pdf";  ///< the file name extension that the window offers first
 
-  bool is_about_one_candidate = true;  ///< it needs a ranked candidate or a named one, and warns if that has no rank
-  bool names_products = true;          ///< false if it must name no maker or model
-  bool shows_ranges = false;           ///< it accepts Monte Carlo samples (`--draws`)
-  bool shows_backtest = false;         ///< it reports how well the replay matches the recorded queue waits
-  bool uses_grant = false;             ///< it reads the plan's `grant` (`--funder`)
-  bool uses_weights = false;           ///< it reads the plan's `tender.weights`
-  bool uses_quotes = false;            ///< it reads the plan's `tender.quotes` (`--quote`)
+  bool is_about_one_candidate = true;   ///< it needs a ranked candidate or a named one, and warns if that has no rank
+  bool shows_reference_design = false;  ///< a specification that names the products it was derived from
+  bool shows_ranges = false;            ///< it accepts Monte Carlo samples (`--draws`)
+  bool shows_backtest = false;          ///< it reports how well the replay matches the recorded queue waits
+  bool uses_grant = false;              ///< it reads the plan's `grant` (`--funder`)
+  bool uses_weights = false;            ///< it reads the plan's `tender.weights`
+  bool uses_quotes = false;             ///< it reads the plan's `tender.quotes` (`--quote`)
 
   /// Returns the further designs to simulate for `Dossier::others`. Null if the document needs none.
   std::vector<Candidate> (*other_designs)(const Dossier& dossier, const Catalog& catalog) = nullptr;

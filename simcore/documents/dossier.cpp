@@ -15,9 +15,9 @@
 namespace rackcast {
 namespace {
 
-constexpr char kBetween = '\x1e';  // which JSON never holds bare
+constexpr char kPartSeparator = '\x1e';  // a control character, which JSON always escapes
 
-std::size_t choose(const DocumentRequest& request, const Comparison& comparison) {
+std::size_t chosen_index(const DocumentRequest& request, const Comparison& comparison) {
   const auto& all = comparison.candidates;
   for (const CandidateResult& candidate : all) {
     if (candidate.error) throw std::runtime_error(in_quotes(candidate.name) + ": " + *candidate.error);
@@ -43,11 +43,14 @@ Dossier gather(const DocumentRequest& request, const Plan& plan, const Catalog& 
   if (type.uses_quotes) (void)load_quotes(plan);
 
   const Trace trace = load_workload(plan.workload);
-  const double first = request.draws ? 0.05 : 0.6;
-  Dossier dossier{request.kind, plan, compare(plan, trace, base, simulator, stage(progress, 0, first))};
-  dossier.chosen = choose(request, dossier.comparison);
+  const double after_comparison = request.draws ? 0.05 : 0.6;  // the share of the progress bar
+  Dossier dossier{request.kind, plan,
+                  evaluate_plan(plan, trace, base, simulator, stage(progress, 0, after_comparison))};
+  narrate(dossier.comparison);
+  dossier.chosen = chosen_index(request, dossier.comparison);
   if (request.draws)
-    add_uncertainty(dossier.comparison, *request.draws, plan, trace, base, simulator, stage(progress, first, 0.95));
+    add_uncertainty(dossier.comparison, *request.draws, plan, trace, base, simulator,
+                    stage(progress, after_comparison, 0.95));
 
   const auto catalog = catalog_of(plan, base);
   Plan others = plan;
@@ -55,8 +58,10 @@ Dossier gather(const DocumentRequest& request, const Plan& plan, const Catalog& 
   others.candidates = type.other_designs != nullptr ? type.other_designs(dossier, *catalog) : std::vector<Candidate>{};
   if (!others.candidates.empty())
     dossier.others =
-        compare_once(others, trace, base, simulator, stage(progress, request.draws ? 0.95 : first, 1)).candidates;
-  for (const CandidateResult& other : dossier.others) {
+        evaluate_plan_once(others, trace, base, simulator, stage(progress, request.draws ? 0.95 : after_comparison, 1))
+            .candidates;
+  for (CandidateResult& other : dossier.others) {
+    narrate(other);
     if (other.error) throw std::runtime_error(in_quotes(other.name) + ": " + *other.error);
   }
 
@@ -71,25 +76,27 @@ Dossier gather(const DocumentRequest& request, const Plan& plan, const Catalog& 
 doc::Document write_document(const Dossier& dossier, const Catalog& base) {
   const DocumentType& type = document_type(dossier.kind);
   doc::Document document = type.write(dossier, *catalog_of(dossier.plan, base));
-  if (const std::string fault = disqualification(dossier.result()); type.is_about_one_candidate && !fault.empty())
-    document.warnings.push_back(fmt::format("{} is not ranked ({}).", in_quotes(dossier.result().name), fault));
+  if (const std::string reason = disqualification(dossier.result()); type.is_about_one_candidate && !reason.empty())
+    document.warnings.push_back(fmt::format("{} is not ranked ({}).", in_quotes(dossier.result().name), reason));
   return document;
 }
 
 std::string pack(const Dossier& dossier) {
-  return fmt::format("{1}{0}{2}{0}{3}{0}{4}{0}{5}{0}{6}", kBetween, static_cast<int>(dossier.kind), dossier.chosen,
-                     to_json_text(dossier.plan, {}), to_json_text(dossier.comparison),
+  return fmt::format("{1}{0}{2}{0}{3}{0}{4}{0}{5}{0}{6}", kPartSeparator, static_cast<int>(dossier.kind),
+                     dossier.chosen, to_json_text(dossier.plan, {}), to_json_text(dossier.comparison),
                      to_json_text(Comparison{.candidates = dossier.others}),
                      dossier.backtest ? to_json_text(*dossier.backtest) : "");
 }
 
 Dossier unpack(std::string_view text, const Catalog& base) {
-  const auto parts = split(text, kBetween);
-  const auto whole = [&](std::size_t part) { return static_cast<std::size_t>(to_number(parts.at(part)).value_or(0)); };
-  return {static_cast<DocumentKind>(whole(0)),
+  const auto parts = split(text, kPartSeparator);
+  const auto integer_at = [&](std::size_t part) {
+    return static_cast<std::size_t>(to_number(parts.at(part)).value_or(0));
+  };
+  return {static_cast<DocumentKind>(integer_at(0)),
           parse_plan(parts.at(2), "the plan", {}, base),
           from_json_text<Comparison>(parts.at(3)),
-          whole(1),
+          integer_at(1),
           from_json_text<Comparison>(parts.at(4)).candidates,
           parts.at(5).empty() ? std::nullopt : std::optional(from_json_text<ReplayResult>(parts.at(5)))};
 }

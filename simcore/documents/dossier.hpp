@@ -1,22 +1,23 @@
 #pragma once
 
 #include "simcore/documents/document.hpp"
-#include "simcore/planning/comparison/compare.hpp"
+#include "simcore/reports/comparison_text.hpp"
 
 namespace rackcast {
 
+/// Identifies a row of `document_types`.
 enum class DocumentKind : std::uint8_t { kComparison, kBudget, kSpec, kNamedSpec, kResponse, kQuotes };
 
-/// In that order.
+/// Lists the values of `--document`, in the order of `DocumentKind`.
 [[nodiscard]] const std::vector<std::string>& document_names();
 
-/// All that a document rests on.
+/// The plan and the simulation results from which a document is written.
 struct Dossier {
   DocumentKind kind = DocumentKind::kComparison;
   Plan plan;
   Comparison comparison;
-  std::size_t chosen = 0;  ///< the candidate that the document is about
-  /// For a budget, the next smaller design, where there is one. For quotes, a candidate for each.
+  std::size_t chosen = 0;  ///< the index of the candidate that the document is about
+  /// The results for `DocumentType::other_designs`: the next smaller design for a budget, or one design per quote.
   std::vector<CandidateResult> others;
   std::optional<ReplayResult> backtest;
 
@@ -27,19 +28,21 @@ struct Dossier {
 
 struct DocumentRequest {
   DocumentKind kind = DocumentKind::kComparison;
-  std::optional<std::string> candidate;  ///< by default the first in rank
-  std::optional<int> draws;
+  std::optional<std::string> candidate;  ///< by default, the candidate of rank 1
+  std::optional<int> draws;              ///< the number of Monte Carlo samples, if the document is to show ranges
 };
 
-/// Runs the simulations that the document needs. Throws InputError.
+/// Runs the simulations that a document needs. Throws InputError.
 [[nodiscard]] Dossier gather(const DocumentRequest& request, const Plan& plan, const Catalog& base,
                              Simulator& simulator, const Progress& progress = {});
 
-/// Throws InputError.
+/// Writes the document of the dossier's kind, without simulating anything. Throws InputError.
 [[nodiscard]] doc::Document write_document(const Dossier& dossier, const Catalog& base);
 
-/// For the way from the program that simulates to the one that draws. It is no file format.
+/// Serialises a dossier, so that `rackcast` can pass it to `rackcast-desktop` for rendering. The encoding may change in
+/// any version, so do not save it.
 [[nodiscard]] std::string pack(const Dossier& dossier);
+/// Reads the text that `pack` returned.
 [[nodiscard]] Dossier unpack(std::string_view text, const Catalog& base);
 
 }  // namespace rackcast

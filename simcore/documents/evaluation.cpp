@@ -1,274 +1,173 @@
+// The evaluation of quotes. `evaluate_tender` does the checking, pricing and scoring, and this file lays them out.
 #include <fmt/core.h>
 
-#include <algorithm>
+#include <functional>
 
 #include "hardware_db/support/text.hpp"
 #include "simcore/documents/writers.hpp"
-#include "simcore/procurement/quotes.hpp"
+#include "simcore/reports/procurement_text.hpp"
 
 namespace rackcast::doc {
 namespace {
 
-constexpr double kUsualInstallation = 0.03;  // of the hardware: Rackcast's estimate
+/// Returns the name of a bid's cell. It holds the bid's index, because a bidder's name could be anything.
+std::string bid_cell(const char* figure, std::size_t bid) { return fmt::format("{} {}", figure, bid); }
 
-struct Bid {
-  const Quote* quote = nullptr;
-  const CandidateResult* result = nullptr;
-  std::vector<Money> parts;  ///< as `priced_parts`
-  Money support, running, tax, total;
-  std::vector<std::string> failed, open;  ///< the numbers of musts
-  double shoulds = 0;                     ///< the share that it meets
-  std::vector<std::string> estimated, notes;
-  std::string obstacle;  ///< why it is not scored
-  double score = 0;
-};
-
-Money item_of(const CandidateResult& result, const std::string& name, bool at_the_start) {
-  const auto item = std::ranges::find(result.cost_items, name, &CostItem::name);
-  return item == result.cost_items.end() ? Money{} : at_the_start ? item->by_year.front() : item->amount;
+Cell answer_cell(const BidAnswer& answer) {
+  if (!answer.meets) return text("not stated");
+  Cell cell = text((*answer.meets ? "pass" : "FAIL") + (answer.offered ? fmt::format(" ({})", *answer.offered) : ""));
+  cell.marks_failure = !*answer.meets;
+  return cell;
 }
 
-class Evaluation {
+/// Builds the tables, each of which has a column for every bid.
+class BidTables {
  public:
-  Evaluation(const Dossier& dossier, const Catalog& catalog)
-      : dossier_(dossier),
-        plan_(dossier.plan),
-        catalog_(catalog),
-        currency_(dossier.comparison.currency),
-        quotes_(load_quotes(plan_)),
-        requirements_(requirements_of(plan_, dossier.candidate(), catalog).lines),
-        out_{"Evaluation of quotes", plan_.name} {
-    for (std::size_t index = 0; index < quotes_.size(); ++index) {
-      Bid& bid = bids_.emplace_back(Bid{&quotes_[index], &dossier.others.at(index)});
-      check(bid);
-      price(bid);
-      names_.push_back(bid.quote->bidder);
-    }
-  }
+  BidTables(const Dossier& dossier, const TenderEvaluation& tender)
+      : dossier_(dossier), tender_(tender), bids_(tender.bids), currency_(dossier.comparison.currency) {}
 
-  Document write() && {
-    const Sheet scores = score();
-    const auto best =
-        std::ranges::max_element(bids_, {}, [](const Bid& bid) { return bid.obstacle.empty() ? bid.score : -1; });
-    out_.heading("Result");
-    out_.say(!best->obstacle.empty()
-                 ? "No quote can be accepted as it stands."
-                 : fmt::format("{} scores highest, with {} points and a total cost of {}.{}",
-                               in_quotes(best->quote->bidder), grouped(best->score, 1), dossier_.in_words(best->total),
-                               best->open.empty() && best->estimated.empty()
-                                   ? ""
-                                   : " That is provisional, until it has answered what is open."),
-             Paragraph::Style::kLead);
-    out_.add(scores);
-    out_.note("The best quote on a criterion gets its whole weight, and the others get it in proportion.");
-    for (const Bid& bid : bids_) add_notes(bid);
-    out_.heading("Costs on the same scope");
-    out_.add(costs());
-    out_.note(
-        fmt::format("Over {} years, undiscounted, with no residual value, and at the catalogue's exchange rates. "
-                    "Running costs come from replaying the workload on each offer. "
-                    "What a quote leaves out is taken from the catalogue. Installation is taken as the dearest other "
-                    "quote's, or as {} of the hardware.",
-                    dossier_.comparison.years, percent(kUsualInstallation)));
-    out_.heading("On the workload");
-    Sheet replayed = sheet_for("Each offer, as simulated", "Simulated", "Figure");
-    add_row(replayed, "GPUs", [](const Bid& bid) { return number(bid.result->gpus); });
-    add_row(replayed, "Load", [](const Bid& bid) { return text(percent(bid.result->offered_load)); });
-    add_row(replayed, "95% of jobs start within", [](const Bid& bid) { return text(p95_wait(*bid.result)); });
-    add_row(replayed, "Jobs that cannot run",
-            [](const Bid& bid) { return number(static_cast<double>(bid.result->jobs_unrunnable)); });
-    out_.add(replayed);
-    out_.heading("Compliance");
-    out_.add(matrix());
-    return std::move(out_);
-  }
-
- private:
-  void check(Bid& bid) {
-    double shoulds = 0;
-    for (const Requirement& line : requirements_) {
-      const auto meets = bid.quote->meets(line);
-      if (line.level == "must" && meets != true) (meets ? bid.failed : bid.open).push_back(line.number);
-      if (line.level == "should")
-        std::tie(shoulds, bid.shoulds) = std::pair(shoulds + 1, bid.shoulds + (meets == true ? 1 : 0));
-      if (!line.key.ends_with(".count")) continue;
-      const std::string prefix = line.key.substr(0, line.key.find('.') + 1);
-      const auto model = bid.quote->text(prefix + "model");
-      const Gpu* gpu = gpu_named(model.value_or(""), bid.quote->number(prefix + "vram", "GB"), catalog_);
-      if (gpu == nullptr) bid.estimated.emplace_back("the GPU's speed");
-      bid.notes.push_back(gpu != nullptr
-                              ? fmt::format("Its {} is simulated as {}.", in_quotes(model.value_or("")), gpu->id)
-                          : model ? fmt::format("{} is not clearly one GPU of the catalogue, so the planned one is "
-                                                "simulated. Write its id in the response.",
-                                                in_quotes(*model))
-                                  : "It names no GPU, so the planned one is simulated.");
-    }
-    bid.shoulds /= std::max(1.0, shoulds);
-    for (const std::string& key : bid.quote->keys()) {
-      const bool is_known = key == "bidder" || key == "currency" || key == kSupportKey || key.ends_with(".model") ||
-                            std::ranges::count(requirements_, key, &Requirement::key) > 0 ||
-                            std::ranges::count(priced_parts(), key, &PricedPart::key) > 0;
-      if (!is_known)
-        out_.warnings.push_back(
-            fmt::format("{}: {} is no requirement of this design, and was not read. Is it a response to another?",
-                        bid.quote->file(), in_quotes(key)));
-    }
-    if (bid.result->jobs_unrunnable > 0 || bid.result->overloaded) bid.obstacle = "cannot do the work";
-    if (!bid.failed.empty()) bid.obstacle = "excluded";
-  }
-
-  void price(Bid& bid) const {
-    const auto stated = [&](const Quote& quote, const char* key) { return quote.price(key, currency_, catalog_); };
-    Money purchase;
-    for (const PricedPart& part : priced_parts()) {
-      Money estimate = item_of(*bid.result, part.name, true);
-      if (&part == &priced_parts().back()) {
-        for (const Quote& other : quotes_) estimate = std::max(estimate, stated(other, part.key).value_or(Money{}));
-        if (estimate == Money{}) estimate = purchase * kUsualInstallation;
-      }
-      const auto own = stated(*bid.quote, part.key);
-      if (!own && estimate > Money{}) bid.estimated.push_back(lowercase(part.name));
-      purchase += bid.parts.emplace_back(own.value_or(estimate));
-    }
-    if (stated(*bid.quote, priced_parts().front().key).value_or(Money{}) == Money{})
-      bid.obstacle = "no price for servers";
-
-    const auto yearly = stated(*bid.quote, kSupportKey);
-    const double uncovered = std::max(0.0, dossier_.comparison.years - plan_.finance.lead_months / 12 -
-                                               bid.quote->number("service.warranty", "years").value_or(0));
-    if (!yearly && uncovered > 0) bid.estimated.emplace_back("support");
-    bid.support =
-        yearly.value_or(purchase * plan_.finance.support_share.value_or(catalog_.rules.support_share.value())) *
-        uncovered;
-    for (const CostItem& item : bid.result->cost_items) {
-      if (item.name != "Support" && item.name != "Tax" && item.amount > Money{})
-        bid.running += item.amount - item.by_year.front();
-    }
-    bid.tax = (purchase + bid.support + bid.running - item_of(*bid.result, "Staff", false)) * plan_.finance.tax_rate;
-    bid.total = purchase + bid.support + bid.running + bid.tax;
-    if (const Money due = purchase * (1 + plan_.finance.tax_rate); plan_.budget && due > Money(*plan_.budget))
-      bid.notes.push_back(
-          fmt::format("Its purchase is {} over the budget.", dossier_.in_words(due - Money(*plan_.budget))));
-  }
-
-  void add_notes(const Bid& bid) {
-    std::string sentences = bid.quote->bidder + ':';
-    if (!bid.failed.empty()) sentences += fmt::format(" It fails {}.", listed(bid.failed, "and"));
-    if (!bid.open.empty())
-      sentences +=
-          fmt::format(" It does not state {}.", bid.open.size() > 8 ? std::to_string(bid.open.size()) + " of the musts"
-                                                                    : listed(bid.open, "and"));
-    if (bid.failed.empty() && bid.open.empty()) sentences += " It meets every must.";
-    if (!bid.estimated.empty())
-      sentences += fmt::format(" Estimated, and so only indicative: {}.", listed(bid.estimated, "and"));
-    for (const std::string& note : bid.notes) sentences += ' ' + note;
-    out_.list({sentences});
-  }
-
-  [[nodiscard]] Sheet sheet_for(const std::string& title, const char* tab, const char* first) const {
-    Sheet sheet{title, tab, names_, "lr"};
-    sheet.header.insert(sheet.header.begin(), first);
+  [[nodiscard]] Sheet scores() const {
+    Sheet sheet = new_sheet("Scores", "Scores", {"Criterion", "Weight"}, "lr");
+    add_criterion(sheet, {&Criteria::cost, "cost", "Like-for-like cost (" + currency_ + ')', 0});
+    add_criterion(sheet, {&Criteria::throughput, "throughput",
+                          "Throughput (" + dossier_.comparison.reference_gpu + " GPU-hours per year)", 0});
+    add_criterion(sheet, {&Criteria::energy, "energy", "Energy (MWh)", 1});
+    add_criterion(sheet, {&Criteria::should, "shoulds", "\"Should\" requirements met (%)", 0});
+    const char* sum = "[-7,0]+[-5,0]+[-3,0]+[-1,0]";
+    sheet.add_total(row({text("Total points"), number(100, 1, sum)}, [&](std::size_t bid) {
+      return is_scored(bid) ? number(bids_[bid].points.sum(), 1, sum) : text(reason_not_scored(bids_[bid].status));
+    }));
     return sheet;
-  }
-  template <typename Figure>
-  void add_row(Sheet& sheet, const std::string& label, Figure figure) const {
-    std::vector<Cell> row{text(label)};
-    for (const Bid& bid : bids_) row.push_back(figure(bid));
-    sheet.rows.push_back(std::move(row));
-  }
-  [[nodiscard]] std::string name_for(const char* figure, const Bid& bid) const {
-    return fmt::format("{} {}", figure, &bid - bids_.data());
   }
 
   [[nodiscard]] Sheet costs() const {
-    Sheet sheet = sheet_for("Total cost, in " + currency_, "Costs", "Item");
+    Sheet sheet = new_sheet("Total cost, in " + currency_, "Costs", {"Item"}, "lr");
     for (std::size_t part = 0; part < priced_parts().size(); ++part)
-      add_row(sheet, priced_parts()[part].name, [&](const Bid& bid) { return money(bid.parts[part]); });
-    add_row(sheet, "Support after the warranty", [](const Bid& bid) { return money(bid.support); });
-    add_row(sheet, "Running costs", [](const Bid& bid) { return money(bid.running); });
-    if (plan_.finance.tax_rate > 0) add_row(sheet, "Tax", [](const Bid& bid) { return money(bid.tax); });
-    add_row(sheet, "Total",
-            [&](const Bid& bid) { return money(bid.total, sum_above(sheet.rows.size()), name_for("total", bid)); });
+      sheet.rows.push_back(
+          row({text(priced_parts()[part].name)}, [&](std::size_t bid) { return money(bids_[bid].cost.parts[part]); }));
+    const auto add = [&](const char* label, Money BidCost::* item) {
+      sheet.rows.push_back(row({text(label)}, [&](std::size_t bid) { return money(bids_[bid].cost.*item); }));
+    };
+    add("Support after the warranty", &BidCost::support);
+    add("Running costs", &BidCost::running);
+    if (dossier_.plan.finance.tax_rate > 0) add("Tax", &BidCost::tax);
+    const std::string sum = sum_above(sheet.rows.size());
+    sheet.add_total(row({text("Total")},
+                        [&](std::size_t bid) { return money(bids_[bid].cost.total, sum, bid_cell("total", bid)); }));
     return sheet;
   }
 
-  /// Adds a row of figures and one of their points.
-  void add_criterion(Sheet& sheet, const char* key, const std::string& label, double weight, bool more_is_better,
-                     const std::function<Cell(const Bid&)>& figure) {
-    std::string all;
-    double best = more_is_better ? 0 : kNever.value();
-    for (const Bid& bid : bids_) {
-      if (!bid.obstacle.empty()) continue;
-      all += fmt::format("{}{{{}}}", all.empty() ? "" : ",", name_for(key, bid));
-      best = (more_is_better ? std::ranges::max({best, figure(bid).number.value_or(0)})
-                             : std::ranges::min({best, figure(bid).number.value_or(0)}));
-    }
-    std::vector<Cell> figures{text(label), {}};
-    std::vector<Cell> points{text("    Points"), number(weight, 1, "", key)};
-    for (Bid& bid : bids_) {
-      figures.push_back(figure(bid));
-      figures.back().name = name_for(key, bid);
-      const double own = figures.back().number.value_or(0);
-      const double share = more_is_better ? own / std::max(best, 1e-9) : best / std::max(own, 1e-9);
-      const std::string formula = more_is_better ? fmt::format("{{{}}}*[-1,0]/MAX({},0.000000001)", key, all)
-                                                 : fmt::format("{{{}}}*MIN({})/[-1,0]", key, all);
-      points.push_back(bid.obstacle.empty() ? number(weight * share, 1, formula) : text("–"));
-      bid.score += points.back().number.value_or(0);
-    }
-    sheet.rows.insert(sheet.rows.end(), {figures, points});
-  }
-
-  Sheet score() {
-    const TenderSpec& weights = plan_.tender;
-    const double scale = 100 / (weights.cost + weights.throughput + weights.energy + weights.should);
-    Sheet sheet = sheet_for("Scores", "Scores", "Weight");
-    sheet.header.insert(sheet.header.begin(), "Criterion");
-    add_criterion(sheet, "cost", "Cost in all (" + currency_ + ")", scale * weights.cost, false,
-                  [this](const Bid& bid) { return number(bid.total.amount(), 0, '{' + name_for("total", bid) + '}'); });
-    add_criterion(sheet, "throughput", "Throughput (" + dossier_.comparison.reference_gpu + " hours a year)",
-                  scale * weights.throughput, true,
-                  [](const Bid& bid) { return number(bid.result->capacity_reference_gpu_hours); });
-    add_criterion(sheet, "energy", "Energy (MWh)", scale * weights.energy, false,
-                  [](const Bid& bid) { return number(bid.result->energy_kwh / 1000, 1); });
-    add_criterion(sheet, "shoulds", "\"Should\" requirements met (%)", scale * weights.should, true,
-                  [](const Bid& bid) { return number(100 * bid.shoulds); });
-    const char* sum = "[-7,0]+[-5,0]+[-3,0]+[-1,0]";
-    add_row(sheet, "Total points",
-            [&](const Bid& bid) { return bid.obstacle.empty() ? number(bid.score, 1, sum) : text(bid.obstacle); });
-    sheet.rows.back().insert(sheet.rows.back().begin() + 1, number(100, 1, sum));
+  [[nodiscard]] Sheet simulation() const {
+    using Result = const CandidateResult&;
+    Sheet sheet = new_sheet("Simulation of each offer", "Simulated", {"Figure"}, "lr");
+    const auto add = [&](const char* label, Cell (*figure)(Result)) {
+      sheet.rows.push_back(row({text(label)}, [&](std::size_t bid) { return figure(dossier_.others.at(bid)); }));
+    };
+    add("GPUs", [](Result result) { return number(result.gpus); });
+    add("Offered load", [](Result result) { return text(percent(result.offered_load)); });
+    add("95% of jobs start within", [](Result result) { return text(p95_wait(result)); });
+    add("Jobs that cannot run", [](Result result) { return number(static_cast<double>(result.jobs_unrunnable)); });
     return sheet;
   }
 
-  [[nodiscard]] Sheet matrix() const {
-    Sheet sheet = sheet_for("Compliance matrix", "Compliance", "Requirement");
-    sheet.header.insert(sheet.header.begin(), {"No.", "Level"});
-    sheet.alignment = "l";
-    for (const Requirement& line : requirements_) {
-      const std::string bound = line.bound();
-      add_row(sheet, bound.empty() ? line.text : line.text + ": " + bound, [&](const Bid& bid) {
-        const auto meets = bid.quote->meets(line);
-        const std::string offered =
-            meets && !bound.empty() ? fmt::format(" ({})", bid.quote->number(line.key, line.unit).value_or(0)) : "";
-        return text(!meets ? "not stated" : (*meets ? "pass" : "FAIL") + offered);
-      });
-      sheet.rows.back().insert(sheet.rows.back().begin(), {text(line.number), text(line.level)});
+  [[nodiscard]] Sheet compliance(const std::vector<Requirement>& requirements) const {
+    Sheet sheet = new_sheet("Compliance matrix", "Compliance", {"No.", "Level", "Requirement"}, "l");
+    for (std::size_t index = 0; index < requirements.size(); ++index) {
+      const Requirement& line = requirements[index];
+      sheet.rows.push_back(row({text(line.number), text(line.level), text(line.text_with_bound())},
+                               [&](std::size_t bid) { return answer_cell(bids_[bid].answers[index]); }));
     }
     return sheet;
+  }
+
+ private:
+  struct CriterionRow {
+    double Criteria::* criterion;
+    const char* name;  ///< of the cell with its weight
+    std::string label;
+    int decimals;
+  };
+
+  [[nodiscard]] bool is_scored(std::size_t bid) const { return bids_[bid].status == BidStatus::kScored; }
+
+  [[nodiscard]] Sheet new_sheet(const std::string& title, const char* tab, std::vector<std::string> header,
+                                const char* alignment) const {
+    for (const Bid& bid : bids_) header.push_back(bid.bidder);
+    return {title, tab, std::move(header), alignment};
+  }
+
+  /// Returns the given cells, followed by one for each bid.
+  [[nodiscard]] std::vector<Cell> row(std::vector<Cell> cells, const std::function<Cell(std::size_t)>& cell_of) const {
+    for (std::size_t bid = 0; bid < bids_.size(); ++bid) cells.push_back(cell_of(bid));
+    return cells;
+  }
+
+  /// Adds a row with the bids' figures, and a row with their points. The formulas repeat `award_points`.
+  void add_criterion(Sheet& sheet, const CriterionRow& spec) const {
+    sheet.rows.push_back(row({text(spec.label), {}}, [&](std::size_t bid) {
+      const std::string source = spec.criterion == &Criteria::cost ? '{' + bid_cell("total", bid) + '}' : "";
+      return number(bids_[bid].figures.*spec.criterion, spec.decimals, source, bid_cell(spec.name, bid));
+    }));
+    std::string scored_cells;
+    for (std::size_t bid = 0; bid < bids_.size(); ++bid) {
+      if (is_scored(bid))
+        scored_cells += fmt::format("{}{{{}}}", scored_cells.empty() ? "" : ",", bid_cell(spec.name, bid));
+    }
+    const std::string formula = lower_is_better(spec.criterion)
+                                    ? fmt::format("{{{}}}*MIN({})/[-1,0]", spec.name, scored_cells)
+                                    : fmt::format("{{{}}}*[-1,0]/MAX({},0.000000001)", spec.name, scored_cells);
+    sheet.rows.push_back(
+        row({text("    Points"), number(tender_.weights.*spec.criterion, 1, "", spec.name)}, [&](std::size_t bid) {
+          return is_scored(bid) ? number(bids_[bid].points.*spec.criterion, 1, formula) : text("–");
+        }));
   }
 
   const Dossier& dossier_;
-  const Plan& plan_;
-  const Catalog& catalog_;
+  const TenderEvaluation& tender_;
+  const std::vector<Bid>& bids_;
   const std::string& currency_;
-  std::vector<Quote> quotes_;
-  std::vector<Requirement> requirements_;
-  std::vector<Bid> bids_;
-  std::vector<std::string> names_;
-  Document out_;
 };
+
+std::string describe_winner(const Dossier& dossier, const TenderEvaluation& tender) {
+  if (!tender.winner) return "No quote can be accepted as it stands.";
+  const Bid& winner = tender.bids[*tender.winner];
+  return fmt::format(
+      "{} scores highest, with {} points and a total cost of {}.{}", in_quotes(winner.bidder),
+      grouped(winner.points.sum(), 1), dossier.in_words(winner.cost.total),
+      winner.is_provisional ? " This is provisional until the bidder supplies the missing answers." : "");
+}
 
 }  // namespace
 
-Document quotes(const Dossier& dossier, const Catalog& catalog) { return Evaluation(dossier, catalog).write(); }
+Document quotes(const Dossier& dossier, const Catalog& catalog) {
+  const Plan& plan = dossier.plan;
+  const std::vector<Requirement> requirements = draft_requirements(plan, dossier.candidate(), catalog).lines;
+  const TenderEvaluation tender = evaluate_tender(plan, requirements, load_quotes(plan), dossier.others, catalog);
+  const BidTables tables(dossier, tender);
+
+  Document document{"Evaluation of quotes", plan.name, {}, describe_procurement_findings(tender.findings)};
+  document.heading("Result");
+  document.say(describe_winner(dossier, tender), Paragraph::Style::kLead);
+  document.add(tables.scores());
+  document.note("On each criterion the best quote gets the full weight, and the others get points in proportion.");
+  for (const Bid& bid : tender.bids) {
+    std::string summary = bid.bidder + ':';
+    for (const Finding& finding : bid.findings) summary += ' ' + describe_procurement_finding(finding);
+    document.list({summary});
+  }
+  document.heading("Like-for-like costs");
+  document.add(tables.costs());
+  document.note(fmt::format(
+      "Costs cover {} years, undiscounted, with no residual value, and at the catalogue's exchange rates. Running "
+      "costs "
+      "come from replaying the workload on each offer. Hardware that a quote leaves unpriced is priced from the "
+      "catalogue. Unpriced installation is taken from the highest other quote, or else as {} of the hardware.",
+      dossier.comparison.years, percent(kDefaultInstallationShare)));
+  document.heading("Performance on the workload");
+  document.add(tables.simulation());
+  document.heading("Compliance");
+  document.add(tables.compliance(requirements));
+  return document;
+}
 
 }  // namespace rackcast::doc

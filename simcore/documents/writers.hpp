@@ -4,22 +4,29 @@
 
 namespace rackcast::doc {
 
-// `catalog` is that of `catalog_of`.
+// The writers that `document_types` registers. `catalog` is the plan's, from `catalog_of`.
 [[nodiscard]] Document comparison(const Dossier& dossier);
 [[nodiscard]] Document budget(const Dossier& dossier, const Catalog& catalog);
 [[nodiscard]] Document specification(const Dossier& dossier, const Catalog& catalog);
 [[nodiscard]] Document response(const Dossier& dossier, const Catalog& catalog);
 [[nodiscard]] Document quotes(const Dossier& dossier, const Catalog& catalog);
 
-// Parts that several of them have.
+// Parts that several documents share.
 
-/// With a note on the prices that are only indicative. Its total is the cell "purchase".
+/// Adds the bill of materials, with a note on any indicative prices. The cell with its total is named "purchase".
 void add_bill(Document& document, const Dossier& dossier);
-/// By item and year. An item's cells are named as in "Energy 2" and "Energy all", and the totals as in "Total 0".
+/// Tabulates the costs by item and year. `cost_cell` and `total_cost_cell` give the names of its cells.
 [[nodiscard]] Sheet cash_flow(const Dossier& dossier);
-/// How far the replay matches the recorded waits, or that this was not checked.
+/// Returns the name of the cash flow's cell for an item in one year, or in all years if `year` is empty.
+[[nodiscard]] std::string cost_cell(const CostItem& item, std::optional<std::size_t> year);
+/// Returns the name of the cash flow's cell for the total of one year, or of all years if `year` is empty.
+[[nodiscard]] std::string total_cost_cell(std::optional<std::size_t> year);
+
+/// Says how well the replay matches the recorded queue waits, or why there is no backtest.
 [[nodiscard]] std::vector<std::string> backtest_verdict(const Dossier& dossier);
+/// Describes the size, the period and the growth of the workload in a paragraph.
 [[nodiscard]] std::string describe_workload(const Dossier& dossier);
+/// Formats the 95th percentile of a candidate's queue wait, which is "unbounded" if the candidate is overloaded.
 [[nodiscard]] std::string p95_wait(const CandidateResult& candidate);
 
 }  // namespace rackcast::doc

@@ -14,15 +14,15 @@ namespace {
 
 constexpr const char* kOffered = "offered";
 
-std::string squeezed(std::string_view words) {
+std::string letters_and_digits(std::string_view words) {
   std::string text = lowercase(words);
   std::erase_if(text, [](char c) { return !is_letter(c) && !is_digit(c); });
   return text;
 }
 
-/// Whether `part` stands in the text with no digit after it but those of a memory size, so that L4 is not found in
-/// L40S.
-bool names(const std::string& text, const std::string& part) {
+/// Returns whether the text holds the model name `part`. A digit may follow it only as part of a memory size, so that
+/// "L4" is not found in "L40S".
+bool mentions_model(const std::string& text, const std::string& part) {
   const std::size_t at = text.find(part);
   if (at == std::string::npos) return false;
   const std::size_t end = at + part.size();
@@ -33,11 +33,11 @@ bool names(const std::string& text, const std::string& part) {
 }  // namespace
 
 const std::vector<PricedPart>& priced_parts() {
-  static const std::vector<PricedPart> parts{{"price.servers", "Servers"},
-                                             {"price.network", "Network"},
-                                             {"price.storage", "Storage"},
-                                             {"price.racks", "Racks and cooling"},
-                                             {"price.installation", "Installation and software"}};
+  static const std::vector<PricedPart> parts{{"price.servers", kServersCategory, CostKind::kServers},
+                                             {"price.network", kNetworkCategory, CostKind::kNetwork},
+                                             {"price.storage", kStorageCategory, CostKind::kStorage},
+                                             {"price.racks", kRacksAndCoolingCategory, CostKind::kRacksAndCooling},
+                                             {kInstallationKey, "Installation and software"}};
   return parts;
 }
 
@@ -50,12 +50,13 @@ Quote::Quote(const std::filesystem::path& file) : file_(file.string()) {
       std::ranges::find_if(sheets, [](const std::string& csv) { return contains(lowercase(csv), "price.servers"); });
   if (sheet == sheets.end())
     throw InputError(file_,
-                     "this is no bidder's response. Have the workbook of \"export --document response\" filled in.");
+                     "this is not a bidder's response, because it has no row for price.servers. Ask the bidder to fill "
+                     "in the form from \"export --document response\".");
   for (const Fields& row : parse_table(*sheet, file_, {kOffered}).rows) {
     if (!row.has("key") && row.has(kOffered))
       row.fail("key", "this answer has no key. Put it in the row of its requirement.");
     if (row.has("key") && !rows_.emplace(lowercase(row.needed_text("key")), row).second)
-      row.fail("key", "this key stands twice. Keep one row for it.");
+      row.fail("key", "this key appears twice. Keep one row for it.");
   }
   bidder = text("bidder").value_or(file.stem().string());
 }
@@ -120,17 +121,18 @@ std::vector<Quote> load_quotes(const Plan& plan) {
 }
 
 const Gpu* gpu_named(const std::string& words, std::optional<double> vram_gb, const Catalog& catalog) {
-  const std::string text = squeezed(words);
+  const std::string text = letters_and_digits(words);
   std::vector<std::pair<int, const Gpu*>> matches;
   for (const Gpu& gpu : catalog.gpus.records) {
-    if (squeezed(gpu.id) == text) return &gpu;
+    if (letters_and_digits(gpu.id) == text) return &gpu;
     const auto parts = split(gpu.id, '-');
-    if (!names(text, squeezed(parts.front())) || (vram_gb && std::abs(*vram_gb / gpu.vram_gb.value() - 1) > 0.08))
+    if (!mentions_model(text, letters_and_digits(parts.front())) ||
+        (vram_gb && std::abs(*vram_gb / gpu.vram_gb.value() - 1) > 0.08))
       continue;
-    // The longer name is the more telling: GH200 holds H200.
-    int fit = static_cast<int>(parts.front().size());
-    for (const std::string_view part : parts) fit += contains(text, squeezed(part)) ? 10 : 0;
-    matches.emplace_back(fit, &gpu);
+    // A longer name is the better match, because "GH200" contains "H200".
+    int match_score = static_cast<int>(parts.front().size());
+    for (const std::string_view part : parts) match_score += contains(text, letters_and_digits(part)) ? 10 : 0;
+    matches.emplace_back(match_score, &gpu);
   }
   std::ranges::stable_sort(matches, std::greater<>(), [](const auto& match) { return match.first; });
   return matches.size() == 1 || (matches.size() > 1 && matches[0].first > matches[1].first) ? matches.front().second
@@ -140,8 +142,8 @@ const Gpu* gpu_named(const std::string& words, std::optional<double> vram_gb, co
 Candidate candidate_of(const Quote& quote, Candidate design, const Catalog& catalog) {
   design.name = quote.bidder;
   ClusterSpec& cluster = design.cluster;
-  const auto whole = [&](const std::string& key, int usual, double most) {
-    return static_cast<int>(std::clamp(quote.number(key).value_or(usual), 1.0, most));
+  const auto whole_number = [&](const std::string& key, int planned_value, double most) {
+    return static_cast<int>(std::clamp(quote.number(key).value_or(planned_value), 1.0, most));
   };
   const Cluster planned = resolve_cluster(cluster, catalog);
   for (std::size_t index = 0; index < cluster.nodes.size(); ++index) {
@@ -150,11 +152,11 @@ Candidate candidate_of(const Quote& quote, Candidate design, const Catalog& cata
     const std::string prefix = fmt::format("nodes{}.", index + 1);
     const Gpu* gpu =
         gpu_named(quote.text(prefix + "model").value_or(group.gpu), quote.number(prefix + "vram", "GB"), catalog);
-    const int per_node = whole(prefix + "gpus", group.gpus_per_node, 72);
+    const int per_node = whole_number(prefix + "gpus", group.gpus_per_node, 72);
     if ((gpu != nullptr && gpu->id != group.gpu) || per_node != group.gpus_per_node)
       group = {.gpu = gpu != nullptr ? gpu->id : group.gpu, .gpus_per_node = per_node, .count = group.count};
-    group.count = whole(prefix + "count", group.count, 20'000);
-    group.cpus = whole(prefix + "cores", planned.groups[index].cpus, 10'000);
+    group.count = whole_number(prefix + "count", group.count, 20'000);
+    group.cpus = whole_number(prefix + "cores", planned.groups[index].cpus, 10'000);
     if (const auto memory = quote.number(prefix + "memory", "GB")) group.memory_gb = std::clamp(*memory, 1.0, 1e6);
   }
   for (std::size_t index = 0; index < cluster.storage.size(); ++index)
@@ -162,7 +164,7 @@ Candidate candidate_of(const Quote& quote, Candidate design, const Catalog& cata
         quote.number(fmt::format("storage.tb{}", index + 1), "TB").value_or(cluster.storage[index].tb), 0.1, 1e7);
   if (const auto ratio = quote.number("network.oversubscription"))
     cluster.oversubscription = std::clamp(*ratio, 1.0, 16.0);
-  // Another rate is taken as more or fewer ports of the planned kind.
+  // A different bandwidth is modelled as more or fewer ports of the planned type.
   if (const auto gbps = quote.number("network.gbps", "Gb/s")) {
     const auto nics = static_cast<int>(std::clamp(*gbps / planned.fabric->nic_gbps.value(), 1.0, 72.0));
     if (nics != std::ranges::min(planned.groups, {}, &NodeGroup::nics).nics) cluster.nics_per_node = nics;
@@ -170,7 +172,7 @@ Candidate candidate_of(const Quote& quote, Candidate design, const Catalog& cata
   try {
     (void)resolve_cluster(cluster, catalog);
   } catch (const InputError& error) {
-    throw InputError(quote.file(), std::string("what it offers cannot be simulated: ") + error.what());
+    throw InputError(quote.file(), std::string("the offered system cannot be simulated: ") + error.what());
   }
   return design;
 }

@@ -1,33 +1,38 @@
 #pragma once
 
+#include "simcore/economics/cash_flow.hpp"
 #include "simcore/procurement/requirements.hpp"
 #include "workloads/readers/fields.hpp"
 
 namespace rackcast {
 
-/// A part of the scope, named as its category in a bill of materials.
+/// A part of a tender's scope, for which bidders state a price.
 struct PricedPart {
-  const char* key;
+  const char* key;  ///< its key in a response
   const char* name;
+  CostKind kind = CostKind::kOther;  ///< the matching capital cost; installation has none
 };
 
+/// Lists the parts of the scope. Servers come first, and installation last.
 [[nodiscard]] const std::vector<PricedPart>& priced_parts();
+inline constexpr const char* kInstallationKey = "price.installation";
 inline constexpr const char* kSupportKey = "price.support";
 
-/// A bidder's answers. Each accessor gives nothing where there is none, and throws InputError for one that is unclear.
+/// A bidder's completed response form. Each accessor returns nothing for a key that was not answered, and throws
+/// InputError for an answer that is unclear.
 class Quote {
  public:
-  /// From a response workbook, or its CSV. Throws InputError.
+  /// Reads a response from an XLSX or CSV file. Throws InputError.
   explicit Quote(const std::filesystem::path& file);
 
   std::string bidder;
   [[nodiscard]] const std::string& file() const { return file_; }
   [[nodiscard]] std::vector<std::string> keys() const;
   [[nodiscard]] std::optional<std::string> text(const std::string& key) const;
-  /// The unit may follow it.
+  /// Returns a numeric answer, which the bidder may have followed with `unit`.
   [[nodiscard]] std::optional<double> number(const std::string& key, const std::string& unit = "") const;
   [[nodiscard]] std::optional<bool> meets(const Requirement& requirement) const;
-  /// In `currency`.
+  /// Returns a price, converted to `currency`. The answer "included" gives zero.
   [[nodiscard]] std::optional<Money> price(const std::string& key, const std::string& currency,
                                            const Catalog& catalog) const;
 
@@ -36,13 +41,14 @@ class Quote {
   std::map<std::string, Fields> rows_;
 };
 
-/// Those that the plan names, each with a name of its own. Throws InputError.
+/// Reads the quotes that the plan names, and numbers any bidder whose name is taken. Throws InputError.
 [[nodiscard]] std::vector<Quote> load_quotes(const Plan& plan);
 
-/// The catalogue's GPU that a bidder's words name. Null where they name none, or several.
+/// Finds the catalogue's GPU that a bidder's description refers to. Returns null if none fits, or several fit equally.
 [[nodiscard]] const Gpu* gpu_named(const std::string& words, std::optional<double> vram_gb, const Catalog& catalog);
 
-/// The design, with what the quote states in its place. Throws InputError where that cannot be built.
+/// Returns the design with the GPU, counts and capacities that the quote offers. Throws InputError if that cannot be
+/// built.
 [[nodiscard]] Candidate candidate_of(const Quote& quote, Candidate design, const Catalog& catalog);
 
 }  // namespace rackcast

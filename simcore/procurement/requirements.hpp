@@ -1,29 +1,62 @@
 #pragma once
 
-#include "simcore/planning/comparison/compare.hpp"
+#include <cstdint>
+#include <string_view>
+
+#include "hardware_db/support/finding.hpp"
+#include "simcore/planning/plan/plan.hpp"
+#include "workloads/audit.hpp"
 
 namespace rackcast {
 
-/// One line of a tender, in words that name no maker. With neither bound, its answer is yes or no.
+namespace code {
+/// At most one GPU in the catalogue meets a requirement. Arguments: products (0 or 1), number, bound.
+inline constexpr const char* kRestrictiveRequirement = "restrictive-requirement";
+/// At most one GPU in the catalogue meets all of a section's requirements. Arguments: products (0 or 1), section.
+inline constexpr const char* kRestrictiveSection = "restrictive-section";
+}  // namespace code
+
+/// The level of a requirement.
+enum class Obligation : std::uint8_t {
+  kMust,    ///< a bid that fails it is excluded
+  kShould,  ///< a bid that meets it scores more
+  kOption,  ///< it is priced separately, and not scored
+};
+
+/// Returns "must", "should" or "option".
+[[nodiscard]] const char* obligation_name(Obligation obligation);
+/// Returns the obligation with that name. Any other name gives kOption.
+[[nodiscard]] Obligation obligation_named(std::string_view name);
+
+/// One requirement of a tender, in words that name no maker. If it has neither bound, it is answered with yes or no.
 struct Requirement {
   std::string section;
-  std::string number;  ///< "2.3"
-  std::string key;     ///< "nodes1.gpus", by which a response refers to it
-  std::string level;   ///< "must", "should" or "option"
+  std::string number;  ///< such as "2.3"
+  std::string key;     ///< such as "nodes1.gpus"; a response refers to the requirement by this
+  std::string level;   ///< the name of `obligation`, for display
   std::string text;
-  std::optional<double> least, most;
+  std::optional<double> least, most;  ///< the lower and the upper bound, in `unit`
   std::string unit;
+  Obligation obligation = obligation_named(level);
 
-  /// "at least 80 GB"; empty for a yes or no.
+  /// Returns the bound in words, such as "at least 80 GB", or an empty string if there is none.
   [[nodiscard]] std::string bound() const;
+  /// Returns the text, followed by the bound if there is one.
+  [[nodiscard]] std::string text_with_bound() const;
+  /// Returns the prefix of a node group's keys, such as "nodes1.", if this is the first requirement of that group.
+  [[nodiscard]] std::optional<std::string> starts_node_group() const;
 };
 
 struct Requirements {
   std::vector<Requirement> lines;
-  std::vector<std::string> warnings;  ///< of floors that only one product meets
+  std::vector<std::string> warnings;  ///< the texts of the findings; `narrate` fills it
+  std::vector<Finding> findings;      ///< requirements that would restrict competition
 };
 
-/// What is to be bought of a candidate. `catalog` is that of `catalog_of`.
-[[nodiscard]] Requirements requirements_of(const Plan& plan, const Candidate& candidate, const Catalog& catalog);
+/// Drafts the requirements for the parts of a candidate that are to be bought. `catalog` comes from `catalog_of`.
+[[nodiscard]] Requirements draft_requirements(const Plan& plan, const Candidate& candidate, const Catalog& catalog);
+
+/// Returns the jobs per year of a job trace, to two significant digits. A trace shorter than a day counts as one day.
+[[nodiscard]] double approximate_jobs_per_year(const Audit& workload);
 
 }  // namespace rackcast

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "simcore/planning/comparison/ranking.hpp"
 #include "simcore/planning/studies/search/design_space.hpp"
 
 namespace rackcast {
@@ -26,6 +27,12 @@ std::optional<Candidate> next_smaller_design(const Candidate& design, const Cata
   node = {.gpu = node.gpu, .gpus_per_node = node.gpus_per_node / 2, .cpus = node.cpus, .memory_gb = node.memory_gb};
   half.name = "Half the GPUs";
   return half;
+}
+
+bool smaller_design_suffices(const CandidateResult& smaller, const CandidateResult& chosen) {
+  // A caller that builds its own results may set `violations` without findings.
+  if (!is_feasible(smaller) || !smaller.violations.empty() || smaller.saturation_year || !smaller.wait_s) return false;
+  return smaller.wait_s->p95 < std::max(600.0, 1.5 * chosen.wait_s.value_or(WaitSummary{}).p95);
 }
 
 }  // namespace rackcast

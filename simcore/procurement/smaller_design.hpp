@@ -3,11 +3,16 @@
 #include <optional>
 
 #include "simcore/planning/plan/plan.hpp"
+#include "simcore/planning/results/result.hpp"
 
 namespace rackcast {
 
 /// Returns the design that a funder would ask about: the same with one node fewer, or a single node with half the GPUs.
 /// Returns nothing if the purchase cannot be made smaller.
 [[nodiscard]] std::optional<Candidate> next_smaller_design(const Candidate& design, const Catalog& catalog);
+
+/// Returns whether a smaller design serves about as well as the chosen one: it is feasible, never saturated, and its
+/// 95th-percentile queue wait is under ten minutes or under 1.5 times the chosen design's.
+[[nodiscard]] bool smaller_design_suffices(const CandidateResult& smaller, const CandidateResult& chosen);
 
 }  // namespace rackcast

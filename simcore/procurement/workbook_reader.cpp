@@ -13,11 +13,11 @@
 namespace rackcast {
 namespace {
 
-constexpr std::size_t kLargestPart = 16U << 20U;
-constexpr std::size_t kMostColumns = 64;
-constexpr unsigned kMostRows = 100'000;
+constexpr std::size_t kMaxPartBytes = 16U << 20U;
+constexpr std::size_t kMaxColumns = 64;
+constexpr unsigned kMaxRows = 100'000;
 
-/// Of all its runs, but not of their phonetic hints.
+/// Joins the text runs of a string item, leaving out their phonetic guides.
 std::string text_of(const pugi::xml_node& item) {
   std::string text;
   for (const pugi::xpath_node& part :
@@ -35,23 +35,24 @@ std::string value_of(const pugi::xml_node& cell, const std::vector<std::string>&
   return value.get();
 }
 
-/// Stops past `room` bytes, since many cells may share one long text.
-std::string as_csv(std::size_t room, const pugi::xml_document& sheet, const std::vector<std::string>& shared) {
+/// Converts a worksheet to CSV. It stops once that exceeds `bytes_left`, because many cells can share one long string.
+std::string as_csv(std::size_t bytes_left, const pugi::xml_document& sheet, const std::vector<std::string>& shared) {
   std::string csv;
   unsigned line = 1;
   for (const pugi::xpath_node& row : sheet.select_nodes("/*/*[local-name()='sheetData']/*")) {
-    for (; line < std::min(kMostRows, row.node().attribute("r").as_uint()); ++line) csv += '\n';
+    for (; line < std::min(kMaxRows, row.node().attribute("r").as_uint()); ++line) csv += '\n';
     std::size_t column = 0;
     for (const pugi::xml_node& cell : row.node().children()) {
-      std::size_t place = 0;
-      for (const char* letter = cell.attribute("r").value(); is_letter(*letter) && place <= kMostColumns; ++letter)
-        place = 26 * place + static_cast<std::size_t>(*letter - 'A' + 1);
-      for (; column + 1 < std::min(place, kMostColumns); ++column) csv += ',';
+      std::size_t column_number = 0;
+      for (const char* letter = cell.attribute("r").value(); is_letter(*letter) && column_number <= kMaxColumns;
+           ++letter)
+        column_number = 26 * column_number + static_cast<std::size_t>(*letter - 'A' + 1);
+      for (; column + 1 < std::min(column_number, kMaxColumns); ++column) csv += ',';
       csv += '"';
       for (const char c : value_of(cell, shared)) csv.append(c == '"' ? 2 : 1, c == '\n' || c == '\r' ? ' ' : c);
       csv += "\",";
       ++column;
-      if (csv.size() > room) return csv;
+      if (csv.size() > bytes_left) return csv;
     }
     if (column > 0) csv.pop_back();
     csv += '\n';
@@ -65,7 +66,7 @@ std::string as_csv(std::size_t room, const pugi::xml_document& sheet, const std:
 std::vector<std::string> read_workbook(const std::filesystem::path& file) {
   const auto damaged = [&] {
     return InputError(file.string(),
-                      "this is no readable workbook. Save it again as XLSX with no password, or as CSV.");
+                      "this is not a readable workbook. Save it again as XLSX with no password, or as CSV.");
   };
   const auto too_large = [&] {
     return InputError(file.string(), "its sheets hold over 16 MiB. Keep only the response in this file.");
@@ -77,8 +78,8 @@ std::vector<std::string> read_workbook(const std::filesystem::path& file) {
         zip_fopen_index(archive.get(), static_cast<zip_uint64_t>(index), 0), zip_fclose);
     zip_stat_t entry{};
     if (zip_stat_index(archive.get(), static_cast<zip_uint64_t>(index), 0, &entry) != 0) throw damaged();
-    if (entry.size > kLargestPart) throw too_large();
-    std::string bytes(entry.size + 1, '\0');  // reading past the end has the checksum tested
+    if (entry.size > kMaxPartBytes) throw too_large();
+    std::string bytes(entry.size + 1, '\0');  // libzip checks the CRC only when a read passes the end
     const zip_int64_t count = part ? zip_fread(part.get(), bytes.data(), bytes.size()) : -1;
 
     if (count < 0 || !document.load_buffer(bytes.data(), static_cast<std::size_t>(count),
@@ -86,7 +87,7 @@ std::vector<std::string> read_workbook(const std::filesystem::path& file) {
       throw damaged();
   };
   pugi::xml_document document;
-  std::size_t room = kLargestPart;
+  std::size_t bytes_left = kMaxPartBytes;
   std::vector<std::string> shared;
   if (const zip_int64_t index = zip_name_locate(archive.get(), "xl/sharedStrings.xml", ZIP_FL_NOCASE); index >= 0) {
     load(index, document);
@@ -98,9 +99,9 @@ std::vector<std::string> read_workbook(const std::filesystem::path& file) {
     const std::string_view name = stored == nullptr ? "" : stored;
     if (!name.starts_with("xl/worksheets/") || !name.ends_with(".xml")) continue;
     load(index, document);
-    const std::string& csv = sheets[{name.size(), std::string(name)}] = as_csv(room, document, shared);
-    if (csv.size() > room) throw too_large();
-    room -= csv.size();
+    const std::string& csv = sheets[{name.size(), std::string(name)}] = as_csv(bytes_left, document, shared);
+    if (csv.size() > bytes_left) throw too_large();
+    bytes_left -= csv.size();
   }
   if (sheets.empty()) throw damaged();
   std::vector<std::string> in_order(sheets.size());

@@ -6,8 +6,8 @@
 
 namespace rackcast {
 
-/// Each sheet of an XLSX file as CSV, with the values that were last worked out, and each row on its own line. Throws
-/// InputError.
+/// Reads an XLSX file, and returns each worksheet as CSV. A formula gives its last calculated value, and a row's line
+/// number is its row number. Throws InputError.
 [[nodiscard]] std::vector<std::string> read_workbook(const std::filesystem::path& file);
 
 }  // namespace rackcast

@@ -3,7 +3,6 @@
 #include <QBuffer>
 #include <QPainter>
 #include <QPdfWriter>
-
 #include <QTextLayout>
 #include <numeric>
 
@@ -13,8 +12,9 @@ namespace rackcast::ui {
 namespace {
 
 constexpr double kMargin = 72, kBody = 13.3, kSmall = 11.3;
-constexpr QRgb kInk = 0x1c2128, kQuiet = 0x56606c, kAccent = 0x0b5a94, kPanel = 0xe9edf2, kRule = 0xd5dae1;
+constexpr QRgb kInk = 0x1c2128, kMuted = 0x56606c, kAccent = 0x0b5a94, kPanel = 0xe9edf2, kRule = 0xd5dae1;
 
+/// Text that is wrapped to a width in pixels.
 class Text {
  public:
   Text(const std::string& text, const QFont& font, double width, Qt::Alignment alignment = Qt::AlignLeft)
@@ -43,12 +43,12 @@ class Text {
   std::shared_ptr<QTextLayout> layout_;
 };
 
-/// A strip of a page that is never split.
+/// A horizontal strip of content, such as a paragraph or a table row, that is never split across pages.
 struct Band {
   double space = 0, height = 0;  ///< the space above it is dropped at the top of a page
   std::function<void(QPainter&)> draw;
-  bool keeps_next = false, starts_page = false;
-  std::shared_ptr<Band> header;  ///< to repeat where it opens a page
+  bool keeps_with_next = false, starts_page = false;
+  std::shared_ptr<Band> header;  ///< for a table row, the header to repeat if the row starts a page
 };
 
 class Pages {
@@ -58,7 +58,7 @@ class Pages {
         print_(print),
         width_(size.width() - 2 * kMargin) {
     add_text(print.document.title, print_font(24, true), 0, kAccent);
-    if (!print.document.subtitle.empty()) add_text(print.document.subtitle, print_font(15), 2, kQuiet);
+    if (!print.document.subtitle.empty()) add_text(print.document.subtitle, print_font(15), 2, kMuted);
     for (const doc::Block& block : print.document.blocks) std::visit([this](const auto& part) { add(part); }, block);
     paginate();
   }
@@ -71,10 +71,10 @@ class Pages {
       band->draw(painter);
       painter.restore();
     }
-    const double foot = size.height() - 0.7 * kMargin;
-    Text(print_.stamp.toStdString(), print_font(10), width_).draw(painter, kMargin, foot, kQuiet);
+    const double footer_top = size.height() - 0.7 * kMargin;
+    Text(print_.stamp.toStdString(), print_font(10), width_).draw(painter, kMargin, footer_top, kMuted);
     Text(QString("Page %1 of %2").arg(page + 1).arg(count()).toStdString(), print_font(10), width_, Qt::AlignRight)
-        .draw(painter, kMargin, foot, kQuiet);
+        .draw(painter, kMargin, footer_top, kMuted);
   }
 
   QSize size;
@@ -87,18 +87,18 @@ class Pages {
 
   void add(const doc::Heading& heading) {
     Band& band = add_text(heading.text, print_font(17, true), 20, kAccent);
-    band.keeps_next = true;
+    band.keeps_with_next = true;
     band.starts_page = heading.starts_page;
   }
 
   void add(const doc::Paragraph& paragraph) {
     using Style = doc::Paragraph::Style;
     if (paragraph.style == Style::kPlain) {
-      const bool opens_a_section = bands_.back().keeps_next;
-      add_text(paragraph.text, print_font(kBody), 7, kInk).keeps_next = opens_a_section;
+      const bool opens_a_section = bands_.back().keeps_with_next;
+      add_text(paragraph.text, print_font(kBody), 7, kInk).keeps_with_next = opens_a_section;
     } else if (paragraph.style == Style::kNote) {
-      if (!bands_.back().header) bands_.back().keeps_next = true;
-      add_text(paragraph.text, print_font(kSmall), 7, kQuiet);
+      if (!bands_.back().header) bands_.back().keeps_with_next = true;
+      add_text(paragraph.text, print_font(kSmall), 7, kMuted);
     } else if (paragraph.style == Style::kBullet) {
       const Text bullet("•", print_font(kBody), 16);
       const Text text(paragraph.text, print_font(kBody), width_ - 18);
@@ -123,16 +123,19 @@ class Pages {
         {14, static_cast<double>(picture.size().height()),
          [&picture, x = (width_ - picture.size().width()) / 2](QPainter& painter) { picture.paint(painter, {x, 0}); },
          true});
-    add_text(figure.caption, print_font(kSmall), 4, kQuiet);
+    add_text(figure.caption, print_font(kSmall), 4, kMuted);
   }
 
-  [[nodiscard]] static Band row_of(const doc::Sheet& sheet, const std::vector<doc::Cell>& cells,
-                                   const std::vector<double>& widths, double pixels, bool is_header) {
-    const bool is_total = !is_header && doc::Sheet::is_total(cells);
+  /// Lays out one row of a table, or its header if `row` is empty.
+  [[nodiscard]] static Band table_row(const doc::Sheet& sheet, const std::vector<double>& widths, double pixels,
+                                      std::optional<std::size_t> row) {
+    const bool is_header = !row;
+    const bool is_total = row && sheet.role_of(*row) == RowRole::kTotal;
+    const std::vector<doc::Cell> cells = row ? sheet.rows[*row] : header_cells(sheet);
     std::vector<Text> texts;
     double height = 0;
     for (std::size_t column = 0; column < cells.size(); ++column) {
-      const bool bold = is_header || is_total || cells[column].text.starts_with("FAIL");
+      const bool bold = is_header || is_total || cells[column].marks_failure;
       height = std::max(height,
                         texts.emplace_back(cells[column].text, print_font(pixels, bold), widths[column] - 0.8 * pixels,
                                            sheet.aligns_right(column) ? Qt::AlignRight : Qt::AlignLeft)
@@ -142,7 +145,7 @@ class Pages {
     return {0, height, [=](QPainter& painter) {
               const double whole = std::reduce(widths.begin(), widths.end());
               if (is_header) painter.fillRect(QRectF(0, 0, whole, height), QColor(kPanel));
-              if (is_total) painter.fillRect(QRectF(0, -0.6, whole, 0.9), QColor(kQuiet));
+              if (is_total) painter.fillRect(QRectF(0, -0.6, whole, 0.9), QColor(kMuted));
               painter.fillRect(QRectF(0, height - 0.6, whole, 0.6), QColor(kRule));
               double x = 0.4 * pixels;
               for (std::size_t column = 0; column < texts.size(); x += widths[column++])
@@ -150,10 +153,12 @@ class Pages {
             }};
   }
 
-  /// So many of the columns after the first, from `first` on.
-  static doc::Sheet columns_of(const doc::Sheet& sheet, std::size_t first, std::size_t count) {
-    doc::Sheet part{sheet.title + (first > 1 ? ", continued" : ""),         {},          {}, {},
-                    std::vector<std::vector<doc::Cell>>(sheet.rows.size()), sheet.widths};
+  /// Returns a sheet with the label column and `count` further columns, starting at `first`.
+  static doc::Sheet slice_columns(const doc::Sheet& sheet, std::size_t first, std::size_t count) {
+    doc::Sheet part{.title = sheet.title + (first > 1 ? ", continued" : ""),
+                    .rows = std::vector<std::vector<doc::Cell>>(sheet.rows.size()),
+                    .widths = sheet.widths,
+                    .roles = sheet.roles};
     for (std::size_t column = 0; column < std::min(sheet.header.size(), first + count);
          column = std::max(column + 1, first)) {
       part.header.push_back(sheet.header[column]);
@@ -163,7 +168,7 @@ class Pages {
     return part;
   }
 
-  /// A table that is too wide takes smaller type, and then goes in parts.
+  /// Adds a table. One that is too wide gets a smaller font, and if that is not enough it is split by columns.
   void add(const doc::Sheet& sheet) {
     constexpr double kSmallest = 9.3;
     const auto fits = [this](const doc::Sheet& part, double pixels) {
@@ -171,9 +176,9 @@ class Pages {
       return std::reduce(widths.begin(), widths.end()) <= width_ + 0.01;
     };
     for (std::size_t first = 1, count = 0; first < sheet.header.size(); first += count) {
-      for (count = sheet.header.size() - first; count > 1 && !fits(columns_of(sheet, first, count), kSmallest);)
+      for (count = sheet.header.size() - first; count > 1 && !fits(slice_columns(sheet, first, count), kSmallest);)
         count = (count + 1) / 2;
-      const doc::Sheet part = columns_of(sheet, first, count);
+      const doc::Sheet part = slice_columns(sheet, first, count);
       add_table(part, sheet.rows.size() > 40 && !sheet.aligns_right(1) ? 10
                       : fits(part, kSmall)                             ? kSmall
                       : fits(part, 10.3)                               ? 10.3
@@ -183,16 +188,14 @@ class Pages {
 
   void add_table(const doc::Sheet& sheet, double pixels) {
     const std::vector<double> widths = column_widths(sheet, width_, pixels);
-    add_text(sheet.title, print_font(12.3, true), 14, kInk).keeps_next = true;
-    std::vector<doc::Cell> headings(sheet.header.size());
-    std::ranges::transform(sheet.header, headings.begin(), doc::text);
-    const auto header = std::make_shared<Band>(row_of(sheet, headings, widths, pixels, true));
+    add_text(sheet.title, print_font(12.3, true), 14, kInk).keeps_with_next = true;
+    const auto header = std::make_shared<Band>(table_row(sheet, widths, pixels, std::nullopt));
     bands_.push_back({4, header->height, header->draw, true});
     for (std::size_t row = 0; row < sheet.rows.size(); ++row) {
-      Band& band = bands_.emplace_back(row_of(sheet, sheet.rows[row], widths, pixels, false));
+      Band& band = bands_.emplace_back(table_row(sheet, widths, pixels, row));
       band.header = header;
       const std::size_t left = sheet.rows.size() - row - 1;
-      band.keeps_next = left > 0 && (sheet.rows.size() <= 12 || row < 2 || left < 3);
+      band.keeps_with_next = left > 0 && (sheet.rows.size() <= kMaxUnbrokenRows || row < 2 || left < 3);
     }
   }
 
@@ -200,12 +203,12 @@ class Pages {
     const double bottom = size.height() - kMargin;
     double top = bottom + 1;
     for (auto band = bands_.begin(); band != bands_.end(); ++band) {
-      double together = band->space + band->height;
-      const bool is_held = band != bands_.begin() && std::prev(band)->keeps_next;
-      for (auto next = band + 1; !is_held && next != bands_.end() && std::prev(next)->keeps_next; ++next)
-        together += next->space + next->height;
-      if (together > bottom - kMargin) together = band->space + band->height;
-      if (band->starts_page || top + together > bottom) {
+      double group_height = band->space + band->height;
+      const bool follows_kept_band = band != bands_.begin() && std::prev(band)->keeps_with_next;
+      for (auto next = band + 1; !follows_kept_band && next != bands_.end() && std::prev(next)->keeps_with_next; ++next)
+        group_height += next->space + next->height;
+      if (group_height > bottom - kMargin) group_height = band->space + band->height;
+      if (band->starts_page || top + group_height > bottom) {
         pages_.emplace_back();
         top = kMargin - band->space;
         if (band->header)
@@ -222,9 +225,9 @@ class Pages {
   std::vector<std::vector<std::pair<double, const Band*>>> pages_;
 };
 
-/// Qt writes the time of day into a PDF. Digits of the same length replace it, so that the same inputs give the same
-/// bytes.
-void date_by_day(QByteArray& pdf, const QDate& date) {
+/// Sets the times that Qt writes into a PDF to midnight on `date`, so that the same inputs give the same bytes. The
+/// replacement has the same length, which keeps the file's offsets valid.
+void drop_time_of_day(QByteArray& pdf, const QDate& date) {
   for (const auto& [mark, format] :
        {std::pair{"/CreationDate (D:", "yyyyMMdd000000"}, {"/ModDate (D:", "yyyyMMdd000000"}}) {
     const QByteArray day = date.toString(format).toLatin1();
@@ -250,7 +253,7 @@ QByteArray to_pdf(const Print& print) {
   }
   painter.end();
   QByteArray pdf = bytes.data();
-  date_by_day(pdf, print.date);
+  drop_time_of_day(pdf, print.date);
   return pdf;
 }
 

@@ -3,19 +3,20 @@
 #include <QCryptographicHash>
 #include <QFile>
 #include <QPainter>
-
 #include <QSvgGenerator>
 #include <numeric>
 
 #include "hardware_db/support/files.hpp"
 #include "hardware_db/support/text.hpp"
 #include "resources/resources.hpp"
+#include "simcore/planning/plan/input_files.hpp"
 #include "simcore/planning/plan/prices.hpp"
 #include "ui/charts/charts.hpp"
 #include "ui/documents/render.hpp"
 #include "ui/widgets/chart_view.hpp"
 #include "ui/widgets/cluster_drawings.hpp"
 #include "ui/widgets/theme.hpp"
+#include "workloads/models/model_shape.hpp"
 
 namespace rackcast::ui {
 namespace {
@@ -38,25 +39,18 @@ QChart* chart_of(doc::Figure::Kind kind, const Dossier& dossier) {
   }
 }
 
-/// Of what the files hold, and not of where they lie.
+/// Returns a short hash of the plan, the contents of its input files and the user's catalogue. It does not depend on
+/// where the files are, or on the date.
 QString fingerprint(Plan plan, const Catalog& base) {
   QCryptographicHash hash(QCryptographicHash::Sha256);
-  for (std::filesystem::path* path : named_paths(plan)) {
-    std::vector files{*path};
-    if (std::filesystem::is_directory(*path))
-      files = {*path / "slurm.conf", *path / "sacctmgr-assoc.txt", *path / "sacctmgr-qos.txt"};
-    for (const std::filesystem::path& name : files) {
-      if (QFile file(name); std::filesystem::is_regular_file(name) && file.open(QIODevice::ReadOnly))
-        hash.addData(&file);
-    }
-    *path = "/";
+  for (const std::filesystem::path& name : input_files(plan)) {
+    if (QFile file(name); std::filesystem::is_regular_file(name) && file.open(QIODevice::ReadOnly)) hash.addData(&file);
   }
-  const auto take_in = [&](std::string& name) {
-    if (std::filesystem::is_regular_file(name) && name.ends_with(".json"))
-      hash.addData(QByteArray::fromStdString(read_file(std::exchange(name, "/.json"))));
-  };
-  take_in(plan.grant.funder);
-  for (ServiceSpec& service : plan.services) take_in(service.model);
+  for (std::filesystem::path* path : named_paths(plan)) *path = "/";
+  if (plan.grant.funder.ends_with(".json")) plan.grant.funder = "/.json";
+  for (ServiceSpec& service : plan.services) {
+    if (is_model_file(service.model)) service.model = "/.json";
+  }
   plan.as_of.reset();
   hash.addData(QByteArray::fromStdString(to_json_text(plan, {}) + entries_text(base.entries)));
   return hash.result().toHex().left(12);
@@ -67,7 +61,7 @@ QString fingerprint(Plan plan, const Catalog& base) {
 Picture::Picture(doc::Figure::Kind kind, const Dossier& dossier, const Catalog& base) {
   if (kind == doc::Figure::Kind::kRacks) {
     const auto catalog = catalog_of(dossier.plan, base);
-    widget_.reset(rack_elevation(price_purchase(dossier.plan, dossier.candidate(), *catalog),
+    widget_.reset(rack_elevation(evaluate_purchase(dossier.plan, dossier.candidate(), *catalog),
                                  resolve_site(dossier.plan.site, kDefaultCurrency, *catalog).rack_units));
     widget_->setFixedWidth(kFigureWidth);
   } else {
@@ -122,6 +116,12 @@ QByteArray Picture::svg() const {
 
 QString clean(const std::string& text) { return qt(printable(text)).remove(QChar(0xfffe)).remove(QChar(0xffff)); }
 
+std::vector<doc::Cell> header_cells(const doc::Sheet& sheet) {
+  std::vector<doc::Cell> cells(sheet.header.size());
+  std::ranges::transform(sheet.header, cells.begin(), doc::text);
+  return cells;
+}
+
 QFont print_font(double pixel_size, bool bold) {
   QFont font(QStringList{"Liberation Sans", "Arial", "Noto Sans CJK JP"});
   font.setPointSizeF(0.75 * pixel_size);
@@ -136,31 +136,32 @@ std::vector<double> column_widths(const doc::Sheet& sheet, double width, double 
     return given;
   }
   const double padding = pixel_size;
-  const double longest_word = 11 * pixel_size;  // a longer one, such as an address, is broken
+  const double longest_word = 11 * pixel_size;  // a longer word, such as a URL, is broken across lines
   const std::array metrics{QFontMetricsF(print_font(pixel_size)), QFontMetricsF(print_font(pixel_size, true))};
-  std::vector<double> least(sheet.header.size());
-  std::vector<double> natural(least.size());
+  std::vector<double> minimum(sheet.header.size());
+  std::vector<double> preferred(minimum.size());
   const auto fit = [&](std::size_t column, const std::string& text, bool bold, bool is_header) {
     const QFontMetricsF& font = metrics.at(bold ? 1 : 0);
     const double whole = font.horizontalAdvance(qt(text)) + padding;
     // Short entries stay on one line.
     for (const QString& word : qt(text).split(!is_header && whole < 8.5 * pixel_size ? '\n' : ' '))
-      least[column] = std::max(least[column], std::min(longest_word, font.horizontalAdvance(word)) + padding);
-    natural[column] =
-        std::max({natural[column], least[column], std::min(whole, is_header ? longest_word : 28 * pixel_size)});
+      minimum[column] = std::max(minimum[column], std::min(longest_word, font.horizontalAdvance(word)) + padding);
+    preferred[column] =
+        std::max({preferred[column], minimum[column], std::min(whole, is_header ? longest_word : 28 * pixel_size)});
   };
-  for (std::size_t column = 0; column < least.size(); ++column) {
+  for (std::size_t column = 0; column < minimum.size(); ++column) {
     fit(column, sheet.header[column], true, true);
-    for (const auto& row : sheet.rows) fit(column, row[column].text, doc::Sheet::is_total(row), false);
+    for (std::size_t row = 0; row < sheet.rows.size(); ++row)
+      fit(column, sheet.rows[row][column].text, sheet.role_of(row) == RowRole::kTotal, false);
   }
-  const double narrowest = std::reduce(least.begin(), least.end());
-  const double widest = std::reduce(natural.begin(), natural.end());
-  if (narrowest >= width) return least;
-  for (std::size_t column = 0; column < least.size(); ++column)
-    natural[column] = widest <= width ? natural[column] * width / widest
-                                      : least[column] + (natural[column] - least[column]) * (width - narrowest) /
-                                                            (widest - narrowest);
-  return natural;
+  const double narrowest = std::reduce(minimum.begin(), minimum.end());
+  const double widest = std::reduce(preferred.begin(), preferred.end());
+  if (narrowest >= width) return minimum;
+  for (std::size_t column = 0; column < minimum.size(); ++column)
+    preferred[column] = widest <= width ? preferred[column] * width / widest
+                                        : minimum[column] + (preferred[column] - minimum[column]) *
+                                                                (width - narrowest) / (widest - narrowest);
+  return preferred;
 }
 
 Print prepare_print(const Dossier& dossier, const Catalog& base, bool on_letter) {

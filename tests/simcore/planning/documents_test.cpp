@@ -1,5 +1,6 @@
 #include <regex>
 
+#include "simcore/compat/procurement.hpp"
 #include "simcore/documents/writers.hpp"
 #include "simcore/engine/forking_simulator.hpp"
 #include "simcore/procurement/funder.hpp"

@@ -1,0 +1,102 @@
+// The sections of the budget justification that argue for the system: the need, the size, and owning against renting.
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "hardware_db/support/text.hpp"
+#include "simcore/documents/budget_sections.hpp"
+#include "simcore/documents/writers.hpp"
+#include "simcore/procurement/smaller_design.hpp"
+#include "simcore/reports/money_report.hpp"
+#include "simcore/reports/procurement_text.hpp"
+
+namespace rackcast::doc {
+namespace {
+
+Sheet usage_sheet(const ProjectUsage& usage, const Audit& workload, const std::string& row_kind) {
+  Sheet sheet{"Usage by " + lowercase(row_kind), "Projects", {row_kind, "Jobs", "GPU-hours", "Share (%)"}, "lr"};
+  const double all_hours = workload.gpu_hours.value_or(1);
+  const auto add = [&](const std::string& name, const Usage& row) {
+    const double hours = row.gpu_hours.value_or(0);
+    sheet.rows.push_back({text(name), number(static_cast<double>(row.jobs)), number(hours),
+                          number(100 * hours / all_hours, 1, "100*[0,-1]/{hours}")});
+  };
+  for (const Usage& project : usage.named) add(project.name, project);
+  if (usage.others) add("All other usage", *usage.others);
+  const std::string sum = sum_above(sheet.rows.size());
+  sheet.add_total({text("Total"), number(static_cast<double>(workload.jobs), 0, sum),
+                   number(all_hours, 0, sum, "hours"), number(100, 1, sum)});
+  return sheet;
+}
+
+/// Returns a clause that says how well a design copes with the workload.
+std::string describe_outcome(const CandidateResult& design) {
+  if (design.jobs_unrunnable > 0) return fmt::format("{} could not run at all", counted(design.jobs_unrunnable, "job"));
+  if (design.overloaded) return "work would arrive faster than it can be done, from the first year";
+  return fmt::format("today's demand is {} of its capacity, 95% of jobs start within {}, and it is {}",
+                     percent(design.offered_load), p95_wait(design),
+                     design.saturation_year ? fmt::format("saturated from year {}", *design.saturation_year)
+                                            : "not saturated within its service life");
+}
+
+}  // namespace
+
+void add_evidence_of_need(Document& document, const Dossier& dossier) {
+  const Audit& workload = dossier.comparison.workload;
+  document.heading("Evidence of need");
+  document.say(describe_workload(dossier));
+  if (const auto& waits = workload.observed_wait_s)
+    document.say(fmt::format("Today the mean queue wait is {}, and one job in twenty waits more than {}.",
+                             in_words(Seconds(waits->mean)), in_words(Seconds(waits->p95))));
+  document.add(Figure{Figure::Kind::kDemand, "GPU demand: the GPUs that would have been in use if no job had waited."});
+
+  const std::vector<GrantProject>& projects = dossier.plan.grant.projects;
+  const ProjectUsage usage = usage_by_project(projects, workload.by_account);
+  for (const Finding& finding : usage.findings) document.warnings.push_back(describe_procurement_finding(finding));
+  document.add(usage_sheet(usage, workload, projects.empty() ? "Group" : "Project"));
+}
+
+void add_size_justification(Document& document, const Dossier& dossier) {
+  const CandidateResult& chosen = dossier.result();
+  document.heading("Justification of the size");
+  document.say(fmt::format("We replayed the workload on the proposed system: {}.", describe_outcome(chosen)));
+  if (dossier.others.empty()) {
+    document.say("There is no smaller system of this kind.");
+  } else {
+    const CandidateResult& smaller = dossier.others.front();
+    document.say(fmt::format("With {}, the capital cost would be {} lower. In that case, {}.",
+                             lowercase(smaller.name.substr(0, 1)) + smaller.name.substr(1),
+                             dossier.in_words(chosen.capex - smaller.capex), describe_outcome(smaller)));
+    if (smaller_design_suffices(smaller, chosen))
+      document.gap(
+          "the replay shows that the smaller system would perform about as well. Explain why the larger one is needed, "
+          "or request the smaller one.");
+  }
+  TextTable years = growth_table(chosen);
+  years.title = "The proposed system, year by year";
+  document.add(sheet_of(years, "Year by year"));
+}
+
+void add_cloud_comparison(Document& document, const Dossier& dossier) {
+  const Comparison& comparison = dossier.comparison;
+  const CandidateResult& chosen = dossier.result();
+  document.heading("Comparison with the cloud");
+  document.say(fmt::format(
+      "Running the same work at {} would cost {} over {} years, compared with {} for owning. The cloud cost assumes "
+      "the "
+      "cheapest mix of on-demand, spot and committed instances, and includes storage, data transfer and staff. {}",
+      comparison.cloud_provider, dossier.in_words(chosen.cloud_cost), comparison.years, dossier.in_words(chosen.tco),
+      chosen.break_even_utilization > 1
+          ? "Renting is cheaper at any utilisation."
+          : fmt::format("The break-even utilisation is {}, and we expect {}.", percent(chosen.break_even_utilization),
+                        percent(chosen.offered_load))));
+  for (const CostItem& provider : chosen.other_clouds)
+    document.say(fmt::format("At {} it would cost {}.", provider.name, dossier.in_words(provider.amount)));
+  if (const auto& regions = dossier.plan.cloud.residency; !regions.empty())
+    document.say(fmt::format("Only offers that keep the data in {} were considered.", listed(regions, "or")));
+  if (chosen.cloud_cost < chosen.tco ||
+      std::ranges::any_of(chosen.other_clouds, [&](const CostItem& provider) { return provider.amount < chosen.tco; }))
+    document.gap("renting is cheaper here, so cost does not justify buying. Give any other reasons to buy.");
+}
+
+}  // namespace rackcast::doc

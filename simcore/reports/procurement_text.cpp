@@ -1,0 +1,139 @@
+#include "simcore/reports/procurement_text.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "hardware_db/support/text.hpp"
+#include "simcore/reports/sentences.hpp"
+
+namespace rackcast {
+namespace {
+
+std::string funder_limit_sentence(const Finding& finding, const char* subject, const char* relation) {
+  return fmt::format("The {} of {} is {} of {}.", subject,
+                     in_words(Money(finding.number("amount")), finding.word("currency")), relation,
+                     in_words(Money(finding.number("limit")), finding.word("limit_currency")));
+}
+
+std::string restrictive_sentence(const Finding& finding, const std::string& subject) {
+  return fmt::format("{} GPU in the catalogue meets {}. Relax it, or record why it is needed.",
+                     finding.number("products") == 0 ? "No" : "Only one", subject);
+}
+
+/// Returns "requirement 1.2" or "requirements 1.2 and 3.1".
+std::string numbered_requirements(const std::vector<std::string>& numbers) {
+  return (numbers.size() == 1 ? "requirement " : "requirements ") + listed(numbers, "and");
+}
+
+std::string unanswered_sentence(const Finding& finding) {
+  constexpr std::size_t kMaxListed = 8;
+  const std::vector<std::string>& numbers = finding.words("numbers");
+  return fmt::format("It does not answer {}.", numbers.size() > kMaxListed
+                                                   ? fmt::format("{} of the \"must\" requirements", numbers.size())
+                                                   : numbered_requirements(numbers));
+}
+
+std::string bid_estimates_sentence(const Finding& finding) {
+  // Some names contain "and", so commas alone separate them.
+  std::string items = finding.number("unknown_gpus") > 0 ? "GPU performance" : "";
+  for (const std::string& key : finding.words("prices")) {
+    const auto part = std::ranges::find(priced_parts(), key, &PricedPart::key);
+    if (!items.empty()) items += ", ";
+    items += part == priced_parts().end() ? "support" : lowercase(part->name);
+  }
+  return fmt::format("The following are estimates: {}.", items);
+}
+
+constexpr std::array<Sentence, 17> kProcurementSentences{{
+    {code::kInvestmentBelowMinimum,
+     [](const Finding& f) { return funder_limit_sentence(f, "investment", "below the funder's minimum"); }},
+    {code::kInvestmentAboveMaximum,
+     [](const Finding& f) { return funder_limit_sentence(f, "investment", "above the funder's maximum"); }},
+    {code::kRequestBelowMinimum,
+     [](const Finding& f) { return funder_limit_sentence(f, "request", "below the funder's minimum"); }},
+    {code::kRequestCapped,
+     [](const Finding& f) { return funder_limit_sentence(f, "uncapped request", "above the funder's maximum"); }},
+    {code::kShareAboveUsual,
+     [](const Finding& f) {
+       return fmt::format("The plan asks for a larger share ({}) than the funder usually pays ({}).",
+                          percent(f.number("share")), percent(f.number("usual_share")));
+     }},
+    {code::kUnknownProjectAccount,
+     [](const Finding& f) {
+       return fmt::format(
+           "The project {} names the account {}, which no job has. Check its spelling in grant.projects.",
+           in_quotes(f.word("project")), in_quotes(f.word("account")));
+     }},
+    {code::kRestrictiveRequirement,
+     [](const Finding& f) {
+       return restrictive_sentence(f, fmt::format("requirement {} ({})", f.word("number"), f.word("bound")));
+     }},
+    {code::kRestrictiveSection,
+     [](const Finding& f) {
+       return restrictive_sentence(f, fmt::format("section {} as a whole", f.number("section")));
+     }},
+    {code::kBidFailsRequirements,
+     [](const Finding& f) { return fmt::format("It fails {}.", numbered_requirements(f.words("numbers"))); }},
+    {code::kBidIncomplete, unanswered_sentence},
+    {code::kBidCompliant, [](const Finding&) { return std::string("It meets every \"must\" requirement."); }},
+    {code::kBidEstimated, bid_estimates_sentence},
+    {code::kBidGpuMatched,
+     [](const Finding& f) {
+       return fmt::format("Its {} is simulated as {}.", in_quotes(f.word("model")), f.word("gpu"));
+     }},
+    {code::kBidGpuUnknown,
+     [](const Finding& f) {
+       return fmt::format(
+           "{} does not match exactly one GPU in the catalogue, so the planned GPU is simulated. Enter the catalogue's "
+           "id for it in the response.",
+           in_quotes(f.word("model")));
+     }},
+    {code::kBidGpuMissing,
+     [](const Finding&) { return std::string("It names no GPU, so the planned GPU is simulated."); }},
+    {code::kBidOverBudget,
+     [](const Finding& f) {
+       return fmt::format("Its purchase price is {} over the budget.",
+                          in_words(Money(f.number("excess")), f.word("currency")));
+     }},
+    {code::kUnknownResponseKey,
+     [](const Finding& f) {
+       return fmt::format(
+           "{}: {} is not a requirement of this design, so it was ignored. Check that the file answers this "
+           "candidate's response form.",
+           f.word("file"), in_quotes(f.word("key")));
+     }},
+}};
+
+}  // namespace
+
+std::string describe_procurement_finding(const Finding& finding) { return describe(finding, kProcurementSentences); }
+
+std::vector<std::string> describe_procurement_findings(const std::vector<Finding>& findings) {
+  std::vector<std::string> texts(findings.size());
+  std::ranges::transform(findings, texts.begin(), describe_procurement_finding);
+  return texts;
+}
+
+void narrate(GrantSums& grant) {
+  write_texts(grant.findings, kProcurementSentences);
+  grant.conflicts = texts_of(grant.findings, Severity::kWarning);
+}
+
+void narrate(Requirements& requirements) {
+  write_texts(requirements.findings, kProcurementSentences);
+  requirements.warnings = texts_of(requirements.findings, Severity::kWarning);
+}
+
+std::string reason_not_scored(BidStatus status) {
+  switch (status) {
+    case BidStatus::kCannotRunWorkload: return "cannot run the workload";
+    case BidStatus::kFailsRequirement: return "excluded";
+    case BidStatus::kNoServerPrice: return "no price for servers";
+    case BidStatus::kScored: break;
+  }
+  return {};
+}
+
+}  // namespace rackcast

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "simcore/procurement/grant.hpp"
+#include "simcore/procurement/tender.hpp"
+
+// Puts the findings of simcore/procurement/ into words.
+namespace rackcast {
+
+/// Returns the sentence for a finding about a grant, a requirement or a bid. Throws std::logic_error for any other.
+[[nodiscard]] std::string describe_procurement_finding(const Finding& finding);
+/// Returns the sentence for each of those findings, in order.
+[[nodiscard]] std::vector<std::string> describe_procurement_findings(const std::vector<Finding>& findings);
+
+/// Writes the texts of the findings, and fills `conflicts` from them.
+void narrate(GrantSums& grant);
+/// Writes the texts of the findings, and fills `warnings` from them.
+void narrate(Requirements& requirements);
+
+/// Says in a few words why a bid is not scored. Returns an empty string for one that is.
+[[nodiscard]] std::string reason_not_scored(BidStatus status);
+
+}  // namespace rackcast

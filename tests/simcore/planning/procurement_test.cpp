@@ -1,0 +1,235 @@
+#include "simcore/planning/comparison/purchase.hpp"
+#include "simcore/procurement/price_basis.hpp"
+#include "simcore/procurement/recharge_rate.hpp"
+#include "simcore/procurement/smaller_design.hpp"
+#include "simcore/reports/procurement_text.hpp"
+#include "tests/support/helpers.hpp"
+
+namespace rackcast::test {
+namespace {
+
+/// Returns a cost item from its initial payment and its yearly payments.
+CostItem paid_as(CostKind kind, const std::vector<double>& amounts) {
+  CostItem item{cost_name(kind)};
+  for (const double amount : amounts) item.amount += item.by_year.emplace_back(amount);
+  return item;
+}
+
+std::vector<std::string> finding_codes(const std::vector<Finding>& findings) {
+  std::vector<std::string> codes(findings.size());
+  std::ranges::transform(findings, codes.begin(), &Finding::code);
+  return codes;
+}
+
+using FindingCodes = std::vector<std::string>;
+
+}  // namespace
+
+TEST_CASE("a grant reports each conflict with the funder's limits by its code") {
+  Plan plan{.currency = "EUR", .years = 4, .finance{.tax_rate = 0.25}};
+  const Funder funder{.currency = "EUR",
+                      .eligible{"Servers"},
+                      .share = 0.5,
+                      .least_investment = 100'000,
+                      .most_investment = 900'000,
+                      .least_request = 60'000,
+                      .most_request = 400'000};
+  const auto grant_for = [&](double servers) {
+    CandidateResult bought;
+    bought.bill_of_materials = {{.category = "Servers", .amount = Money(servers)},
+                                {.category = "Network", .amount = Money(7'000)}};
+    return evaluate_grant(plan, funder, bought, catalog());
+  };
+  // 200,000 with 25% tax is 250,000, of which the funder pays half.
+  CHECK(grant_for(200'000).investment_before_tax == Money(200'000));
+  CHECK(grant_for(200'000).request == Money(125'000));
+  CHECK(grant_for(200'000).findings.empty());
+  CHECK(finding_codes(grant_for(40'000).findings) ==
+        FindingCodes{code::kInvestmentBelowMinimum, code::kRequestBelowMinimum});
+
+  GrantSums large = grant_for(800'000);
+  CHECK(large.request == Money(400'000));
+  CHECK(finding_codes(large.findings) == FindingCodes{code::kInvestmentAboveMaximum, code::kRequestCapped});
+  CHECK(large.conflicts.empty());
+  narrate(large);
+  CHECK(large.conflicts.at(1) == "The uncapped request of EUR 500,000 is above the funder's maximum of EUR 400,000.");
+
+  plan.grant.share = 0.6;
+  CHECK_THAT(joined(describe_procurement_findings(grant_for(200'000).findings)),
+             Contains("(60%)") && Contains("(50%)"));
+}
+
+TEST_CASE("the institution pays whatever the funder does not, and all costs after the grant") {
+  CandidateResult candidate;
+  candidate.cost_items = {paid_as(CostKind::kServers, {900, 0, 0, 0}), paid_as(CostKind::kEnergy, {0, 100, 120, 140}),
+                          paid_as(CostKind::kResidualValue, {0, 0, 0, -90})};
+  const GrantSums grant{.by_year{Money(0), Money(300), Money(300), Money(0)}};
+  CHECK(cost_by_payer(grant, candidate) == std::vector<PayerSplit>{{Money(0), Money(900), Money(900)},
+                                                                   {Money(300), Money(-200), Money(100)},
+                                                                   {Money(300), Money(-180), Money(120)},
+                                                                   {Money(0), Money(50), Money(50)}});
+  // Half of year 2 and all of year 3, without the residual value.
+  CHECK(cost_after_grant(candidate.cost_items, 1.5, 3) == Money(60 + 140));
+  CHECK(cost_after_grant(candidate.cost_items, 3, 3) == Money(0));
+}
+
+TEST_CASE("the recharge rate recovers operating costs and depreciation from the GPU-hours used") {
+  CandidateResult candidate;
+  candidate.capex = Money(100'000);
+  candidate.cost_items = {paid_as(CostKind::kServers, {100'000}),
+                          paid_as(CostKind::kEnergy, {0, 30'000}),
+                          paid_as(CostKind::kSupport, {0, 10'000}),
+                          paid_as(CostKind::kStaff, {0, 36'000}),
+                          paid_as(CostKind::kCloudUntilDelivery, {0, 5'000}),
+                          paid_as(CostKind::kTax, {14'500})};
+  candidate.tco = Money(195'500);
+  candidate.cost_per_used_gpu_hour = 4.75;  // 190,000 without the cloud, over 40,000 hours
+  const FinanceSpec finance{.tax_rate = 0.1, .lead_months = 6};
+  const GrantSums grant{.book_years = 5, .request = Money(60'000)};
+
+  const RechargeRate rate = must(recharge_rate(candidate, 4.5, finance, {}, grant));
+  CHECK(rate.years_in_service == 4);
+  CHECK(rate.operating_cost_per_year == Approx((44'000 + 36'000) / 4.0));
+  CHECK(rate.depreciation_per_year == Approx(110'000 / 5.0));
+  CHECK(rate.gpu_hours_per_year == Approx(10'000));
+  CHECK(rate.operating_rate == Approx(2));
+  CHECK(rate.full_rate == Approx(4.2));
+
+  // Only the 50,000 that the funder did not pay is depreciated.
+  CHECK(must(recharge_rate(candidate, 4.5, finance, {.bars_recharging = true}, grant)).full_rate == Approx(3));
+  candidate.cost_per_used_gpu_hour.reset();
+  CHECK_FALSE(recharge_rate(candidate, 4.5, finance, {}, grant));
+}
+
+TEST_CASE("usage is added up by project, or listed by account if the grant names no project") {
+  std::vector<Usage> accounts;
+  for (std::size_t index = 1; index <= 14; ++index) accounts.push_back({"a" + std::to_string(index), index, 10.0});
+
+  const ProjectUsage by_project = usage_by_project({{"Proteins", {"a1", "a3"}}, {"Climate", {"a3", "gone"}}}, accounts);
+  CHECK(by_project.named.at(0).jobs == 4);
+  CHECK(by_project.named.at(0).gpu_hours == 20);
+  CHECK(by_project.named.at(1).jobs == 0);
+  CHECK(must(by_project.others).jobs == 105 - 4);
+  REQUIRE(finding_codes(by_project.findings) == FindingCodes{code::kUnknownProjectAccount});
+  CHECK(by_project.findings.front().path == "grant.projects[1].accounts");
+
+  const ProjectUsage by_account = usage_by_project({}, accounts);
+  CHECK(by_account.named.size() == 12);
+  CHECK(must(by_account.others).jobs == 13 + 14);
+  accounts.resize(12);
+  CHECK_FALSE(usage_by_project({}, accounts).others);
+}
+
+TEST_CASE("a smaller design suffices if its waits are short, or less than half as long again") {
+  const auto waiting = [](double p95_s) {
+    CandidateResult design;
+    design.wait_s = WaitSummary{.p95 = p95_s};
+    return design;
+  };
+  CHECK(smaller_design_suffices(waiting(590), waiting(0)));
+  CHECK(smaller_design_suffices(waiting(1490), waiting(1000)));
+  CHECK_FALSE(smaller_design_suffices(waiting(1510), waiting(1000)));
+  CandidateResult saturated = waiting(0);
+  saturated.saturation_year = 3;
+  CHECK_FALSE(smaller_design_suffices(saturated, waiting(0)));
+}
+
+TEST_CASE("a price is indicative if it is an estimate, from a third party, or over a year old") {
+  const std::vector<BillLine> bill{{.amount = Money(500), .provenance{"vendor", "2026-06", "A"}},
+                                   {.amount = Money(200), .provenance{"vendor", "2024-06", "A"}},
+                                   {.amount = Money(100), .provenance{"reseller", "2026-06", "C"}},
+                                   {.amount = Money(50), .provenance = Provenance::rule()},
+                                   {.amount = Money(150), .provenance = Provenance::from_plan()},
+                                   {.provenance = Provenance::rule(), .owned_value = Money(900)}};
+  CHECK(indicative_share(bill, "2026-12-01") == Approx(0.35));
+  CHECK(indicative_share(bill, std::nullopt) == Approx(0.15));
+  CHECK(price_basis(bill[0], "2026-12-01") == PriceBasis::kPublished);
+  CHECK(price_basis(bill[4], "2026-12-01") == PriceBasis::kStated);
+  CHECK(price_basis(bill[5], "2026-12-01") == PriceBasis::kOwned);
+}
+
+TEST_CASE("points are in proportion to the best bid on each criterion") {
+  const Criteria weights = weights_in_percent({.cost = 5, .throughput = 3, .energy = 1, .should = 1});
+  const auto points = award_points({{400, 60, 10, 0}, {500, 120, 40, 0}}, weights);
+  CHECK(points.at(0).cost == Approx(50));
+  CHECK(points.at(1).cost == Approx(40));
+  CHECK(points.at(0).sum() == Approx(50 + 15 + 10 + 0));
+  CHECK(points.at(1).sum() == Approx(40 + 30 + 2.5 + 0));
+  CHECK(award_points({}, weights).empty());
+}
+
+TEST_CASE("a bid is priced on the full scope, with estimates for what it leaves out") {
+  const std::vector simulated{paid_as(CostKind::kServers, {70'000, 0}),       paid_as(CostKind::kNetwork, {15'000, 0}),
+                              paid_as(CostKind::kStorage, {9'000, 0}),        paid_as(CostKind::kEnergy, {0, 12'000}),
+                              paid_as(CostKind::kSupport, {0, 8'000}),        paid_as(CostKind::kStaff, {0, 20'000}),
+                              paid_as(CostKind::kResidualValue, {0, -5'000}), paid_as(CostKind::kTax, {9'400, 2'000})};
+  OfferedPrices offer{.parts{Money(85'000), std::nullopt, Money(0), std::nullopt, std::nullopt}, .warranty_years = 3};
+  BidTerms terms{.years = 5.5, .lead_months = 6, .tax_rate = 0.1, .support_share = 0.05};
+
+  const BidCost cost = price_bid(offer, simulated, terms);
+  CHECK(cost.parts == std::vector{Money(85'000), Money(15'000), Money(0), Money(0), Money(3'000)});
+  CHECK(cost.support == Money(10'300));  // two years at 5% of 103,000
+  CHECK(cost.running == Money(32'000));
+  CHECK(cost.tax == Money(12'530));  // on everything but staff
+  CHECK(cost.total == Money(157'830));
+  CHECK(cost.estimated == std::vector<std::string>{"price.network", "price.installation", "price.support"});
+
+  terms.highest_installation = Money(7'000);
+  offer.support_per_year = Money(1'000);
+  CHECK(price_bid(offer, simulated, terms).purchase == Money(107'000));
+  CHECK(price_bid(offer, simulated, terms).support == Money(2'000));
+}
+
+TEST_CASE("only bids that qualify are scored, and each problem with a bid is a finding") {
+  const Folder folder;
+  const std::vector<Requirement> requirements{{"Nodes", "1.1", "nodes1.count", "must", "Nodes", 2},
+                                              {"Nodes", "1.2", "nodes1.spare", "should", "Spare parts"},
+                                              {"Nodes", "1.3", "nodes1.more", "option", "More nodes"}};
+  std::vector<Quote> quotes;
+  for (const char* answers : {"price.servers,100\nnodes1.count,1\n",
+                              "price.servers,800\nnodes1.count,2\nnodes1.model,L40S\nnodes1.spare,yes\n",
+                              "price.servers,400\nnodes1.model,Mystery\ncolour,red\n",
+                              "price.servers,\nnodes1.count,2\n", "price.servers,200\nnodes1.count,2\n"})
+    quotes.emplace_back(folder.write(
+        "bid.csv", std::string("key,offered\ncurrency,EUR\nprice.installation,included\nprice.support,0\n") + answers));
+  std::vector<CandidateResult> simulated(quotes.size());
+  simulated.back().overloaded = true;
+  const Plan plan{.budget = 500, .tender{.cost = 3, .throughput = 0, .energy = 0, .should = 1}};
+
+  const TenderEvaluation tender = evaluate_tender(plan, requirements, quotes, simulated, catalog());
+  const std::vector<Bid>& bids = tender.bids;
+  CHECK(bids.at(0).status == BidStatus::kFailsRequirement);
+  CHECK(bids.at(3).status == BidStatus::kNoServerPrice);
+  CHECK(bids.at(4).status == BidStatus::kCannotRunWorkload);
+  CHECK(bids.at(1).points.sum() == Approx(75 / 2.0 + 25));
+  CHECK(bids.at(2).points.sum() == Approx(75));
+  CHECK(tender.winner == 2U);
+  CHECK_FALSE(bids.at(1).is_provisional);
+  CHECK(bids.at(2).is_provisional);
+
+  CHECK(finding_codes(bids.at(0).findings) ==
+        FindingCodes{code::kBidFailsRequirements, code::kBidEstimated, code::kBidGpuMissing});
+  CHECK(finding_codes(bids.at(1).findings) ==
+        FindingCodes{code::kBidCompliant, code::kBidGpuMatched, code::kBidOverBudget});
+  CHECK(finding_codes(bids.at(2).findings) ==
+        FindingCodes{code::kBidIncomplete, code::kBidEstimated, code::kBidGpuUnknown});
+  CHECK_THAT(joined(describe_procurement_findings(bids.at(0).findings)), Contains("It fails requirement 1.1."));
+  CHECK_THAT(joined(describe_procurement_findings(bids.at(1).findings)), Contains("EUR 300 over the budget"));
+  CHECK_THAT(joined(describe_procurement_findings(bids.at(2).findings)), Contains("\"Mystery\" does not match"));
+  CHECK_THAT(joined(describe_procurement_findings(tender.findings)),
+             Contains("bid.csv: \"colour\" is not a requirement"));
+}
+
+TEST_CASE("a tender asks for racks and a cooling plant exactly when the bill of materials has them") {
+  Plan plan;
+  plan.site.own_room = GENERATE(false, true);
+  const Candidate design{"Design", {{{"L40S", 4, GENERATE(1, 3)}}}};
+  const auto bill = evaluate_purchase(plan, design, catalog()).bill;
+  const auto lines = draft_requirements(plan, design, catalog()).lines;
+  CHECK(std::ranges::count(lines, "room.racks", &Requirement::key) ==
+        std::ranges::count(bill, "Rack", &BillLine::item));
+  CHECK(std::ranges::count(lines, "room.plant", &Requirement::key) ==
+        std::ranges::count_if(bill, [](const BillLine& line) { return line.item.starts_with("Cooling plant"); }));
+}
+
+}  // namespace rackcast::test
