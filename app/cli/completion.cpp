@@ -3,7 +3,7 @@
 
 #include "app/cli/manual.hpp"
 #include "hardware_db/support/text.hpp"
-#include "simcore/documents/dossier.hpp"
+#include "simcore/documents/document_inputs.hpp"
 #include "simcore/reports/explain.hpp"
 #include "workloads/models/job_class.hpp"
 #include "workloads/models/model_shape.hpp"

@@ -4,7 +4,7 @@
 #include "hardware_db/support/text.hpp"
 #include "resources/resources.hpp"
 #include "simcore/documents/budget_sections.hpp"
-#include "simcore/documents/writers.hpp"
+#include "simcore/documents/document_writers.hpp"
 #include "simcore/reports/procurement_text.hpp"
 
 namespace rackcast::doc {

@@ -5,7 +5,7 @@
 
 #include "hardware_db/support/text.hpp"
 #include "simcore/documents/budget_sections.hpp"
-#include "simcore/documents/writers.hpp"
+#include "simcore/documents/document_writers.hpp"
 #include "simcore/procurement/smaller_design.hpp"
 #include "simcore/reports/money_report.hpp"
 #include "simcore/reports/procurement_text.hpp"

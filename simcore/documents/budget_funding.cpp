@@ -6,7 +6,7 @@
 
 #include "hardware_db/support/text.hpp"
 #include "simcore/documents/budget_sections.hpp"
-#include "simcore/documents/writers.hpp"
+#include "simcore/documents/document_writers.hpp"
 #include "simcore/procurement/recharge_rate.hpp"
 
 namespace rackcast::doc {

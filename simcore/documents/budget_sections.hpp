@@ -1,6 +1,6 @@
 #pragma once
 
-#include "simcore/documents/dossier.hpp"
+#include "simcore/documents/document_inputs.hpp"
 #include "simcore/procurement/grant.hpp"
 
 // The sections of the budget justification. Each function appends one to the document.

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "hardware_db/support/text.hpp"
-#include "simcore/documents/writers.hpp"
+#include "simcore/documents/document_writers.hpp"
 #include "simcore/procurement/price_basis.hpp"
 
 namespace rackcast::doc {

@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include "hardware_db/support/text.hpp"
-#include "simcore/documents/writers.hpp"
+#include "simcore/documents/document_writers.hpp"
 #include "simcore/reports/money_report.hpp"
 #include "simcore/reports/uncertainty_report.hpp"
 

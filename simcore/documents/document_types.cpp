@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "simcore/documents/writers.hpp"
+#include "simcore/documents/document_writers.hpp"
 #include "simcore/procurement/quotes.hpp"
 #include "simcore/procurement/smaller_design.hpp"
 

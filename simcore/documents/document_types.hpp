@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "simcore/documents/dossier.hpp"
+#include "simcore/documents/document_inputs.hpp"
 
 namespace rackcast {
 

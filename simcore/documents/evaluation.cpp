@@ -4,7 +4,7 @@
 #include <functional>
 
 #include "hardware_db/support/text.hpp"
-#include "simcore/documents/writers.hpp"
+#include "simcore/documents/document_writers.hpp"
 #include "simcore/reports/procurement_text.hpp"
 
 namespace rackcast::doc {

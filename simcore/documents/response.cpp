@@ -1,6 +1,6 @@
 // The bidder's response form. `Quote` reads it back by the columns "Key" and "Offered", so those must keep their names.
 #include "hardware_db/support/text.hpp"
-#include "simcore/documents/writers.hpp"
+#include "simcore/documents/document_writers.hpp"
 #include "simcore/procurement/quotes.hpp"
 
 namespace rackcast::doc {

@@ -6,7 +6,7 @@
 
 #include "hardware_db/support/text.hpp"
 #include "simcore/documents/document_types.hpp"
-#include "simcore/documents/writers.hpp"
+#include "simcore/documents/document_writers.hpp"
 #include "simcore/reports/money_report.hpp"
 #include "simcore/reports/procurement_text.hpp"
 

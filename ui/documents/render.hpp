@@ -6,7 +6,7 @@
 #include <map>
 #include <memory>
 
-#include "simcore/documents/dossier.hpp"
+#include "simcore/documents/document_inputs.hpp"
 
 class QPainter;
 

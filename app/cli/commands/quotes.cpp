@@ -4,7 +4,7 @@
 #include "app/cli/dossier_options.hpp"
 #include "app/cli/messages.hpp"
 #include "app/cli/terminal.hpp"
-#include "simcore/documents/dossier.hpp"
+#include "simcore/documents/document_inputs.hpp"
 #include "simcore/engine/forking_simulator.hpp"
 #include "simcore/planning/plan/prices.hpp"
 

@@ -1,7 +1,7 @@
 #include <regex>
 
 #include "simcore/compat/procurement.hpp"
-#include "simcore/documents/writers.hpp"
+#include "simcore/documents/document_writers.hpp"
 #include "simcore/engine/forking_simulator.hpp"
 #include "simcore/procurement/funder.hpp"
 #include "simcore/procurement/quotes.hpp"

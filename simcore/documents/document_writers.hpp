@@ -1,6 +1,6 @@
 #pragma once
 
-#include "simcore/documents/dossier.hpp"
+#include "simcore/documents/document_inputs.hpp"
 
 namespace rackcast::doc {
 

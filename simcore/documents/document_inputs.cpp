@@ -1,4 +1,4 @@
-#include "simcore/documents/dossier.hpp"
+#include "simcore/documents/document_inputs.hpp"
 
 #include <fmt/core.h>
 
