@@ -13,10 +13,8 @@ add_module(planning PUBLIC plan
 add_module(procurement FOLDERS procurement OPTIMIZE -O0 PUBLIC planning PRIVATE pugixml::pugixml PkgConfig::Zip)
 add_module(reports FOLDERS reports reports/studies OPTIMIZE -O0 PUBLIC procurement)
 add_module(documents FOLDERS documents OPTIMIZE -O0 PUBLIC reports)
-target_link_libraries(planning PRIVATE reports)
 
 # All of the above, with the functions that are kept for code written against a release.
 add_module(simcore FOLDERS compat OPTIMIZE -O0 PUBLIC documents)
-target_link_libraries(planning PRIVATE simcore)
 
 add_module(engine FOLDERS engine PUBLIC simcore PRIVATE PkgConfig::SimGrid)

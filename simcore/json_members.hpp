@@ -48,6 +48,21 @@ struct nlohmann::adl_serializer<rackcast::Finding::Argument> {
   }
 #define RACKCAST_JSON(Type, ...) RACKCAST_MEMBERS(Type, to_json, from_json, __VA_ARGS__)
 
+/// Defines `to_json` and `from_json` for a type that has gained members since a release. The released members must be
+/// listed first, with RACKCAST_MEMBERS(Type, write_released, read_released, ...). The members listed here keep their
+/// defaults if the text lacks them.
+#define RACKCAST_JSON_ADDED(Type, ...)                                               \
+  inline void to_json(Json& nlohmann_json_j, const Type& nlohmann_json_t) {          \
+    write_released(nlohmann_json_j, nlohmann_json_t);                                \
+    NLOHMANN_JSON_EXPAND(NLOHMANN_JSON_PASTE(NLOHMANN_JSON_TO, __VA_ARGS__))         \
+  }                                                                                  \
+  inline void from_json(const Json& nlohmann_json_j, Type& nlohmann_json_t) {        \
+    read_released(nlohmann_json_j, nlohmann_json_t);                                 \
+    NLOHMANN_JSON_EXPAND(NLOHMANN_JSON_PASTE(RACKCAST_FROM_IF_PRESENT, __VA_ARGS__)) \
+  }
+#define RACKCAST_FROM_IF_PRESENT(member) \
+  if (nlohmann_json_j.contains(#member)) NLOHMANN_JSON_FROM(member)
+
 /// Makes `to_json_text` and `from_json_text` available for a result, with `format` as the value of its key "format".
 #define RACKCAST_JSON_TEXT(Type, format)                       \
   inline const char* format_of(const Type&) { return format; } \

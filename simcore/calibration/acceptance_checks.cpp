@@ -1,34 +1,29 @@
 #include "simcore/calibration/acceptance_checks.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <set>
-
 #include "hardware_db/calibration/curve_fit.hpp"
-#include "hardware_db/support/text.hpp"
-#include "simcore/compat/acceptance.hpp"
-#include "simcore/performance/gpu_rates.hpp"
-#include "simcore/performance/network.hpp"
+#include "simcore/calibration/acceptance_codes.hpp"
 
 namespace rackcast {
 namespace {
 
-constexpr double kFullWidth = 16;
+using CheckArguments = std::map<std::string, Finding::Argument>;
 
-std::string figure(double value, const std::string& unit) {
-  return (value < 100 ? fmt::format("{:.3g}", value) : grouped(value)) + ' ' + unit;
-}
+constexpr double kFullPcieWidth = 16;
+constexpr std::optional<int> kWholeNode;
 
-std::string gpu_name(int index) { return fmt::format("GPU {}", index); }
+CheckOutcome pass_if(bool holds) { return holds ? CheckOutcome::kPass : CheckOutcome::kFail; }
 
-class Inspection {
+/// Collects the lines of an acceptance test, one file at a time.
+class AcceptanceChecker {
  public:
-  Inspection(const Order& order, const Gpu* model, const Catalog& catalog)
+  AcceptanceChecker(const Order& order, const Gpu* model, const Catalog& catalog)
       : order_(order), model_(model), catalog_(catalog) {}
 
   void check(const Readings& file) {
     file_ = file.file;
+    check_gpu_count(file);
     check_node(file);
     if (file.lists_every_gpu) {
       for (const GpuReading& gpu : file.gpus) check_gpu(gpu);
@@ -38,88 +33,112 @@ class Inspection {
     for (const Reading& reading : file.readings) gpus = std::max(gpus, reading.nodes == 1 ? reading.ranks : 0);
     if (model_ != nullptr) minimums.merge(catalog_minimums(*model_, gpus, catalog_));
     for (const MinimumTerm& term : minimum_terms()) {
-      const auto minimum = minimums.find(term.key);
-      check_rate(file, term, minimum == minimums.end() ? std::nullopt : std::optional(minimum->second));
+      const std::string_view key = term.key;
+      if (key.ends_with("matmul_tflops") || key == "memory_gbs") check_against_others(file, term);
+      if (const auto minimum = minimums.find(term.key); minimum != minimums.end())
+        check_skipped(file, term, minimum->second, check_rate(file, term, minimum->second));
     }
     for (const Gap& gap : file.gaps) {
       if (gap.failed)
-        add(gap.gpu ? gpu_name(*gap.gpu) : "Node", std::string(trimmed(gap.test + ' ' + gap.variant)), "a right result",
-            gap.reason, false);
+        add(gap.gpu, code::acceptance::kTestFailed, CheckOutcome::kFail,
+            {{"test", gap.test}, {"variant", gap.variant}, {"reason", gap.reason}});
     }
   }
 
+  /// Adds a line for each ordered minimum that no file measured, and returns all lines.
   std::vector<AcceptanceLine> finish() && {
     file_.clear();
     for (const MinimumTerm& term : minimum_terms()) {
       const auto minimum = order_.minimums.find(term.key);
       if (minimum != order_.minimums.end() && !reported_.contains(term.key))
-        add("Node", term.name, "at least " + figure(minimum->second, term.unit), "no file measures it", std::nullopt);
+        add(kWholeNode, code::acceptance::kRateMissing, CheckOutcome::kNotMeasured,
+            {{"term", term.key}, {"minimum", minimum->second}});
     }
     return std::move(lines_);
   }
 
  private:
-  void add(const std::string& subject, const std::string& check, const std::string& required, const std::string& found,
-           std::optional<bool> passes) {
-    lines_.push_back({file_, subject, check, required, found, !passes ? "not measured" : *passes ? "pass" : "fail"});
+  void add(std::optional<int> gpu, const char* code, CheckOutcome outcome, CheckArguments arguments) {
+    const Severity severity = outcome == CheckOutcome::kFail   ? Severity::kViolation
+                              : outcome == CheckOutcome::kPass ? Severity::kNote
+                                                               : Severity::kWarning;
+    lines_.push_back({.file = file_,
+                      .result = key_of(outcome),
+                      .outcome = outcome,
+                      .gpu = gpu,
+                      .finding{.code = code, .severity = severity, .arguments = std::move(arguments)}});
   }
 
-  void at_least(const std::string& subject, const char* check, double least, const std::optional<double>& found,
-                const char* unit) {
-    const auto show = [&](double value) { return fmt::format(fmt::runtime(unit), grouped(value)); };
-    add(subject, check, "at least " + show(least), found ? show(*found) : "no reading",
-        found ? std::optional(*found >= least) : std::nullopt);
+  void at_least(std::optional<int> gpu, const char* code, double minimum, const std::optional<double>& found) {
+    if (found) {
+      add(gpu, code, pass_if(*found >= minimum), {{"minimum", minimum}, {"found", *found}});
+    } else {
+      add(gpu, code, CheckOutcome::kNotMeasured, {{"minimum", minimum}});
+    }
+  }
+
+  void check_gpu_count(const Readings& file) {
+    if (!file.lists_every_gpu || (!order_.node && !file.gpus.empty())) return;
+    const int wanted = order_.node ? order_.node->gpus_per_node : 1;
+    CheckArguments arguments;
+    if (order_.node) arguments["ordered"] = static_cast<double>(wanted);
+    if (file.gpus.empty() && !file.gaps.empty()) {
+      arguments["reason"] = file.gaps.front().reason;
+      add(kWholeNode, code::acceptance::kGpuCount, CheckOutcome::kNotMeasured, std::move(arguments));
+    } else {
+      arguments["found"] = static_cast<double>(file.gpus.size());
+      add(kWholeNode, code::acceptance::kGpuCount, pass_if(std::ssize(file.gpus) == wanted), std::move(arguments));
+    }
   }
 
   void check_node(const Readings& file) {
-    if (file.lists_every_gpu && (order_.node || file.gpus.empty())) {
-      const bool looked = !file.gpus.empty() || file.gaps.empty();
-      const int wanted = order_.node ? order_.node->gpus_per_node : 1;
-      add("Node", "GPUs", order_.node ? std::to_string(wanted) : "any",
-          looked ? std::to_string(file.gpus.size()) : file.gaps.front().reason,
-          looked ? std::optional(std::ssize(file.gpus) == wanted) : std::nullopt);
-    }
     const NodeGroupSpec node = order_.node.value_or(NodeGroupSpec{});
-    if (node.cpus && file.threads) at_least("Node", "Processor threads", *node.cpus, file.threads, "{}");
+    if (node.cpus && file.threads) at_least(kWholeNode, code::acceptance::kThreads, *node.cpus, file.threads);
     constexpr double kLeftByFirmware = 0.95;
     if (node.memory_gb && file.host_memory_gib)
-      at_least("Node", "Memory", kLeftByFirmware * *node.memory_gb, file.host_memory_gib, "{} GiB");
+      at_least(kWholeNode, code::acceptance::kHostMemory, kLeftByFirmware * *node.memory_gb, file.host_memory_gib);
     if (file.nvlink_pairs && model_ != nullptr && !model_->is_card)
-      at_least("Node", "Pairs of GPUs on NVLink", file.nvlink_pairs->second, file.nvlink_pairs->first, "{}");
+      at_least(kWholeNode, code::acceptance::kNvlinkPairs, file.nvlink_pairs->second, file.nvlink_pairs->first);
+  }
+
+  void check_model(const GpuReading& gpu) {
+    CheckArguments arguments{{"found", gpu.name}};
+    if (model_ != nullptr) arguments["model"] = model_->id;
+    // The driver's name for a model that the user added to the catalogue is unknown.
+    const bool can_tell = model_ != nullptr && Catalog::built_in().gpus.find(model_->id) != nullptr;
+    add(gpu.index, code::acceptance::kGpuModel,
+        can_tell ? pass_if(identify_gpu(gpu, catalog_) != nullptr && !is_another_model(gpu, *model_, catalog_))
+                 : CheckOutcome::kNotMeasured,
+        std::move(arguments));
   }
 
   void check_gpu(const GpuReading& gpu) {
-    const std::string subject = gpu_name(gpu.index);
-    const bool known = identify_gpu(gpu, catalog_) != nullptr;
-    if (model_ == nullptr) {
-      add(subject, "Model", "one in the catalogue", gpu.name, std::nullopt);
-    } else {
-      const bool is_users = Catalog::built_in().gpus.find(model_->id) == nullptr;
-      add(subject, "Model", model_->id, gpu.name,
-          is_users ? std::nullopt : std::optional(known && !is_another_model(gpu, *model_, catalog_)));
-    }
-    if (!gpu.caveat.empty()) add(subject, "Whole and free", "yes", gpu.caveat, std::nullopt);
+    check_model(gpu);
+    if (!gpu.caveat.empty())
+      add(gpu.index, code::acceptance::kGpuUnavailable, CheckOutcome::kNotMeasured, {{"reason", gpu.caveat}});
     if (model_ == nullptr || !model_->is_superchip) {
-      at_least(subject, "PCIe width", kFullWidth, gpu.pcie_width, "x{}");
-      if (model_ != nullptr) at_least(subject, "PCIe generation", model_->pcie_gen.value(), gpu.pcie_gen, "{}");
+      at_least(gpu.index, code::acceptance::kPcieWidth, kFullPcieWidth, gpu.pcie_width);
+      if (model_ != nullptr)
+        at_least(gpu.index, code::acceptance::kPcieGeneration, model_->pcie_gen.value(), gpu.pcie_gen);
     }
     const auto cap = order_.node ? order_.node->power_cap_w : std::nullopt;
-    if (const auto least = cap                 ? cap
-                           : model_ != nullptr ? std::optional(model_->tdp_w.value())
-                                               : gpu.default_power_limit_w)
-      at_least(subject, "Power limit", *least, gpu.power_limit_w, "{} W");
+    if (const auto minimum = cap                 ? cap
+                             : model_ != nullptr ? std::optional(model_->tdp_w.value())
+                                                 : gpu.default_power_limit_w)
+      at_least(gpu.index, code::acceptance::kPowerLimit, *minimum, gpu.power_limit_w);
     if (gpu.throttling) {
-      GpuReading unlowered = gpu;
-      unlowered.power_limit_w.reset();  // that has its own line
-      const std::string causes = listed(*gpu.throttling, "and");
-      add(subject, "Held back under load by", "its power limit alone", causes.empty() ? "nothing" : causes,
-          unlowered.impairment().empty());
+      GpuReading at_default_limit = gpu;
+      at_default_limit.power_limit_w.reset();  // a lowered power limit has its own line
+      add(gpu.index, code::acceptance::kThrottling, pass_if(!at_default_limit.is_impaired()),
+          {{"found", *gpu.throttling}});
     }
     if (gpu.uncorrected_errors)
-      add(subject, "Uncorrected memory errors", "0", grouped(*gpu.uncorrected_errors), *gpu.uncorrected_errors == 0);
+      add(gpu.index, code::acceptance::kMemoryErrors, pass_if(*gpu.uncorrected_errors == 0),
+          {{"found", *gpu.uncorrected_errors}});
   }
 
-  /// Each subject's best rate over all sizes. One GPU's copies to its peers count by the slowest peer.
+  /// Returns the best reading over all sizes for each GPU, or under -1 for the node. For copies between GPUs, it is the
+  /// reading of the slowest peer.
   static std::map<int, Reading> best_readings(const Readings& file, const MinimumTerm& term) {
     std::map<std::pair<int, int>, Reading> by_path;
     for (const Reading& reading : file.readings) {
@@ -136,7 +155,7 @@ class Inspection {
     return best;
   }
 
-  /// Only what the probe times at the same size on every GPU can be held against the others.
+  /// Compares each GPU with the median of the others, at the size that was measured on the most GPUs.
   void check_against_others(const Readings& file, const MinimumTerm& term) {
     std::map<std::pair<double, std::string>, std::map<int, double>> by_size;
     for (const Reading& reading : file.readings) {
@@ -144,41 +163,47 @@ class Inspection {
     }
     const auto shared = std::ranges::max_element(by_size, {}, [](const auto& entry) { return entry.second.size(); });
     if (shared == by_size.end() || shared->second.size() < 2) return;
-    const double least = 1 - catalog_.rules.acceptance_spread.value();
+    const double minimum = 1 - catalog_.rules.acceptance_spread.value();
     for (const auto& [index, rate] : shared->second) {
       std::vector<double> others;
       for (const auto& [other, its_rate] : shared->second) {
         if (other != index) others.push_back(its_rate);
       }
       const double share = rate / fit_level(others).value;
-      add(gpu_name(index), std::string(term.name) + ", against the others", "at least " + percent(least),
-          percent(share), share >= least);
+      add(index, code::acceptance::kRateAgainstOthers, pass_if(share >= minimum),
+          {{"term", term.key}, {"minimum", minimum}, {"found", share}});
     }
   }
 
-  void check_rate(const Readings& file, const MinimumTerm& term, const std::optional<double>& minimum) {
-    const std::string_view key = term.key;
-    if (key.ends_with("matmul_tflops") || key == "memory_gbs") check_against_others(file, term);
-    if (!minimum) return;
-    const std::string required = "at least " + figure(*minimum, term.unit);
-    const std::map<int, Reading> best = best_readings(file, term);
+  /// Checks the best readings of a rate against its minimum, and returns them.
+  std::map<int, Reading> check_rate(const Readings& file, const MinimumTerm& term, double minimum) {
+    std::map<int, Reading> best = best_readings(file, term);
     for (const auto& [index, reading] : best) {
       const double bus = reading.test == "all-reduce" ? reading.bus_factor() : 1;
-      const double found = reading.rate() * bus / (reading.effort.flops > 0 ? 1e12 : 1e9);
+      const double unit = reading.effort.flops > 0 ? 1e12 : 1e9;
+      const double found = reading.rate() * bus / unit;
+      CheckArguments arguments{{"term", term.key}, {"minimum", minimum}, {"found", found}};
+      if (reading.peer) arguments["peer"] = static_cast<double>(*reading.peer);
       const auto peak = model_ == nullptr ? std::nullopt : peak_rate(reading, *model_);
-      add(index < 0 ? "Node" : gpu_name(index), term.name, required,
-          figure(found, term.unit) + (reading.peer ? " to " + gpu_name(*reading.peer) : "") +
-              (peak && reading.rate() > kPeakTolerance * *peak ? ", above the datasheet" : ""),
-          found >= *minimum);
+      if (peak && reading.rate() > kPeakTolerance * *peak) arguments["peak"] = *peak * bus / unit;
+      add(index < 0 ? kWholeNode : index, code::acceptance::kRate, pass_if(found >= minimum), std::move(arguments));
       reported_.insert(term.key);
     }
+    return best;
+  }
+
+  /// Adds a line for each skipped test of a rate, unless `measured` has another reading for the same GPU.
+  void check_skipped(const Readings& file, const MinimumTerm& term, double minimum,
+                     const std::map<int, Reading>& measured) {
+    const std::string_view key = term.key;
     for (const Gap& gap : file.gaps) {
-      // "all" is a whole GPU that was left out.
+      // The test "all" stands for a GPU that was skipped entirely.
       const bool concerns = term.covers({.test = gap.test, .variant = gap.variant, .nodes = 1}) ||
                             (gap.test == "all" && gap.gpu && (key == "matmul_tflops" || key == "memory_gbs")) ||
                             (gap.test == "peer" && key == "peer_gbs");
-      if (!concerns || gap.failed || (gap.test != "peer" && best.contains(gap.gpu.value_or(-1)))) continue;
-      add(gap.gpu ? gpu_name(*gap.gpu) : "Node", term.name, required, gap.reason, std::nullopt);
+      if (!concerns || gap.failed || (gap.test != "peer" && measured.contains(gap.gpu.value_or(-1)))) continue;
+      add(gap.gpu, code::acceptance::kRate, CheckOutcome::kNotMeasured,
+          {{"term", term.key}, {"minimum", minimum}, {"reason", gap.reason}});
       reported_.insert(term.key);
     }
   }
@@ -187,35 +212,36 @@ class Inspection {
   const Gpu* model_;
   const Catalog& catalog_;
   std::string file_;
-  std::set<std::string> reported_;
+  std::set<std::string> reported_;  // the keys of the rates that have a line
   std::vector<AcceptanceLine> lines_;
 };
 
 }  // namespace
 
-Acceptance accept(const std::vector<Readings>& files, const Order& order, const Catalog& catalog) {
+const char* key_of(CheckOutcome outcome) {
+  return outcome == CheckOutcome::kFail ? "fail" : outcome == CheckOutcome::kPass ? "pass" : "not measured";
+}
+
+CheckOutcome outcome_with_key(std::string_view key) {
+  for (const CheckOutcome outcome : {CheckOutcome::kFail, CheckOutcome::kPass}) {
+    if (key == key_of(outcome)) return outcome;
+  }
+  return CheckOutcome::kNotMeasured;
+}
+
+Acceptance check_acceptance(const std::vector<Readings>& files, const Order& order, const Catalog& catalog) {
   const Gpu* model = model_of(files,
                               order.gpu    ? order.gpu
                               : order.node ? std::optional(order.node->gpu)
                                            : std::nullopt,
                               catalog);
-  Inspection inspection(order, model, catalog);
-  for (const Readings& file : files) inspection.check(file);
-  Acceptance result{.lines = std::move(inspection).finish()};
+  AcceptanceChecker checker(order, model, catalog);
+  for (const Readings& file : files) checker.check(file);
+  Acceptance result{.lines = std::move(checker).finish()};
   if (model != nullptr) result.gpu = model->id;
-  const auto count = [&](const char* outcome) {
-    return static_cast<std::size_t>(std::ranges::count(result.lines, outcome, &AcceptanceLine::result));
-  };
-  const std::size_t failed = count("fail");
-  const std::size_t open = count("not measured");
-  result.verdict = failed > 0 ? "fail" : open > 0 || result.lines.empty() ? "incomplete" : "pass";
-  result.summary = result.lines.empty()
-                       ? "Nothing in these files has a minimum to meet. Give a plan with minimums, or a probe's file."
-                       : fmt::format("{}: of {}, {} passed, {} failed and {} could not be made.",
-                                     failed > 0 ? "Not accepted"
-                                     : open > 0 ? "Incomplete"
-                                                : "Accepted",
-                                     counted(result.lines.size(), "check"), count("pass"), failed, open);
+  if (!result.lines.empty())
+    result.outcome = std::ranges::min_element(result.lines, {}, &AcceptanceLine::outcome)->outcome;
+  result.verdict = result.outcome == CheckOutcome::kNotMeasured ? "incomplete" : key_of(result.outcome);
   return result;
 }
 

@@ -20,7 +20,7 @@ void add_once(std::vector<std::string>& sentences, const std::string& sentence) 
 
 std::string name_of(const Reading& reading) {
   static const std::map<std::string, std::string> names{
-      {"matmul", "Matrix products, {}"},  {"sustained-matmul", "Matrix products without rest, {}"},
+      {"matmul", "Matrix products, {}"},  {"sustained-matmul", "Sustained matrix products, {}"},
       {"arithmetic", "Arithmetic, {}"},   {"memory", "GPU memory, {}"},
       {"transfer", "Host transfer, {}"},  {"peer", "Copy between GPUs"},
       {"rdma", "RDMA between two NICs"},  {"host-matmul", "Host matrix products, {}"},
@@ -38,8 +38,8 @@ std::string name_of(const Reading& reading) {
   return known == names.end() ? reading.test + ' ' + variant : fmt::format(fmt::runtime(known->second), variant);
 }
 
-/// Why this GPU's figures cannot go into the profile. Empty where they can.
-std::string objection_to(const GpuReading& gpu, const Calibration& c) {
+/// Returns why this GPU's figures cannot go into the profile, or an empty string if they can.
+std::string exclusion_reason(const GpuReading& gpu, const Calibration& c) {
   if (c.gpu == nullptr || (identify_gpu(gpu, c.catalog) == nullptr && !c.options.gpu))
     return fmt::format("{} is not in the catalogue. Add it there, or name the nearest model with --gpu",
                        in_quotes(gpu.name));
@@ -59,9 +59,9 @@ void report_gaps(const Readings& file, Profile& profile) {
   for (const std::string& note : file.notes) profile.notes.push_back(file.file + ": " + note);
 }
 
-void add_reading(Reading reading, const Readings& file, const std::string& objection, Calibration& c) {
+void add_reading(Reading reading, const Readings& file, const std::string& exclusion, Calibration& c) {
   if (reading.test == "all-reduce" && !reading.nodes) reading.nodes = c.options.nodes;
-  const std::string caveat = objection.empty() ? reading.caveat : objection;
+  const std::string caveat = exclusion.empty() ? reading.caveat : exclusion;
   const std::string name = name_of(reading) + (caveat.empty() ? "" : fmt::format(" ({})", file.file));
   auto series =
       std::ranges::find_if(c.series, [&](const TestSeries& s) { return s.curve.name == name && s.caveat == caveat; });
@@ -76,52 +76,51 @@ void add_reading(Reading reading, const Readings& file, const std::string& objec
   series->curve.fit.points.push_back({reading.amount(), reading.seconds});
 }
 
-/// The GPUs whose figures count, each with its file, and their held-out timings.
-struct Accepted {
+/// The GPUs whose figures are used, each with its file, and their held-out timings.
+struct UsableReadings {
   std::vector<std::pair<const GpuReading*, const Readings*>> gpus;
   std::vector<Reading> blocks;
 };
 
-void gather(const Readings& file, Calibration& c, Accepted& accepted) {
+void gather(const Readings& file, Calibration& c, UsableReadings& usable) {
   c.profile.sources.push_back(
       fmt::format("{} ({}{})", file.file, file.tool, file.date.empty() ? "" : ", " + file.date));
   report_gaps(file, c.profile);
-  std::map<int, std::string> objections;
+  std::map<int, std::string> exclusions;
   for (const GpuReading& gpu : file.gpus) {
-    if (const std::string objection = objection_to(gpu, c); !objection.empty()) {
-      objections[gpu.index] = objection;
-      add_once(c.profile.flags, fmt::format("{}: a GPU's figures are not used: {}.", file.file, objection));
+    if (const std::string exclusion = exclusion_reason(gpu, c); !exclusion.empty()) {
+      exclusions[gpu.index] = exclusion;
+      add_once(c.profile.flags, fmt::format("{}: a GPU's figures are not used: {}.", file.file, exclusion));
       continue;
     }
-    accepted.gpus.emplace_back(&gpu, &file);
+    usable.gpus.emplace_back(&gpu, &file);
     if (identify_gpu(gpu, c.catalog) == nullptr)
       add_once(c.profile.flags, fmt::format("{}: {} is not in the catalogue, and stands in for {}.", file.file,
                                             in_quotes(gpu.name), c.gpu->id));
   }
   for (const Reading& reading : file.readings) {
-    std::string objection;
-    for (const auto& [index, why] : objections) {
+    std::string exclusion;
+    for (const auto& [index, why] : exclusions) {
       // A fabric is the same whatever the GPUs at its ends.
       const bool inside = reading.test == "all-reduce" && reading.nodes.value_or(c.options.nodes.value_or(0)) == 1;
-      if (inside || reading.gpu == index || reading.peer == index) objection = why;
+      if (inside || reading.gpu == index || reading.peer == index) exclusion = why;
     }
     if (reading.test.ends_with("block")) {
-      if (objection.empty()) accepted.blocks.push_back(reading);
+      if (exclusion.empty()) usable.blocks.push_back(reading);
     } else if (reading.test == "launch") {
-      add_once(c.profile.notes,
-               fmt::format("{}: a kernel's launch takes {:.1f} us.", file.file, reading.seconds * 1e6));
+      add_once(c.profile.notes, fmt::format("{}: a kernel launch takes {:.1f} us.", file.file, reading.seconds * 1e6));
     } else {
-      add_reading(reading, file, objection, c);
+      add_reading(reading, file, exclusion, c);
     }
   }
 }
 
 void fit_series(TestSeries& series, Calibration& c) {
   Curve& curve = series.curve;
-  // A storage test's size is its block, and its best shows what the storage can do.
+  // The size of a storage test is its block size, so no curve applies. The fastest run shows what the storage can do.
   if (series.first.test == "storage" && curve.fit.points.size() > 1) {
     curve.fit.points = {std::ranges::max(curve.fit.points, {}, [](const CurvePoint& p) { return p.size / p.seconds; })};
-    c.profile.notes.push_back(curve.name + " was measured more than once, and the fastest counts.");
+    c.profile.notes.push_back(curve.name + " was measured more than once, and the fastest run is used.");
   }
   curve.fit = fit_curve(curve.fit.points);
   if (!series.caveat.empty()) return;
@@ -136,11 +135,11 @@ void fit_series(TestSeries& series, Calibration& c) {
     c.exceeds(series, *peak, c.gpu->id);
 }
 
-void take_power(const Accepted& accepted, Calibration& c) {
+void take_power(const UsableReadings& usable, Calibration& c) {
   for (const auto& [field, sensor] : {std::pair{"idle_w", &GpuReading::idle_w}, {"loaded_w", &GpuReading::loaded_w}}) {
     std::vector<double> watts;
     TestSeries from;
-    for (const auto& [gpu, file] : accepted.gpus) {
+    for (const auto& [gpu, file] : usable.gpus) {
       const std::optional<double> reading = gpu->*sensor;
       if (!reading) continue;
       if (*reading > 1.05 * c.gpu->tdp_w.value()) {
@@ -162,21 +161,20 @@ const TestSeries* tensor_series(const Calibration& c, const char* test) {
   return series != nullptr ? series : c.usable(test, "fp16");
 }
 
-void take_gpu_values(const Accepted& accepted, Calibration& c) {
+void take_gpu_values(const UsableReadings& usable, Calibration& c) {
   std::size_t impaired = 0;
-  for (const auto& [gpu, file] : accepted.gpus) {
-    if (gpu->impairment().empty()) continue;
+  for (const auto& [gpu, file] : usable.gpus) {
+    if (!gpu->is_impaired()) continue;
     ++impaired;
     c.profile.flags.push_back(
         fmt::format("{}: under load, GPU {} was held back by {}.", file->file, gpu->index, gpu->impairment()));
   }
-  // The models were fitted to rates of rested GPUs, and allow for the stock power limit themselves.
+  // The models were fitted to burst rates, and account for the default power limit themselves.
   const TestSeries* matmul = tensor_series(c, "matmul");
   if (const TestSeries* sustained = tensor_series(c, "sustained-matmul");
-      sustained != nullptr && 2 * impaired > accepted.gpus.size()) {
+      sustained != nullptr && 2 * impaired > usable.gpus.size()) {
     matmul = sustained;
-    c.profile.notes.emplace_back(
-        "Since most GPUs were held back, predictions take the rate of matrix products without rest.");
+    c.profile.notes.emplace_back("Most GPUs were throttled, so predictions use the sustained rate of matrix products.");
   }
   for (const auto& [field, series, unit] : {std::tuple{"matmul_tflops", matmul, 1e-12},
                                             {"fp32_tflops", c.usable("arithmetic", "fp32"), 1e-12},
@@ -184,13 +182,14 @@ void take_gpu_values(const Accepted& accepted, Calibration& c) {
                                             {"memory_gbs", c.usable("memory", "copy"), 1e-9}}) {
     if (series != nullptr) c.take("gpu", c.gpu->id, field, series->curve.fit.rate * unit, *series);
   }
-  take_power(accepted, c);
+  take_power(usable, c);
 }
 
-/// Each kernel takes as long as the slower of its arithmetic and its memory traffic, or a little longer.
-void predict_blocks(const Accepted& accepted, Calibration& c) {
+/// Predicts the held-out workload. Each kernel takes as long as the slower of its arithmetic and its memory traffic, or
+/// a little longer.
+void predict_blocks(const UsableReadings& usable, Calibration& c) {
   const TestSeries* memory = c.usable("memory", "copy");
-  for (const Reading& block : accepted.blocks) {
+  for (const Reading& block : usable.blocks) {
     const TestSeries* matmul = c.usable("matmul", block.variant);
     const TestSeries* sustained = c.usable("sustained-matmul", block.variant);
     const bool rested = block.test == "block";
@@ -204,7 +203,7 @@ void predict_blocks(const Accepted& accepted, Calibration& c) {
     CurveFit products = matmul->curve.fit;
     if (!rested) products.rate = sustained->curve.fit.rate;
     const double stream = c.gpu->memory_gbs.value() * 1e9;
-    c.profile.held_out.push_back({fmt::format("Block {} wide{}", grouped(block.size), rested ? "" : ", without rest"),
+    c.profile.held_out.push_back({fmt::format("Block {} wide{}", grouped(block.size), rested ? "" : ", sustained"),
                                   block.seconds, predict({{c.gpu->tensor_tflops.value() * 1e12}}, {{stream}}),
                                   predict({{matmul_rate(*c.gpu, c.catalog.rules)}}, {{kStreamShare * stream}}),
                                   predict(products, memory->curve.fit)});
@@ -216,15 +215,16 @@ void take_storage_values(Calibration& c) {
     const TestSeries* series = c.usable("storage", direction);
     if (series == nullptr) continue;
     if (!c.options.tier && !series->on_one_nvme) {
-      add_once(c.profile.notes, "The storage rates are not used. Say with --tier which storage tier they are of.");
+      add_once(c.profile.notes, "The storage rates are not used. Name their storage tier with --tier.");
       continue;
     }
     const StorageTier& tier = c.catalog.tiers.at(c.options.tier.value_or("local-nvme"));
     c.take("tier", tier.id, field, series->curve.fit.rate * (1e-9 / tier.units(c.options.tier_tb.value_or(0))),
            *series);
     if (tier.role != StorageTier::Role::kLocal)
-      add_once(c.profile.notes,
-               "One client seldom fills shared storage. For its whole rate, run fio --client on several nodes.");
+      add_once(
+          c.profile.notes,
+          "One client seldom saturates shared storage. To measure its full rate, run fio --client on several nodes.");
   }
   if ((c.options.tier || c.options.tier_tb) && std::ranges::count(c.profile.values, "tier", &MeasuredValue::kind) == 0)
     c.profile.flags.emplace_back("A storage tier is described, but no file gives it a rate.");
@@ -272,13 +272,13 @@ bool Calibration::exceeds(TestSeries& checked, double peak, const std::string& w
 Profile calibrate(const std::vector<Readings>& files, const CalibrationOptions& options, const Catalog& catalog) {
   if (options.tier) (void)catalog.tiers.at(*options.tier);
   Calibration c{options, catalog, model_of(files, options.gpu, catalog)};
-  Accepted accepted;
-  for (const Readings& file : files) gather(file, c, accepted);
+  UsableReadings usable;
+  for (const Readings& file : files) gather(file, c, usable);
   for (TestSeries& series : c.series) fit_series(series, c);
   if (c.gpu != nullptr) {
     c.profile.gpu = c.gpu->id;
-    take_gpu_values(accepted, c);
-    predict_blocks(accepted, c);
+    take_gpu_values(usable, c);
+    predict_blocks(usable, c);
   }
   take_network_values(c);
   take_storage_values(c);
@@ -291,7 +291,7 @@ void save_profile(const Profile& profile, const std::filesystem::path& file) {
                               std::filesystem::file_size(file, absent) > 0 &&
                               !contains(decode_text(read_file(file)), fmt::format("\"{}\"", kProfileFormat)))
     throw InputError(file.string(),
-                     "this file is there already and is no profile, so it would be lost. Choose another name.");
+                     "this file already exists and is not a profile, so it would be lost. Choose another name.");
   write_file(file, to_json_text(profile));
 }
 

@@ -5,19 +5,19 @@
 
 namespace rackcast {
 
-/// What the files cannot say of themselves.
+/// Describes the measured hardware, where the files themselves do not.
 struct CalibrationOptions {
   std::optional<std::string> gpu, fabric, tier;
   std::optional<int> nodes, nics_per_node;
-  std::optional<double> tier_tb;  ///< of the storage that was measured, where that is more than one drive or server
+  std::optional<double> tier_tb;  ///< the measured capacity, if it spans more than one drive or server
 };
 
-/// Fits a curve to each test, and takes from the curves the values that predictions use. Whatever it leaves unused is
-/// in the profile's flags or notes. Throws InputError for an option that names nothing in the catalogue.
+/// Fits a curve to each test, and derives from the curves the values that predictions use. The profile's flags and
+/// notes explain any measurement that is not used. Throws InputError for an option that names nothing in the catalogue.
 [[nodiscard]] Profile calibrate(const std::vector<Readings>& files, const CalibrationOptions& options,
                                 const Catalog& catalog);
 
-/// Replaces an earlier profile, but nothing else. Throws InputError.
+/// Writes a profile. It may replace an earlier profile, but throws InputError rather than replace any other file.
 void save_profile(const Profile& profile, const std::filesystem::path& file);
 
 }  // namespace rackcast

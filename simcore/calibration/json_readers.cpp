@@ -64,7 +64,7 @@ void read_measurement(const JsonField& field, Readings& into) {
   field.read("size", reading.size, 0, 1e18);
   reading.effort = read_effort(field);
   if (reading.amount() < 1 && reading.test != "launch")
-    field.fail("a timing of no work says nothing. Run the probe again.");
+    field.fail("this measurement did no work, so it gives no rate. Run the probe again.");
   reading.seconds = field.at("median_s").number(1e-12, 1e6);
   for (const JsonField& kernel : field.list("kernels")) reading.kernels.push_back(read_effort(kernel));
   if (reading.test == "all-reduce") {
@@ -75,7 +75,7 @@ void read_measurement(const JsonField& field, Readings& into) {
   into.readings.push_back(reading);
 }
 
-/// What the jobs of one fio group moved in one direction. They ran at the same time, so their rates add up.
+/// The throughput of one fio group in one direction. They ran at the same time, so their rates add up.
 struct Stream {
   double rate = 0, requests = 0;
   bool cached = false;
@@ -91,7 +91,7 @@ std::string option_of(const JsonField& root, const JsonField& job, const char* n
 void add_fio_job(const JsonField& root, const JsonField& job, std::map<std::string, Stream>& group) {
   for (const char* direction : {"read", "write"}) {
     const auto side = job.find(direction);
-    // Before version 3, there was only "bw", in KiB a second.
+    // Before version 3, there was only "bw", in KiB per second.
     const double rate = number_at(side, "bw_bytes").value_or(1024 * number_at(side, "bw").value_or(0));
     if (rate == 0) continue;
     Stream& stream = group[direction];
@@ -104,7 +104,7 @@ void add_fio_job(const JsonField& root, const JsonField& job, std::map<std::stri
 std::string caveat_of(const Stream& stream, double block, bool mixed) {
   constexpr double kLeastBlock = 100 * 1024;
   if (block < kLeastBlock)
-    return fmt::format("blocks of {:.0f} KiB show requests a second, not throughput. Run fio with --bs=1M",
+    return fmt::format("blocks of {:.0f} KiB measure requests per second, not throughput. Run fio with --bs=1M",
                        block / 1024);
   if (mixed) return "it read and wrote at once. Run fio with --rw=read, and with --rw=write";
   return stream.cached ? "it went through the page cache. Run fio with --direct=1" : "";

@@ -11,8 +11,9 @@
 namespace rackcast {
 namespace {
 
+/// A catalogue value that a profile can replace.
 template <typename Record>
-struct Field {
+struct MeasurableField {
   const char* key;
   const char* name;
   const char* unit;
@@ -30,29 +31,29 @@ double value_of(const auto& record, const Catalog& /*catalog*/) {
   return (record.*Member).value();
 }
 
-const std::vector<Field<Gpu>>& fields_of(const Gpu& /*record*/) {
+const std::vector<MeasurableField<Gpu>>& fields_of(const Gpu& /*record*/) {
   using C = const Catalog&;
-  static const std::vector<Field<Gpu>> fields{
+  static const std::vector<MeasurableField<Gpu>> fields{
       {"matmul_tflops", "16-bit matrix products", "TFLOPS",
        [](const Gpu& g, C c) { return matmul_rate(g, c.rules) / 1e12; }, set<&Gpu::measured_tensor_tflops>},
       {"fp32_tflops", "FP32 arithmetic", "TFLOPS", value_of<&Gpu::fp32_tflops>, set<&Gpu::fp32_tflops>},
       {"fp64_tflops", "FP64 arithmetic", "TFLOPS", value_of<&Gpu::fp64_tflops>, set<&Gpu::fp64_tflops>},
       {"memory_gbs", "memory copy", "GB/s", [](const Gpu& g, C) { return kStreamShare * memory_rate(g).value() / 1e9; },
        set<&Gpu::measured_stream_gbs>},
-      {"link_gbs", "link to the next GPU", "GB/s",
+      {"link_gbs", "GPU-to-GPU bandwidth", "GB/s",
        [](const Gpu& g, C c) { return board_of(g, 2, c.constants).rate.value() / 1e9; }, set<&Gpu::measured_link_gbs>},
-      {"link_latency_us", "latency of that link", "us", [](const Gpu&, C c) { return c.constants.gpu_latency_us; },
+      {"link_latency_us", "GPU-to-GPU latency", "us", [](const Gpu&, C c) { return c.constants.gpu_latency_us; },
        set<&Gpu::measured_link_us>},
-      {"idle_w", "power at rest", "W",
+      {"idle_w", "idle power", "W",
        [](const Gpu& g, C c) { return c.rules.idle_power_share.value() * g.tdp_w.value(); },
        set<&Gpu::measured_idle_w>},
       {"loaded_w", "power under load", "W", value_of<&Gpu::tdp_w>, set<&Gpu::measured_loaded_w>}};
   return fields;
 }
 
-const std::vector<Field<Fabric>>& fields_of(const Fabric& /*record*/) {
-  static const std::vector<Field<Fabric>> fields{
-      {"payload_gbs", "rate of a NIC", "GB/s",
+const std::vector<MeasurableField<Fabric>>& fields_of(const Fabric& /*record*/) {
+  static const std::vector<MeasurableField<Fabric>> fields{
+      {"payload_gbs", "bandwidth per NIC", "GB/s",
        [](const Fabric& f, const Catalog& c) {
          return node_rate({&f}, BytesPerSecond(1e18), 1, c.constants).value() / 1e9;
        },
@@ -61,11 +62,12 @@ const std::vector<Field<Fabric>>& fields_of(const Fabric& /*record*/) {
   return fields;
 }
 
-const std::vector<Field<StorageTier>>& fields_of(const StorageTier& /*record*/) {
-  static const std::vector<Field<StorageTier>> fields{
-      {"read_gbs", "reading from a drive or server", "GB/s", value_of<&StorageTier::read_gbs>,
+const std::vector<MeasurableField<StorageTier>>& fields_of(const StorageTier& /*record*/) {
+  static const std::vector<MeasurableField<StorageTier>> fields{
+      {"read_gbs", "read throughput per drive or server", "GB/s", value_of<&StorageTier::read_gbs>,
        set<&StorageTier::read_gbs>},
-      {"write_gbs", "writing to it", "GB/s", value_of<&StorageTier::write_gbs>, set<&StorageTier::write_gbs>}};
+      {"write_gbs", "write throughput per drive or server", "GB/s", value_of<&StorageTier::write_gbs>,
+       set<&StorageTier::write_gbs>}};
   return fields;
 }
 
@@ -99,7 +101,7 @@ ValueChange change_of(const MeasuredValue& value, const Catalog& catalog) {
 }
 
 MeasuredCatalog with_profiles(const Catalog& catalog, const std::vector<std::filesystem::path>& files) {
-  constexpr double kAbsurd = 1000;
+  constexpr double kLargestPlausibleRatio = 1000;
   MeasuredCatalog result{catalog};
   for (const std::filesystem::path& file : files) {
     const Profile profile = load_profile(file);
@@ -116,8 +118,9 @@ MeasuredCatalog with_profiles(const Catalog& catalog, const std::vector<std::fil
       } catch (const InputError& error) {
         throw InputError(place, error.what());
       }
-      if (change.after > kAbsurd * change.before || change.after < change.before / kAbsurd) {
-        throw InputError(place, fmt::format("{} cannot be right, where the catalogue has {:.4g} {}. Check its unit.",
+      if (change.after > kLargestPlausibleRatio * change.before ||
+          change.after < change.before / kLargestPlausibleRatio) {
+        throw InputError(place, fmt::format("{} is implausible, because the catalogue has {:.4g} {}. Check its unit.",
                                             change.after, change.before, change.unit));
       }
       if (std::erase_if(result.changes, [&](const ValueChange& c) {

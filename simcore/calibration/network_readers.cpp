@@ -56,7 +56,7 @@ struct NcclRun {
     logged_devices = std::max(logged_devices, whole("cudaDev") + 1);
   }
 
-  /// Takes the first of the two timings, which is out of place.
+  /// Reads the first of a row's two timings, which is the out-of-place one.
   bool take_row(const Words& words) {
     const std::size_t bus = index_of(columns, "busbw");
     if (bus < 2 || words.size() <= bus + 1) return false;
@@ -120,7 +120,7 @@ void add_run(const NcclRun& run, Readings& into) {
   }
 }
 
-/// Of perftest's table, in bytes a second. Its MB are binary, as its column of messages a second shows.
+/// Returns the unit of perftest's bandwidth column, in bytes per second. Its MB are binary, as its message rate shows.
 std::optional<double> perftest_unit(std::string_view heading) {
   if (contains(heading, "BW average[Gb/sec]")) return 1e9 / 8;
   if (contains(heading, "BW average[MB/sec]") || contains(heading, "BW average[MiB/sec]")) return kMebibyte.value();

@@ -39,7 +39,7 @@ void take_link(const TestSeries& series, Gpu& gpu, Calibration& c) {
 
 double line_rate(const Fabric& fabric) { return fabric.nic_gbps.value() * 1e9 / 8; }
 
-/// The slowest fabric of that kind which could carry what two NICs did.
+/// Returns the slowest fabric of the measured kind that could carry the measured rate, or null.
 const Fabric* guess_fabric(const TestSeries& rdma, Calibration& c) {
   const Fabric* best = nullptr;
   const double rate = rdma.curve.fit.rate.value;
@@ -49,8 +49,8 @@ const Fabric* guess_fabric(const TestSeries& rdma, Calibration& c) {
     if (alike && near && (best == nullptr || line_rate(fabric) < line_rate(*best))) best = &fabric;
   }
   if (best != nullptr)
-    c.profile.notes.push_back(
-        fmt::format("The fabric is taken to be {}, from its rate. If it is another, name it with --fabric.", best->id));
+    c.profile.notes.push_back(fmt::format(
+        "From its rate, the fabric is assumed to be {}. If it is another, name it with --fabric.", best->id));
   return best;
 }
 
@@ -73,7 +73,7 @@ void take_fabric_latency(const TestSeries& series, const Ranks& ranks, const Gpu
     c.take("fabric", fabric.id, "latency_us", latency_us, series);
   } else {
     c.profile.notes.push_back(series.curve.name +
-                              " leaves the fabric's latency as it was: the hops inside the nodes hide it.");
+                              " does not give the fabric's latency, because the latency inside the nodes hides it.");
   }
 }
 
@@ -84,10 +84,10 @@ void take_fabric(TestSeries& series, const std::optional<Gpu>& gpu, const Fabric
   const int nics = c.options.nics_per_node.value_or(fabric.nic_per_gpu ? ranks.per_node : 1);
   const double wire = nics * line_rate(fabric);
   if (c.exceeds(series, nodes == 2 ? wire : wire / series.first.bus_factor(),
-                fmt::format("{} of {} a node", counted(static_cast<std::size_t>(nics), "NIC"), fabric.id)))
+                fmt::format("{} of {} per node", counted(static_cast<std::size_t>(nics), "NIC"), fabric.id)))
     return;
   if (!c.options.nics_per_node)
-    c.profile.notes.push_back(fmt::format("{} is taken to use {} a node. If not, give --nics-per-node.",
+    c.profile.notes.push_back(fmt::format("{} is assumed to use {} per node. If it does not, give --nics-per-node.",
                                           series.curve.name, counted(static_cast<std::size_t>(nics), "NIC")));
   const Fitted& rate = series.curve.fit.rate;
   const bool is_ring = rate.value * series.first.bus_factor() <= wire;
@@ -120,11 +120,11 @@ void take_network_values(Calibration& c) {
     const bool is_rdma = series->first.test == "rdma";
     if (is_rdma && fabric == nullptr) fabric = guess_fabric(*series, c);
     if (!is_rdma && !series->first.nodes) {
-      unused("Say with --nodes how many nodes it ran on");
+      unused("Give the number of nodes that it ran on with --nodes");
     } else if (series->first.nodes == 1) {
-      gpu ? take_link(*series, *gpu, c) : unused("Say with --gpu which model it ran on");
+      gpu ? take_link(*series, *gpu, c) : unused("Name the GPU model that it ran on with --gpu");
     } else if (fabric == nullptr) {
-      unused("Say with --fabric which fabric it ran on");
+      unused("Name the fabric that it ran on with --fabric");
     } else if (!is_rdma) {
       take_fabric(*series, gpu, *fabric, c);
     } else if (!fabric->rdma) {

@@ -4,7 +4,7 @@
 
 #include "simcore/calibration/readings.hpp"
 
-// One for each tool. They add to `into`, and throw InputError that names `file`.
+// Parsers for the output of each tool. Each adds to `into`, and throws an InputError that names `file`.
 namespace rackcast::readers {
 
 void read_probe(std::string_view text, const std::string& file, Readings& into);
@@ -14,10 +14,10 @@ void read_perftest(std::string_view text, const std::string& file, Readings& int
 void read_smi_xml(std::string_view text, const std::string& file, Readings& into);
 void read_smi_topology(std::string_view text, const std::string& file, Readings& into);
 
-/// The pieces between spaces and tabs.
+/// Splits a line at spaces and tabs, and drops empty pieces.
 [[nodiscard]] std::vector<std::string_view> words_of(std::string_view line);
 
-/// A GPU that has just worked keeps its clocks up, and draws more than it will at rest.
+/// Returns whether the clock shows an idle GPU. A GPU that has just worked keeps a high clock and draws more power.
 [[nodiscard]] inline bool is_at_rest(const std::optional<double>& mhz, const std::optional<double>& max_mhz) {
   return mhz && max_mhz && *mhz < *max_mhz / 2;
 }

@@ -20,8 +20,8 @@ std::vector<std::string> name_words(std::string_view name) {
   return {words.begin(), words.end()};
 }
 
-/// How many words of the model's id the name bears out, or 0 where it contradicts one.
-std::size_t likeness(const GpuReading& reading, const Gpu& model) {
+/// Returns how many words of the model's id the driver's name matches, or 0 if it contradicts one of them.
+std::size_t match_score(const GpuReading& reading, const Gpu& model) {
   // Error correction and the driver take up to a tenth.
   if (reading.memory_gib && std::abs(*reading.memory_gib / model.vram_gb.value() - 1) > 0.12) return 0;
   const std::vector<std::string> name = name_words(reading.name);
@@ -46,6 +46,15 @@ std::optional<double> peak_flops(const Reading& reading, const Gpu& gpu) {
   if (reading.variant == "fp8")
     return gpu.fp8_tflops.value() > 0 ? std::optional(gpu.fp8_tflops.value()) : std::nullopt;
   return gpu.tensor_tflops.value();
+}
+
+/// Lists the causes of throttling other than the default power limit.
+std::vector<std::string> abnormal_throttling(const GpuReading& gpu) {
+  std::vector<std::string> causes = gpu.throttling.value_or(std::vector<std::string>{});
+  const bool lowered =
+      gpu.power_limit_w && gpu.default_power_limit_w && *gpu.power_limit_w < *gpu.default_power_limit_w;
+  if (std::erase(causes, "power limit") > 0 && lowered) causes.emplace_back("a lowered power limit");
+  return causes;
 }
 
 decltype(&readers::read_probe) reader_for(std::string_view text) {
@@ -73,17 +82,15 @@ std::string Gap::title() const {
   return (gpu ? fmt::format("GPU {} ", *gpu) : "") + test + (variant.empty() ? "" : ' ' + variant);
 }
 
-std::string GpuReading::impairment() const {
-  std::vector<std::string> causes = throttling.value_or(std::vector<std::string>{});
-  const bool lowered = power_limit_w && default_power_limit_w && *power_limit_w < *default_power_limit_w;
-  if (std::erase(causes, "power limit") > 0 && lowered) causes.emplace_back("a lowered power limit");
-  return listed(causes, "and");
-}
+bool GpuReading::is_impaired() const { return !abnormal_throttling(*this).empty(); }
+
+std::string GpuReading::impairment() const { return listed(abnormal_throttling(*this), "and"); }
 
 Readings parse_readings(const std::string& text, const std::string& file) {
   Readings result{std::filesystem::path(file).filename().string()};
   if (contains(text, "\"rackcast-profile/")) {
-    throw InputError(file, "this is a profile already. Name it in a plan, or give the files that it was made from.");
+    throw InputError(file,
+                     "this is already a profile. Name it in a plan, or give the measurements that it was fitted to.");
   }
   const auto read = reader_for(text);
   if (read == nullptr) {
@@ -94,9 +101,9 @@ Readings parse_readings(const std::string& text, const std::string& file) {
   }
   read(text, file, result);
   for (const Reading& reading : result.readings) {
-    // From a picosecond to a month, which no test of any tool is outside.
+    // No real benchmark takes less than a picosecond or more than a month.
     if (reading.seconds >= 1e-12 && reading.seconds <= 30 * kDay.value()) continue;
-    throw InputError(file, fmt::format("its {} test of size {:g} comes to {:g} s, which cannot be. Measure it again.",
+    throw InputError(file, fmt::format("its {} test of size {:g} took {:g} s, which is impossible. Measure it again.",
                                        printable(reading.test), reading.size, reading.seconds));
   }
   return result;
@@ -113,7 +120,7 @@ std::vector<Readings> load_readings(const std::vector<std::filesystem::path>& fi
     };
     if (std::any_of(files.begin(), file, is_it)) continue;
     Readings& readings = all.emplace_back(parse_readings(decode_text(read_file(*file)), file->string()));
-    // As in node1/probe.json and node2/probe.json.
+    // Files with the same name, such as node1/probe.json and node2/probe.json, are told apart by their folders.
     if (std::ranges::count(files, file->filename(), &std::filesystem::path::filename) > 1)
       readings.file = (file->parent_path().filename() / file->filename()).string();
   }
@@ -122,8 +129,8 @@ std::vector<Readings> load_readings(const std::vector<std::filesystem::path>& fi
 
 const Gpu* identify_gpu(const GpuReading& gpu, const Catalog& catalog) {
   const auto best =
-      std::ranges::max_element(catalog.gpus.records, {}, [&](const Gpu& model) { return likeness(gpu, model); });
-  return likeness(gpu, *best) > 0 ? &*best : nullptr;
+      std::ranges::max_element(catalog.gpus.records, {}, [&](const Gpu& model) { return match_score(gpu, model); });
+  return match_score(gpu, *best) > 0 ? &*best : nullptr;
 }
 
 bool is_another_model(const GpuReading& gpu, const Gpu& model, const Catalog& catalog) {

@@ -9,11 +9,12 @@
 
 namespace rackcast {
 
+/// The work that a benchmark did: floating-point operations, and bytes moved.
 struct Effort {
   double flops = 0, bytes = 0;
 };
 
-/// One timing. Tests are named as the probe names them; other tools add "rdma".
+/// One benchmark timing. Tests have the names that rackcast-probe uses, and perftest adds "rdma".
 struct Reading {
   std::string test, variant;
   std::optional<int> gpu, peer;
@@ -21,71 +22,78 @@ struct Reading {
   Effort effort;
   double seconds = 0;
   std::vector<Effort> kernels;
-  int ranks = 1;             ///< of an all-reduce
-  std::optional<int> nodes;  ///< likewise, where the file says
-  std::string caveat;        ///< why it cannot stand for what jobs get; empty where it can
+  int ranks = 1;             ///< the number of GPUs in an all-reduce
+  std::optional<int> nodes;  ///< the number of nodes in an all-reduce, if the file states it
+  std::string caveat;        ///< why the timing does not represent real jobs; empty if it does
 
-  /// Operations or else bytes.
+  /// Returns the floating-point operations, or the bytes for a test that does no arithmetic.
   [[nodiscard]] double amount() const { return effort.flops > 0 ? effort.flops : effort.bytes; }
   [[nodiscard]] double rate() const { return amount() / seconds; }
-  /// What NCCL calls bus bandwidth, over the buffer's size a second.
+  /// Returns the ratio of NCCL's bus bandwidth to the buffer size per second.
   [[nodiscard]] double bus_factor() const { return 2.0 * (ranks - 1) / ranks; }
 };
 
-/// A test that gave no timing.
+/// A test that was skipped or failed, and so gave no timing.
 struct Gap {
   std::string test, variant, reason;
   std::optional<int> gpu;
-  bool failed = false;  ///< it ran and went wrong
+  bool failed = false;  ///< true if it ran and failed, and false if it was skipped
 
+  /// Returns a name such as "GPU 1 matmul fp8".
   [[nodiscard]] std::string title() const;
 };
 
+/// The identity, settings and sensor readings of one GPU.
 struct GpuReading {
   int index = 0;
   std::string name;
   std::optional<double> memory_gib, pcie_gen, pcie_width, power_limit_w, default_power_limit_w;
   std::optional<double> idle_w, loaded_w;
-  std::optional<std::vector<std::string>> throttling;  ///< under load, in the probe's words
+  std::optional<std::vector<std::string>> throttling;  ///< the causes under load, as the probe names them
   std::optional<double> uncorrected_errors;
-  std::string caveat;  ///< why its timings cannot stand for the model's; empty where they can
+  std::string caveat;  ///< why its timings do not represent the GPU model; empty if they do
 
-  /// Its stock power limit holds back every healthy GPU. This is any other cause, or empty.
+  /// Returns whether anything other than the default power limit, which throttles every healthy GPU, throttled it.
+  [[nodiscard]] bool is_impaired() const;
+  /// Returns those other causes as a list in words, or an empty string.
   [[nodiscard]] std::string impairment() const;
 };
 
-/// What one file says of a machine.
+/// The measurements of a machine that one file holds.
 struct Readings {
   std::string file;  ///< its name, without the folder
   std::string tool, date;
   std::optional<double> threads, host_memory_gib;
   bool lists_every_gpu = false;
   bool on_one_nvme = false;                         ///< its storage tests ran on a bare drive
-  std::optional<std::pair<int, int>> nvlink_pairs;  ///< joined by NVLink, and all there are
+  std::optional<std::pair<int, int>> nvlink_pairs;  ///< the GPU pairs that NVLink joins, and all GPU pairs
   std::vector<GpuReading> gpus;
   std::vector<Reading> readings;
   std::vector<Gap> gaps;
   std::vector<std::string> notes;
 };
 
-/// The output of rackcast-probe, nccl-tests, perftest, fio or nvidia-smi, known by its content. Throws InputError.
+/// Parses the output of rackcast-probe, nccl-tests, perftest, fio or nvidia-smi. The tool is detected from the content.
+/// Throws InputError.
 [[nodiscard]] Readings parse_readings(const std::string& text, const std::string& file);
+/// Returns whether the text is the output of one of those tools.
 [[nodiscard]] bool is_measurement(std::string_view text);
-/// A file that is named twice counts once.
+/// Reads and parses each file, and skips any file that is named twice. Throws InputError.
 [[nodiscard]] std::vector<Readings> load_readings(const std::vector<std::filesystem::path>& files);
 
-/// The catalogue's model for the name that a driver gives. Null where there is none with that name and memory.
+/// Returns the catalogue model that matches the driver's name and the memory size, or null if none does.
 [[nodiscard]] const Gpu* identify_gpu(const GpuReading& gpu, const Catalog& catalog);
-/// Whether the driver's name rules this model out. An unknown name rules nothing out, nor does any a model of the
-/// user's.
+/// Returns whether the driver's name identifies a different model. That is never so for an unknown name, or for a model
+/// that the user added.
 [[nodiscard]] bool is_another_model(const GpuReading& gpu, const Gpu& model, const Catalog& catalog);
-/// The model that is named, or else the first that the files identify. Throws InputError for an unknown name.
+/// Returns the named model, or else the first that the files identify, or else null. Throws InputError for an unknown
+/// name.
 [[nodiscard]] const Gpu* model_of(const std::vector<Readings>& files, const std::optional<std::string>& named,
                                   const Catalog& catalog);
 
-/// What physics allows a reading on this model, as its rate counts it. Absent where the catalogue cannot say.
+/// Returns the datasheet peak for a reading on this model, in the unit of `Reading::rate`, if the catalogue gives one.
 [[nodiscard]] std::optional<double> peak_rate(const Reading& reading, const Gpu& gpu);
-/// Clocks and datasheets are rounded, so a rate is above its peak only beyond this factor.
+/// Clocks and datasheets are rounded, so a rate counts as above its peak only beyond this factor.
 inline constexpr double kPeakTolerance = 1.02;
 
 }  // namespace rackcast

@@ -10,7 +10,7 @@
 namespace rackcast::readers {
 namespace {
 
-/// From the first of these paths that holds one, as in "67.03 W" or "16x". Drivers have renamed several.
+/// Returns the number at the first of these paths that has one, as in "67.03 W" or "16x". Drivers have renamed several.
 std::optional<double> number_at(const pugi::xml_node& gpu, std::initializer_list<const char*> paths) {
   for (const char* path : paths) {
     const std::string_view text = trimmed(gpu.first_element_by_path(path).child_value());

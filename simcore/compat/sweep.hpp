@@ -1,6 +1,6 @@
 #pragma once
 
-#include "simcore/planning/comparison/compare.hpp"
+#include "simcore/compat/compare.hpp"
 #include "simcore/reports/studies/sweep_format.hpp"
 
 namespace rackcast {

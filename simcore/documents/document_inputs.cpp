@@ -11,6 +11,8 @@
 #include "simcore/planning/studies/uncertainty.hpp"
 #include "simcore/procurement/funder.hpp"
 #include "simcore/procurement/quotes.hpp"
+#include "simcore/reports/studies/replay_text.hpp"
+#include "simcore/reports/studies/uncertainty_text.hpp"
 
 namespace rackcast {
 namespace {
@@ -49,8 +51,8 @@ Dossier gather(const DocumentRequest& request, const Plan& plan, const Catalog& 
   narrate(dossier.comparison);
   dossier.chosen = chosen_index(request, dossier.comparison);
   if (request.draws)
-    add_uncertainty(dossier.comparison, *request.draws, plan, trace, base, simulator,
-                    stage(progress, after_comparison, 0.95));
+    attach_uncertainty(dossier.comparison, assess_uncertainty(dossier.comparison, *request.draws, plan, trace, base,
+                                                              simulator, stage(progress, after_comparison, 0.95)));
 
   const auto catalog = catalog_of(plan, base);
   Plan others = plan;
@@ -68,7 +70,9 @@ Dossier gather(const DocumentRequest& request, const Plan& plan, const Catalog& 
   if (type.shows_backtest && dossier.comparison.workload.observed_wait_s && (plan.today || plan.scheduler.slurm)) {
     const Plan recorded = as_recorded(plan);
     dossier.backtest =
-        replay_trace(load_workload(recorded.workload), {recorded.today, recorded.scheduler, 1, true}, simulator).result;
+        simulate_trace(load_workload(recorded.workload), {recorded.today, recorded.scheduler, 1, true}, simulator)
+            .result;
+    narrate(*dossier.backtest);
   }
   return dossier;
 }

@@ -18,14 +18,15 @@ using Numbers = std::vector<double>;
 
 double four_figures(double value) { return to_number(fmt::format("{:.4g}", value)).value_or(value); }
 
-/// Measurements in groups, of which each can be held out of the fit.
-struct Study {
-  std::vector<std::string> groups;  ///< of each measurement
+/// A fitting problem whose measurements come in groups, so that each group can be held out in turn.
+struct GroupedFit {
+  std::vector<std::string> groups;  ///< the group of each measurement
   Numbers guesses;
   LogErrors errors;
-  Numbers importance;  ///< of each measurement; empty where all count alike
+  Numbers importance;  ///< a weight for each measurement; empty if all are equal
 
-  /// A source's rows are correlated, so four times as many count only twice as much.
+  /// Fits the constants, and omits the group `without`. A source's rows are correlated, so four times as many count
+  /// only twice as much.
   [[nodiscard]] Numbers fit(const std::string& without = {}) const {
     if (guesses.empty()) return {};
     Numbers weights;
@@ -47,7 +48,7 @@ struct Study {
     return distinct;
   }
 
-  /// Empty where there is nothing to fit, or only one group.
+  /// Returns each measurement's error when its group is held out. Returns nothing without constants or a second group.
   [[nodiscard]] Numbers held_out_errors() const {
     if (guesses.empty() || names().size() < 2) return {};
     Numbers held_out(groups.size());
@@ -60,7 +61,7 @@ struct Study {
     return held_out;
   }
 
-  /// Of one group, or of all.
+  /// Summarises the errors of the group `name`, or of all groups.
   [[nodiscard]] Accuracy accuracy(const std::string& name, bool all, const Numbers& fitted,
                                   const Numbers& held_out) const {
     Accuracy result{name};
@@ -78,22 +79,22 @@ struct Study {
   }
 };
 
-/// Leaves the fitted values in `constants`.
+/// Fits the constants that belong to a series, and stores them in `constants`.
 SeriesFit fit_series(const Series& series, Constants& constants) {
   if (series.measurements.empty())
     throw InputError(fmt::format("the tables hold no measurement of {}. Add some.", series.name));
   std::vector<double Constants::*> free;
-  Study study;
+  GroupedFit problem;
   for (const ConstantTerm& term : constant_terms()) {
     if (term.fitted_on != series.name) continue;
     free.push_back(term.value);
-    study.guesses.push_back(term.guess);
+    problem.guesses.push_back(term.guess);
   }
   for (const Measurement& measurement : series.measurements) {
-    study.groups.push_back(measurement.source);
-    study.importance.push_back(measurement.importance);
+    problem.groups.push_back(measurement.source);
+    problem.importance.push_back(measurement.importance);
   }
-  study.errors = [&](const Numbers& values) {
+  problem.errors = [&](const Numbers& values) {
     for (std::size_t index = 0; index < free.size(); ++index) constants.*free[index] = values[index];
     Numbers errors;
     errors.reserve(series.measurements.size());
@@ -101,18 +102,18 @@ SeriesFit fit_series(const Series& series, Constants& constants) {
       errors.push_back(std::log(measurement.predict(constants) / measurement.measured));
     return errors;
   };
-  const Numbers held_out = study.held_out_errors();
-  const Numbers fitted = study.errors(study.fit());
-  SeriesFit result{series.unit, study.accuracy(series.name, true, fitted, held_out), {}, series.left_out};
-  for (const std::string& source : study.names())
-    result.by_source.push_back(study.accuracy(source, false, fitted, held_out));
+  const Numbers held_out = problem.held_out_errors();
+  const Numbers fitted = problem.errors(problem.fit());
+  SeriesFit result{series.unit, problem.accuracy(series.name, true, fitted, held_out), {}, series.left_out};
+  for (const std::string& source : problem.names())
+    result.by_source.push_back(problem.accuracy(source, false, fitted, held_out));
   for (const Measurement& measurement : series.measurements)
     result.predictions.push_back(
         {measurement.source, measurement.measured, four_figures(measurement.predict(constants))});
   return result;
 }
 
-/// An 8-billion-parameter model in 16 bits on one of each GPU, whether or not it would fit.
+/// Predicts the speed of an 8-billion-parameter model in 16 bits on each GPU model, whether or not it would fit.
 std::vector<GpuSpeed> modelled_speeds(const std::string& kind, const Catalog& catalog, const Constants& constants) {
   const ServedModel model{built_in_models().at("llama-3-8b")};
   std::vector<GpuSpeed> speeds;
@@ -128,7 +129,7 @@ std::vector<GpuSpeed> modelled_speeds(const std::string& kind, const Catalog& ca
   return speeds;
 }
 
-/// The unknowns are the three shares against the host's.
+/// Builds a job class from the fit's unknowns, which are the three GPU time shares relative to the host's share.
 JobClass with_shares(const Numbers& parts) {
   const double all = 1 + parts[0] + parts[1] + parts[2];
   return {.tensor_share = parts[0] / all, .fp32_share = parts[1] / all, .memory_share = parts[2] / all};
@@ -139,10 +140,10 @@ ClassFit fit_class(const JobClass& job_class, const std::vector<GpuSpeed>& speed
     throw InputError("applications.csv",
                      fmt::format("it has none of {}. Add some.", listed(job_class.benchmarks, "or")));
   const SpeedModel model(catalog, JobClasses::built_in());
-  Study study{.guesses = {1, 1, 1}};
-  for (const GpuSpeed& speed : speeds) study.groups.push_back(speed.gpu->id);
+  GroupedFit problem{.guesses = {1, 1, 1}};
+  for (const GpuSpeed& speed : speeds) problem.groups.push_back(speed.gpu->id);
   // A benchmark's speeds are in its own unit, so each is taken against their geometric mean.
-  study.errors = [&](const Numbers& parts) {
+  problem.errors = [&](const Numbers& parts) {
     Numbers errors;
     std::map<std::string_view, std::pair<double, int>> sums;
     for (const GpuSpeed& speed : speeds) {
@@ -154,10 +155,12 @@ ClassFit fit_class(const JobClass& job_class, const std::vector<GpuSpeed>& speed
       errors[index] -= sums[speeds[index].series].first / sums[speeds[index].series].second;
     return errors;
   };
-  const Numbers parts = study.fit();
+  const Numbers parts = problem.fit();
   const JobClass shares = with_shares(parts);
-  const auto hundredths = [](double share) { return std::floor(100 * share + 0.25) / 100; };  // four such never pass 1
-  return {study.accuracy(job_class.id, true, study.errors(parts), study.held_out_errors()),
+  const auto hundredths = [](double share) {
+    return std::floor(100 * share + 0.25) / 100;
+  };  // rounded so that the sum stays within 1
+  return {problem.accuracy(job_class.id, true, problem.errors(parts), problem.held_out_errors()),
           job_class.speed_provenance.source, hundredths(shares.tensor_share), hundredths(shares.fp32_share),
           hundredths(shares.memory_share)};
 }

@@ -2,14 +2,15 @@
 
 #include "simcore/estimating/measurement_tables.hpp"
 
-// Members are named as their keys in the JSON.
+// Fits the performance models' constants to published measurements. Members are named as their keys in the JSON.
 namespace rackcast {
 
+/// The relative errors of the predictions for one set of measurements.
 struct Accuracy {
   std::string name;
   std::size_t cases = 0;
   Errors fitted;
-  std::optional<Errors> held_out;  ///< with each source predicted by constants fitted without it
+  std::optional<Errors> held_out;  ///< when each source is predicted by constants fitted without it
 };
 
 struct Prediction {
@@ -17,6 +18,7 @@ struct Prediction {
   double measured = 0, predicted = 0;
 };
 
+/// The fit to one kind of measurement.
 struct SeriesFit {
   std::string unit;
   Accuracy overall;
@@ -25,7 +27,7 @@ struct SeriesFit {
   std::vector<Prediction> predictions;
 };
 
-/// A job class's shares. Here it is each GPU that is held out in turn.
+/// The fitted time shares of a job class. Its held-out errors come from holding out each GPU model in turn.
 struct ClassFit {
   Accuracy accuracy;
   std::string evidence;
@@ -38,10 +40,10 @@ struct Refit {
   std::vector<ClassFit> classes;
 };
 
-/// Fits every constant afresh from its guess, and then the job classes that have evidence. Throws InputError.
+/// Fits every constant from its initial guess, and then the job classes that have benchmarks. Throws InputError.
 [[nodiscard]] Refit refit(const MeasurementTables& tables, const Catalog& catalog);
 
-/// As resources/catalog/constants.json holds them.
+/// Returns the fit as JSON, in the format of resources/catalog/constants.json.
 [[nodiscard]] std::string constants_file(const Refit& fit, const std::string& date);
 
 }  // namespace rackcast

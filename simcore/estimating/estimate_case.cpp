@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "hardware_db/support/text.hpp"
-#include "simcore/compat/estimate.hpp"
+#include "simcore/estimating/estimate_codes.hpp"
 #include "simcore/performance/gpu_rates.hpp"
 #include "simcore/performance/service_spec.hpp"
 
@@ -40,7 +40,8 @@ const Record& read_record(const Fields& fields, std::string_view name, const std
   return *found;
 }
 
-/// A table's `model` is only a label where the table also has the shape. Flags change the model that they name.
+/// Reads the model's shape. Flags override the shape of the model that they name. In a table row that gives the shape,
+/// `model` is only a label.
 ModelShape read_shape(const Fields& fields) {
   const bool named = fields.has("model") && !(fields.is_row() && fields.has("layers"));
   if (!named && !fields.has("layers"))
@@ -51,9 +52,9 @@ ModelShape read_shape(const Fields& fields) {
     const std::string name = fields.needed_text("model");
     model = is_model_file(name) ? load_model(name) : read_record(fields, "model", name, built_in_models());
   }
-  const auto read = [&](const char* name, int& size, int most, std::optional<int> usual = {}) {
+  const auto read = [&](const char* name, int& size, int most, std::optional<int> fallback = {}) {
     const auto given = fields.integer(name, 1, most);
-    size = fields.need(name, given ? given : named ? size : usual);
+    size = fields.need(name, given ? given : named ? size : fallback);
   };
   read("layers", model.layers, 10'000);
   read("hidden", model.hidden, kLargest);
@@ -66,13 +67,22 @@ ModelShape read_shape(const Fields& fields) {
   return model;
 }
 
-void note_missing_format(const Gpu& gpu, Precision precision, Names& notes) {
-  const bool fp8 = precision == Precision::kFp8;
-  if ((fp8 || precision == Precision::kFp4) && speed_up(gpu, fp8 ? gpu.fp8_tflops : gpu.fp4_tflops) == 1)
-    notes.push_back(fmt::format("{} cannot compute in {}, so it computes in 16 bits.", gpu.id, fp8 ? "FP8" : "FP4"));
+std::vector<Finding> model_caveats(const ModelShape& model) {
+  std::vector<Finding> findings;
+  findings.reserve(model.caveats.size());
+  for (const std::string& caveat : model.caveats)
+    findings.push_back({.code = code::estimate::kModelCaveat, .arguments{{"message", caveat}}});
+  return findings;
 }
 
-int usual_batch(const TrainingJob& job) {
+void check_number_format(const Gpu& gpu, Precision precision, std::vector<Finding>& findings) {
+  const bool fp8 = precision == Precision::kFp8;
+  if ((fp8 || precision == Precision::kFp4) && speed_up(gpu, fp8 ? gpu.fp8_tflops : gpu.fp4_tflops) == 1)
+    findings.push_back(
+        {.code = code::estimate::kFormatUnsupported, .arguments{{"gpu", gpu.id}, {"bits", fp8 ? 8.0 : 4.0}}});
+}
+
+int default_batch(const TrainingJob& job) {
   constexpr int kTokensPerGpu = 32'768;
   return static_cast<int>(std::clamp<std::int64_t>(std::int64_t{job.gpus} * kTokensPerGpu / job.seq_len, 1, kLargest));
 }
@@ -80,50 +90,52 @@ int usual_batch(const TrainingJob& job) {
 }  // namespace
 
 std::vector<CaseField> case_fields(Subject subject) {
-  std::vector<CaseField> fields{{"model", "Model", "A built-in model, or a Hugging Face config.json"},
-                                {"layers", "Model", "Without --model, give layers, hidden, heads, ffn and vocab"},
-                                {"hidden", "Model", "Width of the residual stream"},
-                                {"heads", "Model", "Query heads"},
-                                {"kv_heads", "Model", "Key and value heads (default: heads)"},
-                                {"head_dim", "Model", "Width of a head (default: hidden / heads)"},
-                                {"ffn", "Model", "Width of the MLP"},
-                                {"gated_mlp", "Model", "yes (the default) or no"},
-                                {"vocab", "Model", "Size of the vocabulary"},
-                                {"gpu", "Hardware", "A GPU of the catalogue, such as H100-SXM"},
-                                {"gpus", "Hardware", "How many (default: the fewest that do)"},
-                                {"gpus_per_node", "Hardware", "GPUs in a node (default: 8)"},
-                                {"fabric", "Hardware", "A fabric of the catalogue (default: ib-ndr-400)"},
-                                {"nics_per_node", "Hardware", "NICs in a node (default: usual for the fabric)"},
-                                {"oversubscription", "Hardware", "Of the leaf switches (default: 1)"},
-                                {"transport", "Hardware", "In place of a fabric: infiniband, roce or tcp"},
-                                {"node_gbps", "Hardware", "With a transport: all a node's NICs together"},
-                                {"tp", "Layout (the best is found for what you leave out)", "Tensor-parallel GPUs"}};
+  std::vector<CaseField> fields{
+      {"model", "Model", "A built-in model, or a Hugging Face config.json"},
+      {"layers", "Model", "Number of layers. Without --model, give layers, hidden, heads, ffn and vocab"},
+      {"hidden", "Model", "Width of the residual stream"},
+      {"heads", "Model", "Number of query heads"},
+      {"kv_heads", "Model", "Number of key and value heads (default: heads)"},
+      {"head_dim", "Model", "Width of a head (default: hidden / heads)"},
+      {"ffn", "Model", "Width of the MLP"},
+      {"gated_mlp", "Model", "Whether the MLP is gated: yes (the default) or no"},
+      {"vocab", "Model", "Size of the vocabulary"},
+      {"gpu", "Hardware", "A GPU from the catalogue, such as H100-SXM"},
+      {"gpus", "Hardware", "Number of GPUs (default: the fewest that are enough)"},
+      {"gpus_per_node", "Hardware", "GPUs per node (default: 8)"},
+      {"fabric", "Hardware", "A fabric from the catalogue (default: ib-ndr-400)"},
+      {"nics_per_node", "Hardware", "NICs per node (default: depends on the fabric)"},
+      {"oversubscription", "Hardware", "Oversubscription of the leaf switches (default: 1)"},
+      {"transport", "Hardware", "In place of a fabric: infiniband, roce or tcp"},
+      {"node_gbps", "Hardware", "With a transport: network bandwidth per node, in Gb/s"},
+      {"tp", "Parallel layout (omitted values are optimised)", "Tensor-parallel degree"}};
   const char* layout = fields.back().group;
   fields.push_back({"pp", layout, "Pipeline stages"});
   if (subject == Subject::kTraining) {
-    fields.insert(fields.end(), {{"cp", layout, "Context-parallel GPUs"},
-                                 {"vp", layout, "Virtual stages on each pipeline rank"},
-                                 {"sharding", layout, "none, zero1, zero2 or fsdp"},
-                                 {"checkpointing", layout, "none, selective or full"},
-                                 {"micro_batch", layout, "Sequences that a GPU takes at once"},
-                                 {"seq_len", "Work", "Tokens in a sequence (default: 4096)"},
-                                 {"global_batch", "Work", "Sequences in a step (default: 32,768 tokens a GPU)"},
-                                 {"precision", "Work", "bf16 (the default), fp16 or fp8"},
-                                 {"method", "Work", "full (the default), lora or qlora"},
-                                 {"lora_rank", "Work", "Rank of the adapters (default: 16)"},
-                                 {"stack", "Work", "stock (the default), or tuned as NeMo is"}});
+    fields.insert(fields.end(), {{"cp", layout, "Context-parallel degree"},
+                                 {"vp", layout, "Virtual stages per pipeline rank"},
+                                 {"sharding", layout, "Data-parallel sharding: none, zero1, zero2 or fsdp"},
+                                 {"checkpointing", layout, "Activation checkpointing: none, selective or full"},
+                                 {"micro_batch", layout, "Sequences per micro-batch"},
+                                 {"seq_len", "Workload", "Tokens per sequence (default: 4096)"},
+                                 {"global_batch", "Workload", "Sequences per step (default: 32,768 tokens per GPU)"},
+                                 {"precision", "Workload", "bf16 (the default), fp16 or fp8"},
+                                 {"method", "Workload", "full (the default), lora or qlora"},
+                                 {"lora_rank", "Workload", "Rank of the adapters (default: 16)"},
+                                 {"stack", "Workload", "Software stack: stock (the default), or tuned like NeMo"}});
   } else {
     const char* sizing = "Sizing a service";
-    fields.insert(fields.end(), {{"precision", "Work", "bf16 (the default), fp16, fp8, fp4, int8 or int4"},
-                                 {"engine", "Work", "vllm (the default), sglang or trtllm"},
-                                 {"input_tokens", "Work", "Of a request (default: 1024)"},
-                                 {"output_tokens", "Work", "Of its answer (default: 256)"},
-                                 {"concurrency", "Work", "Users at once (default: full load)"},
-                                 {"max_ttft_ms", sizing, "Longest time to the first token (default: 2000)"},
-                                 {"max_tpot_ms", sizing, "Longest time for each further token (default: 50)"},
-                                 {"pause_s", sizing, "Between a user's answer and next request (default: 0)"},
-                                 {"requests", sizing, "A request trace to replay, in place of users"},
-                                 {"request_factor", sizing, "Replay it this many times as fast (default: 1)"}});
+    fields.insert(fields.end(),
+                  {{"precision", "Workload", "bf16 (the default), fp16, fp8, fp4, int8 or int4"},
+                   {"engine", "Workload", "vllm (the default), sglang or trtllm"},
+                   {"input_tokens", "Workload", "Input tokens per request (default: 1024)"},
+                   {"output_tokens", "Workload", "Output tokens per request (default: 256)"},
+                   {"concurrency", "Workload", "Concurrent users (default: full load)"},
+                   {"max_ttft_ms", sizing, "Target time to first token, in ms (default: 2000)"},
+                   {"max_tpot_ms", sizing, "Target time per output token, in ms (default: 50)"},
+                   {"pause_s", sizing, "Seconds between a response and the user's next request (default: 0)"},
+                   {"requests", sizing, "A request trace to replay, in place of users"},
+                   {"request_factor", sizing, "Factor on the request rate of that trace (default: 1)"}});
   }
   return fields;
 }
@@ -155,12 +167,13 @@ Hardware read_hardware(const Fields& fields, const Catalog& catalog) {
   const auto transport =
       fields.choice("transport", {"infiniband ib", "roce rdma efa", "tcp ethernet", "none nvlink pcie"});
   const auto gbps = fields.number("node_gbps", 0, 1e6);
-  if (!transport && gbps) fields.fail("transport", "a rate needs one. Give infiniband, roce or tcp.");
+  if (!transport && gbps) fields.fail("transport", "a node bandwidth needs a transport. Give infiniband, roce or tcp.");
   const Names like{kDefaultFabric, "roce-400", "tcp-100", kDefaultFabric};
   hardware.fabric =
       read_record(fields, "fabric", fields.text("fabric").value_or(like[transport.value_or(0)]), catalog.fabrics);
-  for (const char* rival : {"fabric", "nics_per_node", "oversubscription"}) {
-    if (transport && fields.has(rival)) fields.fail(rival, "a transport stands in for this. Give one of the two.");
+  for (const char* conflicting : {"fabric", "nics_per_node", "oversubscription"}) {
+    if (transport && fields.has(conflicting))
+      fields.fail(conflicting, "this cannot be combined with a transport. Give one of the two.");
   }
   hardware.nics = fields.integer("nics_per_node", 1, 576)
                       .value_or(usual_nics(*hardware.gpu, hardware.gpus_per_node, hardware.fabric, catalog));
@@ -177,7 +190,7 @@ Hardware read_hardware(const Fields& fields, const Catalog& catalog) {
 std::optional<int> fewest_gpus(const TrainingCase& question) {
   TrainingJob job = question.job;
   for (job.gpus = 1; job.gpus <= kMostGpus / 8; job.gpus *= 2) {
-    if (question.job.global_batch == 0) job.global_batch = usual_batch(job);
+    if (question.job.global_batch == 0) job.global_batch = default_batch(job);
     const auto fits = [&](const TrainingLayout& layout) {
       return training_memory(job, layout).total() <= vram_of(*question.hardware.gpu);
     };
@@ -187,7 +200,7 @@ std::optional<int> fewest_gpus(const TrainingCase& question) {
   return std::nullopt;
 }
 
-TrainingCase read_training_case(const Fields& fields, const Catalog& catalog) {
+TrainingCase parse_training_case(const Fields& fields, const Catalog& catalog) {
   TrainingCase question{read_hardware(fields, catalog), {read_shape(fields)}};
   TrainingJob& job = question.job;
   job.seq_len = fields.integer("seq_len", 1, kLargest).value_or(job.seq_len);
@@ -217,31 +230,34 @@ TrainingCase read_training_case(const Fields& fields, const Catalog& catalog) {
   if (const int split = choices.tp.value_or(1) * choices.pp.value_or(1) * choices.cp.value_or(1); job.gpus % split != 0)
     fields.fail("gpus",
                 fmt::format("{} is not a multiple of tp x pp x cp, which is {}. Change one of them.", job.gpus, split));
-  question.notes = job.model.caveats;
-  if (job.global_batch == 0) {
-    job.global_batch = usual_batch(job);
-    question.notes.push_back(fmt::format("A step is taken to hold {}. Traffic weighs more with fewer.",
-                                         counted(static_cast<std::size_t>(job.global_batch), "sequence")));
-  }
-  if (job.method != Method::kFull)
-    question.notes.emplace_back("No LoRA run was among the measurements, so this rests on the formulas alone.");
-  note_missing_format(*question.hardware.gpu, job.fp8 ? Precision::kFp8 : Precision::k16, question.notes);
+  if (job.global_batch == 0) job.global_batch = default_batch(job);
   return question;
 }
 
-InferenceCase read_inference_case(const Fields& fields, const Catalog& catalog) {
-  const ServiceSpec usual;
-  const std::string engine = fields.text("engine").value_or(usual.engine);
+std::vector<Finding> case_caveats(const TrainingCase& question, const Fields& fields) {
+  const TrainingJob& job = question.job;
+  std::vector<Finding> findings = model_caveats(job.model);
+  if (!fields.has("global_batch"))
+    findings.push_back(
+        {.code = code::estimate::kBatchAssumed, .arguments{{"sequences", static_cast<double>(job.global_batch)}}});
+  if (job.method != Method::kFull) findings.push_back({code::estimate::kLoraUnvalidated});
+  check_number_format(*question.hardware.gpu, job.fp8 ? Precision::kFp8 : Precision::k16, findings);
+  return findings;
+}
+
+InferenceCase parse_inference_case(const Fields& fields, const Catalog& catalog) {
+  const ServiceSpec defaults;
+  const std::string engine = fields.text("engine").value_or(defaults.engine);
   InferenceCase question{.hardware = read_hardware(fields, catalog),
                          .demand{{read_shape(fields),
                                   read_enum<Precision>(fields, "precision", precision_names()).value_or(Precision::k16),
                                   is_tuned_engine(engine)},
-                                 fields.number("max_ttft_ms", 1, 1e8).value_or(usual.max_ttft_ms) * kMillisecond,
-                                 fields.number("max_tpot_ms", 0.1, 1e6).value_or(usual.max_tpot_ms) * kMillisecond,
+                                 fields.number("max_ttft_ms", 1, 1e8).value_or(defaults.max_ttft_ms) * kMillisecond,
+                                 fields.number("max_tpot_ms", 0.1, 1e6).value_or(defaults.max_tpot_ms) * kMillisecond,
                                  1,
-                                 Seconds(fields.number("pause_s", 0, 1e5).value_or(usual.pause_s)),
-                                 fields.number("input_tokens", 1, kLargest).value_or(usual.input_tokens),
-                                 fields.number("output_tokens", 1, kLargest).value_or(usual.output_tokens)},
+                                 Seconds(fields.number("pause_s", 0, 1e5).value_or(defaults.pause_s)),
+                                 fields.number("input_tokens", 1, kLargest).value_or(defaults.input_tokens),
+                                 fields.number("output_tokens", 1, kLargest).value_or(defaults.output_tokens)},
                          .gpus = fields.integer("gpus", 1, kMostServingGpus),
                          .tp = fields.integer("tp", 1, 64),
                          .pp = fields.integer("pp", 1, 64),
@@ -257,24 +273,28 @@ InferenceCase read_inference_case(const Fields& fields, const Catalog& catalog) 
       if (fields.has(name)) fields.fail(name, why);
     }
   };
-  if (question.has_targets) refuse({"tp", "pp"}, "sizing a service chooses this. Leave it out.");
+  if (question.has_targets) refuse({"tp", "pp"}, "this is chosen automatically when a service is sized. Leave it out.");
   if (const auto file = fields.text("requests")) {
-    refuse({"concurrency", "pause_s", "input_tokens", "output_tokens"}, "the requests say this already. Leave it out.");
+    refuse({"concurrency", "pause_s", "input_tokens", "output_tokens"},
+           "the request trace already determines this. Leave it out.");
     demand.requests = read_requests(*file, fields.number("request_factor", 0.001, 1000).value_or(1));
   } else {
-    refuse({"request_factor"}, "there are no requests to scale. Leave it out.");
+    refuse({"request_factor"}, "there is no request trace to scale. Leave it out.");
     if (question.has_targets && !question.concurrency)
-      fields.fail("concurrency", "sizing a service needs its users at the peak, or requests.");
+      fields.fail("concurrency", "sizing a service needs the peak number of concurrent users, or a request trace.");
   }
-  question.notes = demand.model.shape.caveats;
-  if (!demand.model.tuned && !lowercase(engine).starts_with("vllm") && !lowercase(engine).starts_with("sglang"))
-    question.notes.push_back(fmt::format(
-        "The engine {} was not among the measurements, and is taken to behave as vLLM.", in_quotes(engine)));
-  if (demand.model.precision >= Precision::kInt8)
-    question.notes.emplace_back(
-        "No run with integer weights was among the measurements, so this rests on the formulas alone.");
-  note_missing_format(*question.hardware.gpu, demand.model.precision, question.notes);
   return question;
+}
+
+std::vector<Finding> case_caveats(const InferenceCase& question, const Fields& fields) {
+  const ServedModel& model = question.demand.model;
+  const std::string engine = fields.text("engine").value_or(ServiceSpec{}.engine);
+  std::vector<Finding> findings = model_caveats(model.shape);
+  if (!model.tuned && !lowercase(engine).starts_with("vllm") && !lowercase(engine).starts_with("sglang"))
+    findings.push_back({.code = code::estimate::kEngineUnvalidated, .arguments{{"engine", engine}}});
+  if (model.precision >= Precision::kInt8) findings.push_back({code::estimate::kIntegerWeightsUnvalidated});
+  check_number_format(*question.hardware.gpu, model.precision, findings);
+  return findings;
 }
 
 }  // namespace rackcast

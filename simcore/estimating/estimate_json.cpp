@@ -1,17 +1,21 @@
+#include "simcore/estimating/case_table.hpp"
 #include "simcore/estimating/constant_fit.hpp"
-#include "simcore/estimating/estimator.hpp"
 #include "simcore/json_members.hpp"
 
 namespace rackcast {
 
 RACKCAST_JSON(Part, name, amount)
 RACKCAST_JSON(LayoutFigures, dp, tp, pp, cp, vp, sharding, checkpointing, micro_batch, tokens_per_s, peak_gib)
-RACKCAST_JSON(TrainingEstimate, model, parameters, gpu, gpus, fits, peak_gib, vram_gib, tokens_per_s, step_s, mfu,
-              global_batch, layouts, bottleneck, time_ms, memory_gib, measured, summary, notes)
-RACKCAST_JSON(InferenceEstimate, model, parameters, gpu, gpus, fits, peak_gib, vram_gib, replicas, tp, pp,
-              output_tokens_per_s, tpot_ms, ttft_ms, batch, meets_targets, bottleneck, time_ms, memory_gib, measured,
-              summary, notes)
-RACKCAST_JSON(CasesReport, rows, warnings)
+RACKCAST_MEMBERS(TrainingEstimate, write_released, read_released, model, parameters, gpu, gpus, fits, peak_gib,
+                 vram_gib, tokens_per_s, step_s, mfu, global_batch, layouts, bottleneck, time_ms, memory_gib, measured,
+                 summary, notes)
+RACKCAST_JSON_ADDED(TrainingEstimate, findings)
+RACKCAST_MEMBERS(InferenceEstimate, write_released, read_released, model, parameters, gpu, gpus, fits, peak_gib,
+                 vram_gib, replicas, tp, pp, output_tokens_per_s, tpot_ms, ttft_ms, batch, meets_targets, bottleneck,
+                 time_ms, memory_gib, measured, summary, notes)
+RACKCAST_JSON_ADDED(InferenceEstimate, findings)
+RACKCAST_MEMBERS(CasesReport, write_released, read_released, rows, warnings)
+RACKCAST_JSON_ADDED(CasesReport, findings)
 RACKCAST_JSON(Errors, median, p90)
 RACKCAST_JSON(Accuracy, name, cases, fitted, held_out)
 RACKCAST_JSON(Prediction, source, measured, predicted)

@@ -4,29 +4,33 @@
 #include "simcore/estimating/estimate_case.hpp"
 #include "simcore/simulator.hpp"
 
-// Will it fit, and how fast? Members are named as their keys in the JSON.
+// Estimates whether a model fits in GPU memory, and how fast it runs. Members are named as their keys in the JSON.
 namespace rackcast {
 
+/// One item in a breakdown of time or memory.
 struct Part {
   std::string name;
   double amount = 0;
 };
 
+/// The figures that training and inference estimates share.
 struct Estimate {
   std::string model, gpu;
   double parameters = 0;
   int gpus = 0;
   bool fits = false;
-  double peak_gib = 0, vram_gib = 0;  ///< on one GPU
-  std::string bottleneck;
-  std::vector<Part> time_ms;  ///< of a training step, or of an output token
+  double peak_gib = 0, vram_gib = 0;  ///< the memory needed and available per GPU
+  std::string bottleneck;             ///< the name of the largest part of `time_ms`
+  std::vector<Part> time_ms;          ///< per training step, or per output token
   std::vector<Part> memory_gib;
-  std::vector<ValueChange> measured;  ///< what it took from profiles
-  std::vector<std::string> summary, notes;
+  std::vector<ValueChange> measured;        ///< the values that came from profiles
+  std::vector<std::string> summary, notes;  ///< sentences, which `narrate` writes
+  std::vector<Finding> findings;            ///< with the codes in estimate_codes.hpp
 };
 
+/// One way to parallelise a training job, with its speed and memory use.
 struct LayoutFigures {
-  int dp = 1, tp = 1, pp = 1, cp = 1, vp = 1;
+  int dp = 1, tp = 1, pp = 1, cp = 1, vp = 1;  ///< data, tensor, pipeline and context parallelism, and virtual stages
   std::string sharding, checkpointing;
   int micro_batch = 1;
   double tokens_per_s = 0, peak_gib = 0;
@@ -35,24 +39,20 @@ struct LayoutFigures {
 struct TrainingEstimate : Estimate {
   double tokens_per_s = 0, step_s = 0, mfu = 0;
   int global_batch = 0;
-  std::vector<LayoutFigures> layouts;  ///< the one estimated, and then the best of other ways to split the model
+  std::vector<LayoutFigures> layouts;  ///< the chosen layout, followed by the best alternatives
 };
 
 struct InferenceEstimate : Estimate {
   int replicas = 1, tp = 1, pp = 1;
   double output_tokens_per_s = 0, tpot_ms = 0, ttft_ms = 0;
-  double batch = 0;                   ///< on each replica
-  std::optional<bool> meets_targets;  ///< where there were any
+  double batch = 0;                   ///< concurrent requests per replica
+  std::optional<bool> meets_targets;  ///< absent if the case has no latency targets
 };
 
-/// What there is to say of a table whose estimates went to a file.
-struct CasesReport {
-  std::size_t rows = 0;
-  std::vector<std::string> warnings;
-};
-
-/// The table again as CSV, each row with its estimate.
-[[nodiscard]] std::string estimate_table(Subject subject, const FieldTable& table, const Catalog& catalog,
-                                         Simulator& simulator);
+// These return one estimate per case, with collectives simulated as network flows. They throw InputError.
+[[nodiscard]] std::vector<TrainingEstimate> predict_training(const std::vector<Fields>& cases, const Catalog& catalog,
+                                                             Simulator& simulator);
+[[nodiscard]] std::vector<InferenceEstimate> predict_inference(const std::vector<Fields>& cases, const Catalog& catalog,
+                                                               Simulator& simulator);
 
 }  // namespace rackcast

@@ -8,9 +8,9 @@ namespace rackcast {
 
 std::vector<double> fit_constants(const LogErrors& errors, const std::vector<double>& weights,
                                   const std::vector<double>& guesses) {
-  constexpr double kKnee = 0.05;
-  constexpr double kPull = 0.04;
-  constexpr double kNudge = 1e-5;
+  constexpr double kLinearAbove = 0.05;
+  constexpr double kRegularisation = 0.04;
+  constexpr double kDifferenceStep = 1e-5;
   constexpr int kMostRounds = 200;
   const Eigen::Index count = std::ssize(guesses);
   // The unknowns are the logarithms of the constants over their guesses.
@@ -24,27 +24,29 @@ std::vector<double> fit_constants(const LogErrors& errors, const std::vector<dou
     Eigen::VectorXd residuals(std::ssize(raw) + count);
     for (std::size_t i = 0; i < raw.size(); ++i)
       residuals[static_cast<Eigen::Index>(i)] =
-          weights[i] * raw[i] * std::sqrt(2 / (1 + std::hypot(1, raw[i] / kKnee)));
-    residuals.tail(count) = kPull * x;
+          weights[i] * raw[i] * std::sqrt(2 / (1 + std::hypot(1, raw[i] / kLinearAbove)));
+    residuals.tail(count) = kRegularisation * x;
     return residuals;
   };
 
   Eigen::VectorXd x = Eigen::VectorXd::Zero(count);
   Eigen::VectorXd residuals = residuals_at(x);
-  Eigen::MatrixXd slopes(residuals.size(), count);
+  Eigen::MatrixXd jacobian(residuals.size(), count);
   double damping = 0.1;
   for (int round = 0; round < kMostRounds && damping < 1e6; ++round) {
     for (Eigen::Index i = 0; i < count; ++i)
-      slopes.col(i) = (residuals_at(x + kNudge * Eigen::VectorXd::Unit(count, i)) - residuals) / kNudge;
-    const Eigen::MatrixXd curvature = slopes.transpose() * slopes + damping * Eigen::MatrixXd::Identity(count, count);
-    const Eigen::VectorXd step = curvature.ldlt().solve(-slopes.transpose() * residuals);
+      jacobian.col(i) =
+          (residuals_at(x + kDifferenceStep * Eigen::VectorXd::Unit(count, i)) - residuals) / kDifferenceStep;
+    const Eigen::MatrixXd curvature =
+        jacobian.transpose() * jacobian + damping * Eigen::MatrixXd::Identity(count, count);
+    const Eigen::VectorXd step = curvature.ldlt().solve(-jacobian.transpose() * residuals);
     const Eigen::VectorXd tried = residuals_at(x + step);
     const bool better = tried.squaredNorm() < residuals.squaredNorm();
     damping *= better ? 0.4 : 5;
     if (!better) continue;
     x += step;
     residuals = tried;
-    if (step.norm() < kNudge) break;
+    if (step.norm() < kDifferenceStep) break;
   }
   return constants_at(x);
 }

@@ -5,12 +5,12 @@
 
 namespace rackcast {
 
-/// The logarithm of predicted over measured, for each measurement.
+/// Returns log(predicted / measured) for each measurement.
 using LogErrors = std::function<std::vector<double>(const std::vector<double>& constants)>;
 
-/// Positive constants that make the weighted errors small, by Levenberg and Marquardt's method. Errors over 5% count
-/// in proportion and not in their square, so that a few odd runs do not bend the rest. A weak pull towards `guesses`
-/// settles what the measurements leave open.
+/// Returns the positive constants that minimise the weighted errors, by the Levenberg-Marquardt method. Errors above 5%
+/// count linearly rather than squared, so that a few outliers do not distort the fit. Weak regularisation towards
+/// `guesses` decides what the measurements leave open.
 [[nodiscard]] std::vector<double> fit_constants(const LogErrors& errors, const std::vector<double>& weights,
                                                 const std::vector<double>& guesses);
 

@@ -3,14 +3,13 @@
 #include "hardware_db/support/files.hpp"
 #include "hardware_db/support/text.hpp"
 #include "resources/resources.hpp"
-#include "simcore/compat/estimate.hpp"
 
 namespace rackcast {
 namespace {
 
 constexpr const char* kNoSuchGpu = "GPU not in the catalogue";
 
-constexpr Bytes kLargeMessage = 64 * kMebibyte;  // from here on lies the traffic that holds jobs up
+constexpr Bytes kLargeMessage = 64 * kMebibyte;  // messages of this size and more are what slows jobs down
 
 double positive(const Fields& row, const char* name) { return row.need(name, row.number(name, 1e-9, 1e15)); }
 
@@ -64,7 +63,7 @@ Series MeasurementTables::collectives() const {
     for (const char* name : {"gpu", "gpus_per_node", "transport", "node_gbps"})
       wiring[name] = row.text(name).value_or("");
     const bool reduces = row.choice("collective", {"all_reduce", "all_gather reduce_scatter"}) == 0;
-    const bool ring_only = row.text("run").value_or("").ends_with("-ring");  // the switch's adding was turned off
+    const bool ring_only = row.text("run").value_or("").ends_with("-ring");  // in-network reduction was turned off
     const auto predict = [=, &catalog = catalog_, hardware = read_hardware(Fields(wiring), catalog_),
                           size = Bytes(positive(row, "message_bytes"))](const Constants& constants) {
       Network network = hardware.network(ranks.count(), catalog, constants);
@@ -84,7 +83,7 @@ Series MeasurementTables::collectives() const {
 Series MeasurementTables::training() const {
   Series series{"training", "tokens/s"};
   for (const Fields& row : rows_of("training.csv")) {
-    const TrainingCase question = read_training_case(row, catalog_);
+    const TrainingCase question = parse_training_case(row, catalog_);
     const auto predict = [question, layout = only_layout(question), &catalog = catalog_](const Constants& constants) {
       const TrainingJob& job = question.job;
       FormulaFlows flows(question.hardware.network(job.gpus, catalog, constants));
@@ -104,7 +103,7 @@ Series MeasurementTables::training_memory() const {
       continue;
     }
     row.set("checkpointing", row.needed_text("activation_checkpointing"));
-    const TrainingCase question = read_training_case(row, catalog_);
+    const TrainingCase question = parse_training_case(row, catalog_);
     const double gib = rackcast::training_memory(question.job, only_layout(question)).total() / kGibibyte;
     series.measurements.push_back(
         {row.needed_text("source"), positive(row, "peak_mem"), [gib](const Constants&) { return gib; }});
@@ -116,7 +115,7 @@ Series MeasurementTables::inference(bool first_token) const {
   Series series{first_token ? "first token" : "inference", first_token ? "ms" : "tokens/s at full load, or ms a token"};
   for (const Fields& row : rows_of("inference.csv")) {
     if (first_token && !row.has("measured_ttft_ms")) continue;
-    const InferenceCase question = read_inference_case(row, catalog_);
+    const InferenceCase question = parse_inference_case(row, catalog_);
     const int tp = row.needed_integer("tp", 1, 64);
     const int pp = row.needed_integer("pp", 1, 64);
     if (question.gpus != tp * pp) row.fail("gpus", "a measurement must be of one replica. Give tp x pp here.");

@@ -13,17 +13,17 @@ struct Measurement {
   std::string source;
   double measured = 0;
   std::function<double(const Constants&)> predict;
-  double importance = 1;  ///< in the fit
+  double importance = 1;  ///< its weight in the fit
 };
 
-/// Measurements of one kind. Constants name the one that they are fitted on.
+/// Measurements of one kind. Each constant names the series to which it is fitted.
 struct Series {
   std::string name, unit;
   std::vector<Measurement> measurements;
-  std::map<std::string, std::size_t> left_out;  ///< rows, by reason
+  std::map<std::string, std::size_t> left_out;  ///< the number of skipped rows, by reason
 };
 
-/// How fast one GPU ran a benchmark. Only speeds of one `series` compare.
+/// The speed of one GPU in a benchmark. Speeds are comparable only within one `series`.
 struct GpuSpeed {
   std::string benchmark, series;
   const Gpu* gpu = nullptr;
@@ -35,13 +35,13 @@ class MeasurementTables {
  public:
   MeasurementTables(std::optional<std::filesystem::path> folder, const Catalog& catalog);
 
-  /// In the order in which to fit them, since each builds on those before.
+  /// Returns the series in the order in which to fit them, because each depends on the earlier ones.
   [[nodiscard]] std::vector<Series> series() const;
-  /// Of single GPUs that the catalogue has, in mixed precision where there is a choice.
+  /// Returns the single-GPU application benchmarks of catalogue GPUs, without the FP32 runs.
   [[nodiscard]] std::vector<GpuSpeed> applications() const;
 
  private:
-  /// With the catalogue's names for the GPUs.
+  /// Reads one table, and translates its GPU names into catalogue ids.
   [[nodiscard]] std::vector<Fields> rows_of(const std::string& name) const;
   [[nodiscard]] Series collectives() const;
   [[nodiscard]] Series training() const;

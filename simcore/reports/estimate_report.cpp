@@ -7,7 +7,7 @@
 namespace rackcast {
 namespace {
 
-std::string label_of(std::string part) {
+std::string part_label(std::string part) {
   if (part == "nvlink") return "NVLink";
   if (part == "pcie") return "PCIe";
   if (part.front() >= 'a') part.front() = static_cast<char>(part.front() - 'a' + 'A');
@@ -19,8 +19,8 @@ TextTable parts_table(const std::string& title, const char* unit, const std::vec
   for (const Part& part : parts) total += part.amount;
   TextTable table{title, {"", unit, "Share"}, "lr"};
   for (const Part& part : parts)
-    table.rows.push_back({label_of(part.name), grouped(part.amount, 1), percent(part.amount / total)});
-  table.rows.push_back({"Total", grouped(total, 1), ""});
+    table.rows.push_back({part_label(part.name), grouped(part.amount, 1), percent(part.amount / total)});
+  table.add_total({"Total", grouped(total, 1), ""});
   return table;
 }
 
@@ -36,9 +36,10 @@ std::vector<std::string> accuracy_row(const Accuracy& accuracy, const std::strin
 }  // namespace
 
 std::vector<TextTable> estimate_tables(const TrainingEstimate& estimate) {
-  TextTable layouts{estimate.layouts.size() > 1 ? "Layouts, the fastest first" : "Layout",
-                    {"Data", "Tensor", "Pipeline", "Context", "Sharding", "Recompute", "Batch", "Tokens/s", "GiB"},
-                    "r"};
+  TextTable layouts{
+      estimate.layouts.size() > 1 ? "Parallel layouts, fastest first" : "Parallel layout",
+      {"Data", "Tensor", "Pipeline", "Context", "Sharding", "Recompute", "Micro-batch", "Tokens/s", "GiB"},
+      "r"};
   for (const LayoutFigures& l : estimate.layouts) {
     layouts.rows.push_back({std::to_string(l.dp), std::to_string(l.tp),
                             l.vp > 1 ? fmt::format("{} x {}", l.pp, l.vp) : std::to_string(l.pp), std::to_string(l.cp),
@@ -46,28 +47,28 @@ std::vector<TextTable> estimate_tables(const TrainingEstimate& estimate) {
                             grouped(l.peak_gib, 1)});
   }
   return {layouts,
-          parts_table(fmt::format("A step, at {} of the GPUs' peak", percent(estimate.mfu)), "ms", estimate.time_ms),
-          parts_table("Memory of one GPU", "GiB", estimate.memory_gib)};
+          parts_table(fmt::format("Time per step, at {} of peak FLOPS", percent(estimate.mfu)), "ms", estimate.time_ms),
+          parts_table("Memory per GPU", "GiB", estimate.memory_gib)};
 }
 
 std::vector<TextTable> estimate_tables(const InferenceEstimate& estimate) {
-  const TextTable layout{"Layout",
-                         {"Replicas", "Tensor", "Pipeline", "Requests at once in each"},
+  const TextTable layout{"Parallel layout",
+                         {"Replicas", "Tensor", "Pipeline", "Concurrent requests per replica"},
                          "r",
                          {{std::to_string(estimate.replicas), std::to_string(estimate.tp), std::to_string(estimate.pp),
                            grouped(estimate.batch)}}};
-  return {layout, parts_table("An output token at that batch", "ms", estimate.time_ms),
-          parts_table("Memory of one GPU", "GiB", estimate.memory_gib)};
+  return {layout, parts_table("Time per output token", "ms", estimate.time_ms),
+          parts_table("Memory per GPU", "GiB", estimate.memory_gib)};
 }
 
 std::vector<TextTable> refit_tables(const Refit& fit) {
-  TextTable errors{"Error, median / 90th percentile", {"Measurements", "Cases", "Fitted", "Source left out"}, "lr"};
+  TextTable errors{"Error, median / 90th percentile", {"Measurements", "Cases", "Fitted", "Source held out"}, "lr"};
   for (const SeriesFit& series : fit.series) {
     errors.rows.push_back(accuracy_row(series.overall, ""));
-    errors.rows.back().front() = label_of(series.overall.name);
+    errors.rows.back().front() = part_label(series.overall.name);
     for (const Accuracy& source : series.by_source) errors.rows.push_back(accuracy_row(source, "    "));
   }
-  TextTable classes{"Job classes", {"Class", "Cases", "Fitted", "GPU left out", "Tensor", "FP32", "Memory"}, "lr"};
+  TextTable classes{"Job classes", {"Class", "Cases", "Fitted", "GPU held out", "Tensor", "FP32", "Memory"}, "lr"};
   for (const ClassFit& c : fit.classes) {
     auto& row = classes.rows.emplace_back(accuracy_row(c.accuracy, ""));
     row.insert(row.end(), {percent(c.tensor_share), percent(c.fp32_share), percent(c.memory_share)});
@@ -83,12 +84,12 @@ std::vector<std::string> refit_notes(const Refit& fit) {
   for (const SeriesFit& series : fit.series) {
     for (const auto& [reason, rows] : series.left_out)
       notes.push_back(
-          fmt::format("{}: {} left out ({}).", label_of(series.overall.name), counted(rows, "row"), reason));
+          fmt::format("{}: {} skipped ({}).", part_label(series.overall.name), counted(rows, "row"), reason));
   }
   for (const ClassFit& c : fit.classes)
     notes.push_back(fmt::format("{} is fitted to {}.", c.accuracy.name, c.evidence));
   notes.emplace_back(
-      "Of applications.csv only single GPUs of the catalogue are used, in mixed precision where there is a choice.");
+      "From applications.csv, only single-GPU runs on catalogue GPUs are used, and FP32 runs are skipped.");
   return notes;
 }
 

@@ -7,7 +7,7 @@
 namespace rackcast {
 
 TextTable range_table(const Uncertainty& uncertainty, const std::string& currency) {
-  TextTable table{"Over " + counted(static_cast<std::size_t>(uncertainty.draws), "draw"),
+  TextTable table{"Ranges over " + counted(static_cast<std::size_t>(uncertainty.draws), "Monte Carlo sample"),
                   {""},
                   "lr",
                   {},
@@ -27,21 +27,31 @@ TextTable range_table(const Uncertainty& uncertainty, const std::string& currenc
   for (const CandidateRange& range : uncertainty.candidates) table.header.push_back(range.name);
   add("Chance of being best (renting: " + percent(uncertainty.chance_renting) + ")", "",
       [](const CandidateRange& range) { return percent(range.chance_best); });
-  add("Chance of being ruled out", "", [](const CandidateRange& range) { return percent(range.chance_ruled_out); });
-  add_band("Owning (" + currency + ")", "owning", &CandidateRange::tco, money);
-  add_band("Renting (" + currency + ")", "renting", &CandidateRange::cloud_cost, money);
+  add("Chance of being infeasible", "", [](const CandidateRange& range) { return percent(range.chance_ruled_out); });
+  add_band("TCO (" + currency + ")", "owning", &CandidateRange::tco, money);
+  add_band("Cloud cost (" + currency + ")", "renting", &CandidateRange::cloud_cost, money);
   add_band("Mean wait", "waits", &CandidateRange::mean_wait, time);
-  add_band("95% start within", "waits", &CandidateRange::p95_wait, time);
+  add_band("P95 wait", "waits", &CandidateRange::p95_wait, time);
   return table;
 }
 
 TextTable tornado_table(const Uncertainty& uncertainty, const std::string& currency) {
-  TextTable table{"Each input alone", {"Input", "At", "Lead (" + currency + ")", "Best"}, "llrl"};
-  const auto lead = [&](double amount) { return uncertainty.runner_up.empty() ? "-" : grouped(std::round(amount)); };
-  table.rows.push_back({"All", "as planned", lead(uncertainty.lead), uncertainty.choice});
+  TextTable table{"Sensitivity to each input",
+                  {"Input", "Value", "Lead over the runner-up (" + currency + ")", "Best option"},
+                  "llrl"};
+  const auto lead = [&](double amount) {
+    return uncertainty.runner_up.empty() ? kNoFigure : grouped(std::round(amount));
+  };
+  // Quotation marks keep a candidate apart from renting, whatever its name.
+  const auto option = [](const std::string& name, const CandidateOrRenting& index) {
+    return index ? '"' + name + '"' : name;
+  };
+  table.rows.push_back(
+      {"All", "as planned", lead(uncertainty.lead), option(uncertainty.choice, uncertainty.choice_index)});
   for (const Swing& swing : uncertainty.tornado) {
-    table.rows.push_back({swing.input, swing.low, lead(swing.lead_low), swing.best_low});
-    table.rows.push_back({swing.input, swing.high, lead(swing.lead_high), swing.best_high});
+    table.rows.push_back({swing.input, swing.low, lead(swing.lead_low), option(swing.best_low, swing.best_low_index)});
+    table.rows.push_back(
+        {swing.input, swing.high, lead(swing.lead_high), option(swing.best_high, swing.best_high_index)});
   }
   return table;
 }

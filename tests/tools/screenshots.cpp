@@ -43,7 +43,7 @@ class Camera : Driver {
     window.open_example("small-firm");
     (void)results();
     for (const auto& [page, tab, button] : {std::tuple{"Results", "Uncertainty", "Calculate ranges"},
-                                            {"Results", "Own or burst", "Vary its nodes"},
+                                            {"Results", "Own or burst", "Vary the node count"},
                                             {"Find a design", "", "Search"},
                                             {"Sweep", "", "Sweep"},
                                             {"Documents", "", "Preview"}}) {

@@ -37,8 +37,8 @@ TEST_CASE_METHOD(Session, "the results get their ranges, and lose them with the 
   go_to_tab("Uncertainty");
   type<QDoubleSpinBox>("Monte Carlo samples", "6");
   click("Calculate ranges");
-  CHECK_THAT(label("uncertainty_summary"), Contains("of 6 draws"));
-  CHECK(find<QTableView>("Over 6 draws") != nullptr);
+  CHECK_THAT(label("uncertainty_summary"), Contains("of 6 Monte Carlo samples"));
+  CHECK(find<QTableView>("Ranges over 6 Monte Carlo samples") != nullptr);
   type<QDoubleSpinBox>("Cloud prices", "0.5");
   CHECK_FALSE(results().uncertainty);
 }

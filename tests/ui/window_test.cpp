@@ -126,7 +126,7 @@ TEST_CASE_METHOD(Session, "the window finds the cheapest number of nodes to own"
   window.open_file(write_plan());
   REQUIRE(results().candidates.size() == 1);
   go_to_tab("Own or burst");
-  click("Vary its nodes");
+  click("Vary the node count");
   CHECK_THAT(label("hybrid_summary"), Contains("own nothing and rent it all"));
 }
 

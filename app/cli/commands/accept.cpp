@@ -40,7 +40,7 @@ int run_accept(const AcceptOptions& options) {
     if (!result.lines.empty()) print_table(acceptance_table(result));
     print_paragraph(result.summary);
   }
-  return result.verdict == "pass" ? 0 : 1;
+  return result.outcome == CheckOutcome::kPass ? 0 : 1;
 }
 
 }  // namespace

@@ -4,19 +4,19 @@
 
 #include <algorithm>
 #include <cmath>
-#include <set>
 #include <tuple>
 #include <utility>
 
 #include "hardware_db/support/input_error.hpp"
 #include "hardware_db/support/text.hpp"
+#include "simcore/planning/backtest/replay_codes.hpp"
 #include "workloads/job_key.hpp"
 #include "workloads/readers/slurm/slurm_values.hpp"
 
 namespace rackcast {
 namespace {
 
-/// Gives jobs with equal keys one shape, made from the first of them.
+/// Queues the trace's jobs. Jobs with equal keys share one shape, which is made from the first of them.
 template <typename Key, typename Make>
 Problem queue_jobs(const Trace& trace, ProblemBuilder& builder, Key key_of, Make make_shape) {
   std::map<decltype(key_of(trace.jobs.front())), std::uint32_t> known;
@@ -29,7 +29,7 @@ Problem queue_jobs(const Trace& trace, ProblemBuilder& builder, Key key_of, Make
 }
 
 Shape shape_in(ProblemBuilder& builder, const Resources& total, std::optional<int> nodes, std::uint32_t pool) {
-  if (const auto way = builder.request(total, nodes, pool)) return {{*way}, pool};
+  if (const auto placement = builder.request(total, nodes, pool)) return {{*placement}, pool};
   return {{}, pool, builder.obstacle(total, nodes, pool)};
 }
 
@@ -37,45 +37,55 @@ bool any_job(const Trace& trace, std::optional<float> Job::* resource) {
   return std::ranges::any_of(trace.jobs, [&](const Job& job) { return job.*resource > 0; });
 }
 
-void measure_in(const std::string& unit, double capacity, const Trace& trace, ReplayProblem& posed) {
-  posed.result.unit = unit;
-  posed.result.capacity = capacity;
-  posed.sizes.reserve(trace.jobs.size());
-  for (const Job& job : trace.jobs) {
-    posed.sizes.push_back(static_cast<float>(unit == "node" ? job.nodes.value_or(1) : size_of(job, unit == "gpu")));
-  }
-  if (unit == "node") return;
-  if (const auto warning = exceeds_machine(trace, unit == "gpu", capacity)) posed.result.warnings.push_back(*warning);
+void add_input_warning(const std::string& message, ReplayResult& result) {
+  result.findings.push_back({.code = code::replay::kInputWarning, .arguments{{"message", message}}});
 }
 
-void pose_on_uniform_machine(const Trace& trace, const UniformMachine& machine, const SchedulerConfig& config,
-                             ReplayProblem& posed) {
-  const auto binds = [&](bool given, std::optional<float> Job::* resource, const char* name) {
+enum class SizeUnit : std::uint8_t { kGpu, kCpu, kNode };
+
+/// Sets the unit in which job sizes and utilisation are counted, and the machine's capacity in that unit.
+void measure_in(SizeUnit unit, double capacity, const Trace& trace, ReplayProblem& built) {
+  built.result.unit = unit == SizeUnit::kGpu ? "gpu" : unit == SizeUnit::kCpu ? "cpu" : "node";
+  built.result.capacity = capacity;
+  built.sizes.reserve(trace.jobs.size());
+  for (const Job& job : trace.jobs) {
+    built.sizes.push_back(
+        static_cast<float>(unit == SizeUnit::kNode ? job.nodes.value_or(1) : size_of(job, unit == SizeUnit::kGpu)));
+  }
+  if (unit == SizeUnit::kNode) return;
+  if (const auto warning = exceeds_machine(trace, unit == SizeUnit::kGpu, capacity))
+    add_input_warning(*warning, built.result);
+}
+
+void build_on_uniform_machine(const Trace& trace, const UniformMachine& machine, const SchedulerConfig& config,
+                              ReplayProblem& built) {
+  const auto is_limited = [&](bool given, std::optional<float> Job::* resource, const char* name) {
     const bool stated = given && any_job(trace, resource);
     if (given && !stated)
-      posed.result.warnings.push_back(fmt::format("No job states its {0}, so {0} are no constraint.", name));
+      built.result.findings.push_back({.code = code::replay::kResourceNotRequested, .arguments{{"resource", name}}});
     return stated;
   };
-  const bool by_gpus = binds(machine.gpus_per_node.has_value(), &Job::gpus, "GPUs");
-  const bool by_cpus = binds(machine.cpus_per_node.has_value(), &Job::cpus, "cores");
-  const bool by_memory = binds(machine.memory_gb_per_node.has_value(), &Job::memory_mib, "memory needs");
+  const bool by_gpus = is_limited(machine.gpus_per_node.has_value(), &Job::gpus, "gpus");
+  const bool by_cpus = is_limited(machine.cpus_per_node.has_value(), &Job::cpus, "cpus");
+  const bool by_memory = is_limited(machine.memory_gb_per_node.has_value(), &Job::memory_mib, "memory");
   const bool counts_nodes = std::ranges::any_of(trace.jobs, [](const Job& job) { return job.nodes.has_value(); });
   const bool whole_nodes = !by_gpus && !by_cpus && !by_memory;
   if (whole_nodes && !counts_nodes) {
-    throw InputError(trace.name, fmt::format("its jobs give no node counts, so nothing limits them. Give {}.",
-                                             any_job(trace, &Job::gpus) ? "--gpus-per-node" : "--cpus-per-node"));
+    throw InputError(
+        trace.name,
+        fmt::format("its jobs have no node counts, so the number of nodes alone cannot limit them. Give {}.",
+                    any_job(trace, &Job::gpus) ? "--gpus-per-node" : "--cpus-per-node"));
   }
-  if (whole_nodes)
-    posed.result.warnings.emplace_back("With neither cores nor GPUs to go by, each job takes whole nodes.");
-  const auto only_what_binds = [&](double gpus, double cpus, double mib, int nodes) {
+  if (whole_nodes) built.result.findings.push_back({code::replay::kWholeNodes});
+  const auto limited_resources = [&](double gpus, double cpus, double mib, int nodes) {
     return whole_nodes ? Resources::of(0, nodes, 0)
                        : Resources::of(by_gpus ? gpus : 0, by_cpus ? cpus : 0, by_memory ? mib : 0);
   };
-  const Resources node = only_what_binds(machine.gpus_per_node.value_or(0), machine.cpus_per_node.value_or(0),
-                                         machine.memory_gb_per_node.value_or(0) * 1024, 1);
+  const Resources node = limited_resources(machine.gpus_per_node.value_or(0), machine.cpus_per_node.value_or(0),
+                                           machine.memory_gb_per_node.value_or(0) * 1024, 1);
 
-  // Where jobs go anywhere and count one thing in whole numbers, it matters only how much is free, and one big node
-  // gives the same schedule sooner. Slurm's backfill reserves whole nodes, so there they always matter.
+  // If jobs may run on any nodes and request whole units of a single resource, only the total that is free matters.
+  // One large node then gives the same schedule faster. That fails for Slurm's backfill, which reserves whole nodes.
   const auto is_whole = [&](const Job& job) { return size_of(job, by_gpus) == std::floor(size_of(job, by_gpus)); };
   const bool pooled = !counts_nodes && by_gpus != by_cpus && !by_memory && config.policy != PolicyKind::kBackfill &&
                       std::ranges::all_of(trace.jobs, is_whole);
@@ -84,25 +94,25 @@ void pose_on_uniform_machine(const Trace& trace, const UniformMachine& machine, 
   const std::uint32_t pool = builder.pool(NodeSet(nodes, true));
   const auto need = [&](const Job& job) {
     return std::pair(
-        only_what_binds(size_of(job, true), size_of(job, false), job.memory_mib.value_or(0), job.nodes.value_or(1)),
+        limited_resources(size_of(job, true), size_of(job, false), job.memory_mib.value_or(0), job.nodes.value_or(1)),
         job.nodes);
   };
-  posed.problem = queue_jobs(trace, builder, need,
+  built.problem = queue_jobs(trace, builder, need,
                              [&](const Job& job) { return shape_in(builder, need(job).first, job.nodes, pool); });
-  posed.result.nodes = machine.nodes;
+  built.result.nodes = machine.nodes;
   const Resources all = node * machine.nodes;
   if (by_gpus || by_cpus) {
-    measure_in(by_gpus ? "gpu" : "cpu", by_gpus ? all.gpus() : all.cores(), trace, posed);
+    measure_in(by_gpus ? SizeUnit::kGpu : SizeUnit::kCpu, by_gpus ? all.gpus() : all.cores(), trace, built);
   } else {
-    measure_in("node", machine.nodes, trace, posed);
+    measure_in(SizeUnit::kNode, machine.nodes, trace, built);
   }
 }
 
 /// Slurm's nodes as the scheduler sees them. A node with several types of GPU becomes one node for each type.
 class SlurmMachine {
  public:
-  SlurmMachine(const SlurmSite& site, const Trace& trace, std::vector<std::string>& warnings)
-      : site_(site), labels_(trace.labels), warnings_(warnings) {
+  SlurmMachine(const SlurmSite& site, const Trace& trace, std::vector<Finding>& findings)
+      : site_(site), labels_(trace.labels), findings_(findings) {
     for (std::size_t index = 0; index < site.nodes.size(); ++index) {
       const SlurmNode& node = site.nodes[index];
       double all_gpus = 0;
@@ -114,10 +124,7 @@ class SlurmMachine {
           add(index, type, Resources::of(gpus, node.cpus * gpus / all_gpus, node.memory_mib * gpus / all_gpus));
       }
     }
-    if (nodes_.size() > site.nodes.size()) {
-      warnings.emplace_back(
-          "A node with several types of GPU is replayed as one node for each type, dividing its cores and memory.");
-    }
+    if (nodes_.size() > site.nodes.size()) findings.push_back({code::replay::kMixedNodeSplit});
   }
 
   [[nodiscard]] const std::vector<Resources>& nodes() const { return nodes_; }
@@ -126,8 +133,7 @@ class SlurmMachine {
     const SlurmPartition* partition = partition_of(job);
     const std::string& type = labels_[job.gpu_type];
     const bool known_type = !type.empty() && std::ranges::count(types_, type) > 0;
-    if (!type.empty() && !known_type)
-      warn(fmt::format("slurm.conf has no GPU of type {}, so jobs that ask for it take any.", in_quotes(type)));
+    if (!type.empty() && !known_type) warn({.code = code::replay::kUnknownGpuType, .arguments{{"gpu_type", type}}});
 
     NodeSet in_partition(nodes_.size());
     NodeSet usable(nodes_.size());
@@ -160,74 +166,79 @@ class SlurmMachine {
     nodes_.push_back(resources);
   }
 
-  void warn(const std::string& warning) {
-    if (warned_.size() < 10 && warned_.insert(warning).second) warnings_.push_back(warning);
+  /// Records each distinct finding once, and at most ten of them.
+  void warn(const Finding& finding) {
+    if (warned_.size() == 10 || std::ranges::count(warned_, finding) > 0) return;
+    warned_.push_back(finding);
+    findings_.push_back(finding);
   }
 
-  /// Null for all nodes.
+  /// Returns the job's partition, or null if it may use every node.
   const SlurmPartition* partition_of(const Job& job) {
     const std::string name(split_once(labels_[job.partition], ',').first);
     const auto found = site_.partitions.find(name.empty() ? site_.default_partition : name);
     if (found != site_.partitions.end()) return &found->second;
-    if (!name.empty())
-      warn(fmt::format("slurm.conf has no partition {}, so its jobs may use every node.", in_quotes(name)));
+    if (!name.empty()) warn({.code = code::replay::kUnknownPartition, .arguments{{"partition", name}}});
     return nullptr;
   }
 
   const SlurmSite& site_;
   const Labels& labels_;
-  std::vector<std::string>& warnings_;
-  std::set<std::string> warned_;
+  std::vector<Finding>& findings_;
+  std::vector<Finding> warned_;
   std::vector<Resources> nodes_;
   std::vector<std::size_t> origins_;
   std::vector<std::string> types_;
 };
 
-void pose_on_slurm_site(const Trace& trace, const SlurmSite& site, ReplayProblem& posed) {
-  ReplayResult& result = posed.result;
+void build_on_slurm_site(const Trace& trace, const SlurmSite& site, ReplayProblem& built) {
+  ReplayResult& result = built.result;
   result.nodes = static_cast<int>(site.nodes.size());
-  SlurmMachine machine(site, trace, result.warnings);
+  SlurmMachine machine(site, trace, result.findings);
   ProblemBuilder builder(machine.nodes(), site.config);
-  posed.problem = queue_jobs(
+  built.problem = queue_jobs(
       trace, builder,
       [](const Job& job) {
         return std::tuple(job.gpus, job.cpus, job.memory_mib, job.nodes, job.partition, job.gpu_type);
       },
       [&](const Job& job) { return machine.shape_of(job, builder); });
-  const Resources all = posed.problem.capacity();
+  const Resources all = built.problem.capacity();
   const bool in_gpus = all.gpu > 0 && any_job(trace, &Job::gpus);
-  measure_in(in_gpus ? "gpu" : "cpu", in_gpus ? all.gpus() : all.cores(), trace, posed);
+  measure_in(in_gpus ? SizeUnit::kGpu : SizeUnit::kCpu, in_gpus ? all.gpus() : all.cores(), trace, built);
 }
 
 }  // namespace
 
-ReplayProblem pose_replay(const Trace& trace, const ReplayRequest& request) {
+ReplayProblem build_replay_problem(const Trace& trace, const ReplayRequest& request) {
   if (!request.machine && !request.scheduler.slurm) {
     throw InputError(
         "there is no machine to replay on. Give --nodes N or --slurm DIR (\"today\" or scheduler.slurm in a plan).");
   }
   const SlurmSite site = load_scheduler(request.scheduler);
   const SchedulerConfig& config = site.config;
-  ReplayProblem posed{.result{.policy = name_of(config.policy),
+  ReplayProblem built{.result{.policy = name_of(config.policy),
                               .repeats = request.repeats,
                               .availability = config.availability,
                               .ignored_settings = site.ignored,
-                              .unrelated_settings = site.unrelated,
-                              .warnings = trace.warnings}};
-  posed.result.warnings.insert(posed.result.warnings.end(), site.warnings.begin(), site.warnings.end());
+                              .unrelated_settings = site.unrelated}};
+  for (const auto* warnings : {&trace.warnings, &site.warnings}) {
+    for (const std::string& warning : *warnings) add_input_warning(warning, built.result);
+  }
   if (request.machine) {
-    pose_on_uniform_machine(trace, *request.machine, config, posed);
+    build_on_uniform_machine(trace, *request.machine, config, built);
   } else {
-    pose_on_slurm_site(trace, site, posed);
+    build_on_slurm_site(trace, site, built);
   }
   const auto unlimited =
       static_cast<std::size_t>(std::ranges::count_if(trace.jobs, [](const Job& job) { return !job.time_limit; }));
   if (unlimited > 0 && (config.policy == PolicyKind::kEasy || config.policy == PolicyKind::kBackfill)) {
-    posed.result.warnings.push_back(
-        fmt::format("For {} with no time limit, the scheduler plans with {} times the run time.",
-                    counted(unlimited, "job"), config.limit_multiple));
+    built.result.findings.push_back(
+        {code::replay::kTimeLimitsAssumed,
+         Severity::kWarning,
+         "scheduler.limit_multiple",
+         {{"jobs", static_cast<double>(unlimited)}, {"limit_multiple", config.limit_multiple}}});
   }
-  return posed;
+  return built;
 }
 
 std::vector<std::vector<Outcome>> run_replays(const Problem& problem, int repeats, Simulator& simulator,

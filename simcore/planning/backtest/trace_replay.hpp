@@ -8,24 +8,25 @@
 
 namespace rackcast {
 
+/// Says on which machine, and under which scheduler, a job trace is replayed.
 struct ReplayRequest {
-  std::optional<UniformMachine> machine;  ///< where absent, the nodes of the scheduler's Slurm folder
+  std::optional<UniformMachine> machine;  ///< if absent, the nodes come from the scheduler's Slurm folder
   SchedulerSpec scheduler;
-  int repeats = 1;  ///< each with other phases of the scheduler's timers
+  int repeats = 1;  ///< each repeat starts the scheduler's timers at a different phase
   bool backtest = false;
 };
 
 struct TraceReplay {
-  ReplayResult result;            ///< the mean of the repeats
-  std::vector<Outcome> schedule;  ///< of the first repeat, in the trace's order
+  ReplayResult result;            ///< averaged over the repeats
+  std::vector<Outcome> schedule;  ///< from the first repeat, in the order of the trace's jobs
 };
 
-/// Queues a trace's jobs again with their recorded run times. The scheduler never sees the recorded starts. Throws
-/// InputError.
-[[nodiscard]] TraceReplay replay_trace(const Trace& trace, const ReplayRequest& request, Simulator& simulator,
-                                       const Progress& progress = {});
+/// Schedules a trace's jobs again, with their recorded run times. The scheduler never sees the recorded start times.
+/// Throws InputError.
+[[nodiscard]] TraceReplay simulate_trace(const Trace& trace, const ReplayRequest& request, Simulator& simulator,
+                                         const Progress& progress = {});
 
-/// id, submit_s, start_s, end_s and more for each job, on the trace's own clock.
+/// Returns a CSV table of each job's submit, start and end times and waits, in seconds on the trace's own clock.
 [[nodiscard]] std::string schedule_csv(const Trace& trace, const std::vector<Outcome>& schedule);
 
 }  // namespace rackcast

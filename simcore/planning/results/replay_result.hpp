@@ -1,16 +1,16 @@
 #pragma once
 
+#include <cstdint>
 #include <map>
 #include <optional>
 #include <string>
 #include <vector>
-
 #include "hardware_db/support/finding.hpp"
 #include "workloads/waits.hpp"
 
 namespace rackcast {
 
-/// Simulated beside recorded, for one size band or month. Waits are means, and only of jobs that have both.
+/// Replayed and recorded figures for one job size band or month. Waits are means over the jobs that have both.
 struct BacktestRow {
   std::string name;
   std::size_t jobs = 0;
@@ -18,36 +18,54 @@ struct BacktestRow {
   double utilization = 0, observed_utilization = 0;
 };
 
-/// An availability fitted to the first half of the jobs, and how it does on the second.
+/// An availability that was fitted to the first half of the jobs, and the waits that it predicts for the second half.
 struct AvailabilityFit {
   double availability = 1;
-  double unexplained_idle_share = 0;  ///< of the machine, while jobs waited: idle although one would have fitted
-  double first_half_observed_wait_s = 0, first_half_wait_s = 0;  ///< as fitted: capped at the 99th percentile
+  double unexplained_idle_share =
+      0;  ///< the share of the machine that was idle although a waiting job would have fitted
+  double first_half_observed_wait_s = 0, first_half_wait_s = 0;  ///< with each wait capped at the 99th percentile
   double second_half_observed_wait_s = 0, second_half_wait_s = 0, second_half_unfitted_wait_s = 0;
 };
 
-struct Backtest {
-  std::string grade;  ///< "close", "rough" or "far"
-  std::vector<std::string> verdict;
-  BacktestRow overall;
-  std::vector<BacktestRow> by_size, by_month;
-  std::optional<AvailabilityFit> fit;
+/// Says how well the replayed mean wait agrees with the recorded one.
+enum class Agreement : std::uint8_t {
+  kClose,  ///< within a factor of 1.25, or within five seconds
+  kRough,  ///< within a factor of 2
+  kFar,
 };
 
+/// Returns the value of "grade" in JSON: "close", "rough" or "far".
+[[nodiscard]] constexpr const char* key_of(Agreement agreement) {
+  return agreement == Agreement::kClose ? "close" : agreement == Agreement::kRough ? "rough" : "far";
+}
+
+/// A comparison of a replay's waits and utilisation with those that the job trace recorded.
+struct Backtest {
+  std::string grade;                 ///< `key_of(agreement)`
+  std::vector<std::string> verdict;  ///< sentences, which `narrate` writes
+  BacktestRow overall;
+  std::vector<BacktestRow> by_size, by_month;
+  std::optional<AvailabilityFit> fit;  ///< present if a lower availability explains the first half's waits better
+  Agreement agreement = Agreement::kFar;
+  std::vector<Finding> findings;  ///< with the codes in backtest/replay_codes.hpp
+};
+
+/// The outcome of replaying a job trace on today's machine. Members are named as their keys in the JSON.
 struct ReplayResult {
   std::string policy;
   int repeats = 1;
   int nodes = 0;
-  std::string unit;  ///< "gpu", "cpu" or "node": what sizes and utilisation count
-  double capacity = 0;
+  std::string unit;     ///< what job sizes and utilisation count: "gpu", "cpu" or "node"
+  double capacity = 0;  ///< in that unit
   double availability = 1;
   std::size_t jobs_completed = 0;
   std::size_t jobs_unrunnable = 0;
-  std::map<std::string, std::size_t> unrunnable;
+  std::map<std::string, std::size_t> unrunnable;  ///< the number of jobs, by reason
   double utilization = 0;
   std::optional<WaitSummary> wait_s, eligible_wait_s, observed_wait_s, observed_eligible_wait_s;
   std::optional<Backtest> backtest;
   std::vector<std::string> ignored_settings, unrelated_settings, warnings;
+  std::vector<Finding> findings;  ///< with the codes in backtest/replay_codes.hpp; `narrate` turns them into `warnings`
 };
 
 }  // namespace rackcast

@@ -40,6 +40,7 @@ static void from_json(const Json& json, CandidateResult& candidate) {
     if (applies_to(figure, candidate)) read_figure(json, figure, candidate);
   }
   if (!json.contains("findings")) candidate.findings = findings_from_sentences(json);
+  if (candidate.found) candidate.found->limit = binding_limit_with_key(candidate.found->binding_limit);
 }
 
 static void to_json(Json& json, const Simulated& simulated) {

@@ -5,17 +5,55 @@
 namespace rackcast {
 
 RACKCAST_JSON(HybridPoint, nodes, gpus, tco, burst_cost, wait_p95_s, burst_share, obstacle)
-RACKCAST_JSON(HybridCurve, candidate, currency, node, years, after_wait_hours, points, cheapest, summary, warnings)
+RACKCAST_MEMBERS(HybridCurve, write_released, read_released, candidate, currency, node, years, after_wait_hours, points,
+                 cheapest, summary, warnings)
+RACKCAST_JSON_ADDED(HybridCurve, findings)
 RACKCAST_JSON(SweepTable, columns, rows)
 RACKCAST_JSON(BacktestRow, name, jobs, wait_s, observed_wait_s, utilization, observed_utilization)
 RACKCAST_JSON(AvailabilityFit, availability, unexplained_idle_share, first_half_observed_wait_s, first_half_wait_s,
               second_half_observed_wait_s, second_half_wait_s, second_half_unfitted_wait_s)
-RACKCAST_JSON(Backtest, grade, verdict, overall, by_size, by_month, fit)
-RACKCAST_JSON(ReplayResult, policy, repeats, nodes, unit, capacity, availability, jobs_completed, jobs_unrunnable,
-              unrunnable, utilization, wait_s, eligible_wait_s, observed_wait_s, observed_eligible_wait_s, backtest,
-              ignored_settings, unrelated_settings, warnings)
-RACKCAST_JSON(AcceptanceLine, file, subject, check, required, found, result)
-RACKCAST_JSON(Acceptance, gpu, verdict, summary, lines)
+RACKCAST_MEMBERS(Backtest, write_released, read_released, grade, verdict, overall, by_size, by_month, fit)
+
+static void to_json(Json& json, const Backtest& backtest) {
+  write_released(json, backtest);
+  json["findings"] = backtest.findings;
+}
+
+static void from_json(const Json& json, Backtest& backtest) {
+  read_released(json, backtest);
+  backtest.findings = json.value("findings", std::vector<Finding>{});
+  for (const Agreement agreement : {Agreement::kClose, Agreement::kRough, Agreement::kFar}) {
+    if (backtest.grade == key_of(agreement)) backtest.agreement = agreement;
+  }
+}
+
+RACKCAST_MEMBERS(ReplayResult, write_released, read_released, policy, repeats, nodes, unit, capacity, availability,
+                 jobs_completed, jobs_unrunnable, unrunnable, utilization, wait_s, eligible_wait_s, observed_wait_s,
+                 observed_eligible_wait_s, backtest, ignored_settings, unrelated_settings, warnings)
+RACKCAST_JSON_ADDED(ReplayResult, findings)
+RACKCAST_MEMBERS(AcceptanceLine, write_released, read_released, file, subject, check, required, found, result)
+
+static void to_json(Json& json, const AcceptanceLine& line) {
+  write_released(json, line);
+  json["gpu"] = line.gpu;
+  json["finding"] = line.finding;
+}
+
+static void from_json(const Json& json, AcceptanceLine& line) {
+  read_released(json, line);
+  line.outcome = outcome_with_key(line.result);
+  line.gpu = json.value("gpu", Json()).get<std::optional<int>>();
+  line.finding = json.value("finding", Finding{});
+}
+
+RACKCAST_MEMBERS(Acceptance, write_released, read_released, gpu, verdict, summary, lines)
+
+static void to_json(Json& json, const Acceptance& acceptance) { write_released(json, acceptance); }
+
+static void from_json(const Json& json, Acceptance& acceptance) {
+  read_released(json, acceptance);
+  acceptance.outcome = outcome_with_key(acceptance.verdict);
+}
 
 RACKCAST_JSON_TEXT(HybridCurve, "rackcast-hybrid/1")
 RACKCAST_JSON_TEXT(SweepTable, "rackcast-sweep/1")

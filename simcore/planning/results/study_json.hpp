@@ -5,11 +5,19 @@
 
 namespace rackcast {
 
+inline void to_json(Json& json, Input input) { json = key_of(input); }
+inline void from_json(const Json& json, Input& input) { input = input_with_key(json.get<std::string>()); }
+
 RACKCAST_JSON(Relaxation, limit, from, to, design)
-RACKCAST_JSON(SearchReport, designs, possible, simulated, on_front, cheapest, best, relaxations)
+RACKCAST_MEMBERS(SearchReport, write_released, read_released, designs, possible, simulated, on_front, cheapest, best,
+                 relaxations)
+RACKCAST_JSON_ADDED(SearchReport, findings)
 RACKCAST_JSON(Band, p10, p50, p90)
 RACKCAST_JSON(CandidateRange, name, mean_wait, p95_wait, tco, cloud_cost, chance_best, chance_ruled_out)
-RACKCAST_JSON(Swing, input, low, high, lead_low, lead_high, best_low, best_high)
-RACKCAST_JSON(Uncertainty, draws, summary, choice, runner_up, lead, chance_renting, candidates, tornado)
+RACKCAST_MEMBERS(Swing, write_released, read_released, input, low, high, lead_low, lead_high, best_low, best_high)
+RACKCAST_JSON_ADDED(Swing, input_key, low_value, high_value, best_low_index, best_high_index)
+RACKCAST_MEMBERS(Uncertainty, write_released, read_released, draws, summary, choice, runner_up, lead, chance_renting,
+                 candidates, tornado)
+RACKCAST_JSON_ADDED(Uncertainty, choice_index, runner_up_index, findings)
 
 }  // namespace rackcast

@@ -1,86 +1,128 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
-
 #include "hardware_db/catalog/money.hpp"
 #include "hardware_db/support/finding.hpp"
 
+// The results of the design search, the uncertainty analysis, the hybrid curve and sweeps. Members are named as their
+// keys in the JSON.
 namespace rackcast {
 
-/// What `optimize` adds to a candidate.
+/// The limit that stops a design from growing by one node, or else from shrinking by one.
+enum class BindingLimit : std::uint8_t { kNone, kBudget, kRoomPower, kRacks, kJobSize, kDemand, kWaitTarget };
+
+/// Returns the value of "binding_limit" in JSON, such as "room power".
+[[nodiscard]] const char* key_of(BindingLimit limit);
+/// Returns the limit that `key_of` maps to `key`, or `kNone` for an unknown key.
+[[nodiscard]] BindingLimit binding_limit_with_key(std::string_view key);
+
+/// What the design search adds to a candidate's result.
 struct Found {
-  std::string design;         ///< JSON, as a plan holds a candidate
-  std::string binding_limit;  ///< "budget", "room power", "racks", "wait target", "demand", "job size" or "none"
-  std::string binding;        ///< the same in a sentence
+  std::string design;         ///< the candidate as JSON, in the form that a plan uses
+  std::string binding_limit;  ///< `key_of(limit)`
+  std::string binding;        ///< the text of `reason`
+  BindingLimit limit = BindingLimit::kNone;
+  Finding reason;  ///< why that limit binds; JSON holds only its text
 };
 
-/// A limit with which no design is found, and the nearest with which one is.
+/// A limit that no design meets, and the nearest value of it at which the search found one.
 struct Relaxation {
   std::string limit;  ///< its key in the plan
   double from = 0, to = 0;
-  std::string design;  ///< its name. Where several name one design, they are needed together
+  std::string design;  ///< the name of the design. Relaxations that name the same design are all needed for it
 };
 
+/// Says how far the design search looked, and what it picked.
 struct SearchReport {
-  std::size_t designs = 0;                    ///< that were considered
-  std::size_t possible = 0;                   ///< of those, the ones that no bound rules out
-  std::size_t simulated = 0;                  ///< of those, at today's demand at least
-  std::size_t on_front = 0;                   ///< which may be more than are reported
-  std::optional<std::size_t> cheapest, best;  ///< among the candidates
-  std::vector<Relaxation> relaxations;
+  std::size_t designs = 0;    ///< the number that were considered
+  std::size_t possible = 0;   ///< the number of those that passed the screening without a replay
+  std::size_t simulated = 0;  ///< the number of those that were replayed, at least for year 1
+  std::size_t on_front = 0;   ///< the size of the Pareto front, of which only a part may be reported
+  std::optional<std::size_t> cheapest,
+      best;                             ///< the indices of the candidates with the lowest TCO and the most throughput
+  std::vector<Relaxation> relaxations;  ///< filled only if no design meets the limits
+  std::vector<Finding> findings;        ///< with the codes in studies/study_codes.hpp
 };
 
+/// The 10th, 50th and 90th percentiles of a figure over the Monte Carlo samples.
 struct Band {
   double p10 = 0, p50 = 0, p90 = 0;
 };
 
+/// One candidate's figures over the Monte Carlo samples.
 struct CandidateRange {
   std::string name;
   Band mean_wait, p95_wait;  ///< in seconds
   Band tco, cloud_cost;
   double chance_best = 0;
-  double chance_ruled_out = 0;  ///< that it is overloaded, breaks a limit or cannot run a job
+  double chance_ruled_out = 0;  ///< the chance that it is overloaded, breaks a limit or cannot run a job
 };
 
-/// One input alone at its P10 and at its P90.
+/// An input of a plan whose value is uncertain.
+enum class Input : std::uint8_t { kSpeedUps, kHardwarePrices, kCloudPrices, kGrowth, kTariff };
+
+/// Returns the input's key in the plan's "uncertainty" section, such as "cloud_prices".
+[[nodiscard]] const char* key_of(Input input);
+/// Returns the input that `key_of` maps to `key`. Throws std::invalid_argument for an unknown key.
+[[nodiscard]] Input input_with_key(std::string_view key);
+
+/// One of the options between which a decision is made: the index of a candidate, or no value for renting.
+using CandidateOrRenting = std::optional<std::size_t>;
+
+/// The sensitivity of the decision to one input, which is set to its P10 (low) and to its P90 (high).
 struct Swing {
-  std::string input, low, high;  ///< in words
-  double lead_low = 0, lead_high = 0;
-  std::string best_low, best_high;
+  std::string input, low, high;        ///< in words
+  double lead_low = 0, lead_high = 0;  ///< `Uncertainty::lead` at each value
+  std::string best_low, best_high;     ///< the names of the best options
+  Input input_key = Input::kSpeedUps;
+  double low_value = 0, high_value = 0;  ///< a factor on the planned value, or for growth the yearly rate
+  CandidateOrRenting best_low_index, best_high_index;
 };
 
+/// Says how certain a comparison's decision is. `narrate` writes the summary and the names of the options.
 struct Uncertainty {
-  int draws = 0;
+  int draws = 0;  ///< the number of Monte Carlo samples
   std::vector<std::string> summary;
-  std::string choice, runner_up;  ///< candidates, or `kRenting`; the latter is empty where there is no other way
-  double lead = 0;                ///< what the choice saves against the runner-up
-  double chance_renting = 0;      ///< that it is best
+  std::string choice, runner_up;  ///< names of candidates, or `kRenting`; `runner_up` is empty if there is none
+  double lead = 0;                ///< how much the choice saves against the runner-up
+  double chance_renting = 0;      ///< the chance that renting is best
   std::vector<CandidateRange> candidates;
-  std::vector<Swing> tornado;  ///< the widest first
+  std::vector<Swing> tornado;  ///< the input with the largest effect comes first
+  CandidateOrRenting choice_index, runner_up_index;
+  std::vector<Finding> findings;  ///< with the codes in studies/study_codes.hpp
+
+  /// Renting is always an option, so a runner-up is missing only if no candidate is feasible.
+  [[nodiscard]] bool has_runner_up() const { return choice_index || runner_up_index; }
 };
 
+/// The display name of the option to rent. A candidate may have this name too, so only indices identify an option.
 inline constexpr const char* kRenting = "Renting";
 
+/// The cost and the queue wait with one number of owned nodes, and cloud bursting for the rest of the work.
 struct HybridPoint {
-  int nodes = 0;  ///< of the group that varies; with no GPUs at all, everything is rented
+  int nodes = 0;  ///< in the node group that varies; a point with no GPUs rents everything
   int gpus = 0;
   Money tco, burst_cost;
   double wait_p95_s = 0;
-  double burst_share = 0;  ///< of the jobs
-  std::string obstacle;    ///< why it cannot be chosen; empty where it can
+  double burst_share = 0;  ///< the share of the jobs that run in the cloud
+  std::string obstacle;    ///< why the point cannot be chosen, in words; empty if it can
 };
 
+/// Cost and queue wait against the number of owned nodes.
 struct HybridCurve {
   std::string candidate, currency, node;
   double years = 0, after_wait_hours = 0;
-  std::vector<HybridPoint> points;
-  std::size_t cheapest = 0;
+  std::vector<HybridPoint> points;  ///< the first rents everything
+  std::size_t cheapest = 0;         ///< an index into `points`
   std::vector<std::string> summary, warnings;
+  std::vector<Finding> findings;  ///< with the codes in studies/study_codes.hpp; followed by the plan's
 };
 
-/// Cells as CSV holds them: a row for each point and candidate.
+/// The cells of a sweep's CSV file, with a row for each point and candidate.
 struct SweepTable {
   std::vector<std::string> columns;
   std::vector<std::vector<std::string>> rows;

@@ -1,13 +1,20 @@
 #pragma once
 
-#include "simcore/planning/comparison/compare.hpp"
+#include "simcore/planning/comparison/evaluate_plan.hpp"
 
-// How many nodes to own, with the rest in the cloud. Members are named as their keys in the JSON.
 namespace rackcast {
 
-/// Varies the count of a candidate's first node group that is not owned already, from none to twice as many. It bursts
-/// by its own rule, or else after four hours. Throws InputError.
-[[nodiscard]] HybridCurve sweep_owned_nodes(const Plan& plan, const std::string& candidate, const Trace& trace,
-                                            const Catalog& base, Simulator& simulator, const Progress& progress = {});
+/// A hybrid curve, with the facts from which `narrated_curve` writes its text.
+struct HybridStudy {
+  HybridCurve curve;
+  Comparison comparison;        ///< has a candidate for each point after the first
+  bool rent_is_priced = false;  ///< false if no point runs every job, so that the first point has no cost
+};
+
+/// Finds how many nodes to own, with the rest of the work in the cloud. It varies the size of the candidate's first
+/// node group that is not already owned, from zero to twice its planned size. Jobs burst to the cloud by the
+/// candidate's rule, or else after four hours. Throws InputError.
+[[nodiscard]] HybridStudy evaluate_hybrid(const Plan& plan, const std::string& candidate, const Trace& trace,
+                                          const Catalog& base, Simulator& simulator, const Progress& progress = {});
 
 }  // namespace rackcast

@@ -7,7 +7,7 @@
 #include <numbers>
 
 #include "hardware_db/support/text.hpp"
-#include "simcore/planning/comparison/study.hpp"
+#include "simcore/planning/comparison/evaluation.hpp"
 #include "simcore/planning/plan/prices.hpp"
 #include "workloads/synthesis/random.hpp"
 #include "workloads/synthesis/resample.hpp"
@@ -17,7 +17,7 @@ namespace {
 
 constexpr double kP90 = 1.2815515655446004;  // of the standard normal
 
-/// A number, or a range as in "100..150".
+/// Multiplies a catalogue value, which is a number or a range such as "100..150".
 std::string scaled(const std::string& value, double factor) {
   const auto times = [factor](const std::string& number) {
     return fmt::format("{:.4f}", to_number(number).value_or(0) * factor);
@@ -28,7 +28,7 @@ std::string scaled(const std::string& value, double factor) {
 
 }  // namespace
 
-Scenarios::Scenarios(const Plan& plan, const Trace& trace, const Catalog& base)
+ScenarioModel::ScenarioModel(const Plan& plan, const Trace& trace, const Catalog& base)
     : plan_(plan), trace_(trace), base_(base) {
   plan_.cloud.also.clear();
   const auto catalog = catalog_of(plan, base);
@@ -51,27 +51,15 @@ double spread_in(const UncertaintySpec& spec, Input input) {
       static_cast<std::size_t>(input));
 }
 
-std::string Scenarios::name_of(Input input) {
-  return std::array{"Speed-ups", "Hardware prices", "Cloud prices", "Growth", "Electricity prices"}.at(
-      static_cast<std::size_t>(input));
-}
-
-double Scenarios::factor(const Shift& shift) const { return std::pow(1 + spread_of(shift.input), shift.spreads); }
-
-double Scenarios::growth(double spreads) const {
-  return std::clamp(plan_.workload.growth + spreads * plan_.uncertainty.growth, -0.5, 2.0);
-}
-
-std::string Scenarios::describe(const Shift& shift) const {
+double ScenarioModel::value_of(const Shift& shift) const {
   if (shift.input == Input::kGrowth)
-    return fmt::format("{:.0f}% a year", std::round(100 * growth(shift.spreads)) + 0.0);
-  if (shift.input == Input::kSpeedUps) return fmt::format("{:.2f} times in place of 2", std::pow(2, factor(shift)));
-  return percent(std::abs(factor(shift) - 1)) + (shift.spreads > 0 ? " higher" : " lower");
+    return std::clamp(plan_.workload.growth + shift.spreads * plan_.uncertainty.growth, -0.5, 2.0);
+  return std::pow(1 + spread_of(shift.input), shift.spreads);
 }
 
-void Scenarios::move(Plan& plan, Input input, const std::function<double()>& spreads) const {
+void ScenarioModel::apply_shift(Plan& plan, Input input, const std::function<double()>& spreads) const {
   if (spread_of(input) == 0) return;
-  const auto next = [&] { return factor({input, spreads()}); };
+  const auto next = [&] { return value_of({input, spreads()}); };
   switch (input) {
     case Input::kSpeedUps:
       for (ClassSpec& spec : plan.workload.classes) spec.values["speed_up_power"] *= next();
@@ -83,35 +71,35 @@ void Scenarios::move(Plan& plan, Input input, const std::function<double()>& spr
       }
       break;
     case Input::kCloudPrices: plan.cloud.discount = 1 - (1 - plan.cloud.discount.value_or(0)) * next(); break;
-    case Input::kGrowth: plan.workload.growth = growth(spreads()); break;
+    case Input::kGrowth: plan.workload.growth = next(); break;
     case Input::kTariff: plan.site.electricity_per_kwh = tariff_ * next(); break;
   }
 }
 
-Comparison Scenarios::shifted(const Shift& shift, Simulator& simulator) const {
+Comparison ScenarioModel::evaluate_shift(const Shift& shift, Simulator& simulator) const {
   Plan plan = plan_;
-  move(plan, shift.input, [&] { return shift.spreads; });
-  return Study(plan, trace_, base_, simulator).compare(true);
+  apply_shift(plan, shift.input, [&] { return shift.spreads; });
+  return Evaluation(plan, trace_, base_, simulator).compare(true);
 }
 
-Comparison Scenarios::drawn(int draw, Simulator& simulator) const {
+Comparison ScenarioModel::evaluate_sample(int sample, Simulator& simulator) const {
   const std::uint64_t seed =
-      static_cast<std::uint64_t>(plan_.uncertainty.seed) << 32U | static_cast<std::uint64_t>(draw);
+      static_cast<std::uint64_t>(plan_.uncertainty.seed) << 32U | static_cast<std::uint64_t>(sample);
   Plan plan = plan_;
   for (const Input input : kInputs) {
-    // The inputs of each odd draw mirror those of the one before, which centres a few draws on the plan.
+    // Antithetic sampling: each odd sample mirrors the one before, which centres even a few samples on the plan.
     Random random(seed & ~std::uint64_t{1}, 1 + static_cast<std::uint64_t>(input));
     const double common = random.normal();
-    move(plan, input, [&] {
+    apply_shift(plan, input, [&] {
       const double own = random.normal();
       return (input == Input::kHardwarePrices ? (common + own) / std::numbers::sqrt2 : own) /
-             (draw % 2 == 0 ? kP90 : -kP90);
+             (sample % 2 == 0 ? kP90 : -kP90);
     });
   }
   Trace trace = trace_;
   redraw(trace, seed);
-  simulator.cache.reset();  // no draw comes twice
-  return Study(plan, trace, base_, simulator).compare(true);
+  simulator.cache.reset();  // no sample is ever repeated, so caching would only fill the disk
+  return Evaluation(plan, trace, base_, simulator).compare(true);
 }
 
 }  // namespace rackcast

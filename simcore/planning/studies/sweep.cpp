@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "hardware_db/support/text.hpp"
-#include "simcore/planning/comparison/compare.hpp"
+#include "simcore/planning/comparison/evaluate_plan.hpp"
 #include "simcore/planning/plan/input_files.hpp"
 #include "workloads/trace_export.hpp"
 
@@ -123,8 +123,8 @@ Comparison ParameterSweep::evaluate(const std::vector<Assignment>& values, Simul
     const bool same_jobs = trace_ && std::ranges::none_of(values, [](const Assignment& value) {
                              return value.first.starts_with("workload");
                            });
-    comparison = same_jobs ? compare_once(plan, *trace_, base_, simulator)
-                           : compare_once(plan, load_workload(plan.workload), base_, simulator);
+    comparison = same_jobs ? evaluate_plan_once(plan, *trace_, base_, simulator)
+                           : evaluate_plan_once(plan, load_workload(plan.workload), base_, simulator);
   } catch (const InputError& error) {
     for (const Candidate& candidate : plan_.candidates)
       comparison.candidates.push_back({{}, candidate.name, 0, error.what()});

@@ -4,6 +4,8 @@
 #include <fmt/ranges.h>
 #include <algorithm>
 
+#include "simcore/reports/comparison_text.hpp"
+
 namespace rackcast {
 namespace {
 
@@ -58,6 +60,7 @@ std::vector<std::string> sweep_row(const CandidateResult& c) {
 
 SweepFormat headline_sweep_format() {
   return {sweep_columns(), [](Comparison comparison) {
+            for (CandidateResult& candidate : comparison.candidates) narrate(candidate);
             std::vector<std::vector<std::string>> rows(comparison.candidates.size());
             std::ranges::transform(comparison.candidates, rows.begin(), sweep_row);
             return rows;

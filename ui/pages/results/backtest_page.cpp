@@ -91,8 +91,8 @@ void BacktestPage::show_result(const std::string& json) {
   const auto result = from_json_text<ReplayResult>(json);
   QVBoxLayout* column = refill(result_);
   if (const auto& backtest = result.backtest) {
-    QLabel* verdict =
-        make_label(as_lines(backtest->verdict), backtest->grade == "close" ? Tone::kCard : Tone::kWarning);
+    QLabel* verdict = make_label(as_lines(backtest->verdict),
+                                 backtest->agreement == Agreement::kClose ? Tone::kCard : Tone::kWarning);
     verdict->setObjectName("verdict");
     column->addWidget(verdict);
     if (const auto& fit = backtest->fit) {

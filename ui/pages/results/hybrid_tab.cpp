@@ -17,27 +17,27 @@ namespace rackcast::ui {
 HybridTab::HybridTab(PlanDocument& document, const QString& cache)
     : document_(document),
       candidates_(new QComboBox),
-      stale_(make_label({}, Tone::kWarning)),
+      stale_notice_(make_label({}, Tone::kWarning)),
       area_(make_scroll_area()) {
-  auto* run = new QPushButton(tr("Vary its nodes"));
+  auto* run = new QPushButton(tr("Vary the node count"));
   candidates_->setAccessibleName(tr("Candidate to vary"));
   candidates_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
   auto* bar = new QHBoxLayout;
   bar->setContentsMargins(14, 10, 14, 0);
-  bar->addWidget(new QLabel(tr("How many nodes to own, with the rest in the cloud, for:")));
+  bar->addWidget(new QLabel(tr("Candidate:")));
   bar->addWidget(candidates_);
   bar->addWidget(run);
   bar->addStretch();
   auto* layout = new QVBoxLayout(this);
   layout->setContentsMargins({});
   layout->addLayout(bar);
-  layout->addWidget(stale_);
+  layout->addWidget(stale_notice_);
   layout->addWidget(area_, 1);
 
   connect(run, &QPushButton::clicked, this, [this, cache] {
-    asked_ = document_.plan();
+    plan_of_curve_ = document_.plan();
     follow_plan();
-    refill(area_)->addWidget(make_label(tr("Replaying the workload on each number of nodes…"), Tone::kQuiet), 0,
+    refill(area_)->addWidget(make_label(tr("Replaying the workload for each node count…"), Tone::kQuiet), 0,
                              Qt::AlignTop);
     QStringList arguments{"hybrid", "-", "--json", "--progress", "--candidate=" + candidates_->currentText()};
     if (!cache.isEmpty()) arguments << "--cache=" + cache;
@@ -51,10 +51,11 @@ HybridTab::HybridTab(PlanDocument& document, const QString& cache)
   connect(&document, &PlanDocument::changed, this, &HybridTab::follow_plan);
   connect(&document, &PlanDocument::opened, this, [this] {
     runner_.cancel();
-    asked_.reset();
+    plan_of_curve_.reset();
     refill(area_)->addWidget(
-        make_label(tr("This replays the work on about ten sizes of a candidate, sends what waits too long to the "
-                      "cloud, and charts cost and wait against the nodes that you own."),
+        make_label(tr("Find out how many nodes to own, with the rest of the work in the cloud. Rackcast replays the "
+                      "workload on up to 12 sizes of a candidate, sends jobs that wait too long to the cloud, and "
+                      "charts the TCO and the queue wait against the number of nodes."),
                    Tone::kCard),
         0, Qt::AlignTop);
     follow_plan();
@@ -66,7 +67,9 @@ void HybridTab::follow_plan() {
   candidates_->clear();
   for (const Candidate& candidate : document_.plan().candidates) candidates_->addItem(qt(candidate.name));
   candidates_->setCurrentText(chosen);
-  show_text(stale_, asked_ && asked_ != document_.plan() ? tr("The plan has changed since this curve.") : QString());
+  show_text(stale_notice_, plan_of_curve_ && plan_of_curve_ != document_.plan()
+                               ? tr("The plan has changed since this curve was computed.")
+                               : QString());
 }
 
 void HybridTab::show_curve(const std::string& json) {

@@ -11,12 +11,12 @@ class QScrollArea;
 
 namespace rackcast::ui {
 
-/// Cost and wait against the number of owned nodes.
+/// Charts the TCO and the queue wait against the number of owned nodes, with cloud bursting for the rest of the work.
 class HybridTab : public QWidget {
   Q_OBJECT
 
  public:
-  /// `cache` is the folder that keeps replays, or empty.
+  /// `cache` is the folder in which replays are cached, or is empty for none.
   HybridTab(PlanDocument& document, const QString& cache);
 
   [[nodiscard]] CommandRunner& runner() { return runner_; }
@@ -27,9 +27,9 @@ class HybridTab : public QWidget {
 
   PlanDocument& document_;
   CommandRunner runner_;
-  std::optional<Plan> asked_;
+  std::optional<Plan> plan_of_curve_;
   QComboBox* candidates_;
-  QLabel* stale_;
+  QLabel* stale_notice_;
   QScrollArea* area_;
 };
 

@@ -26,7 +26,9 @@ SweepPage::SweepPage(const PlanDocument& document)
   show_introduction();
   connect(&edits_, &PlanDocument::restructured, this, rebuild);
   connect(&document, &PlanDocument::changed, this, [this] {
-    show_text(status_, asked_ && asked_ != document_.plan() ? tr("The plan has changed since this sweep.") : QString());
+    show_text(status_, plan_of_table_ && plan_of_table_ != document_.plan()
+                           ? tr("The plan has changed since this sweep was run.")
+                           : QString());
   });
   connect(&runner_, &CommandRunner::running_changed, this, [this](bool running) {
     if (!running) show_introduction();
@@ -41,7 +43,7 @@ SweepPage::SweepPage(const PlanDocument& document)
 void SweepPage::show_introduction() {
   refill(result_)->addWidget(
       make_label(tr("A sweep compares the candidates at every combination of the values on the left, and gives a table "
-                    "for a spreadsheet. The page \"Plan as text\" shows the fields."),
+                    "for a spreadsheet. The page \"Plan as text\" shows the path of each field."),
                  Tone::kCard),
       0, Qt::AlignTop);
 }
@@ -49,19 +51,18 @@ void SweepPage::show_introduction() {
 void SweepPage::build_form() {
   QVBoxLayout* column = refill(form_);
   PlanForm form(edits_, column);
-  form.section(
-      tr("What to vary"),
-      tr("Values are a list, as in L40S,B200, or a range, as in 2..8 or 0.1..0.3:0.05. [*] stands for every item."));
+  form.section(tr("What to vary"), tr("Give a list of values, such as L40S,B200, or a range, such as 2..8 or "
+                                      "0.1..0.3:0.05. In a field's path, [*] selects every item of a list."));
   form.list(outside(axes_), {tr("Field"), tr("Values")}, tr("Add a field"),
             Axis{"site.electricity_per_kwh", "0.1..0.3:0.1"}, 1, [&](auto axis) {
-              QWidget* place = form.text(at(axis, &Axis::place));
-              place->setMinimumWidth(220);
-              return std::vector{place, form.text(at(axis, &Axis::values))};
+              QWidget* path = form.text(at(axis, &Axis::path));
+              path->setMinimumWidth(220);
+              return std::vector{path, form.text(at(axis, &Axis::values))};
             });
-  form.section(tr("Where to run it"),
-               tr("With a work folder, a sweep that stops can go on. Slurm needs one that its nodes can see."));
+  form.section(tr("Where to run it"), tr("With a work folder, an interrupted sweep can be resumed. On Slurm, the "
+                                         "compute nodes must be able to reach that folder."));
   form.row(tr("Work folder"), form.text(outside(folder_), tr("none")));
-  form.add(form.flag(outside(on_slurm_), tr("As a Slurm job array")));
+  form.add(form.flag(outside(on_slurm_), tr("Run as a Slurm job array")));
   form.row(tr("Options for sbatch"), form.text(outside(sbatch_options_), "--partition=short"));
   form.add(primary_button(tr("Sweep"), [this] { run(); }));
   column->addStretch();
@@ -69,13 +70,13 @@ void SweepPage::build_form() {
 
 void SweepPage::run() {
   QStringList arguments{"sweep", "-", "--json", "--progress"};
-  for (const Axis& axis : axes_) arguments << qt("--set=" + axis.place + '=' + axis.values);
+  for (const Axis& axis : axes_) arguments << qt("--set=" + axis.path + '=' + axis.values);
   if (!folder_.empty()) arguments << "--work-dir=" + qt(folder_);
   if (on_slurm_) {
     arguments << "--executor=slurm";
     for (const QString& option : QProcess::splitCommand(qt(sbatch_options_))) arguments << "--sbatch=" + option;
   }
-  asked_ = document_.plan();
+  plan_of_table_ = document_.plan();
   show_text(status_, {});
   runner_.start(arguments, document_.text());
   if (runner_.is_running()) refill(result_)->addWidget(make_label(tr("Sweeping…"), Tone::kQuiet), 0, Qt::AlignTop);

@@ -10,7 +10,7 @@ class QLabel;
 
 namespace rackcast::ui {
 
-/// Compares the plan at many values of some of its fields, here or on Slurm.
+/// Runs a parameter sweep of the open plan, on this machine or as a Slurm job array.
 class SweepPage : public QWidget {
   Q_OBJECT
 
@@ -21,7 +21,7 @@ class SweepPage : public QWidget {
 
  private:
   struct Axis {
-    std::string place, values;
+    std::string path, values;
   };
 
   void build_form();
@@ -36,7 +36,7 @@ class SweepPage : public QWidget {
   std::string folder_, sbatch_options_;
   bool on_slurm_ = false;
   CommandRunner runner_;
-  std::optional<Plan> asked_;
+  std::optional<Plan> plan_of_table_;
   SweepTable table_;
   QScrollArea* form_;
   QScrollArea* result_;

@@ -260,7 +260,8 @@ void CalibrationPage::show_profile(const Profile& profile) {
 void CalibrationPage::show_acceptance() {
   const Acceptance result = accept_for_plan(readings_, document_.plan(), candidate_, options_.gpu, document_.catalog());
   QVBoxLayout* column = refill(acceptance_);
-  QLabel* summary = make_label(qt(result.summary), result.verdict == "pass" ? Tone::kCard : Tone::kWarning);
+  QLabel* summary =
+      make_label(qt(result.summary), result.outcome == CheckOutcome::kPass ? Tone::kCard : Tone::kWarning);
   summary->setObjectName("acceptance_summary");
   column->addWidget(summary);
   if (!result.lines.empty()) column->addWidget(new TextTableView(acceptance_table(result)));

@@ -10,14 +10,14 @@
 namespace rackcast::ui {
 namespace {
 
-/// The last choice opens a file dialog, and the file then becomes a choice itself.
+/// Returns a drop-down list whose last item opens a file dialog. The chosen file then becomes an item itself.
 QWidget* file_box(PlanForm& form, const std::string& value, const Choices& fixed, const QString& unset,
-                  const QString& invitation, const PlanForm::SetText& set) {
+                  const QString& browse_label, const PlanForm::SetText& set) {
   static const std::string browse = "\n";
   Choices choices = including(fixed, value);
-  choices.emplace_back(browse, invitation);
+  choices.emplace_back(browse, browse_label);
   const auto choose = [=](Plan& plan, const std::string& id) {
-    const std::string chosen = id == browse ? QFileDialog::getOpenFileName(nullptr, invitation).toStdString() : id;
+    const std::string chosen = id == browse ? QFileDialog::getOpenFileName(nullptr, browse_label).toStdString() : id;
     if (id != browse || !chosen.empty()) set(plan, chosen);
   };
   return form.choice_box(value, choices, unset, choose, true);
@@ -29,13 +29,13 @@ class CaseForm {
 
   void add_model() {
     const std::vector<std::pair<const char*, QString>> sizes{
-        {"layers", QObject::tr("Layers")},      {"hidden", QObject::tr("Hidden size")},
-        {"heads", QObject::tr("Heads")},        {"kv_heads", QObject::tr("Key and value heads")},
-        {"head_dim", QObject::tr("Head size")}, {"ffn", QObject::tr("MLP size")},
-        {"vocab", QObject::tr("Vocabulary")}};
+        {"layers", QObject::tr("Layers")},         {"hidden", QObject::tr("Hidden size")},
+        {"heads", QObject::tr("Attention heads")}, {"kv_heads", QObject::tr("Key and value heads")},
+        {"head_dim", QObject::tr("Head size")},    {"ffn", QObject::tr("MLP size")},
+        {"vocab", QObject::tr("Vocabulary size")}};
     form_.row(
         QObject::tr("Model"),
-        model_box(form_, values_["model"], QObject::tr("A shape of my own"),
+        model_box(form_, values_["model"], QObject::tr("Custom shape"),
                   [&values = values_, sizes](Plan&, const std::string& model) {
                     values["model"] = model;
                     values.erase("gated_mlp");
@@ -45,7 +45,7 @@ class CaseForm {
                           {"layers", "32"}, {"hidden", "4096"}, {"heads", "32"}, {"ffn", "11008"}, {"vocab", "32000"}});
                   }));
     if (!values_["model"].empty()) return;
-    for (const auto& [name, label] : sizes) number(label, name, 1e7, QObject::tr("from the rest"));
+    for (const auto& [name, label] : sizes) number(label, name, 1e7, QObject::tr("derived"));
     choice(QObject::tr("MLP"), "gated_mlp", {{"no", QObject::tr("Plain")}}, QObject::tr("Gated"));
   }
 
@@ -53,34 +53,32 @@ class CaseForm {
     const Catalog& catalog = form_.catalog();
     form_.section(QObject::tr("Hardware"));
     choice(QObject::tr("GPU"), "gpu", plain_choices(catalog.gpus.ids()), {});
-    number(QObject::tr("GPUs"), "gpus", 131'072, QObject::tr("the fewest that do"));
-    number(QObject::tr("GPUs in a node"), "gpus_per_node", 576, "8");
+    number(QObject::tr("GPUs"), "gpus", 131'072, QObject::tr("fewest that are enough"));
+    number(QObject::tr("GPUs per node"), "gpus_per_node", 576, "8");
     choice(QObject::tr("Fabric"), "fabric", named_choices(catalog.fabrics), QObject::tr("Default (InfiniBand NDR)"));
-    number(QObject::tr("NICs in a node"), "nics_per_node", 576, QObject::tr("usual for the fabric"));
+    number(QObject::tr("NICs per node"), "nics_per_node", 576, QObject::tr("default for the fabric"));
     number(QObject::tr("Oversubscription"), "oversubscription", 16, QObject::tr("none"), false);
   }
 
   void add_training() {
-    choice(QObject::tr("Method"), "method", {{"lora", "LoRA"}, {"qlora", QObject::tr("LoRA on 4-bit weights")}},
-           QObject::tr("All weights"));
+    choice(QObject::tr("Method"), "method", {{"lora", "LoRA"}, {"qlora", QObject::tr("QLoRA (4-bit weights)")}},
+           QObject::tr("Full training"));
     number(QObject::tr("LoRA rank"), "lora_rank", 4096, "16");
     choice(QObject::tr("Precision"), "precision", {{"fp8", "FP8"}}, "BF16");
     number(QObject::tr("Sequence length"), "seq_len", 1e7, "4096");
-    number(QObject::tr("Sequences in a step"), "global_batch", 1e7, QObject::tr("32,768 tokens a GPU"));
-    choice(QObject::tr("Software"), "stack", {{"tuned", QObject::tr("Tuned, as NeMo")}}, QObject::tr("Stock"));
+    number(QObject::tr("Global batch (sequences)"), "global_batch", 1e7, QObject::tr("32,768 tokens per GPU"));
+    choice(QObject::tr("Software stack"), "stack", {{"tuned", QObject::tr("Tuned, like NeMo")}}, QObject::tr("Stock"));
     add_hardware();
-    add_split();
-    number(QObject::tr("Context parallel"), "cp", 1024, QObject::tr("the best"));
-    number(QObject::tr("Virtual stages"), "vp", 1024, QObject::tr("the best"));
+    add_layout();
+    number(QObject::tr("Context parallel"), "cp", 1024, QObject::tr("automatic"));
+    number(QObject::tr("Virtual stages"), "vp", 1024, QObject::tr("automatic"));
     choice(QObject::tr("Sharding"), "sharding",
            {{"none", QObject::tr("None")}, {"zero1", "ZeRO-1"}, {"zero2", "ZeRO-2"}, {"fsdp", "FSDP"}},
-           QObject::tr("The best"));
-    choice(QObject::tr("Recompute"), "checkpointing",
-           {{"none", QObject::tr("Nothing")},
-            {"selective", QObject::tr("Attention and gates")},
-            {"full", QObject::tr("Every layer")}},
-           QObject::tr("The best"));
-    number(QObject::tr("Micro-batch"), "micro_batch", 1e7, QObject::tr("the best"));
+           QObject::tr("Automatic"));
+    choice(QObject::tr("Activation checkpointing"), "checkpointing",
+           {{"none", QObject::tr("None")}, {"selective", QObject::tr("Selective")}, {"full", QObject::tr("Full")}},
+           QObject::tr("Automatic"));
+    number(QObject::tr("Micro-batch"), "micro_batch", 1e7, QObject::tr("automatic"));
   }
 
   void add_inference() {
@@ -93,26 +91,26 @@ class CaseForm {
                   values.erase(name);
               }));
     if (values_["requests"].empty()) {
-      number(QObject::tr("Users at once"), "concurrency", 1e7, QObject::tr("full load"));
-      number(QObject::tr("Tokens in a request"), "input_tokens", 1e7, "1024");
-      number(QObject::tr("Tokens in an answer"), "output_tokens", 1e7, "256");
+      number(QObject::tr("Concurrent users"), "concurrency", 1e7, QObject::tr("full load"));
+      number(QObject::tr("Input tokens per request"), "input_tokens", 1e7, "1024");
+      number(QObject::tr("Output tokens per request"), "output_tokens", 1e7, "256");
     } else {
-      number(QObject::tr("Times as fast"), "request_factor", 1000, "1", false, 0.001);
+      number(QObject::tr("Request rate factor"), "request_factor", 1000, "1", false, 0.001);
     }
     add_hardware();
     form_.section(QObject::tr("Size a service"),
-                  QObject::tr("With any of these, Rackcast finds the fewest GPUs that meet the targets."));
-    number(QObject::tr("First token within (ms)"), "max_ttft_ms", 1e8, "2000");
-    number(QObject::tr("Each further one (ms)"), "max_tpot_ms", 1e6, "50", false, 0.1);
-    if (values_["requests"].empty()) number(QObject::tr("Pause after an answer (s)"), "pause_s", 1e5, "0", false, 0);
-    add_split();
+                  QObject::tr("If you set any of these, Rackcast finds the fewest GPUs that meet the targets."));
+    number(QObject::tr("Time to first token (ms)"), "max_ttft_ms", 1e8, "2000");
+    number(QObject::tr("Time per output token (ms)"), "max_tpot_ms", 1e6, "50", false, 0.1);
+    if (values_["requests"].empty()) number(QObject::tr("Think time (s)"), "pause_s", 1e5, "0", false, 0);
+    add_layout();
   }
 
  private:
-  void add_split() {
-    form_.section(QObject::tr("Layout"));
-    number(QObject::tr("Tensor parallel"), "tp", 64, QObject::tr("the best"));
-    number(QObject::tr("Pipeline stages"), "pp", 64, QObject::tr("the best"));
+  void add_layout() {
+    form_.section(QObject::tr("Parallel layout"));
+    number(QObject::tr("Tensor parallel"), "tp", 64, QObject::tr("automatic"));
+    number(QObject::tr("Pipeline stages"), "pp", 64, QObject::tr("automatic"));
   }
 
   void number(const QString& label, const char* name, double most, const QString& unset, bool whole = true,
@@ -156,12 +154,12 @@ QWidget* model_box(PlanForm& form, const std::string& model, const QString& unse
 }
 
 QWidget* requests_box(PlanForm& form, const std::string& file, const PlanForm::SetText& set) {
-  return file_box(form, file, {}, QObject::tr("Users, as below"), QObject::tr("A request trace…"), set);
+  return file_box(form, file, {}, QObject::tr("Concurrent users"), QObject::tr("A request trace…"), set);
 }
 
 void build_estimator_form(PlanForm& form, Subject subject, Fields::Values& values) {
   CaseForm fields(form, values);
-  form.section(QObject::tr("Work"));
+  form.section(QObject::tr("Workload"));
   fields.add_model();
   subject == Subject::kTraining ? fields.add_training() : fields.add_inference();
 }

@@ -5,19 +5,20 @@
 
 namespace rackcast::ui {
 
-/// Widgets that edit `values`, which must outlive them.
+/// Adds the widgets that edit an estimate's `values`, which must outlive them.
 void build_estimator_form(PlanForm& form, Subject subject, Fields::Values& values);
 
-// What that form shares with the one for services.
+// The form for services uses the following too.
 
-/// The built-in models, and a config.json to choose. `unset` offers the choice of none.
+/// Returns a drop-down list of the built-in models, which can also open a config.json. `unset` labels the choice of
+/// none.
 [[nodiscard]] QWidget* model_box(PlanForm& form, const std::string& model, const QString& unset,
                                  const PlanForm::SetText& set);
-/// Users, or a request trace to choose.
+/// Returns a drop-down list that chooses between concurrent users and a request trace.
 [[nodiscard]] QWidget* requests_box(PlanForm& form, const std::string& file, const PlanForm::SetText& set);
 [[nodiscard]] Choices serving_precisions();
 [[nodiscard]] Choices serving_engines();
-/// With `id` added where it is not among them.
+/// Returns the choices, with `id` added if it is not among them.
 [[nodiscard]] Choices including(Choices choices, const std::string& id);
 
 }  // namespace rackcast::ui

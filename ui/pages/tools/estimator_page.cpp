@@ -20,17 +20,18 @@
 namespace rackcast::ui {
 namespace {
 
-class QuestionTab : public QWidget {
-  Q_DECLARE_TR_FUNCTIONS(rackcast::ui::QuestionTab)
+/// Shows a form for one training or inference case, and estimates it again after each edit.
+class EstimateTab : public QWidget {
+  Q_DECLARE_TR_FUNCTIONS(rackcast::ui::EstimateTab)
 
  public:
-  QuestionTab(const PlanDocument& document, Subject subject, Fields::Values values)
+  EstimateTab(const PlanDocument& document, Subject subject, Fields::Values values)
       : document_(document), subject_(subject), values_(std::move(values)) {
     std::tie(form_, answer_) = make_columns(this, 2, 3);
-    pause_.setSingleShot(true);
-    pause_.setInterval(250);
-    connect(&pause_, &QTimer::timeout, this, [this] { ask(); });
-    connect(&edits_, &PlanDocument::changed, &pause_, qOverload<>(&QTimer::start));
+    debounce_.setSingleShot(true);
+    debounce_.setInterval(250);
+    connect(&debounce_, &QTimer::timeout, this, [this] { run_estimate(); });
+    connect(&edits_, &PlanDocument::changed, &debounce_, qOverload<>(&QTimer::start));
     connect(&edits_, &PlanDocument::restructured, this, [this] { build_form(); });
     connect(&runner_, &CommandRunner::answered, this, [this](const std::string& json) {
       subject_ == Subject::kTraining ? show_answer(from_json_text<TrainingEstimate>(json))
@@ -49,7 +50,7 @@ class QuestionTab : public QWidget {
   }
 
  protected:
-  void showEvent(QShowEvent* /*event*/) override { ask(); }
+  void showEvent(QShowEvent* /*event*/) override { run_estimate(); }
 
  private:
   [[nodiscard]] QStringList command() const {
@@ -58,7 +59,7 @@ class QuestionTab : public QWidget {
     return words;
   }
 
-  void ask() {
+  void run_estimate() {
     QStringList arguments = command();
     for (const auto& [name, value] : values_) {
       if (!value.empty()) arguments << qt(flag_name(name) + '=' + value);
@@ -68,7 +69,7 @@ class QuestionTab : public QWidget {
 
   void estimate_table() {
     const QString filter = tr("CSV files (*.csv)");
-    const QString cases = QFileDialog::getOpenFileName(this, tr("A table of cases"), {}, filter);
+    const QString cases = QFileDialog::getOpenFileName(this, tr("Open a table of cases"), {}, filter);
     const QString out =
         cases.isEmpty() ? cases : QFileDialog::getSaveFileName(this, tr("Save the estimates"), "estimates.csv", filter);
     if (!out.isEmpty()) table_runner_.start(command() << "--cases=" + cases << "--out=" + out, {});
@@ -109,11 +110,12 @@ class QuestionTab : public QWidget {
   Fields::Values values_;
   PlanDocument edits_{PlanDocument::Role::kScratch};
   CommandRunner runner_, table_runner_;
-  QTimer pause_;
+  QTimer debounce_;
   QScrollArea* form_;
   QScrollArea* answer_;
 };
 
+/// Refits the performance models, and shows their errors on the published measurements.
 class AccuracyTab : public QWidget {
   Q_DECLARE_TR_FUNCTIONS(rackcast::ui::AccuracyTab)
 
@@ -123,7 +125,7 @@ class AccuracyTab : public QWidget {
     layout->setContentsMargins({});
     layout->addWidget(area_, 1);
     const auto own_tables = [this] {
-      const QString folder = QFileDialog::getExistingDirectory(this, tr("The folder of measurement tables"));
+      const QString folder = QFileDialog::getExistingDirectory(this, tr("Choose the folder of measurement tables"));
       if (!folder.isEmpty()) fit({"--tables=" + folder});
     };
     const auto save = [this] {
@@ -169,9 +171,9 @@ class AccuracyTab : public QWidget {
 EstimatorPage::EstimatorPage(const PlanDocument& document) {
   setDocumentMode(true);
   setAccessibleName(tr("Will it fit?"));
-  addTab(new QuestionTab(document, Subject::kTraining, {{"model", "llama-3-8b"}, {"gpu", "H100-SXM"}, {"gpus", "8"}}),
+  addTab(new EstimateTab(document, Subject::kTraining, {{"model", "llama-3-8b"}, {"gpu", "H100-SXM"}, {"gpus", "8"}}),
          tr("Training"));
-  addTab(new QuestionTab(document, Subject::kInference,
+  addTab(new EstimateTab(document, Subject::kInference,
                          {{"model", "llama-3-70b"},
                           {"gpu", "H200-SXM"},
                           {"precision", "fp8"},

@@ -6,12 +6,13 @@ namespace rackcast::ui {
 
 class PlanDocument;
 
-/// Will a model fit, and how fast? It stands apart from the plan. A last tab shows how accurate the answers are.
+/// Estimates whether a model fits in GPU memory and how fast it runs. The last tab shows how accurate the estimates
+/// are.
 class EstimatorPage : public QTabWidget {
   Q_OBJECT
 
  public:
-  /// It takes the open plan's profiles, and nothing else from it.
+  /// The estimates use the open plan's calibration profiles, and nothing else from that plan.
   explicit EstimatorPage(const PlanDocument& document);
 };
 

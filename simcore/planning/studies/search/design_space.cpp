@@ -12,12 +12,12 @@
 namespace rackcast {
 namespace {
 
-constexpr double kLightestLoad = 0.15;  // a lighter one is tried only where it spends a budget
-constexpr double kHeaviestLoad = 2;     // with a burst rule
+constexpr double kLightestLoad = 0.15;  // designs with a lighter load are tried only to use up a budget
+constexpr double kHeaviestLoad = 2;     // the heaviest load that is tried, which needs a burst rule
 constexpr const char* kLocalTier = "local-nvme";
 
-/// Every count where there are few, and otherwise so many in equal ratios.
-std::set<int> ladder(int least, int most, int steps) {
+/// Returns every count in a short range, and otherwise `steps` counts in a geometric series.
+std::set<int> node_counts(int least, int most, int steps) {
   std::set<int> counts;
   for (int step = 0; step < steps && least + step <= most; ++step) {
     const double spread = least * std::pow(static_cast<double>(most) / least, step / (steps - 1.0));
@@ -40,11 +40,11 @@ std::string name_of(const Candidate& design) {
 }
 
 template <typename Item>
-std::vector<Item> or_usual(const std::vector<Item>& given, const std::vector<Item>& usual) {
-  return given.empty() ? usual : given;
+std::vector<Item> or_default(const std::vector<Item>& given, const std::vector<Item>& defaults) {
+  return given.empty() ? defaults : given;
 }
 
-/// The keys with the lowest values.
+/// Returns up to `most` keys, those with the lowest values.
 template <typename Key>
 std::vector<Key> lowest(const std::map<Key, double>& values, std::size_t most) {
   std::vector<Key> keys(values.size());
@@ -73,9 +73,9 @@ bool could_carry(const Candidate& candidate, const Sketch& sketch) {
   return sketch.fits_work && sketch.load <= heaviest;
 }
 
-DesignSpace::DesignSpace(const Study& study, const Sketcher& sketcher, const DesignLimits& limits)
-    : study_(study), sketcher_(sketcher), limits_(limits), spec_(study.plan().search) {
-  const std::vector<Candidate>& own = study.plan().candidates;
+DesignSpace::DesignSpace(const Evaluation& evaluation, const Sketcher& sketcher, const DesignLimits& limits)
+    : evaluation_(evaluation), sketcher_(sketcher), limits_(limits), spec_(evaluation.plan().search) {
+  const std::vector<Candidate>& own = evaluation.plan().candidates;
   if (!own.empty()) {
     kept_.gpu_sharing = own.front().gpu_sharing;
     std::ranges::copy_if(own.front().cluster.nodes, std::back_inserter(kept_.cluster.nodes), &NodeGroupSpec::owned);
@@ -83,11 +83,11 @@ DesignSpace::DesignSpace(const Study& study, const Sketcher& sketcher, const Des
   choose_node_types();
   choose_storage();
   if (!spec_.burst) return;
-  // A plan's own rule says who may burst, and for how much.
+  // The plan's own burst rule supplies the accounts and the monthly cap.
   const auto with_rule = std::ranges::find_if(own, [](const Candidate& c) { return c.burst.has_value(); });
   BurstRule rule = with_rule == own.end() ? BurstRule{} : with_rule->burst.value_or(BurstRule{});
-  const double usual = std::min(rule.after_wait_hours, 0.75 * spec_.wait_hours.value_or(kNever.value()));
-  for (const double hours : or_usual(spec_.burst_after_hours, {usual})) {
+  const double default_hours = std::min(rule.after_wait_hours, 0.75 * spec_.wait_hours.value_or(kNever.value()));
+  for (const double hours : or_default(spec_.burst_after_hours, {default_hours})) {
     rule.after_wait_hours = hours;
     rules_.emplace_back(rule);
   }
@@ -100,46 +100,46 @@ void DesignSpace::choose_node_types() {
       return other.gpu == type.gpu && other.gpus_per_node == type.gpus_per_node;
     });
     const bool is_wanted =
-        std::ranges::count(or_usual(spec_.gpus, {type.gpu}), type.gpu) > 0 &&
-        std::ranges::count(or_usual(spec_.gpus_per_node, {type.gpus_per_node}), type.gpus_per_node) > 0;
+        std::ranges::count(or_default(spec_.gpus, {type.gpu}), type.gpu) > 0 &&
+        std::ranges::count(or_default(spec_.gpus_per_node, {type.gpus_per_node}), type.gpus_per_node) > 0;
     if (!type.owned && !is_known && is_wanted) types_.push_back(type);
   };
-  for (const Candidate& candidate : study_.plan().candidates)
-    std::ranges::for_each(candidate.cluster.nodes, add);  // with their quotes
-  for (const std::string& gpu : or_usual(spec_.gpus, current_gpus())) {
-    const bool is_card = study_.hardware().gpus.at(gpu).is_card;
-    for (const int per_node : or_usual(spec_.gpus_per_node, is_card ? std::vector{1, 2, 4, 8} : std::vector{4, 8}))
+  for (const Candidate& candidate : evaluation_.plan().candidates)
+    std::ranges::for_each(candidate.cluster.nodes, add);  // these keep their quoted prices
+  for (const std::string& gpu : or_default(spec_.gpus, current_gpus())) {
+    const bool is_card = evaluation_.hardware().gpus.at(gpu).is_card;
+    for (const int per_node : or_default(spec_.gpus_per_node, is_card ? std::vector{1, 2, 4, 8} : std::vector{4, 8}))
       add({gpu, per_node});
   }
 }
 
 void DesignSpace::choose_storage() {
-  const std::vector<Candidate>& own = study_.plan().candidates;
+  const std::vector<Candidate>& own = evaluation_.plan().candidates;
   if (!own.empty() && !own.front().cluster.storage.empty()) {
-    working_ = resolve_cluster(own.front().cluster, study_.hardware()).working_storage().spec;
+    working_ = resolve_cluster(own.front().cluster, evaluation_.hardware()).working_storage().spec;
     kept_.cluster.storage = own.front().cluster.storage;
     std::erase(kept_.cluster.storage, *working_);
   }
-  const Demand& demand = study_.demand();
+  const Demand& demand = evaluation_.demand();
   const StorageSpec working = working_.value_or(StorageSpec{});
   working_tb_ = spec_.storage_tb.value_or(
       std::max(working.tb, std::ceil(1.25 * (demand.datasets_tb + demand.checkpoints_tb) + 1)));
-  // Storage is modelled by its throughput alone, which flatters hard disks, so those must be asked for.
-  std::vector<std::string> usual{"nfs-nvme", "parallel-flash", kLocalTier};
-  if (working_ && std::ranges::count(usual, working.tier) == 0) usual.push_back(working.tier);
-  const std::vector<std::string> tiers = working.owned ? std::vector{working.tier} : or_usual(spec_.tiers, usual);
+  // Storage is modelled by its throughput alone, which overrates hard disks, so they are tried only on request.
+  std::vector<std::string> defaults{"nfs-nvme", "parallel-flash", kLocalTier};
+  if (working_ && std::ranges::count(defaults, working.tier) == 0) defaults.push_back(working.tier);
+  const std::vector<std::string> tiers = working.owned ? std::vector{working.tier} : or_default(spec_.tiers, defaults);
   for (const std::string& tier : tiers) {
     for (const std::string& fabric :
-         or_usual<std::string>(spec_.fabrics, {kDefaultFabric, "roce-400", "roce-100", "tcp-25"}))
+         or_default<std::string>(spec_.fabrics, {kDefaultFabric, "roce-400", "roce-100", "tcp-25"}))
       settings_.push_back({fabric, tier});
   }
 }
 
 DesignSpace::Counts DesignSpace::counts_for(const NodeGroupSpec& type) const {
-  const Demand& demand = study_.demand();
-  const SpeedModel model(study_.hardware(), *demand.classes);
-  const Gpu& gpu = study_.hardware().gpus.at(type.gpu);
-  double busy = 0;  // GPUs in the mean, on a perfect network
+  const Demand& demand = evaluation_.demand();
+  const SpeedModel model(evaluation_.hardware(), *demand.classes);
+  const Gpu& gpu = evaluation_.hardware().gpus.at(type.gpu);
+  double busy = 0;  // the mean number of busy GPUs, on a perfect network
   double nodes = 1;
   for (const JobKind& kind : demand.kinds) {
     busy += kind.gpus * (kind.runtime / demand.span) * model.slowdown(*kind.job_class, gpu) /
@@ -147,10 +147,10 @@ DesignSpace::Counts DesignSpace::counts_for(const NodeGroupSpec& type) const {
     nodes = std::max(nodes, kind.gpus * std::ceil(kind.vram_gb / gpu.vram_gb.value()) / type.gpus_per_node);
   }
   busy /= type.gpus_per_node;
-  const double for_services = 16.0 * static_cast<double>(study_.plan().services.size()) / type.gpus_per_node;
+  const double for_services = 16.0 * static_cast<double>(evaluation_.plan().services.size()) / type.gpus_per_node;
   const double enough = std::ceil(std::max(busy / kLightestLoad, 2 * nodes) + for_services);
   const int most = spec_.max_nodes.value_or(static_cast<int>(std::min<double>(limit::kNodesInGroup, enough)));
-  // Half of the lightest that could carry the work, since traffic may hide much of a slow GPU's time.
+  // Start at half of the fewest nodes that could carry the work, because communication may hide a slow GPU's time.
   return {kept_.cluster.nodes.empty() ? static_cast<int>(std::clamp<double>(busy / kHeaviestLoad / 2, 1, most)) : 1,
           most};
 }
@@ -177,7 +177,7 @@ int DesignSpace::most_within_limits(std::vector<NodeGroupSpec> bought, const Set
 }
 
 void DesignSpace::add_with_each_rule(const Candidate& design, std::vector<Candidate>& all) const {
-  // Nodes cannot share their own drives, so those hold the data of several only where the plan says so.
+  // Nodes cannot share local drives, so several nodes use them only if the plan asks for it.
   const bool is_local = design.cluster.storage.front().tier == kLocalTier;
   if (is_local && design.cluster.fabric && spec_.tiers.empty() && working_.value_or(StorageSpec{}).tier != kLocalTier)
     return;
@@ -190,11 +190,12 @@ void DesignSpace::add_with_each_rule(const Candidate& design, std::vector<Candid
 
 void DesignSpace::add_uniform(NodeGroupSpec type, const Setting& setting, std::vector<Candidate>& all) const {
   const Counts useful = counts_for(type);
-  const bool is_small = type.gpus_per_node < 4 && spec_.gpus_per_node.empty();  // for a desk, not for a cluster
+  const bool is_small =
+      type.gpus_per_node < 4 && spec_.gpus_per_node.empty();  // a workstation, which is not bought in numbers
   type.count = is_small ? 1 : spec_.max_nodes.value_or(limits_.budget ? limit::kNodesInGroup : useful.most);
   const int most = most_within_limits({type}, setting);
-  std::set<int> counts = ladder(useful.least, std::min(most, useful.most), 20);
-  counts.merge(ladder(useful.most, most, 4));
+  std::set<int> counts = node_counts(useful.least, std::min(most, useful.most), 20);
+  counts.merge(node_counts(useful.most, most, 4));
   for (const int count : counts) {
     type.count = count;
     add_with_each_rule(assemble({type}, setting), all);
@@ -205,10 +206,10 @@ void DesignSpace::add_mixes(NodeGroupSpec first, NodeGroupSpec second, const Set
                             std::vector<Candidate>& all) const {
   const int most_nodes = spec_.max_nodes.value_or(limit::kNodesInGroup);
   first.count = std::min(counts_for(first).most, most_nodes - 1);
-  for (const int count : ladder(1, most_within_limits({first}, setting), 5)) {
+  for (const int count : node_counts(1, most_within_limits({first}, setting), 5)) {
     first.count = count;
     second.count = std::min(counts_for(second).most, most_nodes - count);
-    for (const int other : ladder(1, most_within_limits({first, second}, setting), 5)) {
+    for (const int other : node_counts(1, most_within_limits({first, second}, setting), 5)) {
       second.count = other;
       add_with_each_rule(assemble({first, second}, setting), all);
     }
@@ -257,10 +258,10 @@ std::vector<SketchedDesign> DesignSpace::designs() const {
     for (std::size_t index = 0; index < more.size(); ++index)
       designs.push_back({std::move(more[index]), sketches[index]});
   };
-  // The plan's own count where the search is not narrowed.
+  // The plan's own candidates compete only if the search is not narrowed.
   const bool is_open = spec_.gpus.empty() && spec_.gpus_per_node.empty() && spec_.fabrics.empty() &&
                        spec_.tiers.empty() && !spec_.max_nodes;
-  std::vector<Candidate> own = study_.plan().candidates;
+  std::vector<Candidate> own = evaluation_.plan().candidates;
   std::erase_if(own, [&](const Candidate& c) {
     return !is_open || (c.burst && !spec_.burst) || (c.cluster.nodes.size() > 1 && !spec_.mixes);
   });

@@ -4,15 +4,17 @@
 
 namespace rackcast {
 
-/// What a design must keep to. One that is unset is no limit.
+/// The limits that a design must meet. A limit that is unset does not apply.
 struct DesignLimits {
   std::optional<double> budget, kw, racks, vram_gb, wait_s;
 
   [[nodiscard]] static DesignLimits of(const Plan& plan);
+  /// Returns whether a sketch meets every limit but the wait target, which needs a replay.
   [[nodiscard]] bool admits(const Sketch& sketch) const;
 };
 
-/// Whether a replay could show the design to carry the work. With a burst rule, half of it is enough.
+/// Returns whether a design may have enough capacity to be worth a replay. With a burst rule, capacity for half of the
+/// work is enough.
 [[nodiscard]] bool could_carry(const Candidate& candidate, const Sketch& sketch);
 
 struct SketchedDesign {
@@ -20,20 +22,21 @@ struct SketchedDesign {
   Sketch sketch;
 };
 
-/// The designs that a plan's search allows. Each keeps what the plan's first candidate owns already.
+/// Enumerates the designs that a plan's search allows. Each includes the hardware that the first candidate already
+/// owns.
 class DesignSpace {
  public:
-  DesignSpace(const Study& study, const Sketcher& sketcher, const DesignLimits& limits);
+  DesignSpace(const Evaluation& evaluation, const Sketcher& sketcher, const DesignLimits& limits);
 
-  /// The plan's own candidates; each type of node in rising numbers, with each fabric, storage tier and burst rule; and
-  /// mixes of the types that give most for their price.
+  /// Returns the plan's own candidates; each node type at several counts, with each fabric, storage tier and burst
+  /// rule; and mixes of the node types with the most throughput for their price.
   [[nodiscard]] std::vector<SketchedDesign> designs() const;
 
-  /// With so many more nodes in its first group to buy. Nothing where that leaves none.
+  /// Returns the candidate with `more_nodes` added to its first node group to buy, unless that would leave it empty.
   [[nodiscard]] static std::optional<Candidate> resized(Candidate candidate, int more_nodes);
 
  private:
-  /// All of a design but its nodes.
+  /// The fabric and the storage tier of a design.
   struct Setting {
     std::optional<std::string> fabric;
     std::string tier;
@@ -48,19 +51,19 @@ class DesignSpace {
   void choose_storage();
   [[nodiscard]] Counts counts_for(const NodeGroupSpec& type) const;
   [[nodiscard]] Candidate assemble(const std::vector<NodeGroupSpec>& bought, const Setting& setting) const;
-  /// The most of the last group that the limits allow, up to its count.
+  /// Returns the most nodes that the limits allow in the last group, up to its count.
   [[nodiscard]] int most_within_limits(std::vector<NodeGroupSpec> bought, const Setting& setting) const;
   void add_with_each_rule(const Candidate& design, std::vector<Candidate>& all) const;
   void add_uniform(NodeGroupSpec type, const Setting& setting, std::vector<Candidate>& all) const;
   void add_mixes(NodeGroupSpec first, NodeGroupSpec second, const Setting& setting, std::vector<Candidate>& all) const;
   [[nodiscard]] std::vector<Candidate> mixes_of(const std::vector<SketchedDesign>& uniform) const;
 
-  const Study& study_;
+  const Evaluation& evaluation_;
   const Sketcher& sketcher_;
   DesignLimits limits_;
   const SearchSpec& spec_;
-  Candidate kept_;                      // what every design has
-  std::optional<StorageSpec> working_;  // as the first candidate has it
+  Candidate kept_;                      // the hardware that every design includes
+  std::optional<StorageSpec> working_;  // the first candidate's working storage
   double working_tb_ = 0;
   std::vector<NodeGroupSpec> types_;
   std::vector<Setting> settings_;

@@ -11,8 +11,9 @@ double distance(const Standing& a, const Standing& b) {
   return 2 * apart(a.cost + 1, b.cost + 1) + apart(a.wait_s + 60, b.wait_s + 60) / 6 + apart(a.capacity, b.capacity);
 }
 
-/// The cheapest, the largest, the quickest, and a match for each rival. Then the one farthest from those chosen, where
-/// one that no cheaper design beats on waits counts double. `front` is by cost.
+/// Picks `most` designs from a front that is sorted by cost. It starts with the cheapest, the largest, the one with the
+/// shortest wait, and a match for each of the plan's candidates (`rivals`). Each further pick is the farthest from
+/// those so far, and a design that no cheaper one beats on waits counts double.
 std::vector<Design*> spread_over(const std::vector<Design*>& front, std::size_t most, int years,
                                  const std::vector<Standing>& rivals) {
   if (front.size() <= most) return front;
@@ -58,9 +59,9 @@ bool Design::is_sound() const {
          std::ranges::count(result->services, 0, &ServiceResult::gpus) == 0;
 }
 
-Explorer::Explorer(Study& study, const Sketcher& sketcher, const DesignLimits& limits)
-    : study_(study), sketcher_(sketcher), limits_(limits) {
-  for (SketchedDesign& design : DesignSpace(study, sketcher, limits).designs()) consider(std::move(design));
+Explorer::Explorer(Evaluation& evaluation, const Sketcher& sketcher, const DesignLimits& limits, Price price)
+    : evaluation_(evaluation), sketcher_(sketcher), limits_(limits), price_(std::move(price)) {
+  for (SketchedDesign& design : DesignSpace(evaluation, sketcher, limits).designs()) consider(std::move(design));
 }
 
 void Explorer::consider(SketchedDesign design) {
@@ -69,10 +70,10 @@ void Explorer::consider(SketchedDesign design) {
     designs_.push_back({std::move(design)});
 }
 
-std::vector<Design*> Explorer::plans_own() {
+std::vector<Design*> Explorer::planned_designs() {
   std::vector<Design*> own;
   for (Design& design : designs_) {
-    if (std::ranges::count(study_.plan().candidates, design.candidate) > 0) own.push_back(&design);
+    if (std::ranges::count(evaluation_.plan().candidates, design.candidate) > 0) own.push_back(&design);
   }
   return own;
 }
@@ -89,12 +90,12 @@ void Explorer::replay(const std::vector<Design*>& designs, int last_year, const 
     forecasts.push_back(&design->forecast);
   }
   // Without growth, later years need a replay only where slots are filled.
-  study_.simulate(forecasts, study_.plan().workload.growth == 0 ? study_.years() : last_year, progress);
-  for (Design* design : designs) design->result = study_.price(sketcher_.extend(design->forecast));
+  evaluation_.simulate(forecasts, evaluation_.plan().workload.growth == 0 ? evaluation_.years() : last_year, progress);
+  for (Design* design : designs) design->result = price_(sketcher_.extend(design->forecast));
 }
 
-/// Large clusters are first tried in steps of several nodes.
-void Explorer::look_closely_around(const Design& design) {
+/// Adds slightly smaller designs, because large clusters are first tried in steps of several nodes.
+void Explorer::refine_around(const Design& design) {
   const int nodes = design.candidate.cluster.nodes.front().count;
   for (int fewer = 1; fewer <= nodes / 6; fewer += 1 + fewer / 4) {
     const auto smaller = DesignSpace::resized(design.candidate, -fewer);
@@ -103,9 +104,9 @@ void Explorer::look_closely_around(const Design& design) {
 }
 
 void Explorer::explore(std::size_t replays, const Progress& progress, Cost cost) {
-  const std::size_t batch =
-      std::max<std::size_t>(4, replays / 24 * 2);  // not by cores, so that the answer is the same anywhere
-  const std::vector<Design*> own = cost == nullptr ? plans_own() : std::vector<Design*>{};
+  const std::size_t batch = std::max<std::size_t>(
+      4, replays / 24 * 2);  // independent of the cores, so that every machine gives the same answer
+  const std::vector<Design*> own = cost == nullptr ? planned_designs() : std::vector<Design*>{};
   replay(own, 1, {});
   for (std::size_t done = own.size(); done < replays;) {
     std::vector<Prospect> prospects;
@@ -126,14 +127,14 @@ void Explorer::explore(std::size_t replays, const Progress& progress, Cost cost)
     const auto share = [&](std::size_t count) { return static_cast<double>(count) / static_cast<double>(replays); };
     replay(picked, 1, stage(progress, share(done), share(done + picked.size())));
     done += picked.size();
-    if (cheapest != nullptr) look_closely_around(*cheapest);
+    if (cheapest != nullptr) refine_around(*cheapest);
   }
 }
 
 void Explorer::exhaust(const Progress& progress) {
   std::vector<Design*> all(designs_.size());
   std::ranges::transform(designs_, all.begin(), [](Design& design) { return &design; });
-  replay(all, study_.years(), progress);
+  replay(all, evaluation_.years(), progress);
 }
 
 std::vector<Design*> Explorer::front() {
@@ -158,14 +159,15 @@ std::vector<const Design*> Explorer::settle(std::size_t most, const Progress& pr
   // Its later years may move a design off the front, and bring another onto it.
   for (double done = 0;; done += 0.8 * (1 - done)) {
     std::vector<Standing> rivals;
-    for (const Design* own : plans_own()) {
+    for (const Design* own : planned_designs()) {
       if (qualifies(*own)) rivals.push_back(own->standing());
     }
-    const std::vector<Design*> chosen = spread_over(front(), most, study_.years(), rivals);
+    const std::vector<Design*> chosen = spread_over(front(), most, evaluation_.years(), rivals);
     std::vector<Design*> open = chosen;
-    std::erase_if(open, [&](const Design* design) { return std::ssize(design->forecast.years) == study_.years(); });
+    std::erase_if(open,
+                  [&](const Design* design) { return std::ssize(design->forecast.years) == evaluation_.years(); });
     if (open.empty()) return {chosen.begin(), chosen.end()};
-    replay(open, study_.years(), stage(progress, done, done + 0.8 * (1 - done)));
+    replay(open, evaluation_.years(), stage(progress, done, done + 0.8 * (1 - done)));
   }
 }
 

@@ -6,12 +6,13 @@
 
 #include "simcore/planning/comparison/starter.hpp"
 #include "simcore/planning/studies/plan_values.hpp"
-#include "simcore/reports/search_report.hpp"
+#include "simcore/planning/studies/search/binding_limit.hpp"
+#include "simcore/planning/studies/study_codes.hpp"
 
 namespace rackcast {
 namespace {
 
-/// A limit that a sketch settles.
+/// A limit that can be checked without a replay.
 struct LimitTerm {
   const char* key;
   std::optional<double> DesignLimits::* value;
@@ -29,30 +30,31 @@ constexpr std::array kLimits{
     LimitTerm{"search.min_vram_gb", &DesignLimits::vram_gb, [](const Sketch& s) { return 1e4 / s.least_vram_gb; },
               [](const Sketch& s) { return s.least_vram_gb; }}};
 
-/// About six million jobs' worth.
+/// Returns the number of replays to spend. The default replays about six million jobs in total.
 std::size_t effort_for(const Plan& plan, const Trace& trace) {
   return plan.search.effort ? static_cast<std::size_t>(*plan.search.effort)
                             : std::clamp<std::size_t>(6'000'000 / trace.jobs.size(), 40, 600);
 }
 
-/// Finds what would have to give, where nothing is within all limits.
+/// Finds which limits to relax, and by how much, when no design meets all of them.
 class Relaxer {
  public:
-  Relaxer(Study& study, const Sketcher& sketcher, std::size_t replays)
-      : study_(study), sketcher_(sketcher), limits_(DesignLimits::of(study.plan())), replays_(replays) {}
+  Relaxer(Evaluation& evaluation, const Sketcher& sketcher, std::size_t replays)
+      : evaluation_(evaluation), sketcher_(sketcher), limits_(DesignLimits::of(evaluation.plan())), replays_(replays) {}
 
+  /// Records the wait target that the fastest replayed design would meet.
   void note_waits(const Explorer& explorer) {
     const Design* quickest = nullptr;
     for (const Design& design : explorer.designs()) {
       if (design.is_sound() && (quickest == nullptr || design.standing().wait_s < quickest->standing().wait_s))
         quickest = &design;
       if (design.result && !design.result->unrunnable.empty())
-        obstacle = "a job " + design.result->unrunnable.begin()->first;
+        unrunnable_reason = design.result->unrunnable.begin()->first;
     }
     if (quickest != nullptr) note(*quickest);
   }
 
-  /// Each limit alone, and failing that all together.
+  /// Searches with each limit lifted in turn, and then with all of them lifted if that finds nothing.
   void lift_limits() {
     for (const LimitTerm& term : kLimits) {
       DesignLimits lifted = limits_;
@@ -63,11 +65,11 @@ class Relaxer {
   }
 
   std::vector<Relaxation> found;
-  std::string obstacle;
+  std::optional<std::string> unrunnable_reason;  ///< why a job could not run on one of the replayed designs
 
  private:
   void try_within(const DesignLimits& lifted, Explorer::Cost cost) {
-    Explorer explorer(study_, sketcher_, lifted);
+    Explorer explorer(evaluation_, sketcher_, lifted);
     explorer.explore(replays_, {}, cost);
     const Design* least = nullptr;
     for (const Design& design : explorer.designs()) {
@@ -89,16 +91,17 @@ class Relaxer {
                        design.candidate.name});
   }
 
-  Study& study_;
+  Evaluation& evaluation_;
   const Sketcher& sketcher_;
   DesignLimits limits_;
   std::size_t replays_;
 };
 
-std::vector<const Design*> search(Explorer& explorer, const Study& study, std::size_t effort,
-                                  const Progress& progress) {
-  const auto later_years = static_cast<std::size_t>(study.plan().workload.growth == 0 ? 0 : study.years() - 1);
-  auto most = static_cast<std::size_t>(study.plan().search.max_designs);
+std::vector<const Design*> run_search(Explorer& explorer, const Evaluation& evaluation, std::size_t effort,
+                                      const Progress& progress) {
+  const auto later_years =
+      static_cast<std::size_t>(evaluation.plan().workload.growth == 0 ? 0 : evaluation.years() - 1);
+  auto most = static_cast<std::size_t>(evaluation.plan().search.max_designs);
   if (explorer.designs().size() * (1 + later_years) <= effort) {
     explorer.exhaust(progress);
     return explorer.settle(most, {});
@@ -113,41 +116,51 @@ std::vector<const Design*> search(Explorer& explorer, const Study& study, std::s
 
 }  // namespace
 
-Comparison optimize(const Plan& plan, const Trace& trace, const Catalog& base, Simulator& simulator,
-                    const Progress& progress) {
-  Study study(plan, trace, base, simulator);
-  study.simulate({}, study.years(), {});
-  const Sketcher sketcher(study);
-  Explorer explorer(study, sketcher, DesignLimits::of(plan));
+std::vector<Finding> omitted_search_limits(const Plan& plan) {
+  std::vector<Finding> findings;
+  if (!plan.budget) findings.push_back({code::search::kNoBudget, Severity::kNote, "budget"});
+  if (!plan.search.wait_hours) findings.push_back({code::search::kNoWaitTarget, Severity::kNote, "search.wait_hours"});
+  return findings;
+}
+
+Comparison search_designs(const Plan& plan, const Trace& trace, const Catalog& base, Simulator& simulator,
+                          const Progress& progress) {
+  Evaluation evaluation(plan, trace, base, simulator);
+  evaluation.simulate({}, evaluation.years(), {});
+  const Sketcher sketcher(evaluation);
+  Explorer explorer(evaluation, sketcher, DesignLimits::of(plan));
   const std::size_t effort = effort_for(plan, trace);
-  const std::vector<const Design*> front = search(explorer, study, effort, stage(progress, 0.05, 1));
+  const std::vector<const Design*> front = run_search(explorer, evaluation, effort, stage(progress, 0.05, 1));
 
   SearchReport report{explorer.considered(), explorer.designs().size(), 0, explorer.front().size()};
-  std::vector<std::string> failures;
+  report.findings = omitted_search_limits(plan);
   for (const Design& design : explorer.designs()) {
     report.simulated += design.result ? 1 : 0;
     if (design.forecast.error)
-      failures.push_back(design.candidate.name + " was left out, since " + *design.forecast.error);
+      report.findings.push_back({.code = code::search::kDesignFailed,
+                                 .arguments{{"design", design.candidate.name}, {"error", *design.forecast.error}}});
   }
   std::vector<CandidateResult> candidates;
   for (const Design* design : front) {
-    candidates.push_back(study.price(design->forecast));
-    candidates.back().found = describe_find(*design, explorer, sketcher, plan);
+    candidates.push_back(evaluation.price(design->forecast));
+    candidates.back().found = find_binding_limit(*design, explorer, sketcher, plan);
   }
-  Relaxer relaxer(study, sketcher, std::max<std::size_t>(12, effort / 5));
+  Relaxer relaxer(evaluation, sketcher, std::max<std::size_t>(12, effort / 5));
   if (candidates.empty()) {
     relaxer.note_waits(explorer);
     relaxer.lift_limits();
     report.relaxations = relaxer.found;
+    if (relaxer.unrunnable_reason)
+      report.findings.push_back({.code = code::search::kJobUnrunnable,
+                                 .severity = Severity::kNote,
+                                 .arguments{{"reason", *relaxer.unrunnable_reason}}});
   } else {
     report.cheapest = 0;
     report.best =
         std::ranges::max_element(candidates, {}, &CandidateResult::capacity_reference_gpu_hours) - candidates.begin();
   }
-  Comparison result = study.conclude(std::move(candidates));
+  Comparison result = evaluation.conclude(std::move(candidates));
   result.search = report;
-  result.warnings.insert(result.warnings.end(), failures.begin(), failures.end());
-  describe_search(plan, relaxer.obstacle, result);
   return result;
 }
 

@@ -1,17 +1,19 @@
 #pragma once
 
-#include "simcore/planning/comparison/compare.hpp"
-#include "simcore/reports/report.hpp"
+#include "simcore/planning/comparison/evaluate_plan.hpp"
 
 namespace rackcast {
 
-/// Searches for designs within the plan's limits, and gives those that no other beats in TCO, wait and throughput at
-/// once, the cheapest first. Each has been compared in full. Where there is none, says which limit to relax. The same
-/// plan gives the same answer on any number of cores. Throws InputError.
-[[nodiscard]] Comparison optimize(const Plan& plan, const Trace& trace, const Catalog& base, Simulator& simulator,
-                                  const Progress& progress = {});
+/// Searches for designs within the plan's limits, and returns their Pareto front in TCO, queue wait and throughput,
+/// cheapest first. Each returned design has been evaluated in full. If none meets the limits, the result says which
+/// limits to relax. The result does not depend on the number of cores. Throws InputError.
+[[nodiscard]] Comparison search_designs(const Plan& plan, const Trace& trace, const Catalog& base, Simulator& simulator,
+                                        const Progress& progress = {});
 
-/// A design that `optimize` found for this plan, under a name that none of its candidates has. Throws InputError.
+/// Lists the limits that the plan omits and that a reader of the search's result should know about.
+[[nodiscard]] std::vector<Finding> omitted_search_limits(const Plan& plan);
+
+/// Adds a design that the search found to the plan's candidates, under a name that is not yet used. Throws InputError.
 void adopt(Plan& plan, const CandidateResult& design, const Catalog& base);
 
 }  // namespace rackcast

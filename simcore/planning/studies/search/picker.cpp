@@ -6,27 +6,28 @@
 namespace rackcast {
 namespace {
 
-// These steer the order of the search, and no figure that it reports.
+// These constants affect only the order of the search, and no figure that it reports.
 constexpr double kWaitSlope = 5;  // the wait grows as this power of the load
-constexpr double kWaitScale = 6;  // the logarithms of waits span about so many times those of capacities
+constexpr double kWaitScale = 6;  // logarithms of waits span about this many times the range of those of capacities
 
 double log_wait(double seconds) { return std::log(seconds + 60); }
 
-/// In logarithms.
+/// The logarithms of a design's objectives.
 struct Point {
   double cost = 0, wait = 0, capacity = 0;
 };
 
+/// The predicted objectives of a design that has not been replayed.
 struct Guess {
   std::size_t index = 0;
   Point point;
-  double doubt = 2;  ///< of the wait
-  Point best;        ///< the shortest wait and the most capacity that are to be had for its cost
-  double cost_of_wait = 0, cost_of_capacity = 0, cost_of_both = 0;  ///< the lowest for which its own are to be had
+  double uncertainty = 2;  ///< of the predicted wait
+  Point best;              ///< the shortest wait and the most capacity known at its cost or less
+  double cost_of_wait = 0, cost_of_capacity = 0, cost_of_both = 0;  ///< the lowest known cost that matches it
   double weight = 1;
 
-  void learn_of(const Point& known) {
-    const bool waits_less = known.wait <= std::max(log_wait(0), point.wait - doubt / 2);
+  void observe(const Point& known) {
+    const bool waits_less = known.wait <= std::max(log_wait(0), point.wait - uncertainty / 2);
     const bool does_more = known.capacity >= point.capacity;
     if (waits_less) cost_of_wait = std::min(cost_of_wait, known.cost);
     if (does_more) cost_of_capacity = std::min(cost_of_capacity, known.cost);
@@ -34,10 +35,10 @@ struct Guess {
     if (known.cost <= point.cost) best = {0, std::min(best.wait, known.wait), std::max(best.capacity, known.capacity)};
   }
 
-  /// The area that it would add to each side of the front.
+  /// Returns the area that it would add to the cost-wait and cost-capacity fronts.
   [[nodiscard]] double gain() const {
     const auto above = [](double a, double b) { return std::max(0.0, a - b); };
-    return above(cost_of_wait, point.cost) * above(best.wait, point.wait - doubt / 2) / kWaitScale +
+    return above(cost_of_wait, point.cost) * above(best.wait, point.wait - uncertainty / 2) / kWaitScale +
            above(cost_of_capacity, point.cost) * above(point.capacity, best.capacity) +
            (cost_of_both - point.cost) / 100;
   }
@@ -57,17 +58,17 @@ Guess guess_at(std::size_t index, const std::vector<Prospect>& prospects,
   const SketchedDesign& design = *prospects[index].design;
   Guess guess{.index = index,
               .weight = design.candidate.cluster.nodes.size() == 1 ? 2.0 : 1.0};  // one kind of node is simpler to run
-  // With nothing to go by, a full cluster keeps jobs waiting for two days.
+  // The prior is that a fully loaded cluster keeps jobs waiting for two days.
   double weights = 1e-6;
   double sum = weights * (log_wait(2 * kDay.value()) + kWaitSlope * std::log(design.sketch.load));
   for (const Prospect* known : replayed) {
-    if (known->design->candidate.burst && !design.candidate.burst) continue;  // its rule cut its waits short
+    if (known->design->candidate.burst && !design.candidate.burst) continue;  // cloud bursting shortened its waits
     const double apart = distance(design, *known->design);
     const double weight = std::pow(apart + 0.05, -3);
     weights += weight;
     sum += weight *
            (log_wait(known->standing.wait_s) + kWaitSlope * std::log(design.sketch.load / known->design->sketch.load));
-    guess.doubt = std::min(guess.doubt, 0.1 + apart / 2);
+    guess.uncertainty = std::min(guess.uncertainty, 0.1 + apart / 2);
   }
   double wait = std::max(log_wait(0), sum / weights);
   if (const auto& rule = design.candidate.burst; rule && !rule->monthly_cap && rule->accounts.empty())
@@ -80,11 +81,11 @@ Guess guess_at(std::size_t index, const std::vector<Prospect>& prospects,
 struct Ends {
   double target = 0, cost = 0, capacity = 0;
 
-  void learn_of(const Point& known) {
+  void observe(const Point& known) {
     if (known.wait <= target) *this = {target, std::min(cost, known.cost), std::max(capacity, known.capacity)};
   }
   [[nodiscard]] double chance(const Guess& guess) const {
-    return 1 / (1 + std::exp(2 * (guess.point.wait - target) / guess.doubt));
+    return 1 / (1 + std::exp(2 * (guess.point.wait - target) / guess.uncertainty));
   }
 };
 
@@ -108,17 +109,17 @@ std::vector<std::size_t> pick(const std::vector<Prospect>& prospects, std::size_
     guess.cost_of_wait = guess.cost_of_capacity = guess.cost_of_both = worst.cost;
   }
   Ends ends{log_wait(wait_target_s.value_or(1e12)), worst.cost, worst.capacity};
-  const auto learn_of = [&](const Point& known) {
+  const auto observe = [&](const Point& known) {
     if (known.wait > ends.target) return;
-    ends.learn_of(known);
-    for (Guess& guess : guesses) guess.learn_of(known);
+    ends.observe(known);
+    for (Guess& guess : guesses) guess.observe(known);
   };
   for (const Prospect* known : replayed) {
     const Standing& standing = known->standing;
     if (known->is_sound)
-      learn_of({std::log(standing.cost + 1), log_wait(standing.wait_s), std::log(known->design->sketch.capacity)});
+      observe({std::log(standing.cost + 1), log_wait(standing.wait_s), std::log(known->design->sketch.capacity)});
   }
-  const auto promise = [&](const Guess& guess) {
+  const auto expected_gain = [&](const Guess& guess) {
     const double saving = ends.cost - guess.point.cost;
     const double gain =
         only_cheapest ? saving
@@ -129,11 +130,11 @@ std::vector<std::size_t> pick(const std::vector<Prospect>& prospects, std::size_
 
   std::vector<std::size_t> picked;
   while (picked.size() < count && !guesses.empty()) {
-    const auto best = std::ranges::max_element(guesses, {}, promise);
+    const auto best = std::ranges::max_element(guesses, {}, expected_gain);
     const Guess chosen = *best;
     guesses.erase(best);
     picked.push_back(chosen.index);
-    learn_of(chosen.point);
+    observe(chosen.point);
     const SketchedDesign& design = *prospects[chosen.index].design;
     for (Guess& guess : guesses) guess.weight *= std::min(1.0, 0.05 + distance(design, *prospects[guess.index].design));
   }

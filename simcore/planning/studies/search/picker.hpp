@@ -7,7 +7,7 @@
 
 namespace rackcast {
 
-/// Where a design stands. Less is better but for its capacity.
+/// The three objectives of the search. Lower cost, a lower P95 wait and higher capacity are better.
 struct Standing {
   double cost = 0, wait_s = 0, capacity = 0;
 
@@ -16,15 +16,16 @@ struct Standing {
   }
 };
 
+/// A design that the search may replay, or already has.
 struct Prospect {
   const SketchedDesign* design = nullptr;
-  Standing standing;  ///< with no wait until it is replayed
+  Standing standing;  ///< its wait is zero until it is replayed
   bool is_replayed = false;
-  bool is_sound = true;
+  bool is_sound = true;  ///< the replay showed that it runs all the work
 };
 
-/// The prospects whose replay should add most to the front and to its two ends. A design's wait is guessed from those
-/// of similar ones, and each choice is taken as known when making the next, which spreads them out.
+/// Returns the indices of up to `count` prospects whose replay should improve the Pareto front the most. A design's
+/// wait is interpolated from similar designs. Each pick counts as known for the next one, which spreads the picks out.
 [[nodiscard]] std::vector<std::size_t> pick(const std::vector<Prospect>& prospects, std::size_t count,
                                             std::optional<double> wait_target_s, bool only_cheapest);
 

@@ -6,19 +6,19 @@
 
 namespace rackcast {
 
-Sketcher::Sketcher(const Study& study)
-    : study_(study),
-      kinds_only_(study.demand()),
-      yearly_gpu_hours_(study.workload().gpu_hours.value_or(0) * (kYear / kinds_only_.span)) {
+Sketcher::Sketcher(const Evaluation& evaluation)
+    : evaluation_(evaluation),
+      kinds_only_(evaluation.demand()),
+      yearly_gpu_hours_(evaluation.workload().gpu_hours.value_or(0) * (kYear / kinds_only_.span)) {
   kinds_only_.kind_of_job = {};
   for (std::size_t kind = 0; kind < kinds_only_.kinds.size(); ++kind)
     rent_ += kinds_only_.baselines[kind].rent_per_hour * (kinds_only_.kinds[kind].runtime / kHour);
 }
 
 Sketch Sketcher::measure(const Candidate& candidate) const {
-  const Plan& plan = study_.plan();
+  const Plan& plan = evaluation_.plan();
   try {
-    const Purchase purchase = price_purchase(plan, candidate, study_.hardware());
+    const Purchase purchase = evaluate_purchase(plan, candidate, evaluation_.hardware());
     Sketch sketch{.nodes = purchase.cluster.nodes(),
                   .gpus = purchase.cluster.gpus(),
                   .racks = count_racks(purchase.racks),
@@ -28,10 +28,11 @@ Sketch Sketcher::measure(const Candidate& candidate) const {
     for (const NodeGroup& group : purchase.cluster.groups) {
       if (!group.spec.owned) sketch.least_vram_gb = std::min(sketch.least_vram_gb, group.gpu->vram_gb.value());
     }
-    const std::array over{plan.budget && sketch.due > Money(*plan.budget).amount(),
-                          plan.site.max_it_kw && purchase.nameplate > *plan.site.max_it_kw * kKilowatt,
-                          plan.site.max_racks && sketch.racks > *plan.site.max_racks};
-    sketch.buildable = std::ssize(purchase.violations) == std::ranges::count(over, true);
+    // The search applies these three limits itself, because it may lift them to find out which one to relax.
+    sketch.buildable = std::ranges::all_of(purchase.findings, [](const Finding& finding) {
+      return finding.severity != Severity::kViolation || finding.code == code::kOverBudget ||
+             finding.code == code::kRoomPower || finding.code == code::kRackCount;
+    });
     return sketch;
   } catch (const InputError&) {
     return {};
@@ -41,10 +42,10 @@ Sketch Sketcher::measure(const Candidate& candidate) const {
 Sketch Sketcher::sketch(const Candidate& candidate) const {
   Sketch sketch = measure(candidate);
   if (!sketch.buildable) return sketch;
-  const Cluster cluster = resolve_cluster(candidate.cluster, study_.hardware());
+  const Cluster cluster = resolve_cluster(candidate.cluster, evaluation_.hardware());
   Candidate alone = candidate;
   alone.burst.reset();
-  const Trial trial = study_.trial(alone, cluster, kinds_only_);
+  const Trial trial = evaluation_.trial(alone, cluster, kinds_only_);
   FormulaFlows flows(platform_of(trial).networks);
   const auto stranded = [&](const std::vector<int>& free) {
     return cluster.groups.size() == 1 ? 0 : stranded_jobs(trial, free, flows);
@@ -67,7 +68,7 @@ Sketch Sketcher::sketch(const Candidate& candidate) const {
     const double busy = first.offered_load * group.gpus() * problem.capacity().gpus() / cluster.gpus();
     first.busy_it_kw += power_per_busy_gpu(group, trial.catalog.rules) * busy / kKilowatt;
   }
-  sketch.tco = study_.price(extend({candidate, {{cluster, first, 1, kYear / kinds_only_.span}}})).tco.amount();
+  sketch.tco = evaluation_.price(extend({candidate, {{cluster, first, 1, kYear / kinds_only_.span}}})).tco.amount();
   return sketch;
 }
 
@@ -83,17 +84,16 @@ std::vector<Sketch> Sketcher::sketch(const std::vector<Candidate>& candidates) c
         });
   }
   std::string bytes;
-  for (const TaskResult& result : study_.simulator().run_parallel(tasks, {})) {
+  for (const TaskResult& result : evaluation_.simulator().run_parallel(tasks, {})) {
     if (result.error) throw std::runtime_error(*result.error);
     bytes += result.bytes;
   }
   return from_bytes<Sketch>(bytes);
 }
 
-/// What would stand in the queue for longer than the rule allows, were the load to drain at `capacity`.
 double Sketcher::burst_share(const Candidate& candidate, double capacity, double factor) const {
   if (!candidate.burst) return 0;
-  const Audit& audit = study_.workload();
+  const Audit& audit = evaluation_.workload();
   const double gpus = capacity / (kYear / kHour);
   const double most = gpus * candidate.burst->after_wait_hours * kHour.value();
   double backlog = 0;
@@ -107,9 +107,9 @@ double Sketcher::burst_share(const Candidate& candidate, double capacity, double
 }
 
 CandidateForecast Sketcher::extend(CandidateForecast forecast) const {
-  const Plan& plan = study_.plan();
+  const Plan& plan = evaluation_.plan();
   const double availability = plan.scheduler.config.availability;
-  while (!forecast.error && std::ssize(forecast.years) < study_.years()) {
+  while (!forecast.error && std::ssize(forecast.years) < evaluation_.years()) {
     CandidateYear next = forecast.years.front();
     Simulated& guess = next.simulated;
     const double factor = next.demand_factor = std::pow(1 + plan.workload.growth, std::ssize(forecast.years));
@@ -117,19 +117,19 @@ CandidateForecast Sketcher::extend(CandidateForecast forecast) const {
       return burst_share(forecast.candidate, guess.capacity_reference_gpu_hours, times);
     };
     const double before = guess.rent_for_trace > 0 ? guess.burst_rent_for_trace / guess.rent_for_trace : 0;
-    // Beyond what the fluid shows, the jobs that burst are those that find no gap, and gaps shrink as the load grows.
+    // The replay bursts more than the fluid model, because some jobs find no gap. That excess grows with the load.
     const double burst = std::clamp(fluid(factor) + (before - fluid(1)) * factor, 0.0, 1.0);
-    const double at_home = before < 1 ? factor * (1 - burst) / (1 - before) : 0;
+    const double on_premises = before < 1 ? factor * (1 - burst) / (1 - before) : 0;
     const double first_gpus = next.cluster.gpus();
     if (std::ranges::any_of(forecast.candidate.cluster.nodes,
                             [](const NodeGroupSpec& nodes) { return nodes.fill_year.has_value(); }))
-      next.cluster =
-          resolve_cluster(forecast.candidate.cluster, study_.hardware(), static_cast<int>(forecast.years.size()) + 1);
+      next.cluster = resolve_cluster(forecast.candidate.cluster, evaluation_.hardware(),
+                                     static_cast<int>(forecast.years.size()) + 1);
     guess.rent_for_trace *= factor;
     guess.burst_rent_for_trace = burst * guess.rent_for_trace;
     guess.burst_data_for_trace *= factor;
-    guess.offered_load *= at_home * first_gpus / next.cluster.gpus();
-    guess.busy_it_kw *= at_home;
+    guess.offered_load *= on_premises * first_gpus / next.cluster.gpus();
+    guess.busy_it_kw *= on_premises;
     guess.excess_share = guess.offered_load > availability ? 1 - availability / guess.offered_load : 0;
     forecast.years.push_back(std::move(next));
   }

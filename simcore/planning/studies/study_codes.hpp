@@ -1,0 +1,73 @@
+#pragma once
+
+// The codes of the studies' findings. Each comment lists the finding's arguments.
+
+namespace rackcast::code::search {
+
+// Why a design's limit binds. These describe the design with one node more.
+
+/// It would exceed the budget: excess, currency.
+inline constexpr const char* kBoundByBudget = "bound-by-budget";
+/// It would exceed the room's power limit: excess_kw.
+inline constexpr const char* kBoundByRoomPower = "bound-by-room-power";
+/// It would exceed the number of racks.
+inline constexpr const char* kBoundByRacks = "bound-by-racks";
+
+// These describe the design with one node fewer.
+
+/// A job or a service would not fit.
+inline constexpr const char* kBoundByJobSize = "bound-by-job-size";
+/// It would be overloaded.
+inline constexpr const char* kBoundByOverload = "bound-by-overload";
+/// It would send too much of the work to the cloud.
+inline constexpr const char* kBoundByBursting = "bound-by-bursting";
+/// It would miss the wait target: wait_p95_s.
+inline constexpr const char* kBoundByWaitTarget = "bound-by-wait-target";
+
+/// No limit stops the design from growing, and it has no node to remove.
+inline constexpr const char* kFreeToGrow = "free-to-grow";
+/// No limit stops the design from growing or shrinking.
+inline constexpr const char* kFreeToResize = "free-to-resize";
+
+// About the search as a whole.
+
+/// A design was dropped because its simulation failed: design, error.
+inline constexpr const char* kDesignFailed = "design-failed";
+/// The plan has no budget, so only the search's own bounds limit the throughput.
+inline constexpr const char* kNoBudget = "no-budget";
+/// The plan has no wait target.
+inline constexpr const char* kNoWaitTarget = "no-wait-target";
+/// No design qualifies, and a job could not run on a design that was replayed: reason.
+inline constexpr const char* kJobUnrunnable = "job-unrunnable";
+
+}  // namespace rackcast::code::search
+
+namespace rackcast::code::hybrid {
+
+/// No number of nodes runs all the work within the limits.
+inline constexpr const char* kNothingFeasible = "no-node-count-feasible";
+/// Renting everything is cheapest: tco, currency.
+inline constexpr const char* kRentEverything = "rent-everything";
+/// Owning some nodes is cheapest: nodes, node, tco, currency, burst_share, wait_p95_s.
+inline constexpr const char* kOwnNodes = "own-nodes";
+/// The candidate has no burst rule, so the default one was used.
+inline constexpr const char* kBurstRuleAssumed = "burst-rule-assumed";
+/// The cheapest point is the largest that was tried.
+inline constexpr const char* kLargestIsCheapest = "largest-is-cheapest";
+
+}  // namespace rackcast::code::hybrid
+
+// Here `input` is `key_of(Input)`, and a value is a factor on the planned value, or for growth the yearly rate.
+namespace rackcast::code::uncertainty {
+
+/// This is the smallest change of one input that changes the decision: input, spreads, value, and candidate, which is
+/// the name of the new best option and is absent if that is renting.
+inline constexpr const char* kDecisionChanges = "decision-changes";
+/// The same, where the change makes the chosen candidate infeasible. It also has the argument choice, for its name.
+inline constexpr const char* kChoiceRuledOut = "choice-ruled-out";
+/// No single input changes the decision: spreads, the farthest that was tried.
+inline constexpr const char* kDecisionHolds = "decision-holds";
+/// An input has the default spread: input, and its P10 and P90 as low and high.
+inline constexpr const char* kDefaultSpread = "default-spread";
+
+}  // namespace rackcast::code::uncertainty

@@ -1,0 +1,168 @@
+#include "simcore/reports/studies/estimate_text.hpp"
+
+#include <fmt/core.h>
+#include <algorithm>
+#include <array>
+#include "hardware_db/support/text.hpp"
+#include "simcore/estimating/estimate_codes.hpp"
+#include "simcore/reports/sentences.hpp"
+
+namespace rackcast {
+namespace {
+
+std::string latency_targets_text(const Finding& finding) {
+  return fmt::format("the targets of {} ms to the first token and {} ms per output token, {}",
+                     grouped(finding.number("ttft_ms")), finding.number("tpot_ms"),
+                     finding.arguments.contains("percentile")
+                         ? fmt::format("for {}% of requests", finding.number("percentile"))
+                         : "on average");
+}
+
+std::string uncalibrated_inference_text(const Finding& finding) {
+  return fmt::format(
+      "This estimate uses measured values. With the catalogue alone it is {} output tokens/s on {}, at {:.1f} ms per "
+      "token.",
+      grouped(finding.number("output_tokens_per_s")), counted(static_cast<std::size_t>(finding.number("gpus")), "GPU"),
+      finding.number("tpot_ms"));
+}
+
+std::string ignored_columns_text(const Finding& finding) {
+  std::vector<std::string> columns = finding.words("columns");
+  for (std::string& column : columns) column = in_quotes(column);
+  return fmt::format("These columns name no input, so they play no part: {}.", listed(columns, "and"));
+}
+
+constexpr std::array kEstimateSentences{
+    Sentence{code::estimate::kFitsOnMoreGpus,
+             [](const Finding& f) { return fmt::format("{} of them would hold it.", f.number("gpus")); }},
+    Sentence{code::estimate::kEngineMemoryLimit,
+             [](const Finding&) -> std::string { return "A serving engine can use only 90% of the GPU's memory."; }},
+    Sentence{code::estimate::kTargetsMet,
+             [](const Finding& f) {
+               return fmt::format("These are the fewest GPUs that meet {}.", latency_targets_text(f));
+             }},
+    Sentence{code::estimate::kTargetsMissed,
+             [](const Finding& f) {
+               return fmt::format("No arrangement of these GPUs meets {}.", latency_targets_text(f));
+             }},
+    Sentence{code::estimate::kUncalibratedTraining,
+             [](const Finding& f) {
+               return fmt::format("This estimate uses measured values. With the catalogue alone it is {} tokens/s.",
+                                  grouped(f.number("tokens_per_s")));
+             }},
+    Sentence{code::estimate::kUncalibratedInference, uncalibrated_inference_text},
+    Sentence{code::estimate::kModelCaveat, [](const Finding& f) { return f.word("message"); }},
+    Sentence{code::estimate::kBatchAssumed,
+             [](const Finding& f) {
+               return fmt::format(
+                   "The global batch is assumed to be {}. With a smaller batch, communication takes a larger share of "
+                   "the time.",
+                   counted(static_cast<std::size_t>(f.number("sequences")), "sequence"));
+             }},
+    Sentence{code::estimate::kLoraUnvalidated,
+             [](const Finding&) -> std::string {
+               return "No LoRA run was among the measurements, so this estimate is not validated.";
+             }},
+    Sentence{code::estimate::kIntegerWeightsUnvalidated,
+             [](const Finding&) -> std::string {
+               return "No run with integer weights was among the measurements, so this estimate is not validated.";
+             }},
+    Sentence{code::estimate::kEngineUnvalidated,
+             [](const Finding& f) {
+               return fmt::format("The engine {} was not among the measurements, and is assumed to behave like vLLM.",
+                                  in_quotes(f.word("engine")));
+             }},
+    Sentence{code::estimate::kFabricUnvalidated,
+             [](const Finding&) -> std::string {
+               return "The time spent on the fabric is not validated, because no job was measured on both InfiniBand "
+                      "and 100GbE.";
+             }},
+    Sentence{code::estimate::kFormatUnsupported,
+             [](const Finding& f) {
+               return fmt::format("{} cannot compute in FP{}, so it computes in 16 bits.", f.word("gpu"),
+                                  f.number("bits"));
+             }},
+    Sentence{code::estimate::kHeldOutError,
+             [](const Finding& f) {
+               return fmt::format(
+                   "On published runs that were held out of the fit, half of the predicted speeds were within {}, and "
+                   "nine in ten were within {}.",
+                   percent(f.number("median")), percent(f.number("p90")));
+             }},
+    Sentence{code::estimate::kTightFit,
+             [](const Finding&) -> std::string {
+               return "The fit is tight: the spare memory is less than the error of the estimate. Test it before you "
+                      "rely on it.";
+             }},
+    Sentence{code::estimate::kKvCacheFull,
+             [](const Finding& f) {
+               return fmt::format("The KV cache holds only {} requests at once, so the others queue.",
+                                  grouped(f.number("requests")));
+             }},
+    Sentence{code::estimate::kProfileWarning, [](const Finding& f) { return f.word("message"); }},
+    Sentence{code::estimate::kProfileUnused,
+             [](const Finding& f) {
+               return fmt::format("A profile measures {}, which this case does not use, so those values are ignored.",
+                                  listed(f.words("ids"), "and"));
+             }},
+    Sentence{code::estimate::kColumnsIgnored, ignored_columns_text}};
+
+std::string memory_fit_text(const Estimate& e) {
+  return fmt::format("{} ({:.3g} billion parameters) {} on {} x {}: it needs {} GiB of each GPU's {} GiB.", e.model,
+                     e.parameters / 1e9, e.fits ? "fits" : "does not fit", e.gpus, e.gpu, grouped(e.peak_gib, 1),
+                     grouped(e.vram_gib));
+}
+
+std::string bottleneck_text(const Estimate& estimate) {
+  double total = 0;
+  double largest = 0;
+  for (const Part& part : estimate.time_ms) {
+    total += part.amount;
+    largest = std::max(largest, part.amount);
+  }
+  return fmt::format("The bottleneck is {}, with {} of the time.", estimate.bottleneck, percent(largest / total));
+}
+
+/// Writes the summary in this order: memory, targets, speed, bottleneck, and the speed without profiles.
+void write_estimate_text(Estimate& estimate, const std::string& speed) {
+  write_texts(estimate.findings, kEstimateSentences);
+  estimate.notes = texts_of(estimate.findings, Severity::kWarning);
+  const auto add = [&](std::initializer_list<const char*> codes) {
+    for (const char* code : codes) {
+      if (const Finding* finding = find_code(estimate.findings, code)) estimate.summary.push_back(finding->text);
+    }
+  };
+  estimate.summary = {memory_fit_text(estimate)};
+  add({code::estimate::kFitsOnMoreGpus, code::estimate::kEngineMemoryLimit, code::estimate::kTargetsMet,
+       code::estimate::kTargetsMissed});
+  estimate.summary.push_back(speed);
+  estimate.summary.push_back(bottleneck_text(estimate));
+  add({code::estimate::kUncalibratedTraining, code::estimate::kUncalibratedInference});
+}
+
+}  // namespace
+
+void narrate(TrainingEstimate& estimate) {
+  write_estimate_text(estimate, fmt::format("It {} at {} tokens/s, so a billion tokens take {}.",
+                                            estimate.fits ? "trains" : "would train", grouped(estimate.tokens_per_s),
+                                            in_words(Seconds(1e9 / estimate.tokens_per_s))));
+}
+
+void narrate(InferenceEstimate& estimate) {
+  write_estimate_text(estimate,
+                      fmt::format("It {} {} output tokens/s, with {} ms to the first token and {} ms per output token.",
+                                  estimate.fits ? "serves" : "would serve", grouped(estimate.output_tokens_per_s),
+                                  grouped(estimate.ttft_ms), grouped(estimate.tpot_ms, 1)));
+}
+
+void narrate(CasesReport& report) {
+  write_texts(report.findings, kEstimateSentences);
+  report.warnings = texts_of(report.findings, Severity::kWarning);
+}
+
+std::vector<std::string> estimate_notes(std::vector<Finding> findings) {
+  write_texts(findings, kEstimateSentences);
+  return texts_of(findings, Severity::kWarning);
+}
+
+}  // namespace rackcast

@@ -1,0 +1,150 @@
+#include "simcore/reports/studies/search_text.hpp"
+
+#include <fmt/core.h>
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <stdexcept>
+#include "hardware_db/support/text.hpp"
+#include "simcore/planning/studies/study_codes.hpp"
+#include "simcore/reports/comparison_text.hpp"
+#include "simcore/reports/sentences.hpp"
+
+namespace rackcast {
+namespace {
+
+constexpr std::array kSearchSentences{
+    Sentence{code::search::kBoundByBudget,
+             [](const Finding& f) {
+               return fmt::format("One more node would exceed the budget by {}.",
+                                  in_words(Money(f.number("excess")), f.word("currency")));
+             }},
+    Sentence{code::search::kBoundByRoomPower,
+             [](const Finding& f) {
+               return fmt::format("One more node would exceed the room's power limit by {} kW.",
+                                  grouped(f.number("excess_kw"), 1));
+             }},
+    Sentence{code::search::kBoundByRacks,
+             [](const Finding&) -> std::string { return "One more node would need more racks than the room has."; }},
+    Sentence{code::search::kBoundByJobSize,
+             [](const Finding&) -> std::string { return "With one node fewer, a job or a service would not fit."; }},
+    Sentence{code::search::kBoundByOverload,
+             [](const Finding&) -> std::string { return "With one node fewer, it would be overloaded."; }},
+    Sentence{code::search::kBoundByBursting,
+             [](const Finding&) -> std::string {
+               return "With one node fewer, too much of the work would run in the cloud.";
+             }},
+    Sentence{code::search::kBoundByWaitTarget,
+             [](const Finding& f) {
+               return fmt::format("With one node fewer, the P95 queue wait would be {}, which misses the target.",
+                                  in_words(Seconds(f.number("wait_p95_s"))));
+             }},
+    Sentence{code::search::kFreeToGrow,
+             [](const Finding&) -> std::string { return "No limit stops it from growing."; }},
+    Sentence{code::search::kFreeToResize,
+             [](const Finding&) -> std::string { return "No limit stops it from growing or shrinking."; }},
+    Sentence{code::search::kDesignFailed,
+             [](const Finding& f) {
+               return fmt::format("The design {} was dropped, because {}", f.word("design"), f.word("error"));
+             }},
+    Sentence{code::search::kNoBudget,
+             [](const Finding&) -> std::string {
+               return "No budget was given, so larger designs than those that were tried may exist.";
+             }},
+    Sentence{code::search::kNoWaitTarget,
+             [](const Finding&) -> std::string {
+               return "No wait target was given, so the cheapest design may have long queue waits.";
+             }},
+    Sentence{code::search::kJobUnrunnable,
+             [](const Finding& f) { return fmt::format("At least one job cannot run: it {}.", f.word("reason")); }}};
+
+/// Returns a clause such as "raise the budget by EUR 1,000 to EUR 51,000".
+std::string relaxation_text(const Relaxation& change, const std::string& currency) {
+  const double more = change.to - change.from;
+  if (change.limit == "budget")
+    return fmt::format("raise the budget by {1} {0} to {1} {2}", grouped(std::ceil(more)), currency,
+                       grouped(change.to));
+  if (change.limit == "site.max_it_kw")
+    return fmt::format("raise the room's power limit by {} kW to {} kW", grouped(more, 1), grouped(change.to, 1));
+  if (change.limit == "site.max_racks") return fmt::format("raise the limit on racks by {} to {}", more, change.to);
+  if (change.limit == "search.min_vram_gb")
+    return fmt::format("lower the minimum GPU memory by {} GB to {} GB", -more, change.to);
+  return fmt::format("lengthen the wait target by {} h to {} h", grouped(more, 2), grouped(change.to, 2));
+}
+
+std::vector<std::string> no_design_advice(const SearchReport& search, const Finding* obstacle,
+                                          const std::string& currency) {
+  std::vector<std::string> sentences{"No design was found that runs all the work within the limits."};
+  for (auto first = search.relaxations.begin(); first != search.relaxations.end();) {
+    const std::string& design = first->design;
+    std::vector<std::string> changes;
+    for (; first != search.relaxations.end() && first->design == design; ++first)
+      changes.push_back(relaxation_text(*first, currency));
+    sentences.push_back(fmt::format("{} {}. That allows {}.", sentences.size() == 1 ? "To get one," : "Alternatively,",
+                                    listed(changes, "and"), in_quotes(design)));
+  }
+  if (search.relaxations.empty()) {
+    sentences.push_back(
+        fmt::format("Lifting the limits does not help. {}Allow other GPUs or more nodes, or check the job classes, the "
+                    "services and the site's cooling.",
+                    obstacle == nullptr ? "" : obstacle->text + ' '));
+  }
+  return sentences;
+}
+
+std::string most_throughput_text(const Comparison& result, std::size_t index, bool is_cheapest, bool has_budget) {
+  const char* subject = has_budget ? "The design with the most throughput within the budget"
+                                   : "The design with the most throughput among those tried";
+  if (is_cheapest) return fmt::format("{} is also the cheapest.", subject);
+  const CandidateResult& best = result.candidates.at(index);
+  return fmt::format(
+      "{} is {}. It has {} times the throughput of the cheapest, for a capital cost of {} and a TCO of {}.", subject,
+      in_quotes(best.name),
+      grouped(best.capacity_reference_gpu_hours / result.candidates.front().capacity_reference_gpu_hours, 2),
+      in_words(best.capex, result.currency), in_words(best.tco, result.currency));
+}
+
+std::string search_coverage_text(const SearchReport& search) {
+  const std::string screened =
+      fmt::format("{} of {} passed the screening", grouped(static_cast<double>(search.possible)),
+                  counted(search.designs, "design"));
+  if (search.simulated == search.possible) return screened + ", and each of those was replayed.";
+  return fmt::format("{}, and the {} most promising were replayed. A higher search effort may find a better one.",
+                     screened, grouped(static_cast<double>(search.simulated)));
+}
+
+}  // namespace
+
+std::string describe_search_finding(const Finding& finding) { return describe(finding, kSearchSentences); }
+
+void narrate(Found& found) { found.binding = found.reason.text = describe_search_finding(found.reason); }
+
+void add_search_advice(const std::vector<Finding>& findings, Comparison& result) {
+  const SearchReport search = result.search.value_or(SearchReport{});
+  std::vector<std::string>& sentences = result.recommendation;
+  if (!search.best) {
+    sentences = no_design_advice(search, find_code(findings, code::search::kJobUnrunnable), result.currency);
+    return;
+  }
+  std::vector added{most_throughput_text(result, *search.best, search.best == search.cheapest,
+                                         find_code(findings, code::search::kNoBudget) == nullptr)};
+  if (const Finding* no_target = find_code(findings, code::search::kNoWaitTarget)) added.push_back(no_target->text);
+  added.push_back(search_coverage_text(search));
+  // The caveat about the estimates behind the figures stays last.
+  sentences.insert(sentences.empty() ? sentences.end() : sentences.end() - 1, added.begin(), added.end());
+}
+
+void narrate_search(Comparison& result) {
+  if (!result.search) throw std::logic_error("this comparison is not the result of a search");
+  std::vector<Finding>& findings = result.search->findings;
+  write_texts(findings, kSearchSentences);
+  std::ranges::copy_if(findings, std::back_inserter(result.findings),
+                       [](const Finding& finding) { return finding.severity == Severity::kWarning; });
+  for (CandidateResult& candidate : result.candidates) {
+    if (candidate.found) narrate(*candidate.found);
+  }
+  narrate(result);
+  add_search_advice(findings, result);
+}
+
+}  // namespace rackcast

@@ -1,0 +1,106 @@
+#include "simcore/reports/studies/uncertainty_text.hpp"
+
+#include <fmt/core.h>
+#include <array>
+#include <cmath>
+#include "hardware_db/support/text.hpp"
+#include "simcore/planning/studies/study_codes.hpp"
+#include "simcore/reports/sentences.hpp"
+
+namespace rackcast {
+namespace {
+
+std::string changed_decision_text(const Finding& finding) {
+  const Input input = input_with_key(finding.word("input"));
+  const bool is_rate = input == Input::kGrowth || input == Input::kSpeedUps;
+  return fmt::format("The smallest change that alters the decision is {} {}{}. Then {} is best",
+                     lowercase(input_label(input)), is_rate ? "of " : "",
+                     shifted_value_text(input, finding.number("value"), finding.number("spreads") > 0),
+                     finding.arguments.contains("candidate") ? in_quotes(finding.word("candidate")) : "renting");
+}
+
+std::string spread_range_text(const Finding& finding) {
+  const Input input = input_with_key(finding.word("input"));
+  return shifted_value_text(input, finding.number("low"), false) + " to " +
+         shifted_value_text(input, finding.number("high"), true);
+}
+
+constexpr std::array kUncertaintySentences{
+    Sentence{code::uncertainty::kDecisionChanges, [](const Finding& f) { return changed_decision_text(f) + '.'; }},
+    Sentence{code::uncertainty::kChoiceRuledOut,
+             [](const Finding& f) {
+               return fmt::format("{}, because {} is overloaded or breaks a limit.", changed_decision_text(f),
+                                  in_quotes(f.word("choice")));
+             }},
+    Sentence{code::uncertainty::kDecisionHolds,
+             [](const Finding& f) {
+               return fmt::format("No single input changes the decision, even at {} times its spread.",
+                                  f.number("spreads"));
+             }},
+    Sentence{code::uncertainty::kDefaultSpread, [](const Finding& f) {
+               return fmt::format("By default, the range of {} from P10 to P90 is {}.",
+                                  lowercase(input_label(input_with_key(f.word("input")))), spread_range_text(f));
+             }}};
+
+/// Returns the sentences about how the choice fares over the Monte Carlo samples.
+std::vector<std::string> samples_summary(const Uncertainty& uncertainty, const std::string& currency) {
+  const auto best_in = [&](const std::string& option, double chance) {
+    return fmt::format("{} is the best choice in {:.0f} of {} Monte Carlo samples.", option, chance * uncertainty.draws,
+                       uncertainty.draws);
+  };
+  if (!uncertainty.choice_index) return {best_in(kRenting, uncertainty.chance_renting)};
+  const CandidateRange& range = uncertainty.candidates.at(*uncertainty.choice_index);
+  std::vector sentences{best_in(in_quotes(range.name), range.chance_best),
+                        fmt::format("From P10 to P90, its TCO is {} to {}, and 95% of its jobs start within {} to {}.",
+                                    in_words(Money(range.tco.p10), currency), in_words(Money(range.tco.p90), currency),
+                                    in_words(Seconds(range.p95_wait.p10)), in_words(Seconds(range.p95_wait.p90)))};
+  if (range.chance_ruled_out > 0)
+    sentences.push_back(
+        fmt::format("In {} of the samples it is overloaded or breaks a limit.", percent(range.chance_ruled_out)));
+  return sentences;
+}
+
+}  // namespace
+
+std::string input_label(Input input) {
+  return std::array{"Speed-ups", "Hardware prices", "Cloud prices", "Growth", "Electricity prices"}.at(
+      static_cast<std::size_t>(input));
+}
+
+std::string shifted_value_text(Input input, double value, bool is_upward) {
+  if (input == Input::kGrowth) return fmt::format("{:.0f}% per year", std::round(100 * value) + 0.0);  // never "-0"
+  if (input == Input::kSpeedUps) return fmt::format("{:.2f}x instead of 2x", std::pow(2, value));
+  return percent(std::abs(value - 1)) + (is_upward ? " higher" : " lower");
+}
+
+void narrate(Uncertainty& uncertainty, const std::string& currency) {
+  const auto option_name = [&](const CandidateOrRenting& option) -> std::string {
+    return option ? uncertainty.candidates.at(*option).name : kRenting;
+  };
+  uncertainty.choice = option_name(uncertainty.choice_index);
+  uncertainty.runner_up = uncertainty.has_runner_up() ? option_name(uncertainty.runner_up_index) : "";
+  for (Swing& swing : uncertainty.tornado) {
+    swing.input = input_label(swing.input_key);
+    swing.low = shifted_value_text(swing.input_key, swing.low_value, false);
+    swing.high = shifted_value_text(swing.input_key, swing.high_value, true);
+    swing.best_low = option_name(swing.best_low_index);
+    swing.best_high = option_name(swing.best_high_index);
+  }
+  write_texts(uncertainty.findings, kUncertaintySentences);
+  uncertainty.summary = samples_summary(uncertainty, currency);
+  for (const Finding& finding : uncertainty.findings) {
+    if (finding.code != code::uncertainty::kDefaultSpread) uncertainty.summary.push_back(finding.text);
+  }
+}
+
+void attach_uncertainty(Comparison& comparison, Uncertainty uncertainty) {
+  narrate(uncertainty, comparison.currency);
+  for (const Finding& finding : uncertainty.findings) {
+    if (finding.code != code::uncertainty::kDefaultSpread) continue;
+    comparison.assumptions.push_back({input_label(input_with_key(finding.word("input"))) + ", P10 to P90",
+                                      spread_range_text(finding), Provenance::rule()});
+  }
+  comparison.uncertainty = std::move(uncertainty);
+}
+
+}  // namespace rackcast
