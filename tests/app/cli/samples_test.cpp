@@ -1,6 +1,7 @@
 // tests/samples holds a file of every format, as a release wrote it. They are never changed.
 #include <nlohmann/json.hpp>
 
+#include "hardware_db/calibration/profile.hpp"
 #include "hardware_db/support/text.hpp"
 #include "simcore/planning/plan/prices.hpp"
 #include "simcore/procurement/funder.hpp"
