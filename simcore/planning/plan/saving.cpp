@@ -28,13 +28,17 @@ void refuse_to_overwrite(const std::filesystem::path& output, const Plan& plan,
 }
 
 void with_file_lock(const std::filesystem::path& file, const std::function<void()>& action) {
-  const os::FileLock lock(file, std::chrono::minutes(1));
-  if (lock.timed_out()) {
-    throw InputError(file.string(),
-                     "another program has held the lock on its folder for a minute, so nothing was changed. Let that "
-                     "program finish, and try again.");
+  std::error_code absent;
+  // Keep waiting for as long as the file keeps changing, since that means that other editors are taking their turns.
+  for (bool file_changed = true; file_changed;) {
+    const auto modified = std::filesystem::last_write_time(file, absent);
+    const os::FileLock lock(file, std::chrono::minutes(1));
+    if (!lock.timed_out()) return action();
+    file_changed = std::filesystem::last_write_time(file, absent) != modified;
   }
-  action();
+  throw InputError(file.string(),
+                   "another program has held the lock on its folder for a minute, so nothing was changed. Let that "
+                   "program finish, and try again.");
 }
 
 std::vector<CatalogEntry> update_personal_catalog(const std::function<void(std::vector<CatalogEntry>&)>& change) {

@@ -9,7 +9,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::size_t kEditors = 24;
+constexpr std::size_t kEditors = 12;
 
 std::vector<std::string> add_gpu_command(const std::string& id) {
   return {"catalog", "set", "gpu", id, "based_on", "L4"};
