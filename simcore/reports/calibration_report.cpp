@@ -112,6 +112,7 @@ TextTable acceptance_table(const Acceptance& acceptance) {
   }
   TextTable table{"Checks", {"Result", "Device", "Check", "Required", "Found"}, "l"};
   for (const AcceptanceLine& line : lines) {
+    if (line.outcome == CheckOutcome::kFail) table.roles[table.rows.size()] = RowRole::kFailure;
     table.rows.push_back({line.outcome == CheckOutcome::kFail ? "FAIL" : line.result,
                           files.size() > 1 && !line.file.empty() ? line.file + ": " + line.subject : line.subject,
                           line.check, line.required, line.found});

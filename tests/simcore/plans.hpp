@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "simcore/compat/compare.hpp"
 #include "simcore/engine/forking_simulator.hpp"
-#include "simcore/planning/comparison/compare.hpp"
 #include "tests/support/helpers.hpp"
 
 // Small plans and traces to compare.

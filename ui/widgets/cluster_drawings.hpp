@@ -2,7 +2,7 @@
 
 #include <QWidget>
 
-#include "simcore/planning/comparison/compare.hpp"
+#include "simcore/planning/comparison/purchase.hpp"
 
 // Drawings of a cluster. Each widget copies the data that it draws, so its arguments may be destroyed first.
 namespace rackcast::ui {

@@ -1,4 +1,4 @@
-#include "simcore/planning/comparison/compare.hpp"
+#include "simcore/compat/compare.hpp"
 
 #include <fmt/core.h>
 

@@ -1,8 +1,8 @@
 #include "simcore/planning/comparison/starter.hpp"
 
 #include "hardware_db/support/files.hpp"
+#include "simcore/compat/compare.hpp"
 #include "simcore/engine/forking_simulator.hpp"
-#include "simcore/planning/comparison/compare.hpp"
 #include "simcore/reports/explain.hpp"
 #include "simcore/reports/money_report.hpp"
 #include "tests/support/helpers.hpp"

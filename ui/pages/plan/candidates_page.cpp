@@ -8,6 +8,7 @@
 #include <QTabBar>
 #include <utility>
 
+#include "simcore/compat/compare.hpp"
 #include "simcore/planning/comparison/starter.hpp"
 #include "simcore/reports/explain.hpp"
 #include "ui/pages/plan/workload_form.hpp"
