@@ -1,3 +1,3 @@
-add_module(support FOLDERS support PUBLIC resources fmt::fmt nlohmann_json::nlohmann_json
+add_module(support FOLDERS support support/fields PUBLIC resources fmt::fmt nlohmann_json::nlohmann_json
            PRIVATE ICU::uc ICU::i18n PkgConfig::Xxhash)
 add_module(hardware_db FOLDERS catalog cluster calibration PUBLIC support PRIVATE Eigen3::Eigen)

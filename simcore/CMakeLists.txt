@@ -3,7 +3,7 @@ add_module(scheduling FOLDERS scheduling OPTIMIZE -O3 PUBLIC workloads)
 add_module(slurm_site FOLDERS scheduling/slurm OPTIMIZE -O1 PUBLIC scheduling)
 add_module(economics FOLDERS economics PUBLIC workloads)
 
-add_module(calibration FOLDERS calibration OPTIMIZE -O1 PUBLIC performance)
+add_module(calibration FOLDERS calibration OPTIMIZE -O1 PUBLIC performance PRIVATE pugixml::pugixml)
 add_module(estimating FOLDERS estimating PUBLIC calibration scheduling PRIVATE Eigen3::Eigen)
 
 # Code that runs once per command, such as reading a plan or writing a table, is not worth the time to optimise.

@@ -17,10 +17,10 @@ using nlohmann::json;
 
 namespace {
 
-/// Goes through a text before any of it is built.
-class Vetting : public json::json_sax_t {
+/// Checks the syntax, size, depth and keys of a JSON text before any memory is spent on building it.
+class JsonPrecheck : public json::json_sax_t {
  public:
-  explicit Vetting(const std::string& file) : file_(file) {}
+  explicit JsonPrecheck(const std::string& file) : file_(file) {}
 
   bool null() override { return count(); }
   bool boolean(bool /*value*/) override { return count(); }
@@ -81,8 +81,8 @@ JsonField::JsonField(std::shared_ptr<const Document> document, const json& value
     : document_(std::move(document)), value_(&value), path_(std::move(path)) {}
 
 JsonField JsonField::parse(std::string_view text, const std::string& file) {
-  Vetting vetting(file);
-  json::sax_parse(text, &vetting);
+  JsonPrecheck precheck(file);
+  json::sax_parse(text, &precheck);
   const auto document = std::make_shared<const Document>(Document{file, json::parse(text)});
   return {document, document->root, ""};
 }
@@ -98,9 +98,9 @@ void JsonField::require_format(std::string_view format, std::string_view kind, s
   field.fail(fmt::format("{} is not {}, which has \"{}\" here. {}", in_quotes(found), kind, format, fix));
 }
 
-void JsonField::fail(std::string_view cause_and_fix) const {
-  throw InputError(path_.empty() ? document_->file : document_->file + ": " + path_, cause_and_fix);
-}
+std::string JsonField::place() const { return path_.empty() ? document_->file : document_->file + ": " + path_; }
+
+void JsonField::fail(std::string_view cause_and_fix) const { throw InputError(place(), cause_and_fix); }
 
 void JsonField::expect(bool holds, std::string_view kind) const {
   if (holds) return;

@@ -10,29 +10,29 @@
 
 namespace rackcast {
 
-/// A value in a JSON file that knows its place, so that every complaint about it can name that place.
-/// Each accessor throws InputError where the value is not of the kind asked for.
+/// A value in a JSON file, with its file name and key path for error messages. Each accessor throws InputError if the
+/// value is not of the type asked for.
 class JsonField {
  public:
-  /// Broken JSON is reported with its line and column. A repeated key is an error too, as it would hide a value.
+  /// Parses a document. Throws InputError for malformed JSON, with its line and column, and for a repeated key.
   [[nodiscard]] static JsonField parse(std::string_view text, const std::string& file);
 
-  /// Refuses a file whose key "format" says that it is newer, or not `kind`, as in "a plan".
+  /// Refuses a file whose "format" key is not `format`. `kind` names the expected file in the message, as in "a plan".
   void require_format(std::string_view format, std::string_view kind,
                       std::string_view fix = "Check that this is the right file.") const;
   /// Refuses any key but these, suggesting the nearest.
   void allow(const std::vector<std::string_view>& keys) const;
-  /// A null counts as absent.
+  /// Returns the value of a key, or nothing if the key is absent or null.
   [[nodiscard]] std::optional<JsonField> find(std::string_view key) const;
   [[nodiscard]] JsonField at(std::string_view key) const;
   [[nodiscard]] std::vector<JsonField> elements() const;
   [[nodiscard]] std::vector<std::pair<std::string, JsonField>> members() const;
-  /// The elements of the list under `key`; none where the key is absent.
+  /// Returns the elements of the list under `key`, or none if the key is absent.
   [[nodiscard]] std::vector<JsonField> list(std::string_view key) const;
 
   [[nodiscard]] bool is_object() const;
   [[nodiscard]] bool is_text() const;
-  /// A number, text or flag, as it would be typed.
+  /// Returns a number, text or flag as the text that a user would type for it.
   [[nodiscard]] std::string as_typed() const;
   [[nodiscard]] std::string text() const;
   [[nodiscard]] std::string one_of(std::string_view kind, const std::vector<std::string>& known) const;
@@ -55,6 +55,9 @@ class JsonField {
     }
   }
 
+  /// Returns the file name and key path, as in "plan.json: candidates[0]".
+  [[nodiscard]] std::string place() const;
+  /// Throws InputError with this value's place before the message.
   [[noreturn]] void fail(std::string_view cause_and_fix) const;
 
  private:
@@ -68,7 +71,7 @@ class JsonField {
   std::string path_;
 };
 
-/// The library's message about broken JSON, without its error code, and with the way out.
+/// Rewrites the JSON library's parse error for a user, without the error code and with advice on fixing it.
 [[nodiscard]] std::string describe_json_error(const std::exception& error);
 
 }  // namespace rackcast

@@ -10,17 +10,18 @@
 
 namespace rackcast {
 
+/// Each kind has a row in `policy_types()`, in the same order.
 enum class PolicyKind : std::uint8_t {
-  kFifo,      ///< strict order, at once
-  kEasy,      ///< later jobs may start where they cannot delay the first in the queue
+  kFifo,      ///< jobs start in strict queue order, as soon as they fit
+  kEasy,      ///< a later job may start if it cannot delay the first job in the queue
   kBackfill,  ///< Slurm's main and backfill cycles
   kBuiltin,   ///< Slurm's main cycle alone
 };
 
-/// In the order of `PolicyKind`.
+/// Returns the policies' names, in the order of `PolicyKind`.
 [[nodiscard]] const std::vector<std::string>& policy_names();
 [[nodiscard]] const std::string& name_of(PolicyKind policy);
-/// Throws InputError for an unknown name.
+/// Returns the policy with this name. Throws InputError for an unknown name.
 [[nodiscard]] PolicyKind policy_named(const std::string& name);
 
 /// Slurm's SchedulerParameters, with its defaults.
@@ -42,25 +43,25 @@ struct PrioritySpec {
   double age = 0, fair_share = 0, job_size = 0, partition = 0, qos = 0;
   bool favor_small = false;
   Seconds max_age = kWeek;
-  Seconds half_life = kWeek;  ///< of past usage, for fair share and for caps on hours; 0 for no decay
-  Seconds reset_period;       ///< after which usage starts from nothing; 0 for never
+  Seconds half_life = kWeek;  ///< half-life of past usage, for fair share and hour limits; 0 for no decay
+  Seconds reset_period;       ///< interval at which usage is reset to zero; 0 for never
   Seconds calc_period = 5 * kMinute;
 
   bool operator==(const PrioritySpec&) const = default;
 };
 
-/// What a second of each resource adds to fair-share usage.
+/// The fair-share usage charged per second for one CPU core, one GPU and one GB of memory.
 struct Billing {
   double cpu = 1, gpu = 0, memory_gb = 0;
-  bool largest_only = false;  ///< Slurm's MAX_TRES
+  bool largest_only = false;  ///< charges only the largest of the three, as Slurm's MAX_TRES does
 
   bool operator==(const Billing&) const = default;
 };
 
-/// Caps on what a set of jobs holds at once, and on the hours that it has used.
+/// Limits on the resources that a set of jobs holds at once, and on the hours that it has used.
 struct Limits {
   std::optional<double> gpus, cpus, nodes, jobs, gpu_hours, cpu_hours;
-  std::map<std::string, double> gpus_by_type;  ///< for jobs that ask for the type
+  std::map<std::string, double> gpus_by_type;  ///< applies to jobs that request that GPU type
 
   bool operator==(const Limits&) const = default;
 };
@@ -69,13 +70,14 @@ struct Limits {
 struct Association {
   std::string account;
   std::string user;
-  std::string parent;                ///< of an account; empty for the root
+  std::string parent;                ///< the parent of an account; empty for the root
   std::optional<double> shares = 1;  ///< absent for Slurm's Share=parent
   Limits limits;
 
   bool operator==(const Association&) const = default;
 };
 
+/// A Slurm quality of service (QoS).
 struct Qos {
   std::string name;
   double priority = 0;
@@ -104,7 +106,7 @@ struct SchedulerConfig {
   std::vector<Association> associations;
   std::vector<Qos> qos;
   std::vector<Partition> partitions;
-  double limit_multiple = 2;  ///< of its run time, as the time limit of a job that has none
+  double limit_multiple = 2;  ///< a job with no time limit gets this multiple of its run time
   /// The share of node time that jobs can use. After each job its nodes stay out of service in proportion.
   double availability = 1;
 

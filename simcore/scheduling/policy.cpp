@@ -23,32 +23,45 @@ class FifoPolicy : public Policy {
 
 }  // namespace
 
+const std::vector<PolicyType>& policy_types() {
+  static const std::vector<PolicyType> types{
+      {"fifo", PolicyKind::kFifo,
+       [](SchedulerState& state, Random&) -> std::unique_ptr<Policy> { return std::make_unique<FifoPolicy>(state); },
+       "Strict order (FIFO)", "Jobs start in strict queue order."},
+      {"easy", PolicyKind::kEasy, [](SchedulerState& state, Random&) { return make_easy_policy(state); },
+       "EASY backfill", "A later job may start if it cannot delay the first job in the queue."},
+      {"backfill", PolicyKind::kBackfill, make_slurm_policy, "Slurm with backfill",
+       "Slurm's main scheduling cycle and its backfill cycle both run."},
+      {"builtin", PolicyKind::kBuiltin, make_slurm_policy, "Slurm without backfill",
+       "Only Slurm's main scheduling cycle runs."},
+  };
+  return types;
+}
+
 const std::vector<std::string>& policy_names() {
-  static const std::vector<std::string> names{"fifo", "easy", "backfill", "builtin"};
+  static const std::vector<std::string> names = [] {
+    std::vector<std::string> all(policy_types().size());
+    std::ranges::transform(policy_types(), all.begin(), &PolicyType::name);
+    return all;
+  }();
   return names;
 }
 
-const std::string& name_of(PolicyKind policy) { return policy_names()[static_cast<std::size_t>(policy)]; }
+const std::string& name_of(PolicyKind policy) { return policy_names().at(static_cast<std::size_t>(policy)); }
 
 PolicyKind policy_named(const std::string& name) {
-  const auto found = std::ranges::find(policy_names(), name);
-  if (found == policy_names().end()) throw InputError(unknown("policy", name, policy_names()));
-  return static_cast<PolicyKind>(found - policy_names().begin());
+  const auto found = std::ranges::find(policy_types(), name, &PolicyType::name);
+  if (found == policy_types().end()) throw InputError(unknown("policy", name, policy_names()));
+  return found->kind;
 }
 
 std::unique_ptr<Policy> make_policy(SchedulerState& state, Random& random) {
-  switch (state.problem().config.policy) {
-    case PolicyKind::kFifo: return std::make_unique<FifoPolicy>(state);
-    case PolicyKind::kEasy: return make_easy_policy(state);
-    case PolicyKind::kBackfill:
-    case PolicyKind::kBuiltin: break;
-  }
-  return make_slurm_policy(state, random);
+  return policy_types().at(static_cast<std::size_t>(state.problem().config.policy)).make(state, random);
 }
 
 bool StrictOrder::run(int depth) {
   if (state_.queue().empty()) return true;
-  // Where nothing can start, all that a walk could tell is whether it reaches its depth.
+  // If no job fits now, the walk is needed only to find out whether it would stop at `depth`.
   const bool cannot_run_out = depth == INT32_MAX || (!state_.has_caps() && std::ssize(state_.queue().lanes()) <= depth);
   if (cannot_run_out && !state_.any_fits_now()) return true;
   open_ = all_;

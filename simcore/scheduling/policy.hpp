@@ -7,10 +7,10 @@
 
 namespace rackcast {
 
-/// What happened at one moment, before the policy was asked.
+/// What has just happened in the replay when the policy is called.
 struct Events {
-  bool arrived = false;
-  bool freed = false;  ///< nodes came free, or a job left the queue for the cloud
+  bool arrived = false;  ///< a job joined the queue
+  bool freed = false;    ///< nodes came free, or a job left the queue for the cloud
 };
 
 /// Decides which waiting jobs start.
@@ -18,26 +18,38 @@ class Policy {
  public:
   virtual ~Policy() = default;
 
-  /// Called once at each moment at which something happens or that it asked for. Returns when to call it next even if
-  /// nothing happens, which must be later than now, or `kNever`.
+  /// Starts the jobs that may start now. The replay calls it after every event, and at the time that it last returned.
+  /// Returns the next time at which it must run even without an event, which is later than now, or `kNever`.
   virtual Seconds schedule(Events events) = 0;
-  /// How long a finished job's nodes take to become free.
+  /// Returns how long a finished job's nodes take to become free.
   [[nodiscard]] virtual Seconds release_delay() const { return {}; }
 };
 
-/// The policy that the state's problem names. `random` gives the phases of its timers.
+/// A scheduling policy that a plan or a flag can name.
+struct PolicyType {
+  const char* name;
+  PolicyKind kind;
+  std::unique_ptr<Policy> (*make)(SchedulerState& state, Random& random);
+  const char* label;        ///< for forms
+  const char* description;  ///< full sentences, for help and the reference
+};
+
+/// Returns every policy, in the order of `PolicyKind`.
+[[nodiscard]] const std::vector<PolicyType>& policy_types();
+
+/// Creates the policy that the problem's configuration names. `random` sets the phases of its timers.
 [[nodiscard]] std::unique_ptr<Policy> make_policy(SchedulerState& state, Random& random);
 
 [[nodiscard]] std::unique_ptr<Policy> make_easy_policy(SchedulerState& state);
 [[nodiscard]] std::unique_ptr<Policy> make_slurm_policy(SchedulerState& state, Random& random);
 
-/// Starts jobs by priority. One that does not fit closes its partition's nodes to all behind it; one that is over a cap
-/// holds up nobody.
+/// Starts jobs in priority order. A job that does not fit blocks its partition's nodes for all jobs behind it. A job
+/// that is over a usage limit is skipped and blocks nothing.
 class StrictOrder {
  public:
   explicit StrictOrder(SchedulerState& state) : state_(state), all_(state.problem().nodes.size(), true) {}
 
-  /// Returns false where it stopped only because it had looked at `depth` jobs.
+  /// Walks the queue once. Returns false if it stopped early because it had examined `depth` jobs.
   bool run(int depth = INT32_MAX);
 
  private:

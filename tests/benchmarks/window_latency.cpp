@@ -48,7 +48,7 @@ class Watch : Driver {
     go_to("Candidates");
     report("Candidates again");
     for (const char* digit : {"1", "2", "3"}) {
-      QTest::keyClicks(&await<QDoubleSpinBox>("Price a node 1"), digit);
+      QTest::keyClicks(&await<QDoubleSpinBox>("Price per node 1"), digit);
       QTest::qWait(50);
     }
     report("Typing a price");

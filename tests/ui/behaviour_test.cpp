@@ -18,7 +18,7 @@ TEST_CASE_METHOD(Session, "results follow an edit by themselves, and a new price
   const auto replays = [&] { return QDir(window.results().cache_folder()).entryList(QDir::Files).size(); };
   CHECK(replays() == 1);
   go_to("Candidates");
-  type<QDoubleSpinBox>("Price a node 1", "1000");
+  type<QDoubleSpinBox>("Price per node 1", "1000");
   CHECK_FALSE(window.results().is_fresh());
   CHECK(results().candidates.at(0).capex < before);
   CHECK(replays() == 1);

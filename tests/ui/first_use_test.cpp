@@ -59,10 +59,10 @@ TEST_CASE_METHOD(Session, "the keyboard alone leads from no trace to buy or rent
     }
     throw std::runtime_error("Tab does not reach " + name.toStdString());
   };
-  QTest::keyClicks(tab_to("GPU-hours a month?"), hours);
-  QTest::keyClicks(tab_to("Where?"), "Switz");
-  QTest::keyClicks(tab_to("In which currency?"), "CHF");
-  QTest::keyClick(tab_to("Our data must stay there"), Qt::Key_Space);
+  QTest::keyClicks(tab_to("GPU-hours per month"), hours);
+  QTest::keyClicks(tab_to("Country"), "Switz");
+  QTest::keyClicks(tab_to("Currency"), "CHF");
+  QTest::keyClick(tab_to("Data must stay in this country"), Qt::Key_Space);
   QTest::keyClick(tab_to("Buy or rent?"), Qt::Key_Space);
   const Comparison comparison = results();
   CHECK(comparison.currency == "CHF");
@@ -72,7 +72,7 @@ TEST_CASE_METHOD(Session, "the keyboard alone leads from no trace to buy or rent
 
 TEST_CASE_METHOD(Session, "an answer that cannot be true is refused beside the questions") {
   click("I have no trace");
-  type<QDoubleSpinBox>("GB of memory on each?", "200");
+  type<QDoubleSpinBox>("Memory per GPU (GB)", "200");
   click("Buy or rent?");
   CHECK_THAT(label("start_error"), Contains("which has 80 GB"));
 }

@@ -21,7 +21,7 @@ TEST_CASE_METHOD(Session, "a click on the front makes that design a candidate, o
   const QPoint at = view.mapFromScene(view.chart()->mapToScene(view.chart()->mapToPosition(cheapest->at(0), cheapest)));
   const std::string name = view.describe(at).section('\n', 0, 0).toStdString();
   CHECK_THAT(label("search_summary"), Contains(name));
-  for (const char* answer : {"Now a candidate", "A candidate already"}) {
+  for (const char* answer : {"Now a candidate", "Already a candidate"}) {
     QTest::mouseClick(view.viewport(), Qt::LeftButton, {}, at);
     CHECK_THAT(label("search_added"), Contains(answer));
   }

@@ -49,7 +49,7 @@ TEST_CASE_METHOD(Session, "candidates can be added and edited, compared and save
   click("Duplicate");
   type<QLineEdit>("Name", "Larger");
   type<QDoubleSpinBox>("Nodes 1", "3");
-  type<QDoubleSpinBox>("Price a node 1", "200000");
+  type<QDoubleSpinBox>("Price per node 1", "200000");
   click("Add a node group");
   await<QComboBox>("GPU 2").setCurrentText("L4");
   CHECK(await<QTableView>("Candidates").model()->index(0, 2).data() == "24 H100-SXM + 8 L4");
@@ -67,7 +67,7 @@ TEST_CASE_METHOD(Session, "candidates can be added and edited, compared and save
   CHECK(load_plan(path.toStdString(), Catalog::built_in()).candidates == window.document().plan().candidates);
 
   go_to("Candidates");
-  type<QDoubleSpinBox>("Price a node 1", "");
+  type<QDoubleSpinBox>("Price per node 1", "");
   CHECK_FALSE(window.document().plan().candidates[1].cluster.nodes[0].price);
 }
 
@@ -100,7 +100,7 @@ TEST_CASE_METHOD(Session, "classes, their rules and services are edited in the w
   click("Reset");
   CHECK(window.document().plan().workload.classes.empty());
   click("Add a rule");
-  type<QDoubleSpinBox>("From GPUs 1", "8");
+  type<QDoubleSpinBox>("Minimum GPUs 1", "8");
   go_to("Services");
   click("Add a service");
   trigger("compare");
@@ -175,7 +175,7 @@ TEST_CASE_METHOD(Session, "bad input shows in the window, and costs no work") {
   CHECK(window.document().path() == path);
 
   go_to("Candidates");
-  type<QDoubleSpinBox>("GPUs a node 1", "8");
+  type<QDoubleSpinBox>("GPUs per node 1", "8");
   type<QLineEdit>("Name", "");
   CHECK_THAT(label("banner"), Contains("candidates[0].name"));
   CHECK_FALSE(window.findChild<QAction*>("compare")->isEnabled());

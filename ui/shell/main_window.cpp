@@ -18,6 +18,7 @@
 
 #include "hardware_db/support/files.hpp"
 #include "resources/resources.hpp"
+#include "simcore/planning/plan/plan_fields.hpp"
 #include "ui/pages/plan/candidates_page.hpp"
 #include "ui/pages/plan/classes_page.hpp"
 #include "ui/pages/plan/money_page.hpp"
@@ -187,7 +188,9 @@ void MainWindow::build_help_menu() {
                       const QString path =
                           QFileDialog::getSaveFileName(this, tr("Save a schema"), file, tr("JSON files (*.json)"));
                       if (!path.isEmpty())
-                        attempt([&] { write_file(path.toStdString(), resource(std::string("schemas/") + file)); });
+                        attempt([&] {
+                          write_file(path.toStdString(), schema_text(std::filesystem::path(file).stem().stem()));
+                        });
                     })
         ->setObjectName(name);
   }

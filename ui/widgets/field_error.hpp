@@ -6,7 +6,7 @@ class QWidget;
 
 namespace rackcast::ui {
 
-/// Shows a message just under a form's field, or with an empty one takes it away.
+/// Shows an error message under a form's field. An empty message removes it.
 void show_field_error(QWidget* field, const QString& message);
 
 }  // namespace rackcast::ui

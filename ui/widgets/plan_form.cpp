@@ -12,21 +12,20 @@
 #include <QWheelEvent>
 #include <cmath>
 
-#include "hardware_db/support/text.hpp"
 #include "ui/widgets/field_error.hpp"
 #include "ui/widgets/theme.hpp"
 
 namespace rackcast::ui {
 namespace {
 
-/// The wheel scrolls the page, and never changes a value that it passes over.
+/// Ignores the mouse wheel, so that scrolling the page never changes a value under the pointer.
 template <typename Widget>
 class Unscrollable : public Widget {
  protected:
   void wheelEvent(QWheelEvent* event) override { event->ignore(); }
 };
 
-/// Shows no needless zeros. An optional one is empty while unset, which it stores as one less than its least value.
+/// A spin box without trailing zeros. An optional one is empty while unset, and stores that as its minimum less one.
 class NumberBox : public Unscrollable<QDoubleSpinBox> {
  public:
   NumberBox(const Range& range, bool whole, const QString& unset) : least_(range.least), optional_(!unset.isEmpty()) {
@@ -77,7 +76,7 @@ class NumberBox : public Unscrollable<QDoubleSpinBox> {
   bool optional_;
 };
 
-/// Where the edit breaks the plan, says why beside the field until it is mended.
+/// Applies an edit. If that makes the plan invalid, shows the reason under the field until it is fixed.
 void edit_from(QWidget* field, PlanDocument& document, const PlanDocument::Edit& change) {
   const QString before = document.problem();
   document.edit(change, field);
@@ -100,20 +99,6 @@ QWidget* primary_button(const QString& label, const std::function<void()>& actio
   QWidget* row = button_row({{label, action}});
   row->findChild<QPushButton*>()->setObjectName("primary");
   return row;
-}
-
-std::vector<std::string> items_of(const std::string& text) {
-  std::vector<std::string> items;
-  for (const auto item : split(text, ',')) {
-    if (!trimmed(item).empty()) items.emplace_back(trimmed(item));
-  }
-  return items;
-}
-
-std::string with_commas(const std::vector<std::string>& items) {
-  std::string text;
-  for (const std::string& item : items) text += (text.empty() ? "" : ", ") + item;
-  return text;
 }
 
 Choices plain_choices(const std::vector<std::string>& ids) {
@@ -165,6 +150,7 @@ void PlanForm::row(const QString& label, QWidget* widget) {
   auto* caption = new QLabel(label);
   caption->setMinimumWidth(kLabelWidth);
   caption->setBuddy(widget);
+  caption->setToolTip(widget->toolTip());
   widget->setAccessibleName(label);
   widget->setMaximumWidth(kWidestField);
   widget->setSizePolicy(QSizePolicy::Expanding, widget->sizePolicy().verticalPolicy());
@@ -221,7 +207,8 @@ QWidget* PlanForm::check_box(bool value, const QString& label, const std::functi
 QWidget* PlanForm::slurm_folder() {
   PlanDocument& document = document_;
   const auto choose = [&document] {
-    const QString folder = QFileDialog::getExistingDirectory(nullptr, QObject::tr("The folder that holds slurm.conf"));
+    const QString folder =
+        QFileDialog::getExistingDirectory(nullptr, QObject::tr("Choose the folder that contains slurm.conf"));
     if (!folder.isEmpty()) document.restructure([&](Plan& plan) { plan.scheduler.slurm = folder.toStdString(); });
   };
   if (!shown_.scheduler.slurm) return button_row({{QObject::tr("Choose…"), choose}});
@@ -235,9 +222,8 @@ QWidget* PlanForm::slurm_folder() {
   return buttons;
 }
 
-void PlanForm::grid(const QStringList& headings, const std::vector<std::vector<QWidget*>>& rows,
-                    const QString& add_label, bool removable, const PlanDocument::Edit& append,
-                    const std::function<void(Plan&, std::size_t)>& remove) {
+void PlanForm::grid(const QStringList& headings, const std::vector<std::vector<QWidget*>>& rows, bool removable,
+                    const RemoveRow& remove) {
   PlanDocument& document = document_;
   auto* table = new QWidget;
   auto* layout = new QGridLayout(table);
@@ -252,7 +238,7 @@ void PlanForm::grid(const QStringList& headings, const std::vector<std::vector<Q
       layout->setColumnStretch(column, cell->inherits("QDoubleSpinBox") || cell->inherits("QCheckBox") ? 1 : 3);
       layout->addWidget(cell, row + 1, column++);
     }
-    if (add_label.isEmpty()) continue;
+    if (!remove) continue;
     auto* button = new QPushButton("×");
     button->setFixedWidth(26);
     button->setToolTip(QObject::tr("Remove this row"));
@@ -263,7 +249,10 @@ void PlanForm::grid(const QStringList& headings, const std::vector<std::vector<Q
     layout->addWidget(button, row + 1, column);
   }
   add(table);
-  if (!add_label.isEmpty()) add(button_row({{add_label, [&document, append] { document.restructure(append); }}}));
+}
+
+void PlanForm::add_button(const QString& label, const PlanDocument::Edit& change) {
+  add(button_row({{label, [&document = document_, change] { document.restructure(change); }}}));
 }
 
 }  // namespace rackcast::ui

@@ -1,6 +1,6 @@
 #include "app/cli/commands/commands.hpp"
 #include "app/cli/output_options.hpp"
-#include "resources/resources.hpp"
+#include "simcore/planning/plan/plan_fields.hpp"
 
 namespace rackcast::cli {
 namespace {
@@ -19,7 +19,7 @@ void add_schema_flags(CLI::App& command, SchemaOptions& options) {
 
 int run_schema(const SchemaOptions& options) {
   options.out.check();
-  options.out.write_or_print(resource("schemas/" + options.format + ".schema.json"));
+  options.out.write_or_print(schema_text(options.format));
   return 0;
 }
 

@@ -3,22 +3,68 @@
 #include <algorithm>
 #include <set>
 
-#include "workloads/models/model_shape.hpp"
+#include "simcore/planning/plan/plan_fields.hpp"
 
 namespace rackcast {
 
-std::vector<std::filesystem::path> input_files(const Plan& plan) {
-  Plan copy = plan;
-  copy.scheduler.slurm.reset();
+std::vector<std::filesystem::path*> named_paths(Plan& plan) {
+  using std::filesystem::path;
+  std::vector<path*> paths;
+  visit_fields(plan_fields(), FieldScope().with(plan), [&](const Field& field, const FieldScope& scope) {
+    if (field.type != FieldType::kPath) return;
+    void* member = field.locate(scope.innermost());
+    if (field.shape == FieldShape::kSingle) {
+      paths.push_back(static_cast<path*>(member));
+    } else if (field.shape == FieldShape::kOptional) {
+      if (auto& named = *static_cast<std::optional<path>*>(member)) paths.push_back(&*named);
+    } else if (field.shape == FieldShape::kList) {
+      for (path& named : *static_cast<std::vector<path>*>(member)) paths.push_back(&named);
+    } else {
+      for (auto& entry : *static_cast<std::map<std::string, path>*>(member)) paths.push_back(&entry.second);
+    }
+  });
+  return paths;
+}
+
+namespace {
+
+std::vector<std::filesystem::path*> missing_paths(Plan& plan) {
+  std::vector<std::filesystem::path*> paths = named_paths(plan);
+  std::error_code counts_as_missing;
+  std::erase_if(paths, [&](const auto* path) { return std::filesystem::exists(*path, counts_as_missing); });
+  return paths;
+}
+
+}  // namespace
+
+std::vector<std::filesystem::path> missing_files(Plan plan) {
+  plan.tender.quotes.clear();
   std::vector<std::filesystem::path> files;
-  for (const std::filesystem::path* path : named_paths(copy)) files.push_back(*path);
-  if (plan.scheduler.slurm) std::ranges::move(slurm_site_files(*plan.scheduler.slurm), std::back_inserter(files));
-  for (const ServiceSpec& service : plan.services) {
-    if (!is_model_file(service.model)) continue;
-    std::filesystem::path& file = files.emplace_back(service.model);
-    if (std::error_code absent; std::filesystem::is_directory(file, absent)) file /= "config.json";
+  std::ranges::transform(missing_paths(plan), std::back_inserter(files), [](const auto* path) { return *path; });
+  return files;
+}
+
+void relocate(Plan& plan, const std::filesystem::path& from, const std::filesystem::path& to) {
+  for (std::filesystem::path* path : missing_paths(plan)) {
+    const std::filesystem::path beside = *path == from ? to : to.parent_path() / path->filename();
+    if (std::error_code absent; std::filesystem::exists(beside, absent)) *path = beside;
   }
-  if (plan.grant.funder.ends_with(".json")) files.emplace_back(plan.grant.funder);
+}
+
+std::vector<std::filesystem::path> input_files(const Plan& plan) {
+  Plan visited = plan;
+  std::vector<std::filesystem::path> files;
+  visit_fields(plan_fields(), FieldScope().with(visited), [&](const Field& field, const FieldScope& scope) {
+    if (field.table) return;
+    for (const FieldValue& value : field.values(scope.innermost())) {
+      if (!field.names_file(value)) continue;
+      if (field.files_behind == nullptr) {
+        files.emplace_back(value.text);
+      } else {
+        std::ranges::move(field.files_behind(value.text), std::back_inserter(files));
+      }
+    }
+  });
   std::set<std::filesystem::path> seen;
   std::erase_if(files, [&](const std::filesystem::path& file) { return !seen.insert(file.lexically_normal()).second; });
   return files;

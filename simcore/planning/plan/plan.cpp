@@ -1,5 +1,7 @@
 #include "simcore/planning/plan/plan.hpp"
 
+#include <algorithm>
+
 #include "hardware_db/support/files.hpp"
 #include "resources/resources.hpp"
 #include "workloads/synthesis/resample.hpp"
@@ -44,43 +46,6 @@ Plan as_recorded(const Plan& plan) {
   recorded.workload.demand_factor = 1;
   recorded.scheduler.config.availability = 1;
   return recorded;
-}
-
-std::vector<std::filesystem::path*> named_paths(Plan& plan) {
-  std::vector<std::filesystem::path*> paths;
-  for (auto* list : {&plan.workload.traces, &plan.workload.recorded_on.profiles, &plan.profiles, &plan.tender.quotes}) {
-    for (std::filesystem::path& path : *list) paths.push_back(&path);
-  }
-  if (plan.scheduler.slurm) paths.push_back(&*plan.scheduler.slurm);
-  for (ServiceSpec& service : plan.services) {
-    if (service.requests) paths.push_back(&*service.requests);
-  }
-  return paths;
-}
-
-namespace {
-
-std::vector<std::filesystem::path*> missing_paths(Plan& plan) {
-  std::vector<std::filesystem::path*> paths = named_paths(plan);
-  std::error_code counts_as_missing;
-  std::erase_if(paths, [&](const auto* path) { return std::filesystem::exists(*path, counts_as_missing); });
-  return paths;
-}
-
-}  // namespace
-
-std::vector<std::filesystem::path> missing_files(Plan plan) {
-  plan.tender.quotes.clear();
-  std::vector<std::filesystem::path> files;
-  std::ranges::transform(missing_paths(plan), std::back_inserter(files), [](const auto* path) { return *path; });
-  return files;
-}
-
-void relocate(Plan& plan, const std::filesystem::path& from, const std::filesystem::path& to) {
-  for (std::filesystem::path* path : missing_paths(plan)) {
-    const std::filesystem::path beside = *path == from ? to : to.parent_path() / path->filename();
-    if (std::error_code absent; std::filesystem::exists(beside, absent)) *path = beside;
-  }
 }
 
 SlurmSite load_scheduler(const SchedulerSpec& spec) {

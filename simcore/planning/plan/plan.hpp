@@ -17,6 +17,9 @@
 
 namespace rackcast {
 
+// The JSON keys of these structs are declared in the *_fields.cpp files beside this header. In memory, every path is
+// absolute or relative to the working directory. In a plan's file, paths are relative to that file.
+
 inline constexpr const char* kPlanFormat = "rackcast-plan/1";
 
 /// The hardware on which a trace's run times were measured.
@@ -25,40 +28,41 @@ struct RecordedOn {
   std::optional<int> gpus_per_node;
   std::optional<std::string> fabric;
   std::optional<int> nics_per_node;
-  std::vector<std::filesystem::path> profiles;  ///< measured on it; as seen from the working directory
+  std::vector<std::filesystem::path> profiles;  ///< calibration profiles measured on that hardware
 
   bool operator==(const RecordedOn&) const = default;
 };
 
+/// The jobs to run, and how to read and adjust them.
 struct WorkloadSpec {
-  std::vector<std::filesystem::path> traces;  ///< as seen from the working directory
+  std::vector<std::filesystem::path> traces;
   ReadOptions reading;
-  std::optional<WorkloadProfile> generate;  ///< in place of traces
+  std::optional<WorkloadProfile> generate;  ///< describes jobs to generate, in place of traces
   RecordedOn recorded_on;
-  std::optional<std::string> job_class;  ///< of jobs that name none
+  std::optional<std::string> job_class;  ///< the class of jobs that no rule or trace column classifies
   std::vector<ClassSpec> classes;
   std::vector<ClassRule> class_rules;
-  bool fewer_gpus = false;  ///< a job takes fewer of a faster GPU, where it then runs no longer than recorded
+  bool fewer_gpus = false;  ///< a job takes fewer GPUs of a faster model if it then runs no longer than recorded
   bool gpu_jobs_only = false;
   bool anonymise = false;
-  double demand_factor = 1;
-  double growth = 0;  ///< of demand, from each year to the next
-  int seed = 1;       ///< for those two
+  double demand_factor = 1;  ///< today's demand, as a multiple of the trace's
+  double growth = 0;         ///< yearly growth of demand, as a fraction
+  int seed = 1;              ///< seeds the resampling for `demand_factor` and `growth`
 
   bool operator==(const WorkloadSpec&) const = default;
 };
 
 struct SchedulerSpec {
-  /// A folder of Slurm's own files, whose rules replace all of `config` but its availability and limit multiple.
+  /// A folder of Slurm's configuration files. They replace `config`, apart from `availability` and `limit_multiple`.
   std::optional<std::filesystem::path> slurm;
-  std::optional<PolicyKind> policy;  ///< wins over `slurm` and `config`
+  std::optional<PolicyKind> policy;  ///< overrides the policy in `slurm` and `config`
   SchedulerConfig config;
-  bool keep_gpu_types = false;  ///< a job that asked for a type of GPU keeps to it, on a candidate that has that type
+  bool keep_gpu_types = false;  ///< a job runs only on the GPU type that it requested, if the candidate has it
 
   bool operator==(const SchedulerSpec&) const = default;
 };
 
-/// Equal nodes. A resource that is left out is no constraint.
+/// A cluster of identical nodes. A resource that is left out does not limit jobs.
 struct UniformMachine {
   int nodes = 1;
   std::optional<int> cpus_per_node;
@@ -68,7 +72,7 @@ struct UniformMachine {
   bool operator==(const UniformMachine&) const = default;
 };
 
-/// Small jobs take slices of a GPU: those that asked for part of one, and the one-GPU jobs of `classes`.
+/// Divides GPUs into slices, for jobs that requested part of a GPU and for the one-GPU jobs of `classes`.
 struct GpuSharing {
   int slices = 7;
   std::vector<std::string> classes;
@@ -76,6 +80,7 @@ struct GpuSharing {
   bool operator==(const GpuSharing&) const = default;
 };
 
+/// Random node failures, after which the affected jobs restart.
 struct FailureSpec {
   std::optional<double> per_1000_node_days;
   double restart_minutes = 15;
@@ -84,24 +89,25 @@ struct FailureSpec {
   bool operator==(const FailureSpec&) const = default;
 };
 
-/// Jobs that have waited too long, or can never fit, go to the cloud.
+/// Cloud bursting: jobs that have waited too long, or can never fit, go to the cloud.
 struct BurstRule {
   double after_wait_hours = 4;
-  std::optional<double> monthly_cap;  ///< on the rent of instances
-  std::vector<std::string> accounts;  ///< that may; empty for all
+  std::optional<double> monthly_cap;  ///< the most to spend on instances per month
+  std::vector<std::string> accounts;  ///< the accounts that may burst; empty for all
 
   bool operator==(const BurstRule&) const = default;
 };
 
-/// What a plan was made with, so that a newer catalogue leaves its answer as it was.
+/// The prices that a plan was made with, so that a newer catalogue does not change its results.
 struct KeptPrices {
   std::string date;
   std::vector<CatalogEntry> entries;
-  std::map<std::string, std::string> servers;  ///< by `node_shape`
+  std::map<std::string, std::string> servers;  ///< the server chosen for each `node_shape`
 
   bool operator==(const KeptPrices&) const = default;
 };
 
+/// One cluster design to compare.
 struct Candidate {
   std::string name;
   ClusterSpec cluster;
@@ -111,24 +117,23 @@ struct Candidate {
   bool operator==(const Candidate&) const = default;
 };
 
-/// What `optimize` may choose from, and what it must meet beside the budget and the room. An empty list means the
-/// usual.
+/// The choices of `optimize`, and its limits besides the budget and the room. An empty list means the default choices.
 struct SearchSpec {
-  std::optional<double> wait_hours;  ///< within which 95% of jobs start, at today's demand
+  std::optional<double> wait_hours;  ///< limit on the P95 queue wait, at today's demand
   std::optional<double> min_vram_gb;
   std::vector<std::string> gpus, fabrics, tiers;
   std::vector<int> gpus_per_node;
   std::vector<double> burst_after_hours;
-  std::optional<int> max_nodes;  ///< to buy
+  std::optional<int> max_nodes;  ///< the most nodes to buy
   std::optional<double> storage_tb;
   bool mixes = true, burst = true;
-  std::optional<int> effort;  ///< in replays
+  std::optional<int> effort;  ///< the number of replays to spend
   int max_designs = 30;
 
   bool operator==(const SearchSpec&) const = default;
 };
 
-/// How far off each input may be: one draw in ten is higher than this, and one in ten is as much lower.
+/// The uncertainty of each input, as the distance from its median to its 90th percentile.
 struct UncertaintySpec {
   double speed_ups = 0.3, hardware_prices = 0.15, cloud_prices = 0.25, growth = 0.1, tariff = 0.25;
   int seed = 1;
@@ -136,6 +141,7 @@ struct UncertaintySpec {
   bool operator==(const UncertaintySpec&) const = default;
 };
 
+/// A project in a grant application, with the accounts whose usage counts towards it.
 struct GrantProject {
   std::string name;
   std::vector<std::string> accounts;
@@ -144,33 +150,34 @@ struct GrantProject {
 };
 
 struct GrantSpec {
-  std::string funder = "generic";  ///< a built-in one, or the path of a JSON file as seen from the working directory
+  std::string funder = "generic";  ///< the id of a built-in funder, or the path of a JSON file of rules
   double years = 3;
-  std::optional<double> book_years;  ///< over which it is written off; by default its service life
-  std::optional<double> share;       ///< of the eligible cost, in place of the funder's usual one
-  double use_share = 1;              ///< the project's, where a funder pays depreciation
+  std::optional<double> book_years;  ///< the depreciation period; by default the service life
+  std::optional<double> share;       ///< the funded share of the eligible cost; overrides the funder's rules
+  double use_share = 1;              ///< the project's share of use, for a funder that pays depreciation
   std::vector<GrantProject> projects;
 
   bool operator==(const GrantSpec&) const = default;
 };
 
 struct TenderSpec {
-  double cost = 50, throughput = 30, energy = 10, should = 10;  ///< weights
-  std::vector<std::filesystem::path> quotes;                    ///< as seen from the working directory
+  double cost = 50, throughput = 30, energy = 10, should = 10;  ///< weights in a bid's score
+  std::vector<std::filesystem::path> quotes;                    ///< the bidders' response forms
 
   bool operator==(const TenderSpec&) const = default;
 };
 
+/// All inputs of a comparison: the site, the workload, the candidates and the financial terms.
 struct Plan {
   std::string name;
   std::optional<std::string> currency;
   std::optional<double> years;
-  std::optional<double> budget;  ///< for the purchase
+  std::optional<double> budget;  ///< the most that the purchase may cost, including tax
   std::optional<std::string> as_of;
   FinanceSpec finance;
   SiteSpec site;
   WorkloadSpec workload;
-  std::optional<UniformMachine> today;  ///< the machine that the trace ran on, for a replay
+  std::optional<UniformMachine> today;  ///< the cluster that the trace ran on, for a backtest
   SchedulerSpec scheduler;
   CloudSpec cloud;
   std::vector<ServiceSpec> services;
@@ -178,13 +185,13 @@ struct Plan {
   std::vector<Candidate> candidates;
   std::vector<CatalogEntry> catalog;  ///< the plan's own prices and hardware
   std::optional<KeptPrices> prices;
-  std::vector<std::filesystem::path> profiles;  ///< for the candidates' hardware; as seen from the working directory
-  Minimums minimums;                            ///< that a delivered node must meet
+  std::vector<std::filesystem::path> profiles;  ///< calibration profiles for the candidates' hardware
+  Minimums minimums;                            ///< the rates that a delivered node must reach
   SearchSpec search;
   UncertaintySpec uncertainty;
   GrantSpec grant;
   TenderSpec tender;
-  std::optional<std::string> schema;  ///< where an editor finds it; kept, and never opened
+  std::optional<std::string> schema;  ///< where an editor finds the JSON Schema; Rackcast never opens it
 
   bool operator==(const Plan&) const = default;
 };
@@ -194,39 +201,40 @@ inline constexpr double kDefaultYears = 5;
 inline constexpr const char* kDefaultClass = "vision-training";
 inline constexpr const char* kDefaultRecordedGpu = "A100-SXM-80";
 
-/// Checks everything that can be checked without the trace, and throws InputError naming the first fault. `file` is the
-/// name for messages, and paths in the text are relative to `folder`.
+/// Parses a plan and checks all that can be checked without its trace. Throws InputError for the first fault. `file` is
+/// the name for messages, and paths in the text are relative to `folder`.
 [[nodiscard]] Plan parse_plan(std::string_view text, const std::string& file, const std::filesystem::path& folder,
                               const Catalog& catalog);
 [[nodiscard]] Plan load_plan(const std::filesystem::path& file, const Catalog& catalog);
-/// Those whose rules are built in.
+/// Returns the ids of the funders whose rules are built in.
 [[nodiscard]] const std::vector<std::string>& funder_ids();
-/// The built-in plans. The first is the default.
+/// Returns the names of the built-in example plans. The first is the default.
 [[nodiscard]] const std::vector<std::string>& example_names();
-/// Throws InputError for an unknown name.
+/// Returns a built-in example. Throws InputError for an unknown name.
 [[nodiscard]] Plan example_plan(const Catalog& catalog, const std::string& name = "faculty");
 
-/// Holds only what the plan states. Paths are written relative to `folder`, or in full where that is empty.
+/// Returns the plan as JSON, without unset keys. Paths are relative to `folder`, or absolute if that is empty.
 [[nodiscard]] std::string to_json_text(const Plan& plan, const std::filesystem::path& folder);
-/// As it stands in a plan.
+/// Returns a candidate as one line of JSON, in the form that it has in a plan.
 [[nodiscard]] std::string candidate_text(const Candidate& candidate);
-/// Call `keep_prices` first.
+/// Writes the plan to a file. Call `keep_prices` first to save its prices with it.
 void save_plan(const Plan& plan, const std::filesystem::path& file);
 
-/// Of the one with that name, or else of the first. Throws InputError.
+/// Returns the index of the named candidate, or 0 if no name is given. Throws InputError for an unknown name.
 [[nodiscard]] std::size_t candidate_index(const Plan& plan, const std::optional<std::string>& name);
 
-/// The part of a plan that a backtest replays: the log as it was, on the whole machine.
+/// Returns the part of a plan that a backtest replays: the unscaled trace, on a fully available cluster.
 [[nodiscard]] Plan as_recorded(const Plan& plan);
 
-/// The files and folders that the plan names.
+/// Returns pointers to the plan's members of type `path`, so that they can be changed. For the files that a plan reads,
+/// use `input_files`.
 [[nodiscard]] std::vector<std::filesystem::path*> named_paths(Plan& plan);
-/// Those that a comparison needs, and that are not there.
+/// Returns those of `named_paths` that a comparison needs and that do not exist.
 [[nodiscard]] std::vector<std::filesystem::path> missing_files(Plan plan);
-/// Points the plan at a file's new place, and at any other missing ones that turn out to lie beside it.
+/// Replaces the missing path `from` with `to`, and also redirects other missing paths whose files are in `to`'s folder.
 void relocate(Plan& plan, const std::filesystem::path& from, const std::filesystem::path& to);
 
-/// The rules that a scheduler section comes to, with today's nodes where it names a Slurm folder. Throws InputError.
+/// Returns the effective scheduling rules, with the existing nodes if a Slurm folder is named. Throws InputError.
 [[nodiscard]] SlurmSite load_scheduler(const SchedulerSpec& spec);
 
 /// Reads or generates the jobs, and then classifies, filters, scales and anonymises them as asked. Throws InputError.

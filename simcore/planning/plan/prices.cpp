@@ -7,8 +7,8 @@
 #include <set>
 
 #include "hardware_db/support/files.hpp"
+#include "hardware_db/support/json_writer.hpp"
 #include "hardware_db/support/text.hpp"
-#include "simcore/planning/plan/json_writer.hpp"
 #include "workloads/calendar.hpp"
 #include "workloads/readers/cell_reader.hpp"
 #include "workloads/readers/fields.hpp"

@@ -14,7 +14,7 @@
 namespace rackcast::slurm {
 namespace {
 
-/// Each row as its cells that are not empty. Values keep their leading blanks, which `show assoc tree` uses for depth.
+/// Returns the non-empty cells of each row. Values keep their leading blanks, which `show assoc tree` uses for depth.
 std::vector<Statement> read_table(const std::filesystem::path& file, const char* needed, const char* subject) {
   const std::string text = decode_text(read_file(file));
   readers::Lines lines(text);
@@ -32,7 +32,8 @@ std::vector<Statement> read_table(const std::filesystem::path& file, const char*
     const std::string place = fmt::format("{}: line {}", file.string(), lines.number());
     const auto cells = split(lines.line(), '|');
     if (cells.size() != header.size()) {
-      throw InputError(place, fmt::format("{} fields under a header of {}. {}", cells.size(), header.size(), advice));
+      throw InputError(
+          place, fmt::format("this row has {} fields, but the header has {}. {}", cells.size(), header.size(), advice));
     }
     Statement& row = rows.emplace_back();
     for (std::size_t i = 0; i < cells.size(); ++i) {
@@ -43,7 +44,7 @@ std::vector<Statement> read_table(const std::filesystem::path& file, const char*
   return rows;
 }
 
-/// With `in_minutes`, the list caps resource-minutes and not what is held at once.
+/// Reads a list of TRES limits. With `in_minutes`, they limit resource-minutes used, not resources held at once.
 void read_tres_limits(const Setting& cell, bool in_minutes, Limits& limits, SlurmSite& site) {
   for (const auto entry : split(cell.value, ',')) {
     const auto [resource, text] = split_once(entry, '=');
@@ -129,8 +130,8 @@ void read_associations(const std::filesystem::path& file, const std::string& clu
   if (std::ranges::all_of(associations, &std::string::empty, &Association::parent) &&
       !std::ranges::all_of(associations, is_used)) {
     site.warnings.push_back(
-        fmt::format("{} does not say which accounts lie inside which, so all stand under the root. If "
-                    "they nest, export with: sacctmgr -P show assoc tree",
+        fmt::format("{} does not give the account hierarchy, so every account is placed under the root. If "
+                    "accounts are nested, export with: sacctmgr -P show assoc tree",
                     file.string()));
   }
 }

@@ -6,13 +6,13 @@
 
 namespace rackcast::slurm {
 
-/// Reads `sacctmgr -P show assoc`. Of a dump that holds several clusters, only the rows of `cluster` are used.
+/// Reads `sacctmgr -P show assoc`. If the file covers several clusters, only the rows of `cluster` are used.
 void read_associations(const std::filesystem::path& file, const std::string& cluster, SlurmSite& site);
 
 /// Reads `sacctmgr -P show qos`.
 void read_qos(const std::filesystem::path& file, SlurmSite& site);
 
-/// Adds to a list of settings, unless it is there already.
+/// Appends `setting` to `list` unless the list already has it.
 void note_once(std::vector<std::string>& list, const std::string& setting);
 
 }  // namespace rackcast::slurm

@@ -44,7 +44,7 @@ Seconds time_of(const Setting& setting, Seconds least) {
 std::vector<std::string> hosts_of(const Setting& setting) {
   if (std::ranges::any_of(setting.value, [](char c) { return c == '=' || static_cast<unsigned char>(c) >= 0x80; })) {
     setting.fail(
-        fmt::format("{} is no list of hosts. Use plain letters, digits and spaces.", in_quotes(setting.value)));
+        fmt::format("{} is not a list of hosts. Use plain letters, digits and spaces.", in_quotes(setting.value)));
   }
   try {
     return expand_host_list(setting.value);
@@ -53,7 +53,7 @@ std::vector<std::string> hosts_of(const Setting& setting) {
   }
 }
 
-bool bears_on_scheduling(std::string_view key) {
+bool affects_scheduling(std::string_view key) {
   return std::ranges::any_of(split("priority preempt topology sched select license overtime suspendtime resumetimeout "
                                    "completewait jobsubmit fairshare maxjobcount reservation downnodes",
                                    ' '),
@@ -88,12 +88,13 @@ class ConfReader {
     for (const SacctmgrTable& table : kSacctmgrTables) {
       if (exists(folder / table.file)) table.read(folder / table.file, cluster_, site_);
     }
-    switch_off_what_slurm_would();
+    drop_inactive_settings();
     return std::move(site_);
   }
 
  private:
-  void switch_off_what_slurm_would() {
+  /// Removes the priority weights and limits that Slurm itself would not apply under this configuration.
+  void drop_inactive_settings() {
     SchedulerConfig& config = site_.config;
     PrioritySpec& priority = config.priority;
     if (!multifactor_) priority.age = priority.fair_share = priority.job_size = priority.partition = priority.qos = 0;
@@ -194,11 +195,11 @@ class ConfReader {
     } else if (key == "accountingstorageenforce") {
       enforces_limits_ = setting.has("limits") || setting.has("safe") || setting.has("all");
     } else if (!key.starts_with("priority") || !read_priority(setting)) {
-      bears_on_scheduling(key) ? note_once(site_.ignored, setting.text()) : note_once(site_.unrelated, setting.name);
+      affects_scheduling(key) ? note_once(site_.ignored, setting.text()) : note_once(site_.unrelated, setting.name);
     }
   }
 
-  /// The line's settings over those of the DEFAULT lines so far. Nothing for a DEFAULT line itself.
+  /// Returns a line's settings merged over the earlier DEFAULT lines. A DEFAULT line updates those and returns nothing.
   static std::optional<std::map<std::string, Setting>> with_defaults(const Statement& statement,
                                                                      std::map<std::string, Setting>& defaults) {
     std::map<std::string, Setting> settings = defaults;
@@ -314,7 +315,7 @@ class ConfReader {
       } else if ((key == "oversubscribe" || key == "shared") && (setting.has("exclusive") || setting.has("no"))) {
         partition.exclusive = setting.has("exclusive");
       } else if (!key.starts_with("priority") && !(key == "state" && setting.has("up"))) {
-        // Who may submit what is already in the log.
+        // Admission rules need no model, because the trace only has the jobs that were admitted.
         const bool admission = key.starts_with("allow") || key.starts_with("deny") || key.starts_with("def") ||
                                key == "maxtime" || key.ends_with("nodes") || key == "hidden";
         note_once(admission ? site_.unrelated : site_.ignored, setting.name + " of partitions");

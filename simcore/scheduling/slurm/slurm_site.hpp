@@ -14,24 +14,24 @@ struct SlurmNode {
   std::string name;
   double cpus = 1;
   double memory_mib = 1;
-  std::map<std::string, double> gpus;  ///< devices by type, which may be empty
+  std::map<std::string, double> gpus;  ///< GPU count by type; the type is empty for untyped GPUs
 };
 
 struct SlurmPartition {
-  std::vector<std::size_t> nodes;
+  std::vector<std::size_t> nodes;  ///< indices into `SlurmSite::nodes`
   bool exclusive = false;
 };
 
-/// Today's cluster and its rules, as Slurm's own files state them.
+/// An existing cluster and its scheduling rules, read from Slurm's configuration files.
 struct SlurmSite {
   std::vector<SlurmNode> nodes;
   std::map<std::string, SlurmPartition> partitions;
   std::string default_partition;
-  bool whole_nodes = false;  ///< select/linear
+  bool whole_nodes = false;  ///< jobs are allocated whole nodes, as with select/linear
   bool counts_memory = true;
   SchedulerConfig config;
-  std::vector<std::string> ignored;    ///< settings that bear on scheduling but are not modelled
-  std::vector<std::string> unrelated;  ///< settings that do not bear on it, such as log files and ports
+  std::vector<std::string> ignored;    ///< settings that affect scheduling but are not modelled
+  std::vector<std::string> unrelated;  ///< settings that do not affect it, such as log files and ports
   std::vector<std::string> warnings;
 };
 
@@ -42,7 +42,7 @@ struct SlurmSite {
 /// missing or malformed files.
 [[nodiscard]] std::vector<std::filesystem::path> slurm_site_files(const std::filesystem::path& folder);
 
-/// The names in a list such as "gpu[01-04,09],r[1-2]n[1-2]". Throws InputError, without a place, for a broken one.
+/// Expands a host list such as "gpu[01-04,09],r[1-2]n[1-2]". Throws InputError, without a place, if it is malformed.
 [[nodiscard]] std::vector<std::string> expand_host_list(std::string_view list);
 
 }  // namespace rackcast

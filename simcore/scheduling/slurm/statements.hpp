@@ -6,6 +6,7 @@
 
 namespace rackcast::slurm {
 
+/// One Key=Value pair of slurm.conf, or one cell of a sacctmgr table.
 struct Setting {
   std::string name;  ///< as written
   std::string key;   ///< in lower case
@@ -14,7 +15,7 @@ struct Setting {
 
   [[noreturn]] void fail(std::string_view cause_and_fix) const;
   [[nodiscard]] double number(double least = 0, double most = 1e10) const;
-  /// Whether the value is this word, or a comma-separated list that holds it. Give the word in lower case.
+  /// Returns whether the value is `word`, or a comma-separated list that has it. Give the word in lower case.
   [[nodiscard]] bool has(std::string_view word) const;
   [[nodiscard]] std::string text() const { return name + '=' + value; }
 };
@@ -22,8 +23,8 @@ struct Setting {
 /// The Key=Value pairs of one line.
 using Statement = std::vector<Setting>;
 
-/// The lines of slurm.conf, with comments dropped, continued lines joined and includes read in place. An include that
-/// is not there is an error, since it may hold nodes.
+/// Reads the lines of slurm.conf, dropping comments, joining continued lines and expanding includes in place. Throws
+/// InputError for a missing include, since it may define nodes.
 [[nodiscard]] std::vector<Statement> read_statements(const std::filesystem::path& file);
 
 /// Lists the files that `read_statements` reads or looks for, starting with `file` itself. Missing files and malformed

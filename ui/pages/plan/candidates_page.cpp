@@ -11,9 +11,8 @@
 #include "simcore/compat/compare.hpp"
 #include "simcore/planning/comparison/starter.hpp"
 #include "simcore/reports/explain.hpp"
-#include "ui/pages/plan/workload_form.hpp"
 #include "ui/widgets/cluster_drawings.hpp"
-#include "ui/widgets/plan_form.hpp"
+#include "ui/widgets/field_form.hpp"
 #include "ui/widgets/text_table_view.hpp"
 #include "ui/widgets/theme.hpp"
 
@@ -104,7 +103,7 @@ void CandidatesPage::offer_variations(QMenu* menu) {
         connect(action, &QAction::triggered, this,
                 [this, other = varied(candidate, axis, value, document_.catalog())] { add(other); });
       } catch (const InputError&) {
-        action->setEnabled(false);  // it could not be built
+        action->setEnabled(false);  // this variation cannot be built
       }
     }
   }
@@ -147,29 +146,28 @@ void CandidatesPage::show_chosen() {
       column->addWidget(network_diagram(purchase.cluster));
     }
   } catch (const InputError&) {
-    column->addWidget(make_label(tr("This candidate cannot be built as it stands."), Tone::kQuiet));
+    column->addWidget(
+        make_label(tr("This candidate cannot be built. Correct its settings to see the drawings."), Tone::kQuiet));
   }
   column->addStretch();
   show_text(limits_, as_lines(limits));
 }
 
-void CandidatesPage::add_sharing(PlanForm& form, std::size_t index) {
-  const auto& sharing = document_.plan().candidates[index].gpu_sharing;
-  Choices slices;
-  for (int count = 2; count <= 8; ++count)
-    slices.emplace_back(std::to_string(count), tr("Up to %1 slices of each GPU").arg(count));
-  const auto set_slices = [index](Plan& plan, const std::string& value) {
-    auto& target = plan.candidates.at(index).gpu_sharing;
-    target = value.empty() ? std::nullopt
-                           : std::optional(GpuSharing{std::stoi(value), target.value_or(GpuSharing{}).classes});
+void CandidatesPage::add_sharing(PlanForm& form, FieldForm& candidate, std::size_t index) {
+  const auto& shown = document_.plan().candidates[index].gpu_sharing;
+  const auto set_sharing = [index](Plan& plan, const std::string& on) {
+    plan.candidates.at(index).gpu_sharing = on.empty() ? std::nullopt : std::optional(GpuSharing{});
   };
-  form.row(tr("Share GPUs"), form.choice_box(sharing ? std::to_string(sharing->slices) : "", slices,
-                                             tr("No, whole GPUs only"), set_slices, true));
-  if (!sharing) return;
-  form.add(make_label(tr("Jobs that asked for part of a GPU take slices, and so do the one-GPU jobs of these classes:"),
+  candidate.row("gpu_sharing", form.choice_box(shown ? "on" : "", {{"on", tr("Divide GPUs into slices")}},
+                                               tr("Off: whole GPUs only"), set_sharing, true));
+  if (!shown) return;
+  FieldForm sharing = candidate.child("gpu_sharing");
+  sharing.skip({"classes"});
+  sharing.other_rows();
+  form.add(make_label(tr("Jobs that requested part of a GPU run on slices. So do the one-GPU jobs of these classes:"),
                       Tone::kQuiet));
-  for (const auto& [job_class, name] : class_choices(document_.plan().workload)) {
-    form.add(form.check_box(std::ranges::count(sharing->classes, job_class) > 0, QString(name).replace("&", "&&"),
+  for (const auto& [job_class, name] : sharing.choices("classes")) {
+    form.add(form.check_box(std::ranges::count(shown->classes, job_class) > 0, QString(name).replace("&", "&&"),
                             [index, id = job_class](Plan& plan, bool on) {
                               auto& target = plan.candidates.at(index).gpu_sharing;
                               if (target) on ? target->classes.push_back(id) : void(std::erase(target->classes, id));
@@ -185,77 +183,21 @@ void CandidatesPage::build_form() {
                       Qt::AlignTop);
     return;
   }
-  const Catalog& catalog = document_.catalog();
-  const auto candidate = [row = *index](Plan& plan) -> Candidate& { return plan.candidates.at(row); };
-  const auto cluster = at(candidate, &Candidate::cluster);
-  const QString listed_price = tr("catalogue");
   PlanForm form(document_, column);
-  form.row(tr("Name"), form.text(at(candidate, &Candidate::name)));
-
-  form.section(tr("Nodes"));
-  form.list(
-      at(cluster, &ClusterSpec::nodes),
-      {tr("GPU"), tr("GPUs a node"), tr("Nodes"), tr("Server"), tr("Cores"), tr("Memory (GB)"), tr("Price a node")},
-      tr("Add a node group"), NodeGroupSpec{"L40S", 4, 2}, 1, [&](auto group) {
-        return std::vector{
-            form.choice(at(group, &NodeGroupSpec::gpu), plain_choices(catalog.gpus.ids())),
-            form.number(at(group, &NodeGroupSpec::gpus_per_node), {1, 72}),
-            form.number(at(group, &NodeGroupSpec::count), {1, 20'000}),
-            form.choice(at(group, &NodeGroupSpec::server), plain_choices(catalog.servers.ids()), tr("Best match")),
-            form.number(at(group, &NodeGroupSpec::cpus), {1, 10'000}, listed_price),
-            form.number(at(group, &NodeGroupSpec::memory_gb), {1, 1e6}, listed_price),
-            form.number(at(group, &NodeGroupSpec::price), {0, 1e13}, listed_price)};
-      });
-
-  form.list(at(cluster, &ClusterSpec::nodes),
-            {tr("GPU slots in a node"), tr("Filled in year"), tr("Power cap (W a GPU)"), tr("Owned already")}, {},
-            NodeGroupSpec{}, 1, [&](auto group) {
-              return std::vector{form.number(at(group, &NodeGroupSpec::gpu_slots), {1, 72}, tr("none to spare")),
-                                 form.number(at(group, &NodeGroupSpec::fill_year), {2, 30}, tr("never")),
-                                 form.number(at(group, &NodeGroupSpec::power_cap_w), {1, 1e4}, tr("no cap")),
-                                 form.flag(at(group, &NodeGroupSpec::owned), {})};
-            });
-  form.row(tr("Management nodes"),
-           form.number(at(cluster, &ClusterSpec::management_nodes), {0, 1000}, tr("usual for the size")));
-  form.row(tr("Login nodes"), form.number(at(cluster, &ClusterSpec::login_nodes), {0, 1000}, tr("usual for the size")));
-
-  form.section(tr("Fabric"));
-  form.row(tr("Type"), form.choice(at(cluster, &ClusterSpec::fabric), named_choices(catalog.fabrics),
-                                   tr("Default (InfiniBand NDR)")));
-  form.row(tr("NICs in a node"),
-           form.number(at(cluster, &ClusterSpec::nics_per_node), {1, 72}, tr("usual for the type")));
-  form.row(tr("Oversubscription"), form.number(at(cluster, &ClusterSpec::oversubscription), {1, 16}, tr("none")));
-
+  FieldForm candidate = FieldForm(form).child("candidates", *index);
+  candidate.rows({"name"});
+  form.section(tr("Node groups"));
+  candidate.list("nodes", tr("Add a node group"), NodeGroupSpec{"L40S", 4, 2});
+  form.section(tr("Network"));
+  candidate.rows({"fabric", "nics_per_node", "oversubscription"});
   form.section(tr("Storage"));
-  form.list(at(cluster, &ClusterSpec::storage), {tr("Tier"), tr("Capacity (TB)"), tr("Price a TB"), tr("Owned")},
-            tr("Add a storage tier"), StorageSpec{"object", 500}, 0, [&](auto tier) {
-              return std::vector{form.choice(at(tier, &StorageSpec::tier), named_choices(catalog.tiers)),
-                                 form.number(at(tier, &StorageSpec::tb), {0.1, 1e7}),
-                                 form.number(at(tier, &StorageSpec::price_per_tb), {0, 1e9}, listed_price),
-                                 form.flag(at(tier, &StorageSpec::owned), {})};
-            });
-  Choices storage_fabrics = named_choices(catalog.fabrics);
-  storage_fabrics.emplace_back(kSharedFabric, tr("The compute fabric"));
-  form.row(tr("Storage network"),
-           form.choice(at(cluster, &ClusterSpec::storage_fabric), storage_fabrics, tr("Default (its own 100GbE)")));
-
-  form.section(tr("Peaks and small jobs"));
-  const bool bursts = document_.plan().candidates[*index].burst.has_value();
-  const auto set_burst = [candidate](Plan& plan, const std::string& on) {
-    candidate(plan).burst = on.empty() ? std::nullopt : std::optional(BurstRule{});
-  };
-  form.row(tr("Jobs that wait long"), form.choice_box(bursts ? "burst" : "", {{"burst", tr("Go to the cloud")}},
-                                                      tr("Keep waiting"), set_burst, true));
-  if (bursts) {
-    const auto rule = [candidate](Plan& plan) -> BurstRule& {
-      auto& burst = candidate(plan).burst;
-      return burst ? *burst : burst.emplace();
-    };
-    form.row(tr("After waiting (hours)"), form.number(at(rule, &BurstRule::after_wait_hours), {0, 1e5}));
-    form.row(tr("Most rent a month"), form.number(at(rule, &BurstRule::monthly_cap), {0, 1e13}, tr("no cap")));
-    form.row(tr("Accounts that may"), form.words(at(rule, &BurstRule::accounts), tr("all")));
-  }
-  add_sharing(form, *index);
+  candidate.list("storage", tr("Add a storage tier"), StorageSpec{"object", 500});
+  candidate.rows({"storage_fabric"});
+  form.section(tr("Peak demand and small jobs"));
+  candidate.optional_rows("burst", tr("Off: jobs keep waiting"), tr("Send long-waiting jobs to the cloud"));
+  add_sharing(form, candidate, *index);
+  form.section(tr("Other settings"));
+  candidate.other_rows();
   column->addStretch();
 }
 

@@ -12,10 +12,12 @@ class QVBoxLayout;
 
 namespace rackcast::ui {
 
+class FieldForm;
 class PlanForm;
 class TextTableView;
 
-/// The candidates side by side, over a form and drawings of the one chosen. All of it follows each key.
+/// Shows the candidates side by side, above a form and drawings for the selected one. All of it updates as the user
+/// types.
 class CandidatesPage : public QWidget {
   Q_OBJECT
 
@@ -30,7 +32,7 @@ class CandidatesPage : public QWidget {
   void show_all();
   void show_chosen();
   void build_form();
-  void add_sharing(PlanForm& form, std::size_t index);
+  void add_sharing(PlanForm& form, FieldForm& candidate, std::size_t index);
 
   PlanDocument& document_;
   QVBoxLayout* side_by_side_;

@@ -4,13 +4,13 @@
 #include <QLabel>
 #include <QVBoxLayout>
 
-#include "ui/pages/plan/workload_form.hpp"
+#include "ui/widgets/field_form.hpp"
 #include "ui/widgets/theme.hpp"
 
 namespace rackcast::ui {
 namespace {
 
-/// Changes the plan's entry for a class. An entry that changes nothing goes.
+/// Changes the plan's entry for a class, and removes the entry if it no longer overrides anything.
 void change_class(Plan& plan, const std::string& id, const std::function<void(ClassSpec&)>& change) {
   auto& specs = plan.workload.classes;
   const auto found = std::ranges::find(specs, id, &ClassSpec::id);
@@ -33,30 +33,32 @@ ClassesPage::ClassesPage(PlanDocument& document) : document_(document) {
 
 void ClassesPage::derive_class() {
   const QString typed =
-      QInputDialog::getText(this, tr("A class of your own"), tr("It starts as a copy of this one. Its name:"));
+      QInputDialog::getText(this, tr("New job class"), tr("The new class starts as a copy of this one. Name:"));
   ClassSpec spec = spec_of(document_.plan(), chosen_);
   spec.based_on = spec.based_on.value_or(spec.id);
   spec.id = typed.trimmed().toLower().toStdString();
   if (spec.id.empty()) return;
   chosen_ = spec.id;
   document_.restructure([&](Plan& plan) {
-    if (std::ranges::count(class_choices(plan.workload), spec.id, &Choices::value_type::first) == 0)
+    if (std::ranges::count(job_class_choices(plan.workload), spec.id, &FieldChoice::id) == 0)
       plan.workload.classes.push_back(spec);
   });
 }
 
 void ClassesPage::build_class() {
-  const Choices choices = class_choices(document_.plan().workload);
+  const Choices choices = offered_choices(job_class_choices(document_.plan().workload));
   if (std::ranges::count(choices, chosen_, &Choices::value_type::first) == 0) chosen_ = kDefaultClass;
   const ClassSpec spec = spec_of(document_.plan(), chosen_);
   const JobClass& base = JobClasses::built_in().at(spec.based_on.value_or(spec.id));
   QVBoxLayout* column = refill(class_);
   PlanForm form(document_, column);
-  form.section(tr("Job classes"), tr("Accounting does not say what a job did, so its speed on other hardware rests on "
-                                     "these figures. They hold on one %1.")
-                                      .arg(qt(JobClasses::built_in().reference_gpu)));
+  form.section(
+      tr("Job classes"),
+      tr("Speed on other hardware is estimated from these values, which a trace does not record. They apply to one %1.")
+          .arg(qt(JobClasses::built_in().reference_gpu)));
   form.row(tr("Class"),
            form.choice_box(chosen_, choices, {}, [this](Plan&, const std::string& id) { chosen_ = id; }, true));
+  const StructTable& fields = *plan_fields().at("workload").table->at("classes").table;
   for (const ClassTerm& term : class_terms()) {
     const auto set = [id = chosen_, key = term.key](Plan& plan, std::optional<double> value) {
       change_class(plan, id, [&](ClassSpec& s) { value ? void(s.values[key] = *value) : void(s.values.erase(key)); });
@@ -65,15 +67,15 @@ void ClassesPage::build_class() {
     form.row(term.label,
              form.number_box(value, {term.least, term.most}, false, QString::number(base.*term.value), set));
   }
-  form.add(form.check_box(spec.divisible.value_or(base.divisible), tr("Can be divided over more or fewer GPUs"),
+  form.add(form.check_box(spec.divisible.value_or(base.divisible), qt(fields.at("divisible").label),
                           [id = chosen_, usual = base.divisible](Plan& plan, bool on) {
                             change_class(plan, id, [&](ClassSpec& s) {
                               s.divisible = on == usual ? std::nullopt : std::optional(on);
                             });
                           }));
   form.add(make_label(base.speed_provenance.is_estimate()
-                          ? tr("All of the catalogue's figures for this class are assumed.")
-                          : tr("The catalogue's shares of time are fitted to %1. Its other figures are assumed.")
+                          ? tr("All catalogue values for this class are estimates.")
+                          : tr("The catalogue's time shares are fitted to %1. Its other values are estimates.")
                                 .arg(qt(base.speed_provenance.source)),
                       Tone::kQuiet));
   const auto forget = [this] {
@@ -85,28 +87,15 @@ void ClassesPage::build_class() {
 }
 
 void ClassesPage::build_rules() {
-  const Choices classes = class_choices(document_.plan().workload);
   QVBoxLayout* column = refill(rules_);
   PlanForm form(document_, column);
-  form.section(
-      tr("Which job is of which class"),
-      tr("The first rule that a job meets decides. In a name, * stands for any text. Other jobs keep the class that "
-         "the trace gives them, or get the one on the Workload page."));
-  form.list(at(&Plan::workload, &WorkloadSpec::class_rules),
-            {tr("Class"), tr("Partition"), tr("Account"), tr("User"), tr("Job name"), tr("From GPUs"), tr("To GPUs")},
-            tr("Add a rule"), ClassRule{.job_class = "llm-training", .min_gpus = 16}, 0, [&](auto rule) {
-              const QString any = tr("any");
-              return std::vector{form.choice(at(rule, &ClassRule::job_class), classes),
-                                 form.text(at(rule, &ClassRule::partition), any),
-                                 form.text(at(rule, &ClassRule::account), any),
-                                 form.text(at(rule, &ClassRule::user), any),
-                                 form.text(at(rule, &ClassRule::name), any),
-                                 form.number(at(rule, &ClassRule::min_gpus), {0, 1e6}, any),
-                                 form.number(at(rule, &ClassRule::max_gpus), {0, 1e6}, any)};
-            });
-  form.section(tr("On faster GPUs"));
-  form.add(form.flag(at(&Plan::workload, &WorkloadSpec::fewer_gpus),
-                     tr("A job takes fewer, where it then computes no longer than recorded")));
+  FieldForm workload = FieldForm(form).child("workload");
+  form.section(tr("Class rules"),
+               tr("The first rule that matches a job sets its class. In a name, * matches any text. Other jobs keep "
+                  "their class from the trace, or get the one set on the Workload page."));
+  workload.list("class_rules", tr("Add a rule"), ClassRule{.job_class = "llm-training", .min_gpus = 16});
+  form.section(tr("Faster GPUs"));
+  workload.rows({"fewer_gpus"});
   column->addStretch();
 }
 

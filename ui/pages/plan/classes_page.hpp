@@ -8,7 +8,7 @@ class QScrollArea;
 
 namespace rackcast::ui {
 
-/// What is assumed of each kind of job, and the rules that say which jobs are of which kind.
+/// Edits the assumptions of each job class, and the rules that assign classes to jobs.
 class ClassesPage : public QWidget {
   Q_OBJECT
 

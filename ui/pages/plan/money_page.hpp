@@ -8,7 +8,7 @@ class QScrollArea;
 
 namespace rackcast::ui {
 
-/// The terms on which owning and renting are priced.
+/// Edits the financial and cloud terms on which owning and renting are priced.
 class MoneyPage : public QWidget {
   Q_OBJECT
 

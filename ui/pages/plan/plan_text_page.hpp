@@ -9,14 +9,14 @@ class QPlainTextEdit;
 
 namespace rackcast::ui {
 
-/// The plan as JSON, for the keys that have no form. Text that is a sound plan takes effect as one types.
+/// Edits the plan as JSON, for keys that have no form. The text takes effect whenever it is a valid plan.
 class PlanTextPage : public QWidget {
   Q_OBJECT
 
  public:
   explicit PlanTextPage(PlanDocument& document);
 
-  /// Typed text that is no plan yet, and so is not in the document.
+  /// Returns whether the editor holds text that is not a valid plan, and so is not in the document.
   [[nodiscard]] bool has_draft() const;
 
  private:

@@ -10,7 +10,7 @@ namespace rackcast::ui {
 
 class PlanForm;
 
-/// The language models that every candidate must serve beside its jobs.
+/// Edits the inference services that every candidate must run alongside its jobs.
 class ServicesPage : public QWidget {
   Q_OBJECT
 

@@ -8,7 +8,7 @@ class QScrollArea;
 
 namespace rackcast::ui {
 
-/// All that the candidates share: the room, the scheduler and failures.
+/// Edits the settings that all candidates share: the machine room, the scheduler and node failures.
 class SitePage : public QWidget {
   Q_OBJECT
 

@@ -82,7 +82,7 @@ void StartPage::build_choices() {
   way(tr("I have accounting data"),
       tr("Choose a log from Slurm, PBS or LSF, or a CSV. Or drop it anywhere on this window."),
       [this] { Q_EMIT traces_wanted(); });
-  way(tr("I have no trace"), tr("Answer a few questions, and get a first \"buy or rent\"."),
+  way(tr("I have no trace"), tr("Answer a few questions to get a first buy-or-rent recommendation."),
       [this] { ask_questions(); });
 
   QStringList recent = Settings().recent_plans();
@@ -107,8 +107,8 @@ void StartPage::build_side() {
   } else if (!document_.plan().candidates.empty()) {
     const std::string& name = document_.plan().name;
     column->addWidget(
-        make_label(tr("Open now: %1").arg(name.empty() ? tr("an untitled plan") : qt(name)), Tone::kHeading));
-    column->addWidget(make_label(recommendation_.empty() ? tr("Its recommendation will show here.")
+        make_label(tr("Current plan: %1").arg(name.empty() ? tr("an untitled plan") : qt(name)), Tone::kHeading));
+    column->addWidget(make_label(recommendation_.empty() ? tr("Its recommendation will appear here.")
                                                          : as_lines(recommendation_).replace('\n', "\n\n"),
                                  Tone::kCard));
     column->addWidget(button_row({{tr("See its results"), [this] { Q_EMIT results_wanted(); }}}));
@@ -119,19 +119,19 @@ void StartPage::build_side() {
 void StartPage::build_questions(QVBoxLayout* column) {
   const Catalog& catalog = document_.base();
   PlanForm form(edits_, column);
-  form.section(tr("A few questions"), tr("Rough answers will do. You can change everything afterwards."));
+  form.section(tr("A few questions"), tr("Rough estimates are enough. You can change everything afterwards."));
   QWidget* first = form.choice(outside(answers_.job_class), named_choices<JobClass>(JobClasses::built_in()));
   first->setObjectName("first_question");
-  form.row(tr("What kind of work?"), first);
-  form.row(tr("GPU-hours a month?"), form.number(outside(answers_.gpu_hours_per_month), {1, 1e7}));
-  form.row(tr("On which GPU?"), form.choice(outside(answers_.gpu), plain_choices(catalog.gpus.ids())));
-  form.row(tr("GPUs in the largest job?"), form.number(outside(answers_.largest_job), {1, 4096}));
-  form.row(tr("GB of memory on each?"), form.number(outside(answers_.vram_gb), {1, 1000}, tr("usual for the work")));
-  form.row(tr("Growth a year, in %?"), form.number(outside(growth_percent_), {-50, 200}));
-  form.row(tr("Over how many years?"), form.number(outside(answers_.years), {1, 30}));
-  form.row(tr("Where?"), form.choice(outside(answers_.country), named_choices(catalog.countries)));
-  form.row(tr("In which currency?"), form.choice(outside(answers_.currency), plain_choices(catalog.currencies.ids())));
-  form.add(form.flag(outside(answers_.data_stays), tr("Our data must stay there")));
+  form.row(tr("Kind of work"), first);
+  form.row(tr("GPU-hours per month"), form.number(outside(answers_.gpu_hours_per_month), {1, 1e7}));
+  form.row(tr("Measured on GPU"), form.choice(outside(answers_.gpu), plain_choices(catalog.gpus.ids())));
+  form.row(tr("Largest job (GPUs)"), form.number(outside(answers_.largest_job), {1, 4096}));
+  form.row(tr("Memory per GPU (GB)"), form.number(outside(answers_.vram_gb), {1, 1000}, tr("typical for the work")));
+  form.row(tr("Yearly growth (%)"), form.number(outside(growth_percent_), {-50, 200}));
+  form.row(tr("Service life (years)"), form.number(outside(answers_.years), {1, 30}));
+  form.row(tr("Country"), form.choice(outside(answers_.country), named_choices(catalog.countries)));
+  form.row(tr("Currency"), form.choice(outside(answers_.currency), plain_choices(catalog.currencies.ids())));
+  form.add(form.flag(outside(answers_.data_stays), tr("Data must stay in this country")));
   QLabel* error = make_label({}, Tone::kError);
   error->setObjectName("start_error");
   form.add(primary_button(tr("Buy or rent?"), [this, error] {

@@ -11,17 +11,17 @@ class QScrollArea;
 
 namespace rackcast::ui {
 
-/// The ways in: accounting data, a few answers, a recent plan or an example.
+/// Offers the ways to start: from accounting data, a short questionnaire, a recent plan or an example.
 class StartPage : public QWidget {
   Q_OBJECT
 
  public:
   explicit StartPage(const PlanDocument& document);
 
-  /// As last given, or else as the user's locale suggests.
+  /// Returns the questionnaire's latest answers. The country and currency start from the user's locale.
   [[nodiscard]] const Answers& answers() const { return answers_; }
   void ask_questions();
-  /// What the open plan's comparison recommends; empty while there is none.
+  /// Shows the recommendation for the open plan. Pass no sentences while there is none.
   void set_recommendation(const std::vector<std::string>& sentences);
 
  Q_SIGNALS:

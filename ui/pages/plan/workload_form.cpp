@@ -4,31 +4,30 @@
 #include <QHBoxLayout>
 #include <QLabel>
 
-#include "hardware_db/support/text.hpp"
+#include "ui/widgets/field_form.hpp"
 #include "ui/widgets/theme.hpp"
-#include "workloads/models/job_class.hpp"
 
 namespace rackcast::ui {
 namespace {
 
-/// A choice of column for each field, and of unit for each time.
+/// Adds a drop-down list of CSV columns for each job field, and one of units for each time.
 void add_column_choices(PlanForm& form, const ReadOptions& options, const Preview& preview) {
   const std::vector<std::pair<std::string, QString>> fields{{"submit", QObject::tr("Submitted at")},
                                                             {"runtime", QObject::tr("Run time")},
                                                             {"start", QObject::tr("Started at")},
                                                             {"end", QObject::tr("Ended at")},
-                                                            {"wait", QObject::tr("Wait")},
+                                                            {"wait", QObject::tr("Queue wait")},
                                                             {"time_limit", QObject::tr("Time limit")},
                                                             {"gpus", QObject::tr("GPUs")},
                                                             {"nodes", QObject::tr("Nodes")},
                                                             {"cpus", QObject::tr("Cores")},
-                                                            {"account", QObject::tr("Group")},
+                                                            {"account", QObject::tr("Account")},
                                                             {"user", QObject::tr("User")}};
   constexpr std::size_t kTimes = 6;
   const Choices units{{"s", QObject::tr("seconds")},       {"ms", QObject::tr("milliseconds")},
                       {"us", QObject::tr("microseconds")}, {"min", QObject::tr("minutes")},
                       {"h", QObject::tr("hours")},         {"d", QObject::tr("days")}};
-  form.section(QObject::tr("Which column is which"));
+  form.section(QObject::tr("Column mapping"));
   for (std::size_t index = 0; index < fields.size(); ++index) {
     const std::string& field = fields[index].first;
     const std::string column = preview.columns.contains(field) ? preview.columns.at(field) : "";
@@ -46,7 +45,7 @@ void add_column_choices(PlanForm& form, const ReadOptions& options, const Previe
       layout->addWidget(box, 1);
     };
     add(form.choice_box(column, plain_choices(preview.header),
-                        column.empty() ? QObject::tr("none") : QObject::tr("by its name"), set, true),
+                        column.empty() ? QObject::tr("none") : QObject::tr("match by name"), set, true),
         QObject::tr("Column for %1"));
     if (index < kTimes && !column.empty()) {
       add(form.choice_box(
@@ -61,80 +60,21 @@ void add_column_choices(PlanForm& form, const ReadOptions& options, const Previe
   }
 }
 
-void add_reading(PlanForm& form, const ReadOptions& options) {
-  const auto reading = at(&Plan::workload, &WorkloadSpec::reading);
-  QStringList map;
-
-  for (const auto& [field, column] : options.map) map << qt(field) + '=' + qt(column);
-
-  form.section(QObject::tr("Reading the files"),
-               QObject::tr("Most files need none of this. The audit says when one does."));
-  form.row(QObject::tr("Column map"), form.text_box(map.join(", ").toStdString(), "submit=created:ms, gpus=cards",
-                                                    [=](Plan& plan, const std::string& text) {
-                                                      reading(plan).map.clear();
-                                                      for (const std::string& entry : items_of(text)) {
-                                                        const auto [field, column] = split_once(entry, '=');
-                                                        reading(plan).map[std::string(trimmed(field))] =
-                                                            trimmed(column);
-                                                      }
-                                                    }));
-  form.row(QObject::tr("Columns, if no header"),
-           form.words(at(reading, &ReadOptions::columns), "JobID, Submit, Start, …"));
-  form.row(QObject::tr("Time zone"),
-           form.text(at(reading, &ReadOptions::time_zone), QObject::tr("UTC, or as in Europe/Zurich")));
-  form.row(QObject::tr("Date order"),
-           form.choice(at(reading, &ReadOptions::date_order),
-                       {{"dmy", QObject::tr("Day first")}, {"mdy", QObject::tr("Month first")}},
-                       QObject::tr("From the file")));
-  form.row(QObject::tr("Decimal mark"), form.choice(at(reading, &ReadOptions::decimal_mark),
-                                                    {{"point", QObject::tr("Point")}, {"comma", QObject::tr("Comma")}},
-                                                    QObject::tr("From the file")));
-}
-
-void add_generator(PlanForm& form, const Choices& classes) {
-  const auto profile = [](Plan& plan) -> WorkloadProfile& {
-    auto& generate = plan.workload.generate;
-    return generate ? *generate : generate.emplace();
-  };
-  form.row(QObject::tr("GPU-hours a month"), form.number(at(profile, &WorkloadProfile::gpu_hours_per_month), {1, 1e8}));
-  form.row(QObject::tr("Days"), form.number(at(profile, &WorkloadProfile::days), {1, 3650}));
-  form.row(QObject::tr("Nights against afternoons"), form.number(at(profile, &WorkloadProfile::night_level), {0, 1}));
-  form.row(QObject::tr("Weekends against weekdays"), form.number(at(profile, &WorkloadProfile::weekend_level), {0, 1}));
-  form.row(QObject::tr("Seed"), form.number(at(profile, &WorkloadProfile::seed), {0, 2e9}));
+void add_generator(PlanForm& form, FieldForm generator) {
+  generator.rows({"gpu_hours_per_month"});
+  generator.skip({"seed"});
+  generator.other_rows();
+  generator.rows({"seed"});
   form.section(QObject::tr("Groups"));
-  form.list(at(profile, &WorkloadProfile::groups),
-            {QObject::tr("Name"), QObject::tr("Job class"), QObject::tr("Share"), QObject::tr("Users"),
-             QObject::tr("Most GPUs"), QObject::tr("Median hours")},
-            QObject::tr("Add a group"), first_profile().groups.front(), 1, [&](auto group) {
-              return std::vector{form.text(at(group, &GroupProfile::name)),
-                                 form.choice(at(group, &GroupProfile::job_class), classes),
-                                 form.number(at(group, &GroupProfile::share), {0.001, 1e6}),
-                                 form.number(at(group, &GroupProfile::users), {1, 10'000}),
-                                 form.number(at(group, &GroupProfile::max_gpus), {1, 16'384}),
-                                 form.number(at(group, &GroupProfile::median_hours), {0.01, 1000})};
-            });
+  generator.list("groups", QObject::tr("Add a group"), first_profile().groups.front());
   form.section(QObject::tr("Deadlines"));
-  form.list(at(profile, &WorkloadProfile::deadlines),
-            {QObject::tr("On day"), QObject::tr("Days of rush"), QObject::tr("Peak, times the usual")},
-            QObject::tr("Add a deadline"), Deadline{1}, 0, [&](auto deadline) {
-              return std::vector{form.number(at(deadline, &Deadline::day), {1, 3650}),
-                                 form.number(at(deadline, &Deadline::days), {1, 365}),
-                                 form.number(at(deadline, &Deadline::factor), {1, 100})};
-            });
+  generator.list("deadlines", QObject::tr("Add a deadline"), Deadline{1});
 }
 
 }  // namespace
 
-Choices class_choices(const WorkloadSpec& workload) {
-  Choices choices = named_choices<JobClass>(JobClasses::built_in());
-  for (const ClassSpec& spec : workload.classes) {
-    if (spec.based_on) choices.emplace_back(spec.id, qt(spec.id));
-  }
-  return choices;
-}
-
 std::optional<Preview> preview_of(const WorkloadSpec& workload) {
-  // A pipe could be read only once, and names that are to be hidden are not shown.
+  // A pipe can be read only once, and an anonymised trace must not show its names.
   if (std::error_code absent; workload.traces.empty() || workload.anonymise ||
                               !std::filesystem::is_regular_file(workload.traces.front(), absent))
     return std::nullopt;
@@ -158,8 +98,7 @@ std::vector<std::filesystem::path> choose_traces(QWidget* parent) {
 
 void build_workload_form(PlanForm& form, PlanDocument& document) {
   const WorkloadSpec& shown = document.plan().workload;
-  const Catalog& catalog = document.catalog();
-  const Choices classes = class_choices(shown);
+  FieldForm workload = FieldForm(form).child("workload");
   const auto use_files = [&document] {
     const auto paths = choose_traces(nullptr);
     if (paths.empty()) return;
@@ -175,41 +114,37 @@ void build_workload_form(PlanForm& form, PlanDocument& document) {
     });
   };
   if (shown.generate) {
-    form.section(QObject::tr("Jobs: generated from these answers"));
+    form.section(QObject::tr("Generated jobs"));
     form.add(button_row({{QObject::tr("Use accounting files instead…"), use_files}}));
-    add_generator(form, classes);
+    add_generator(form, workload.child("generate"));
   } else {
     QStringList names;
     for (const auto& path : shown.traces) names << qt(path.filename().string());
-    form.section(QObject::tr("Jobs: from accounting files"), names.join(", "));
+    form.section(QObject::tr("Job trace"), names.join(", "));
     form.add(
         button_row({{QObject::tr("Choose files…"), use_files}, {QObject::tr("Generate jobs instead"), use_generator}}));
   }
 
-  const auto workload = at(&Plan::workload);
-  const auto recorded = at(workload, &WorkloadSpec::recorded_on);
-  form.section(QObject::tr("What the jobs ran on"),
+  form.section(QObject::tr("Hardware that the jobs ran on"),
                QObject::tr("Run times on each candidate are scaled from this hardware."));
-  form.row(QObject::tr("GPU"), form.choice(at(recorded, &RecordedOn::gpu), plain_choices(catalog.gpus.ids()),
-                                           QObject::tr("Not stated (%1)").arg(kDefaultRecordedGpu)));
-  form.row(QObject::tr("GPUs in a node"), form.number(at(recorded, &RecordedOn::gpus_per_node), {1, 72}, "8"));
-  form.row(QObject::tr("Fabric"), form.choice(at(recorded, &RecordedOn::fabric), named_choices(catalog.fabrics),
-                                              QObject::tr("Not stated (InfiniBand NDR)")));
-  form.row(QObject::tr("NICs in a node"),
-           form.number(at(recorded, &RecordedOn::nics_per_node), {1, 72}, QObject::tr("usual for the fabric")));
-  if (!shown.generate) {
-    form.row(QObject::tr("Job class"),
-             form.choice(at(workload, &WorkloadSpec::job_class), classes, QObject::tr("Not stated (vision training)")));
+  workload.child("recorded_on").other_rows();
+  const FieldForm::Keys reading{"map", "columns", "time_zone", "date_order", "decimal_mark"};
+  if (shown.generate) {
+    workload.skip({"class"});
+    workload.skip(reading);
+  } else {
+    workload.rows({"class"});
     if (const auto preview = preview_of(shown); preview && preview->format == "csv" && !preview->header.empty())
       add_column_choices(form, shown.reading, *preview);
-    add_reading(form, shown.reading);
+    form.section(QObject::tr("File options"),
+                 QObject::tr("Most files need none of these. The audit says when one is needed."));
+    workload.rows(reading);
   }
 
   form.section(QObject::tr("Adjustments"));
-  form.row(QObject::tr("Demand, times today's"), form.number(at(workload, &WorkloadSpec::demand_factor), {0.01, 100}));
-  form.row(QObject::tr("Growth a year (0.1 is 10%)"), form.number(at(workload, &WorkloadSpec::growth), {-0.5, 2}));
-  form.add(form.flag(at(workload, &WorkloadSpec::gpu_jobs_only), QObject::tr("Leave out jobs that use no GPU")));
-  form.add(form.flag(at(workload, &WorkloadSpec::anonymise), QObject::tr("Anonymise users, accounts and jobs")));
+  workload.rows({"demand_factor", "growth", "seed"});
+  workload.skip({"fewer_gpus"});  // it is on the page of job classes
+  workload.other_rows();
 }
 
 }  // namespace rackcast::ui

@@ -4,19 +4,16 @@
 
 namespace rackcast::ui {
 
-/// Where the jobs come from, how to read them, and what they ran on.
+/// Adds the workload's settings to a form: the source of the jobs, how to read them, and the hardware that they ran on.
 void build_workload_form(PlanForm& form, PlanDocument& document);
 
-/// Asks for accounting files. None where the user cancels.
+/// Asks the user for accounting files. Returns none if the user cancels.
 [[nodiscard]] std::vector<std::filesystem::path> choose_traces(QWidget* parent);
 
-/// A small team's work, as a starting point for someone with no trace.
+/// Returns a small team's workload, as a starting point for a user with no trace.
 [[nodiscard]] WorkloadProfile first_profile();
 
-/// The built-in job classes, and the plan's own.
-[[nodiscard]] Choices class_choices(const WorkloadSpec& workload);
-
-/// Of its first file, where it has one that can be shown.
+/// Returns a preview of the workload's first trace file, or nothing if it has none that can be shown.
 [[nodiscard]] std::optional<Preview> preview_of(const WorkloadSpec& workload);
 
 }  // namespace rackcast::ui

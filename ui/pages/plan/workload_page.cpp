@@ -14,16 +14,16 @@
 namespace rackcast::ui {
 
 WorkloadPage::WorkloadPage(PlanDocument& document)
-    : document_(document), update_findings_(when_shown(this, [this] { own_turn_.start(); })) {
-  own_turn_.setSingleShot(true);
-  own_turn_.setInterval(80);  // after the form has been built and drawn
-  connect(&own_turn_, &QTimer::timeout, this, &WorkloadPage::show_findings);
+    : document_(document), update_findings_(when_shown(this, [this] { findings_delay_.start(); })) {
+  findings_delay_.setSingleShot(true);
+  findings_delay_.setInterval(80);  // after the form has been built and drawn
+  connect(&findings_delay_, &QTimer::timeout, this, &WorkloadPage::show_findings);
   std::tie(form_, findings_) = make_columns(this);
-  pause_.setSingleShot(true);
-  pause_.setInterval(400);  // long enough to finish typing a number
-  connect(&pause_, &QTimer::timeout, this, [this] { inspect({}); });
+  typing_delay_.setSingleShot(true);
+  typing_delay_.setInterval(400);  // long enough to finish typing a number
+  connect(&typing_delay_, &QTimer::timeout, this, [this] { inspect({}); });
   connect(&document, &PlanDocument::changed, this, [this] {
-    if (document_.plan().workload != inspected_) pause_.start();
+    if (document_.plan().workload != inspected_) typing_delay_.start();
   });
   connect(&document, &PlanDocument::opened, this, [this] { inspect({}); });
   connect(&document, &PlanDocument::restructured, this, when_shown(this, [this] {
@@ -43,12 +43,12 @@ WorkloadPage::WorkloadPage(PlanDocument& document)
 }
 
 void WorkloadPage::inspect(const QStringList& more_arguments) {
-  pause_.stop();
+  typing_delay_.stop();
   inspected_ = document_.plan().workload;
   audit_.reset();
   failure_.clear();
   update_findings_();
-  // Only the workload goes along, so that a half-edited candidate does not hold up the audit.
+  // Only the workload is sent, so that a half-edited candidate cannot block the audit.
   const Plan asked{.workload = document_.plan().workload, .catalog = document_.catalog().entries};
   runner_.start(QStringList{"inspect", "--plan", "-", "--json"} + more_arguments,
                 QByteArray::fromStdString(to_json_text(asked, {})));
@@ -63,8 +63,8 @@ void WorkloadPage::show_findings() {
   } else if (!audit_) {
     column->addWidget(make_label(tr("Reading the jobs…"), Tone::kQuiet));
   } else if (document_.plan().candidates.empty()) {
-    column->addWidget(make_label(tr("The jobs are read. Check the audit below, and say on the left which GPU they ran "
-                                    "on and what kind of work they are."),
+    column->addWidget(make_label(tr("The jobs have been read. Check the audit below. Then, on the left, choose the GPU "
+                                    "that they ran on and their job class."),
                                  Tone::kCard));
     column->addWidget(primary_button(tr("Suggest clusters and compare"), [this] { Q_EMIT comparison_wanted(); }));
   }
@@ -82,7 +82,7 @@ void WorkloadPage::add_audit(QVBoxLayout* column, const Audit& audit) {
   add_chart_soon(charts, [audit] { return offered_load_chart(audit); }, 270, 1);
   add_chart_soon(charts, [audit] { return usage_chart(tr("By job size"), audit.by_size, audit.unit); }, 270, 1);
   if (audit.by_account.size() > 1)
-    add_chart_soon(charts, [audit] { return usage_chart(tr("By group"), audit.by_account, audit.unit); }, 300, 1);
+    add_chart_soon(charts, [audit] { return usage_chart(tr("By account"), audit.by_account, audit.unit); }, 300, 1);
   for (const TextTable& table : usage_tables(audit, kAccountsShown)) add_table(column, table);
   column->addWidget(button_row({{tr("Export the jobs as CSV…"), [this] {
                                    const QString path = QFileDialog::getSaveFileName(

@@ -12,14 +12,14 @@ class QVBoxLayout;
 
 namespace rackcast::ui {
 
-/// The workload's form beside its audit, which follows each edit in the background.
+/// Shows the workload's form beside its audit, which is rerun in the background after each edit.
 class WorkloadPage : public QWidget {
   Q_OBJECT
 
  public:
   explicit WorkloadPage(PlanDocument& document);
 
-  /// Absent while the jobs are being read, and where they cannot be.
+  /// Returns the audit, or nothing while the jobs are being read or if they cannot be read.
   [[nodiscard]] const std::optional<Audit>& audit() const { return audit_; }
 
  Q_SIGNALS:
@@ -32,7 +32,7 @@ class WorkloadPage : public QWidget {
 
   PlanDocument& document_;
   CommandRunner runner_;
-  QTimer pause_, own_turn_;
+  QTimer typing_delay_, findings_delay_;
   std::optional<WorkloadSpec> inspected_;
   std::optional<Audit> audit_;
   QString failure_;

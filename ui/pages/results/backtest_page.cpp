@@ -8,8 +8,8 @@
 #include "hardware_db/support/text.hpp"
 #include "ui/charts/charts.hpp"
 #include "ui/widgets/chart_view.hpp"
+#include "ui/widgets/field_form.hpp"
 #include "ui/widgets/form_and_answer.hpp"
-#include "ui/widgets/plan_form.hpp"
 #include "ui/widgets/text_table_view.hpp"
 #include "ui/widgets/theme.hpp"
 
@@ -37,8 +37,8 @@ void BacktestPage::show_nothing() {
   asked_.reset();
   show_text(stale_, {});
   refill(result_)->addWidget(
-      make_label(tr("Before you trust a forecast, see whether Rackcast reproduces the waits that your log "
-                    "recorded. Describe today's machine, and choose Backtest."),
+      make_label(tr("Before you rely on a forecast, check that Rackcast reproduces the queue waits in your job trace. "
+                    "Describe your current cluster, and choose Backtest."),
                  Tone::kCard),
       0, Qt::AlignTop);
 }
@@ -47,23 +47,17 @@ void BacktestPage::build_form() {
   const Plan& plan = document_.plan();
   QVBoxLayout* column = refill(form_);
   PlanForm form(document_, column);
-  form.section(tr("Today's machine"),
-               tr("Give a folder with slurm.conf, or describe equal nodes. A resource left empty is no constraint."));
-  form.row(tr("Slurm folder"), form.slurm_folder());
+  form.section(
+      tr("Current cluster"),
+      tr("Choose a folder with slurm.conf, or describe identical nodes. A resource left empty does not limit jobs."));
+  const FieldForm fields(form);
+  fields.child("scheduler").row("slurm", form.slurm_folder());
   const auto set_kind = [](Plan& p, const std::string& kind) {
     p.today = kind.empty() ? std::nullopt : std::optional(UniformMachine{4, {}, 8});
   };
-  form.row(tr("Nodes"), form.choice_box(plan.today ? "equal" : "", {{"equal", tr("Equal nodes, as below")}},
+  form.row(tr("Nodes"), form.choice_box(plan.today ? "equal" : "", {{"equal", tr("Identical nodes, as below")}},
                                         tr("As in slurm.conf"), set_kind, true));
-  if (plan.today) {
-    const auto today = [](Plan& p) -> UniformMachine& { return p.today ? *p.today : p.today.emplace(); };
-    const QString free = tr("no constraint");
-    form.row(tr("Number of nodes"), form.number(at(today, &UniformMachine::nodes), {1, 1e6}));
-    form.row(tr("GPUs in each"), form.number(at(today, &UniformMachine::gpus_per_node), {1, 1e6}, free));
-    form.row(tr("Cores in each"), form.number(at(today, &UniformMachine::cpus_per_node), {1, 1e7}, free));
-    form.row(tr("Memory in each (GB)"),
-             form.number(at(today, &UniformMachine::memory_gb_per_node), {0.001, 1e9}, free));
-  }
+  if (plan.today) fields.child("today").other_rows();
   form.row(tr("Replays to average"),
            form.number_box(repeats_, {1, 1000}, true, {}, [this](Plan&, std::optional<double> count) {
              repeats_ = static_cast<int>(count.value_or(1));
@@ -113,7 +107,7 @@ void BacktestPage::show_result(const std::string& json) {
   }
   add_list(column, tr("Slurm settings that are not modelled"), result.ignored_settings);
   if (!result.unrelated_settings.empty()) {
-    add_list(column, tr("Slurm settings that do not bear on a replay"), {listed(result.unrelated_settings, "and")});
+    add_list(column, tr("Slurm settings that do not affect a replay"), {listed(result.unrelated_settings, "and")});
   }
   column->addStretch();
 }

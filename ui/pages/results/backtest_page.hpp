@@ -10,7 +10,7 @@ class QScrollArea;
 
 namespace rackcast::ui {
 
-/// Replays the trace on today's machine, and holds the waits against the recorded ones.
+/// Replays the trace on the current cluster, and compares the queue waits with the recorded ones.
 class BacktestPage : public QWidget {
   Q_OBJECT
 

@@ -7,9 +7,10 @@
 #include <QScrollArea>
 
 #include "hardware_db/support/files.hpp"
+#include "simcore/documents/document_types.hpp"
 #include "simcore/procurement/funder.hpp"
+#include "ui/widgets/field_form.hpp"
 #include "ui/widgets/form_and_answer.hpp"
-#include "ui/widgets/plan_form.hpp"
 #include "ui/widgets/theme.hpp"
 
 namespace rackcast::ui {
@@ -45,6 +46,7 @@ class PagePicture : public QWidget {
 DocumentsPage::DocumentsPage(PlanDocument& document, QString cache)
     : document_(document),
       cache_(std::move(cache)),
+      type_(&document_types().front()),
       form_(make_scroll_area()),
       pages_(make_scroll_area()),
       status_(make_label({}, Tone::kWarning)) {
@@ -84,16 +86,16 @@ void DocumentsPage::build_form() {
   std::vector<std::string> names(document_.plan().candidates.size());
   std::ranges::transform(document_.plan().candidates, names.begin(), &Candidate::name);
   if (candidate_ && std::ranges::count(names, *candidate_) == 0) candidate_.reset();
-  const Choices kinds{{"comparison", tr("Comparison")},           {"budget", tr("Budget justification")},
-                      {"spec", tr("Specification, neutral")},     {"named-spec", tr("Specification, with products")},
-                      {"response", tr("Bidder's response form")}, {"quotes", tr("Evaluation of quotes")}};
+  Choices kinds;
+  for (const DocumentType& type : document_types()) kinds.emplace_back(type.name, type.title);
+  const auto set_type = [this](Plan&, const std::string& name) { type_ = find_document_type(name); };
   form.section(tr("Document"));
-  form.row(tr("Kind"),
-           form.choice_box(kind_, kinds, {}, [this](Plan&, const std::string& kind) { kind_ = kind; }, true));
-  form.row(tr("About"), form.choice(outside(candidate_), plain_choices(names), tr("The first in rank")));
-  form.row(tr("Paper"), form.choice(outside(paper_), {{"a4", "A4"}, {"letter", "Letter"}}));
-  if (kind_ == "comparison" || kind_ == "budget")
-    form.row(tr("Draws for ranges"), form.number(outside(draws_), {5, 10'000}, tr("no ranges")));
+  form.row(tr("Kind"), form.choice_box(type_->name, kinds, {}, set_type, true));
+  form.add(make_label(type_->description, Tone::kQuiet));
+  form.row(tr("Candidate"), form.choice(outside(candidate_), plain_choices(names), tr("Top-ranked")));
+  form.row(tr("Paper size"), form.choice(outside(paper_), {{"a4", "A4"}, {"letter", "Letter"}}));
+  if (type_->shows_ranges)
+    form.row(tr("Monte Carlo samples"), form.number(outside(draws_), {5, 10'000}, tr("no ranges")));
   const auto preview = [this] {
     runner_.cancel();
     show_introduction();
@@ -103,20 +105,21 @@ void DocumentsPage::build_form() {
   QWidget* buttons = button_row({{tr("Preview"), preview}, {tr("Save as…"), [this] { save(); }}});
   buttons->findChild<QWidget*>()->setObjectName("primary");
   form.add(buttons);
-  if (kind_ == "budget") add_grant(form);
-  if (kind_.ends_with("spec") || kind_ == "quotes") add_tender(form);
+  if (type_->uses_grant) add_grant(form);
+  if (type_->uses_weights) add_weights(form);
+  if (type_->uses_quotes) add_quotes(form);
   column->addStretch();
 }
 
 void DocumentsPage::add_grant(PlanForm& form) {
-  const auto grant = at(&Plan::grant);
+  FieldForm grant = FieldForm(form).child("grant");
   const std::string funder = document_.plan().grant.funder;
   Choices funders;
   for (const std::string& id : funder_ids()) funders.emplace_back(id, qt(load_funder(id, document_.catalog()).name));
   if (funder.ends_with(".json")) funders.emplace_back(funder, QFileInfo(qt(funder)).fileName());
   const auto own_rules = [this] {
     const QString path =
-        QFileDialog::getSaveFileName(this, tr("A file of rules to use, or a new one to start from these"),
+        QFileDialog::getSaveFileName(this, tr("Choose a funder file, or name a new one to copy the current rules into"),
                                      "funder.json", "*.json", nullptr, QFileDialog::DontConfirmOverwrite);
     if (!path.endsWith(".json")) return;
     try {
@@ -129,28 +132,21 @@ void DocumentsPage::add_grant(PlanForm& form) {
     }
   };
   form.section(tr("Grant"));
-  form.row(tr("Funder"), form.choice(at(grant, &GrantSpec::funder), funders));
-  form.add(button_row({{tr("Use rules of your own…"), own_rules}}));
-  form.row(tr("Years of the grant"), form.number(at(grant, &GrantSpec::years), {0.1, 30}));
-  form.row(tr("Book life (years)"), form.number(at(grant, &GrantSpec::book_years), {0.1, 30}, tr("the service life")));
-  form.row(tr("Funder's share (0 to 1)"), form.number(at(grant, &GrantSpec::share), {0, 1}, tr("by its rules")));
-  form.row(tr("Project's share of use"), form.number(at(grant, &GrantSpec::use_share), {0, 1}));
-  form.section(tr("Projects"));
-  form.list(at(grant, &GrantSpec::projects), {tr("Project"), tr("Accounts")}, tr("Add a project"),
-            GrantProject{"A project"}, 0, [&](auto project) {
-              return std::vector{form.text(at(project, &GrantProject::name)),
-                                 form.words(at(project, &GrantProject::accounts), tr("with commas between"))};
-            });
+  grant.row("funder", form.choice(at(&Plan::grant, &GrantSpec::funder), funders));
+  form.add(button_row({{tr("Use your own funder rules…"), own_rules}}));
+  grant.other_rows();
+  form.section(tr("Projects"), tr("List each project's accounts, separated by commas."));
+  grant.list("projects", tr("Add a project"), GrantProject{"New project"});
 }
 
-void DocumentsPage::add_tender(PlanForm& form) {
-  const auto tender = at(&Plan::tender);
-  form.section(tr("Weights"));
-  form.row(tr("Total cost"), form.number(at(tender, &TenderSpec::cost), {0, 1000}));
-  form.row(tr("Throughput"), form.number(at(tender, &TenderSpec::throughput), {0, 1000}));
-  form.row(tr("Energy"), form.number(at(tender, &TenderSpec::energy), {0, 1000}));
-  form.row(tr("\"Should\" requirements"), form.number(at(tender, &TenderSpec::should), {0, 1000}));
-  if (kind_ != "quotes") return;
+void DocumentsPage::add_weights(PlanForm& form) {
+  FieldForm tender = FieldForm(form).child("tender");
+  form.section(tr("Scoring weights"));
+  tender.child("weights").other_rows();
+  tender.other_rows();
+}
+
+void DocumentsPage::add_quotes(PlanForm& form) {
   QStringList files;
   for (const auto& file : document_.plan().tender.quotes) files << qt(file.filename().string());
   form.section(tr("Quotes"),
@@ -168,21 +164,21 @@ void DocumentsPage::add_tender(PlanForm& form) {
 }
 
 void DocumentsPage::save() {
-  QFileDialog dialog(this, tr("Save the document"), qt(kind_));
+  QFileDialog dialog(this, tr("Save the document"), type_->name);
   dialog.setAcceptMode(QFileDialog::AcceptSave);
   dialog.setNameFilters({"PDF (*.pdf)", "Word (*.docx)", "Excel (*.xlsx)", "HTML (*.html)"});
   const auto follow = [&dialog](const QString& filter) { dialog.setDefaultSuffix(filter.section('.', -1).chopped(1)); };
   connect(&dialog, &QFileDialog::filterSelected, &dialog, follow);
-  dialog.selectNameFilter(dialog.nameFilters().at(kind_ == "response" ? 2 : 0));
+  dialog.selectNameFilter(dialog.nameFilters().filter(QString("*.") + type_->default_format).value(0));
   follow(dialog.selectedNameFilter());
   if (dialog.exec() == QDialog::Accepted) run(dialog.selectedFiles().front());
 }
 
 void DocumentsPage::run(const QString& out) {
-  QStringList arguments{"export",      "-", "--json", "--progress", "--document=" + qt(kind_), "--paper=" + qt(paper_),
-                        "--out=" + out};
+  QStringList arguments{
+      "export", "-", "--json", "--progress", "--document=" + qt(type_->name), "--paper=" + qt(paper_), "--out=" + out};
   if (candidate_) arguments << "--candidate=" + qt(*candidate_);
-  if (draws_ && (kind_ == "comparison" || kind_ == "budget")) arguments << "--draws=" + QString::number(*draws_);
+  if (draws_ && type_->shows_ranges) arguments << "--draws=" + QString::number(*draws_);
   if (!cache_.isEmpty()) arguments << "--cache=" + cache_;
   if (out.endsWith('/')) shown_ = document_.plan();
   runner_.start(arguments, document_.text());

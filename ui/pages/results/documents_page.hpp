@@ -8,16 +8,20 @@
 
 class QLabel;
 
+namespace rackcast {
+struct DocumentType;
+}  // namespace rackcast
+
 namespace rackcast::ui {
 
 class PlanForm;
 
-/// Previews and saves the documents, and holds what only they need: the grant, the weights and the quotes.
+/// Previews and saves documents, and edits the settings that only they use: the grant, scoring weights and quotes.
 class DocumentsPage : public QWidget {
   Q_OBJECT
 
  public:
-  /// `cache` is the folder that keeps replays, or empty.
+  /// `cache` is the folder of cached replays, or empty for none.
   DocumentsPage(PlanDocument& document, QString cache);
 
   [[nodiscard]] CommandRunner& runner() { return runner_; }
@@ -25,7 +29,8 @@ class DocumentsPage : public QWidget {
  private:
   void build_form();
   void add_grant(PlanForm& form);
-  void add_tender(PlanForm& form);
+  static void add_weights(PlanForm& form);
+  void add_quotes(PlanForm& form);
   void run(const QString& out);
   void save();
   void show_introduction();
@@ -35,7 +40,8 @@ class DocumentsPage : public QWidget {
   QString cache_;
   std::unique_ptr<QTemporaryDir> preview_;  // outlives the run that writes to it
   CommandRunner runner_;
-  std::string kind_ = "comparison", paper_ = "a4";
+  const DocumentType* type_;
+  std::string paper_ = "a4";
   std::optional<std::string> candidate_;
   std::optional<int> draws_;
   std::optional<Plan> shown_;

@@ -9,15 +9,15 @@
 #include "simcore/reports/search_report.hpp"
 #include "ui/charts/charts.hpp"
 #include "ui/widgets/chart_view.hpp"
+#include "ui/widgets/field_form.hpp"
 #include "ui/widgets/form_and_answer.hpp"
-#include "ui/widgets/plan_form.hpp"
 #include "ui/widgets/text_table_view.hpp"
 #include "ui/widgets/theme.hpp"
 
 namespace rackcast::ui {
 namespace {
 
-/// Without what taking a design, or saving, adds to it.
+/// Returns the plan without what adopting a design or saving adds, so that neither marks the search as stale.
 Plan question_in(Plan plan, std::size_t candidates) {
   plan.candidates.resize(std::min(plan.candidates.size(), candidates));
   if (plan.prices && price_changes(plan, Catalog::built_in()).empty()) plan.prices.reset();
@@ -62,9 +62,9 @@ SearchPage::SearchPage(PlanDocument& document, QString cache)
 void SearchPage::show_introduction() {
   show_text(added_, {});
   refill(result_)->addWidget(
-      make_label(tr("Rackcast can find the design for you. It tries GPUs, nodes, fabrics, storage and bursting within "
-                    "your limits, and shows the designs that no other beats in cost, wait and throughput. A search "
-                    "that you cancel goes on from where it was."),
+      make_label(tr("Rackcast can search for a design. It tries GPUs, node counts, fabrics, storage and cloud bursting "
+                    "within your limits, and shows the designs that no other beats on cost, queue wait and throughput "
+                    "together. A cancelled search resumes where it stopped."),
                  Tone::kCard),
       0, Qt::AlignTop);
 }
@@ -72,27 +72,20 @@ void SearchPage::show_introduction() {
 void SearchPage::build_form() {
   QVBoxLayout* column = refill(form_);
   PlanForm form(document_, column);
-  const auto search = at(&Plan::search);
-  const QString none = tr("no limit");
-  const QString usual = tr("the usual");
+  FieldForm plan(form);
+  FieldForm search = plan.child("search");
   form.section(tr("Limits"));
-  form.row(tr("Purchase budget"), form.number(at(&Plan::budget), {0, 1e15}, none));
-  form.row(tr("95% start within (hours)"), form.number(at(search, &SearchSpec::wait_hours), {0, 1e5}, none));
-  form.row(tr("Room limit (kW)"), form.number(at(&Plan::site, &SiteSpec::max_it_kw), {0.1, 1e7}, none));
-  form.row(tr("Most racks"), form.number(at(&Plan::site, &SiteSpec::max_racks), {1, 1e5}, none));
-  form.row(tr("Least VRAM (GB)"), form.number(at(search, &SearchSpec::min_vram_gb), {1, 1e4}, tr("as jobs need")));
+  plan.rows({"budget"});
+  search.rows({"wait_hours"});
+  plan.child("site").rows({"max_it_kw", "max_racks"});
+  search.rows({"min_vram_gb"});
   form.add(primary_button(tr("Search"), [this] { run(); }));
-  form.section(tr("Choose from"), tr("Ids as in the catalogue, with commas between them."));
-  form.row(tr("GPUs"), form.words(at(search, &SearchSpec::gpus), tr("current ones")));
-  form.row(tr("Fabrics"), form.words(at(search, &SearchSpec::fabrics), usual));
-  form.row(tr("Storage tiers"), form.words(at(search, &SearchSpec::tiers), usual));
-  form.row(tr("Storage (TB)"), form.number(at(search, &SearchSpec::storage_tb), {0.1, 1e7}, tr("as needed")));
-  form.row(tr("Most nodes"), form.number(at(search, &SearchSpec::max_nodes), {1, 20'000}, none));
-  form.add(form.flag(at(search, &SearchSpec::mixes), tr("Mixes of two kinds of node")));
-  form.add(form.flag(at(search, &SearchSpec::burst), tr("Sending peaks to the cloud")));
+  form.section(tr("Designs to try"), tr("Use catalogue ids. Separate items with commas."));
+  search.skip({"mixes", "burst", "burst_after_hours", "effort", "max_designs"});
+  search.other_rows();
+  search.rows({"mixes", "burst", "burst_after_hours"});
   form.section(tr("Effort"));
-  form.row(tr("Replays"), form.number(at(search, &SearchSpec::effort), {10, 1e6}, tr("by trace size")));
-  form.row(tr("Most designs to show"), form.number(at(search, &SearchSpec::max_designs), {2, 1000}));
+  search.rows({"effort", "max_designs"});
   column->addStretch();
 }
 
@@ -146,7 +139,7 @@ void SearchPage::adopt_design(std::size_t index) {
     return candidate_text(candidate) == design.found.value_or(Found{}).design;
   };
   if (std::ranges::any_of(document_.plan().candidates, is_it))
-    return show_text(added_, tr("A candidate already: %1").arg(about));
+    return show_text(added_, tr("Already a candidate: %1").arg(about));
   try {
     Plan plan = document_.plan();
     adopt(plan, design, document_.base());

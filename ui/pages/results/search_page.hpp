@@ -10,12 +10,12 @@ class QLabel;
 
 namespace rackcast::ui {
 
-/// Searches for designs, which a click makes candidates.
+/// Runs the design search. Clicking a result adds it to the plan as a candidate.
 class SearchPage : public QWidget {
   Q_OBJECT
 
  public:
-  /// `cache` is the folder that keeps replays, or empty.
+  /// `cache` is the folder of cached replays, or empty for none.
   SearchPage(PlanDocument& document, QString cache);
 
   [[nodiscard]] CommandRunner& runner() { return runner_; }

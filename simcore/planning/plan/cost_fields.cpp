@@ -1,0 +1,216 @@
+// The plan keys that set running costs: "finance", "site" and "cloud".
+#include <algorithm>
+
+#include "hardware_db/support/text.hpp"
+#include "simcore/planning/plan/sections.hpp"
+
+namespace rackcast::sections {
+namespace {
+
+FieldChoices country_choices(const FieldScope& scope) { return choices_by_name(catalog_in(scope).countries); }
+
+void check_country(const JsonField& json, const FieldScope& scope) {
+  const Table<Country>& countries = catalog_in(scope).countries;
+  const std::string country = json.text() == "GB" ? "UK" : json.text();
+  if (countries.find(country) == nullptr) {
+    json.fail(
+        fmt::format("the catalogue has no prices for {}. Use the nearest of {}, and give your own "
+                    "electricity_per_kwh, space_per_kw_month and staff_per_year.",
+                    in_quotes(json.text()), listed(countries.ids(), "or")));
+  }
+  scope.get<SiteSpec>().country = country;
+}
+
+/// Limits the delivery time so that the cluster is in service for at least a month.
+FieldRange lead_months_range(const FieldScope& scope) {
+  return {0, std::min(36.0, 12 * scope.get<Plan>().years.value_or(kDefaultYears) - 1)};
+}
+
+std::string chosen_provider(const FieldScope& scope) {
+  return scope.get<CloudSpec>().provider.value_or(kDefaultProvider);
+}
+
+FieldBuilder provider_id(FieldBuilder field) {
+  return field.one_of("cloud provider", "id from `rackcast catalog show provider`",
+                      [](const FieldScope& scope) { return choices_from_ids(catalog_in(scope).providers.ids()); });
+}
+
+void check_region(const JsonField& json, const FieldScope& scope) {
+  const std::vector<std::string> regions = regions_of(chosen_provider(scope), catalog_in(scope));
+  if (regions.empty()) json.fail("this provider has the same prices everywhere. Remove the region.");
+  (void)json.one_of("region", regions);
+}
+
+}  // namespace
+
+TableOf<FinanceSpec> finance_fields() {
+  TableOf<FinanceSpec> t;
+  t.add("discount_rate", &FinanceSpec::discount_rate, "Discount rate")
+      .range(0, 0.5)
+      .by_default(rule_default<&Rules::discount_rate>)
+      .help("The yearly rate at which later costs are discounted to present value.");
+  t.add("inflation", &FinanceSpec::inflation, "Inflation")
+      .range(-0.2, 0.5)
+      .help("The yearly rise in prices, as a fraction.");
+  t.add("tax_rate", &FinanceSpec::tax_rate, "Unrecoverable tax rate")
+      .range(0, 0.5)
+      .help("The sales tax or VAT that you cannot reclaim, as a fraction.");
+  t.add("residual_share", &FinanceSpec::residual_share, "Residual value share")
+      .range(0, 1)
+      .help("The share of the hardware's price that is recovered at the end of its service life.");
+  t.add("lead_months", &FinanceSpec::lead_months, "Delivery time")
+      .unit("months")
+      .range(0, 36)
+      .narrowed(lead_months_range)
+      .help(
+          "The time from the order to the first job, during which the work is rented. It must end at least a month "
+          "before the service life does.");
+  t.add("licence_per_gpu_year", &FinanceSpec::licence_per_gpu_year, "Licences per GPU-year")
+      .range(0, 1e10)
+      .help("The yearly cost of software licences per GPU.");
+  t.add("support_share", &FinanceSpec::support_share, "Yearly support share")
+      .range(0, 1)
+      .by_default(rule_default<&Rules::support_share>)
+      .help("The yearly cost of support after the warranty ends, as a share of the purchase price.");
+  t.add("warranty_years", &FinanceSpec::warranty_years, "Warranty")
+      .unit("years")
+      .range(0, 30)
+      .by_default(rule_default<&Rules::warranty_years>)
+      .help("The period for which the purchase price includes support.");
+  t.add("staff_fte", &FinanceSpec::staff_fte, "Staff")
+      .unit("FTE")
+      .range(0, 1000)
+      .by_default("set by the GPU count")
+      .help("The staff who run an owned cluster, in full-time equivalents.");
+  return t;
+}
+
+TableOf<SiteSpec> site_fields() {
+  constexpr const char* kFromCooling = "typical for the cooling";
+  constexpr const char* kFromCountry = "typical for the country";
+  TableOf<SiteSpec> t;
+  t.add("country", &SiteSpec::country, "Country")
+      .offers("id from `rackcast catalog show country`", country_choices)
+      .check(check_country)
+      .by_default("EU")
+      .help(
+          "Sets the prices of electricity, space and staff, the grid's carbon intensity and the nearest cloud region.");
+  t.add("cooling", &SiteSpec::cooling, "Cooling")
+      .one_of("cooling", "id from `rackcast catalog show cooling`",
+              [](const FieldScope& scope) { return choices_by_name(catalog_in(scope).cooling); })
+      .by_default("air")
+      .help("Sets the PUE and the power limit per rack.");
+  t.add("max_it_kw", &SiteSpec::max_it_kw, "Room limit")
+      .unit("kW")
+      .range(0.1, 1e7)
+      .by_default("no limit")
+      .help("The most nameplate IT power that the room can supply.");
+  t.add("max_rack_kw", &SiteSpec::max_rack_kw, "Rack power limit")
+      .unit("kW")
+      .range(1, 1e4)
+      .by_default(kFromCooling)
+      .help("The most power that one rack can supply and cool.");
+  t.add("pue", &SiteSpec::pue, "PUE")
+      .range(1, 5)
+      .by_default(kFromCooling)
+      .help("Power usage effectiveness: the facility's total power divided by its IT power.");
+  t.add("electricity_per_kwh", &SiteSpec::electricity_per_kwh, "Electricity per kWh")
+      .range(0, 1e6)
+      .by_default(kFromCountry)
+      .help("The price of one kWh of electricity.");
+  t.add("space_per_kw_month", &SiteSpec::space_per_kw_month, "Space per kW-month")
+      .range(0, 1e9)
+      .by_default(kFromCountry)
+      .help("The monthly colocation price per kW.");
+  t.add("staff_per_year", &SiteSpec::staff_per_year, "Staff cost per FTE-year")
+      .range(0, 1e11)
+      .by_default(kFromCountry)
+      .help("The yearly cost of one full-time member of staff.");
+  t.add("own_room", &SiteSpec::own_room, "Use our own machine room, not colocation")
+      .help("Adds the cooling plant to the purchase, and charges nothing for colocation.");
+  t.add("max_racks", &SiteSpec::max_racks, "Maximum racks")
+      .range(1, 1e5)
+      .by_default("no limit")
+      .help("The number of racks that the room can hold.");
+  t.add("rack_units", &SiteSpec::rack_units, "Rack height")
+      .unit("U")
+      .range(4, 60)
+      .by_default(std::to_string(Site{}.rack_units))
+      .help("The height of each rack.");
+  t.add("max_rack_kg", &SiteSpec::max_rack_kg, "Rack weight limit")
+      .unit("kg")
+      .range(10, 1e4)
+      .by_default(rule_default<&Rules::rack_kg>)
+      .help("The most weight that one rack may hold.");
+  t.add("grid_g_per_kwh", &SiteSpec::grid_g_per_kwh, "Grid carbon")
+      .unit("g per kWh")
+      .range(0, 2000)
+      .by_default(kFromCountry)
+      .help("The carbon intensity of the site's electricity.");
+  t.add("internet_gbps", &SiteSpec::internet_gbps, "Link to the cloud")
+      .unit("Gb/s")
+      .range(0.001, 1e4)
+      .by_default("10")
+      .help("The bandwidth available for moving data to the cloud.");
+  return t;
+}
+
+TableOf<CloudSpec> cloud_fields() {
+  TableOf<CloudSpec> t;
+  provider_id(t.add("provider", &CloudSpec::provider, "Provider"))
+      .by_default(kDefaultProvider)
+      .help("The provider at which renting is priced.");
+  t.add("region", &CloudSpec::region, "Region")
+      .offers("id of one of the provider's regions",
+              [](const FieldScope& scope) {
+                return choices_from_ids(regions_of(chosen_provider(scope), catalog_in(scope)));
+              })
+      .check(check_region)
+      .by_default("nearest to the site")
+      .help("The region whose prices are used.");
+  t.add("gpus", &CloudSpec::gpus, "GPU to rent")
+      .one_of(
+          "GPU at this provider", "id of a GPU that the provider offers",
+          [](const FieldScope& scope) { return choices_from_ids(gpus_of(chosen_provider(scope), catalog_in(scope))); })
+      .by_default("cheapest for each job")
+      .help("The only GPU models that may be rented.");
+  t.add("discount", &CloudSpec::discount, "Discount")
+      .unit("fraction")
+      .range(0, 0.99)
+      .by_default("none")
+      .help("The negotiated share taken off the list prices of instances.");
+  t.add("residency", &CloudSpec::residency, "Data residency")
+      .one_of("country", "id from `rackcast catalog show country`", country_choices)
+      .by_default("anywhere")
+      .help("The only countries in which data may be held, such as CH. EU stands for any member state.");
+  t.add("spot_share", &CloudSpec::spot_share, "Spot share")
+      .unit("fraction")
+      .range(0, 1)
+      .by_default(rule_default<&Rules::spot_share>)
+      .help("The share of interruptible work for which spot capacity is available.");
+  t.add("commitments", &CloudSpec::commitments, "Use 1-year or 3-year commitments where cheaper")
+      .help("Allows committed-use prices for the steady part of the demand.");
+  t.add("egress_gb_per_gpu_hour", &CloudSpec::egress_gb_per_gpu_hour, "Egress")
+      .unit("GB per GPU-hour")
+      .range(0, 1e6)
+      .by_default(rule_default<&Rules::egress_gb_per_gpu_hour>)
+      .help("The data that rented jobs send out of the cloud.");
+  t.add("staff_fte", &CloudSpec::staff_fte, "Staff when renting")
+      .unit("FTE")
+      .range(0, 1000)
+      .by_default([](const FieldScope& scope) {
+        return percent(catalog_in(scope).rules.cloud_staff_share.value()) + " of the staff for owning";
+      })
+      .help("The staff who run rented capacity, in full-time equivalents.");
+  provider_id(t.add("also", &CloudSpec::also, "Other providers"))
+      .by_default("none")
+      .help("Further providers at which the same work is priced, such as RunPod or Nebius.");
+  t.add("storage_tb", &CloudSpec::storage_tb, "Storage to rent")
+      .unit("TB")
+      .range(0, 1e7)
+      .by_default("same as each candidate")
+      .help("The storage to rent, apart from any archive.");
+  return t;
+}
+
+}  // namespace rackcast::sections

@@ -1,0 +1,212 @@
+// The plan keys under "workload", apart from its job classes.
+#include <algorithm>
+
+#include "simcore/planning/plan/sections.hpp"
+#include "workloads/calendar.hpp"
+
+namespace rackcast::sections {
+namespace {
+
+void check_column_map(const JsonField& json, const FieldScope& /*scope*/) {
+  const std::vector<std::string> known = mappable_fields();
+  for (const auto& [name, column] : json.members()) {
+    if (std::ranges::count(known, name) == 0) column.fail(unknown("field", name, known));
+  }
+}
+
+void check_time_zone(const JsonField& json, const FieldScope& /*scope*/) {
+  try {
+    [[maybe_unused]] const TimeZone known(json.text());
+  } catch (const InputError& error) {
+    json.fail(error.what());
+  }
+}
+
+void check_job_source(const JsonField& json, const FieldScope& scope) {
+  const auto& workload = scope.get<WorkloadSpec>();
+  if (workload.traces.empty() != workload.generate.has_value())
+    json.fail(R"(give either "trace", an accounting file, or "generate", a description of the work.)");
+}
+
+void check_own_classes(const JsonField& json, const FieldScope& scope) {
+  JobClasses classes = JobClasses::built_in();
+  const std::vector<ClassSpec>& specs = scope.get<WorkloadSpec>().classes;
+  auto spec = specs.begin();
+  for (const JsonField& entry : json.elements()) {
+    if (std::ranges::find(specs, spec->id, &ClassSpec::id) != spec) entry.fail("this class is listed twice. Keep one.");
+    try {
+      classes.apply(*spec++);
+    } catch (const InputError& error) {
+      entry.fail(error.what());
+    }
+  }
+}
+
+TableOf<ReadOptions> read_option_fields() {
+  constexpr const char* kDetected = "detected from the file";
+  TableOf<ReadOptions> t;
+  t.add("columns", &ReadOptions::columns, "Column names")
+      .by_default("from the header")
+      .help("The columns of a file that has no header, such as JobID, Submit and Start.");
+  t.add("map", &ReadOptions::map, "Column map")
+      .check(check_column_map)
+      .by_default("matched by name")
+      .help("The column, or COLUMN:UNIT, from which each job field is read. For example, submit may be created:ms.");
+  t.add("time_zone", &ReadOptions::time_zone, "Time zone")
+      .check(check_time_zone)
+      .by_default("UTC")
+      .help("The time zone of timestamps that name none, such as Europe/Amsterdam.");
+  t.add("date_order", &ReadOptions::date_order, "Date order")
+      .one_of("date order", {{"dmy", "Day first"}, {"mdy", "Month first"}})
+      .by_default(kDetected)
+      .help("Whether the day or the month comes first in dates.");
+  t.add("decimal_mark", &ReadOptions::decimal_mark, "Decimal mark")
+      .one_of("decimal mark", {{"point", "Point"}, {"comma", "Comma"}})
+      .by_default(kDetected)
+      .help("The decimal separator in the file's numbers.");
+  return t;
+}
+
+TableOf<RecordedOn> recorded_on_fields() {
+  TableOf<RecordedOn> t;
+  gpu_id(t.add("gpu", &RecordedOn::gpu, "GPU"))
+      .by_default(kDefaultRecordedGpu)
+      .help("The GPU model on which the jobs ran.");
+  t.add("gpus_per_node", &RecordedOn::gpus_per_node, "GPUs per node")
+      .range(1, kMaxGpusPerNode)
+      .by_default("8")
+      .help("The number of GPUs in each node on which the jobs ran.");
+  fabric_id(t.add("fabric", &RecordedOn::fabric, "Fabric"))
+      .by_default(kDefaultFabric)
+      .help("The network between those nodes.");
+  t.add("nics_per_node", &RecordedOn::nics_per_node, "NICs per node")
+      .range(1, kMaxGpusPerNode)
+      .by_default("typical for the fabric")
+      .help("The number of fabric adapters in each of those nodes.");
+  file_list(t.add("profile", &RecordedOn::profiles, "Calibration profiles"))
+      .see("calibration.md")
+      .help("Files of values measured on that hardware.");
+  return t;
+}
+
+TableOf<GroupProfile> group_fields() {
+  TableOf<GroupProfile> t;
+  t.add("name", &GroupProfile::name, "Name")
+      .required()
+      .help("The group's name, which becomes the account of its jobs.");
+  job_class_id(t.add("class", &GroupProfile::job_class, "Job class")).required().help("The class of the group's jobs.");
+  t.add("share", &GroupProfile::share, "Share")
+      .range(0.001, 1e6)
+      .always_written()
+      .help("The group's share of the GPU-hours, relative to the other groups.");
+  t.add("users", &GroupProfile::users, "Users")
+      .range(1, 10'000)
+      .always_written()
+      .help("The number of users in the group.");
+  t.add("max_gpus", &GroupProfile::max_gpus, "Max. GPUs")
+      .range(1, 16'384)
+      .always_written()
+      .help("Job sizes double from one GPU up to this, and each size is half as common as the one before.");
+  t.add("median_hours", &GroupProfile::median_hours, "Median time")
+      .unit("h")
+      .range(0.01, 1000)
+      .always_written()
+      .help("The median run time of the group's jobs.");
+  return t;
+}
+
+TableOf<Deadline> deadline_fields() {
+  TableOf<Deadline> t;
+  t.add("day", &Deadline::day, "Deadline day")
+      .required()
+      .range(1, 3650)
+      .narrowed(
+          [](const FieldScope& scope) { return FieldRange{1, static_cast<double>(scope.get<WorkloadProfile>().days)}; })
+      .help("The day of the deadline, which must be within the generated trace.");
+  t.add("days", &Deadline::days, "Build-up")
+      .unit("days")
+      .range(1, 365)
+      .always_written()
+      .help("The period before the deadline over which submissions rise.");
+  t.add("factor", &Deadline::factor, "Peak factor")
+      .range(1, 100)
+      .always_written()
+      .help("The submission rate at the deadline, as a multiple of the normal rate.");
+  return t;
+}
+
+TableOf<WorkloadProfile> generator_fields() {
+  TableOf<WorkloadProfile> t;
+  random_seed(t.add("seed", &WorkloadProfile::seed, "Random seed"))
+      .always_written()
+      .help("The same seed always generates the same jobs.");
+  t.add("days", &WorkloadProfile::days, "Trace length")
+      .unit("days")
+      .range(1, 3650)
+      .always_written()
+      .help("The period that the generated trace covers.");
+  t.add("gpu_hours_per_month", &WorkloadProfile::gpu_hours_per_month, "GPU-hours per month")
+      .required()
+      .range(1, 1e8)
+      .help("The demand, measured on the hardware that the jobs are recorded on.");
+  t.add("night_level", &WorkloadProfile::night_level, "Night rate")
+      .unit("vs afternoon")
+      .range(0, 1)
+      .always_written()
+      .help("The submission rate at 04:00, as a fraction of the rate at 16:00.");
+  t.add("weekend_level", &WorkloadProfile::weekend_level, "Weekend rate")
+      .unit("vs weekday")
+      .range(0, 1)
+      .always_written()
+      .help("The submission rate at weekends, as a fraction of the rate on weekdays.");
+  t.add("groups", &WorkloadProfile::groups, "Groups", group_fields())
+      .not_empty("the list is empty. Add a group with a name and a class.")
+      .help("The teams that submit jobs.");
+  t.add("deadlines", &WorkloadProfile::deadlines, "Deadlines", deadline_fields())
+      .help("Days before which submissions surge.");
+  return t;
+}
+
+}  // namespace
+
+TableOf<WorkloadSpec> workload_fields() {
+  TableOf<WorkloadSpec> t;
+  file_list(t.add("trace", &WorkloadSpec::traces, "Job trace")).see("traces.md").help("The accounting files to read.");
+  t.add("generate", &WorkloadSpec::generate, "Generated jobs", generator_fields())
+      .help("Describes jobs to generate, in place of a trace.");
+  t.include(&WorkloadSpec::reading, read_option_fields());
+  t.add("recorded_on", &WorkloadSpec::recorded_on, "Recorded hardware", recorded_on_fields())
+      .help("The hardware on which the run times were measured. Run times on each candidate are scaled from it.");
+  job_class_id(t.add("class", &WorkloadSpec::job_class, "Job class"))
+      .by_default(kDefaultClass)
+      .see("job-classes.md")
+      .help("The class of jobs that no rule or trace column classifies.");
+  t.add("classes", &WorkloadSpec::classes, "Job classes", class_fields())
+      .read_first()
+      .check(check_own_classes)
+      .see("job-classes.md")
+      .help("Changes to the built-in job classes, and classes of your own.");
+  t.add("class_rules", &WorkloadSpec::class_rules, "Class rules", class_rule_fields())
+      .help(
+          "Rules that assign classes to jobs. The first rule that matches a job applies. In a pattern, * matches any "
+          "text and ? any character.");
+  t.add("fewer_gpus", &WorkloadSpec::fewer_gpus, "Let jobs use fewer GPUs when the GPUs are faster")
+      .help("A job takes fewer GPUs of a faster model if it then runs no longer than recorded.");
+  t.add("gpu_jobs_only", &WorkloadSpec::gpu_jobs_only, "Leave out jobs that use no GPU")
+      .help("Drops CPU-only jobs from the trace.");
+  t.add("anonymise", &WorkloadSpec::anonymise, "Anonymise users, accounts and jobs")
+      .help("Replaces the names of users, accounts and jobs in all output.");
+  t.add("demand_factor", &WorkloadSpec::demand_factor, "Demand factor")
+      .range(0.01, 100)
+      .help("Today's demand, as a multiple of the demand in the trace.");
+  t.add("growth", &WorkloadSpec::growth, "Yearly growth")
+      .unit("fraction")
+      .range(-0.5, 2)
+      .help("The growth of demand from each year to the next; 0.1 is 10%.");
+  random_seed(t.add("seed", &WorkloadSpec::seed, "Resampling seed"))
+      .help("Seeds the resampling that applies the demand factor and growth.");
+  t.finish = check_job_source;
+  return t;
+}
+
+}  // namespace rackcast::sections
