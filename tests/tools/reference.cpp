@@ -1,4 +1,4 @@
-// Rewrites the files that are generated from the plan's field tables.
+// Rewrites the files that are generated from the plan's field tables and the table of result figures.
 #include <cstdio>
 
 #include "hardware_db/support/files.hpp"

@@ -93,7 +93,7 @@ class PlanMutator {
 
 }  // namespace
 
-TEST_CASE("the plan's schema and reference page are as the field tables generate them") {
+TEST_CASE("the schemas and reference pages are as the tables of fields and figures generate them") {
   for (const auto& [file, text] : generated_files(sample("").parent_path() / "../..")) {
     INFO(file.filename() << " is out of date. Update it with: ./run reference");
     const bool is_current = read_file(file) == text;
