@@ -36,6 +36,7 @@
 #include "ui/pages/tools/calibration_page.hpp"
 #include "ui/pages/tools/catalog_page.hpp"
 #include "ui/pages/tools/estimator_page.hpp"
+#include "ui/shell/output_dialog.hpp"
 #include "ui/shell/settings.hpp"
 
 namespace rackcast::ui {
@@ -186,7 +187,7 @@ void MainWindow::build_help_menu() {
     help->addAction(label, this,
                     [this, file = name] {
                       const QString path =
-                          QFileDialog::getSaveFileName(this, tr("Save a schema"), file, tr("JSON files (*.json)"));
+                          choose_output_file(this, tr("Save a schema"), file, tr("JSON files (*.json)"));
                       if (!path.isEmpty())
                         attempt([&] {
                           write_file(path.toStdString(), schema_text(std::filesystem::path(file).stem().stem()));

@@ -3,12 +3,24 @@
 #include <QPointer>
 #include <QUndoStack>
 
+#include "hardware_db/support/hash.hpp"
+#include "hardware_db/support/os.hpp"
+#include "simcore/planning/plan/input_files.hpp"
 #include "simcore/planning/plan/prices.hpp"
+#include "simcore/planning/plan/saving.hpp"
 #include "ui/widgets/numbers.hpp"
 #include "ui/widgets/theme.hpp"
 #include "workloads/calendar.hpp"
 
 namespace rackcast::ui {
+namespace {
+
+std::optional<std::string> hash_if_readable(const std::filesystem::path& file) {
+  if (std::error_code absent; !std::filesystem::is_regular_file(file, absent) || os::read_error(file)) return {};
+  return hash_file(file);
+}
+
+}  // namespace
 
 /// One undo step. Its edit has already been applied when it is pushed, so the first `redo` does nothing.
 class PlanDocument::Step : public QUndoCommand {
@@ -56,16 +68,16 @@ PlanDocument::PlanDocument(Role role) : role_(role), history_(new QUndoStack(thi
   catalog_ = std::make_shared<const Catalog>(base_);
 }
 
-void PlanDocument::set_personal(const std::vector<CatalogEntry>& entries) {
-  if (!base_problem_.isEmpty()) throw InputError(base_problem_.toStdString());  // saving would overwrite it
-  save_entries(entries, personal_catalog_file());
-  base_ = Catalog::with(entries);
+void PlanDocument::edit_personal(const std::function<void(std::vector<CatalogEntry>&)>& change) {
+  base_ = Catalog::with(update_personal_catalog(change));
+  base_problem_.clear();
   priced_.reset();
   restructure([](Plan&) {});
 }
 
 void PlanDocument::open(Plan plan, const QString& path, bool is_saved) {
   path_ = path;
+  file_hash_ = hash_if_readable(path.toStdString());
   saved_ = is_saved ? plan : Plan{};
   plan_ = std::move(plan);
   history_->clear();
@@ -116,7 +128,18 @@ void PlanDocument::save(const QString& path) {
   if (!problem_.isEmpty()) throw InputError(problem_.toStdString());
   Plan kept = plan_;
   keep_prices(kept, base_, today());
-  save_plan(kept, path.toStdString());
+  const std::filesystem::path file = path.toStdString();
+  refuse_to_overwrite(file, plan_, {});
+  with_file_lock(file, [&] {
+    const auto on_disk = is_same_file(file, path_.toStdString()) ? hash_if_readable(file) : std::nullopt;
+    if (on_disk && on_disk != std::exchange(file_hash_, on_disk)) {
+      throw InputError(file.string(), tr("another program has changed this file. Save under another name to keep both "
+                                         "versions, or save again to overwrite it.")
+                                          .toStdString());
+    }
+    save_plan(kept, file);
+    file_hash_ = hash_if_readable(file);
+  });
   saved_ = plan_ = kept;
   path_ = path;
   Q_EMIT saved();

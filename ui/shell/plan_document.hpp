@@ -30,8 +30,8 @@ class PlanDocument : public QObject {
   [[nodiscard]] const Catalog& catalog() const { return *catalog_; }
   /// Returns the error from reading the personal catalogue, or an empty string.
   [[nodiscard]] const QString& base_problem() const { return base_problem_; }
-  /// Saves `entries` as the personal catalogue and applies them. Throws InputError.
-  void set_personal(const std::vector<CatalogEntry>& entries);
+  /// Changes the personal catalogue as it now is on disk, and applies the result. Throws InputError.
+  void edit_personal(const std::function<void(std::vector<CatalogEntry>&)>& change);
   /// Returns the plan's file, or an empty string if it was never saved.
   [[nodiscard]] const QString& path() const { return path_; }
   [[nodiscard]] bool is_modified() const { return plan_ != saved_; }
@@ -49,6 +49,7 @@ class PlanDocument : public QObject {
   /// Applies an undoable change after which the forms must be rebuilt, such as adding a candidate.
   void restructure(const Edit& change, const QObject* source = nullptr);
   /// Saves the plan with a snapshot of the prices that it uses. Throws InputError, and then leaves the file unchanged.
+  /// If another program has changed the plan's file, the first attempt throws and a second one overwrites it.
   void save(const QString& path);
 
  Q_SIGNALS:
@@ -71,6 +72,7 @@ class PlanDocument : public QObject {
   Plan plan_;
   Plan saved_;
   QString path_;
+  std::optional<std::string> file_hash_;  ///< of the plan's file, when it was last opened or saved
   QString problem_;
 };
 

@@ -4,8 +4,8 @@
 #include <QBarCategoryAxis>
 #include <QBarSet>
 #include <QBuffer>
-#include <QFileDialog>
 #include <QGridLayout>
+#include <QLocale>
 #include <QMenu>
 #include <QMessageBox>
 #include <QSvgGenerator>
@@ -19,6 +19,7 @@
 
 #include "hardware_db/support/files.hpp"
 #include "hardware_db/support/input_error.hpp"
+#include "ui/shell/output_dialog.hpp"
 #include "ui/widgets/theme.hpp"
 #include "workloads/trace_export.hpp"
 
@@ -103,7 +104,7 @@ void ChartView::build_menu() {
   for (const auto& [label, ending] :
        {std::pair{tr("Save as PNG…"), ".png"}, {tr("Save as SVG…"), ".svg"}, {tr("Save the data as CSV…"), ".csv"}}) {
     menu->addAction(label, this, [this, suffix = QString(ending)] {
-      QString path = QFileDialog::getSaveFileName(window(), tr("Save the chart"), "chart" + suffix, '*' + suffix);
+      QString path = choose_output_file(window(), tr("Save the chart"), "chart" + suffix, '*' + suffix);
       if (path.isEmpty()) return;
       try {
         if (!path.endsWith(suffix, Qt::CaseInsensitive))

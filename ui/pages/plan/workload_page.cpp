@@ -1,12 +1,12 @@
 #include "ui/pages/plan/workload_page.hpp"
 
-#include <QFileDialog>
 #include <QLabel>
 #include <QScrollArea>
 #include <QVBoxLayout>
 
 #include "ui/charts/charts.hpp"
 #include "ui/pages/plan/workload_form.hpp"
+#include "ui/shell/output_dialog.hpp"
 #include "ui/widgets/chart_view.hpp"
 #include "ui/widgets/text_table_view.hpp"
 #include "ui/widgets/theme.hpp"
@@ -85,8 +85,8 @@ void WorkloadPage::add_audit(QVBoxLayout* column, const Audit& audit) {
     add_chart_soon(charts, [audit] { return usage_chart(tr("By account"), audit.by_account, audit.unit); }, 300, 1);
   for (const TextTable& table : usage_tables(audit, kAccountsShown)) add_table(column, table);
   column->addWidget(button_row({{tr("Export the jobs as CSV…"), [this] {
-                                   const QString path = QFileDialog::getSaveFileName(
-                                       this, tr("Export the jobs"), "jobs.csv", tr("CSV files (*.csv)"));
+                                   const QString path = choose_output_file(this, tr("Export the jobs"), "jobs.csv",
+                                                                           tr("CSV files (*.csv)"));
                                    if (!path.isEmpty()) inspect({"--out", path});
                                  }}}));
 }

@@ -1,12 +1,12 @@
 #include "ui/pages/results/backtest_page.hpp"
 
-#include <QFileDialog>
 #include <QHBoxLayout>
 #include <QLabel>
 #include <QScrollArea>
 
 #include "hardware_db/support/text.hpp"
 #include "ui/charts/charts.hpp"
+#include "ui/shell/output_dialog.hpp"
 #include "ui/widgets/chart_view.hpp"
 #include "ui/widgets/field_form.hpp"
 #include "ui/widgets/form_and_answer.hpp"
@@ -63,8 +63,8 @@ void BacktestPage::build_form() {
              repeats_ = static_cast<int>(count.value_or(1));
            }));
   const auto export_jobs = [this] {
-    const QString path = QFileDialog::getSaveFileName(this, tr("Export each job's start and end"), "schedule.csv",
-                                                      tr("CSV files (*.csv)"));
+    const QString path =
+        choose_output_file(this, tr("Export each job's start and end"), "schedule.csv", tr("CSV files (*.csv)"));
     if (!path.isEmpty()) run(false, {"--jobs-out", path});
   };
   form.add(button_row({{tr("Backtest"), [this] { run(true); }},

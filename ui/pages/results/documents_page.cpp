@@ -9,6 +9,7 @@
 #include "hardware_db/support/files.hpp"
 #include "simcore/documents/document_types.hpp"
 #include "simcore/procurement/funder.hpp"
+#include "ui/shell/output_dialog.hpp"
 #include "ui/widgets/field_form.hpp"
 #include "ui/widgets/form_and_answer.hpp"
 #include "ui/widgets/theme.hpp"
@@ -171,7 +172,9 @@ void DocumentsPage::save() {
   connect(&dialog, &QFileDialog::filterSelected, &dialog, follow);
   dialog.selectNameFilter(dialog.nameFilters().filter(QString("*.") + type_->default_format).value(0));
   follow(dialog.selectedNameFilter());
-  if (dialog.exec() == QDialog::Accepted) run(dialog.selectedFiles().front());
+  if (dialog.exec() != QDialog::Accepted) return;
+  const QString path = dialog.selectedFiles().front();
+  if (may_export_to(this, path)) run(path);
 }
 
 void DocumentsPage::run(const QString& out) {

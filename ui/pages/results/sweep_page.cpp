@@ -7,6 +7,7 @@
 
 #include "hardware_db/support/files.hpp"
 #include "simcore/compat/sweep.hpp"
+#include "ui/shell/output_dialog.hpp"
 #include "ui/widgets/form_and_answer.hpp"
 #include "ui/widgets/plan_form.hpp"
 #include "ui/widgets/text_table_view.hpp"
@@ -70,7 +71,8 @@ void SweepPage::build_form() {
 
 void SweepPage::run() {
   QStringList arguments{"sweep", "-", "--json", "--progress"};
-  for (const Axis& axis : axes_) arguments << qt("--set=" + axis.path + '=' + axis.values);
+  axes_of_table_.clear();
+  for (const Axis& axis : axes_) arguments << qt("--set=" + axes_of_table_.emplace_back(axis.path + '=' + axis.values));
   if (!folder_.empty()) arguments << "--work-dir=" + qt(folder_);
   if (on_slurm_) {
     arguments << "--executor=slurm";
@@ -99,7 +101,9 @@ void SweepPage::show_table() {
 void SweepPage::save() {
   const QString path = QFileDialog::getSaveFileName(this, tr("Save the sweep"), "sweep.csv", tr("CSV files (*.csv)"));
   try {
-    if (!path.isEmpty()) write_file(path.toStdString(), to_csv(table_));
+    if (path.isEmpty() || !plan_of_table_) return;
+    if (may_export_to(this, path, Sweep(*plan_of_table_, axes_of_table_, document_.base()).input_files()))
+      write_file(path.toStdString(), to_csv(table_));
   } catch (const InputError& error) {
     show_text(status_, tr("Not saved. %1").arg(error.what()));
   }

@@ -37,6 +37,7 @@ class SweepPage : public QWidget {
   bool on_slurm_ = false;
   CommandRunner runner_;
   std::optional<Plan> plan_of_table_;
+  std::vector<std::string> axes_of_table_;
   SweepTable table_;
   QScrollArea* form_;
   QScrollArea* result_;

@@ -6,7 +6,6 @@
 #include <QVBoxLayout>
 
 #include "simcore/planning/plan/prices.hpp"
-#include "simcore/planning/plan/saving.hpp"
 #include "simcore/reports/money_report.hpp"
 #include "ui/widgets/plan_form.hpp"
 #include "ui/widgets/text_table_view.hpp"
@@ -63,20 +62,9 @@ void CatalogPage::build_browser() {
   column->addStretch();
 }
 
-void CatalogPage::edit_personal(const std::function<void(std::vector<CatalogEntry>&)>& change) {
-  std::error_code ignored;  // the lock needs the folder, and saving reports a failure to create it
-  std::filesystem::create_directories(personal_catalog_file().parent_path(), ignored);
-  // Start from the file and not from the entries on show, because a command may have changed it since it was read.
-  with_file_lock(personal_catalog_file(), [&] {
-    std::vector<CatalogEntry> entries = load_entries(personal_catalog_file());
-    change(entries);
-    document_.set_personal(entries);
-  });
-}
-
 void CatalogPage::copy_to_personal() {
   attempt([this] {
-    edit_personal([this](std::vector<CatalogEntry>& entries) {
+    document_.edit_personal([this](std::vector<CatalogEntry>& entries) {
       for (const CatalogEntry& entry : document_.plan().catalog) put_entry(entries, entry);
     });
   });
@@ -87,7 +75,7 @@ void CatalogPage::move_personal_to_plan() {
   if (QMessageBox::question(this, tr("Empty the personal catalogue"), question) != QMessageBox::Yes) return;
   attempt([this] {
     std::vector<CatalogEntry> moved;
-    edit_personal([&](std::vector<CatalogEntry>& entries) { moved.swap(entries); });
+    document_.edit_personal([&](std::vector<CatalogEntry>& entries) { moved.swap(entries); });
     document_.restructure([&](Plan& plan) {
       for (const CatalogEntry& entry : plan.catalog) put_entry(moved, entry);
       plan.catalog = moved;

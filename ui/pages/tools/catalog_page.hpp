@@ -22,7 +22,6 @@ class CatalogPage : public QWidget {
   void build_entries();
   void add_personal(PlanForm& form);
   void add_kept_prices(PlanForm& form);
-  void edit_personal(const std::function<void(std::vector<CatalogEntry>&)>& change);
   void copy_to_personal();
   void move_personal_to_plan();
   /// Runs the action, and shows a message box if it throws InputError.

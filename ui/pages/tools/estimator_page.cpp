@@ -13,6 +13,7 @@
 #include "ui/charts/charts.hpp"
 #include "ui/pages/tools/estimator_form.hpp"
 #include "ui/shell/command_runner.hpp"
+#include "ui/shell/output_dialog.hpp"
 #include "ui/widgets/chart_view.hpp"
 #include "ui/widgets/text_table_view.hpp"
 #include "ui/widgets/theme.hpp"
@@ -71,7 +72,7 @@ class EstimateTab : public QWidget {
     const QString filter = tr("CSV files (*.csv)");
     const QString cases = QFileDialog::getOpenFileName(this, tr("Open a table of cases"), {}, filter);
     const QString out =
-        cases.isEmpty() ? cases : QFileDialog::getSaveFileName(this, tr("Save the estimates"), "estimates.csv", filter);
+        cases.isEmpty() ? cases : choose_output_file(this, tr("Save the estimates"), "estimates.csv", filter);
     if (!out.isEmpty()) table_runner_.start(command() << "--cases=" + cases << "--out=" + out, {});
   }
 
@@ -129,7 +130,7 @@ class AccuracyTab : public QWidget {
       if (!folder.isEmpty()) fit({"--tables=" + folder});
     };
     const auto save = [this] {
-      const QString file = QFileDialog::getSaveFileName(this, tr("Save the constants"), "constants.json");
+      const QString file = choose_output_file(this, tr("Save the constants"), "constants.json");
       if (!file.isEmpty()) runner_.start(QStringList(arguments_) << "--out=" + file, {});
     };
     QWidget* buttons = button_row({{tr("Refit to other tables…"), own_tables}, {tr("Save the constants…"), save}});

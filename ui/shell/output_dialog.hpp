@@ -1,0 +1,21 @@
+#pragma once
+
+#include <QString>
+#include <filesystem>
+#include <vector>
+
+class QWidget;
+
+// Keeps the window's exports from overwriting the open plan, a file that it reads, or the personal catalogue.
+namespace rackcast::ui {
+
+/// Returns whether `path` may be written. If it is an input of the plan that is open in `parent`'s window, or one of
+/// `more_inputs`, tells the user and returns false.
+[[nodiscard]] bool may_export_to(QWidget* parent, const QString& path,
+                                 const std::vector<std::filesystem::path>& more_inputs = {});
+
+/// Asks for a file to write. Returns an empty string if the user cancels or `may_export_to` refuses the file.
+[[nodiscard]] QString choose_output_file(QWidget* parent, const QString& title, const QString& suggested_name,
+                                         const QString& filter = {});
+
+}  // namespace rackcast::ui
