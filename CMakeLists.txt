@@ -6,7 +6,7 @@ option(RACKCAST_TESTS "Build the tests" ON)
 option(RACKCAST_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
 option(RACKCAST_FUZZ "Build the libFuzzer program; needs clang" OFF)
 option(RACKCAST_WERROR "Treat compiler warnings as errors" OFF)
-option(RACKCAST_UNITY "Compile the source files of each folder together" ON)
+option(RACKCAST_UNITY "Compile the source files of each target together" ON)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)

@@ -1,8 +1,5 @@
 add_executable(rackcast)
 add_source_folders(rackcast cli cli/commands)
-# Both folders include CLI11, which is slow to compile, so they share one unity group.
-get_target_property(cli_sources rackcast SOURCES)
-set_source_files_properties(${cli_sources} PROPERTIES UNITY_GROUP app_cli)
 set_optimization(rackcast -O0)
 target_link_libraries(rackcast PRIVATE engine CLI11::CLI11)
 

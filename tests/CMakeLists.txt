@@ -6,6 +6,7 @@ target_link_libraries(catch_main PUBLIC Catch2::Catch2)
 target_compile_definitions(catch_main PUBLIC RACKCAST_CATCH2_MAJOR=${Catch2_VERSION_MAJOR})
 target_compile_options(catch_main PRIVATE -O0)
 add_library(test_support STATIC support/program.cpp support/helpers.cpp)
+set_target_properties(test_support PROPERTIES UNITY_BUILD ${RACKCAST_UNITY})
 target_link_libraries(test_support PUBLIC catch_main simcore)
 target_compile_definitions(test_support PRIVATE RACKCAST_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 

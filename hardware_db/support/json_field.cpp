@@ -13,12 +13,10 @@
 
 namespace rackcast {
 
-using nlohmann::json;
-
 namespace {
 
 /// Checks the syntax, size, depth and keys of a JSON text before any memory is spent on building it.
-class JsonPrecheck : public json::json_sax_t {
+class JsonPrecheck : public nlohmann::json::json_sax_t {
  public:
   explicit JsonPrecheck(const std::string& file) : file_(file) {}
 
@@ -44,7 +42,8 @@ class JsonPrecheck : public json::json_sax_t {
     if (keys_.back().insert(name).second) return true;
     throw InputError(file_, fmt::format("the key {} stands twice in one object. Keep one.", in_quotes(name)));
   }
-  bool parse_error(std::size_t /*position*/, const std::string& /*token*/, const json::exception& error) override {
+  bool parse_error(std::size_t /*position*/, const std::string& /*token*/,
+                   const nlohmann::json::exception& error) override {
     throw InputError(file_, describe_json_error(error));
   }
 
@@ -66,7 +65,7 @@ class JsonPrecheck : public json::json_sax_t {
 
 struct JsonField::Document {
   std::string file;
-  json root;
+  nlohmann::json root;
 };
 
 std::string describe_json_error(const std::exception& error) {
@@ -77,13 +76,13 @@ std::string describe_json_error(const std::exception& error) {
                                 : "Look there for a missing or extra comma, quote or bracket.");
 }
 
-JsonField::JsonField(std::shared_ptr<const Document> document, const json& value, std::string path)
+JsonField::JsonField(std::shared_ptr<const Document> document, const nlohmann::json& value, std::string path)
     : document_(std::move(document)), value_(&value), path_(std::move(path)) {}
 
 JsonField JsonField::parse(std::string_view text, const std::string& file) {
   JsonPrecheck precheck(file);
-  json::sax_parse(text, &precheck);
-  const auto document = std::make_shared<const Document>(Document{file, json::parse(text)});
+  nlohmann::json::sax_parse(text, &precheck);
+  const auto document = std::make_shared<const Document>(Document{file, nlohmann::json::parse(text)});
   return {document, document->root, ""};
 }
 
@@ -109,7 +108,7 @@ void JsonField::expect(bool holds, std::string_view kind) const {
   fail(fmt::format("found {}. Write {} here.", found, kind));
 }
 
-JsonField JsonField::member(std::string_view key, const json& value) const {
+JsonField JsonField::member(std::string_view key, const nlohmann::json& value) const {
   return {document_, value, (path_.empty() ? "" : path_ + '.') + printable(key)};
 }
 

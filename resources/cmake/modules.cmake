@@ -1,14 +1,11 @@
-# Adds the .cpp files of each folder to a target, as one unity group per folder. Most of a file's compile time goes to
-# the headers that it includes, and a group pays for them once. Private names must therefore differ within a folder.
+# Adds the .cpp files of each folder to a target, and compiles them as one unity file. Most of a file's compile time goes
+# to the headers and templates that it shares with its neighbours. Private names must therefore differ within a target.
 function(add_source_folders target)
-  set_target_properties(${target} PROPERTIES UNITY_BUILD ${RACKCAST_UNITY} UNITY_BUILD_MODE GROUP)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${RACKCAST_UNITY} UNITY_BUILD_BATCH_SIZE 0)
   foreach(folder IN LISTS ARGN)
     cmake_path(ABSOLUTE_PATH folder NORMALIZE)
     file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
-    file(RELATIVE_PATH group ${PROJECT_SOURCE_DIR} ${folder})
-    string(MAKE_C_IDENTIFIER ${group} group)
     target_sources(${target} PRIVATE ${sources})
-    set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${group})
   endforeach()
 endfunction()
 

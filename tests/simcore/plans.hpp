@@ -35,4 +35,7 @@ inline Comparison compared(const Plan& plan, const Trace& trace) {
   return compare(plan, trace, catalog(), simulator);
 }
 
+/// Returns the result of a plan's first candidate.
+inline CandidateResult only(const Plan& plan, const Trace& trace) { return compared(plan, trace).candidates.at(0); }
+
 }  // namespace rackcast::test

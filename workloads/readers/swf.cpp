@@ -9,7 +9,7 @@
 namespace rackcast::readers {
 namespace {
 
-enum Field : std::uint8_t {
+enum SwfColumn : std::uint8_t {
   kId,
   kSubmit,
   kWait,
@@ -74,7 +74,7 @@ void read_header(std::string_view comment, Trace& trace) {
 /// Caches labels by number. SWF names are small integers, which are faster to look up than their text.
 class NumberedLabels {
  public:
-  Label of(const Fields& fields, Field field, TraceBuilder& out) {
+  Label of(const Fields& fields, SwfColumn field, TraceBuilder& out) {
     const double number = fields.value[field];
     const std::string_view text = fields.text[field];
     if (number < 0) return 0;
@@ -89,7 +89,7 @@ class NumberedLabels {
 
 Job to_job(const Fields& fields, double processors, NumberedLabels& labels, TraceBuilder& out) {
   const auto& value = fields.value;
-  const auto label = [&](Field field) { return labels.of(fields, field, out); };
+  const auto label = [&](SwfColumn field) { return labels.of(fields, field, out); };
   Job job{.id = std::string(fields.text[kId]), .submit = Seconds(value[kSubmit]), .runtime = Seconds(value[kRuntime])};
   job.eligible = job.submit;
   job.time_limit = Seconds(value[kLimit]);

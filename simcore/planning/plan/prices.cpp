@@ -6,9 +6,11 @@
 #include <cstdlib>
 #include <set>
 
+#include "hardware_db/support/fields/field_json.hpp"
 #include "hardware_db/support/files.hpp"
 #include "hardware_db/support/json_writer.hpp"
 #include "hardware_db/support/text.hpp"
+#include "simcore/planning/plan/plan_fields.hpp"
 #include "workloads/calendar.hpp"
 #include "workloads/readers/cell_reader.hpp"
 #include "workloads/readers/fields.hpp"
@@ -88,36 +90,19 @@ CatalogEntry read_row(const Fields& row, const std::string& file, readers::CellR
   return entry;
 }
 
+/// A catalogue file holds the same entries as a plan's "catalog".
+const StructTable& entry_table() { return *plan_fields().at("catalog").table; }
+
 }  // namespace
 
 std::vector<CatalogEntry> read_entries(const JsonField& parent, std::string_view key) {
   Entries entries;
-  for (const JsonField& field : parent.list(key)) {
-    field.allow({"kind", "id", "field", "value", "currency", "source", "as_of", "grade"});
-    CatalogEntry& entry =
-        entries.emplace_back(CatalogEntry{field.at("kind").one_of("kind", catalog_kinds()), field.at("id").text(),
-                                          field.at("field").text(), field.at("value").as_typed()});
-    field.read("currency", entry.currency);
-    field.read("source", entry.provenance.source);
-    field.read("as_of", entry.provenance.as_of);
-    if (const auto grade = field.find("grade"))
-      entry.provenance.grade = grade->one_of("grade", {"A", "B", "C", "estimate", "plan"});
-  }
+  for (const JsonField& field : parent.list(key))
+    read_fields(field, entry_table(), FieldScope().with(entries.emplace_back()), {});
   return entries;
 }
 
-nlohmann::ordered_json write_entry(const CatalogEntry& entry) {
-  const Provenance defaults = CatalogEntry{}.provenance;
-  JsonWriter out;
-  out.put("kind", entry.kind).put("id", entry.id).put("field", entry.field);
-  const auto number = to_number(entry.value);
-  number ? out.put("value", *number) : out.put("value", entry.value);
-  return out.put("currency", entry.currency, {})
-      .put("source", entry.provenance.source, defaults.source)
-      .put("as_of", entry.provenance.as_of, {})
-      .put("grade", entry.provenance.grade, defaults.grade)
-      .done();
-}
+nlohmann::ordered_json write_entry(const CatalogEntry& entry) { return write_fields(entry_table(), &entry, {}); }
 
 std::string entries_text(const std::vector<CatalogEntry>& entries) {
   return JsonWriter()

@@ -7,8 +7,6 @@
 namespace rackcast::test {
 namespace {
 
-CandidateResult only(const Plan& plan, const Trace& trace) { return compared(plan, trace).candidates.at(0); }
-
 /// One 8-GPU node, busy for so many hours of each day of a year.
 Trace daily(double hours) {
   Trace trace = steady(366, 8, hours, 24);

@@ -7,8 +7,6 @@
 namespace rackcast::test {
 namespace {
 
-CandidateResult only(const Plan& plan, const Trace& trace) { return compared(plan, trace).candidates.at(0); }
-
 /// Sixteen ports of a 100GbE switch lead down at first, and 25 once it is oversubscribed fourfold.
 Candidate ethernet(int nodes, double oversubscription) {
   Candidate candidate = cluster(fmt::format("1:{}", oversubscription), nodes, "H100-SXM", "roce-100");

@@ -10,7 +10,7 @@
 #include "simcore/planning/studies/uncertainty.hpp"
 #include "simcore/reports/explain.hpp"
 #include "ui/pages/results/hybrid_tab.hpp"
-#include "ui/widgets/plan_form.hpp"
+#include "ui/widgets/field_form.hpp"
 #include "ui/widgets/text_table_view.hpp"
 #include "ui/widgets/theme.hpp"
 
@@ -130,19 +130,12 @@ void ResultsPage::add_draws_tab() {
   add_tab(tr("Uncertainty"), [this, draw](const ResultView& view) {
     uncertainty_tab(view);
     PlanForm form(document_, view.column);
-    const auto spread = [&](double UncertaintySpec::* member, double most) {
-      return form.number(at(&Plan::uncertainty, member), {0, most});
-    };
     form.section(
         tr("Uncertainty of the inputs"),
         tr("Each Monte Carlo sample resamples the jobs and varies these inputs, in the same way for every candidate. "
            "0.25 means that one sample in ten is more than 25% higher, and one in ten is lower by the same factor. "
            "Each sample takes about as long as a comparison."));
-    form.row(tr("Speed-ups"), spread(&UncertaintySpec::speed_ups, 1));
-    form.row(tr("Hardware prices"), spread(&UncertaintySpec::hardware_prices, 1));
-    form.row(tr("Cloud prices"), spread(&UncertaintySpec::cloud_prices, 1));
-    form.row(tr("Electricity prices"), spread(&UncertaintySpec::tariff, 1));
-    form.row(tr("Growth (added to the yearly rate)"), spread(&UncertaintySpec::growth, 0.5));
+    FieldForm(form).child("uncertainty").other_rows();
     form.row(tr("Monte Carlo samples"), form.number(outside(draws_), {5, 10'000}));
     form.add(primary_button(tr("Calculate ranges"), draw));
   });
