@@ -1,3 +1,4 @@
-add_module(support FOLDERS support support/fields PUBLIC resources fmt::fmt nlohmann_json::nlohmann_json
+add_module(support FOLDERS support support/fields OPTIMIZE -O2
+           PUBLIC resources fmt::fmt nlohmann_json::nlohmann_json
            PRIVATE ICU::uc ICU::i18n PkgConfig::Xxhash)
-add_module(hardware_db FOLDERS catalog cluster calibration PUBLIC support PRIVATE Eigen3::Eigen)
+add_module(hardware_db FOLDERS catalog cluster calibration OPTIMIZE -O1 PUBLIC support PRIVATE Eigen3::Eigen)

@@ -1,14 +1,14 @@
-add_module(performance FOLDERS performance PUBLIC workloads)
+add_module(performance FOLDERS performance OPTIMIZE -O2 PUBLIC workloads)
 add_module(scheduling FOLDERS scheduling OPTIMIZE -O3 PUBLIC workloads)
-add_module(slurm_site FOLDERS scheduling/slurm OPTIMIZE -O1 PUBLIC scheduling)
-add_module(economics FOLDERS economics PUBLIC workloads)
+add_module(slurm_site FOLDERS scheduling/slurm OPTIMIZE -O0 PUBLIC scheduling)
+add_module(economics FOLDERS economics OPTIMIZE -O2 PUBLIC workloads)
 
 add_module(calibration FOLDERS calibration OPTIMIZE -O1 PUBLIC performance PRIVATE pugixml::pugixml)
-add_module(estimating FOLDERS estimating PUBLIC calibration scheduling PRIVATE Eigen3::Eigen)
+add_module(estimating FOLDERS estimating OPTIMIZE -O1 PUBLIC calibration scheduling PRIVATE Eigen3::Eigen)
 
 # Code that runs once per command, such as reading a plan or writing a table, is not worth the time to optimise.
 add_module(plan FOLDERS planning/plan planning/results OPTIMIZE -O0 PUBLIC estimating economics slurm_site)
-add_module(planning PUBLIC plan
+add_module(planning OPTIMIZE -O2 PUBLIC plan
            FOLDERS planning/simulation planning/backtest planning/comparison planning/studies planning/studies/search)
 add_module(procurement FOLDERS procurement OPTIMIZE -O0 PUBLIC planning PRIVATE pugixml::pugixml PkgConfig::Zip)
 add_module(reports FOLDERS reports reports/studies OPTIMIZE -O0 PUBLIC procurement)
@@ -17,4 +17,4 @@ add_module(documents FOLDERS documents OPTIMIZE -O0 PUBLIC reports)
 # All of the above, with the functions that are kept for code written against a release.
 add_module(simcore FOLDERS compat OPTIMIZE -O0 PUBLIC documents)
 
-add_module(engine FOLDERS engine PUBLIC simcore PRIVATE PkgConfig::SimGrid)
+add_module(engine FOLDERS engine OPTIMIZE -O2 PUBLIC simcore PRIVATE PkgConfig::SimGrid)

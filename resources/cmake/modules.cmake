@@ -9,21 +9,36 @@ function(add_source_folders target)
   endforeach()
 endfunction()
 
-# Overrides the optimisation level of a target in release builds.
+# Sets a target's optimisation level in release builds, and gives it the precompiled header for that level.
 function(set_optimization target level)
   target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:${level}>)
+  if(NOT CMAKE_BUILD_TYPE STREQUAL "Release" OR NOT CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+    return()
+  endif()
+  # GCC accepts one header for all levels above 0.
+  string(REGEX REPLACE "-O[1-3]" "-O2" header_level ${level})
+  set(header precompiled${header_level})
+  if(NOT TARGET ${header})
+    file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/precompiled.cpp CONTENT "")
+    add_library(${header} OBJECT ${PROJECT_BINARY_DIR}/precompiled.cpp)
+    target_compile_options(${header} PRIVATE ${header_level} -fPIC)
+    target_link_libraries(${header} PRIVATE fmt::fmt nlohmann_json::nlohmann_json)
+    target_precompile_headers(${header} PRIVATE <algorithm> <chrono> <cmath> <deque> <filesystem> <fstream> <functional>
+                              <map> <memory> <numeric> <optional> <random> <set> <sstream> <string> <unordered_map>
+                              <variant> <vector> <fmt/core.h> <nlohmann/json.hpp>)
+  endif()
+  target_compile_options(${target} PRIVATE -fPIC)
+  target_precompile_headers(${target} REUSE_FROM ${header})
 endfunction()
 
-# add_module(NAME FOLDERS folder... [OPTIMIZE flag] [PUBLIC library...] [PRIVATE library...])
+# add_module(NAME FOLDERS folder... OPTIMIZE flag [PUBLIC library...] [PRIVATE library...])
 # Defines a static library from the source files in the given folders.
 function(add_module name)
   cmake_parse_arguments(PARSE_ARGV 1 module "" "OPTIMIZE" "FOLDERS;PUBLIC;PRIVATE")
   add_library(${name} STATIC)
   add_source_folders(${name} ${module_FOLDERS})
   target_link_libraries(${name} PUBLIC ${module_PUBLIC} PRIVATE ${module_PRIVATE})
-  if(module_OPTIMIZE)
-    set_optimization(${name} ${module_OPTIMIZE})
-  endif()
+  set_optimization(${name} ${module_OPTIMIZE})
 endfunction()
 
 # Writes a forwarding header into `folder` for each line of `table`, so that released include paths keep working.
