@@ -34,6 +34,8 @@ endif()
 # Fused multiply-add rounds differently, so without -ffp-contract=off a plan's bytes would depend on the processor.
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers -ffp-contract=off
                     -fno-semantic-interposition $<$<BOOL:${RACKCAST_WERROR}>:-Werror>)
+# GCC spends a sixth of its time on collecting garbage, unless it may use about a gigabyte first.
+add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,GNU>:--param=ggc-min-heapsize=600000>)
 # Every x86-64 processor since 2008 counts bits in one instruction, but the compiler does not assume so.
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
   add_compile_options(-mpopcnt)

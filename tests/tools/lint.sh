@@ -31,7 +31,7 @@ done
 
 # Kernels are left to nvcc, since clang cannot read the toolkit's headers for them. The largest groups go first.
 sed -n 's/^  "file": "\(.*\.c[px][px]\)",\{0,1\}$/\1/p' "$groups/compile_commands.json" | sort -u |
-  grep -vE '_autogen/|/resources\.cpp$' | grep -E "${1-.}" | xargs -d '\n' ls -S |
+  grep -vE '_autogen/|/(resources|precompiled)\.cpp$' | grep -E "${1-.}" | xargs -d '\n' ls -S |
   xargs -d '\n' -n 1 -P "$(nproc)" clang-tidy-22 -p "$groups" --quiet 2>&1 |
   sed -u '/^[0-9]* warnings\{0,1\} generated\.$/d'
 echo "The linters found nothing." >&2

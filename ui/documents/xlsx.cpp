@@ -4,6 +4,7 @@
 #include <QDateTime>
 #include <QRegularExpression>
 #include <QTemporaryDir>
+#include <QTimeZone>
 
 #include "hardware_db/support/files.hpp"
 #include "ui/documents/render.hpp"
@@ -198,7 +199,7 @@ QByteArray to_xlsx(const Print& print) {
   lxw_workbook* book = folder.isValid() ? workbook_new(file.c_str()) : nullptr;
   if (book == nullptr) throw write_failure();
   lxw_doc_properties properties{};
-  properties.created = print.date.startOfDay(Qt::UTC).toSecsSinceEpoch();
+  properties.created = print.date.startOfDay(QTimeZone::utc()).toSecsSinceEpoch();
   workbook_set_properties(book, &properties);
   (void)Workbook(print, book);
   if (workbook_close(book) != LXW_NO_ERROR) throw write_failure();
