@@ -39,6 +39,11 @@ function(add_module name)
   add_source_folders(${name} ${module_FOLDERS})
   target_link_libraries(${name} PUBLIC ${module_PUBLIC} PRIVATE ${module_PRIVATE})
   set_optimization(${name} ${module_OPTIMIZE})
+  # The linker keeps the first copy of each inline function and template. Optimised objects therefore go first, or the
+  # models would call the unoptimised std::string and JSON parser of a report, and take up to three times as long.
+  if(NOT module_OPTIMIZE STREQUAL "-O0")
+    target_link_options(${name} INTERFACE $<TARGET_OBJECTS:${name}>)
+  endif()
 endfunction()
 
 # Writes a forwarding header into `folder` for each line of `table`, so that released include paths keep working.
