@@ -93,14 +93,14 @@ int run_command_line(int argc, char** argv) {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
     if (error.get_exit_code() == 0) return app.exit(error);
-    const auto chosen = app.get_subcommands();
-    throw InputError(fmt::format("{}\nSee rackcast {}--help.", error.what(),
-                                 chosen.empty() ? "" : chosen.front()->get_name() + ' '));
+    const auto given = app.get_subcommands();
+    throw InputError(
+        fmt::format("{}\nSee rackcast {}--help.", error.what(), given.empty() ? "" : given.front()->get_name() + ' '));
   }
   // Search backwards, so that a subcommand takes precedence over its parent.
-  for (auto declared = commands.rbegin(); declared != commands.rend(); ++declared) {
-    if (declared->parser->parsed()) return declared->action();
-  }
+  const auto chosen =
+      std::find_if(commands.rbegin(), commands.rend(), [](const auto& declared) { return declared.parser->parsed(); });
+  if (chosen != commands.rend()) return chosen->action();
   if (messages_are_json()) throw InputError("no command was given. See rackcast --help.");
   fmt::print(stderr, "{}", app.help());
   return 2;

@@ -15,6 +15,7 @@ int exit_with_error(const char* message, int status) {
 
 }  // namespace
 
+// NOLINTNEXTLINE(bugprone-exception-escape): the JSON library throws there only for a type that does not exist.
 int main(int argc, char** argv) {
   try {
     rackcast::cli::set_up_messages({argv, argv + argc});

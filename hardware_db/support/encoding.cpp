@@ -56,7 +56,8 @@ std::string to_utf8(std::string_view bytes, const char* encoding) {
     bytes.remove_prefix(size);
     char* out = buffer.data();
     ucnv_convertEx(to.getAlias(), from.getAlias(), &out, out + buffer.size(), &in, in + size, pivot.data(), &pivot_read,
-                   &pivot_write, pivot.data() + pivot.size(), false, bytes.empty(), &status);
+                   &pivot_write, pivot.data() + pivot.size(), /*reset=*/0, /*flush=*/static_cast<UBool>(bytes.empty()),
+                   &status);
     if (U_FAILURE(status)) throw std::runtime_error(std::string("text could not be decoded: ") + u_errorName(status));
     text.append(buffer.data(), out);
   }

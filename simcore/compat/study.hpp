@@ -11,11 +11,13 @@ class Study : public Evaluation {
   /// Throws InputError for a plan that cannot be compared.
   Study(const Plan& plan, const Trace& trace, const Catalog& base, Simulator& simulator);
 
+  // NOLINTBEGIN(bugprone-derived-method-shadowing-base-method): models that take an Evaluation must get no sentences.
   [[nodiscard]] const Demand& demand() const { return narrated_demand_; }
   [[nodiscard]] CandidateResult price(const CandidateForecast& forecast) const;
   /// Leaves the candidates' own sentences as they are, and ranks them as `recommend` does.
   [[nodiscard]] Comparison conclude(std::vector<CandidateResult> candidates) const;
   [[nodiscard]] Comparison compare(bool costs_only, const Progress& progress = {});
+  // NOLINTEND(bugprone-derived-method-shadowing-base-method)
 
  private:
   Demand narrated_demand_;

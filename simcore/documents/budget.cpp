@@ -12,6 +12,7 @@ namespace {
 
 std::string describe_nodes(const Candidate& candidate) {
   std::vector<std::string> groups;
+  groups.reserve(candidate.cluster.nodes.size());
   for (const NodeGroupSpec& group : candidate.cluster.nodes)
     groups.push_back(fmt::format("{} with {} {} {}{}{}", counted(static_cast<std::size_t>(group.count), "node"),
                                  group.gpus_per_node, group.gpu, group.gpus_per_node == 1 ? "GPU" : "GPUs",

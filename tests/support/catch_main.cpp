@@ -9,6 +9,7 @@
 #include <catch2/catch.hpp>
 #endif
 
+// NOLINTNEXTLINE(bugprone-exception-escape): a runner that cannot start should abort.
 int main(int argc, char** argv) {
   // Some tests make a forked child crash. It must not inherit Catch2's handlers, which would report a failed test.
   pthread_atfork(nullptr, nullptr, [] {

@@ -20,58 +20,60 @@ using ExpectedText = std::tuple<const char*, std::map<std::string, Finding::Argu
 }  // namespace
 
 TEST_CASE("every finding of an estimate has a sentence") {
-  using namespace code::estimate;
   for (const auto& [id, arguments, expected] : std::vector<ExpectedText>{
-           {kFitsOnMoreGpus, {{"gpus", 16.0}}, "16 of them"},
-           {kEngineMemoryLimit, {}, "90%"},
-           {kTargetsMet,
+           {code::estimate::kFitsOnMoreGpus, {{"gpus", 16.0}}, "16 of them"},
+           {code::estimate::kEngineMemoryLimit, {}, "90%"},
+           {code::estimate::kTargetsMet,
             {{"ttft_ms", 2000.0}, {"tpot_ms", 50.0}},
             "2,000 ms to the first token and 50 ms per output token, on average"},
-           {kTargetsMissed, {{"ttft_ms", 9.0}, {"tpot_ms", 0.5}, {"percentile", 95.0}}, "for 95% of requests"},
-           {kUncalibratedTraining, {{"tokens_per_s", 1500.0}}, "1,500 tokens/s"},
-           {kUncalibratedInference,
+           {code::estimate::kTargetsMissed,
+            {{"ttft_ms", 9.0}, {"tpot_ms", 0.5}, {"percentile", 95.0}},
+            "for 95% of requests"},
+           {code::estimate::kUncalibratedTraining, {{"tokens_per_s", 1500.0}}, "1,500 tokens/s"},
+           {code::estimate::kUncalibratedInference,
             {{"output_tokens_per_s", 800.0}, {"gpus", 2.0}, {"tpot_ms", 12.5}},
             "800 output tokens/s on 2 GPUs, at 12.5 ms"},
-           {kModelCaveat, {{"message", "It has experts."}}, "It has experts."},
-           {kBatchAssumed, {{"sequences", 64.0}}, "64 sequences"},
-           {kLoraUnvalidated, {}, "LoRA"},
-           {kIntegerWeightsUnvalidated, {}, "integer weights"},
-           {kEngineUnvalidated, {{"engine", "tgi"}}, "\"tgi\""},
-           {kFabricUnvalidated, {}, "fabric"},
-           {kFormatUnsupported, {{"gpu", "T4"}, {"bits", 4.0}}, "T4 cannot compute in FP4"},
-           {kHeldOutError, {{"median", 0.1}, {"p90", 0.3}}, "within 10%, and nine in ten were within 30%"},
-           {kProfileWarning, {{"message", "p.json: empty"}}, "p.json: empty"},
-           {kProfileUnused, {{"ids", std::vector<std::string>{"T4"}}}, "measures T4"},
-           {kTightFit, {}, "tight"},
-           {kKvCacheFull, {{"requests", 40.0}}, "only 40 requests"},
-           {kColumnsIgnored, {{"columns", std::vector<std::string>{"a", "b"}}}, "\"a\" and \"b\""}}) {
+           {code::estimate::kModelCaveat, {{"message", "It has experts."}}, "It has experts."},
+           {code::estimate::kBatchAssumed, {{"sequences", 64.0}}, "64 sequences"},
+           {code::estimate::kLoraUnvalidated, {}, "LoRA"},
+           {code::estimate::kIntegerWeightsUnvalidated, {}, "integer weights"},
+           {code::estimate::kEngineUnvalidated, {{"engine", "tgi"}}, "\"tgi\""},
+           {code::estimate::kFabricUnvalidated, {}, "fabric"},
+           {code::estimate::kFormatUnsupported, {{"gpu", "T4"}, {"bits", 4.0}}, "T4 cannot compute in FP4"},
+           {code::estimate::kHeldOutError,
+            {{"median", 0.1}, {"p90", 0.3}},
+            "within 10%, and nine in ten were within 30%"},
+           {code::estimate::kProfileWarning, {{"message", "p.json: empty"}}, "p.json: empty"},
+           {code::estimate::kProfileUnused, {{"ids", std::vector<std::string>{"T4"}}}, "measures T4"},
+           {code::estimate::kTightFit, {}, "tight"},
+           {code::estimate::kKvCacheFull, {{"requests", 40.0}}, "only 40 requests"},
+           {code::estimate::kColumnsIgnored, {{"columns", std::vector<std::string>{"a", "b"}}}, "\"a\" and \"b\""}}) {
     CHECK_THAT(joined(estimate_notes({{.code = id, .arguments = arguments}})), Contains(expected));
   }
 }
 
 TEST_CASE("every acceptance check has a text") {
-  using namespace code::acceptance;
   const std::map<std::string, Finding::Argument> halved{{"minimum", 16.0}, {"found", 8.0}};
   for (const auto& [id, arguments, expected] : std::vector<ExpectedText>{
-           {kGpuCount, {{"ordered", 8.0}, {"reason", "no driver"}}, "Required: 8. Found: no driver."},
-           {kGpuModel, {{"found", "X1"}}, "in the catalogue. Found: X1"},
-           {kGpuUnavailable, {{"reason", "it was busy"}}, "it was busy"},
-           {kThrottling, {{"found", std::vector<std::string>{"heat"}}}, "Found: heat"},
-           {kMemoryErrors, {{"found", 3.0}}, "Required: 0. Found: 3."},
-           {kTestFailed, {{"test", "matmul"}, {"variant", "fp8"}, {"reason", "wrong"}}, "matmul fp8"},
-           {kThreads, halved, "threads. Required: at least 16. Found: 8."},
-           {kHostMemory, halved, "8 GiB"},
-           {kNvlinkPairs, halved, "NVLink"},
-           {kPcieWidth, halved, "at least x16. Found: x8."},
-           {kPcieGeneration, {{"minimum", 5.0}}, "no reading"},
-           {kPowerLimit, halved, "8 W"},
-           {kRate,
+           {code::acceptance::kGpuCount, {{"ordered", 8.0}, {"reason", "no driver"}}, "Required: 8. Found: no driver."},
+           {code::acceptance::kGpuModel, {{"found", "X1"}}, "in the catalogue. Found: X1"},
+           {code::acceptance::kGpuUnavailable, {{"reason", "it was busy"}}, "it was busy"},
+           {code::acceptance::kThrottling, {{"found", std::vector<std::string>{"heat"}}}, "Found: heat"},
+           {code::acceptance::kMemoryErrors, {{"found", 3.0}}, "Required: 0. Found: 3."},
+           {code::acceptance::kTestFailed, {{"test", "matmul"}, {"variant", "fp8"}, {"reason", "wrong"}}, "matmul fp8"},
+           {code::acceptance::kThreads, halved, "threads. Required: at least 16. Found: 8."},
+           {code::acceptance::kHostMemory, halved, "8 GiB"},
+           {code::acceptance::kNvlinkPairs, halved, "NVLink"},
+           {code::acceptance::kPcieWidth, halved, "at least x16. Found: x8."},
+           {code::acceptance::kPcieGeneration, {{"minimum", 5.0}}, "no reading"},
+           {code::acceptance::kPowerLimit, halved, "8 W"},
+           {code::acceptance::kRate,
             {{"term", "peer_gbs"}, {"minimum", 50.0}, {"found", 900.0}, {"peer", 2.0}, {"peak", 450.0}},
             "900 GB/s to GPU 2, above"},
-           {kRateAgainstOthers,
+           {code::acceptance::kRateAgainstOthers,
             {{"term", "memory_gbs"}, {"minimum", 0.9}, {"found", 0.5}},
             "at least 90%. Found: 50%."},
-           {kRateMissing, {{"term", "rdma_gbs"}, {"minimum", 40.0}}, "no file measures it"}}) {
+           {code::acceptance::kRateMissing, {{"term", "rdma_gbs"}, {"minimum", 40.0}}, "no file measures it"}}) {
     Acceptance acceptance{.lines{{.finding{.code = id, .arguments = arguments}}}};
     narrate(acceptance);
     CHECK_THAT(acceptance.lines.front().finding.text, Contains(expected));

@@ -139,9 +139,9 @@ TEST_CASE("the model gives codes, plan paths and numbers, and only narrating add
                  Contains("fill-after-horizon at candidates[1].nodes[0].fill_year"));
   CHECK_FALSE(is_feasible(large));
   CHECK(disqualification(large) == "breaks 2 limits");
-  CHECK(joined(result.recommendation) + joined(result.warnings) + joined(large.violations) + joined(faulty.warnings) +
-            large.findings.at(0).text ==
-        "");
+  CHECK_THAT(joined(result.recommendation) + joined(result.warnings) + joined(large.violations) +
+                 joined(faulty.warnings) + large.findings.at(0).text,
+             Equals(""));
 
   narrate(result);
   CHECK(large.violations == std::vector{large.findings.at(0).text, large.findings.at(1).text});

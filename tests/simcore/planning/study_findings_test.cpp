@@ -58,27 +58,30 @@ Plan plan_with_generated_jobs(const std::string& candidate, double gpu_hours_per
 }  // namespace
 
 TEST_CASE("every finding of a replay has a sentence") {
-  using namespace code::replay;
-  for (const WordingCase& each : std::vector<WordingCase>{
-           {kInputWarning, {{"message", "A row is broken."}}, "A row is broken."},
-           {kResourceNotRequested, {{"resource", "cpus"}}, "requests cores"},
-           {kWholeNodes, {}, "whole nodes"},
-           {kMixedNodeSplit, {}, "one node per type"},
-           {kUnknownGpuType, {{"gpu_type", "k80"}}, "type \"k80\""},
-           {kUnknownPartition, {{"partition", "old"}}, "partition \"old\""},
-           {kTimeLimitsAssumed, {{"jobs", 1200.0}, {"limit_multiple", 2.0}}, "1,200 jobs with no time limit"},
-           {kJobsUnrunnable, {{"jobs", 1.0}, {"reason", "is too large"}}, "1 job cannot run: each is too large."}}) {
+  for (const WordingCase& each :
+       std::vector<WordingCase>{{code::replay::kInputWarning, {{"message", "A row is broken."}}, "A row is broken."},
+                                {code::replay::kResourceNotRequested, {{"resource", "cpus"}}, "requests cores"},
+                                {code::replay::kWholeNodes, {}, "whole nodes"},
+                                {code::replay::kMixedNodeSplit, {}, "one node per type"},
+                                {code::replay::kUnknownGpuType, {{"gpu_type", "k80"}}, "type \"k80\""},
+                                {code::replay::kUnknownPartition, {{"partition", "old"}}, "partition \"old\""},
+                                {code::replay::kTimeLimitsAssumed,
+                                 {{"jobs", 1200.0}, {"limit_multiple", 2.0}},
+                                 "1,200 jobs with no time limit"},
+                                {code::replay::kJobsUnrunnable,
+                                 {{"jobs", 1.0}, {"reason", "is too large"}},
+                                 "1 job cannot run: each is too large."}}) {
     ReplayResult result{.findings{each.finding()}};
     narrate(result);
     CHECK_THAT(joined(result.warnings), Contains(each.expected));
   }
-  for (const WordingCase& each :
-       std::vector<WordingCase>{{kWaitsClose, {}, "is close"},
-                                {kWaitsRough, {}, "is rough"},
-                                {kWaitsFarTooShort, {}, "drains"},
-                                {kWaitsFarTooLong, {}, "described in full"},
-                                {kFitGeneralises, {{"availability", 0.8}}, "scheduler.availability to 0.8"},
-                                {kFitDoesNotGeneralise, {}, "would not improve"}}) {
+  for (const WordingCase& each : std::vector<WordingCase>{
+           {code::replay::kWaitsClose, {}, "is close"},
+           {code::replay::kWaitsRough, {}, "is rough"},
+           {code::replay::kWaitsFarTooShort, {}, "drains"},
+           {code::replay::kWaitsFarTooLong, {}, "described in full"},
+           {code::replay::kFitGeneralises, {{"availability", 0.8}}, "scheduler.availability to 0.8"},
+           {code::replay::kFitDoesNotGeneralise, {}, "would not improve"}}) {
     Backtest backtest{.findings{each.finding()}};
     narrate(backtest);
     CHECK_THAT(joined(backtest.verdict), Contains(each.expected));
@@ -86,31 +89,31 @@ TEST_CASE("every finding of a replay has a sentence") {
 }
 
 TEST_CASE("every finding of a search has a sentence") {
-  using namespace code::search;
   for (const WordingCase& each : std::vector<WordingCase>{
-           {kBoundByBudget, {{"excess", 500.0}, {"currency", "EUR"}}, "budget by EUR 500"},
-           {kBoundByRoomPower, {{"excess_kw", 2.5}}, "by 2.5 kW"},
-           {kBoundByRacks, {}, "more racks"},
-           {kBoundByJobSize, {}, "would not fit"},
-           {kBoundByOverload, {}, "overloaded"},
-           {kBoundByBursting, {}, "in the cloud"},
-           {kBoundByWaitTarget, {{"wait_p95_s", 45.0}}, "45 s"},
-           {kFreeToGrow, {}, "from growing."},
-           {kFreeToResize, {}, "shrinking"},
-           {kDesignFailed, {{"design", "D"}, {"error", "it crashed."}}, "D was dropped, because it crashed."},
-           {kNoBudget, {}, "No budget"},
-           {kNoWaitTarget, {}, "No wait target"},
-           {kJobUnrunnable, {{"reason", "is too large"}}, "it is too large."}}) {
+           {code::search::kBoundByBudget, {{"excess", 500.0}, {"currency", "EUR"}}, "budget by EUR 500"},
+           {code::search::kBoundByRoomPower, {{"excess_kw", 2.5}}, "by 2.5 kW"},
+           {code::search::kBoundByRacks, {}, "more racks"},
+           {code::search::kBoundByJobSize, {}, "would not fit"},
+           {code::search::kBoundByOverload, {}, "overloaded"},
+           {code::search::kBoundByBursting, {}, "in the cloud"},
+           {code::search::kBoundByWaitTarget, {{"wait_p95_s", 45.0}}, "45 s"},
+           {code::search::kFreeToGrow, {}, "from growing."},
+           {code::search::kFreeToResize, {}, "shrinking"},
+           {code::search::kDesignFailed,
+            {{"design", "D"}, {"error", "it crashed."}},
+            "D was dropped, because it crashed."},
+           {code::search::kNoBudget, {}, "No budget"},
+           {code::search::kNoWaitTarget, {}, "No wait target"},
+           {code::search::kJobUnrunnable, {{"reason", "is too large"}}, "it is too large."}}) {
     CHECK_THAT(describe_search_finding(each.finding()), Contains(each.expected));
   }
 }
 
 TEST_CASE("every finding of a hybrid curve has a sentence") {
-  using namespace code::hybrid;
   for (const WordingCase& each :
-       std::vector<WordingCase>{{kNothingFeasible, {}, "No number of these nodes"},
-                                {kRentEverything, {{"tco", 900.0}, {"currency", "EUR"}}, "EUR 900"},
-                                {kOwnNodes,
+       std::vector<WordingCase>{{code::hybrid::kNothingFeasible, {}, "No number of these nodes"},
+                                {code::hybrid::kRentEverything, {{"tco", 900.0}, {"currency", "EUR"}}, "EUR 900"},
+                                {code::hybrid::kOwnNodes,
                                  {{"nodes", 3.0},
                                   {"node", "8 x T4"},
                                   {"tco", 900.0},
@@ -118,27 +121,28 @@ TEST_CASE("every finding of a hybrid curve has a sentence") {
                                   {"burst_share", 0.25},
                                   {"wait_p95_s", 45.0}},
                                  "3 nodes of 8 x T4"},
-                                {kBurstRuleAssumed, {}, "no burst rule"},
-                                {kLargestIsCheapest, {}, "largest number"}}) {
+                                {code::hybrid::kBurstRuleAssumed, {}, "no burst rule"},
+                                {code::hybrid::kLargestIsCheapest, {}, "largest number"}}) {
     CHECK_THAT(joined(narrated_curve({.curve{.findings{each.finding()}}, .rent_is_priced = true}).summary),
                Contains(each.expected));
   }
 }
 
 TEST_CASE("every finding of an uncertainty analysis has a sentence") {
-  using namespace code::uncertainty;
-  for (const WordingCase& each : std::vector<WordingCase>{
-           {kDecisionChanges,
-            {{"input", "cloud_prices"}, {"spreads", -1.0}, {"value", 0.8}},
-            "cloud prices 20% lower. Then renting is best."},
-           {kDecisionChanges,
-            {{"input", "tariff"}, {"spreads", 1.0}, {"value", 1.5}, {"candidate", "Renting"}},
-            "Then \"Renting\" is best."},
-           {kChoiceRuledOut,
-            {{"input", "growth"}, {"spreads", 2.0}, {"value", 0.3}, {"choice", "small"}},
-            "30% per year. Then renting is best, because \"small\""},
-           {kDecisionHolds, {{"spreads", 3.0}}, "3 times its spread"},
-           {kDefaultSpread, {{"input", "speed_ups"}, {"low", 0.0}, {"high", 2.0}}, "1.00x instead of 2x to 4.00x"}}) {
+  for (const WordingCase& each :
+       std::vector<WordingCase>{{code::uncertainty::kDecisionChanges,
+                                 {{"input", "cloud_prices"}, {"spreads", -1.0}, {"value", 0.8}},
+                                 "cloud prices 20% lower. Then renting is best."},
+                                {code::uncertainty::kDecisionChanges,
+                                 {{"input", "tariff"}, {"spreads", 1.0}, {"value", 1.5}, {"candidate", "Renting"}},
+                                 "Then \"Renting\" is best."},
+                                {code::uncertainty::kChoiceRuledOut,
+                                 {{"input", "growth"}, {"spreads", 2.0}, {"value", 0.3}, {"choice", "small"}},
+                                 "30% per year. Then renting is best, because \"small\""},
+                                {code::uncertainty::kDecisionHolds, {{"spreads", 3.0}}, "3 times its spread"},
+                                {code::uncertainty::kDefaultSpread,
+                                 {{"input", "speed_ups"}, {"low", 0.0}, {"high", 2.0}},
+                                 "1.00x instead of 2x to 4.00x"}}) {
     Uncertainty uncertainty{.findings{each.finding()}};
     narrate(uncertainty, "EUR");
     CHECK_THAT(uncertainty.findings.front().text, Contains(each.expected));
