@@ -1,5 +1,6 @@
 #include "ui/widgets/field_form.hpp"
 
+#include <QCoreApplication>
 #include <QLineEdit>
 #include <QLocale>
 #include <algorithm>
@@ -11,16 +12,20 @@
 namespace rackcast::ui {
 namespace {
 
+/// Translates a label or help text of a field table. `./run translate` collects them under this context.
+QString translated(const std::string& text) { return QCoreApplication::translate("PlanFields", text.c_str()); }
+
 constexpr std::size_t kGridColumns = 7;
 
 bool has_plain_editor(const Field& field) { return !field.table && field.type != FieldType::kPath; }
 
 /// Puts the field's help before the widget's own tooltip, which gives the range of a number.
 QWidget* with_field_help(QWidget* widget, const Field& field) {
-  QString tip = "<p>" + qt(field.help).toHtmlEscaped() + "</p>";
+  QString tip = "<p>" + translated(field.help).toHtmlEscaped() + "</p>";
   for (const FieldChoice& choice : field.fixed_choices) {
     if (!choice.help.empty())
-      tip += "<p><b>" + qt(choice.label).toHtmlEscaped() + ":</b> " + qt(choice.help).toHtmlEscaped() + "</p>";
+      tip += "<p><b>" + translated(choice.label).toHtmlEscaped() + ":</b> " + translated(choice.help).toHtmlEscaped() +
+             "</p>";
   }
   if (!widget->toolTip().isEmpty()) tip += "<p>" + widget->toolTip().toHtmlEscaped() + "</p>";
   widget->setToolTip(tip);
@@ -70,7 +75,7 @@ std::optional<FieldValues> list_from_text(const Field& field, const QString& tex
 Choices offered_choices(const FieldChoices& choices) {
   Choices offered;
   for (const FieldChoice& choice : choices) {
-    if (!choice.label.empty()) offered.emplace_back(choice.id, qt(choice.label));
+    if (!choice.label.empty()) offered.emplace_back(choice.id, translated(choice.label));
   }
   return offered;
 }
@@ -174,7 +179,7 @@ QWidget* FieldForm::list_editor(const Field& field, const FieldValues& values, c
 
 void FieldForm::add_row(const Field& field) {
   placed_.insert(field.key);
-  const QString caption = qt(field.caption());
+  const QString caption = translated(field.caption());
   field.type == FieldType::kFlag ? form_->add(editor(field, caption)) : form_->row(caption, editor(field, {}));
 }
 
@@ -184,7 +189,7 @@ void FieldForm::rows(Keys keys) {
 
 void FieldForm::row(const char* key, QWidget* widget) {
   placed_.insert(key);
-  form_->row(qt(field(key).caption()), with_field_help(widget, field(key)));
+  form_->row(translated(field(key).caption()), with_field_help(widget, field(key)));
 }
 
 void FieldForm::skip(Keys keys) {
@@ -227,7 +232,7 @@ void FieldForm::add_list(const Field& list, const QString& add_label,
     QStringList headings;
     std::vector<std::vector<QWidget*>> cells(items);
     for (std::size_t column = first; column < std::min(first + kGridColumns, columns.size()); ++column) {
-      headings << qt(columns[column]->caption());
+      headings << translated(columns[column]->caption());
       for (std::size_t item = 0; item < items; ++item)
         cells[item].push_back(child(list.key.c_str(), item).editor(*columns[column], {}));
     }

@@ -1,1 +1,0 @@
-// Functions of released versions, as wrappers around the models and reports.
