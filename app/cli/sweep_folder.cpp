@@ -111,6 +111,12 @@ std::vector<fs::path> SweepFolder::setup_files(const fs::path& folder) {
   return {folder / kPlanFile, folder / kCatalogFile, folder / kAxesFile, folder / kInputsFile};
 }
 
+std::vector<fs::path> SweepFolder::part_files(const fs::path& folder) {
+  std::vector<fs::path> files(kMaxParts);
+  for (std::size_t part = 0; part < kMaxParts; ++part) files[part] = part_file(folder, part);
+  return files;
+}
+
 SweepFolder::SweepFolder(fs::path folder)
     : folder_(std::move(folder)),
       base_(Catalog::with(load_entries(folder_ / kCatalogFile))),

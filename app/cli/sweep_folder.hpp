@@ -19,6 +19,8 @@ class SweepFolder {
 
   /// Lists the files that `prepare` writes.
   [[nodiscard]] static std::vector<std::filesystem::path> setup_files(const std::filesystem::path& folder);
+  /// Lists the files in which a sweep may save its finished parts.
+  [[nodiscard]] static std::vector<std::filesystem::path> part_files(const std::filesystem::path& folder);
 
   /// Opens a folder that `prepare` has set up. Throws InputError.
   explicit SweepFolder(std::filesystem::path folder);

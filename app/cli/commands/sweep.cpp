@@ -71,6 +71,7 @@ void prepare_sweep_outputs(const SweepOptions& options, const Plan& plan,
     const std::vector<std::filesystem::path> setup = SweepFolder::setup_files(*options.work_dir);
     for (const std::filesystem::path& file : setup) check({file.string()});
     options.out.check(setup);
+    options.out.check(SweepFolder::part_files(*options.work_dir));
   }
   check(options.out);
 }

@@ -110,6 +110,7 @@ TEST_CASE_METHOD(PlanWithInputs, "no command overwrites a file that a flag makes
   check_protected(sweep + Words{"--profile", "profile2.json", "--out"}, "profile2.json");
   check_protected(sweep + Words{"--set", "scheduler.slurm=site,site2", "--out"}, "site2/nodes.conf");
   check_protected(sweep + Words{"--work-dir", "work", "--out"}, "work/sweep-plan.json");
+  check_protected(sweep + Words{"--work-dir", "work", "--out"}, "work/sweep-part-0.json");
   check_protected({"replay", "jobs.csv", "--slurm", "site2", "--jobs-out"}, "site2/nodes.conf");
   check_protected({"start", "--slurm", "site2", "--out"}, "site2/sacctmgr-qos.txt");
   check_protected({"optimize", "plan.json", "--out"}, "site/sacctmgr-assoc.txt");
