@@ -14,11 +14,11 @@ namespace {
 using Style = Paragraph::Style;
 
 Sheet summary_sheet(const Comparison& comparison) {
-  Sheet sheet{fmt::format("The candidates over {} years, in {}", comparison.years, comparison.currency),
-              "Options",
-              {"Candidate", "Capital cost", "Total cost of ownership", "Cloud cost", "95% of jobs start within",
-               "Rank by cost"},
-              "lr"};
+  Sheet sheet{
+      fmt::format("The candidates over {} years, in {}", comparison.years, comparison.currency),
+      "Options",
+      {"Candidate", "Capital cost", "Total cost of ownership", "Cloud cost", "95% of jobs start within", "Rank by TCO"},
+      "lr"};
   for (const CandidateResult& c : comparison.candidates) {
     sheet.rows.push_back({text(c.name), number(c.capex.amount()),
                           number(c.tco.amount(), 0, fmt::format("{{owning {}}}", sheet.rows.size())),
@@ -99,7 +99,7 @@ void add_first_page(Document& document, const Dossier& dossier) {
     changes.insert(changes.begin(), uncertainty->summary.begin(), uncertainty->summary.end());
   if (!changes.empty()) document.heading("What could change the recommendation");
   document.list(changes);
-  document.add(Figure{Figure::Kind::kOwnOrRent, "The cost of owning and of renting, by cluster utilisation."});
+  document.add(Figure{Figure::Kind::kOwnOrRent, "The cost of owning and of renting, by offered load."});
 }
 
 }  // namespace

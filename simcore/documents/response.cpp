@@ -20,8 +20,8 @@ Document response(const Dossier& dossier, const Catalog& catalog) {
   };
   ask("bidder", "Name of the bidder", "text");
   ask("currency", "Currency of all prices", "a code, such as " + dossier.comparison.currency);
-  for (const PricedPart& part : priced_parts()) ask(part.key, "Price: " + lowercase(part.name), "that currency");
-  ask(kSupportKey, "Price: support per year after the warranty", "that currency");
+  for (const PricedPart& part : priced_parts()) ask(part.key, "Price: " + lowercase(part.name), "quote currency");
+  ask(kSupportKey, "Price: support per year after the warranty", "quote currency");
   for (const Requirement& line : draft_requirements(dossier.plan, dossier.candidate(), catalog).lines) {
     if (const auto prefix = line.starts_node_group()) ask(*prefix + "model", line.section + ": GPU model", "text");
     const std::string unit = !line.least && !line.most ? "yes or no" : line.unit.empty() ? "a number" : line.unit;

@@ -25,7 +25,7 @@ void add_scope(Document& document, const Dossier& dossier) {
                  "Should: an offer that meets the requirement scores more points.",
                  "Option: to be priced separately, and ordered at the buyer's discretion."});
   document.say(
-      "Rates are to be measured on the delivered system, with dense data. Peak figures from a datasheet are not "
+      "Rates are to be measured on the delivered system, without sparsity. Peak figures from a datasheet are not "
       "accepted. Bidders answer each requirement in the response workbook.");
   document.gap(
       "the buyer, the address and access for delivery, the electrical supply, any cooling water, and the dates of the "

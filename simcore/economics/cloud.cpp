@@ -106,10 +106,10 @@ void list_market_assumptions(const CloudSpec& spec, const Rules& rules, CloudMar
        rules.cloud_staff_share.provenance);
   note(std::ranges::any_of(market.offers, [](const CloudOffer& offer) { return offer.spot.has_value(); }),
        "Spot capacity",
-       fmt::format(
-           "for {} of the work that writes checkpoints; an instance is interrupted {} times per day, and a restart "
-           "takes {} min",
-           percent(market.spot_share), rules.spot_interruptions_per_day.value(), rules.spot_restart_minutes.value()),
+       fmt::format("for {} of the work that writes checkpoints; interruptions per instance-day: {}; a restart "
+                   "takes {} min",
+                   percent(market.spot_share), rules.spot_interruptions_per_day.value(),
+                   rules.spot_restart_minutes.value()),
        rules.spot_interruptions_per_day.provenance);
 }
 

@@ -10,6 +10,7 @@ namespace {
 std::string part_label(std::string part) {
   if (part == "nvlink") return "NVLink";
   if (part == "pcie") return "PCIe";
+  if (part == "bubble") return "Pipeline bubble";
   if (part.front() >= 'a') part.front() = static_cast<char>(part.front() - 'a' + 'A');
   return part;
 }
@@ -42,9 +43,9 @@ std::vector<TextTable> estimate_tables(const TrainingEstimate& estimate) {
       "r"};
   for (const LayoutFigures& l : estimate.layouts) {
     layouts.rows.push_back({std::to_string(l.dp), std::to_string(l.tp),
-                            l.vp > 1 ? fmt::format("{} x {}", l.pp, l.vp) : std::to_string(l.pp), std::to_string(l.cp),
-                            l.sharding, l.checkpointing, std::to_string(l.micro_batch), grouped(l.tokens_per_s),
-                            grouped(l.peak_gib, 1)});
+                            l.vp > 1 ? fmt::format("{} ({} virtual)", l.pp, l.vp) : std::to_string(l.pp),
+                            std::to_string(l.cp), l.sharding, l.checkpointing, std::to_string(l.micro_batch),
+                            grouped(l.tokens_per_s), grouped(l.peak_gib, 1)});
   }
   return {layouts,
           parts_table(fmt::format("Time per step, at {} of peak FLOPS", percent(estimate.mfu)), "ms", estimate.time_ms),

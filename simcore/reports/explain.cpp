@@ -43,9 +43,11 @@ std::vector<Assumption> inputs_of(const FigureMethod& method, const Comparison& 
                                   const CandidateResult& result) {
   std::vector<Assumption> inputs;
   if (method.uses_bill) {
-    for (const BillLine& line : result.bill_of_materials)
-      inputs.push_back(
-          {line.item, fmt::format("{} {}", comparison.currency, grouped(line.amount.amount())), line.provenance});
+    const auto money = [&](Money amount) { return comparison.currency + ' ' + grouped(amount.amount()); };
+    for (const BillLine& line : result.bill_of_materials) {
+      const std::string quantity = line.quantity == 1 ? "" : fmt::format(" for {:.6g}", line.quantity);
+      inputs.push_back({line.item, money(line.amount) + quantity, line.provenance});
+    }
   }
   if (method.uses_instances) {
     for (const InstanceUse& use : comparison.cloud_instances)
@@ -107,7 +109,7 @@ TextTable design_table(const Plan& plan, const Catalog& catalog) {
                    {"Nodes / racks"},
                    {"Nameplate power (kW)"},
                    {"Purchase (capital cost, " + plan.currency.value_or(kDefaultCurrency) + ")"},
-                   {"Limits broken"}},
+                   {"Limits exceeded"}},
                   plan.candidates.size()};
   for (const Candidate& candidate : plan.candidates) {
     table.header.push_back(candidate.name);

@@ -81,7 +81,8 @@ constexpr std::array<Sentence, 17> kProcurementSentences{{
     {code::kBidEstimated, bid_estimates_sentence},
     {code::kBidGpuMatched,
      [](const Finding& f) {
-       return fmt::format("Its {} is simulated as {}.", in_quotes(f.word("model")), f.word("gpu"));
+       return fmt::format("The quoted GPU {} is simulated as the catalogue's {}.", in_quotes(f.word("model")),
+                          f.word("gpu"));
      }},
     {code::kBidGpuUnknown,
      [](const Finding& f) {

@@ -70,10 +70,11 @@ class RecommendationWriter {
   }
 
   [[nodiscard]] std::string break_even() const {
-    std::string text = best_.break_even_utilization > 1
-                           ? "Owning costs more than renting at any utilisation."
-                           : fmt::format("The break-even utilisation is {}, and this workload's offered load is {}.",
-                                         percent(best_.break_even_utilization), percent(best_.offered_load));
+    std::string text =
+        best_.break_even_utilization > 1
+            ? "Owning costs more than renting at any utilisation."
+            : fmt::format("The break-even utilisation is {}, and this workload needs {} of the cluster's capacity.",
+                          percent(best_.break_even_utilization), percent(best_.offered_load));
     if (const double factor = best_.break_even_cloud_factor.value_or(0); factor > 0)
       text += fmt::format(" Owning and renting would cost the same if cloud instances cost {}.",
                           factor >= 2 ? fmt::format("{:.1f} times as much", factor)
@@ -84,8 +85,9 @@ class RecommendationWriter {
   [[nodiscard]] std::vector<std::string> caveats() const {
     std::vector sentences{break_even()};
     if (const auto storage = decision_.storage_rent)
-      sentences.push_back(fmt::format(
-          "Storage is {} of the rent, so check how much storage you would need in the cloud.", money(*storage)));
+      sentences.push_back(
+          fmt::format("Storage accounts for {} of the rent, so check how much storage you would need in the cloud.",
+                      money(*storage)));
     if (const CostItem* other = decision_.cheaper_provider; other != nullptr)
       sentences.push_back(fmt::format("Renting from {} costs {}, which is {} than owning.", other->name,
                                       money(other->amount), other->amount < best_.tco ? "less" : "still more"));
@@ -94,9 +96,10 @@ class RecommendationWriter {
           fmt::format("The cheapest way to rent or burst is mostly on {} GPUs, where jobs take {:.1f} times as long "
                       "as recorded. To rent faster GPUs, name them in the plan's cloud.gpus.",
                       comparison_.cloud_instances.front().gpu, comparison_.cloud_time_factor));
-    sentences.push_back(fmt::format(
-        "Run times on new hardware are predicted from job classes, and {} of the TCO is based on estimates.",
-        percent(best_.tco_estimated_share)));
+    sentences.push_back(
+        fmt::format("Run times on new hardware are predicted from job classes, and {} of the total cost of ownership "
+                    "(TCO) is based on estimates.",
+                    percent(best_.tco_estimated_share)));
     return sentences;
   }
 

@@ -10,7 +10,7 @@ namespace rackcast {
 
 std::string kind_of(const Provenance& provenance) {
   static const std::map<std::string, std::string> kinds{
-      {"A", "publisher's own"}, {"B", "data set"}, {"C", "third-party source"}, {"plan", "yours"}};
+      {"A", "primary source"}, {"B", "data set"}, {"C", "third-party source"}, {"plan", "yours"}};
   return kinds.contains(provenance.grade) ? kinds.at(provenance.grade) : provenance.grade;
 }
 

@@ -98,7 +98,7 @@ TextTable replay_table(const ReplayResult& result) {
 }
 
 TextTable backtest_table(const std::string& title, const std::string& heading, const std::vector<BacktestRow>& rows) {
-  TextTable table{title, {heading, "Jobs", "Mean wait", "Recorded", "Utilisation", "Recorded"}, "lr"};
+  TextTable table{title, {heading, "Jobs", "Mean wait", "Recorded wait", "Utilisation", "Recorded utilisation"}, "lr"};
   for (const BacktestRow& row : rows) {
     const auto cell = [&](double seconds) { return row.jobs == 0 ? kNoFigure : in_words(Seconds(seconds)); };
     table.rows.push_back({row.name, table_parts::count(row.jobs), cell(row.wait_s), cell(row.observed_wait_s),

@@ -101,7 +101,7 @@ void JobClasses::apply(const ClassSpec& spec) {
     job_class.*term.value = value->second;
     Provenance& provenance =
         term.is_share() || term.value == &JobClass::speed_up_power ? job_class.speed_provenance : job_class.provenance;
-    provenance = {"the plan, and the catalogue for what that leaves out", "", "plan"};
+    provenance = {"your plan, with the catalogue's defaults", "", "plan"};
   }
   if (job_class.host_share() < -1e-9) {
     throw InputError(

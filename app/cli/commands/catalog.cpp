@@ -142,7 +142,8 @@ int run_catalog_unset(const CatalogUnsetOptions& options) {
   };
   return change_entries(options.plan, [&](CatalogEntries& entries, const Catalog&) {
     if (std::erase_if(entries, matches) == 0)
-      throw InputError(in_quotes(options.id), "you have not set such a value. Check the kind, the field and --plan.");
+      throw InputError(in_quotes(options.id),
+                       "there is no override of yours to remove. Check the kind, the field and --plan.");
   });
 }
 

@@ -65,7 +65,7 @@ TableOf<FinanceSpec> finance_fields() {
       .help(
           "The time from the order to the first job, during which the work is rented. It must end at least a month "
           "before the service life does.");
-  t.add("licence_per_gpu_year", &FinanceSpec::licence_per_gpu_year, "Licences per GPU-year")
+  t.add("licence_per_gpu_year", &FinanceSpec::licence_per_gpu_year, "Licence cost per GPU-year")
       .range(0, 1e10)
       .help("The yearly cost of software licences per GPU.");
   t.add("support_share", &FinanceSpec::support_share, "Yearly support share")

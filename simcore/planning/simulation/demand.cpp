@@ -92,7 +92,7 @@ void describe_classes(Demand& demand) {
       assume(demand.assumptions, {fmt::format("Job class {}: {}", c.id, what), value, provenance});
     };
     note("speed",
-         fmt::format("bound {} by tensor cores, {} by FP32, {} by FP64, {} by memory and {} by the host",
+         fmt::format("run time is {} tensor-bound, {} FP32-bound, {} FP64-bound, {} memory-bound and {} host-bound",
                      percent(c.tensor_share), percent(c.fp32_share), percent(c.fp64_share), percent(c.memory_share),
                      percent(std::max(0.0, c.host_share()))),
          c.speed_provenance);
@@ -101,7 +101,8 @@ void describe_classes(Demand& demand) {
                      c.all_reduce_gb, c.step_s, c.divisible ? "can" : "cannot"),
          c.provenance);
     note("data",
-         fmt::format("reads {} MB/s per GPU, in {} passes over {} TB; {}", c.read_mbs, c.dataset_passes, c.dataset_tb,
+         fmt::format("reads {} MB/s per GPU, in {} {} over {} TB; {}", c.read_mbs, c.dataset_passes,
+                     c.dataset_passes == 1 ? "pass" : "passes", c.dataset_tb,
                      c.checkpoint_minutes > 0
                          ? fmt::format("writes {} GB per GPU every {} min", c.checkpoint_gb, c.checkpoint_minutes)
                          : "writes no checkpoints"),

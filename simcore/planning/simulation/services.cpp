@@ -95,7 +95,7 @@ Assumption describe_service(const Service& service) {
               "{} in {} on {}; {}; first token within {} ms and then one every {} ms, {}; {} of that load on average",
               service.demand.model.shape.name, s.precision, s.engine, load, s.max_ttft_ms, s.max_tpot_ms,
               requests.empty() ? "on average" : "for 95% of requests", percent(s.mean_load)),
-          {"the plan, and Rackcast's defaults for what that leaves out", "", "plan"}};
+          {"your plan, with Rackcast's defaults", "", "plan"}};
 }
 
 PlacedServices place_services(const std::vector<Service>& services, const Cluster& cluster, const Catalog& catalog,

@@ -33,7 +33,7 @@ constexpr std::array kHybridSentences{
     Sentence{code::hybrid::kOwnNodes, own_nodes_text},
     Sentence{code::hybrid::kBurstRuleAssumed,
              [](const Finding&) -> std::string {
-               return "Every point uses cloud bursting to keep queue waits short. The candidate itself has no burst "
+               return "Every option uses cloud bursting to keep queue waits short. The candidate itself has no burst "
                       "rule, and may cost less by letting jobs wait.";
              }},
     Sentence{code::hybrid::kLargestIsCheapest, [](const Finding&) -> std::string {

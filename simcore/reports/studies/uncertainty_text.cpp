@@ -13,7 +13,7 @@ namespace {
 std::string changed_decision_text(const Finding& finding) {
   const Input input = input_with_key(finding.word("input"));
   const bool is_rate = input == Input::kGrowth || input == Input::kSpeedUps;
-  return fmt::format("The smallest change that alters the decision is {} {}{}. Then {} is best",
+  return fmt::format("The smallest change that alters the decision: {} {}{}. Then {} is best",
                      lowercase(input_label(input)), is_rate ? "of " : "",
                      shifted_value_text(input, finding.number("value"), finding.number("spreads") > 0),
                      finding.arguments.contains("candidate") ? in_quotes(finding.word("candidate")) : "renting");

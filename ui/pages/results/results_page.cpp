@@ -42,7 +42,7 @@ ResultsPage::ResultsPage(PlanDocument& document)
   chosen_->setAccessibleName(tr("Candidate to show in detail"));
   chosen_->setToolTip(chosen_->accessibleName());
   chosen_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
-  chosen_->setMinimumContentsLength(16);
+  chosen_->setMinimumContentsLength(22);
   tabs_->setCornerWidget(chosen_);
   explanation_->hide();
   auto* splitter = new QSplitter(Qt::Vertical);
