@@ -56,7 +56,7 @@ QChart* front_chart(const Comparison& front, bool of_waits) {
 }
 
 QChart* tornado_chart(const Uncertainty& uncertainty, const std::string& currency) {
-  QChart* chart = new_chart(QObject::tr("Sensitivity: saving of %1 over %2")
+  QChart* chart = new_chart(QObject::tr("Sensitivity: saving of \"%1\" over \"%2\"")
                                 .arg(escaped(uncertainty.choice), escaped(uncertainty.runner_up)));
   double least = std::min(0.0, uncertainty.lead);
   double most = std::max(1.0, uncertainty.lead);
