@@ -10,18 +10,17 @@ function(add_source_folders target)
 endfunction()
 
 # Sets a target's optimisation level in release builds, and gives it the precompiled header for that level.
+# GCC needs a header per level, and only -O0 and -O2 have enough targets to repay one.
 function(set_optimization target level)
   target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:${level}>)
-  if(NOT CMAKE_BUILD_TYPE STREQUAL "Release" OR NOT CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  if(NOT CMAKE_BUILD_TYPE STREQUAL "Release" OR NOT CMAKE_CXX_COMPILER_ID STREQUAL "GNU" OR NOT level MATCHES "-O[02]")
     return()
   endif()
-  # GCC accepts one header for all levels above 0.
-  string(REGEX REPLACE "-O[1-3]" "-O2" header_level ${level})
-  set(header precompiled${header_level})
+  set(header precompiled${level})
   if(NOT TARGET ${header})
     file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/precompiled.cpp CONTENT "")
     add_library(${header} OBJECT ${PROJECT_BINARY_DIR}/precompiled.cpp)
-    target_compile_options(${header} PRIVATE ${header_level} -fPIC)
+    target_compile_options(${header} PRIVATE ${level} -fPIC)
     target_link_libraries(${header} PRIVATE fmt::fmt nlohmann_json::nlohmann_json)
     target_precompile_headers(${header} PRIVATE <algorithm> <chrono> <cmath> <deque> <filesystem> <fstream> <functional>
                               <map> <memory> <numeric> <optional> <random> <set> <sstream> <string> <unordered_map>

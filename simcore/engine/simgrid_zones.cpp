@@ -1,12 +1,13 @@
 #include "simcore/engine/simgrid_zones.hpp"
 
-#include <simgrid/version.h>
-
 #include <simgrid/s4u/Engine.hpp>
 #include <simgrid/s4u/Host.hpp>
 #include <simgrid/s4u/Link.hpp>
 #include <simgrid/s4u/NetZone.hpp>
 #include <vector>
+
+// In 3.32 this header needs macros that those above define.
+#include <simgrid/version.h>
 
 namespace rackcast::zones {
 namespace {

@@ -3,6 +3,7 @@
 #include "app/cli/commands/commands.hpp"
 #include "app/cli/flags.hpp"
 #include "hardware_db/support/text.hpp"
+#include "simcore/planning/plan/plan.hpp"
 #include "simcore/procurement/funder.hpp"
 
 namespace rackcast::cli {
