@@ -106,6 +106,10 @@ void end_with_parent(int parent);
 /// valid until the program ends. With no message, the program ends silently.
 void end_on_interruption(const char* message = nullptr);
 
+/// Runs `action`, and delivers those signals only after it. Use it around code that changes their handlers. It leaves
+/// `errno` as the action set it.
+void defer_interruptions(const std::function<void()>& action);
+
 /// While an instance exists, SIGINT, SIGTERM and SIGHUP are only recorded, so that the program can clean up first.
 class HeldInterruptions {
  public:

@@ -51,23 +51,6 @@ void handle_interruptions() {
   }
 }
 
-/// Forks, and clears the signal handler's state in the child. Interruptions are blocked until then, since a child that
-/// handled one would repeat its parent's message.
-int fork_without_handler_state() {
-  sigset_t interruptions{};
-  sigset_t earlier{};
-  ::sigemptyset(&interruptions);
-  for (const int signal : kInterruptions) ::sigaddset(&interruptions, signal);
-  ::pthread_sigmask(SIG_BLOCK, &interruptions, &earlier);
-  const int child = ::fork();
-  if (child == 0) {
-    interruption_message = nullptr;
-    held_signals_pipe = -1;
-  }
-  ::pthread_sigmask(SIG_SETMASK, &earlier, nullptr);  // this leaves errno as fork set it
-  return child;
-}
-
 [[noreturn]] void fail(int cause, const std::string& what) {
   throw std::system_error(cause, std::generic_category(), what);
 }
@@ -90,7 +73,13 @@ Worker::Worker(const std::function<int(int pipe)>& work) {
   const auto [to_read, to_write] = open_pipe();
   (void)std::fflush(nullptr);  // otherwise the child would write the parent's buffered output again
   const int parent = process_id();
-  process_ = fork_without_handler_state();
+  // A child that handled a signal before it had cleared this state would repeat its parent's message.
+  defer_interruptions([this] {
+    process_ = ::fork();
+    if (process_ != 0) return;
+    interruption_message = nullptr;
+    held_signals_pipe = -1;
+  });
   if (process_ == 0) {
     end_with_parent(parent);
     ::close(to_read);
@@ -173,6 +162,21 @@ void end_with_parent(int parent) {
 void end_on_interruption(const char* message) {
   interruption_message = message;
   handle_interruptions();
+}
+
+void defer_interruptions(const std::function<void()>& action) {
+  sigset_t interruptions{};
+  sigset_t earlier{};
+  ::sigemptyset(&interruptions);
+  for (const int signal : kInterruptions) ::sigaddset(&interruptions, signal);
+  ::pthread_sigmask(SIG_BLOCK, &interruptions, &earlier);
+  try {
+    action();
+  } catch (...) {
+    ::pthread_sigmask(SIG_SETMASK, &earlier, nullptr);
+    throw;
+  }
+  ::pthread_sigmask(SIG_SETMASK, &earlier, nullptr);
 }
 
 HeldInterruptions::HeldInterruptions() {

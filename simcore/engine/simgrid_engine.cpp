@@ -246,7 +246,10 @@ class SimGridEngine : public Engine {
 }  // namespace
 
 std::unique_ptr<Engine> make_simgrid_engine(const Platform& platform) {
-  return std::make_unique<SimGridEngine>(platform);
+  // SimGrid's own Ctrl-C handler, which prints its state, is in place until the constructor has replaced it.
+  std::unique_ptr<Engine> engine;
+  os::defer_interruptions([&] { engine = std::make_unique<SimGridEngine>(platform); });
+  return engine;
 }
 
 }  // namespace rackcast
