@@ -80,9 +80,4 @@ bool is_same_file(const std::filesystem::path& first, const std::filesystem::pat
   return !target.empty() && target == resolved(second);
 }
 
-bool is_input_file(const Plan& plan, const std::filesystem::path& file) {
-  return std::ranges::any_of(input_files(plan),
-                             [&](const std::filesystem::path& input) { return is_same_file(input, file); });
-}
-
 }  // namespace rackcast

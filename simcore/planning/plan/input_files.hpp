@@ -17,7 +17,4 @@ namespace rackcast {
 /// Returns whether two paths name the same file, through any links, and whether or not that file exists yet.
 [[nodiscard]] bool is_same_file(const std::filesystem::path& first, const std::filesystem::path& second);
 
-/// Returns whether `file` is one of `input_files(plan)`, so that writing to it would change an input.
-[[nodiscard]] bool is_input_file(const Plan& plan, const std::filesystem::path& file);
-
 }  // namespace rackcast

@@ -45,10 +45,13 @@ TEST_CASE("an input file is recognised through links, and before it exists") {
   folder.write("site/slurm.conf", "");
   std::filesystem::create_hard_link(folder.path() / "jobs.csv", folder.path() / "same.csv");
   std::filesystem::create_directory_symlink("site", folder.path() / "link");
-  CHECK(is_input_file(plan, folder.path() / "same.csv"));
-  CHECK(is_input_file(plan, folder.path() / "link/slurm.conf"));
-  CHECK(is_input_file(plan, folder.path() / "link/sacctmgr-qos.txt"));
-  CHECK_FALSE(is_input_file(plan, folder.path() / "site/sweep.csv"));
+  const auto is_input = [&](const std::filesystem::path& file) {
+    return std::ranges::any_of(input_files(plan), [&](const auto& input) { return is_same_file(input, file); });
+  };
+  CHECK(is_input(folder.path() / "same.csv"));
+  CHECK(is_input(folder.path() / "link/slurm.conf"));
+  CHECK(is_input(folder.path() / "link/sacctmgr-qos.txt"));
+  CHECK_FALSE(is_input(folder.path() / "site/sweep.csv"));
 }
 
 }  // namespace rackcast::test
