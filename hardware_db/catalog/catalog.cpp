@@ -193,7 +193,8 @@ Rules read_rules(const JsonField& r) {
           .spot_interruptions_per_day = read_fact(r, "spot_interruptions_per_day"),
           .spot_restart_minutes = read_fact(r, "spot_restart_minutes"),
           .acceptance_share = read_fact(r, "acceptance_share"),
-          .acceptance_spread = read_fact(r, "acceptance_spread")};
+          .acceptance_spread = read_fact(r, "acceptance_spread"),
+          .service_life_years = read_fact(r, "service_life_years")};
 }
 
 template <typename Read>

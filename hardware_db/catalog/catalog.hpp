@@ -36,6 +36,7 @@ struct Gpu {
   std::optional<Fact> fp64_tensor_tflops;
   /// Set by a calibration profile: memory bandwidth, GPU-to-GPU bandwidth and latency, and idle and loaded power.
   std::optional<Fact> measured_stream_gbs, measured_link_gbs, measured_link_us, measured_idle_w, measured_loaded_w;
+  std::optional<Fact> launch_year;  ///< the calendar year in which it was first sold
 };
 
 /// A server model: either a complete system whose price includes its GPUs, or a host to which GPUs are added.
@@ -161,8 +162,9 @@ struct Rules {
   Fact egress_gb_per_gpu_hour;
   Fact spot_share;  ///< the fraction of checkpointed work that may run on spot instances
   Fact spot_interruptions_per_day, spot_restart_minutes;
-  Fact acceptance_share;   ///< the fraction of an expected rate that an acceptance test requires
-  Fact acceptance_spread;  ///< the fraction by which one GPU may be slower than the others in that test
+  Fact acceptance_share;    ///< the fraction of an expected rate that an acceptance test requires
+  Fact acceptance_spread;   ///< the fraction by which one GPU may be slower than the others in that test
+  Fact service_life_years;  ///< the age beyond which keeping a node or storage draws a warning
 };
 
 /// Catalogue records of one kind, looked up by id.

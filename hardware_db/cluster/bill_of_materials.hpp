@@ -26,10 +26,11 @@ struct BillLine {
   Money high;
   Provenance provenance;
   Money owned_value;  ///< the value of equipment that is already owned; the amounts above are then zero
+  int year = 1;       ///< ordered at the start of this year
 };
 
-/// Lists the initial purchase by category, in the site's currency and without tax. Racks and cooling are sized for
-/// `cluster` as given, so pass it with any later GPUs installed.
+/// Lists the parts of a cluster that is bought at once, by category, in the site's currency and without tax. Racks and
+/// cooling are sized for `cluster` as given, so pass it with any later GPUs installed. For an extension, use `Fleet`.
 [[nodiscard]] std::vector<BillLine> bill_of_materials(const Cluster& cluster, const Site& site, const Catalog& catalog);
 
 /// Lists the GPUs that are bought for empty slots at the start of `year`.

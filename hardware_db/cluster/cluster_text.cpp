@@ -17,13 +17,14 @@ std::string power_text(double watts) {
 }
 
 /// Formats a finding's value, its excess over the limit, and the limit, for the fields {0}, {1} and {2} of `pattern`.
-/// Field {3} is the name of the equipment.
+/// Field {3} is the name of the equipment, and {4} names the year if the finding has one.
 std::string over_limit(const Finding& finding, const char* pattern, const std::string& unit,
                        std::string (*show)(double)) {
   const double value = finding.number("needed_" + unit);
   const double limit = finding.number("limit_" + unit);
   return fmt::format(fmt::runtime(pattern), show(value), show(value - limit), show(limit),
-                     finding.arguments.contains("equipment") ? finding.word("equipment") : "");
+                     finding.arguments.contains("equipment") ? finding.word("equipment") : "",
+                     finding.arguments.contains("year") ? fmt::format(" in year {}", finding.number("year")) : "");
 }
 
 }  // namespace
@@ -31,9 +32,9 @@ std::string over_limit(const Finding& finding, const char* pattern, const std::s
 std::string describe_cluster_finding(const Finding& finding) {
   const auto whole = [](double number) { return grouped(number); };
   if (finding.code == code::kRoomPower)
-    return over_limit(finding, "Nameplate power of {0} is {1} over the room's {2}.", "w", power_text);
+    return over_limit(finding, "Nameplate power of {0} is {1} over the room's {2}{4}.", "w", power_text);
   if (finding.code == code::kRackCount)
-    return over_limit(finding, "The cluster needs {0} racks, which is {1} over the room's {2}.", "racks", whole);
+    return over_limit(finding, "The cluster needs {0} racks, which is {1} over the room's {2}{4}.", "racks", whole);
   if (finding.code == code::kRackPower)
     return over_limit(finding, "One {3} draws {0}, which is {1} over a rack's {2}.", "w", power_text);
   if (finding.code == code::kRackWeight)

@@ -25,4 +25,30 @@ std::optional<FabricSize> size_fabric(int endpoints, int switch_ports, double ov
   return size;
 }
 
+std::optional<FabricSize> grow_fabric(const FabricSize& held, int endpoints, int switch_ports,
+                                      double oversubscription) {
+  std::optional<FabricSize> size = size_fabric(endpoints, switch_ports, oversubscription);
+  if (!size || held.switches() == 0) return size;
+  const auto uplinks_for = [&](int links) {
+    return std::max(held.leaf_spine_links, static_cast<int>(std::ceil(links / oversubscription - 1e-9)));
+  };
+  FabricSize grown = held;
+  grown.node_links = endpoints;
+  if (endpoints <= switch_ports) return grown;
+  if (held.spines == 0) {
+    // Each link between the two switches takes a port on both.
+    grown.leaves = 2;
+    grown.leaf_spine_links = uplinks_for(endpoints - switch_ports);
+    if (endpoints + 2 * grown.leaf_spine_links <= 2 * switch_ports) return grown;
+  }
+  if (size->cores == 0) {
+    size->leaf_spine_links = std::min(size->leaf_spine_links, uplinks_for(endpoints));
+    size->spines = groups_of(size->leaf_spine_links, switch_ports);
+  }
+  for (const auto part : {&FabricSize::leaves, &FabricSize::spines, &FabricSize::cores, &FabricSize::leaf_spine_links,
+                          &FabricSize::spine_core_links})
+    (*size).*part = std::max((*size).*part, held.*part);
+  return size;
+}
+
 }  // namespace rackcast

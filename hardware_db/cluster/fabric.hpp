@@ -22,6 +22,12 @@ struct FabricSize {
 /// non-blocking.
 [[nodiscard]] std::optional<FabricSize> size_fabric(int endpoints, int switch_ports, double oversubscription);
 
+/// Extends the network `held` to `endpoints` NICs, and keeps its switches if fewer would do. A full single switch gets
+/// a second one linked to it, for as long as that is enough. New leaves get only the uplinks that their nodes need.
+/// With nothing held, this is `size_fabric`.
+[[nodiscard]] std::optional<FabricSize> grow_fabric(const FabricSize& held, int endpoints, int switch_ports,
+                                                    double oversubscription);
+
 /// Returns `count / size`, rounded up.
 [[nodiscard]] constexpr int groups_of(int count, int size) { return (count + size - 1) / size; }
 

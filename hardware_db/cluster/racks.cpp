@@ -23,12 +23,22 @@ std::vector<Equipment> equipment_of(const Cluster& cluster) {
     all.push_back({fmt::format("{} x {} node", group.spec.gpus_per_node, group.spec.gpu), group.spec.count,
                    group.rack_units, group.weight_kg, group.nameplate, group.spec.owned});
   }
+  for (const NodeGroup& group : cluster.cpu_groups) {
+    all.push_back(
+        {"CPU-only node", group.spec.count, group.rack_units, group.weight_kg, group.nameplate, group.spec.owned});
+  }
   all.insert(all.end(), cluster.support.begin(), cluster.support.end());
   return all;
 }
 
 std::vector<Rack> pack_racks(const Cluster& cluster, const Site& site) {
   std::vector<Equipment> things = equipment_of(cluster);
+  // Owned hardware whose power the plan states takes that much of the racks' power too.
+  Watts owned;
+  for (const Equipment& thing : things) owned += thing.owned ? thing.count * thing.power : Watts{};
+  for (Equipment& thing : things) {
+    if (thing.owned && owned > Watts{}) thing.power = thing.power * std::max(0.0, 1 + cluster.power_correction / owned);
+  }
   std::ranges::stable_sort(things, {}, [&](const Equipment& thing) { return room_for(thing, {}, site); });
   std::vector<Rack> racks;
   for (const Equipment& thing : things) {
@@ -66,7 +76,7 @@ std::vector<Finding> check_site_limits(const Cluster& cluster, const Site& site)
   std::vector<Finding> findings;
   const auto check = [&](const char* code, const char* path, const std::string& unit, double needed, double limit,
                          const std::string& equipment = {}) {
-    if (needed <= limit) return;
+    if (needed <= limit * (1 + 1e-12)) return;
     findings.push_back({code, Severity::kViolation, path, {{"needed_" + unit, needed}, {"limit_" + unit, limit}}});
     if (!equipment.empty()) findings.back().arguments.emplace("equipment", equipment);
   };
@@ -75,11 +85,13 @@ std::vector<Finding> check_site_limits(const Cluster& cluster, const Site& site)
   if (const auto most = site.max_racks)
     check(code::kRackCount, "site.max_racks", "racks", count_racks(pack_racks(cluster, site)), *most);
   for (const Equipment& thing : equipment_of(cluster)) {
+    if (thing.owned) continue;  // it is already in the room
     check(code::kRackPower, "site.max_rack_kw", "w", thing.power.value(), site.rack_limit.value(), thing.name);
     if (site.limits_weight)
       check(code::kRackWeight, "site.max_rack_kg", "kg", thing.weight_kg, site.rack_kg, thing.name);
   }
   for (const auto& group : cluster.groups) {
+    if (group.spec.owned) continue;
     const bool is_rack_scale = group.server->gpu_count.count() > 8;  // such a system comes in a rack of its own
     if (!is_rack_scale)
       check(code::kRackHeight, "site.rack_units", "units", group.rack_units, site.rack_units, group.gpu->id);

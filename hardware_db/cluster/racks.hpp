@@ -5,9 +5,9 @@
 namespace rackcast {
 
 namespace code {
-/// The cluster's nameplate power exceeds the room's limit. Arguments: needed_w, limit_w.
+/// The cluster's nameplate power exceeds the room's limit. Arguments: needed_w, limit_w, and for a fleet year.
 inline constexpr const char* kRoomPower = "room-power";
-/// The cluster needs more racks than the room has. Arguments: needed_racks, limit_racks.
+/// The cluster needs more racks than the room has. Arguments: needed_racks, limit_racks, and for a fleet year.
 inline constexpr const char* kRackCount = "rack-count";
 /// One piece of equipment draws more than a rack supplies. Arguments: equipment, needed_w, limit_w.
 inline constexpr const char* kRackPower = "rack-power";
@@ -36,7 +36,8 @@ struct Rack {
 [[nodiscard]] std::vector<Rack> pack_racks(const Cluster& cluster, const Site& site);
 [[nodiscard]] int count_racks(const std::vector<Rack>& racks);
 
-/// Returns a violation for each limit of the site that the cluster exceeds.
+/// Returns a violation for each limit of the site that the cluster exceeds. Owned equipment counts towards the room's
+/// limits, and is taken to fit its racks.
 [[nodiscard]] std::vector<Finding> check_site_limits(const Cluster& cluster, const Site& site);
 /// Returns the findings of `check_site_limits` as sentences.
 [[nodiscard]] std::vector<std::string> broken_limits(const Cluster& cluster, const Site& site);

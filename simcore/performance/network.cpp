@@ -61,9 +61,10 @@ Network switched_network(Network open, const NodeLink& link, const FabricSize& s
 }
 
 Network network_of(const Cluster& cluster, const NodeGroup& group, const Catalog& catalog) {
-  const NodeLink link{cluster.fabric, static_cast<double>(group.nics)};
+  const ComputeFabric fabric = compute_fabrics(cluster).at(group.fabric);
+  const NodeLink link{fabric.fabric, static_cast<double>(group.nics)};
   return switched_network(open_network(*group.gpu, group.spec.gpus_per_node, link, group.spec.count, catalog.constants),
-                          link, cluster.fabric_size, cluster.oversubscription, catalog.rules);
+                          link, fabric.size, fabric.oversubscription, catalog.rules);
 }
 
 Network rented_network(const CloudOffer& offer, int nodes, const Catalog& catalog) {

@@ -73,7 +73,11 @@ const Field& StructTable::at(std::string_view key) const {
 }
 
 bool StructTable::applies(const Field& field, const void* owner) const {
-  return !field.condition || (at(field.condition->key).count(owner) > 0) == field.condition->is_set;
+  if (!field.condition) return true;
+  const Field& other = at(field.condition->key);
+  const bool is_empty_text =
+      other.type == FieldType::kText && other.shape == FieldShape::kSingle && other.values(owner).front().text.empty();
+  return (other.count(owner) > 0 && !is_empty_text) == field.condition->is_set;
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): the tables bound the depth, whatever the input
