@@ -1,74 +1,13 @@
-// The plan keys that describe clusters: "candidates", "today" and "failures".
+// The plan keys that describe clusters: "existing", "candidates", "today" and "failures".
 #include <algorithm>
 
 #include "hardware_db/support/limits.hpp"
 #include "hardware_db/support/text.hpp"
+#include "simcore/planning/plan/estate.hpp"
 #include "simcore/planning/plan/sections.hpp"
 
 namespace rackcast::sections {
 namespace {
-
-constexpr const char* kFromCatalogue = "catalogue";
-
-TableOf<NodeGroupSpec> node_group_fields() {
-  TableOf<NodeGroupSpec> t;
-  gpu_id(t.add("gpu", &NodeGroupSpec::gpu, "GPU")).required().help("The GPU model.");
-  t.add("gpus_per_node", &NodeGroupSpec::gpus_per_node, "GPUs per node")
-      .required()
-      .range(1, kMaxGpusPerNode)
-      .help("The number of GPUs in each node when it is bought.");
-  t.add("count", &NodeGroupSpec::count, "Nodes")
-      .required()
-      .range(1, limit::kNodesInGroup)
-      .help("The number of nodes in the group.");
-  t.add("server", &NodeGroupSpec::server, "Server")
-      .one_of("server", "id from `rackcast catalog show server`",
-              [](const FieldScope& scope) { return choices_from_ids(catalog_in(scope).servers.ids()); })
-      .by_default("best match")
-      .help("The server model that holds the GPUs.");
-  t.add("cpus", &NodeGroupSpec::cpus, "Cores")
-      .range(1, 10'000)
-      .by_default(kFromCatalogue)
-      .help("The number of CPU cores per node.");
-  t.add("memory_gb", &NodeGroupSpec::memory_gb, "Memory")
-      .unit("GB")
-      .range(1, 1e6)
-      .by_default(kFromCatalogue)
-      .help("The host memory per node.");
-  t.add("price", &NodeGroupSpec::price, "Price per node")
-      .range(0, kMaxPrice)
-      .by_default(kFromCatalogue)
-      .help("The price of one complete node.");
-  t.add("owned", &NodeGroupSpec::owned, "Already owned")
-      .help("The nodes are already owned, so only their running costs count.");
-  t.add("gpu_slots", &NodeGroupSpec::gpu_slots, "GPU slots per node")
-      .range(1, kMaxGpusPerNode)
-      .by_default("no spare slots")
-      .help("The number of GPUs that each server can hold, including empty slots.");
-  t.add("fill_year", &NodeGroupSpec::fill_year, "Slots filled in year")
-      .range(2, 30)
-      .by_default("never")
-      .help("The year at whose start the empty slots get their GPUs.");
-  t.add("power_cap_w", &NodeGroupSpec::power_cap_w, "GPU power cap")
-      .unit("W")
-      .range(1, 1e4)
-      .by_default("no cap")
-      .help("The power limit of each GPU.");
-  return t;
-}
-
-TableOf<StorageSpec> storage_fields() {
-  TableOf<StorageSpec> t;
-  tier_id(t.add("tier", &StorageSpec::tier, "Tier")).required().help("The kind of storage.");
-  t.add("tb", &StorageSpec::tb, "Capacity").unit("TB").required().range(0.1, 1e7).help("The capacity of the tier.");
-  t.add("price_per_tb", &StorageSpec::price_per_tb, "Price per TB")
-      .range(0, 1e9)
-      .by_default(kFromCatalogue)
-      .help("The purchase price per TB.");
-  t.add("owned", &StorageSpec::owned, "Already owned")
-      .help("The storage is already owned, so only its running costs count.");
-  return t;
-}
 
 FieldChoices storage_fabric_choices(const FieldScope& scope) {
   FieldChoices choices = choices_by_name(catalog_in(scope).fabrics);
@@ -76,11 +15,34 @@ FieldChoices storage_fabric_choices(const FieldScope& scope) {
   return choices;
 }
 
-TableOf<ClusterSpec> cluster_fields() {
+TableOf<Holdings> holdings_fields() {
+  constexpr const char* kFromHardware = "set by the hardware";
+  TableOf<Holdings> t;
+  t.add("free_ports", &Holdings::free_ports, "Free fabric ports")
+      .range(0, 100'000)
+      .by_default(kFromHardware)
+      .help("The number of switch ports that new nodes can use on the fabric of the first node group.");
+  t.add("racks", &Holdings::racks, "Racks")
+      .range(0, 10'000)
+      .by_default(kFromHardware)
+      .help("The number of racks with power distribution that the site already has, including empty ones.");
+  t.add("it_kw", &Holdings::it_kw, "Room power in use")
+      .unit("kW")
+      .range(0.1, 1e6)
+      .by_default("the nameplate power")
+      .help("The part of the room's power limit that this hardware takes today.");
+  t.add("cooling_kw", &Holdings::cooling_kw, "Cooling capacity")
+      .unit("kW")
+      .range(0, 1e6)
+      .by_default("the room's power limit, or else the power in use")
+      .help("The IT load that the existing cooling plant can cool.");
+  return t;
+}
+
+TableOf<ClusterSpec> cluster_fields(Ownership ownership) {
   constexpr const char* kFromSize = "set by the node count";
   TableOf<ClusterSpec> t;
-  t.add("nodes", &ClusterSpec::nodes, "Nodes", node_group_fields())
-      .not_empty("a cluster needs nodes. Add at least one group.")
+  t.add("nodes", &ClusterSpec::nodes, "Nodes", node_group_fields(ownership))
       .at_most(limit::kNodeGroups)
       .help("Groups of identical nodes.");
   fabric_id(t.add("fabric", &ClusterSpec::fabric, "Fabric"))
@@ -95,7 +57,7 @@ TableOf<ClusterSpec> cluster_fields() {
       .range(1, 16)
       .by_default("none")
       .help("The ratio of a leaf switch's node bandwidth to its uplink bandwidth.");
-  t.add("storage", &ClusterSpec::storage, "Storage", storage_fields())
+  t.add("storage", &ClusterSpec::storage, "Storage", storage_fields(ownership))
       .by_default("local NVMe")
       .help("The storage tiers.");
   t.add("storage_fabric", &ClusterSpec::storage_fabric, "Storage network")
@@ -110,6 +72,7 @@ TableOf<ClusterSpec> cluster_fields() {
       .range(0, 1000)
       .by_default(kFromSize)
       .help("The number of login nodes.");
+  if (ownership == Ownership::kExisting) t.include(&ClusterSpec::held, holdings_fields());
   return t;
 }
 
@@ -142,19 +105,67 @@ TableOf<GpuSharing> gpu_sharing_fields() {
   return t;
 }
 
-/// Names a candidate that has no name, and refuses one that has a duplicate name or cannot be built.
-void finish_candidate(const JsonField& json, const FieldScope& scope) {
-  const std::vector<Candidate>& so_far = scope.get<Plan>().candidates;
-  auto& candidate = scope.get<Candidate>();
-  if (!json.find("name")) candidate.name = fmt::format("Candidate {}", so_far.size());
-  if (trimmed(candidate.name).empty()) json.at("name").fail("the name is empty. Give the candidate a name.");
+TableOf<EstateChange> estate_change_fields() {
+  TableOf<EstateChange> t;
+  t.add("nodes", &EstateChange::nodes, "Node group")
+      .required()
+      .help("The name of a node group of the existing estate, or a GPU for every group that has it.");
+  t.add("year", &EstateChange::year, "From year")
+      .required()
+      .range(1, kLastYear)
+      .help("The year at whose start the change takes effect.");
+  t.add("count", &EstateChange::count, "Nodes")
+      .range(1, limit::kNodesInGroup)
+      .by_default("all")
+      .help("The number of those nodes that the change applies to.");
+  return t;
+}
+
+/// Refuses a cluster that cannot be built, with a message that names the key at fault.
+void require_buildable(const JsonField& json, const FieldScope& scope, const Plan& plan, const Candidate& candidate) {
   try {
-    [[maybe_unused]] const Cluster buildable = resolve_cluster(candidate.cluster, catalog_in(scope));
+    (void)resolve_cluster(undated(with_estate(plan, candidate).cluster), catalog_in(scope));
   } catch (const InputError& error) {
     throw InputError(json.place() + '.' + error.what());
   }
-  if (std::ranges::count(so_far, candidate.name, &Candidate::name) > 1)
+}
+
+void require_gpu_nodes(const JsonField& json, const ClusterSpec& cluster) {
+  if (cluster.nodes.empty()) json.at("nodes").fail("a cluster needs nodes. Add at least one group.");
+  if (std::ranges::none_of(cluster.nodes, &NodeGroupSpec::has_gpus))
+    json.at("nodes").fail("no node has a GPU. Name the gpu of at least one group.");
+}
+
+/// Names a candidate that has no name, and refuses one that has a duplicate name or cannot be built.
+void finish_candidate(const JsonField& json, const FieldScope& scope) {
+  const Plan& plan = scope.get<Plan>();
+  auto& candidate = scope.get<Candidate>();
+  if (!json.find("name")) candidate.name = fmt::format("Candidate {}", plan.candidates.size());
+  if (trimmed(candidate.name).empty()) json.at("name").fail("the name is empty. Give the candidate a name.");
+  if (!plan.existing) require_gpu_nodes(json, candidate.cluster);
+  if (!plan.existing && !candidate.retire.empty())
+    json.at("retire").fail("the plan has no existing estate. Add \"existing\", or give the nodes a retire_year.");
+  if (!plan.existing && !candidate.fill.empty())
+    json.at("fill").fail("the plan has no existing estate. Add \"existing\", or give the nodes a fill_year.");
+  require_buildable(json, scope, plan, candidate);
+  if (std::ranges::count(plan.candidates, candidate.name, &Candidate::name) > 1)
     json.fail(fmt::format("another candidate is named {} too. Give each its own name.", in_quotes(candidate.name)));
+}
+
+void finish_existing(const JsonField& json, const FieldScope& scope) {
+  const auto& estate = scope.get<Candidate>();
+  if (estate.cluster.nodes.empty()) json.at("nodes").fail("the existing estate needs nodes. Add at least one group.");
+  require_buildable(json, scope, {}, estate);
+}
+
+void add_operating_rules(TableOf<Candidate>& t) {
+  t.add("burst", &Candidate::burst, "Cloud bursting", burst_fields())
+      .by_default("off")
+      .see("money.md")
+      .help("Sends jobs to the cloud if they wait too long or can never fit.");
+  t.add("gpu_sharing", &Candidate::gpu_sharing, "GPU sharing", gpu_sharing_fields())
+      .by_default("off")
+      .help("Divides GPUs into slices for jobs that requested part of a GPU.");
 }
 
 }  // namespace
@@ -165,15 +176,28 @@ TableOf<Candidate> candidate_fields() {
       .always_written()
       .by_default("Candidate 1, 2, and so on")
       .help("The candidate's name, which must be unique in the plan.");
-  t.include(&Candidate::cluster, cluster_fields());
-  t.add("burst", &Candidate::burst, "Cloud bursting", burst_fields())
-      .by_default("off")
-      .see("money.md")
-      .help("Sends jobs to the cloud if they wait too long or can never fit.");
-  t.add("gpu_sharing", &Candidate::gpu_sharing, "GPU sharing", gpu_sharing_fields())
-      .by_default("off")
-      .help("Divides GPUs into slices for jobs that requested part of a GPU.");
+  t.include(&Candidate::cluster, cluster_fields(Ownership::kPlanned));
+  add_operating_rules(t);
+  t.add("retire", &Candidate::retire, "Early retirements", estate_change_fields())
+      .at_most(limit::kNodeGroups)
+      .by_default("none")
+      .see("fleet.md")
+      .help("Nodes of the existing estate that this candidate takes out of service.");
+  t.add("fill", &Candidate::fill, "Slots to fill", estate_change_fields())
+      .at_most(limit::kNodeGroups)
+      .by_default("none")
+      .see("fleet.md")
+      .help("Nodes of the existing estate for whose empty slots this candidate buys GPUs.");
   t.finish = finish_candidate;
+  return t;
+}
+
+TableOf<Candidate> existing_fields() {
+  TableOf<Candidate> t;
+  t.add("name", &Candidate::name, "Name").by_default("none").help("The name of the existing cluster.");
+  t.include(&Candidate::cluster, cluster_fields(Ownership::kExisting));
+  add_operating_rules(t);
+  t.finish = finish_existing;
   return t;
 }
 

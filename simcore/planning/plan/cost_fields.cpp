@@ -57,7 +57,7 @@ TableOf<FinanceSpec> finance_fields() {
       .help("The sales tax or VAT that you cannot reclaim, as a fraction.");
   t.add("residual_share", &FinanceSpec::residual_share, "Residual value share")
       .range(0, 1)
-      .help("The share of the hardware's price that is recovered at the end of its service life.");
+      .help("The share of the hardware's price that is recovered at the end of the planning period.");
   t.add("lead_months", &FinanceSpec::lead_months, "Delivery time")
       .unit("months")
       .range(0, 36)
@@ -72,6 +72,11 @@ TableOf<FinanceSpec> finance_fields() {
       .range(0, 1)
       .by_default(rule_default<&Rules::support_share>)
       .help("The yearly cost of support after the warranty ends, as a share of the purchase price.");
+  t.add("service_life_years", &FinanceSpec::service_life_years, "Service life")
+      .unit("years")
+      .range(1, 30)
+      .by_default(rule_default<&Rules::service_life_years>)
+      .help("The age beyond which keeping hardware in service draws a warning.");
   t.add("warranty_years", &FinanceSpec::warranty_years, "Warranty")
       .unit("years")
       .range(0, 30)

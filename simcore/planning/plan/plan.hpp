@@ -29,6 +29,8 @@ struct RecordedOn {
   std::optional<std::string> fabric;
   std::optional<int> nics_per_node;
   std::vector<std::filesystem::path> profiles;  ///< calibration profiles measured on that hardware
+  /// The GPU that jobs ran on, by the GPU type or the partition in the trace. Other jobs ran on `gpu`.
+  std::map<std::string, std::string> by_type, by_partition;
 
   bool operator==(const RecordedOn&) const = default;
 };
@@ -107,12 +109,46 @@ struct KeptPrices {
   bool operator==(const KeptPrices&) const = default;
 };
 
-/// One cluster design to compare.
+/// Nodes of the existing estate that a candidate retires, or whose empty GPU slots it fills.
+struct EstateChange {
+  std::string nodes;         ///< the name of a node group of the estate, or a GPU id for every group that has that GPU
+  int year = 1;              ///< the change takes effect at the start of this year
+  std::optional<int> count;  ///< by default, all those nodes
+
+  bool operator==(const EstateChange&) const = default;
+};
+
+/// Money for purchases that becomes available at the start of a year. What is not spent carries forward.
+struct YearBudget {
+  int year = 1;
+  double amount = 0;  ///< including tax
+
+  bool operator==(const YearBudget&) const = default;
+};
+
+/// A limit on the queue wait from eligibility, which must hold in every year.
+struct WaitTarget {
+  double wait_hours = 0;
+  double percentile = 95;
+  std::optional<double> min_gpus, max_gpus;
+  std::vector<std::string> accounts;  ///< empty for all
+
+  /// Returns whether the target covers jobs with that many GPUs. One with a bound on GPUs leaves out CPU-only jobs,
+  /// unless that bound is zero.
+  [[nodiscard]] bool covers(double gpus) const {
+    if (gpus == 0) return min_gpus ? *min_gpus == 0 : max_gpus.value_or(0) == 0;
+    return gpus >= min_gpus.value_or(0) && gpus <= max_gpus.value_or(gpus);
+  }
+  bool operator==(const WaitTarget&) const = default;
+};
+
+/// One cluster design to compare. In a plan with an existing estate, it is an addition to that estate.
 struct Candidate {
   std::string name;
   ClusterSpec cluster;
   std::optional<BurstRule> burst;
   std::optional<GpuSharing> gpu_sharing;
+  std::vector<EstateChange> retire, fill;
 
   bool operator==(const Candidate&) const = default;
 };
@@ -172,7 +208,7 @@ struct Plan {
   std::string name;
   std::optional<std::string> currency;
   std::optional<double> years;
-  std::optional<double> budget;  ///< the most that the purchase may cost, including tax
+  std::optional<double> budget;  ///< the most that the purchases of year 1 may cost, including tax
   std::optional<std::string> as_of;
   FinanceSpec finance;
   SiteSpec site;
@@ -192,6 +228,9 @@ struct Plan {
   GrantSpec grant;
   TenderSpec tender;
   std::optional<std::string> schema;  ///< where an editor finds the JSON Schema; Rackcast never opens it
+  std::optional<Candidate> existing;  ///< what the site has today; its hardware is owned, whether marked so or not
+  std::vector<YearBudget> budgets;
+  std::vector<WaitTarget> targets;
 
   bool operator==(const Plan&) const = default;
 };

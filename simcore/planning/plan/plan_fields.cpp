@@ -39,7 +39,7 @@ TableOf<Plan> top_level_fields() {
               [](const FieldScope& scope) { return choices_from_ids(catalog_in(scope).currencies.ids()); })
       .by_default(kDefaultCurrency)
       .help("The currency of every price in the plan and its results.");
-  t.add("years", &Plan::years, "Service life")
+  t.add("years", &Plan::years, "Planning period")
       .unit("years")
       .range(0.1, 30)
       .by_default(fmt::format("{:g}", kDefaultYears))
@@ -47,7 +47,17 @@ TableOf<Plan> top_level_fields() {
   t.add("budget", &Plan::budget, "Purchase budget")
       .range(0, 1e15)
       .by_default("no limit")
-      .help("The most that the purchase may cost, including tax.");
+      .help(
+          "The most that the purchases of year 1 may cost, including tax. To limit every year, use `budgets` instead.");
+  t.add("budgets", &Plan::budgets, "Budgets by year", budget_fields())
+      .by_default("no limit")
+      .see("fleet.md")
+      .help("The money for purchases, by the year in which it arrives. Unspent money carries forward.");
+  t.add("targets", &Plan::targets, "Wait targets", target_fields())
+      .at_most(limit::kNodeGroups)
+      .by_default("none")
+      .see("fleet.md")
+      .help("Limits on the queue wait, which must hold in every year.");
   t.add("as_of", &Plan::as_of, "Reference date")
       .pattern("^[0-9]{4}-[0-9]{2}-[0-9]{2}$")
       .check(check_iso_date)
@@ -75,6 +85,10 @@ TableOf<Plan> top_level_fields() {
   t.add("failures", &Plan::failures, "Node failures", failure_fields())
       .by_default("nodes never fail")
       .help("Makes nodes fail at random, so that their jobs restart.");
+  t.add("existing", &Plan::existing, "Existing estate", existing_fields())
+      .by_default("an empty room")
+      .see("fleet.md")
+      .help("What the site has today. Each candidate is then an addition to it.");
   t.add("candidates", &Plan::candidates, "Candidates", candidate_fields())
       .at_most(limit::kCandidates)
       .help("The clusters to compare.");

@@ -11,6 +11,7 @@ Order order_in_plan(const std::vector<Readings>& files, const Plan& plan, const 
   for (const Candidate& each : plan.candidates) {
     if (candidate && each.name != candidate) continue;
     for (const NodeGroupSpec& nodes : each.cluster.nodes) {
+      if (!nodes.has_gpus()) continue;
       if (!order.node || (nodes.gpu == found && order.node->gpu != found)) order.node = nodes;
     }
   }

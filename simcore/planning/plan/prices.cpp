@@ -15,6 +15,8 @@
 #include "workloads/readers/cell_reader.hpp"
 #include "workloads/readers/fields.hpp"
 
+#include "simcore/planning/plan/estate.hpp"
+
 namespace rackcast {
 namespace {
 
@@ -40,14 +42,17 @@ Records records_used(const Plan& plan, const Catalog& catalog, std::map<std::str
                {"part", kManagementCable},
                {"country", plan.site.country.value_or("EU")},
                {"cooling", plan.site.cooling.value_or("air")}};
-  for (const Candidate& candidate : plan.candidates) {
-    const Cluster cluster = resolve_cluster(candidate.cluster, catalog);
+  std::vector<Candidate> candidates = plan.candidates;
+  if (plan.existing) candidates.push_back(baseline_candidate());
+  for (const Candidate& candidate : candidates) {
+    const Cluster cluster = resolve_cluster(undated(with_estate(plan, candidate).cluster), catalog);
+    for (const NodeGroup& group : cluster.cpu_groups) used.emplace("server", group.server->id);
     for (const NodeGroup& group : cluster.groups) {
       used.insert({{"gpu", group.spec.gpu}, {"server", group.server->id}});
       if (!group.spec.server) servers.emplace(node_shape(group.spec), group.server->id);
     }
     for (const Storage& storage : cluster.storage) used.emplace("tier", storage.tier->id);
-    add_fabric(*cluster.fabric, used);
+    for (const ComputeFabric& fabric : cluster.fabrics) add_fabric(*fabric.fabric, used);
     if (cluster.storage_fabric != nullptr) add_fabric(*cluster.storage_fabric, used);
   }
   std::vector<std::string> providers = plan.cloud.also;

@@ -11,6 +11,10 @@ namespace rackcast::sections {
 
 inline constexpr double kMaxPrice = 1e13;  // enough for a large node in rupiah
 inline constexpr int kMaxGpusPerNode = 72;
+inline constexpr int kLastYear = 30;
+
+/// Says whether hardware is described in a candidate or in the existing estate.
+enum class Ownership : std::uint8_t { kPlanned, kExisting };
 
 [[nodiscard]] TableOf<FinanceSpec> finance_fields();
 [[nodiscard]] TableOf<SiteSpec> site_fields();
@@ -22,7 +26,12 @@ inline constexpr int kMaxGpusPerNode = 72;
 [[nodiscard]] TableOf<UniformMachine> machine_fields();
 [[nodiscard]] TableOf<FailureSpec> failure_fields();
 [[nodiscard]] TableOf<ServiceSpec> service_fields();
+[[nodiscard]] TableOf<NodeGroupSpec> node_group_fields(Ownership ownership);
+[[nodiscard]] TableOf<StorageSpec> storage_fields(Ownership ownership);
+[[nodiscard]] TableOf<Candidate> existing_fields();
 [[nodiscard]] TableOf<Candidate> candidate_fields();
+[[nodiscard]] TableOf<YearBudget> budget_fields();
+[[nodiscard]] TableOf<WaitTarget> target_fields();
 [[nodiscard]] TableOf<SearchSpec> search_fields();
 [[nodiscard]] TableOf<UncertaintySpec> uncertainty_fields();
 [[nodiscard]] TableOf<GrantSpec> grant_fields();
