@@ -11,6 +11,22 @@ Demand with_warnings(Demand demand) {
   return demand;
 }
 
+/// Gives a purchase that the caller has put together the fleet that its cluster describes.
+Purchase with_fleet(Purchase purchase, const Plan& plan, const Catalog& catalog) {
+  if (purchase.fleet) return purchase;
+  const Cluster& cluster = purchase.cluster;
+  ClusterSpec spec{.fabric = cluster.fabric->id, .oversubscription = cluster.oversubscription};
+  for (const NodeGroup& group : cluster.groups) spec.nodes.emplace_back(group.spec).nics = group.nics;
+  for (const Storage& storage : cluster.storage) spec.storage.push_back(storage.spec);
+  if (cluster.storage_fabric != nullptr) spec.storage_fabric = cluster.storage_fabric->id;
+  spec.management_nodes = cluster.management_nodes;
+  spec.login_nodes = cluster.login_nodes;
+  purchase.fleet = fleet_of(plan, {"", spec}, catalog);
+  for (int year = 2; year <= purchase.fleet->periods().back().year; ++year)
+    std::ranges::move(purchase.fleet->bill(year), std::back_inserter(purchase.later));
+  return purchase;
+}
+
 CostModel cost_model_of(const Pricing& p) {
   return {p.plan, p.site, p.catalog, p.horizon, p.clouds, p.hardware, p.recorded};
 }
@@ -28,6 +44,7 @@ CandidateResult Study::price(const CandidateForecast& forecast) const {
 
 Comparison Study::conclude(std::vector<CandidateResult> candidates) const {
   Comparison result = Evaluation::conclude(std::move(candidates));
+  if (result.baseline) narrate(*result.baseline);
   narrate(result.findings);
   result.warnings = texts_of(result.findings, Severity::kWarning);
   recommend(result);
@@ -45,7 +62,7 @@ Demand describe_demand(const Trace& trace, const WorkloadSpec& workload, const C
 }
 
 void Pricing::price(const Purchase& purchase, const std::vector<CandidateYear>& years, CandidateResult& result) const {
-  cost_model_of(*this).price(purchase, years, result);
+  cost_model_of(*this).price(with_fleet(purchase, plan, hardware), years, result);
   narrate(result.findings);
   // The purchase's own sentences are kept, since the caller may have set them. Its findings come first in the result.
   result.violations = purchase.violations;

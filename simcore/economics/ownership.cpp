@@ -33,6 +33,8 @@ Watts busy_node(const NodeGroup& group, const Rules& rules) {
 Watts idle_power(const Cluster& cluster, const Rules& rules) {
   Watts total = cluster.support_power();
   for (const NodeGroup& group : cluster.groups) total += group.spec.count * idle_node(group, rules);
+  for (const NodeGroup& group : cluster.cpu_groups)
+    total += group.spec.count * group.nameplate * rules.idle_power_share.value();
   return total;
 }
 
@@ -40,39 +42,71 @@ Watts power_per_busy_gpu(const NodeGroup& group, const Rules& rules) {
   return std::max(Watts{}, busy_node(group, rules) - idle_node(group, rules)) / group.spec.gpus_per_node;
 }
 
+Watts power_per_busy_core(const NodeGroup& group, const Rules& rules) {
+  return group.nameplate * std::max(0.0, rules.busy_power_share.value() - rules.idle_power_share.value()) / group.cpus;
+}
+
 double staff_for(int gpus, const FinanceSpec& finance, const Rules& rules) {
   // Sources give 0.25 FTE for one 8-GPU node and 0.5 to 1.5 FTE for a cluster. A square root fits both.
   return finance.staff_fte.value_or(rules.staff_per_8_gpus.value() * std::sqrt(gpus / 8.0));
 }
 
+double pay_for_purchases(const std::vector<BillLine>& bill, const Horizon& horizon, CashFlow& flow) {
+  double hardware = 0;
+  for (const BillLine& line : bill) {
+    flow.pay(line.category, line.year == 1 ? 0 : line.year, line.amount.amount());
+    if (line.category != kRacksAndCoolingCategory) hardware += line.amount.amount() * horizon.index(line.year);
+  }
+  return hardware;
+}
+
+void pay_for_running(const std::vector<Operation>& periods, const std::vector<Acquisition>& hardware, const Site& site,
+                     const FinanceSpec& finance, const Rules& rules, CashFlow& flow) {
+  for (const Operation& period : periods) {
+    const double length = period.end - period.start;
+    const double service = period.cluster != nullptr ? length : 0;
+    double supported = 0;
+    for (const Acquisition& item : hardware) {
+      // Owned hardware of unknown age is taken to be out of warranty.
+      const double from = std::max(period.start, item.warranty_end.value_or(0));
+      const double time = std::clamp(std::min(period.end, item.retired) - from, 0.0, service);
+      supported += (total(item.bill) + total(item.bill, &BillLine::owned_value)).amount() * time;
+    }
+    const double kw = period.cluster != nullptr ? period.cluster->nameplate() / kKilowatt : 0;
+    const int gpus = period.cluster != nullptr ? period.cluster->gpus() : 0;
+    const double staff =
+        period.cluster != nullptr || period.staffed_gpus > 0 ? staff_for(period.staffed_gpus, finance, rules) : 0;
+    flow.pay(CostKind::kEnergy, period.year,
+             period.mean_power * (service * kYear) / kKilowattHour * site.pue * site.electricity_per_kwh.value());
+    flow.pay(CostKind::kSpace, period.year, kw * site.space_per_kw_month.value() * 12 * service);
+    flow.pay(CostKind::kSupport, period.year, supported * finance.support_share.value_or(rules.support_share.value()));
+    flow.pay(CostKind::kLicences, period.year, gpus * finance.licence_per_gpu_year * service);
+    flow.pay(CostKind::kStaff, period.year, staff * site.staff_per_year.value() * length, false);
+  }
+}
+
 void pay_for_owning(const std::vector<OwnedYear>& years, const Site& site, const FinanceSpec& finance,
                     const Rules& rules, const Horizon& horizon, CashFlow& flow) {
-  const auto of = [&](int year) -> const OwnedYear& { return years.at(static_cast<std::size_t>(year - 1)); };
-  double hardware = 0;
-  for (int year = 1; year <= horizon.count(); ++year) {
-    for (const BillLine& line : of(year).bought) {
-      flow.pay(line.category, year == 1 ? 0 : year, line.amount.amount());
-      if (line.category != kRacksAndCoolingCategory) hardware += line.amount.amount() * horizon.index(year);
-    }
-  }
-  const double delivery = of(1).cluster->is_owned() ? 0 : finance.lead_months / 12;
+  const double delivery = years.at(0).cluster->is_owned() ? 0 : finance.lead_months / 12;
   const double warranty = finance.warranty_years.value_or(rules.warranty_years.value());
+  std::vector<BillLine> bill;
+  std::vector<Acquisition> hardware;
+  std::vector<Operation> periods;
   for (int year = 1; year <= horizon.count(); ++year) {
-    const Cluster& cluster = *of(year).cluster;
-    const double service = horizon.after(delivery, year);
-    // Hardware that is already owned is assumed to be out of warranty.
-    double supported = total(of(1).bought, &BillLine::owned_value).amount() * service;
-    for (int bought = 1; bought <= year; ++bought)
-      supported += total(of(bought).bought).amount() * horizon.after(std::max(delivery, bought - 1.0) + warranty, year);
-    flow.pay(CostKind::kEnergy, year,
-             of(year).mean_power * (service * kYear) / kKilowattHour * site.pue * site.electricity_per_kwh.value());
-    flow.pay(CostKind::kSpace, year, cluster.nameplate() / kKilowatt * site.space_per_kw_month.value() * 12 * service);
-    flow.pay(CostKind::kSupport, year, supported * finance.support_share.value_or(rules.support_share.value()));
-    flow.pay(CostKind::kLicences, year, cluster.gpus() * finance.licence_per_gpu_year * service);
-    flow.pay(CostKind::kStaff, year,
-             staff_for(cluster.gpus(), finance, rules) * site.staff_per_year.value() * horizon.length(year), false);
+    const auto& [cluster, bought, mean_power] = years.at(static_cast<std::size_t>(year - 1));
+    for (const BillLine& line : bought) {
+      bill.emplace_back(line).year = year;
+      Acquisition& item = hardware.emplace_back(Acquisition{.bill{line}});
+      if (line.owned_value == Money{}) item.warranty_end = std::max(delivery, year - 1.0) + warranty;
+    }
+    const double end = year - 1 + horizon.length(year);
+    const double start = end - horizon.after(delivery, year);
+    periods.push_back({year, year - 1.0, start, nullptr, {}, cluster->gpus()});
+    periods.push_back({year, start, end, cluster, mean_power, cluster->gpus()});
   }
-  flow.book(CostKind::kResidualValue, horizon.count(), -Money(hardware * finance.residual_share));
+  const double resalable = pay_for_purchases(bill, horizon, flow);
+  pay_for_running(periods, hardware, site, finance, rules, flow);
+  flow.book(CostKind::kResidualValue, horizon.count(), -Money(resalable * finance.residual_share));
 }
 
 std::vector<Assumption> finance_assumptions(const FinanceSpec& finance, const Rules& rules) {

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "hardware_db/cluster/bill_of_materials.hpp"
+#include "hardware_db/cluster/fleet.hpp"
 #include "simcore/economics/cash_flow.hpp"
 
 namespace rackcast {
@@ -17,6 +17,7 @@ struct FinanceSpec {
   double licence_per_gpu_year = 0;
   std::optional<double> support_share, warranty_years;
   std::optional<double> staff_fte;
+  std::optional<double> service_life_years;  ///< the age beyond which keeping hardware draws a warning
 
   bool operator==(const FinanceSpec&) const = default;
 };
@@ -27,8 +28,28 @@ struct FinanceSpec {
 /// Returns the power that one busy GPU adds to the idle power, including its share of the rest of the node.
 [[nodiscard]] Watts power_per_busy_gpu(const NodeGroup& group, const Rules& rules);
 
+/// Returns the power that one busy core of a CPU-only node adds to the idle power.
+[[nodiscard]] Watts power_per_busy_core(const NodeGroup& group, const Rules& rules);
+
 /// Returns the staff needed to operate that many GPUs, in full-time equivalents.
 [[nodiscard]] double staff_for(int gpus, const FinanceSpec& finance, const Rules& rules);
+
+/// A fleet's use of the room during one period. Times are in years from the start of year 1.
+struct Operation {
+  int year = 1;
+  double start = 0, end = 0;
+  const Cluster* cluster = nullptr;  ///< null while no node is in service
+  Watts mean_power;                  ///< IT power, without the PUE
+  int staffed_gpus = 0;              ///< the GPUs in service, or else those that are on order
+};
+
+/// Adds a fleet's purchases by category to `flow`, and returns the price of those that have a residual value. Year 1's
+/// are the initial payment.
+double pay_for_purchases(const std::vector<BillLine>& bill, const Horizon& horizon, CashFlow& flow);
+
+/// Adds the running costs to `flow`: energy, space, support for hardware that is out of warranty, licences and staff.
+void pay_for_running(const std::vector<Operation>& periods, const std::vector<Acquisition>& hardware, const Site& site,
+                     const FinanceSpec& finance, const Rules& rules, CashFlow& flow);
 
 /// An owned cluster in one year of the horizon.
 struct OwnedYear {
@@ -37,8 +58,7 @@ struct OwnedYear {
   Watts mean_power;              ///< IT power while in service, without the PUE
 };
 
-/// Adds the costs of owning to `flow`: purchases by category, energy, space, support, licences, staff and the residual
-/// value.
+/// Adds the purchases, the running costs and the residual value of a cluster that arrives in one delivery to `flow`.
 void pay_for_owning(const std::vector<OwnedYear>& years, const Site& site, const FinanceSpec& finance,
                     const Rules& rules, const Horizon& horizon, CashFlow& flow);
 

@@ -2,11 +2,14 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
+
 #include "hardware_db/cluster/cluster_text.hpp"
 #include "hardware_db/support/text.hpp"
 #include "simcore/planning/comparison/calibration_effect.hpp"
 #include "simcore/planning/comparison/checks.hpp"
 #include "simcore/planning/comparison/evaluation.hpp"
+#include "simcore/planning/comparison/fleet_checks.hpp"
 #include "simcore/reports/sentences.hpp"
 
 namespace rackcast {
@@ -28,11 +31,63 @@ std::string unused_profile(F f, const char* reason) {
                      reason);
 }
 
+/// Returns " in year 3", or nothing for a finding that holds from the start.
+std::string in_later_year(F f) {
+  return f.arguments.contains("year") && f.number("year") > 1 ? fmt::format(" in year {}", f.number("year")) : "";
+}
+
 std::string over_budget(F f) {
   const Money due(f.number("due"));
-  return fmt::format("The capital cost of {}{} is {} over the budget.", in_words(due, f.word("currency")),
-                     f.number("tax_rate") > 0 ? " with tax" : "",
-                     in_words(due - Money(f.number("budget")), f.word("currency")));
+  const Money available(f.number("budget"));
+  const auto money = [&](Money amount) { return in_words(amount, f.word("currency")); };
+  const double year = f.arguments.contains("year") ? f.number("year") : 1;
+  return fmt::format("The capital cost of {}{} is {} over the budget in year {}{}.", money(due),
+                     f.number("tax_rate") > 0 ? " with tax" : "", money(due - available), year,
+                     year > 1 ? fmt::format(", which has {} with what earlier years leave", money(available)) : "");
+}
+
+/// Describes the jobs that a wait target covers, as in "jobs of up to 4 GPUs".
+std::string covered_jobs(F f) {
+  const bool has_min = f.arguments.contains("min_gpus");
+  std::string jobs = "jobs";
+  if (f.arguments.contains("max_gpus")) {
+    const double most = f.number("max_gpus");
+    jobs = most == 0 ? "CPU-only jobs"
+                     : fmt::format("jobs of {} to {} GPU{}", has_min ? fmt::format("{}", f.number("min_gpus")) : "up",
+                                   most, most == 1 ? "" : "s");
+  } else if (has_min) {
+    jobs = fmt::format("jobs of {} or more GPUs", f.number("min_gpus"));
+  }
+  std::vector<std::string> accounts = f.words("accounts");
+  for (std::string& account : accounts) account = in_quotes(account);
+  return accounts.empty() ? jobs : jobs + " from " + listed(accounts, "and");
+}
+
+std::string target_missed(F f) {
+  const Seconds limit(f.number("limit_s"));
+  const std::string jobs = fmt::format("{}% of {}", f.number("percentile"), covered_jobs(f));
+  std::string text =
+      f.arguments.contains("wait_s")
+          ? fmt::format("In year {}, {} start within {}, which is {} over the target of {}.", f.number("year"), jobs,
+                        in_words(Seconds(f.number("wait_s"))), in_words(Seconds(f.number("wait_s")) - limit),
+                        in_words(limit))
+          : fmt::format("In year {}, the queue grows without limit, so {} do not start within the target of {}.",
+                        f.number("year"), jobs, in_words(limit));
+  const auto& later = f.words("later_years");
+  if (!later.empty())
+    text += fmt::format(" The target is also missed in year{} {}.", later.size() == 1 ? "" : "s", listed(later, "and"));
+  return text;
+}
+
+std::string past_service_life(F f) {
+  const bool is_inferred = f.arguments.contains("launch_year");
+  return fmt::format(
+      "The {} nodes are past the service life of {:g} years from year {}, and stay until they are {}{:.0f} years "
+      "old{}. Expect more failures and no vendor support. {}",
+      quoted(f, "nodes"), f.number("life_years"), f.number("year"), is_inferred ? "about " : "",
+      std::ceil(f.number("age_years") - 1e-9),
+      is_inferred ? fmt::format(", to judge by their GPU's launch in {}", f.number("launch_year")) : "",
+      is_inferred ? "Give their age, or a year in which they retire." : "Consider retiring them earlier.");
 }
 
 const std::vector<Sentence>& all() {
@@ -59,10 +114,14 @@ const std::vector<Sentence>& all() {
        }},
       {code::kServiceUnserved,
        [](F f) {
-         return fmt::format("No arrangement of its GPUs serves {} within the latency targets.", quoted(f, "service"));
+         return fmt::format("No arrangement of its GPUs serves {} within the latency targets{}.", quoted(f, "service"),
+                            in_later_year(f));
        }},
       {code::kUnrunnableJobs,
-       [](F f) { return fmt::format("{} cannot run: each {}.", count_of(f, "jobs", "job"), f.word("reason")); }},
+       [](F f) {
+         return fmt::format("{} cannot run{}: each {}.", count_of(f, "jobs", "job"), in_later_year(f),
+                            f.word("reason"));
+       }},
       {code::kPartialFigures,
        [](F) -> std::string { return "Queue waits, energy and the cloud cost cover only the jobs that ran."; }},
       {code::kOverloaded,
@@ -75,14 +134,61 @@ const std::vector<Sentence>& all() {
          return fmt::format("In year {}, demand exceeds capacity. The TCO includes the cloud cost of the excess work.",
                             f.number("year"));
        }},
-      {code::kStorageLoss, [](F f) { return share(f) + " of busy GPU time goes to waiting for storage."; }},
-      {code::kNetworkLoss, [](F f) { return share(f) + " of busy GPU time goes to waiting for the network."; }},
-      {code::kFailureLoss, [](F f) { return share(f) + " of busy GPU time goes to failures."; }},
+      {code::kStorageLoss,
+       [](F f) { return share(f) + " of busy GPU time goes to waiting for storage" + in_later_year(f) + '.'; }},
+      {code::kNetworkLoss,
+       [](F f) { return share(f) + " of busy GPU time goes to waiting for the network" + in_later_year(f) + '.'; }},
+      {code::kFailureLoss,
+       [](F f) { return share(f) + " of busy GPU time goes to failures" + in_later_year(f) + '.'; }},
       {code::kStorageTooSmall,
        [](F f) {
          return fmt::format(
-             "Datasets ({}) and checkpoints ({}) outgrow the {} of \"{}\". Add capacity, or correct the job classes.",
-             terabytes(f, "datasets_tb"), terabytes(f, "checkpoints_tb"), terabytes(f, "capacity_tb"), f.word("tier"));
+             "Datasets ({}) and checkpoints ({}) outgrow the {} of \"{}\"{}. Add capacity, or correct the job classes.",
+             terabytes(f, "datasets_tb"), terabytes(f, "checkpoints_tb"), terabytes(f, "capacity_tb"), f.word("tier"),
+             in_later_year(f));
+       }},
+
+      {code::kOverloadedUntilDelivery,
+       [](F f) {
+         return fmt::format(
+             "For {:.2g} months of year {}, until a delivery arrives, demand exceeds capacity. The TCO includes the "
+             "cloud cost of the excess work.",
+             f.number("months"), f.number("year"));
+       }},
+      {code::kTargetMissed, target_missed},
+
+      // The dates of a fleet, and limits by year.
+      {code::kPastServiceLife, past_service_life},
+      {code::kNeverInService,
+       [](F f) {
+         return fmt::format(
+             "The order of {} in year {} does not enter service within the planning period. Order it earlier, or "
+             "remove it.",
+             quoted(f, "what"), f.number("year"));
+       }},
+      {code::kBudgetAfterHorizon,
+       [](F f) {
+         return fmt::format(
+             "The budget of year {} comes after the plan's last year, so it is not used. Years are counted from 1.",
+             f.number("year"));
+       }},
+      {code::kTargetCoversNothing,
+       [](F f) {
+         return fmt::format(
+             "Wait target {} covers no job of the trace, so it limits nothing. Check its job sizes and accounts.",
+             f.number("target"));
+       }},
+      {code::kUnknownTargetAccount,
+       [](F f) {
+         return fmt::format("Wait target {} names the account {}, but no job has that account.", f.number("target"),
+                            quoted(f, "account"));
+       }},
+      {code::kUnusedPartitions,
+       [](F f) {
+         return fmt::format(
+             "{} buys nodes only for the partitions {}, which no job uses. Correct the names, or remove them to serve "
+             "all jobs.",
+             quoted(f, "candidate"), listed(f.words("partitions"), "and"));
        }},
 
       // The files that a plan reads.
@@ -206,6 +312,7 @@ void narrate(CandidateResult& candidate) {
 
 void narrate(Comparison& comparison) {
   for (CandidateResult& candidate : comparison.candidates) narrate(candidate);
+  if (comparison.baseline) narrate(*comparison.baseline);
   narrate(comparison.findings);
   comparison.warnings = texts_of(comparison.findings, Severity::kWarning);
   comparison.recommendation = recommendation_of(comparison).sentences();

@@ -5,16 +5,20 @@
 #include <algorithm>
 #include <set>
 
+#include "simcore/planning/plan/estate.hpp"
+
 namespace rackcast {
 namespace {
 
 std::set<std::string> hardware_of_candidates(const Plan& plan, const Catalog& catalog) {
   std::set<std::string> ids;
   for (const Candidate& candidate : plan.candidates) {
-    const Cluster cluster = resolve_cluster(candidate.cluster, catalog);
+    const Cluster cluster = resolve_cluster(undated(with_estate(plan, candidate).cluster), catalog);
     for (const NodeGroup& group : cluster.groups) ids.insert(group.gpu->id);
     for (const Storage& storage : cluster.storage) ids.insert(storage.tier->id);
-    if (cluster.nodes() > 1) ids.insert(cluster.fabric->id);
+    for (const ComputeFabric& fabric : cluster.fabrics) {
+      if (fabric.size.switches() > 0) ids.insert(fabric.fabric->id);
+    }
   }
   return ids;
 }

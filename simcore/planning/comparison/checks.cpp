@@ -17,41 +17,6 @@ void warn(Findings& findings, const char* code, std::string path, decltype(Findi
   findings.push_back({code, Severity::kWarning, std::move(path), std::move(arguments)});
 }
 
-void check_services(const CandidateResult& result, Findings& findings) {
-  for (std::size_t index = 0; index < result.services.size(); ++index) {
-    const ServiceResult& service = result.services[index];
-    const std::string path = fmt::format("services[{}]", index);
-    if (service.gpus == 0) {
-      findings.push_back({code::kServiceUnserved, Severity::kViolation, path, {{"service", service.name}}});
-    } else if (result.jobs_unrunnable > 0) {
-      warn(findings, code::kServiceHoldsGpus, path,
-           {{"service", service.name}, {"gpus", static_cast<double>(service.gpus)}});
-    }
-  }
-}
-
-void check_capacity(const CandidateResult& result, const std::string& path, Findings& findings) {
-  for (const auto& [reason, jobs] : result.unrunnable)
-    warn(findings, code::kUnrunnableJobs, path, {{"jobs", static_cast<double>(jobs)}, {"reason", reason}});
-  if (result.jobs_unrunnable > 0) warn(findings, code::kPartialFigures, path);
-  const auto year = std::ranges::find(result.by_year, true, &YearResult::overloaded);
-  if (result.overloaded) {
-    warn(findings, code::kOverloaded, path, {{"offered_load", result.offered_load}});
-  } else if (year != result.by_year.end()) {
-    warn(findings, code::kOverloadedLater, path,
-         {{"year", static_cast<double>(year->year)}, {"offered_load", year->offered_load}});
-  }
-}
-
-void check_lost_time(const Plan& plan, const CandidateResult& result, Findings& findings) {
-  const auto check = [&](double hours, const char* code, const std::string& path) {
-    if (hours > 0.05 * result.busy_gpu_hours) warn(findings, code, path, {{"share", hours / result.busy_gpu_hours}});
-  };
-  check(result.gpu_time.storage, code::kStorageLoss, candidate_path(plan, result.name, "storage"));
-  check(result.gpu_time.network, code::kNetworkLoss, candidate_path(plan, result.name, "fabric"));
-  check(result.gpu_time.failures, code::kFailureLoss, "failures");
-}
-
 void check_price_dates(const Plan& plan, const Site& site, const Comparison& result, Findings& findings) {
   std::vector<std::string> old;
   const auto check = [&](const std::string& name, const Provenance& provenance) {
@@ -62,8 +27,10 @@ void check_price_dates(const Plan& plan, const Site& site, const Comparison& res
   check("staff", site.staff_per_year.provenance);
   for (const InstanceUse& use : result.cloud_instances) check(use.instance, use.provenance);
   for (const CandidateResult& candidate : result.candidates) {
-    for (const BillLine& line : candidate.bill_of_materials) {
-      if (line.amount > Money{}) check(line.item, line.provenance);
+    for (const auto* bill : {&candidate.bill_of_materials, &candidate.later_purchases}) {
+      for (const BillLine& line : *bill) {
+        if (line.amount > Money{}) check(line.item, line.provenance);
+      }
     }
   }
   if (!old.empty()) warn(findings, code::kStalePrices, "catalog", {{"items", old}});
@@ -88,23 +55,6 @@ void check_ineffective_settings(const Plan& plan, const Trace& trace, double yea
 }
 
 }  // namespace
-
-std::vector<Finding> check_candidate(const Plan& plan, const Demand& demand, const Cluster& cluster,
-                                     const CandidateResult& result) {
-  Findings findings;
-  check_services(result, findings);
-  check_capacity(result, candidate_path(plan, result.name, "nodes"), findings);
-  check_lost_time(plan, result, findings);
-  if (const Storage& storage = cluster.working_storage();
-      demand.datasets_tb + demand.checkpoints_tb > storage.spec.tb) {
-    warn(findings, code::kStorageTooSmall, candidate_path(plan, result.name, "storage"),
-         {{"datasets_tb", demand.datasets_tb},
-          {"checkpoints_tb", demand.checkpoints_tb},
-          {"capacity_tb", storage.spec.tb},
-          {"tier", storage.tier->name}});
-  }
-  return findings;
-}
 
 std::vector<Finding> check_comparison(const CostModel& costs, const Demand& demand, const Catalog& base,
                                       const Comparison& result) {

@@ -8,9 +8,9 @@ namespace rackcast {
 namespace code {
 /// A service takes GPUs from a candidate on which some jobs cannot run. Arguments: service, gpus.
 inline constexpr const char* kServiceHoldsGpus = "service-holds-gpus";
-/// No layout of the candidate's GPUs meets a service's latency targets. Argument: service.
+/// No layout of the candidate's GPUs meets a service's latency targets. Arguments: service, year.
 inline constexpr const char* kServiceUnserved = "service-unserved";
-/// Some jobs fit nowhere on the candidate. Arguments: jobs, reason (a key of `unrunnable`).
+/// Some jobs fit nowhere on the candidate. Arguments: jobs, reason (a key of `unrunnable`), year.
 inline constexpr const char* kUnrunnableJobs = "jobs-cannot-run";
 /// The figures leave out the jobs that cannot run. No arguments.
 inline constexpr const char* kPartialFigures = "partial-figures";
@@ -18,13 +18,18 @@ inline constexpr const char* kPartialFigures = "partial-figures";
 inline constexpr const char* kOverloaded = "overloaded";
 /// Demand outgrows capacity in a later year. Arguments: year, offered_load.
 inline constexpr const char* kOverloadedLater = "overloaded-later";
-/// More than 5% of busy GPU time is spent waiting for storage. Argument: share.
+/// The fleet is overloaded while it waits for a delivery, and the excess is rented. Arguments: year, months.
+inline constexpr const char* kOverloadedUntilDelivery = "overloaded-until-delivery";
+/// A wait target is missed. Arguments: year (the first), wait_s (then; absent if overloaded), limit_s, percentile,
+/// later_years, accounts, and min_gpus and max_gpus where the target has them.
+inline constexpr const char* kTargetMissed = "target-missed";
+/// More than 5% of busy GPU time is spent waiting for storage. Arguments: share, year.
 inline constexpr const char* kStorageLoss = "storage-loss";
-/// More than 5% of busy GPU time is spent waiting for the network. Argument: share.
+/// More than 5% of busy GPU time is spent waiting for the network. Arguments: share, year.
 inline constexpr const char* kNetworkLoss = "network-loss";
-/// More than 5% of busy GPU time is lost to node failures. Argument: share.
+/// More than 5% of busy GPU time is lost to node failures. Arguments: share, year.
 inline constexpr const char* kFailureLoss = "failure-loss";
-/// The data does not fit the working storage. Arguments: datasets_tb, checkpoints_tb, capacity_tb, tier.
+/// The data does not fit the working storage. Arguments: datasets_tb, checkpoints_tb, capacity_tb, tier, year.
 inline constexpr const char* kStorageTooSmall = "storage-too-small";
 
 /// The catalogue differs from the prices that the plan keeps. Arguments: date, values (how many differ).
@@ -41,8 +46,10 @@ inline constexpr const char* kUnusedCloudGpus = "unused-cloud-gpus";
 inline constexpr const char* kLargeStorageRent = "large-storage-rent";
 }  // namespace code
 
-/// Checks a priced candidate for unserved services, jobs that cannot run, overload, lost GPU time and lack of storage.
-[[nodiscard]] std::vector<Finding> check_candidate(const Plan& plan, const Demand& demand, const Cluster& cluster,
+/// Checks each year of a priced candidate for unserved services, jobs that cannot run, overload, missed wait targets,
+/// lost GPU time and lack of storage.
+[[nodiscard]] std::vector<Finding> check_candidate(const Plan& plan, const Demand& demand, const Fleet& fleet,
+                                                   const std::vector<CandidateYear>& years,
                                                    const CandidateResult& result);
 
 /// Checks a comparison for old prices, settings that have no effect, and cloud costs that may be overstated. `base` is

@@ -10,12 +10,15 @@ namespace code {
 inline constexpr const char* kStalePurchase = "stale-purchase-prices";
 }  // namespace code
 
-/// A candidate in one year: its hardware, and the replay of that year's demand on it.
+/// A candidate in one year: its hardware at the end of the year, and the replay of that year's demand on it.
 struct CandidateYear {
   Cluster cluster;
   Simulated simulated;
-  double demand_factor = 1;  ///< relative to year 1
-  double spans = 1;          ///< the length of a year divided by the span of the trace
+  double demand_factor = 1;     ///< relative to year 1
+  double spans = 1;             ///< the length of a year divided by the span of the trace
+  double demand_gpu_hours = 0;  ///< for a full year, in hours of the reference GPU
+  /// The replays for the year's periods before the last. Where they are missing, `simulated` stands for them.
+  std::vector<Simulated> earlier;
 };
 
 /// Turns simulation results into costs, by the rules in docs/money.md.
@@ -29,6 +32,7 @@ struct CostModel {
   const Catalog& recorded;         ///< `catalog` with the calibration profiles of the cluster that the trace ran on
 
   /// Fills in the members of `result` that do not come from the simulation: costs, power, carbon and the purchase.
+  /// `purchase` must have its fleet.
   void price(const Purchase& purchase, const std::vector<CandidateYear>& years, CandidateResult& result) const;
 };
 

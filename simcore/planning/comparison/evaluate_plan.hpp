@@ -8,9 +8,9 @@
 
 namespace rackcast {
 
-/// Replays the trace on each of the plan's candidates, prices owning against renting, and ranks the candidates. A year
-/// gets its own replay if its demand or its hardware differs from the year before. If the plan names calibration
-/// profiles, it is evaluated again without them, to show what they change.
+/// Replays the trace on each of the plan's candidates, prices owning against renting, and ranks the candidates. Each
+/// period of a fleet gets its own replay if its demand or its hardware differs from the one before. If the plan names
+/// calibration profiles, it is evaluated again without them, to show what they change.
 ///
 /// The result holds findings but no sentences; `narrate` in simcore/reports/ adds those. A candidate whose simulation
 /// fails carries the error, and does not affect the others. Throws InputError for a plan that cannot be compared.

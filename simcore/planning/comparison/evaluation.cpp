@@ -6,6 +6,8 @@
 
 #include "simcore/planning/comparison/calibration_effect.hpp"
 #include "simcore/planning/comparison/checks.hpp"
+#include "simcore/planning/comparison/fleet_checks.hpp"
+#include "simcore/planning/plan/estate.hpp"
 #include "simcore/planning/plan/prices.hpp"
 
 namespace rackcast {
@@ -89,7 +91,7 @@ double cloud_time_factor(const Demand& demand) {
 void list_plan_defaults(const Plan& plan, const Catalog& catalog, Comparison& result) {
   if (!plan.currency) result.assumptions.push_back({"Currency", result.currency, Provenance::rule()});
   if (!plan.years)
-    result.assumptions.push_back({"Service life", fmt::format("{} years", result.years), Provenance::rule()});
+    result.assumptions.push_back({"Planning period", fmt::format("{} years", result.years), Provenance::rule()});
   const Fact& failure_rate = catalog.rules.failures_per_1000_node_days;
   if (!plan.failures) {
     result.assumptions.push_back({"Node failures", "none", Provenance::rule(), "queue"});
@@ -160,6 +162,7 @@ Evaluation::Evaluation(const Plan& plan, const Trace& trace, const Catalog& base
                                   .cloud_provider = market.provider,
                                   .cloud_region = market.region,
                                   .data_move_hours = demand_.datasets_tb * 1000 * kGigabyte / site_.internet / kHour};
+  result.room_limit_kw = plan.site.max_it_kw;
   result.findings = passed_on(result.workload.warnings, code::kTraceFileWarning, "workload");
   append(result.findings, demand_.findings);
   scheduler_ = resolve_scheduler(plan, trace, result);
@@ -196,37 +199,54 @@ void Evaluation::simulate(const std::vector<CandidateForecast*>& forecasts, int 
 }
 
 Trial Evaluation::trial(const Candidate& candidate, const Cluster& cluster, const Demand& demand) const {
-  return {candidate,     cluster,   demand,          scheduler_,
-          *catalog_,     services_, plan().failures, costs_.clouds.front().market,
-          site_.internet};
+  return {candidate,      cluster,       demand,          scheduler_,
+          *catalog_,      services_,     plan().failures, costs_.clouds.front().market,
+          site_.internet, plan().targets};
 }
 
 CandidateResult Evaluation::price(const CandidateForecast& forecast) const {
   const auto& [candidate, years, error, costs_only, was_killed] = forecast;
   const Purchase purchase = evaluate_purchase(plan(), candidate, hardware_.catalog);
-  CandidateResult result{error ? Simulated{} : years.front().simulated, candidate.name, purchase.cluster.gpus(), error};
+  const auto first = static_cast<std::size_t>(purchase.fleet->first_year_in_service() - 1);
+  CandidateResult result{error ? Simulated{} : years.at(first).simulated, candidate.name, purchase.cluster.gpus(),
+                         error};
   result.was_killed = was_killed;
   if (error) return result;
   costs_.price(purchase, years, result);
-  append(result.findings, check_candidate(plan(), demand_, purchase.cluster, result));
+  append(result.findings, check_candidate(plan(), demand_, *purchase.fleet, years, result));
+  append(result.findings, check_fleet_dates(costs_, candidate, *purchase.fleet));
   return result;
 }
 
 Comparison Evaluation::compare(bool costs_only, const Progress& progress) {
-  std::vector<CandidateForecast> forecasts(plan().candidates.size());
+  std::vector<CandidateForecast> forecasts;
+  for (const Candidate& candidate : plan().candidates)
+    forecasts.push_back({.candidate = candidate, .costs_only = costs_only});
+  if (plan().existing) forecasts.push_back({.candidate = baseline_candidate(), .costs_only = costs_only});
   std::vector<CandidateForecast*> all(forecasts.size());
-  for (std::size_t index = 0; index < all.size(); ++index)
-    all[index] = &(forecasts[index] = {.candidate = plan().candidates[index], .costs_only = costs_only});
+  std::ranges::transform(forecasts, all.begin(), [](CandidateForecast& forecast) { return &forecast; });
   simulate(all, years(), progress);
   std::vector<CandidateResult> results(forecasts.size());
   std::ranges::transform(forecasts, results.begin(), [&](const auto& forecast) { return price(forecast); });
+  if (plan().existing) {
+    common_.baseline = std::move(results.back());
+    results.pop_back();
+  }
   return conclude(std::move(results));
+}
+
+void Evaluation::add_baseline(const Progress& progress) {
+  if (!plan().existing) return;
+  CandidateForecast forecast{baseline_candidate()};
+  simulate({&forecast}, years(), progress);
+  common_.baseline = price(forecast);
 }
 
 Comparison Evaluation::conclude(std::vector<CandidateResult> candidates) const {
   Comparison result = common_;
   result.candidates = std::move(candidates);
   append(result.findings, check_comparison(costs_, demand_, base_, result));
+  append(result.findings, check_fleet_settings(costs_, *demand_.trace));
   rank_candidates(result);
   return result;
 }

@@ -46,8 +46,10 @@ class Evaluation {
   [[nodiscard]] CandidateResult price(const CandidateForecast& forecast) const;
   /// Builds the comparison of priced candidates: ranks them, and adds the plan's assumptions and findings.
   [[nodiscard]] Comparison conclude(std::vector<CandidateResult> candidates) const;
-  /// Simulates, prices and ranks the plan's own candidates. See CandidateForecast for `costs_only`.
+  /// Simulates, prices and ranks the plan's own candidates, with the baseline. See CandidateForecast for `costs_only`.
   [[nodiscard]] Comparison compare(bool costs_only, const Progress& progress = {});
+  /// Simulates and prices buying nothing, so that `conclude` includes it. Does nothing without an existing estate.
+  void add_baseline(const Progress& progress = {});
 
  private:
   const Catalog& base_;

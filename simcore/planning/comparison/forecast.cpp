@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "simcore/planning/plan/estate.hpp"
 #include "simcore/planning/simulation/candidate_simulation.hpp"
 #include "simcore/planning/simulation/replay_cache.hpp"
 #include "workloads/synthesis/resample.hpp"
@@ -22,6 +23,22 @@ Task simulation_of(const Trial& trial, const std::optional<std::filesystem::path
           }};
 }
 
+/// Returns the figures of a fleet that has no GPUs, so that all its work runs in the cloud.
+Simulated all_rented(const Candidate& candidate, const Demand& demand, const std::vector<Service>& services) {
+  Simulated rented{.jobs_completed = demand.trace->jobs.size(), .bottleneck = Bottleneck::kGpus};
+  for (std::size_t kind = 0; kind < demand.kinds.size(); ++kind)
+    rented.rent_for_trace += demand.baselines[kind].rent_per_hour * (demand.kinds[kind].runtime / kHour);
+  for (const Service& service : services) rented.services.push_back({service.spec.name});
+  rented.overloaded = !candidate.burst || candidate.burst->monthly_cap || !candidate.burst->accounts.empty();
+  if (rented.overloaded) {
+    rented.excess_share = 1;
+  } else {
+    rented.jobs_burst = rented.jobs_completed;
+    rented.burst_rent_for_trace = rented.rent_for_trace;
+  }
+  return rented;
+}
+
 class Forecast {
  public:
   Forecast(CostModel& costs, const SchedulerSpec& scheduler, const std::vector<Service>& services, Simulator& simulator,
@@ -34,6 +51,10 @@ class Forecast {
         simulator_(simulator) {
     plain_scheduler_.config.policy = PolicyKind::kEasy;
     plain_scheduler_.config.priority.age = plain_scheduler_.config.priority.fair_share = 0;
+    for (const CandidateForecast* forecast : forecasts) {
+      wholes_.push_back(with_estate(plan_, forecast->candidate));
+      fleets_.push_back(fleet_of(plan_, forecast->candidate, costs_.hardware));
+    }
   }
 
   void run(const Demand& today, int count, const Progress& progress) {
@@ -71,31 +92,49 @@ class Forecast {
       }
     }
     std::vector<Task> tasks;
-    std::vector<CandidateForecast*> simulated;
-    for (CandidateForecast* forecast : forecasts_) {
-      const Candidate& candidate = forecast->candidate;
-      auto& history = forecast->years;
-      if (std::ssize(history) >= year) continue;
-      CandidateYear next{resolve_cluster(candidate.cluster, costs_.hardware, year),
-                         history.empty() ? Simulated{} : history.back().simulated, factor, kYear / demand.span};
-      const bool changed = new_demand || next.cluster.gpus() != history.back().cluster.gpus();
-      history.push_back(std::move(next));
-      if (!changed || forecast->error) continue;
-      simulated.push_back(forecast);
+    std::vector<std::pair<CandidateForecast*, Simulated*>> targets;
+    for (std::size_t index = 0; index < forecasts_.size(); ++index) {
+      CandidateForecast& forecast = *forecasts_[index];
+      if (std::ssize(forecast.years) >= year) continue;
+      const Fleet& fleet = *fleets_[index];
+      const Candidate& whole = wholes_[index];
+      const std::span<const FleetPeriod> periods = fleet.periods_in(year);
       // A full cluster bursts its excess work whatever the order of the queue, so the policy no longer affects costs.
-      const bool waits_cost = candidate.burst && history.front().simulated.offered_load * factor < 0.9;
-      const SchedulerSpec& scheduler = forecast->costs_only && year > 1 && !waits_cost ? plain_scheduler_ : scheduler_;
-      tasks.push_back(simulation_of({candidate, history.back().cluster, demand, scheduler, catalog, services_,
-                                     plan_.failures, costs_.clouds.front().market, costs_.site.internet},
-                                    simulator_.cache));
+      const bool is_plain = forecast.costs_only && year > 1 && plan_.targets.empty() &&
+                            !(whole.burst && forecast.years.front().simulated.offered_load * factor < 0.9);
+      const Cluster* replayed = new_demand ? nullptr : fleet.periods_in(year - 1).back().cluster.get();
+      const Simulated previous = new_demand ? Simulated{} : forecast.years.back().simulated;
+      CandidateYear& next = forecast.years.emplace_back(CandidateYear{*periods.back().cluster,
+                                                                      {},
+                                                                      factor,
+                                                                      kYear / demand.span,
+                                                                      demand.yearly_gpu_hours(),
+                                                                      std::vector<Simulated>(periods.size() - 1)});
+      for (std::size_t at = 0; at < periods.size() && !forecast.error; ++at) {
+        Simulated& slot = at < next.earlier.size() ? next.earlier[at] : next.simulated;
+        if (!periods[at].has_gpus()) {
+          slot = all_rented(whole, demand, services_);
+        } else if (periods[at].cluster.get() == replayed) {
+          slot = previous;
+        } else {
+          targets.emplace_back(&forecast, &slot);
+          tasks.push_back(simulation_of(
+              {whole, *periods[at].cluster, demand, is_plain ? plain_scheduler_ : scheduler_, catalog, services_,
+               plan_.failures, costs_.clouds.front().market, costs_.site.internet, plan_.targets},
+              simulator_.cache));
+        }
+      }
     }
     if (tasks.empty()) return;
     const std::vector<TaskResult> results = simulator_.run(tasks, progress);
     for (std::size_t task = 0; task < tasks.size(); ++task) {
-      simulated[task]->error = results[task].error;
-      simulated[task]->was_killed = results[task].was_killed;
-      if (!results[task].error)
-        simulated[task]->years.back().simulated = from_json_text<Simulated>(results[task].bytes);
+      const auto& [forecast, slot] = targets[task];
+      if (!results[task].error) {
+        *slot = from_json_text<Simulated>(results[task].bytes);
+      } else if (!forecast->error) {
+        forecast->error = results[task].error;
+        forecast->was_killed = results[task].was_killed;
+      }
     }
   }
 
@@ -106,6 +145,8 @@ class Forecast {
   SchedulerSpec plain_scheduler_ = scheduler_;
   const std::vector<Service>& services_;
   Simulator& simulator_;
+  std::vector<Candidate> wholes_;  // by forecast, each with the existing estate
+  std::vector<std::shared_ptr<const Fleet>> fleets_;
 };
 
 }  // namespace

@@ -15,8 +15,8 @@ struct CandidateForecast {
   bool was_killed = false;  ///< `error` comes from a signal
 };
 
-/// Extends each forecast, and the cloud studies of `costs`, to `last_year`. A year is replayed only if its demand or
-/// its hardware differs from the year before.
+/// Extends each forecast, and the cloud studies of `costs`, to `last_year`. Each period of a candidate's fleet is
+/// replayed with its year's demand, unless demand and hardware are those of the period before.
 void forecast_years(CostModel& costs, const Demand& today, const SchedulerSpec& scheduler,
                     const std::vector<Service>& services, Simulator& simulator,
                     const std::vector<CandidateForecast*>& forecasts, int last_year, const Progress& progress);

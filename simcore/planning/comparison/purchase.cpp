@@ -3,32 +3,85 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "simcore/planning/comparison/cost_model.hpp"
+#include "simcore/planning/plan/estate.hpp"
 
 namespace rackcast {
+namespace {
+
+/// Records the highest power and rack count, and each limit of the site in the years in which it is first broken or
+/// broken by more.
+void check_room(const Fleet& fleet, const Site& site, Purchase& purchase) {
+  const Cluster* checked = nullptr;
+  std::map<std::string, double> worst;
+  for (const FleetPeriod& period : fleet.periods()) {
+    const Cluster& cluster = *period.cluster;
+    if (period.precedes_first_delivery || std::exchange(checked, &cluster) == &cluster) continue;
+    purchase.nameplate = std::max(purchase.nameplate, cluster.nameplate());
+    if (auto racks = pack_racks(cluster, site); count_racks(racks) >= count_racks(purchase.racks))
+      purchase.racks = std::move(racks);
+    for (Finding& finding : check_site_limits(cluster, site)) {
+      const bool is_power = finding.code == code::kRoomPower;
+      if (is_power || finding.code == code::kRackCount) {
+        const double needed = finding.number(is_power ? "needed_w" : "needed_racks");
+        if (needed <= worst[finding.code]) continue;
+        worst[finding.code] = needed;
+        finding.arguments.emplace("year", static_cast<double>(period.year));
+      }
+      if (std::ranges::count(purchase.findings, finding) == 0) purchase.findings.push_back(std::move(finding));
+    }
+  }
+}
+
+void check_budgets(const Plan& plan, const Horizon& horizon, const std::string& currency, Purchase& purchase) {
+  Money spent;  // of the budgets; an overrun is reported once, and does not count against later years
+  for (int year = 1; year <= horizon.count(); ++year) {
+    const auto budget = budget_through(plan, year);
+    if (!budget) continue;
+    const Money available = Money(*budget) - spent;
+    const Money due = total(purchase.fleet->bill(year)) * horizon.outlay(year);
+    spent += std::min(due, available);
+    if (due <= available) continue;
+    purchase.findings.push_back({code::kOverBudget,
+                                 Severity::kViolation,
+                                 plan.budgets.empty() ? "budget" : "budgets",
+                                 {{"currency", currency},
+                                  {"due", due.amount()},
+                                  {"budget", available.amount()},
+                                  {"tax_rate", plan.finance.tax_rate},
+                                  {"year", static_cast<double>(year)}}});
+  }
+}
+
+}  // namespace
+
+std::shared_ptr<const Fleet> fleet_of(const Plan& plan, const Candidate& candidate, const Catalog& catalog) {
+  const FleetTerms terms{horizon_of(plan, catalog).years, plan.finance.lead_months,
+                         plan.finance.warranty_years.value_or(catalog.rules.warranty_years.value())};
+  const Site site = resolve_site(plan.site, plan.currency.value_or(kDefaultCurrency), catalog);
+  return std::make_shared<Fleet>(with_estate(plan, candidate).cluster, terms, site, catalog);
+}
 
 Purchase evaluate_purchase(const Plan& plan, const Candidate& candidate, const Catalog& catalog) {
   const Site site = resolve_site(plan.site, plan.currency.value_or(kDefaultCurrency), catalog);
-  const Cluster full = resolve_cluster(candidate.cluster, catalog, horizon_of(plan, catalog).count());
-  Purchase purchase{.cluster = resolve_cluster(candidate.cluster, catalog),
-                    .bill = bill_of_materials(full, site, catalog),
-                    .nameplate = full.nameplate(),
-                    .racks = pack_racks(full, site),
-                    .findings = check_site_limits(full, site)};
-  const Money due = total(purchase.bill) * (1 + plan.finance.tax_rate);
-  if (plan.budget && due > Money(*plan.budget)) {
-    purchase.findings.push_back({code::kOverBudget,
-                                 Severity::kViolation,
-                                 "budget",
-                                 {{"currency", site.currency},
-                                  {"due", due.amount()},
-                                  {"budget", *plan.budget},
-                                  {"tax_rate", plan.finance.tax_rate}}});
-  }
-  for (Finding finding : purchase.cluster.findings) {
-    finding.path = candidate_path(plan, candidate.name, finding.path);
-    purchase.findings.push_back(std::move(finding));
+  const Horizon horizon = horizon_of(plan, catalog);
+  Purchase purchase{.fleet = fleet_of(plan, candidate, catalog)};
+  const Fleet& fleet = *purchase.fleet;
+  purchase.cluster = *fleet.periods_in(fleet.first_year_in_service()).back().cluster;
+  purchase.bill = fleet.bill(1);
+  // Hardware that the candidate itself marks as owned is listed with its value. The existing estate is not.
+  if (!plan.existing) std::ranges::move(fleet.bill(0), std::back_inserter(purchase.bill));
+  for (int year = 2; year <= horizon.count(); ++year)
+    std::ranges::move(fleet.bill(year), std::back_inserter(purchase.later));
+  check_room(fleet, site, purchase);
+  check_budgets(plan, horizon, site.currency, purchase);
+  for (const FleetPeriod& period : fleet.periods()) {
+    for (Finding finding : period.cluster->findings) {
+      finding.path = candidate_path(plan, candidate.name, finding.path);
+      if (std::ranges::count(purchase.findings, finding) == 0) purchase.findings.push_back(std::move(finding));
+    }
   }
   return purchase;
 }

@@ -24,8 +24,9 @@ std::size_t count_violations(const std::vector<Finding>& findings) {
 }
 
 bool is_feasible(const CandidateResult& candidate) {
+  const auto falls_short = [](const YearResult& year) { return year.overloaded || year.jobs_unrunnable > 0; };
   return !candidate.error && candidate.jobs_unrunnable == 0 && !candidate.overloaded &&
-         count_violations(candidate.findings) == 0;
+         std::ranges::none_of(candidate.by_year, falls_short) && count_violations(candidate.findings) == 0;
 }
 
 void rank_candidates(Comparison& comparison) {

@@ -7,8 +7,8 @@ namespace rackcast {
 /// Counts the findings whose severity is kViolation.
 [[nodiscard]] std::size_t count_violations(const std::vector<Finding>& findings);
 
-/// Returns whether a candidate may be chosen: it was simulated, runs every job, keeps up with the demand of year 1, and
-/// has no violation.
+/// Returns whether a candidate may be chosen: it was simulated, runs every job and keeps up with the demand in every
+/// year, and has no violation.
 [[nodiscard]] bool is_feasible(const CandidateResult& candidate);
 
 /// Ranks the feasible candidates by TCO, from 1 for the cheapest. The others get no rank.

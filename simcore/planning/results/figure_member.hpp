@@ -10,9 +10,27 @@ namespace rackcast {
 
 RACKCAST_JSON(SizeWaits, name, jobs, wait_s)
 RACKCAST_JSON(Rack, count, contents, units, kw, kg)
-RACKCAST_JSON(YearResult, year, demand_factor, gpus, offered_load, overloaded, wait_s, energy_kwh, cost, cloud_cost)
+NLOHMANN_JSON_SERIALIZE_ENUM(Bottleneck, {{Bottleneck::kNone, "none"},
+                                          {Bottleneck::kGpus, "gpus"},
+                                          {Bottleneck::kGpuMemory, "gpu_memory"},
+                                          {Bottleneck::kPartitions, "partitions"},
+                                          {Bottleneck::kJobSize, "job_size"},
+                                          {Bottleneck::kCores, "cores"},
+                                          {Bottleneck::kMemory, "memory"},
+                                          {Bottleneck::kStorage, "storage"},
+                                          {Bottleneck::kNetwork, "network"}})
+RACKCAST_JSON(TargetWait, jobs, wait_s, percentiles_s)
+RACKCAST_JSON(TargetYear, limit_s, percentile, min_gpus, max_gpus, accounts, jobs, wait_s, met)
+RACKCAST_JSON(FleetEntry, name, gpu, tier, nodes, gpus, tb, owned, buy_year, in_service, retire_year, retired_early,
+              warranty_end, age_years, price)
+RACKCAST_MEMBERS(YearResult, write_released, read_released, year, demand_factor, gpus, offered_load, overloaded, wait_s,
+                 energy_kwh, cost, cloud_cost)
+RACKCAST_JSON_ADDED(YearResult, demand_gpu_hours, capacity_gpu_hours, it_kw, racks, jobs_unrunnable, cloud_share,
+                    bottleneck, targets, purchase_cost, running_cost, cloud_spend)
 RACKCAST_JSON(CostLine, fixed, at_full_use)
-RACKCAST_JSON(BillLine, category, item, quantity, unit_price, amount, low, high, provenance, owned_value)
+RACKCAST_MEMBERS(BillLine, write_released, read_released, category, item, quantity, unit_price, amount, low, high,
+                 provenance, owned_value)
+RACKCAST_JSON_ADDED(BillLine, year)
 RACKCAST_JSON(GpuTime, useful, network, storage, failures, idle_with_queue, idle, serving)
 RACKCAST_JSON(ServiceResult, name, gpu, instance, gpus, replicas, tp, pp, ttft_ms, tpot_ms, output_tokens_per_s,
               input_tokens_per_s, mean_load, busy_it_kw, hardware_share, cost, cost_per_million_tokens,
@@ -57,6 +75,12 @@ template <>
 inline constexpr const char* kDefinition<Assumption> = "assumption";
 template <>
 inline constexpr const char* kDefinition<Finding> = "finding";
+template <>
+inline constexpr const char* kDefinition<Bottleneck> = "bottleneck";
+template <>
+inline constexpr const char* kDefinition<TargetWait> = "target_wait";
+template <>
+inline constexpr const char* kDefinition<FleetEntry> = "fleet_entry";
 
 template <typename Type>
 concept Optional = std::same_as<Type, std::optional<typename Type::value_type>>;

@@ -105,7 +105,7 @@ std::vector<ResultFigure> identity(const Methods& m) {
     {"error", member<&C::error>(), kNone, nullptr,
      "Why the simulation failed. A candidate with an error has no further figures."},
     {"rank", member<&C::rank>(), kNone, &m.owning,
-     "The rank by TCO, among the candidates that run all the work within every limit."}};
+     "The rank by TCO, among the candidates that run all the work within every limit, in every year."}};
 }
 
 std::vector<ResultFigure> replay(const Methods& m) {
@@ -167,8 +167,8 @@ std::vector<ResultFigure> replay(const Methods& m) {
 std::vector<ResultFigure> facility_and_costs(const Methods& m) {
   return {
     {"nodes", member<&C::nodes>(), kNone, &m.power, "The number of GPU nodes.", {{kSummary, 160, "Nodes"}}},
-    {"racks", member<&C::racks>(), kNone, &m.power, "The number of racks.", {{kSummary, 170, "Racks"}}},
-    {"max_it_kw", member<&C::max_it_kw>(), kKilowatts, &m.power, "The nameplate power of all equipment.",
+    {"racks", member<&C::racks>(), kNone, &m.power, "The most racks needed in any year.", {{kSummary, 170, "Racks"}}},
+    {"max_it_kw", member<&C::max_it_kw>(), kKilowatts, &m.power, "The highest nameplate power in any year.",
      {{kSummary, 180, "Nameplate power (kW)"}, {kFacility, 10, "Nameplate power (kW)"}}},
     {"peak_it_kw", member<&C::peak_it_kw>(), kKilowatts, &m.power, "The highest simulated IT power in any year.",
      {{kFacility, 20, "Simulated peak power (kW)"},
@@ -184,7 +184,7 @@ std::vector<ResultFigure> facility_and_costs(const Methods& m) {
     {"embodied_tco2e", member<&C::embodied_tco2e>(), kTonnesCo2e, &m.power,
      "The carbon emitted to manufacture the equipment that is bought.", {{kFacility, 70, "Embodied carbon (t CO2e)"}}},
     {"capex", member<&C::capex>(), kMoney, &m.purchase,
-     "The capital cost: the sum of `bill_of_materials`, without tax.",
+     "The capital cost of year 1: the sum of `bill_of_materials`, without tax.",
      {{kSummary, 20, "Purchase (capital cost, {currency})"}}},
     {"capex_low", member<&C::capex_low>(), kMoney, &m.purchase, "The capital cost at the low end of each price range.",
      {{kCosts, 10, "Capital cost at the lowest prices"}}},
@@ -240,15 +240,15 @@ std::vector<ResultFigure> facility_and_costs(const Methods& m) {
     {"rent_line", member<&C::rent_line>(), kMoney, &m.break_even, "The cloud cost as a function of load."},
     {"violations", member<&C::violations>(), kNone, nullptr, "A sentence for each limit that the candidate breaks."},
     {"warnings", member<&C::warnings>(), kNone, nullptr, "A sentence for each warning about the candidate."},
-    {"bill_of_materials", member<&C::bill_of_materials>(), kMoney, &m.purchase, "The lines of the initial purchase."},
+    {"bill_of_materials", member<&C::bill_of_materials>(), kMoney, &m.purchase, "The lines of the purchases of year 1."},
     {"later_purchases", member<&C::later_purchases>(), kMoney, &m.purchase,
-     "The GPUs that fill empty slots in later years."},
+     "The lines of the purchases after year 1, at today's prices."},
     {"assumptions", member<&C::assumptions>(), kNone, nullptr,
      "The defaults that were used for the candidate, with their sources."}};
 }
 
 /// Lists the figures that a saved result may lack. Add new figures at the end of this list.
-std::vector<ResultFigure> optional_figures(const Methods& /*m*/) {
+std::vector<ResultFigure> optional_figures(const Methods& m) {
   return {
     {"binding_limit", search_member<&Found::binding_limit>(binding_limit_schema), kNone, nullptr,
      "From `optimize` only: the limit that prevents adding a node, or else removing one."},
@@ -256,7 +256,24 @@ std::vector<ResultFigure> optional_figures(const Methods& /*m*/) {
      "From `optimize` only: the binding limit in a sentence."},
     {"design", search_member<&Found::design, true>(design_schema), kNone, nullptr,
      "From `optimize` only: the candidate, in the form that a plan uses."},
-    {"findings", member<&C::findings>(), kNone, nullptr, "The violations and warnings, each with a code."}};
+    {"findings", member<&C::findings>(), kNone, nullptr, "The violations and warnings, each with a code."},
+    {"target_waits", member<&C::target_waits>(), kSeconds, &m.waits,
+     "The queue wait of the jobs that each of the plan's `targets` covers, at today's demand."},
+    {"bottleneck", member<&C::bottleneck>(), kNone, &m.speed,
+     "The resource that most limits the work at today's demand. `by_year` gives that of each year."},
+    {"worst_year", member<&C::worst_year>(), kNone, &m.waits,
+     "The first overloaded year, or else the year with the longest 95th-percentile queue wait."},
+    {"worst_wait_s", member<&C::worst_wait_s>(), kSeconds, &m.waits, "The queue wait from submission in `worst_year`."},
+    {"purchase_cost", member<&C::purchase_cost>(), kMoney, &m.owning,
+     "The part of the TCO that pays for the purchases of all years, with tax and inflation."},
+    {"running_cost", member<&C::running_cost>(), kMoney, &m.owning,
+     "The part of the TCO that pays for energy, space, support, licences and staff, less any residual value."},
+    {"cloud_spend", member<&C::cloud_spend>(), kMoney, &m.owning,
+     "The part of the TCO that goes to cloud providers: for bursting, until delivery, and for work beyond capacity."},
+    {"remaining_value", member<&C::remaining_value>(), kMoney, &m.owning,
+     "The price of the purchases, written down in a straight line over the service life to the end of the planning "
+     "period. It is not part of the TCO."},
+    {"fleet", member<&C::fleet>(), kNone, &m.purchase, "Each node group and storage tier, with its dates."}};
 }
 // clang-format on
 

@@ -43,6 +43,26 @@ struct ServiceResult {
   double cost_per_million_tokens = 0, cost_per_million_output_tokens = 0;
 };
 
+/// The resource that most limits the work that a fleet gets done.
+enum class Bottleneck : std::uint8_t {
+  kNone,  ///< the fleet has capacity to spare
+  kGpus,
+  kGpuMemory,   ///< some GPUs stand idle because the queued jobs do not fit their memory
+  kPartitions,  ///< some GPUs stand idle because the queued jobs may not use them
+  kJobSize,     ///< GPUs stand idle because the queued jobs do not fit the gaps
+  kCores,
+  kMemory,
+  kStorage,
+  kNetwork,
+};
+
+/// The queue wait of the jobs that one of the plan's targets covers.
+struct TargetWait {
+  std::size_t jobs = 0;
+  double wait_s = 0;                  ///< from eligibility, at the target's percentile; 0 if it covers no job
+  std::vector<double> percentiles_s;  ///< from 0 to 100; empty if it covers no job
+};
+
 /// The results of one replay on one candidate, before they are priced.
 struct Simulated {
   std::size_t jobs_completed = 0;
@@ -70,8 +90,40 @@ struct Simulated {
   double timeline_step_s = 0;
   std::vector<double> utilization_timeline, queue_timeline;  ///< the queue is counted in jobs
   std::vector<double> busy_it_kw_timeline;
+  std::vector<TargetWait> target_waits;  ///< in the order of the plan's targets
+  Bottleneck bottleneck = Bottleneck::kNone;
 };
 
+/// One of the plan's wait targets in one year.
+struct TargetYear {
+  double limit_s = 0, percentile = 95;
+  std::optional<double> min_gpus, max_gpus;
+  std::vector<std::string> accounts;
+  std::size_t jobs = 0;
+  double wait_s = 0;  ///< at that percentile
+  bool met = true;    ///< never in an overloaded year
+};
+
+/// A node group or a storage tier of a fleet, with its dates. Times are in years from the start of year 1.
+struct FleetEntry {
+  std::string name;  ///< the group's name in the plan, if it has one
+  std::string gpu;   ///< empty for CPU-only nodes and for storage
+  std::string tier;  ///< the name of the storage tier; empty for nodes
+  int nodes = 0;     ///< 0 for storage, and for GPUs that fill empty slots
+  int gpus = 0;      ///< in all its nodes
+  double tb = 0;
+  bool owned = false;
+  int buy_year = 0;                    ///< 0 if it is owned
+  double in_service = 0;               ///< when it is delivered; 0 if it is owned
+  std::optional<int> retire_year;      ///< set if it goes out of service within the planning period
+  bool retired_early = false;          ///< the candidate, and not the existing estate, sets that year
+  std::optional<double> warranty_end;  ///< negative if it has ended; absent for owned hardware of unknown age
+  std::optional<double> age_years;     ///< of owned nodes at the start of year 1, if the plan gives it
+  Money price;                         ///< at today's prices, without tax and without its share of networks and racks
+};
+
+/// One year of a fleet. Hardware, load and capacity are those at the end of the year. Waits cover the whole year, apart
+/// from the time before the delivery of year 1's order.
 struct YearResult {
   int year = 1;
   double demand_factor = 1;
@@ -81,9 +133,18 @@ struct YearResult {
   std::optional<WaitSummary> wait_s;
   double energy_kwh = 0;
   Money cost, cloud_cost;
+  double demand_gpu_hours = 0, capacity_gpu_hours = 0;  ///< in hours of the reference GPU, for a full year
+  double it_kw = 0;                                     ///< the highest nameplate power
+  int racks = 0;
+  std::size_t jobs_unrunnable = 0;
+  double cloud_share = 0;  ///< the share of the work that runs in the cloud, weighted by its on-demand price
+  Bottleneck bottleneck = Bottleneck::kNone;
+  std::vector<TargetYear> targets;
+  /// What is paid with tax and inflation, for this year's orders, for running the fleet, and to cloud providers.
+  Money purchase_cost, running_cost, cloud_spend;
 };
 
-/// The results for one candidate. The members inherited from `Simulated` describe year 1.
+/// The results for one candidate. The members inherited from `Simulated` describe year 1, after its deliveries.
 struct CandidateResult : Simulated {
   std::string name;
   int gpus = 0;
@@ -114,6 +175,11 @@ struct CandidateResult : Simulated {
   std::optional<Found> found;
   std::vector<Finding> findings;
   bool was_killed = false;  ///< `error` comes from a signal, so another try may succeed
+  int worst_year = 1;       ///< the first overloaded year, or else the one with the longest 95th-percentile wait
+  std::optional<WaitSummary> worst_wait_s;
+  Money purchase_cost, running_cost, cloud_spend;  ///< they add up to the TCO
+  Money remaining_value;
+  std::vector<FleetEntry> fleet;
 };
 
 /// A cloud instance type, and the jobs for which it is the cheapest.
@@ -167,6 +233,8 @@ struct Comparison {
   std::optional<SearchReport> search;
   std::optional<Uncertainty> uncertainty;
   std::vector<Finding> findings;
+  std::optional<CandidateResult> baseline;  ///< buying nothing; set if the plan has an existing estate
+  std::optional<double> room_limit_kw;
 };
 
 namespace code {

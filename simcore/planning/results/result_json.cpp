@@ -69,12 +69,16 @@ RACKCAST_MEMBERS(Comparison, write_comparison, read_comparison, name, currency, 
 static void to_json(Json& json, const Comparison& comparison) {
   write_comparison(json, comparison);
   json["findings"] = comparison.findings;
+  json["baseline"] = comparison.baseline;
+  json["room_limit_kw"] = comparison.room_limit_kw;
 }
 
 static void from_json(const Json& json, Comparison& comparison) {
   read_comparison(json, comparison);
   comparison.findings =
       json.contains("findings") ? json.at("findings").get<std::vector<Finding>>() : findings_from_sentences(json);
+  if (json.contains("baseline")) json.at("baseline").get_to(comparison.baseline);
+  if (json.contains("room_limit_kw")) json.at("room_limit_kw").get_to(comparison.room_limit_kw);
 }
 
 RACKCAST_JSON_TEXT(Simulated, kResultFormat)

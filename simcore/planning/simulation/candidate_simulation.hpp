@@ -8,7 +8,7 @@ namespace rackcast {
 
 /// The inputs of one replay on one candidate.
 struct Trial {
-  const Candidate& candidate;
+  const Candidate& candidate;  ///< as `with_estate` returns it
   const Cluster& cluster;
   const Demand& demand;
   const SchedulerSpec& scheduler;  ///< with the Slurm folder, if any, already read into its config
@@ -17,6 +17,7 @@ struct Trial {
   const std::optional<FailureSpec>& failures;
   const CloudMarket& market;
   BytesPerSecond internet;
+  std::vector<WaitTarget> targets;
 };
 
 /// Builds the simulator's platform: a network per node group, a storage stream per node group and job class, and the

@@ -32,7 +32,10 @@ struct JobKind {
   Label partition = 0, gpu_type = 0;
   double vram_gb = 0;  ///< needed per GPU
   std::size_t jobs = 0;
-  Seconds runtime;  ///< the total recorded run time of its jobs
+  Seconds runtime;                    ///< the total recorded run time of its jobs
+  const Gpu* recorded_gpu = nullptr;  ///< the GPU that its jobs ran on; null stands for `Demand::recorded_gpu`
+  double reference_factor = 1;        ///< the hours of `Demand::recorded_gpu` that do the work of one hour of that GPU
+  int recorded_gpus_per_node = 0;     ///< in the nodes that its jobs ran on; 0 stands for `Demand::recorded_network`'s
 };
 
 /// How a kind of job runs on the recorded hardware and in the cloud. It is the same for every candidate.
@@ -50,7 +53,7 @@ struct Demand {
   const Trace* trace = nullptr;
   std::shared_ptr<const JobClasses> classes;  ///< owns the classes that the kinds point to
   bool fewer_gpus = false;
-  const Gpu* recorded_gpu = nullptr;
+  const Gpu* recorded_gpu = nullptr;  ///< the reference GPU, in whose hours demand and capacity are counted
   Network recorded_network;
   std::vector<JobKind> kinds;
   std::vector<std::uint32_t> kind_of_job;
@@ -60,6 +63,16 @@ struct Demand {
   std::vector<Assumption> assumptions;
   std::vector<std::string> warnings;  ///< the findings as sentences; only `describe_demand` fills it
   std::vector<Finding> findings;
+
+  [[nodiscard]] const Gpu& gpu_of(const JobKind& kind) const {
+    return kind.recorded_gpu != nullptr ? *kind.recorded_gpu : *recorded_gpu;
+  }
+  /// Returns the work of a full year, in hours of the reference GPU.
+  [[nodiscard]] double yearly_gpu_hours() const {
+    double hours = 0;
+    for (const JobKind& kind : kinds) hours += kind.gpus * kind.reference_factor * (kind.runtime / kHour);
+    return hours * (kYear / span);
+  }
 };
 
 /// Groups a trace into kinds, and fills in everything but `baselines`. Throws InputError if the trace's GPU use is

@@ -127,6 +127,7 @@ Comparison search_designs(const Plan& plan, const Trace& trace, const Catalog& b
                           const Progress& progress) {
   Evaluation evaluation(plan, trace, base, simulator);
   evaluation.simulate({}, evaluation.years(), {});
+  evaluation.add_baseline();
   const Sketcher sketcher(evaluation);
   Explorer explorer(evaluation, sketcher, DesignLimits::of(plan));
   const std::size_t effort = effort_for(plan, trace);

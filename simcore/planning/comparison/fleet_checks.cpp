@@ -1,0 +1,124 @@
+#include "simcore/planning/comparison/fleet_checks.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "hardware_db/support/text.hpp"
+
+namespace rackcast {
+namespace {
+
+std::string group_label(const NodeGroupSpec& group) { return group.name.value_or(node_shape(group)); }
+
+/// Warns if nodes that enter the plan at time `start`, in years, stay in service beyond the service life.
+void check_service_life(const CostModel& costs, const NodeGroupSpec& group, bool owned, double start, std::string path,
+                        std::vector<Finding>& findings) {
+  constexpr double kYearsAfterLaunch = 2;  // about the middle of the time for which a GPU generation is sold
+  const double life = costs.plan.finance.service_life_years.value_or(costs.catalog.rules.service_life_years.value());
+  Finding finding{code::kPastServiceLife,
+                  Severity::kWarning,
+                  std::move(path),
+                  {{"nodes", group_label(group)}, {"life_years", life}}};
+  double age = group.age_years.value_or(0);
+  if (owned && !group.age_years && group.has_gpus() && costs.plan.as_of) {
+    if (const auto& launch = costs.catalog.gpus.at(group.gpu).launch_year) {
+      age = std::max(0.0, to_number(costs.plan.as_of->substr(0, 4)).value_or(0) - launch->value() - kYearsAfterLaunch);
+      finding.arguments.emplace("launch_year", launch->value());
+    }
+  }
+  const double end = group.retire_year ? std::min(*group.retire_year - 1.0, costs.horizon.years) : costs.horizon.years;
+  if (end <= start || age + end - start <= life + 1e-9) return;
+  finding.arguments.emplace("year", std::floor(std::max(start, start + life - age) + 1e-9) + 1);
+  finding.arguments.emplace("age_years", age + end - start);
+  findings.push_back(std::move(finding));
+}
+
+void check_targets(const Plan& plan, const Trace& trace, std::vector<Finding>& findings) {
+  for (std::size_t index = 0; index < plan.targets.size(); ++index) {
+    const WaitTarget& target = plan.targets[index];
+    const std::string path = fmt::format("targets[{}]", index);
+    const auto number = static_cast<double>(index + 1);
+    for (const std::string& account : target.accounts) {
+      if (std::ranges::none_of(trace.jobs, [&](const Job& job) { return trace.labels[job.account] == account; }))
+        findings.push_back({code::kUnknownTargetAccount,
+                            Severity::kWarning,
+                            path + ".accounts",
+                            {{"target", number}, {"account", account}}});
+    }
+    const auto is_covered = [&](const Job& job) {
+      return target.covers(size_of(job, true)) &&
+             (target.accounts.empty() || std::ranges::count(target.accounts, trace.labels[job.account]) > 0);
+    };
+    if (std::ranges::none_of(trace.jobs, is_covered))
+      findings.push_back({code::kTargetCoversNothing, Severity::kWarning, path, {{"target", number}}});
+  }
+}
+
+void check_partitions(const Plan& plan, const Trace& trace, std::vector<Finding>& findings) {
+  for (const Candidate& candidate : plan.candidates) {
+    for (std::size_t index = 0; index < candidate.cluster.nodes.size(); ++index) {
+      const NodeGroupSpec& group = candidate.cluster.nodes[index];
+      const auto is_served = [&](const Job& job) {
+        return job.partition == 0 || std::ranges::count(group.partitions, trace.labels[job.partition]) > 0;
+      };
+      if (group.owned || group.partitions.empty() || std::ranges::any_of(trace.jobs, is_served)) continue;
+      findings.push_back({code::kUnusedPartitions,
+                          Severity::kWarning,
+                          candidate_path(plan, candidate.name, fmt::format("nodes[{}].partitions", index)),
+                          {{"candidate", candidate.name}, {"partitions", group.partitions}}});
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<Finding> check_fleet_dates(const CostModel& costs, const Candidate& candidate, const Fleet& fleet) {
+  using Kind = Acquisition::Kind;
+  std::vector<Finding> findings;
+  // Returns the time of the delivery, and warns if the hardware is never in service.
+  const auto delivery = [&](Kind kind, std::size_t index, const std::string& what, int year, const std::string& path) {
+    const auto item = std::ranges::find_if(
+        fleet.acquisitions(), [&](const Acquisition& each) { return each.kind == kind && each.index == index; });
+    if (item != fleet.acquisitions().end() &&
+        (item->year == 0 || item->delivered < std::min(item->retired, costs.horizon.years)))
+      return item->delivered;
+    findings.push_back(
+        {code::kNeverInService, Severity::kWarning, path, {{"what", what}, {"year", static_cast<double>(year)}}});
+    return costs.horizon.years;
+  };
+  // The candidate's own hardware comes first in the fleet, so it has the same indices there.
+  for (std::size_t index = 0; index < candidate.cluster.nodes.size(); ++index) {
+    const NodeGroupSpec& group = candidate.cluster.nodes[index];
+    const std::string path = candidate_path(costs.plan, candidate.name, fmt::format("nodes[{}]", index));
+    const double start = delivery(Kind::kNodes, index, group_label(group), group.buy_year.value_or(1), path);
+    check_service_life(costs, group, group.owned, start, path, findings);
+  }
+  for (std::size_t index = 0; index < candidate.cluster.storage.size(); ++index) {
+    const StorageSpec& storage = candidate.cluster.storage[index];
+    (void)delivery(Kind::kStorage, index, storage.tier, storage.buy_year.value_or(1),
+                   candidate_path(costs.plan, candidate.name, fmt::format("storage[{}]", index)));
+  }
+  return findings;
+}
+
+std::vector<Finding> check_fleet_settings(const CostModel& costs, const Trace& trace) {
+  const Plan& plan = costs.plan;
+  std::vector<Finding> findings;
+  for (std::size_t index = 0; plan.existing && index < plan.existing->cluster.nodes.size(); ++index)
+    check_service_life(costs, plan.existing->cluster.nodes[index], true, 0, fmt::format("existing.nodes[{}]", index),
+                       findings);
+  for (std::size_t index = 0; index < plan.budgets.size(); ++index) {
+    if (const int year = plan.budgets[index].year; year > costs.horizon.count())
+      findings.push_back({code::kBudgetAfterHorizon,
+                          Severity::kWarning,
+                          fmt::format("budgets[{}].year", index),
+                          {{"year", static_cast<double>(year)}}});
+  }
+  check_targets(plan, trace, findings);
+  check_partitions(plan, trace, findings);
+  return findings;
+}
+
+}  // namespace rackcast

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "simcore/planning/comparison/cost_model.hpp"
+
+// Checks on the dates of a fleet, and on yearly limits that can have no effect. They need no replay.
+namespace rackcast {
+
+namespace code {
+/// Nodes stay in service beyond the service life. Arguments: nodes (the group's name or shape), year (the first beyond
+/// it), age_years (when they leave service or the plan ends), life_years, and launch_year if the age is inferred from
+/// it.
+inline constexpr const char* kPastServiceLife = "past-service-life";
+/// An order is placed or delivered only after the planning period, or after its retirement. Arguments: what, year.
+inline constexpr const char* kNeverInService = "never-in-service";
+/// A budget arrives after the planning period. Argument: year.
+inline constexpr const char* kBudgetAfterHorizon = "budget-after-horizon";
+/// A wait target covers no job of the trace. Argument: target (counted from 1).
+inline constexpr const char* kTargetCoversNothing = "target-covers-no-job";
+/// A wait target names an account that no job has. Arguments: target (counted from 1), account.
+inline constexpr const char* kUnknownTargetAccount = "unknown-target-account";
+/// Nodes that are to be bought serve only partitions that no job has. Arguments: candidate, partitions.
+inline constexpr const char* kUnusedPartitions = "unused-partitions";
+}  // namespace code
+
+/// Checks the candidate's own hardware for orders that never enter service, and for nodes that are kept too long.
+[[nodiscard]] std::vector<Finding> check_fleet_dates(const CostModel& costs, const Candidate& candidate,
+                                                     const Fleet& fleet);
+
+/// Checks the age of the existing estate, and looks for budgets, targets and partitions that have no effect.
+[[nodiscard]] std::vector<Finding> check_fleet_settings(const CostModel& costs, const Trace& trace);
+
+}  // namespace rackcast
