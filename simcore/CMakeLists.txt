@@ -11,7 +11,7 @@ add_module(plan FOLDERS planning/plan planning/results OPTIMIZE -O0 PUBLIC estim
 add_module(planning OPTIMIZE -O2 PUBLIC plan
            FOLDERS planning/simulation planning/backtest planning/comparison planning/studies planning/studies/search)
 add_module(procurement FOLDERS procurement OPTIMIZE -O0 PUBLIC planning PRIVATE pugixml::pugixml PkgConfig::Zip)
-add_module(reports FOLDERS reports reports/studies OPTIMIZE -O0 PUBLIC procurement)
+add_module(reports FOLDERS reports reports/fleet reports/studies OPTIMIZE -O0 PUBLIC procurement)
 add_module(documents FOLDERS documents OPTIMIZE -O0 PUBLIC reports)
 
 # All of the above, with the functions that are kept for code written against a release.

@@ -17,6 +17,7 @@ Comparison evaluate_plan(const Plan& plan, const Trace& trace, const Catalog& ba
   plain.workload.recorded_on.profiles.clear();
   const Comparison before = evaluate_plan_once(plain, trace, base, simulator, stage(progress, 0.5, 1));
   std::ranges::transform(before.candidates, std::back_inserter(result.calibration->before), headline_of);
+  if (before.baseline) result.calibration->baseline_before = headline_of(*before.baseline);
   return result;
 }
 

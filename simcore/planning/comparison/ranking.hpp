@@ -17,7 +17,7 @@ void rank_candidates(Comparison& comparison);
 /// Returns the cost of a candidate's rented storage, if that is more than a fifth of its cloud cost.
 [[nodiscard]] std::optional<Money> large_storage_rent(const CandidateResult& candidate);
 
-enum class Advice : std::uint8_t { kNone, kBuy, kRent };
+enum class Advice : std::uint8_t { kNone, kBuy, kRent, kKeep };
 
 /// The facts behind a recommendation. The pointers lead into the comparison.
 struct Decision {

@@ -180,6 +180,7 @@ struct CandidateResult : Simulated {
   Money purchase_cost, running_cost, cloud_spend;  ///< they add up to the TCO
   Money remaining_value;
   std::vector<FleetEntry> fleet;
+  bool is_baseline = false;  ///< set only on the copy that `with_baseline_first` puts among the candidates
 };
 
 /// A cloud instance type, and the jobs for which it is the cheapest.
@@ -209,6 +210,7 @@ struct Headline {
 struct CalibrationEffect {
   std::vector<ValueChange> values, recorded_values;  ///< for the candidates, and for the cluster that the trace ran on
   std::vector<Headline> before;  ///< each candidate without calibration; empty if no measured value applies
+  std::optional<Headline> baseline_before;
 };
 
 struct Comparison {

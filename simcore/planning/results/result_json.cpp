@@ -59,7 +59,8 @@ static void from_json(const Json& json, Simulated& simulated) {
 }
 
 RACKCAST_JSON(Headline, name, failed, wait_s, utilization, capacity_reference_gpu_hours, energy_kwh, tco)
-RACKCAST_JSON(CalibrationEffect, values, recorded_values, before)
+RACKCAST_MEMBERS(CalibrationEffect, write_released, read_released, values, recorded_values, before)
+RACKCAST_JSON_ADDED(CalibrationEffect, baseline_before)
 RACKCAST_JSON(ExportReport, file, warnings)
 RACKCAST_MEMBERS(Comparison, write_comparison, read_comparison, name, currency, years, discount_rate, pue, policy,
                  reference_gpu, recommendation, candidates, workload, cloud_provider, cloud_region, cloud_time_factor,

@@ -4,10 +4,12 @@
 
 namespace rackcast {
 
-RACKCAST_JSON(HybridPoint, nodes, gpus, tco, burst_cost, wait_p95_s, burst_share, obstacle)
+RACKCAST_MEMBERS(HybridPoint, write_released, read_released, nodes, gpus, tco, burst_cost, wait_p95_s, burst_share,
+                 obstacle)
+RACKCAST_JSON_ADDED(HybridPoint, worst_year, worst_wait_p95_s, overloaded, cloud_share)
 RACKCAST_MEMBERS(HybridCurve, write_released, read_released, candidate, currency, node, years, after_wait_hours, points,
                  cheapest, summary, warnings)
-RACKCAST_JSON_ADDED(HybridCurve, findings)
+RACKCAST_JSON_ADDED(HybridCurve, findings, keeps_hardware)
 RACKCAST_JSON(SweepTable, columns, rows)
 RACKCAST_JSON(BacktestRow, name, jobs, wait_s, observed_wait_s, utilization, observed_utilization)
 RACKCAST_JSON(AvailabilityFit, availability, unexplained_idle_share, first_half_observed_wait_s, first_half_wait_s,

@@ -59,7 +59,9 @@ struct CandidateRange {
   Band mean_wait, p95_wait;  ///< in seconds
   Band tco, cloud_cost;
   double chance_best = 0;
-  double chance_ruled_out = 0;  ///< the chance that it is overloaded, breaks a limit or cannot run a job
+  double chance_ruled_out = 0;   ///< the chance that it is overloaded, breaks a limit or cannot run a job
+  Band worst_p95_wait;           ///< in each sample's worst year; an overloaded sample counts as the longest wait
+  double chance_overloaded = 0;  ///< in any year; a percentile above the other samples' share is unbounded
 };
 
 /// An input of a plan whose value is uncertain.
@@ -70,7 +72,8 @@ enum class Input : std::uint8_t { kSpeedUps, kHardwarePrices, kCloudPrices, kGro
 /// Returns the input that `key_of` maps to `key`. Throws std::invalid_argument for an unknown key.
 [[nodiscard]] Input input_with_key(std::string_view key);
 
-/// One of the options between which a decision is made: the index of a candidate, or no value for renting.
+/// One of the options between which a decision is made: the index of a candidate, or no value for not buying.
+/// That is the baseline in a plan with an existing estate, and otherwise renting.
 using CandidateOrRenting = std::optional<std::size_t>;
 
 /// The sensitivity of the decision to one input, which is set to its P10 (low) and to its P90 (high).
@@ -81,6 +84,7 @@ struct Swing {
   Input input_key = Input::kSpeedUps;
   double low_value = 0, high_value = 0;  ///< a factor on the planned value, or for growth the yearly rate
   CandidateOrRenting best_low_index, best_high_index;
+  bool feasible_low = true, feasible_high = true;  ///< false if no option is feasible at that value
 };
 
 /// Says how certain a comparison's decision is. `narrate` writes the summary and the names of the options.
@@ -94,9 +98,12 @@ struct Uncertainty {
   std::vector<Swing> tornado;  ///< the input with the largest effect comes first
   CandidateOrRenting choice_index, runner_up_index;
   std::vector<Finding> findings;  ///< with the codes in studies/study_codes.hpp
+  /// With an existing estate, buying nothing takes the place of renting, whose chance is then 0.
+  std::optional<CandidateRange> baseline;
+  bool baseline_is_feasible = true;  ///< in the unchanged plan
 
-  /// Renting is always an option, so a runner-up is missing only if no candidate is feasible.
-  [[nodiscard]] bool has_runner_up() const { return choice_index || runner_up_index; }
+  /// Renting is always an option, so without an estate a runner-up is missing only if no candidate is feasible.
+  [[nodiscard]] bool has_runner_up() const { return runner_up_index || (choice_index && baseline_is_feasible); }
 };
 
 /// The display name of the option to rent. A candidate may have this name too, so only indices identify an option.
@@ -110,16 +117,22 @@ struct HybridPoint {
   double wait_p95_s = 0;
   double burst_share = 0;  ///< the share of the jobs that run in the cloud
   std::string obstacle;    ///< why the point cannot be chosen, in words; empty if it can
+  int worst_year = 1;
+  double worst_wait_p95_s = 0;  ///< in that year; `wait_p95_s` is that of year 1
+  bool overloaded = false;      ///< in that year, so that the wait is unbounded
+  double cloud_share = 0;       ///< the share of the work of all years that runs in the cloud
 };
 
 /// Cost and queue wait against the number of owned nodes.
 struct HybridCurve {
   std::string candidate, currency, node;
   double years = 0, after_wait_hours = 0;
-  std::vector<HybridPoint> points;  ///< the first rents everything
+  std::vector<HybridPoint> points;  ///< the first buys none of the nodes
   std::size_t cheapest = 0;         ///< an index into `points`
   std::vector<std::string> summary, warnings;
   std::vector<Finding> findings;  ///< with the codes in studies/study_codes.hpp; followed by the plan's
+  bool keeps_hardware =
+      false;  ///< the first point has the existing estate or other nodes; otherwise it rents everything
 };
 
 /// The cells of a sweep's CSV file, with a row for each point and candidate.
