@@ -4,10 +4,10 @@
 
 #include <algorithm>
 #include <span>
-#include <utility>
 
 #include "hardware_db/support/text.hpp"
-#include "simcore/planning/comparison/fleet_years.hpp"
+#include "simcore/planning/comparison/fleet_power.hpp"
+#include "simcore/planning/comparison/purchase_figures.hpp"
 
 namespace rackcast {
 namespace {
@@ -38,7 +38,7 @@ class CandidatePricer {
   }
 
   void price() {
-    describe_purchase();
+    describe_purchase(model_, purchase_, result_);
     const VariableCosts own = price_owning();
     VariableCosts rent;
     result_.cloud_items = price_renting(model_.clouds.front(), rent);
@@ -49,10 +49,11 @@ class CandidatePricer {
       result_.other_clouds.push_back({other.market.provider, total(items), yearly_totals(items), CostKind::kOther});
     }
     compare_owning_with_renting(own, rent);
-    describe_power();
+    describe_power(model_, purchase_, periods_, result_);
     split_costs();
-    find_worst_year(fleet_.first_year_in_service(), result_);
-    measure_estimated_shares();
+    const double saturated_load = rules_.saturated_load.value() * model_.plan.scheduler.config.availability;
+    find_critical_years(fleet_.first_year_in_service(), saturated_load, result_);
+    measure_estimated_shares(model_, result_);
   }
 
  private:
@@ -60,83 +61,12 @@ class CandidatePricer {
   [[nodiscard]] double owning_cost(CostKind kind) const { return amount_of(result_.cost_items, kind).amount(); }
   [[nodiscard]] YearResult& figures_of(int year) { return result_.by_year.at(static_cast<std::size_t>(year - 1)); }
 
-  /// Returns the power that jobs add to the idle power. Work that exceeds capacity runs in the cloud, and adds none.
-  [[nodiscard]] static Watts job_power(const ReplayedPeriod& period) {
-    return period.replay == nullptr ? Watts{}
-                                    : period.replay->busy_it_kw * kKilowatt * (1 - period.replay->excess_share);
-  }
-  [[nodiscard]] Watts standing_power(const Cluster& cluster, const Simulated* replay) const {
-    Watts power = has_nodes(cluster) ? idle_power(cluster, rules_) : Watts{};
-    if (replay == nullptr) return power;
-    for (const ServiceResult& served : replay->services) power += served.busy_it_kw * kKilowatt;
-    return power;
-  }
-  [[nodiscard]] Watts mean_power(const ReplayedPeriod& period) const {
-    return standing_power(*period.when->cluster, period.replay) + job_power(period);
-  }
-  [[nodiscard]] static bool has_nodes(const Cluster& cluster) { return cluster.nodes() + cluster.cpu_nodes() > 0; }
-
-  void describe_purchase() {
-    const Cluster& cluster = purchase_.cluster;
-    result_.nodes = cluster.nodes();
-    result_.rack_layout = purchase_.racks;
-    result_.racks = count_racks(purchase_.racks);
-    result_.max_it_kw = purchase_.nameplate / kKilowatt;
-    result_.bill_of_materials = purchase_.bill;
-    result_.capex = total(purchase_.bill);
-    result_.capex_low = total(purchase_.bill, &BillLine::low);
-    result_.capex_high = total(purchase_.bill, &BillLine::high);
-    result_.findings = purchase_.findings;
-    result_.later_purchases = purchase_.later;
-    result_.fleet = fleet_entries(fleet_, horizon_.years, model_.catalog);
-    const Cluster* noted = nullptr;
-    for (const FleetPeriod& period : fleet_.periods()) {
-      if (period.precedes_first_delivery || !period.has_gpus()) continue;
-      if (std::exchange(noted, period.cluster.get()) != period.cluster.get()) note_hardware(*period.cluster);
-    }
-    const double life = model_.plan.finance.service_life_years.value_or(rules_.service_life_years.value());
-    for (const Acquisition& item : fleet_.acquisitions()) {
-      result_.embodied_tco2e += item.embodied_kg / 1000;
-      const double left =
-          item.retired < horizon_.years ? 0 : std::clamp(1 - (horizon_.years - item.delivered) / life, 0.0, 1.0);
-      result_.remaining_value += total(item.bill) * (left * horizon_.index(item.year));
-    }
-  }
-
-  void note_hardware(const Cluster& cluster) {
-    for (const Assumption& assumption : cluster.assumptions) assume(result_.assumptions, assumption);
-    set_topic(result_.assumptions, "hardware");
-    for (const NodeGroup& group : cluster.groups) {
-      const Gpu& gpu = *group.gpu;
-      const auto note = [&](const char* name, const Fact& rate, const char* unit) {
-        if (!rate.provenance.is_measured())  // measured values are listed among the plan's assumptions
-          assume(result_.assumptions, {gpu.id + name, grouped(rate.value()) + unit, rate.provenance, "speed"});
-      };
-      note(": 16-bit tensor throughput", gpu.measured_tensor_tflops.value_or(gpu.tensor_tflops), " TFLOPS");
-      note(": memory bandwidth", gpu.measured_stream_gbs.value_or(gpu.memory_gbs), " GB/s");
-    }
-  }
-
-  [[nodiscard]] std::vector<Operation> operations() const {
-    std::vector<Operation> all;
-    for (auto period = periods_.begin(); period != periods_.end(); ++period) {
-      const FleetPeriod& when = *period->when;
-      // Staff who prepare for the first GPUs are paid from the day of the order.
-      const auto staffed = std::find_if(period, periods_.end(), [](const ReplayedPeriod& later) {
-        return later.when->has_gpus() || !later.when->awaits_delivery;
-      });
-      all.push_back({when.year, when.start, when.end, has_nodes(*when.cluster) ? when.cluster.get() : nullptr,
-                     mean_power(*period), staffed == periods_.end() ? 0 : staffed->when->cluster->gpus()});
-    }
-    return all;
-  }
-
   VariableCosts price_owning() {
     CashFlow flow(horizon_);
     const FinanceSpec& finance = model_.plan.finance;
     const double resalable =
         pay_for_purchases(purchase_.bill, horizon_, flow) + pay_for_purchases(purchase_.later, horizon_, flow);
-    pay_for_running(operations(), fleet_.acquisitions(), model_.site, finance, rules_, flow);
+    pay_for_running(operations_of(periods_, rules_), fleet_.acquisitions(), model_.site, finance, rules_, flow);
     flow.book(CostKind::kResidualValue, horizon_.count(), -Money(resalable * finance.residual_share));
     VariableCosts parts;
     for (const ReplayedPeriod& period : periods_) pay_for_cloud(period, flow, parts);
@@ -288,31 +218,6 @@ class CandidatePricer {
       price_service(served, Money(own_cost * served.hardware_share), years_in_service);
   }
 
-  void describe_power() {
-    double years_in_service = 0;
-    for (const ReplayedPeriod& period : periods_) {
-      const auto& [when, replay] = period;
-      const double kwh = mean_power(period) * (when->length() * kYear) / kKilowattHour * model_.site.pue;
-      figures_of(when->year).energy_kwh += kwh;
-      result_.energy_kwh += kwh;
-      years_in_service += has_nodes(*when->cluster) ? when->length() : 0;
-      if (replay == nullptr) continue;
-      Watts serving;
-      for (const ServiceResult& served : replay->services)
-        serving += served.gpus > 0 ? served.busy_it_kw * kKilowatt / served.mean_load : Watts{};
-      result_.peak_it_kw = std::max(
-          result_.peak_it_kw, (idle_power(*when->cluster, rules_) + serving) / kKilowatt + replay->peak_busy_it_kw);
-    }
-    result_.standing_it_kw = standing_power(purchase_.cluster, &result_) / kKilowatt;
-    if (years_in_service > 0) result_.mean_it_kw = result_.energy_kwh / model_.site.pue / (years_in_service * kHours);
-    result_.operating_tco2e = result_.energy_kwh * model_.site.grid_g_per_kwh / 1e6;
-    const double saturated = rules_.saturated_load.value() * model_.plan.scheduler.config.availability;
-    for (const YearResult& year : result_.by_year) {
-      const bool is_full = year.offered_load >= saturated && year.year >= fleet_.first_year_in_service();
-      if (!result_.saturation_year && (year.overloaded || is_full)) result_.saturation_year = year.year;
-    }
-  }
-
   /// Divides each year's costs, and the TCO, into purchases, running costs and cloud costs.
   void split_costs() {
     const auto own = yearly_totals(result_.cost_items);
@@ -338,33 +243,6 @@ class CandidatePricer {
       result_.running_cost += year.running_cost;
       result_.cloud_spend += year.cloud_spend;
     }
-  }
-
-  void measure_estimated_shares() {
-    double estimated = 0;
-    double stale = 0;
-    for (const BillLine& line : purchase_.bill) {
-      if (line.provenance.is_estimate()) estimated += line.amount.amount();
-      if (model_.plan.as_of && is_stale(line.provenance, *model_.plan.as_of)) stale += line.amount.amount();
-    }
-    if (const double capex = result_.capex.amount(); capex > 0) {
-      result_.estimated_share = estimated / capex;
-      if (stale >= 0.05 * capex)
-        result_.findings.push_back({code::kStalePurchase,
-                                    Severity::kWarning,
-                                    candidate_path(model_.plan, result_.name),
-                                    {{"share", stale / capex}}});
-    }
-    for (const BillLine& line : result_.later_purchases)
-      estimated += line.provenance.is_estimate() ? line.amount.amount() : 0;
-    const FinanceSpec& finance = model_.plan.finance;
-    const auto add = [&](CostKind item, bool is_estimate) { estimated += is_estimate ? owning_cost(item) : 0; };
-    add(CostKind::kEnergy, model_.site.electricity_per_kwh.provenance.is_estimate());
-    add(CostKind::kSpace, model_.site.space_per_kw_month.provenance.is_estimate());
-    add(CostKind::kSupport, !finance.support_share && !rules_.support_share.provenance.is_users());
-    add(CostKind::kStaff, !finance.staff_fte || model_.site.staff_per_year.provenance.is_estimate());
-    const double all = result_.tco.amount() - owning_cost(CostKind::kResidualValue) - owning_cost(CostKind::kTax);
-    result_.tco_estimated_share = all > 0 ? estimated / all : 0;
   }
 
   const CostModel& model_;

@@ -129,7 +129,7 @@ YearResult summarise_year(const Plan& plan, const Site& site, const Fleet& fleet
   return result;
 }
 
-void find_worst_year(int first_year, CandidateResult& result) {
+void find_critical_years(int first_year, double saturated_load, CandidateResult& result) {
   const auto badness = [first_year](const YearResult& year) {
     if (year.overloaded) return kNever.value();
     return year.year < first_year ? -1 : year.wait_s.value_or(WaitSummary{}).p95;
@@ -137,6 +137,10 @@ void find_worst_year(int first_year, CandidateResult& result) {
   const YearResult& worst = *std::ranges::max_element(result.by_year, {}, badness);
   result.worst_year = worst.year;
   result.worst_wait_s = worst.wait_s;
+  const auto saturated = std::ranges::find_if(result.by_year, [&](const YearResult& year) {
+    return year.overloaded || (year.year >= first_year && year.offered_load >= saturated_load);
+  });
+  if (saturated != result.by_year.end()) result.saturation_year = saturated->year;
 }
 
 std::vector<FleetEntry> fleet_entries(const Fleet& fleet, double years, const Catalog& catalog) {

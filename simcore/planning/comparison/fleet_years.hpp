@@ -22,8 +22,9 @@ struct ReplayedPeriod {
 [[nodiscard]] YearResult summarise_year(const Plan& plan, const Site& site, const Fleet& fleet, int year,
                                         const CandidateYear& replays);
 
-/// Sets `worst_year` and `worst_wait_s` from `by_year`. Years before `first_year` count only if they are overloaded.
-void find_worst_year(int first_year, CandidateResult& result);
+/// Sets `worst_year`, `worst_wait_s` and `saturation_year` from `by_year`. Years before `first_year` count only if they
+/// are overloaded.
+void find_critical_years(int first_year, double saturated_load, CandidateResult& result);
 
 /// Lists the node groups, added GPUs and storage tiers that are in service or ordered within `years`.
 [[nodiscard]] std::vector<FleetEntry> fleet_entries(const Fleet& fleet, double years, const Catalog& catalog);
