@@ -159,6 +159,13 @@ const std::vector<Sentence>& all() {
 
       // The dates of a fleet, and limits by year.
       {code::kPastServiceLife, past_service_life},
+      {code::kEstateExceedsRoom,
+       [](F f) {
+         return fmt::format(
+             "The catalogue rates the existing estate at {} kW, which is more than the room's {} kW. Give the power "
+             "that it really takes, as existing.it_kw.",
+             grouped(f.number("needed_kw"), 1), grouped(f.number("limit_kw"), 1));
+       }},
       {code::kNeverInService,
        [](F f) {
          return fmt::format(

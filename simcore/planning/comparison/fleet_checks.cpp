@@ -35,6 +35,15 @@ void check_service_life(const CostModel& costs, const NodeGroupSpec& group, bool
   findings.push_back(std::move(finding));
 }
 
+void check_estate(const CostModel& costs, const ClusterSpec& estate, std::vector<Finding>& findings) {
+  for (std::size_t index = 0; index < estate.nodes.size(); ++index)
+    check_service_life(costs, estate.nodes[index], true, 0, fmt::format("existing.nodes[{}]", index), findings);
+  const double kw = resolve_cluster(undated(estate), costs.hardware).nameplate() / kKilowatt;
+  if (const auto limit = costs.plan.site.max_it_kw; limit && !estate.held.it_kw && kw > *limit)
+    findings.push_back(
+        {code::kEstateExceedsRoom, Severity::kWarning, "existing.it_kw", {{"needed_kw", kw}, {"limit_kw", *limit}}});
+}
+
 void check_targets(const Plan& plan, const Trace& trace, std::vector<Finding>& findings) {
   for (std::size_t index = 0; index < plan.targets.size(); ++index) {
     const WaitTarget& target = plan.targets[index];
@@ -106,9 +115,7 @@ std::vector<Finding> check_fleet_dates(const CostModel& costs, const Candidate& 
 std::vector<Finding> check_fleet_settings(const CostModel& costs, const Trace& trace) {
   const Plan& plan = costs.plan;
   std::vector<Finding> findings;
-  for (std::size_t index = 0; plan.existing && index < plan.existing->cluster.nodes.size(); ++index)
-    check_service_life(costs, plan.existing->cluster.nodes[index], true, 0, fmt::format("existing.nodes[{}]", index),
-                       findings);
+  if (plan.existing) check_estate(costs, plan.existing->cluster, findings);
   for (std::size_t index = 0; index < plan.budgets.size(); ++index) {
     if (const int year = plan.budgets[index].year; year > costs.horizon.count())
       findings.push_back({code::kBudgetAfterHorizon,

@@ -10,6 +10,8 @@ namespace code {
 /// it), age_years (when they leave service or the plan ends), life_years, and launch_year if the age is inferred from
 /// it.
 inline constexpr const char* kPastServiceLife = "past-service-life";
+/// The nameplate power of the existing estate alone exceeds the room's limit. Arguments: needed_kw, limit_kw.
+inline constexpr const char* kEstateExceedsRoom = "estate-exceeds-room";
 /// An order is placed or delivered only after the planning period, or after its retirement. Arguments: what, year.
 inline constexpr const char* kNeverInService = "never-in-service";
 /// A budget arrives after the planning period. Argument: year.
@@ -26,7 +28,8 @@ inline constexpr const char* kUnusedPartitions = "unused-partitions";
 [[nodiscard]] std::vector<Finding> check_fleet_dates(const CostModel& costs, const Candidate& candidate,
                                                      const Fleet& fleet);
 
-/// Checks the age of the existing estate, and looks for budgets, targets and partitions that have no effect.
+/// Checks the age and the power of the existing estate, and looks for budgets, targets and partitions that have no
+/// effect.
 [[nodiscard]] std::vector<Finding> check_fleet_settings(const CostModel& costs, const Trace& trace);
 
 }  // namespace rackcast

@@ -194,7 +194,7 @@ TableOf<Candidate> candidate_fields() {
 
 TableOf<Candidate> existing_fields() {
   TableOf<Candidate> t;
-  t.add("name", &Candidate::name, "Name").by_default("none").help("The name of the existing cluster.");
+  t.add("name", &Candidate::name, "Name").always_written().help("The name of the existing cluster.");
   t.include(&Candidate::cluster, cluster_fields(Ownership::kExisting));
   add_operating_rules(t);
   t.finish = finish_existing;

@@ -146,7 +146,7 @@ TEST_CASE("growth is replayed year by year, and work beyond capacity is paid for
   CHECK(result.saturation_year == 3);
   CHECK(result.by_year.at(1).offered_load == Approx(0.675).epsilon(0.03));
   CHECK(result.by_year.at(3).overloaded);
-  CHECK(result.rank == 1);
+  CHECK_FALSE(result.rank);
   const CostItem& excess = result.cost_items.back();
   CHECK(excess.name == "Cloud beyond capacity");
   CHECK(excess.by_year.at(4).amount() == Approx((result.by_year.at(3).offered_load - 1) * 8 * 8760 * 10));
