@@ -2,35 +2,13 @@
 #include <cmath>
 
 #include "simcore/planning/simulation/candidate_simulation.hpp"
+#include "simcore/planning/simulation/queues.hpp"
+#include "simcore/planning/simulation/wait_figures.hpp"
 #include "simcore/scheduling/job_run.hpp"
 #include "workloads/calendar.hpp"
 
 namespace rackcast {
 namespace {
-
-std::vector<SizeWaits> waits_by_account(const Trace& trace, std::vector<std::vector<double>> waits) {
-  constexpr std::size_t kNamed = 10;
-  std::vector<std::size_t> jobs(waits.size());
-  for (const Job& job : trace.jobs) ++jobs[job.account];
-  std::vector<Label> order;
-  for (Label account = 0; account < jobs.size(); ++account) {
-    if (jobs[account] > 0) order.push_back(account);
-  }
-  std::ranges::stable_sort(order, std::greater<>(), [&](Label account) { return jobs[account]; });
-  for (std::size_t place = kNamed + 1; place < order.size(); ++place)
-    waits[order[kNamed]].insert(waits[order[kNamed]].end(), waits[order[place]].begin(), waits[order[place]].end());
-  std::vector<SizeWaits> result;
-  for (std::size_t place = 0; place < std::min(order.size(), kNamed + 1); ++place) {
-    const std::string& name = trace.labels[order[place]];
-    const std::size_t completed = waits[order[place]].size();
-    if (const auto summary = summarise_waits(std::move(waits[order[place]])))
-      result.push_back({place == kNamed && order.size() > kNamed + 1 ? "(all others)"
-                        : name.empty()                               ? "(none)"
-                                                                     : name,
-                        completed, *summary});
-  }
-  return result;
-}
 
 /// Rounds to four decimals, which keeps the JSON of a timeline small.
 std::vector<double> rounded(std::vector<double> values) {
@@ -38,67 +16,12 @@ std::vector<double> rounded(std::vector<double> values) {
   return values;
 }
 
-void add_waits(const Trace& trace, const Problem& problem, const std::vector<Outcome>& outcomes, Simulated& result) {
-  std::vector<double> from_submit;
-  std::vector<double> from_eligible;
-  std::map<int, std::vector<double>> by_size;
-  std::vector<std::vector<double>> by_account(trace.labels.size());
-  for (JobIndex index = 0; index < outcomes.size(); ++index) {
-    if (!outcomes[index].completed()) continue;
-    const Job& job = trace.jobs[problem.jobs[index].source];
-    const Seconds queued = outcomes[index].start - problem.jobs[index].ready;
-    from_eligible.push_back(queued.value());
-    from_submit.push_back((queued + (job.eligible - job.submit)).value());
-    by_size[size_band(size_of(job, true))].push_back(from_submit.back());
-    by_account[job.account].push_back(from_submit.back());
-  }
-  result.jobs_completed = from_submit.size();
-  result.jobs_unrunnable = outcomes.size() - from_submit.size();
-  result.unrunnable = unrunnable_jobs(problem, outcomes);
-  for (auto& [band, waits] : by_size) {
-    const std::size_t jobs = waits.size();
-    result.wait_by_size.push_back(
-        {size_band_name(band), jobs, summarise_waits(std::move(waits)).value_or(WaitSummary{})});
-  }
-  result.wait_by_account = waits_by_account(trace, std::move(by_account));
-  result.wait_s = summarise_waits(from_submit);
-  result.eligible_wait_s = summarise_waits(std::move(from_eligible));
-  std::ranges::sort(from_submit);
-  for (std::size_t percent = 0; percent <= 100 && !from_submit.empty(); ++percent) {
-    result.wait_percentiles_s.push_back(from_submit[(percent * (from_submit.size() - 1) + 50) / 100]);
-  }
-}
-
-/// Measures the cumulative time during which at least one job was waiting.
-class QueueClock {
- public:
-  QueueClock(const Problem& problem, const std::vector<Outcome>& outcomes) {
-    for (JobIndex index = 0; index < outcomes.size(); ++index) {
-      const Seconds begin = problem.jobs[index].ready;
-      const Seconds end = outcomes[index].start;
-      if (!outcomes[index].completed() || end <= begin) continue;
-      if (intervals_.empty() || begin > intervals_.back().end) intervals_.push_back({begin, end, until(begin)});
-      intervals_.back().end = std::max(intervals_.back().end, end);
-    }
-  }
-
-  [[nodiscard]] Seconds until(Seconds time) const {
-    const auto after = std::ranges::upper_bound(intervals_, time, {}, &Interval::begin);
-    if (after == intervals_.begin()) return {};
-    const Interval& interval = *std::prev(after);
-    return interval.before + std::min(time, interval.end) - interval.begin;
-  }
-
- private:
-  struct Interval {
-    Seconds begin, end, before;
-  };
-  std::vector<Interval> intervals_;
-};
-
 GpuTime divide_gpu_time(const Problem& problem, const std::vector<Outcome>& outcomes, Seconds horizon,
                         Seconds lost_on_uplinks, std::size_t& failures) {
-  const QueueClock queue(problem, outcomes);
+  QueueClock queue;
+  for (JobIndex index = 0; index < outcomes.size(); ++index) {
+    if (outcomes[index].completed()) queue.add(problem.jobs[index].ready, outcomes[index].start);
+  }
   GpuTime hours{.network = lost_on_uplinks / kHour};
   double busy = 0;
   double busy_with_queue = 0;
@@ -124,14 +47,57 @@ GpuTime divide_gpu_time(const Problem& problem, const std::vector<Outcome>& outc
   return hours;
 }
 
-Watts peak_busy_power(const Trial& trial, const Problem& problem, const std::vector<Outcome>& outcomes) {
+/// The power that a running job adds: per GPU on GPU nodes, and per core on CPU-only nodes. Where the nodes that it may
+/// use differ, it adds their mean.
+class JobPower {
+ public:
+  JobPower(const NodeLayout& layout, const Problem& problem, const Rules& rules) : problem_(problem) {
+    for (const NodeSet& pool : problem.pools) {
+      Rates sum;
+      double units = 0;
+      for (const NodeType& type : layout.types()) {
+        if (!pool.has(type.first)) continue;
+        const Resources room = room_of(type, problem);
+        units += type.has_gpus() ? room.gpus() : room.cores();
+        if (type.has_gpus()) sum.per_gpu += room.gpus() * power_per_busy_gpu(*type.group, rules);
+        if (!type.has_gpus()) sum.per_core += room.cores() * power_per_busy_core(*type.group, rules);
+      }
+      by_pool_.push_back(units > 0 ? Rates{sum.per_gpu / units, sum.per_core / units} : Rates{});
+    }
+  }
+
+  [[nodiscard]] Watts of(const Request& way) const {
+    const Rates& rates = by_pool_[problem_.pieces[way.piece].pool];
+    return rates.per_gpu * way.total.gpus() + rates.per_core * way.total.cores();
+  }
+
+ private:
+  struct Rates {
+    Watts per_gpu, per_core;
+  };
+  const Problem& problem_;
+  std::vector<Rates> by_pool_;
+};
+
+/// Counts the GPUs on which some job can run.
+double usable_gpus(const NodeLayout& layout, const Problem& problem) {
+  NodeSet usable(problem.nodes.size());
+  for (const Shape& shape : problem.shapes) {
+    if (!shape.ways.empty() && shape.ways.front().total.gpu > 0) usable.add(problem.pools[shape.blocks]);
+  }
+  double gpus = 0;
+  for (const NodeType& type : layout.types()) gpus += usable.has(type.first) ? room_of(type, problem).gpus() : 0;
+  return gpus;
+}
+
+Watts peak_busy_power(const JobPower& job_power, const Problem& problem, const std::vector<Outcome>& outcomes) {
   std::vector<std::pair<Seconds, Watts>> changes;
   changes.reserve(2 * outcomes.size());
   for (JobIndex index = 0; index < outcomes.size(); ++index) {
     const Outcome& outcome = outcomes[index];
     if (outcome.fate != Fate::kRan) continue;
     const Request& way = problem.shape_of(index).ways[outcome.way];
-    const Watts power = power_per_busy_gpu(trial.cluster.groups[way.group], trial.catalog.rules) * way.total.gpus();
+    const Watts power = job_power.of(way);
     changes.insert(changes.end(), {{outcome.start, power}, {outcome.end, Watts{} - power}});
   }
   std::ranges::sort(changes, [](const auto& a, const auto& b) {
@@ -176,39 +142,11 @@ double share_of(double used, double capacity) { return capacity > 0 ? used / cap
 
 }  // namespace
 
-double capacity_in_recorded_gpu_hours(const Trial& trial, const Problem& problem) {
-  const SharedStorage storage = platform_of(trial).storage;
-  double gpus = 0;
-  BytesPerSecond demand;
-  auto node = problem.nodes.begin();
-  for (std::uint32_t group = 0; group < trial.cluster.groups.size(); ++group) {
-    double usable = 0;
-    for (const auto end = node + trial.cluster.groups[group].spec.count; node != end; ++node)
-      usable += node->gpus() * problem.config.availability;
-    Seconds recorded;
-    Seconds here;
-    double bytes = 0;
-    for (std::size_t index = 0; index < problem.shapes.size(); ++index) {
-      const JobKind& kind = trial.demand.kinds[index];
-      for (const Request& way : problem.shapes[index].ways) {
-        if (way.group != group) continue;
-        recorded += kind.gpus * kind.runtime;
-        here += way.total.gpus() * way.time_scale * kind.runtime;
-        bytes +=
-            way.storage.weight * storage.streams[way.storage.stream].value() * way.time_scale * kind.runtime.value();
-      }
-    }
-    if (here == Seconds{}) continue;
-
-    gpus += usable * (recorded / here);
-    demand += BytesPerSecond(usable * bytes / here.value());
-  }
-  return gpus * (kYear / kHour) / std::max(1.0, demand / storage.capacity);
-}
-
 Simulated summarise(const Trial& trial, const Problem& problem, std::vector<Outcome> outcomes,
                     Seconds lost_on_uplinks) {
   const Demand& demand = trial.demand;
+  const NodeLayout layout(trial.cluster);
+  const JobPower job_power(layout, problem, trial.catalog.rules);
   Simulated result;
 
   Seconds horizon = demand.span;
@@ -220,9 +158,6 @@ Simulated summarise(const Trial& trial, const Problem& problem, std::vector<Outc
   Timeline queue = timeline;
   Timeline power = timeline;
   Seconds gpu_time;
-
-  Seconds core_time;
-  Seconds memory_time;
   Joules energy;
   for (JobIndex index = 0; index < outcomes.size(); ++index) {
     const Outcome& outcome = outcomes[index];
@@ -240,12 +175,8 @@ Simulated summarise(const Trial& trial, const Problem& problem, std::vector<Outc
     const Seconds elapsed = outcome.end - outcome.start;
     timeline.add(outcome.start, outcome.end, way.total.gpus());
     gpu_time += way.total.gpus() * elapsed;
-
-    core_time += way.total.cores() * elapsed;
-    memory_time += static_cast<double>(way.total.memory_mib) * elapsed;
-    const Watts per_gpu = power_per_busy_gpu(trial.cluster.groups[way.group], trial.catalog.rules);
-    energy += per_gpu * (way.total.gpus() * elapsed);
-    power.add(outcome.start, outcome.end, way.total.gpus() * (per_gpu / kKilowatt));
+    energy += job_power.of(way) * elapsed;
+    power.add(outcome.start, outcome.end, job_power.of(way) / kKilowatt);
   }
 
   const Resources capacity = problem.capacity();
@@ -253,13 +184,8 @@ Simulated summarise(const Trial& trial, const Problem& problem, std::vector<Outc
   result.gpu_time = divide_gpu_time(problem, outcomes, horizon, lost_on_uplinks, result.node_failures);
   result.gpu_time.serving = (trial.cluster.gpus() - capacity.gpus()) * (horizon / kHour);
   result.utilization = std::min(1.0, share_of(gpu_time / horizon, capacity.gpus()));
-  result.offered_load = share_of(gpu_time / demand.span, capacity.gpus());
-  const double tightest = std::max({result.offered_load, share_of(core_time / demand.span, capacity.cores()),
-                                    share_of(memory_time / demand.span, static_cast<double>(capacity.memory_mib))});
-  const bool bursts_freely = problem.burst && !problem.burst->monthly_cap && problem.burst->permitted.empty();
-  result.overloaded = !bursts_freely && tightest > problem.config.availability * (1 + 1e-9);
-  result.excess_share = result.overloaded ? 1 - problem.config.availability / tightest : 0;
-  result.peak_busy_it_kw = peak_busy_power(trial, problem, outcomes) / kKilowatt;
+  result.offered_load = share_of(gpu_time / demand.span, usable_gpus(layout, problem));
+  result.peak_busy_it_kw = peak_busy_power(job_power, problem, outcomes) / kKilowatt;
   result.busy_it_kw = energy / (kKilowatt * demand.span);
   result.capacity_reference_gpu_hours =
       capacity_in_recorded_gpu_hours(trial, problem) *
@@ -268,8 +194,15 @@ Simulated summarise(const Trial& trial, const Problem& problem, std::vector<Outc
   result.utilization_timeline = rounded(timeline.means(std::max(1.0, capacity.gpus())));
   result.queue_timeline = rounded(queue.means());
   result.busy_it_kw_timeline = rounded(power.means());
+
+  // Queues are formed first, because the time to upload data is part of a job's wait, but not of a wait for nodes.
+  const QueuedReplay queued(problem, outcomes);
+  const Overload overload = judge_overload(queued, shared_storage_of(trial, layout), demand.span);
+  result.overloaded = overload.is_overloaded;
+  result.excess_share = overload.excess_share;
   result.burst_data_for_trace = move_burst_data(trial, problem, outcomes);
-  add_waits(*demand.trace, problem, outcomes, result);
+  add_waits(trial, problem, outcomes, result);
+  result.bottleneck = judge_bottleneck(trial, layout, queued, result, lost_on_uplinks);
   return result;
 }
 

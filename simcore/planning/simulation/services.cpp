@@ -4,11 +4,11 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 #include <span>
 
 #include "hardware_db/support/text.hpp"
 #include "simcore/economics/rental.hpp"
+#include "simcore/planning/simulation/node_layout.hpp"
 #include "workloads/readers/fields.hpp"
 
 namespace rackcast {
@@ -30,18 +30,42 @@ ServiceResult result_of(const ServiceSpec& spec, const std::string& gpu, const D
           spec.mean_load};
 }
 
-/// Reserves GPUs for the replicas. Returns false if the free GPUs are too fragmented.
-bool take(std::span<int> free_gpus, int per_node, const Deployment& deployment) {
-  const int piece = std::min(per_node, deployment.tp * deployment.pp);
-  int left = deployment.gpus();
-  for (std::size_t node = free_gpus.size(); node-- > 0;) {
-    for (; left > 0 && free_gpus[node] >= piece; left -= piece) free_gpus[node] -= piece;
-  }
-  return left == 0;
-}
-
 double list_price(const Gpu& gpu, const Catalog& catalog) {
   return std::max(1.0, catalog.convert(gpu.price, "USD").value());
+}
+
+/// The GPUs that a service takes from a pool.
+struct Reservation {
+  std::vector<int> free_gpus;  ///< what it leaves
+  Watts busy_power;
+};
+
+/// Reserves GPUs for the replicas, first on the nodes of type `preferred` and then on the rest of the pool. Returns
+/// nothing if the free GPUs are too fragmented.
+std::optional<Reservation> reserve(const Deployment& deployment, std::span<const NodeType> pool,
+                                   const NodeType& preferred, const std::vector<int>& free_gpus, const Rules& rules) {
+  const int piece = std::min(preferred.group->spec.gpus_per_node, deployment.tp * deployment.pp);
+  Reservation reservation{free_gpus};
+  int left = deployment.gpus();
+  const auto take_from = [&](const NodeType& type) {
+    const int before = left;
+    for (std::size_t node = type.listed.size(); node-- > 0;) {
+      for (int& free = reservation.free_gpus[type.listed[node]]; left > 0 && free >= piece; left -= piece)
+        free -= piece;
+    }
+    reservation.busy_power += (before - left) * power_per_busy_gpu(*type.group, rules);
+  };
+  take_from(preferred);
+  std::ranges::for_each(pool, take_from);
+  return left == 0 ? std::optional(std::move(reservation)) : std::nullopt;
+}
+
+int free_gpus_in(std::span<const NodeType> pool, const std::vector<int>& free_gpus) {
+  int gpus = 0;
+  for (const NodeType& type : pool) {
+    for (const std::size_t node : type.listed) gpus += free_gpus[node];
+  }
+  return gpus;
 }
 
 struct Rental {
@@ -101,32 +125,37 @@ Assumption describe_service(const Service& service) {
 PlacedServices place_services(const std::vector<Service>& services, const Cluster& cluster, const Catalog& catalog,
                               Flows& flows, const StrandedJobs& stranded) {
   PlacedServices placed;
-  double all_gpus_price = 0;
   for (const NodeGroup& group : cluster.groups) {
     placed.free_gpus.insert(placed.free_gpus.end(), static_cast<std::size_t>(group.spec.count),
                             group.spec.gpus_per_node);
-    all_gpus_price += group.gpus() * list_price(*group.gpu, catalog);
   }
+  if (services.empty()) return placed;
+  const NodeLayout layout(cluster);
+  double all_gpus_price = 0;
+  for (const std::span<const NodeType> pool : layout.gpu_pools())
+    all_gpus_price += free_gpus_in(pool, placed.free_gpus) * list_price(*pool.front().group->gpu, catalog);
   for (const Service& service : services) {
     ServiceResult best{service.spec.name};
     std::optional<std::pair<std::size_t, double>> lowest_impact;
     const std::vector<int> before = placed.free_gpus;
-    for (std::size_t index = 0, first = 0; index < cluster.groups.size(); ++index) {
-      const NodeGroup& group = cluster.groups[index];
-      std::vector<int> after = before;
-      const auto nodes = std::span(after).subspan(first, static_cast<std::size_t>(group.spec.count));
-      first += nodes.size();
+    for (const std::span<const NodeType> pool : layout.gpu_pools()) {
+      // The last type has the fewest NICs, and its network holds the whole pool.
+      const Gpu& gpu = *pool.back().group->gpu;
       const auto deployment =
-          size_service(service.demand, *group.gpu, std::reduce(nodes.begin(), nodes.end()), {flows, index}, catalog);
-      if (!deployment || !take(nodes, group.spec.gpus_per_node, *deployment)) continue;
-      const double share = deployment->gpus() * list_price(*group.gpu, catalog) / all_gpus_price;
-      const std::pair impact{stranded(after), share};
-      if (lowest_impact && impact >= *lowest_impact) continue;
-      lowest_impact = impact;
-      best = result_of(service.spec, group.gpu->id, *deployment);
-      best.hardware_share = share;
-      best.busy_it_kw = power_per_busy_gpu(group, catalog.rules) * (best.gpus * best.mean_load) / kKilowatt;
-      placed.free_gpus = after;
+          size_service(service.demand, gpu, free_gpus_in(pool, before), {flows, pool.back().network}, catalog);
+      if (!deployment) continue;
+      const double share = deployment->gpus() * list_price(gpu, catalog) / all_gpus_price;
+      for (const NodeType& preferred : pool) {
+        const auto reservation = reserve(*deployment, pool, preferred, before, catalog.rules);
+        if (!reservation) continue;
+        const std::pair impact{stranded(reservation->free_gpus), share};
+        if (lowest_impact && impact >= *lowest_impact) continue;
+        lowest_impact = impact;
+        best = result_of(service.spec, gpu.id, *deployment);
+        best.hardware_share = share;
+        best.busy_it_kw = reservation->busy_power * best.mean_load / kKilowatt;
+        placed.free_gpus = reservation->free_gpus;
+      }
     }
     placed.services.push_back(best);
   }

@@ -21,14 +21,14 @@ struct Service {
 
 struct PlacedServices {
   std::vector<ServiceResult> services;
-  std::vector<int> free_gpus;  ///< for each node
+  std::vector<int> free_gpus;  ///< for each GPU node, in the order of the cluster's groups
 };
 
 /// Counts the jobs that could not run if these were the free GPUs of each node.
 using StrandedJobs = std::function<std::size_t(const std::vector<int>&)>;
 
-/// Places each service, in the plan's order, on the node group where it prevents the fewest jobs from running. Ties go
-/// to the cheapest GPUs, and a group's last nodes are used first. `flows` has one network per node group.
+/// Places each service, in the plan's order, on the nodes of one pool where it prevents the fewest jobs from running.
+/// Ties go to the cheapest GPUs, and the last nodes are used first. `flows` has one network per node group.
 [[nodiscard]] PlacedServices place_services(const std::vector<Service>& services, const Cluster& cluster,
                                             const Catalog& catalog, Flows& flows, const StrandedJobs& stranded);
 

@@ -1,0 +1,60 @@
+#pragma once
+
+#include "simcore/planning/simulation/node_access.hpp"
+
+namespace rackcast {
+
+/// A placement option whose speed is not yet known, and the hardware that will determine it.
+struct Placement {
+  Request request;
+  Layout layout;
+  std::uint32_t pool = 0;  ///< as in `NodeType`
+};
+
+/// Finds where each kind of job fits: in which pools, with how many GPUs and on how many nodes.
+class PlacementFinder {
+ public:
+  /// `free_gpus` is as for `problem_of`.
+  PlacementFinder(const Trial& trial, const std::vector<int>& free_gpus);
+
+  /// Returns the options of a kind of job, which stay valid until the next call.
+  [[nodiscard]] std::vector<Placement>& find(const JobKind& kind);
+  /// Returns why the last call of `find` gave no option.
+  [[nodiscard]] const std::string& obstacle() const { return obstacle_; }
+  /// Returns the pool of all the nodes that the options of the last call can use.
+  [[nodiscard]] std::uint32_t reach();
+
+  [[nodiscard]] const NodeLayout& layout() const { return layout_; }
+  [[nodiscard]] const SpeedModel& model() const { return model_; }
+  /// Returns the builder in which the options' pieces and pools are registered.
+  [[nodiscard]] ProblemBuilder& builder() { return builder_; }
+
+ private:
+  /// What a job asks of one pool.
+  struct Need {
+    const JobKind& kind;
+    std::span<const NodeType> pool;
+    const TypeMask& permitted;
+    double spread = 1, gpus = 0;
+    Resources total;
+  };
+
+  void find_on(const JobKind& kind, const TypeMask& permitted);
+  void find_in_pool(const JobKind& kind, std::span<const NodeType> pool, const TypeMask& permitted);
+  bool add_options(const Need& need, const NodeType& sized_for, int nodes);
+  void explain(const Need& need, int nodes);
+
+  const Trial& trial_;
+  NodeLayout layout_;
+  AccessRules access_;
+  SpeedModel model_;
+  std::vector<Resources> nodes_;
+  ProblemBuilder builder_;
+  std::vector<NodeSet> nodes_of_type_;
+  std::vector<Resources> roomiest_;  // by type: the node of which services leave the most
+  NodeSet none_, chosen_, reached_;
+  std::vector<Placement> options_;
+  std::string obstacle_;
+};
+
+}  // namespace rackcast
