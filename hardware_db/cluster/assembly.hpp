@@ -27,6 +27,11 @@ void add_support(const ClusterSpec& spec, const Catalog& catalog, const Cluster*
 /// Returns the smallest server without GPUs that holds that many of this GPU, or null if there is none.
 [[nodiscard]] const Server* bare_host(const Gpu& gpu, int gpus, const Catalog& catalog);
 
+/// Returns the number of hosts in a group. A rack-scale system, such as an NVL72, has one for each tray of four GPUs.
+[[nodiscard]] inline int hosts_in(const NodeGroup& group) {
+  return group.spec.count * (group.spec.gpus_per_node > 8 ? groups_of(group.spec.gpus_per_node, 4) : 1);
+}
+
 [[nodiscard]] inline bool is_local(const Storage& storage) { return storage.tier->role == StorageTier::Role::kLocal; }
 
 }  // namespace rackcast::assembly

@@ -12,11 +12,6 @@ namespace {
 
 constexpr double kKilogramsPerUnit = 14;  // per rack unit, for equipment whose weight the catalogue lacks
 
-/// Returns the number of hosts in a group. A rack-scale system, such as an NVL72, has one for each tray of four GPUs.
-int hosts_in(const NodeGroup& group) {
-  return group.spec.count * (group.spec.gpus_per_node > 8 ? groups_of(group.spec.gpus_per_node, 4) : 1);
-}
-
 /// Adds the servers of the shared storage tiers, and returns their number.
 int add_storage_servers(Cluster& cluster) {
   constexpr double kUnits = 4;

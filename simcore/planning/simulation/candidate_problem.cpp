@@ -108,7 +108,7 @@ class JobMapper {
       if (placement.layout.gpus > 0) set_speed(*kind.job_class, baseline, placement);
       shape.ways.push_back(std::move(placement.request));
     }
-    shape.blocks = finder_.reach();
+    shape.blocks = finder_.builder().pool(finder_.reached());
     if (shape.ways.empty()) shape.obstacle = finder_.obstacle();
     // A job prefers the option that takes the least GPU time, which for equal GPU counts is the fastest. Ties keep the
     // order of the pools, which leaves the GPUs with more memory and the larger nodes to the jobs that need them.

@@ -65,6 +65,13 @@ NodeLayout::NodeLayout(const Cluster& cluster) {
   }
 }
 
+std::vector<int> all_gpus_free(const Cluster& cluster) {
+  std::vector<int> gpus;
+  for (const NodeGroup& group : cluster.groups)
+    gpus.insert(gpus.end(), static_cast<std::size_t>(group.spec.count), group.spec.gpus_per_node);
+  return gpus;
+}
+
 Resources room_of(const NodeType& type, const Problem& problem) {
   Resources room;
   for (const Resources& node : std::span(problem.nodes).subspan(type.first, static_cast<std::size_t>(type.count)))

@@ -47,6 +47,9 @@ class NodeLayout {
   std::size_t nodes_ = 0;
 };
 
+/// Returns the GPUs of each GPU node, in the order of the cluster's groups.
+[[nodiscard]] std::vector<int> all_gpus_free(const Cluster& cluster);
+
 /// Returns the resources that the nodes of one type offer to jobs.
 [[nodiscard]] Resources room_of(const NodeType& type, const Problem& problem);
 

@@ -42,7 +42,10 @@ struct NodeTime {
 class OverloadJudge {
  public:
   OverloadJudge(const QueuedReplay& replay, const SharedStorage& storage, Seconds span)
-      : replay_(replay), problem_(replay.problem), storage_(storage), span_(span) {}
+      : replay_(replay), problem_(replay.problem), storage_(storage), span_(span) {
+    if (problem_.burst && std::ranges::count(replay.outcomes, Fate::kBurst, &Outcome::fate) > 0)
+      standing_wait_ = problem_.burst->after;
+  }
 
   [[nodiscard]] Overload judge() const {
     Overload overload;
@@ -52,7 +55,7 @@ class OverloadJudge {
       if (work.delayed <= kLoadTolerance * work.all) continue;
       const NodeTime time = node_time(queue, work.uses_storage);
       const auto beyond_span = [&](Seconds needed) {
-        return needed > span_ ? work.late * std::min(1.0, (needed - span_) / time.after_span) : 0;
+        return needed > span_ ? std::min(work.all, work.late * ((needed - span_) / time.after_span)) : 0;
       };
       const double from_load = std::min(work.delayed, beyond_span(time.for_load - time.overhang));
       const double from_gaps = std::min(lasting_backlog(queue), beyond_span(time.with_gaps - time.overhang));
@@ -72,6 +75,7 @@ class OverloadJudge {
  private:
   [[nodiscard]] bool ran(JobIndex job) const { return replay_.outcomes[job].fate == Fate::kRan; }
   [[nodiscard]] Seconds start_of(JobIndex job) const { return replay_.outcomes[job].start; }
+  [[nodiscard]] Seconds due_start(JobIndex job) const { return problem_.jobs[job].ready + standing_wait_; }
   [[nodiscard]] Seconds length_of(JobIndex job) const { return replay_.release_of(job) - start_of(job); }
   [[nodiscard]] JobRun run_alone(JobIndex job) const {
     return run_of(problem_, job, replay_.way_of(job), replay_.outcomes[job].crossing);
@@ -88,7 +92,7 @@ class OverloadJudge {
       const Seconds own_length = (alone.solo + alone.lost) / problem_.config.availability;
       sum.late += work * late;
       sum.late_local += ran(job) ? work * late : 0;
-      sum.delayed += work * std::max(0.0, late - share_after(span_, problem_.jobs[job].ready, own_length));
+      sum.delayed += work * share_after(std::max(span_, due_start(job) + own_length), start_of(job), length_of(job));
       sum.uses_storage = sum.uses_storage || (ran(job) && replay_.way_of(job).storage.weight > 0);
     }
     return sum;
@@ -98,7 +102,8 @@ class OverloadJudge {
   [[nodiscard]] double lasting_backlog(const NodeQueue& queue) const {
     constexpr std::size_t kSteps = 64;
     Timeline backlog(0.75 * span_, span_, kSteps);
-    for (const JobIndex job : queue.blocked) backlog.add(problem_.jobs[job].ready, start_of(job), replay_.work_of(job));
+    for (const JobIndex job : queue.blocked)
+      backlog.add(std::min(due_start(job), start_of(job)), start_of(job), replay_.work_of(job));
     return std::ranges::min(backlog.means());
   }
 
@@ -183,6 +188,7 @@ class OverloadJudge {
   const Problem& problem_;
   const SharedStorage& storage_;
   Seconds span_;
+  Seconds standing_wait_;  // a fleet that bursts keeps a queue this long, which does not grow
 };
 
 }  // namespace

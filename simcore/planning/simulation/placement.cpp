@@ -84,8 +84,6 @@ std::vector<Placement>& PlacementFinder::find(const JobKind& kind) {
   return options_;
 }
 
-std::uint32_t PlacementFinder::reach() { return builder_.pool(reached_); }
-
 void PlacementFinder::find_on(const JobKind& kind, const TypeMask& permitted) {
   options_.clear();
   reached_ = none_;

@@ -21,8 +21,8 @@ class PlacementFinder {
   [[nodiscard]] std::vector<Placement>& find(const JobKind& kind);
   /// Returns why the last call of `find` gave no option.
   [[nodiscard]] const std::string& obstacle() const { return obstacle_; }
-  /// Returns the pool of all the nodes that the options of the last call can use.
-  [[nodiscard]] std::uint32_t reach();
+  /// Returns all the nodes that the options of the last call can use.
+  [[nodiscard]] const NodeSet& reached() const { return reached_; }
 
   [[nodiscard]] const NodeLayout& layout() const { return layout_; }
   [[nodiscard]] const SpeedModel& model() const { return model_; }

@@ -124,11 +124,7 @@ Assumption describe_service(const Service& service) {
 
 PlacedServices place_services(const std::vector<Service>& services, const Cluster& cluster, const Catalog& catalog,
                               Flows& flows, const StrandedJobs& stranded) {
-  PlacedServices placed;
-  for (const NodeGroup& group : cluster.groups) {
-    placed.free_gpus.insert(placed.free_gpus.end(), static_cast<std::size_t>(group.spec.count),
-                            group.spec.gpus_per_node);
-  }
+  PlacedServices placed{.free_gpus = all_gpus_free(cluster)};
   if (services.empty()) return placed;
   const NodeLayout layout(cluster);
   double all_gpus_price = 0;

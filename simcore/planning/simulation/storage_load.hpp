@@ -9,7 +9,8 @@ namespace rackcast {
 /// loads recur.
 inline constexpr int kStorageWeightPerGpu = 8;
 
-/// Returns the working storage, with one stream for each pool of GPU nodes and job class, in that order.
+/// Returns the working storage, with one stream for each pool of GPU nodes and job class, in that order. Its
+/// throughput is what the nodes that can run GPU jobs can draw, so other nodes add no drives or links to it.
 [[nodiscard]] SharedStorage shared_storage_of(const Trial& trial, const NodeLayout& layout);
 
 /// Returns the bandwidth that a job needs to run at full speed.
