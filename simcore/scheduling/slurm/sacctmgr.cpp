@@ -79,8 +79,8 @@ bool read_group_limit(const Setting& cell, Limits& limits, SlurmSite& site) {
 }
 
 std::string_view value_of(const Statement& row, std::string_view key) {
-  const auto found = std::ranges::find(row, key, &Setting::key);
-  return found == row.end() ? "" : std::string_view(found->value);
+  const Setting* found = find_setting(row, key);
+  return found == nullptr ? "" : std::string_view(found->value);
 }
 
 Association read_association(const Statement& row, SlurmSite& site) {

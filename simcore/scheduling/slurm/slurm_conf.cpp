@@ -8,9 +8,9 @@
 #include "hardware_db/support/input_error.hpp"
 #include "hardware_db/support/limits.hpp"
 #include "hardware_db/support/text.hpp"
+#include "simcore/scheduling/slurm/inventory.hpp"
 #include "simcore/scheduling/slurm/sacctmgr.hpp"
-#include "simcore/scheduling/slurm/slurm_site.hpp"
-#include "simcore/scheduling/slurm/statements.hpp"
+#include "simcore/scheduling/slurm/site_files.hpp"
 #include "workloads/readers/slurm/slurm_values.hpp"
 
 namespace rackcast {
@@ -19,8 +19,6 @@ namespace {
 using slurm::note_once;
 using slurm::Setting;
 using slurm::Statement;
-
-constexpr const char* kSlurmConfFile = "slurm.conf";
 
 /// An optional file of a Slurm folder, which holds the output of one `sacctmgr -P show` command.
 struct SacctmgrTable {
@@ -41,18 +39,6 @@ Seconds time_of(const Setting& setting, Seconds least) {
   return *time;
 }
 
-std::vector<std::string> hosts_of(const Setting& setting) {
-  if (std::ranges::any_of(setting.value, [](char c) { return c == '=' || static_cast<unsigned char>(c) >= 0x80; })) {
-    setting.fail(
-        fmt::format("{} is not a list of hosts. Use plain letters, digits and spaces.", in_quotes(setting.value)));
-  }
-  try {
-    return expand_host_list(setting.value);
-  } catch (const InputError& error) {
-    setting.fail(error.what());
-  }
-}
-
 bool affects_scheduling(std::string_view key) {
   return std::ranges::any_of(split("priority preempt topology sched select license overtime suspendtime resumetimeout "
                                    "completewait jobsubmit fairshare maxjobcount reservation downnodes",
@@ -60,10 +46,34 @@ bool affects_scheduling(std::string_view key) {
                              [&](std::string_view start) { return key.starts_with(start); });
 }
 
+slurm::NodeDetails details_of(const std::map<std::string, Setting>& settings) {
+  slurm::NodeDetails details;
+  for (const auto& [key, setting] : settings) {
+    if (key.starts_with("feature")) {
+      const auto features = split(setting.value, ',');
+      details.features = std::vector<std::string>(features.begin(), features.end());
+    }
+    const std::string value = ',' + lowercase(setting.value);
+    details.is_cloud |= key == "state" && setting.has("cloud");
+    details.counts_threads |= key == "threadspercore" && setting.value != "1";
+    details.states_cpus |= contains(" cpus procs sockets socketsperboard corespersocket ", ' ' + key + ' ');
+    details.states_memory |= key == "realmemory" && setting.value != "1";  // 1 MiB is Slurm's default
+    details.shares_gpus |= key == "gres" && (contains(value, ",shard:") || contains(value, ",mps:"));
+  }
+  // A site that schedules whole cores sets CPUs to their number, although each has several threads.
+  const auto number = [&](const char* key) {
+    return settings.contains(key) ? to_number(settings.at(key).value).value_or(1) : 1;
+  };
+  if (number("cpus") == number("sockets") * number("corespersocket") && settings.contains("cpus"))
+    details.counts_threads = false;
+  return details;
+}
+
 class ConfReader {
  public:
-  SlurmSite read(const std::filesystem::path& folder) && {
-    const std::vector<Statement> statements = slurm::read_statements(folder / kSlurmConfFile);
+  slurm::Inventory read(const slurm::SiteFiles& files) && {
+    const std::vector<Statement>& statements = files.statements;
+    site_.warnings = files.warnings;
     for (const Statement& statement : statements) {
       if (statement.front().key == "nodename") {
         read_nodes(statement);
@@ -78,18 +88,21 @@ class ConfReader {
       }
     }
     if (site_.nodes.empty())
-      throw InputError((folder / kSlurmConfFile).string(), "no NodeName line. Copy the files that it includes too.");
+      throw InputError(files.nodes_from.string(),
+                       "no NodeName line is in service. Copy the files that it includes too.");
     for (const char* kind : {"nodeset", "partitionname"}) {
       for (const Statement& statement : statements) {
         if (statement.front().key == kind)
           kind == std::string_view("nodeset") ? read_node_set(statement) : read_partition(statement);
       }
     }
+    site_.warnings.insert(site_.warnings.end(), undefined_.begin(), undefined_.end());
     for (const SacctmgrTable& table : kSacctmgrTables) {
-      if (exists(folder / table.file)) table.read(folder / table.file, cluster_, site_);
+      if (exists(files.folder / table.file)) table.read(files.folder / table.file, cluster_, site_);
     }
     drop_inactive_settings();
-    return std::move(site_);
+    return {std::move(site_), std::move(details_), {future_.begin(), future_.end()},
+            cluster_,         files.nodes_from,    undefined_};
   }
 
  private:
@@ -214,7 +227,6 @@ class ConfReader {
     if (!settings) return;
     SlurmNode node;
     std::optional<double> cpus;
-    std::string features;
     for (const auto& [key, setting] : *settings) {
       if (contains(" boards sockets socketsperboard corespersocket threadspercore ", ' ' + key + ' ')) {
         node.cpus *= setting.number(1, 1000);
@@ -226,9 +238,10 @@ class ConfReader {
         for_each_gres_gpu(setting.value, [&](std::string_view type, double count) {
           node.gpus[std::string(type)] += std::clamp(count, 0.0, 1e6);
         });
-      } else if (key.starts_with("feature")) {
-        features = setting.value;
       } else if (key == "state" && setting.has("future")) {
+        for (const std::string& name : statement.front().hosts()) {
+          if (future_.size() < limit::kSlurmNodes) future_.insert(name);
+        }
         return note_once(site_.ignored, "nodes with State=FUTURE");
       } else if (key == "weight" || contains(key, "spec") ||
                  (key == "state" && !setting.has("unknown") && !setting.has("idle"))) {
@@ -236,26 +249,31 @@ class ConfReader {
       }
     }
     node.cpus = cpus.value_or(node.cpus);
-    for (const std::string& name : hosts_of(statement.front())) {
-      if (groups_.contains(name))
-        statement.front().fail(fmt::format("{} is defined twice. Keep one.", in_quotes(name)));
+    add_nodes(statement.front(), node, details_of(*settings));
+  }
+
+  void add_nodes(const Setting& names, SlurmNode node, const slurm::NodeDetails& details) {
+    for (const std::string& name : names.hosts()) {
+      if (groups_.contains(name)) names.fail(fmt::format("{} is defined twice. Keep one.", in_quotes(name)));
       if (site_.nodes.size() == limit::kSlurmNodes)
-        statement.front().fail("this brings the nodes to over 200,000. Check the ranges.");
+        names.fail("this brings the nodes to over 200,000. Check the ranges.");
       groups_[name] = {site_.nodes.size()};
       groups_["ALL"].push_back(site_.nodes.size());
-      for (const auto feature : split(features, ',')) by_feature_[std::string(feature)].push_back(site_.nodes.size());
+      for (const std::string& feature : details.features) by_feature_[feature].push_back(site_.nodes.size());
       node.name = name;
       site_.nodes.push_back(node);
+      details_.push_back(details);
     }
   }
 
   std::vector<std::size_t> nodes_in(const Setting& setting) {
     std::set<std::size_t> nodes;
-    for (const std::string& name : hosts_of(setting)) {
+    for (const std::string& name : setting.hosts()) {
       const auto group = groups_.find(lowercase(name) == "all" ? "ALL" : name);
+      if (future_.contains(name)) continue;
       if (group == groups_.end()) {
-        note_once(site_.warnings, fmt::format("{}: some of {} have no NodeName line in service, and are left out.",
-                                              setting.place, in_quotes(setting.value)));
+        note_once(undefined_, fmt::format("{}: some of {} have no NodeName line in service, and are left out.",
+                                          setting.place, in_quotes(setting.value)));
       } else {
         nodes.insert(group->second.begin(), group->second.end());
       }
@@ -324,6 +342,9 @@ class ConfReader {
   }
 
   SlurmSite site_;
+  std::vector<slurm::NodeDetails> details_;
+  std::set<std::string> future_;
+  std::vector<std::string> undefined_;
   std::string cluster_;
   bool multifactor_ = true;  // Slurm's default since 23.11; before that, weights came with a PriorityType line
   bool enforces_limits_ = false;
@@ -334,17 +355,15 @@ class ConfReader {
 
 }  // namespace
 
-SlurmSite read_slurm_site(const std::filesystem::path& folder) {
-  std::error_code ignored;
-  if (!is_directory(folder, ignored)) {
-    throw InputError(folder.string(), "this is not a folder. Name the folder that holds slurm.conf.");
-  }
-  return ConfReader().read(folder);
+slurm::Inventory slurm::read_inventory(const std::filesystem::path& folder_or_file) {
+  return ConfReader().read(read_site_files(folder_or_file));
 }
 
+SlurmSite read_slurm_site(const std::filesystem::path& folder) { return slurm::read_inventory(folder).site; }
+
 std::vector<std::filesystem::path> slurm_site_files(const std::filesystem::path& folder) {
-  std::vector<std::filesystem::path> files = slurm::conf_files(folder / kSlurmConfFile);
-  for (const SacctmgrTable& table : kSacctmgrTables) files.push_back(folder / table.file);
+  std::vector<std::filesystem::path> files = slurm::configuration_files(folder);
+  for (const SacctmgrTable& table : kSacctmgrTables) files.push_back(slurm::site_folder(folder) / table.file);
   return files;
 }
 

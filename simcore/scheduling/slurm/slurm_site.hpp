@@ -35,7 +35,7 @@ struct SlurmSite {
   std::vector<std::string> warnings;
 };
 
-/// Reads slurm.conf with its includes and, where present, sacctmgr-assoc.txt and sacctmgr-qos.txt. Throws InputError.
+/// Reads slurm.conf or saved scontrol output, given as a folder or a file, and sacctmgr's tables. Throws InputError.
 [[nodiscard]] SlurmSite read_slurm_site(const std::filesystem::path& folder);
 
 /// Lists the files that `read_slurm_site` reads, and those that it would read if they existed. Throws nothing for

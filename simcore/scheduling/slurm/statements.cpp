@@ -8,6 +8,7 @@
 #include "hardware_db/support/input_error.hpp"
 #include "hardware_db/support/limits.hpp"
 #include "hardware_db/support/text.hpp"
+#include "simcore/scheduling/slurm/slurm_site.hpp"
 #include "workloads/readers/rows.hpp"
 
 namespace rackcast::slurm {
@@ -66,7 +67,19 @@ std::vector<fs::path> find_included(const fs::path& named, Reading& reading) {
   return files;
 }
 
-void read_into(const fs::path& file, Reading& reading);
+/// Returns the text of a file. When errors are skipped, anything but a readable regular file counts as empty, so that
+/// listing the files never drains a pipe.
+std::string conf_text(const fs::path& file, const Reading& reading) {
+  if (std::error_code absent; reading.skips_errors && !fs::is_regular_file(file, absent)) return {};
+  try {
+    return decode_text(read_file(file));
+  } catch (const InputError&) {
+    if (!reading.skips_errors) throw;
+    return {};
+  }
+}
+
+void read_into(std::string_view text, const fs::path& file, Reading& reading);
 
 // NOLINTNEXTLINE(misc-no-recursion): includes nest, and a loop of them is refused
 void include(std::string name, const std::string& place, Reading& reading) {
@@ -85,7 +98,7 @@ void include(std::string name, const std::string& place, Reading& reading) {
     std::error_code counts_as_another;
     if (std::ranges::none_of(reading.open_files,
                              [&](const fs::path& open) { return fs::equivalent(open, file, counts_as_another); })) {
-      read_into(file, reading);
+      read_into(conf_text(file, reading), file, reading);
     } else if (!contains(name, "*") && !reading.skips_errors) {
       throw InputError(place, fmt::format("{} includes itself. Remove this line.", in_quotes(name)));
     }
@@ -102,21 +115,8 @@ void read_line(const std::string& line, const std::string& place, Reading& readi
   }
 }
 
-/// Returns the text of a file. When errors are skipped, anything but a readable regular file counts as empty, so that
-/// listing the files never drains a pipe.
-std::string conf_text(const fs::path& file, const Reading& reading) {
-  if (std::error_code absent; reading.skips_errors && !fs::is_regular_file(file, absent)) return {};
-  try {
-    return decode_text(read_file(file));
-  } catch (const InputError&) {
-    if (!reading.skips_errors) throw;
-    return {};
-  }
-}
-
 // NOLINTNEXTLINE(misc-no-recursion): see include
-void read_into(const fs::path& file, Reading& reading) {
-  const std::string text = conf_text(file, reading);
+void read_into(std::string_view text, const fs::path& file, Reading& reading) {
   reading.bytes += text.size();
   reading.open_files.push_back(file);
   std::string line;
@@ -158,15 +158,34 @@ bool Setting::has(std::string_view word) const {
   return contains(',' + lowercase(value) + ',', fmt::format(",{},", word));
 }
 
+std::vector<std::string> Setting::hosts() const {
+  if (std::ranges::any_of(value, [](char c) { return c == '=' || static_cast<unsigned char>(c) >= 0x80; }))
+    fail(fmt::format("{} is not a list of hosts. Use plain letters, digits and spaces.", in_quotes(value)));
+  try {
+    return expand_host_list(value);
+  } catch (const InputError& error) {
+    fail(error.what());
+  }
+}
+
+const Setting* find_setting(const Statement& statement, std::string_view key) {
+  const auto found = std::ranges::find(statement, key, &Setting::key);
+  return found == statement.end() ? nullptr : &*found;
+}
+
 std::vector<Statement> read_statements(const fs::path& file) {
+  return parse_statements(decode_text(read_file(file)), file);
+}
+
+std::vector<Statement> parse_statements(std::string_view text, const fs::path& file) {
   Reading reading{.folder = file.parent_path()};
-  read_into(file, reading);
+  read_into(text, file, reading);
   return std::move(reading.statements);
 }
 
 std::vector<fs::path> conf_files(const fs::path& file) {
   Reading reading{.folder = file.parent_path(), .skips_errors = true, .sought = {file}};
-  read_into(file, reading);
+  read_into(conf_text(file, reading), file, reading);
   return std::move(reading.sought);
 }
 

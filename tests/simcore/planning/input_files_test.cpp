@@ -36,7 +36,9 @@ TEST_CASE("a Slurm folder's input files are found past malformed lines, loops an
   folder.write("notes.txt", "");
   const Plan plan{.scheduler{.slurm = folder.path()}};
   CHECK(input_names(plan, folder) == std::vector<std::string>{"slurm.conf", "gone.conf", "hpc.conf", "nodes.conf",
-                                                              "more/a.conf", "sacctmgr-assoc.txt", "sacctmgr-qos.txt"});
+                                                              "more/a.conf", "gres.conf", "scontrol-show-node.txt",
+                                                              "scontrol-show-partition.txt", "scontrol-show-config.txt",
+                                                              "sacctmgr-assoc.txt", "sacctmgr-qos.txt"});
 }
 
 TEST_CASE("an input file is recognised through links, and before it exists") {
