@@ -173,6 +173,13 @@ const std::vector<Sentence>& all() {
              "remove it.",
              quoted(f, "what"), f.number("year"));
        }},
+      {code::kStorageRetired,
+       [](F f) {
+         return fmt::format(
+             "In year {}, the storage retires before any other is in service. Jobs are assumed to work on local "
+             "drives, which are not priced. Order new storage in time.",
+             f.number("year"));
+       }},
       {code::kBudgetAfterHorizon,
        [](F f) {
          return fmt::format(

@@ -109,6 +109,16 @@ std::vector<Finding> check_fleet_dates(const CostModel& costs, const Candidate& 
     (void)delivery(Kind::kStorage, index, storage.tier, storage.buy_year.value_or(1),
                    candidate_path(costs.plan, candidate.name, fmt::format("storage[{}]", index)));
   }
+  const auto last_with_storage = std::ranges::adjacent_find(fleet.periods(), [](const FleetPeriod& one,
+                                                                                const FleetPeriod& next) {
+    return one.has_gpus() && next.has_gpus() && !one.cluster->has_default_storage && next.cluster->has_default_storage;
+  });
+  if (last_with_storage != fleet.periods().end()) {
+    findings.push_back({code::kStorageRetired,
+                        Severity::kWarning,
+                        candidate_path(costs.plan, candidate.name, "storage"),
+                        {{"year", static_cast<double>(std::next(last_with_storage)->year)}}});
+  }
   return findings;
 }
 

@@ -14,6 +14,8 @@ inline constexpr const char* kPastServiceLife = "past-service-life";
 inline constexpr const char* kEstateExceedsRoom = "estate-exceeds-room";
 /// An order is placed or delivered only after the planning period, or after its retirement. Arguments: what, year.
 inline constexpr const char* kNeverInService = "never-in-service";
+/// The last working storage retires while nodes stay, and local drives stand in for it unpriced. Argument: year.
+inline constexpr const char* kStorageRetired = "storage-retired";
 /// A budget arrives after the planning period. Argument: year.
 inline constexpr const char* kBudgetAfterHorizon = "budget-after-horizon";
 /// A wait target covers no job of the trace. Argument: target (counted from 1).
@@ -24,7 +26,8 @@ inline constexpr const char* kUnknownTargetAccount = "unknown-target-account";
 inline constexpr const char* kUnusedPartitions = "unused-partitions";
 }  // namespace code
 
-/// Checks the candidate's own hardware for orders that never enter service, and for nodes that are kept too long.
+/// Checks the candidate's own hardware for orders that never enter service and nodes that are kept too long, and the
+/// fleet for storage that retires with no successor.
 [[nodiscard]] std::vector<Finding> check_fleet_dates(const CostModel& costs, const Candidate& candidate,
                                                      const Fleet& fleet);
 

@@ -49,6 +49,7 @@ std::vector<FindingExample> finding_examples() {
        "7 years from year 2, and stay until they are 11 years old"},
       {"estate-exceeds-room", {{"needed_kw", 70.0}, {"limit_kw", 60.0}}, "70.0 kW, which is more than the room's 60.0"},
       {"never-in-service", {{"what", "8 x B200"}, {"year", 9.0}}, "in year 9 does not enter service"},
+      {"storage-retired", {{"year", 4.0}}, "In year 4, the storage retires"},
       {"budget-after-horizon", {{"year", 9.0}}, "budget of year 9"},
       {"target-covers-no-job", {{"target", 2.0}}, "target 2 covers no job"},
       {"unknown-target-account", {{"target", 1.0}, {"account", "lab"}}, "account \"lab\""},

@@ -167,6 +167,7 @@ TEST_CASE("hardware that is kept too long, and dates that have no effect, give w
   Plan plan = extension(2, {h100_nodes(1, 7)});
   estate_nodes(plan).age_years = 5;
   plan.budgets = {{9, 1}};
+  plan.candidates[0].cluster.storage = {{.tier = "nfs-nvme", .tb = 50, .retire_year = 4}};
   plan.targets = {{.wait_hours = 4, .max_gpus = 4}};
   const Comparison comparison = compared(plan, busy_nodes(1));
   const Finding& old = finding_of(comparison.findings, code::kPastServiceLife);
@@ -175,6 +176,7 @@ TEST_CASE("hardware that is kept too long, and dates that have no effect, give w
   CHECK(finding_of(comparison.findings, code::kBudgetAfterHorizon).path == "budgets[0].year");
   CHECK(finding_of(comparison.findings, code::kTargetCoversNothing).path == "targets[0]");
   CHECK(finding_of(comparison.candidates.at(0).findings, code::kNeverInService).path == "candidates[0].nodes[0]");
+  CHECK(finding_of(comparison.candidates.at(0).findings, code::kStorageRetired).number("year") == 4);
   estate_nodes(plan).retire_year = 3;
   CHECK(find_code(compared(plan, busy_nodes(1)).findings, code::kPastServiceLife) == nullptr);
 }
