@@ -80,7 +80,7 @@ TEST_CASE_METHOD(Session, "a chart zooms, tells its values, and is saved as PNG,
   window.open_file(write_plan());
   REQUIRE(results().candidates.size() == 1);
   go_to_tab("Utilisation");
-  auto& view = await<ui::ChartView>("Utilisation over time");
+  auto& view = await<ui::ChartView>("Utilisation over time, in year 1");
   const auto* time = qobject_cast<QValueAxis*>(view.chart()->axes(Qt::Horizontal).front());
   const double whole = time->max() - time->min();
   QTest::keyClick(&view, Qt::Key_Plus);

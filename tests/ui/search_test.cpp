@@ -1,3 +1,4 @@
+#include <QComboBox>
 #include <QDoubleSpinBox>
 #include <QLineEdit>
 #include <QTableView>
@@ -9,20 +10,24 @@
 
 namespace rackcast::test {
 
-TEST_CASE_METHOD(Session, "a click on the front makes that design a candidate, once") {
+TEST_CASE_METHOD(Session, "a click on the front chooses a design, which becomes a candidate once") {
   window.open_file(write_plan());
   go_to("Find a design");
   type<QDoubleSpinBox>("Purchase budget", "400000");
   type<QDoubleSpinBox>("Replays", "20");
   click("Search");
-  auto& view = await<ui::ChartView>("95% of jobs start within");
+  auto& view = await<ui::ChartView>("P95 wait in the worst year");
   QTest::qWait(100);
   auto* cheapest = qobject_cast<QXYSeries*>(view.chart()->series().back());
   const QPoint at = view.mapFromScene(view.chart()->mapToScene(view.chart()->mapToPosition(cheapest->at(0), cheapest)));
   const std::string name = view.describe(at).section('\n', 0, 0).toStdString();
   CHECK_THAT(label("search_summary"), Contains(name));
+  auto& designs = await<QComboBox>("Design to show");
+  designs.setCurrentIndex(designs.count() - 1);
+  QTest::mouseClick(view.viewport(), Qt::LeftButton, {}, at);
+  CHECK(await<QWidget>("timeline").accessibleName().toStdString() == "Fleet timeline: " + name);
   for (const char* answer : {"Now a candidate", "Already a candidate"}) {
-    QTest::mouseClick(view.viewport(), Qt::LeftButton, {}, at);
+    click("Make it a candidate");
     CHECK_THAT(label("search_added"), Contains(answer));
   }
   const Comparison comparison = results();

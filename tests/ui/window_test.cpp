@@ -36,7 +36,7 @@ TEST_CASE_METHOD(Session, "the window shows the numbers that the command line pr
     CHECK(printed.contains(model.index(row, 0).data().toString() + ' ' + model.index(row, 1).data().toString()));
   }
   go_to_tab("Waits");
-  CHECK(await<QChartView>("Queue wait").chart()->series().at(0)->name() == "&lt;b&gt;R&amp;D&lt;/b&gt;");
+  CHECK(await<QChartView>("Queue wait in year 1").chart()->series().at(0)->name() == "&lt;b&gt;R&amp;D&lt;/b&gt;");
   go_to_tab("Own or rent");
   CHECK(await<QChartView>("Own or rent: <b>R&D</b>").chart()->series().back()->name().startsWith("Break-even: "));
 }

@@ -182,7 +182,8 @@ QChart* wait_bars(const Comparison& comparison, const QString& title, std::vecto
   for (std::size_t index = 0; index < comparison.candidates.size(); ++index) {
     const CandidateResult& candidate = comparison.candidates[index];
     if (candidate.error || candidate.overloaded) continue;  // an overloaded queue's waits are unbounded
-    Bars& bars = sets.emplace_back(Bars{escaped(candidate.name), series_colour(index), QList<double>(names.size(), 0)});
+    Bars& bars = sets.emplace_back(
+        Bars{escaped(candidate.name), candidate_colour(comparison, index), QList<double>(names.size(), 0)});
     for (const SizeWaits& waits : candidate.*list) bars.values[names.indexOf(qt(waits.name))] = waits.wait_s.mean;
   }
   return wait_bars_of(title, names, sets);
@@ -209,8 +210,8 @@ QChart* yearly_chart(const Comparison& comparison, std::size_t candidate) {
   const CandidateResult& c = comparison.candidates.at(candidate);
   QStringList names{QObject::tr("Start")};
   for (const YearResult& year : c.by_year) names << QObject::tr("Year %1").arg(year.year);
-  std::vector<Bars> sets{{QObject::tr("Own"), series_colour(candidate)},
-                         {QObject::tr("Rent from %1").arg(escaped(comparison.cloud_provider)), "#7d8590"}};
+  std::vector<Bars> sets{{QObject::tr("Own"), candidate_colour(comparison, candidate)},
+                         {QObject::tr("Rent from %1").arg(escaped(comparison.cloud_provider)), rent_colour(c)}};
   for (const Money amount : yearly_totals(c.cost_items)) sets[0].values << amount.amount();
   for (const Money amount : yearly_totals(c.cloud_items)) sets[1].values << amount.amount();
   const Scale money = money_scale(extremes_of(sets).second, comparison.currency);

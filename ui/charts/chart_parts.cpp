@@ -30,12 +30,20 @@ QChart* new_chart(const QString& title) {
   return chart;
 }
 
-void set_round_range(QValueAxis* axis, double highest) {
-  highest = highest > 0 ? highest : 1;
+QColor candidate_colour(const Comparison& comparison, std::size_t candidate) {
+  return candidate_colour(candidate, comparison.candidates.front().is_baseline);
+}
+
+double round_step(double highest) {
   const double magnitude = std::pow(10, std::floor(std::log10(highest / 5)));
   double step = magnitude;
   for (const double factor : {2, 5, 10}) step = highest / step > 6 ? factor * magnitude : step;
+  return step;
+}
 
+void set_round_range(QValueAxis* axis, double highest) {
+  highest = highest > 0 ? highest : 1;
+  const double step = round_step(highest);
   axis->setRange(0, std::ceil(highest / step - 1e-9) * step);
   axis->setTickCount(static_cast<int>(std::lround(axis->max() / step)) + 1);
 }

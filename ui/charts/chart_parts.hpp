@@ -5,6 +5,8 @@
 #include <QValueAxis>
 #include <string>
 
+#include "simcore/planning/results/result.hpp"
+
 // Building blocks that give all charts the same look.
 namespace rackcast::ui {
 
@@ -23,6 +25,15 @@ Axis* add_axis(QChart* chart, Qt::Alignment side, const QString& title) {
   return axis;
 }
 
+/// Returns the colour of one of a comparison's candidates, of which the first may be the baseline.
+[[nodiscard]] QColor candidate_colour(const Comparison& comparison, std::size_t candidate);
+/// Returns the colour for renting: grey, except beside the baseline, which is grey itself.
+[[nodiscard]] inline QColor rent_colour(const CandidateResult& beside) {
+  return {beside.is_baseline ? "#c47f3a" : "#7d8590"};
+}
+
+/// Returns a round distance between ticks, of which up to six reach `highest`.
+[[nodiscard]] double round_step(double highest);
 /// Sets the axis to run from zero to at least `highest`, with ticks at round numbers.
 void set_round_range(QValueAxis* axis, double highest);
 

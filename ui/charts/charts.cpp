@@ -24,7 +24,7 @@ double highest_of(const Comparison& comparison, Figure figure) {
 
 QChart* wait_chart(const Comparison& comparison) {
   constexpr double kShortest = 10;  // seconds; the axis is logarithmic, and shorter waits are drawn here
-  QChart* chart = new_chart(QObject::tr("Queue wait"));
+  QChart* chart = new_chart(QObject::tr("Queue wait in year 1"));
   const double longest = std::max(
       kHour.value(), highest_of(comparison, [](const auto& c) { return c.wait_s.value_or(WaitSummary{}).max; }));
   auto* waits = add_axis<QCategoryAxis>(chart, Qt::AlignBottom, QObject::tr("Queue wait (log scale)"));
@@ -50,7 +50,54 @@ QChart* wait_chart(const Comparison& comparison) {
     if (points.size() == 1) points.append({waits->max(), 0});
     if (candidate.error) continue;
     add_line(chart, escaped(candidate.name) + (candidate.overloaded ? QObject::tr(" (overloaded)") : ""), points,
-             QPen(series_colour(index), 2, candidate.overloaded ? Qt::DashLine : Qt::SolidLine));
+             QPen(candidate_colour(comparison, index), 2, candidate.overloaded ? Qt::DashLine : Qt::SolidLine));
+  }
+  return chart;
+}
+
+QChart* yearly_wait_chart(const Comparison& comparison) {
+  constexpr double kShortest = 30;  // seconds; the axis is logarithmic, and shorter waits are drawn here
+  const auto wait_of = [](const YearResult& year) { return year.wait_s.value_or(WaitSummary{}).p95; };
+  double longest = kDay.value();
+  int last_year = 1;
+  for (const CandidateResult& candidate : comparison.candidates) {
+    for (const YearResult& year : candidate.by_year) {
+      longest = std::max(longest, year.overloaded ? 0 : wait_of(year));
+      last_year = std::max(last_year, year.year);
+    }
+  }
+  const double unbounded = std::log10(longest) + 0.7;
+  QChart* chart = new_chart(QObject::tr("95% of jobs start within, by year"));
+  auto* years = add_axis<QValueAxis>(chart, Qt::AlignBottom, QObject::tr("Year"));
+  years->setRange(0.7, last_year + 0.3);
+  years->setTickType(QValueAxis::TicksDynamic);
+  years->setTickInterval(last_year > 12 ? 5 : 1);
+  years->setLabelFormat("%.9g");
+  auto* waits = add_axis<QCategoryAxis>(chart, Qt::AlignLeft, {});
+  waits->setLabelsPosition(QCategoryAxis::AxisLabelsPositionOnValue);
+  waits->setProperty(kLogarithmic, QObject::tr("Wait (seconds)"));
+  waits->setRange(std::log10(kShortest) - 0.2, unbounded + 0.2);
+  for (const auto& [label, time] :
+       {std::pair{"1 min", kMinute}, {"10 min", 10 * kMinute}, {"1 h", kHour}, {"1 day", kDay}, {"7 days", 7 * kDay}}) {
+    if (time.value() <= longest) waits->append(label, std::log10(time.value()));
+  }
+  waits->append(QObject::tr("unbounded"), unbounded);
+  for (std::size_t index = 0; index < comparison.candidates.size(); ++index) {
+    const CandidateResult& candidate = comparison.candidates[index];
+    if (candidate.error) continue;
+    QList<QPointF> points;
+    QVariantList readings;
+    for (const YearResult& year : candidate.by_year) {
+      if (!year.overloaded && !year.wait_s) continue;
+      points.append({static_cast<double>(year.year),
+                     year.overloaded ? unbounded : std::log10(std::max(kShortest, wait_of(year)))});
+      readings << (year.overloaded ? kNever.value() : wait_of(year));
+    }
+    add_line(chart, escaped(candidate.name), points, QPen(candidate_colour(comparison, index), 2));
+    auto* line = qobject_cast<QXYSeries*>(chart->series().back());
+    line->setPointsVisible(true);
+    line->setMarkerSize(4);
+    line->setProperty(kPointReadings, readings);
   }
   return chart;
 }
@@ -64,9 +111,9 @@ QChart* own_or_rent_chart(const Comparison& comparison, std::size_t candidate) {
   const double top = add_value_axis(chart, Qt::AlignLeft, money.name, highest / money.size)->max();
   const auto point = [&](const CostLine& line, double load) { return QPointF(100 * load, line.at(load) / money.size); };
   add_line(chart, QObject::tr("Own"), {point(c.own_line, 0), point(c.own_line, 1)},
-           QPen(series_colour(candidate), 2.5));
+           QPen(candidate_colour(comparison, candidate), 2.5));
   add_line(chart, QObject::tr("Rent from %1").arg(escaped(comparison.cloud_provider)),
-           {point(c.rent_line, 0), point(c.rent_line, 1)}, QPen(QColor("#7d8590"), 2.5));
+           {point(c.rent_line, 0), point(c.rent_line, 1)}, QPen(rent_colour(c), 2.5));
   const double load = 100 * std::min(1.0, c.offered_load);
   add_line(chart, QObject::tr("This workload: %1").arg(qt(percent(c.offered_load))), {{load, 0}, {load, top}},
            QPen(Qt::black, 1, Qt::DashLine));

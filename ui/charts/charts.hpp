@@ -11,8 +11,10 @@ namespace rackcast::ui {
 
 // Each function returns a new chart. The view that shows it takes ownership.
 
-/// Plots the share of jobs that wait longer than a given time.
+/// Plots the share of jobs that wait longer than a given time, in year 1.
 [[nodiscard]] QChart* wait_chart(const Comparison& comparison);
+/// Plots each candidate's 95th-percentile wait in each year. An overloaded year is drawn at the top.
+[[nodiscard]] QChart* yearly_wait_chart(const Comparison& comparison);
 [[nodiscard]] QChart* utilization_chart(const Comparison& comparison);
 [[nodiscard]] QChart* queue_chart(const Comparison& comparison);
 [[nodiscard]] QChart* power_chart(const Comparison& comparison);
@@ -30,7 +32,7 @@ namespace rackcast::ui {
 /// Plots replayed and recorded mean queue waits as pairs of bars.
 [[nodiscard]] QChart* backtest_chart(const std::vector<BacktestRow>& rows, const std::string& title);
 
-/// Plots the queue wait, or the throughput, of the designs on a search's Pareto front against their TCO.
+/// Plots the worst year's queue wait, or the throughput, of the designs on a search's Pareto front against their TCO.
 [[nodiscard]] QChart* front_chart(const Comparison& front, bool of_waits);
 [[nodiscard]] QChart* tornado_chart(const Uncertainty& uncertainty, const std::string& currency);
 

@@ -1,6 +1,7 @@
 #include <QCategoryAxis>
 #include <QLegendMarker>
 
+#include "simcore/planning/results/worst_year.hpp"
 #include "ui/charts/chart_parts.hpp"
 #include "ui/charts/charts.hpp"
 #include "ui/widgets/chart_view.hpp"
@@ -10,16 +11,16 @@ namespace rackcast::ui {
 
 QChart* front_chart(const Comparison& front, bool of_waits) {
   const auto figure = [of_waits](const CandidateResult& c) {
-    return of_waits ? c.wait_s.value_or(WaitSummary{}).p95 : c.capacity_reference_gpu_hours;
+    return of_waits ? worst_year_of(c).wait_s.value_or(WaitSummary{}).p95 : c.capacity_reference_gpu_hours;
   };
   const double highest = figure(*std::ranges::max_element(front.candidates, {}, figure));
   const Scale up = of_waits ? time_scale(highest) : Scale{1000, QObject::tr("thousand GPU-hours per year")};
-  const Scale money = money_scale(front.candidates.back().tco.amount(), front.currency);
-  QChart* chart = new_chart(of_waits ? QObject::tr("95% of jobs start within")
+  const auto [cheapest, dearest] = std::ranges::minmax_element(front.candidates, {}, &CandidateResult::tco);
+  const Scale money = money_scale(dearest->tco.amount(), front.currency);
+  QChart* chart = new_chart(of_waits ? QObject::tr("P95 wait in the worst year")
                                      : QObject::tr("Throughput in %1 GPU-hours").arg(escaped(front.reference_gpu)));
   QValueAxis* across = add_value_axis(chart, Qt::AlignBottom, QObject::tr("TCO (%1)").arg(money.name), 1);
-  across->setRange(0.98 * front.candidates.front().tco.amount() / money.size,
-                   1.02 * front.candidates.back().tco.amount() / money.size);
+  across->setRange(0.98 * cheapest->tco.amount() / money.size, 1.02 * dearest->tco.amount() / money.size);
   across->setTickCount(4);
   across->applyNiceNumbers();
   QValueAxis* values = add_value_axis(chart, Qt::AlignLeft, up.name, 1.05 * highest / up.size);

@@ -69,8 +69,8 @@ std::vector<Line> lines_of(const Comparison& comparison, std::vector<double> Sim
   for (std::size_t index = 0; index < comparison.candidates.size(); ++index) {
     const CandidateResult& candidate = comparison.candidates[index];
     if (candidate.error) continue;
-    Line& line = lines.emplace_back(
-        Line{escaped(candidate.name), series_colour(index), candidate.*timeline, candidate.timeline_step_s});
+    Line& line = lines.emplace_back(Line{escaped(candidate.name), candidate_colour(comparison, index),
+                                         candidate.*timeline, candidate.timeline_step_s});
     for (double& step : line.values) step = value(candidate, step);
   }
   return lines;
@@ -80,14 +80,14 @@ std::vector<Line> lines_of(const Comparison& comparison, std::vector<double> Sim
 
 QChart* utilization_chart(const Comparison& comparison) {
   return timeline_chart(
-      QObject::tr("Utilisation over time"), QObject::tr("Busy GPUs (%)"),
+      QObject::tr("Utilisation over time, in year 1"), QObject::tr("Busy GPUs (%)"),
       lines_of(comparison, &Simulated::utilization_timeline, [](const auto&, double share) { return 100 * share; }),
       100);
 }
 
 QChart* queue_chart(const Comparison& comparison) {
   return timeline_chart(
-      QObject::tr("Queue over time"), QObject::tr("Jobs waiting"),
+      QObject::tr("Queue over time, in year 1"), QObject::tr("Jobs waiting"),
       lines_of(comparison, &Simulated::queue_timeline, [](const auto&, double jobs) { return jobs; }));
 }
 

@@ -21,6 +21,8 @@
 #include "simcore/planning/plan/plan_fields.hpp"
 #include "ui/pages/plan/candidates_page.hpp"
 #include "ui/pages/plan/classes_page.hpp"
+#include "ui/pages/plan/estate_page.hpp"
+#include "ui/pages/plan/limits_page.hpp"
 #include "ui/pages/plan/money_page.hpp"
 #include "ui/pages/plan/plan_text_page.hpp"
 #include "ui/pages/plan/services_page.hpp"
@@ -49,6 +51,7 @@ MainWindow::MainWindow()
       progress_(new QProgressBar),
       start_(new StartPage(document_)),
       workload_(new WorkloadPage(document_)),
+      estate_(new EstatePage(document_)),
       candidates_(new CandidatesPage(document_)),
       results_(new ResultsPage(document_)),
       search_(new SearchPage(document_, results_->cache_folder())),
@@ -87,6 +90,8 @@ void MainWindow::build_pages() {
                                                            {tr("Services"), new ServicesPage(document_)},
                                                            {tr("Backtest"), backtest_},
                                                            {tr("OPTIONS"), nullptr},
+                                                           {tr("Existing estate"), estate_},
+                                                           {tr("Limits"), new LimitsPage(document_)},
                                                            {tr("Candidates"), candidates_},
                                                            {tr("Site"), new SitePage(document_)},
                                                            {tr("Money and cloud"), new MoneyPage(document_)},

@@ -18,6 +18,7 @@ class CalibrationPage;
 class CandidatesPage;
 class CommandRunner;
 class DocumentsPage;
+class EstatePage;
 class PlanTextPage;
 class ResultsPage;
 class SearchPage;
@@ -43,7 +44,8 @@ class MainWindow : public QMainWindow {
   // The open functions do not ask about unsaved work. An error shows in the banner, and leaves the open plan unchanged.
 
   void open_example(const std::string& name = "faculty");
-  /// Opens a file according to its content: compares a plan, starts a plan from a trace, or shows measurements.
+  /// Opens a file according to its content: compares a plan, starts a plan from a trace, imports the existing estate,
+  /// or shows measurements.
   void open_file(const QString& path);
   /// Starts a new plan from these accounting files.
   void open_traces(const std::vector<std::filesystem::path>& paths);
@@ -89,6 +91,7 @@ class MainWindow : public QMainWindow {
   QProgressBar* progress_;
   StartPage* start_;
   WorkloadPage* workload_;
+  EstatePage* estate_;
   CandidatesPage* candidates_;
   ResultsPage* results_;
   SearchPage* search_;

@@ -4,6 +4,7 @@
 #include <QMessageBox>
 #include <QMimeData>
 
+#include "ui/pages/plan/estate_page.hpp"
 #include "ui/pages/plan/plan_text_page.hpp"
 #include "ui/pages/plan/start_page.hpp"
 #include "ui/pages/plan/workload_page.hpp"
@@ -53,7 +54,12 @@ void MainWindow::open_file(const QString& path) {
         open_plan(load_plan(file, document_.base()), path, true);
         return Settings().add_recent_plan(QFileInfo(path).absoluteFilePath());
       case FileKind::kTrace: return open_traces({file});
-      case FileKind::kSlurmFolder: return document_.restructure([&](Plan& plan) { plan.scheduler.slurm = file; });
+      case FileKind::kSlurmFolder:
+        // Away from the estate's page, a folder gives the scheduling rules and leaves the hardware alone.
+        if (!estate_->isVisible() && QFileInfo(path).isDir())
+          return document_.restructure([&](Plan& plan) { plan.scheduler.slurm = file; });
+        show_page(estate_);
+        return estate_->import(file);
       case FileKind::kProfile: calibration_->name_in_plan(file); break;
       case FileKind::kMeasurements: calibration_->import({file});
     }

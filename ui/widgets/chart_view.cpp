@@ -3,23 +3,17 @@
 #include <QAbstractBarSeries>
 #include <QBarCategoryAxis>
 #include <QBarSet>
-#include <QBuffer>
 #include <QGridLayout>
 #include <QLocale>
 #include <QMenu>
-#include <QMessageBox>
-#include <QSvgGenerator>
 #include <QTextDocumentFragment>
 #include <QTimer>
 #include <QToolButton>
-#include <QToolTip>
 #include <QValueAxis>
 #include <QXYSeries>
 #include <cmath>
 
-#include "hardware_db/support/files.hpp"
-#include "hardware_db/support/input_error.hpp"
-#include "ui/shell/output_dialog.hpp"
+#include "ui/widgets/chart_export.hpp"
 #include "ui/widgets/theme.hpp"
 #include "workloads/trace_export.hpp"
 
@@ -50,19 +44,19 @@ QString name_of(const QXYSeries& series, qsizetype point) {
   return series.property(kPointNames).toStringList().value(point, plain(series.name()));
 }
 
+double height_of(const QXYSeries& series, qsizetype point, const QAbstractAxis* axis, double plotted) {
+  return series.property(kPointReadings).toList().value(point, value_on(axis, plotted)).toDouble();
+}
+
 QString reading(const QString& title, double value) {
+  if (std::isinf(value)) return title + ": " + QObject::tr("unbounded");
   return title + ": " +
          (std::abs(value) < 1000 ? QLocale().toString(value, 'g', 3) : QLocale().toString(value, 'f', 0));
 }
 
-void show_tip(const QString& text, QWidget* over) {
-  QToolTip::showText(QCursor::pos(),
-                     text.isEmpty() ? text : "<p style='white-space:pre'>" + text.toHtmlEscaped() + "</p>", over);
-}
-
 }  // namespace
 
-ChartView::ChartView(QChart* chart) : QChartView(chart), menu_(new QToolButton(this)) {
+ChartView::ChartView(QChart* chart) : QChartView(chart) {
   setRenderHint(QPainter::Antialiasing);
   setMinimumSize(340, 270);
   setMouseTracking(true);
@@ -80,7 +74,7 @@ ChartView::ChartView(QChart* chart) : QChartView(chart), menu_(new QToolButton(t
       show_tip(
           over ? plain(names->at(index)) + '\n' + plain(set->label()) + '\n' + reading(title_of(values), set->at(index))
                : "",
-          this);
+          this, QCursor::pos());
     });
   }
   build_menu();
@@ -88,35 +82,15 @@ ChartView::ChartView(QChart* chart) : QChartView(chart), menu_(new QToolButton(t
 }
 
 void ChartView::build_menu() {
-  menu_->setText(full_range_ ? tr("Zoom or save") : tr("Save"));
-  menu_->setAccessibleName(tr("Actions for %1").arg(accessibleName()));
-  menu_->setAutoRaise(true);
-  menu_->setPopupMode(QToolButton::InstantPopup);
-  menu_->setStyleSheet("QToolButton { font-size: 8pt; } QToolButton::menu-indicator { image: none; }");
-  auto* menu = new QMenu(menu_);
-  menu_->setMenu(menu);
+  menu_ = chart_menu_button(this, full_range_ ? tr("Zoom or save") : tr("Save"));
+  QMenu* menu = menu_->menu();
   if (full_range_) {
     menu->addAction(tr("Zoom in\t+, or drag"), this, [this] { zoom(2); });
     menu->addAction(tr("Zoom out\t−"), this, [this] { zoom(0.5); });
     menu->addAction(tr("Show all\t0, or double click"), this, [this] { zoom(1e-9); });
     menu->addSeparator();
   }
-  for (const auto& [label, ending] :
-       {std::pair{tr("Save as PNG…"), ".png"}, {tr("Save as SVG…"), ".svg"}, {tr("Save the data as CSV…"), ".csv"}}) {
-    menu->addAction(label, this, [this, suffix = QString(ending)] {
-      QString path = choose_output_file(window(), tr("Save the chart"), "chart" + suffix, '*' + suffix);
-      if (path.isEmpty()) return;
-      try {
-        if (!path.endsWith(suffix, Qt::CaseInsensitive))
-          throw InputError(path.toStdString(), tr("the file name must end in %1.").arg(suffix).toStdString());
-        save(path);
-      } catch (const InputError& error) {
-        QMessageBox box(QMessageBox::Warning, tr("Not saved"), error.what(), QMessageBox::Ok, window());
-        box.setTextFormat(Qt::PlainText);
-        box.exec();
-      }
-    });
-  }
+  add_save_actions(menu, this, [this](const QString& path) { save(path); });
 }
 
 void ChartView::restyle() {
@@ -156,7 +130,7 @@ std::string ChartView::csv() const {
   const QAbstractAxis* across = axis_of(chart(), Qt::Horizontal);
   const QAbstractAxis* up = axis_of(chart(), Qt::Vertical);
   const auto [names, values] = bar_axes(chart());
-  std::string text = "\xef\xbb\xbf" + cell(tr("Series")) + ',' +
+  std::string text = cell(tr("Series")) + ',' +
                      (names != nullptr ? cell(tr("Name")) + ',' + cell(title_of(values))
                                        : cell(title_of(across)) + ',' + cell(title_of(up))) +
                      '\n';
@@ -164,7 +138,7 @@ std::string ChartView::csv() const {
     if (const auto* line = qobject_cast<QXYSeries*>(series)) {
       for (int point = 0; point < line->count(); ++point)
         text += cell(name_of(*line, point)) + ',' + number(value_on(across, line->at(point).x())) + ',' +
-                number(value_on(up, line->at(point).y())) + '\n';
+                number(height_of(*line, point, up, line->at(point).y())) + '\n';
     } else if (const auto* bars = qobject_cast<QAbstractBarSeries*>(series); bars != nullptr && names != nullptr) {
       const QStringList full_names = names->property("names").toStringList();  // the axis labels may be elided
       for (const QBarSet* set : bars->barSets()) {
@@ -178,31 +152,9 @@ std::string ChartView::csv() const {
 }
 
 void ChartView::save(const QString& path) {
-  QBuffer bytes;
-  bytes.open(QIODevice::WriteOnly);
   const QRectF area = chart()->geometry();
-  const auto draw = [&](QPaintDevice& device, double scale) {
-    QPainter painter(&device);
-    painter.setRenderHint(QPainter::Antialiasing);
-    scene()->render(&painter, QRectF(QPointF(), area.size() * scale), area);
-  };
-  if (path.endsWith(".csv", Qt::CaseInsensitive)) {
-    bytes.write(QByteArray::fromStdString(csv()));
-  } else if (path.endsWith(".svg", Qt::CaseInsensitive)) {
-    QSvgGenerator drawing;
-    drawing.setOutputDevice(&bytes);
-    drawing.setResolution(logicalDpiX());
-    drawing.setSize(area.size().toSize());
-    drawing.setViewBox(QRectF(QPointF(), area.size()));
-    drawing.setTitle(accessibleName().toHtmlEscaped());
-    draw(drawing, 1);
-  } else {
-    QImage image(area.size().toSize() * 2, QImage::Format_RGB32);
-    image.fill(colours().base);
-    draw(image, 2);
-    image.save(&bytes, "PNG");
-  }
-  write_file(path.toStdString(), bytes.data().toStdString());
+  const auto draw = [&](QPainter& painter) { scene()->render(&painter, QRectF(QPointF(), area.size()), area); };
+  save_chart(*this, {area.size(), draw, csv()}, path);
 }
 
 ChartView::Mark ChartView::mark_near(const QPoint& point) const {
@@ -215,7 +167,7 @@ ChartView::Mark ChartView::mark_near(const QPoint& point) const {
     QList<QPointF> points = line->points();
     // A straight line has only its two end points, so add the point under the cursor.
     if (const QLineF whole(points.value(0), points.value(1));
-        points.size() == 2 && !series->property(kPointNames).isValid() && whole.dx() != 0 &&
+        points.size() == 2 && !series->property(kPointNames).isValid() && !line->pointsVisible() && whole.dx() != 0 &&
         series->type() == QAbstractSeries::SeriesTypeLine)
       points.append(
           whole.pointAt(std::clamp((chart()->mapToValue(at, series).x() - whole.x1()) / whole.dx(), 0.0, 1.0)));
@@ -235,7 +187,9 @@ QString ChartView::describe(const QPoint& point) const {
   QString text = name_of(*series, std::min<qsizetype>(index, series->count() - 1));
   for (const auto& [side, plotted] : {std::pair{Qt::Horizontal, value.x()}, {Qt::Vertical, value.y()}}) {
     const QAbstractAxis* axis = axis_of(chart(), side);
-    if (!title_of(axis).isEmpty()) text += '\n' + reading(title_of(axis), value_on(axis, plotted));
+    if (!title_of(axis).isEmpty())
+      text += '\n' + reading(title_of(axis),
+                             side == Qt::Vertical ? height_of(*series, index, axis, plotted) : value_on(axis, plotted));
   }
   return text.trimmed();
 }
@@ -274,7 +228,7 @@ void ChartView::keyPressEvent(QKeyEvent* event) {
 
 void ChartView::mouseMoveEvent(QMouseEvent* event) {
   QChartView::mouseMoveEvent(event);
-  if (bar_axes(chart()).first == nullptr) show_tip(describe(event->pos()), this);
+  if (bar_axes(chart()).first == nullptr) show_tip(describe(event->pos()), this, QCursor::pos());
 }
 
 void ChartView::mouseReleaseEvent(QMouseEvent* event) {

@@ -19,6 +19,8 @@ inline constexpr const char* kInk = "ink";            ///< set on a series that 
 
 inline constexpr const char* kPointNames = "point_names";      ///< on a series: the name of each point
 inline constexpr const char* kPointIndices = "point_indices";  ///< on a series: what `mark_chosen` emits per point
+/// On a series: the true vertical value of each point, where some are drawn at the edge of the axis instead.
+inline constexpr const char* kPointReadings = "point_readings";
 
 /// Shows a chart in the current theme, with tooltips, zoom and export.
 class ChartView : public QChartView {
@@ -61,7 +63,7 @@ class ChartView : public QChartView {
   void zoom(double factor, double shift = 0);
   [[nodiscard]] std::string csv() const;
 
-  QToolButton* menu_;
+  QToolButton* menu_ = nullptr;
   std::optional<std::pair<double, double>> full_range_;  // the full horizontal range, if zoomable
 };
 

@@ -10,16 +10,10 @@
 #include "ui/widgets/theme.hpp"
 
 namespace rackcast::ui {
-namespace {
 
-/// Translates a label or help text of a field table. `./run translate` collects them under this context.
+// `./run translate` collects the texts under this context.
 QString translated(const std::string& text) { return QCoreApplication::translate("PlanFields", text.c_str()); }
 
-constexpr std::size_t kGridColumns = 7;
-
-bool has_plain_editor(const Field& field) { return !field.table && field.type != FieldType::kPath; }
-
-/// Puts the field's help before the widget's own tooltip, which gives the range of a number.
 QWidget* with_field_help(QWidget* widget, const Field& field) {
   QString tip = "<p>" + translated(field.help).toHtmlEscaped() + "</p>";
   for (const FieldChoice& choice : field.fixed_choices) {
@@ -31,6 +25,8 @@ QWidget* with_field_help(QWidget* widget, const Field& field) {
   widget->setToolTip(tip);
   return widget;
 }
+
+namespace {
 
 QString local_number(double number) {
   return QLocale().toString(number, 'f', QLocale::FloatingPointShortest).remove(QLocale().groupSeparator());
@@ -103,6 +99,7 @@ FieldForm FieldForm::child(const char* key, std::size_t index) const {
 Choices FieldForm::choices_of(const Field& field) const { return offered_choices(field.choices(scope_)); }
 
 QString FieldForm::default_text(const Field& field) const {
+  if (const auto own = defaults_.find(&field); own != defaults_.end()) return own->second;
   const QString text = field.describe_default ? qt(field.describe_default(scope_)) : QObject::tr("not set");
   bool is_number = false;
   const double number = text.toDouble(&is_number);
@@ -211,34 +208,6 @@ void FieldForm::optional_rows(const char* key, const QString& off, const QString
   };
   row(key, form_->choice_box(is_on ? "on" : "", {{"on", on}}, off, set, true));
   if (is_on) child(key).other_rows();
-}
-
-void FieldForm::add_list(const Field& list, const QString& add_label,
-                         const std::function<void(const FieldScope&)>& fill) {
-  const auto append = [locate = locate_, &list, fill](Plan& plan) {
-    fill(FieldScope().with(*list.table->type, list.append(locate(plan))));
-  };
-  const PlanForm::RemoveRow remove = [locate = locate_, &list](Plan& plan, std::size_t index) {
-    list.erase(locate(plan), index);
-  };
-  std::vector<const Field*> columns;
-  for (const Field& column : list.table->fields) {
-    if (has_plain_editor(column)) columns.push_back(&column);
-  }
-  std::ranges::stable_partition(columns, [](const Field* column) { return column->type != FieldType::kFlag; });
-  const std::size_t items = list.count(scope_.innermost());
-  // Columns that do not fit continue in further grids below. Only the first grid has remove buttons.
-  for (std::size_t first = 0; first < columns.size(); first += kGridColumns) {
-    QStringList headings;
-    std::vector<std::vector<QWidget*>> cells(items);
-    for (std::size_t column = first; column < std::min(first + kGridColumns, columns.size()); ++column) {
-      headings << translated(columns[column]->caption());
-      for (std::size_t item = 0; item < items; ++item)
-        cells[item].push_back(child(list.key.c_str(), item).editor(*columns[column], {}));
-    }
-    form_->grid(headings, cells, items > (list.empty_list_error.empty() ? 0 : 1), first == 0 ? remove : nullptr);
-  }
-  form_->add_button(add_label, append);
 }
 
 }  // namespace rackcast::ui

@@ -8,6 +8,28 @@
 
 namespace rackcast::ui {
 
+class FieldForm;
+
+/// Remembers which rows of a page's lists show their other keys, across rebuilds of its form.
+struct OpenRows {
+  using Row = std::pair<std::string, std::size_t>;  ///< the list's key, and the item's index
+
+  std::function<void()> rebuild;  ///< builds the page's form again
+  std::set<Row> rows;
+};
+
+/// Says how a list of objects is shown. By default every key has a column.
+struct ListLayout {
+  std::vector<const char*> columns;
+  QString item_name;         ///< tells the cells' accessible names from those of the page's other lists
+  OpenRows* open = nullptr;  ///< if set, a button in each row shows the keys that have no column
+  int details_per_line = 4;
+  std::vector<const char*> only_if_set;  ///< keys that make little sense here, and are shown only to be cleared
+  std::size_t fewest = 0;                ///< the items that cannot be removed
+  /// May return the page's own widget for a key of the item at an index, or null for the usual one.
+  std::function<QWidget*(const FieldForm& item, const Field& field, std::size_t index)> editor;
+};
+
 /// Adds the keys of one object of the plan to a form. Each widget takes its label, range, choices, placeholder and
 /// tooltip from the field table. A page places the keys that it cares about and then calls `other_rows`, so that a new
 /// key appears without a change to the page. Naming a key that the table lacks throws std::logic_error.
@@ -25,6 +47,9 @@ class FieldForm {
   /// Returns the text for the entry of a drop-down list that leaves `key` unset.
   [[nodiscard]] QString unset_choice(const char* key) const { return unset_choice(field(key)); }
 
+  /// Replaces the text that says what applies while `key` is unset.
+  void describe_default(const char* key, const QString& text) { defaults_[&field(key)] = text; }
+
   void rows(Keys keys);
   /// Adds a row with the page's own widget, and the key's label and tooltip.
   void row(const char* key, QWidget* widget);
@@ -36,10 +61,11 @@ class FieldForm {
   /// Adds a drop-down list that creates or removes the optional object under `key`, and then that object's rows.
   void optional_rows(const char* key, const QString& off, const QString& on);
 
-  /// Adds a grid for the list under `key`, with a row per item and a column per key. The add button appends `fresh`.
+  /// Adds a grid for the list under `key`, with a row per item. The add button appends `fresh`, and is left out if it
+  /// has no label.
   template <typename Item>
-  void list(const char* key, const QString& add_label, const Item& fresh) {
-    add_list(field(key), add_label, [fresh](const FieldScope& added) { added.get<Item>() = fresh; });
+  void list(const char* key, const QString& add_label, const Item& fresh, const ListLayout& layout = {}) {
+    add_list(field(key), add_label, layout, [fresh](const FieldScope& added) { added.get<Item>() = fresh; });
   }
 
  private:
@@ -52,7 +78,13 @@ class FieldForm {
   [[nodiscard]] QWidget* text_editor(const Field& field, const FieldValues& values, const SetValues& set) const;
   [[nodiscard]] QWidget* list_editor(const Field& field, const FieldValues& values, const SetValues& set) const;
   void add_row(const Field& field);
-  void add_list(const Field& list, const QString& add_label, const std::function<void(const FieldScope&)>& fill);
+  [[nodiscard]] QWidget* cell(const Field& field, std::size_t index, const ListLayout& layout,
+                              const QString& flag_label) const;
+  [[nodiscard]] QWidget* details_panel(const std::vector<const Field*>& fields, std::size_t index,
+                                       const ListLayout& layout) const;
+  void add_grid(const Field& list, const ListLayout& layout, const PlanForm::RemoveRow& remove);
+  void add_list(const Field& list, const QString& add_label, const ListLayout& layout,
+                const std::function<void(const FieldScope&)>& fill);
 
   PlanForm* form_;
   std::shared_ptr<PlanContext> context_;
@@ -60,7 +92,17 @@ class FieldForm {
   FieldScope scope_;                    // leads to the object in the form's copy of the plan
   std::function<void*(Plan&)> locate_;  // finds the same object in the plan that is being edited
   std::set<std::string> placed_;
+  std::map<const Field*, QString> defaults_;
 };
+
+/// Translates a label or help text of a field table.
+[[nodiscard]] QString translated(const std::string& text);
+/// Returns whether one widget can edit the field, which is so unless it holds objects or paths.
+[[nodiscard]] inline bool has_plain_editor(const Field& field) {
+  return !field.table && field.type != FieldType::kPath;
+}
+/// Puts the field's help before the widget's own tooltip, which gives the range of a number. Returns the widget.
+QWidget* with_field_help(QWidget* widget, const Field& field);
 
 /// Returns the choices that forms offer, which leaves out synonyms.
 [[nodiscard]] Choices offered_choices(const FieldChoices& choices);

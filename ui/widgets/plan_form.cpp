@@ -95,6 +95,19 @@ void edit_from(QWidget* field, PlanDocument& document, const PlanDocument::Edit&
 
 }  // namespace
 
+QString cell_name(const QString& heading, const QString& item_name, std::size_t index) {
+  const QString number = QString::number(index + 1);
+  return item_name.isEmpty() ? heading + ' ' + number : QObject::tr("%1 of %2 %3").arg(heading, item_name, number);
+}
+
+void rebuild_with_plan(PlanDocument& document, QWidget* page, const std::function<void()>& build) {
+  const auto request = when_shown(page, build);
+  QObject::connect(&document, &PlanDocument::restructured, page, request);
+  QObject::connect(&document, &PlanDocument::changed, page, [page, request] {
+    if (!page->isVisible()) request();
+  });
+}
+
 QWidget* primary_button(const QString& label, const std::function<void()>& action) {
   QWidget* row = button_row({{label, action}});
   row->findChild<QPushButton*>()->setObjectName("primary");
@@ -223,30 +236,45 @@ QWidget* PlanForm::slurm_folder() {
 }
 
 void PlanForm::grid(const QStringList& headings, const std::vector<std::vector<QWidget*>>& rows, bool removable,
-                    const RemoveRow& remove) {
-  PlanDocument& document = document_;
+                    const RemoveRow& remove, const GridExtras& extras) {
+  if (rows.empty()) return;
+  const auto remove_button = [&](std::size_t index) {
+    auto* button = new QPushButton("×");
+    button->setFixedWidth(26);
+    button->setToolTip(QObject::tr("Remove this row"));
+    button->setAccessibleName(QObject::tr("Remove %1 %2")
+                                  .arg(extras.item_name.isEmpty() ? QObject::tr("row") : extras.item_name)
+                                  .arg(index + 1));
+    button->setEnabled(removable);
+    QObject::connect(button, &QPushButton::clicked, button, [&document = document_, remove, index] {
+      document.restructure([&](Plan& plan) { remove(plan, index); });
+    });
+    return button;
+  };
   auto* table = new QWidget;
   auto* layout = new QGridLayout(table);
   layout->setContentsMargins({});
   layout->setSpacing(4);
+  constexpr int kWidthPerStretch = 130;
+  int widest = 2 * kWidthPerStretch;  // a grid with few columns does not fill the page
   for (int row = 0; row < std::ssize(rows); ++row) {
     const auto index = static_cast<std::size_t>(row);
     int column = 0;
     for (QWidget* cell : rows[index]) {
       if (row == 0) layout->addWidget(make_label(headings[column], Tone::kQuiet), 0, column, Qt::AlignBottom);
-      cell->setAccessibleName(QString("%1 %2").arg(headings[column]).arg(row + 1));
-      layout->setColumnStretch(column, cell->inherits("QDoubleSpinBox") || cell->inherits("QCheckBox") ? 1 : 3);
-      layout->addWidget(cell, row + 1, column++);
+      cell->setAccessibleName(cell_name(headings[column], extras.item_name, index));
+      const int stretch = cell->inherits("QComboBox") ? 3 : cell->inherits("QLineEdit") ? 2 : 1;
+      layout->setColumnStretch(column, stretch);
+      if (row == 0) table->setMaximumWidth(widest += kWidthPerStretch * stretch);
+      layout->addWidget(cell, 2 * row + 1, column++);
     }
-    if (!remove) continue;
-    auto* button = new QPushButton("×");
-    button->setFixedWidth(26);
-    button->setToolTip(QObject::tr("Remove this row"));
-    button->setAccessibleName(button->toolTip());
-    button->setEnabled(removable);
-    QObject::connect(button, &QPushButton::clicked, button,
-                     [&document, remove, index] { document.restructure([&](Plan& plan) { remove(plan, index); }); });
-    layout->addWidget(button, row + 1, column);
+    if (!extras.buttons.empty()) {
+      extras.buttons[index]->setAccessibleName(cell_name(QObject::tr("More settings"), extras.item_name, index));
+      layout->addWidget(extras.buttons[index], 2 * row + 1, column++);
+    }
+    if (remove) layout->addWidget(remove_button(index), 2 * row + 1, column++);
+    if (!extras.panels.empty() && extras.panels[index] != nullptr)
+      layout->addWidget(extras.panels[index], 2 * row + 2, 0, 1, column);
   }
   add(table);
 }

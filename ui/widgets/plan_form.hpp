@@ -98,9 +98,15 @@ class PlanForm {
   [[nodiscard]] QWidget* slurm_folder();
 
   using RemoveRow = std::function<void(Plan&, std::size_t)>;
+  /// What a grid has besides its cells. Each vector is empty, or has an entry for each row.
+  struct GridExtras {
+    QString item_name;              ///< see `cell_name`
+    std::vector<QWidget*> buttons;  ///< placed after the row's cells
+    std::vector<QWidget*> panels;   ///< placed beneath the row; may be null
+  };
   /// Adds a grid of widgets under column headings. Unless `remove` is empty, each row has a button that calls it.
   void grid(const QStringList& headings, const std::vector<std::vector<QWidget*>>& rows, bool removable,
-            const RemoveRow& remove);
+            const RemoveRow& remove, const GridExtras& extras = {});
   /// Adds a button that makes a change to the plan and rebuilds the forms.
   void add_button(const QString& label, const PlanDocument::Edit& change);
 
@@ -130,6 +136,13 @@ template <typename Value>
 [[nodiscard]] auto outside(Value& value) {
   return [&value](Plan&) -> Value& { return value; };
 }
+
+/// Returns the accessible name of a cell in a list, such as "Nodes 2" or, with an item's name, "Year of budget 2".
+[[nodiscard]] QString cell_name(const QString& heading, const QString& item_name, std::size_t index);
+
+/// Has `build` run when the document is restructured, and when the page comes into view after edits elsewhere, because
+/// several pages may show one key.
+void rebuild_with_plan(PlanDocument& document, QWidget* page, const std::function<void()>& build);
 
 /// Returns a highlighted button for a page's main action.
 [[nodiscard]] QWidget* primary_button(const QString& label, const std::function<void()>& action);

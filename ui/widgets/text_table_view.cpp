@@ -55,8 +55,11 @@ class ColouredHeader : public QHeaderView {
 
 }  // namespace
 
-TextTableModel::TextTableModel(TextTable table, QObject* parent)
-    : QAbstractTableModel(parent), table_(std::move(table)), order_(table_.rows.size()) {
+TextTableModel::TextTableModel(TextTable table, QObject* parent, bool baseline_is_first)
+    : QAbstractTableModel(parent),
+      table_(std::move(table)),
+      baseline_is_first_(baseline_is_first),
+      order_(table_.rows.size()) {
   std::iota(order_.begin(), order_.end(), 0);
 }
 
@@ -112,14 +115,15 @@ QVariant TextTableModel::headerData(int section, Qt::Orientation orientation, in
   if (orientation != Qt::Horizontal || section < 0 || section >= std::ssize(table_.header)) return {};
   if (role == Qt::TextAlignmentRole) return alignment_of(section);
   const auto column = static_cast<std::size_t>(section);
-  if (role == kColourRole && section > 0 && column <= table_.candidates) return series_colour(column - 1);
+  if (role == kColourRole && section > 0 && column <= table_.candidates)
+    return candidate_colour(column - 1, baseline_is_first_);
   return role == Qt::DisplayRole ? qt(table_.header[column]) : QVariant();
 }
 
-TextTableView::TextTableView(const TextTable& table) {
+TextTableView::TextTableView(const TextTable& table, bool baseline_is_first) {
   constexpr int kWidest = 340;
   setHorizontalHeader(new ColouredHeader);
-  setModel(new TextTableModel(table, this));
+  setModel(new TextTableModel(table, this, baseline_is_first));
   setItemDelegate(new PaddedCells(this));
   setAccessibleName(qt(table.title));
   setAlternatingRowColors(true);

@@ -12,7 +12,7 @@ namespace rackcast::ui {
 /// Presents a TextTable to Qt's views. Rows are styled by their roles, and a candidate's heading has its colour.
 class TextTableModel : public QAbstractTableModel {
  public:
-  explicit TextTableModel(TextTable table, QObject* parent = nullptr);
+  explicit TextTableModel(TextTable table, QObject* parent = nullptr, bool baseline_is_first = false);
 
   [[nodiscard]] int rowCount(const QModelIndex& parent) const override;
   [[nodiscard]] int columnCount(const QModelIndex& parent) const override;
@@ -28,6 +28,7 @@ class TextTableModel : public QAbstractTableModel {
   [[nodiscard]] QVariant alignment_of(int column) const;
 
   TextTable table_;
+  bool baseline_is_first_;
   std::vector<std::size_t> order_;
 };
 
@@ -37,7 +38,8 @@ class TextTableView : public QTableView {
   Q_OBJECT
 
  public:
-  explicit TextTableView(const TextTable& table);
+  /// Pass `baseline_is_first` if the first of the candidates' columns is the baseline's.
+  explicit TextTableView(const TextTable& table, bool baseline_is_first = false);
 
  Q_SIGNALS:
   /// Emitted on a click, Enter or Space. `row` is the index in the TextTable, however the view is sorted.

@@ -105,6 +105,7 @@ void apply_theme(Appearance appearance) {
     QTabBar::tab { padding: 5px 11px; border-bottom: 2px solid @line; color: @quiet; }
     QTabBar::tab:selected { border-bottom-color: @accent; background: @card; color: @text; }
     QTabBar::tab:selected:focus { border-bottom-color: #e69f00; }
+    QFrame#details { background: @stripe; border: 1px solid @line; border-left: 3px solid @accent; }
     QTableView { border: 1px solid @line; }
     QHeaderView::section { background: @panel; border: none; padding: 4px 8px; font-weight: 600; }
   )";
@@ -117,6 +118,7 @@ void apply_theme(Appearance appearance) {
                                      {"@fault", c.error_text},
                                      {"@panel", c.panel},
                                      {"@line", c.line},
+                                     {"@stripe", c.stripe},
                                      {"@base", c.base}})
     sheet.replace(name, colour.name());
   qApp->setStyleSheet({});  // widgets under a style sheet would keep the old palette
@@ -139,9 +141,9 @@ QIcon application_icon() {
   return icon;
 }
 
-QIcon swatch_of(std::size_t index) {
+QIcon swatch_of(const QColor& colour) {
   QPixmap swatch(12, 12);
-  swatch.fill(series_colour(index));
+  swatch.fill(colour);
   QIcon icon(swatch);
   icon.addPixmap(swatch, QIcon::Selected);
   return icon;
@@ -155,6 +157,13 @@ QColor series_colour(std::size_t index) {
   static constexpr std::array kColours{"#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9",
                                        "#d55e00", "#f0e442", "#767676", "#aaaaaa"};
   return {kColours.at(index % kColours.size())};
+}
+
+QColor baseline_colour() { return {"#7d8590"}; }
+
+QColor candidate_colour(std::size_t index, bool baseline_is_first) {
+  if (!baseline_is_first) return series_colour(index);
+  return index == 0 ? baseline_colour() : series_colour(index - 1);
 }
 
 QLabel* make_label(const QString& text, Tone tone) {

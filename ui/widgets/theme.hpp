@@ -30,8 +30,12 @@ struct Colours {
 
 /// Returns the colour of the series or candidate at `index`, from Okabe and Ito's colour-blind-safe palette.
 [[nodiscard]] QColor series_colour(std::size_t index);
-/// Returns a small square icon in `series_colour(index)`.
-[[nodiscard]] QIcon swatch_of(std::size_t index);
+/// Returns the grey of the baseline, and of hardware that is already owned.
+[[nodiscard]] QColor baseline_colour();
+/// Returns the colour at `index` in a list of candidates. Each keeps its colour when the baseline is put first.
+[[nodiscard]] QColor candidate_colour(std::size_t index, bool baseline_is_first);
+/// Returns a small square icon.
+[[nodiscard]] QIcon swatch_of(const QColor& colour);
 
 /// The style of a label. `kError` is a banner, and `kFault` is plain text in the error colour. The style sheet refers
 /// to these by number, so keep their order.

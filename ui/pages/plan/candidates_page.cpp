@@ -11,8 +11,8 @@
 #include "simcore/compat/compare.hpp"
 #include "simcore/planning/comparison/starter.hpp"
 #include "simcore/reports/explain.hpp"
-#include "ui/widgets/cluster_drawings.hpp"
-#include "ui/widgets/field_form.hpp"
+#include "ui/pages/plan/fleet_outline.hpp"
+#include "ui/pages/plan/hardware_form.hpp"
 #include "ui/widgets/text_table_view.hpp"
 #include "ui/widgets/theme.hpp"
 
@@ -34,6 +34,7 @@ CandidatesPage::CandidatesPage(PlanDocument& document)
     if (const auto index = chosen()) add(document_.plan().candidates[*index]);
   };
   const auto add_new = [this] {
+    if (document_.plan().existing) return add({tr("Addition").toStdString(), {{{"H100-SXM", 8, 1}}}});
     add({"32 H100, InfiniBand", {{{"H100-SXM", 8, 4}}, kDefaultFabric, {}, {}, {{"nfs-nvme", 200}}}});
   };
   QWidget* buttons =
@@ -53,7 +54,7 @@ CandidatesPage::CandidatesPage(PlanDocument& document)
   top->addLayout(side_by_side_);
   top->addLayout(bar);
   top->addWidget(limits_);
-  drawings_->setFixedWidth(310);
+  drawings_->setFixedWidth(kOutlineWidth);
   auto* bottom = new QHBoxLayout;
   bottom->addWidget(form_, 1);
   bottom->addWidget(drawings_);
@@ -64,11 +65,12 @@ CandidatesPage::CandidatesPage(PlanDocument& document)
   layout->addLayout(bottom, 1);
 
   connect(tabs_, &QTabBar::currentChanged, this, [this] {
+    open_.rows.clear();
     build_form();
     show_chosen();
   });
   connect(&document, &PlanDocument::changed, this, when_shown(this, [this] { show_all(); }));
-  connect(&document, &PlanDocument::restructured, this, when_shown(this, [this] { build_form(); }));
+  rebuild_with_plan(document, this, [this] { build_form(); });
 }
 
 std::optional<std::size_t> CandidatesPage::chosen() const {
@@ -114,7 +116,7 @@ void CandidatesPage::show_all() {
   const QSignalBlocker quiet(tabs_);
   while (tabs_->count() > std::ssize(candidates)) tabs_->removeTab(tabs_->count() - 1);
   for (std::size_t index = 0; index < candidates.size(); ++index) {
-    if (std::cmp_equal(index, tabs_->count())) tabs_->addTab(swatch_of(index), {});
+    if (std::cmp_equal(index, tabs_->count())) tabs_->addTab(swatch_of(series_colour(index)), {});
     tabs_->setTabText(static_cast<int>(index), qt(candidates[index].name).replace("&", "&&"));
   }
   if (table_ != nullptr) {
@@ -141,9 +143,7 @@ void CandidatesPage::show_chosen() {
       const Purchase purchase = price_purchase(plan, plan.candidates[*index], document_.catalog());
       limits = purchase.violations;
       limits.insert(limits.end(), purchase.cluster.warnings.begin(), purchase.cluster.warnings.end());
-      column->addWidget(
-          rack_elevation(purchase, resolve_site(plan.site, kDefaultCurrency, document_.catalog()).rack_units));
-      column->addWidget(network_diagram(purchase.cluster));
+      add_fleet_outline(column, purchase, plan, document_.catalog(), drawn_year_);
     }
   } catch (const InputError&) {
     column->addWidget(
@@ -153,51 +153,28 @@ void CandidatesPage::show_chosen() {
   show_text(limits_, as_lines(limits));
 }
 
-void CandidatesPage::add_sharing(PlanForm& form, FieldForm& candidate, std::size_t index) {
-  const auto& shown = document_.plan().candidates[index].gpu_sharing;
-  const auto set_sharing = [index](Plan& plan, const std::string& on) {
-    plan.candidates.at(index).gpu_sharing = on.empty() ? std::nullopt : std::optional(GpuSharing{});
-  };
-  candidate.row("gpu_sharing", form.choice_box(shown ? "on" : "", {{"on", tr("Divide GPUs into slices")}},
-                                               tr("Off: whole GPUs only"), set_sharing, true));
-  if (!shown) return;
-  FieldForm sharing = candidate.child("gpu_sharing");
-  sharing.skip({"classes"});
-  sharing.other_rows();
-  form.add(make_label(tr("Jobs that requested part of a GPU run on slices. So do the one-GPU jobs of these classes:"),
-                      Tone::kQuiet));
-  for (const auto& [job_class, name] : sharing.choices("classes")) {
-    form.add(form.check_box(std::ranges::count(shown->classes, job_class) > 0, QString(name).replace("&", "&&"),
-                            [index, id = job_class](Plan& plan, bool on) {
-                              auto& target = plan.candidates.at(index).gpu_sharing;
-                              if (target) on ? target->classes.push_back(id) : void(std::erase(target->classes, id));
-                            }));
-  }
-}
-
 void CandidatesPage::build_form() {
   QVBoxLayout* column = refill(form_);
   const auto index = chosen();
   if (!index) {
-    column->addWidget(make_label(tr("This plan has no candidates. Choose Add to describe a cluster."), Tone::kQuiet), 0,
-                      Qt::AlignTop);
+    column->addWidget(
+        make_label(document_.plan().existing ? tr("This plan has no candidates. Choose Add to describe an addition to "
+                                                  "the existing estate, or let \"Find a design\" search for one.")
+                                             : tr("This plan has no candidates. Choose Add to describe a cluster."),
+                   Tone::kQuiet),
+        0, Qt::AlignTop);
     return;
   }
   PlanForm form(document_, column);
-  FieldForm candidate = FieldForm(form).child("candidates", *index);
-  candidate.rows({"name"});
-  form.section(tr("Node groups"));
-  candidate.list("nodes", tr("Add a node group"), NodeGroupSpec{"L40S", 4, 2});
-  form.section(tr("Network"));
-  candidate.rows({"fabric", "nics_per_node", "oversubscription"});
-  form.section(tr("Storage"));
-  candidate.list("storage", tr("Add a storage tier"), StorageSpec{"object", 500});
-  candidate.rows({"storage_fabric"});
-  form.section(tr("Peak demand and small jobs"));
-  candidate.optional_rows("burst", tr("Off: jobs keep waiting"), tr("Send long-waiting jobs to the cloud"));
-  add_sharing(form, candidate, *index);
+  HardwareForm hardware(form, index, open_);
+  hardware.fields().rows({"name"});
+  hardware.add_node_groups();
+  hardware.add_estate_changes();
+  hardware.add_network();
+  hardware.add_storage();
+  hardware.add_operating_rules();
   form.section(tr("Other settings"));
-  candidate.other_rows();
+  hardware.fields().other_rows();
   column->addStretch();
 }
 

@@ -2,7 +2,7 @@
 
 #include <QWidget>
 
-#include "ui/shell/plan_document.hpp"
+#include "ui/widgets/field_form.hpp"
 
 class QLabel;
 class QMenu;
@@ -12,12 +12,10 @@ class QVBoxLayout;
 
 namespace rackcast::ui {
 
-class FieldForm;
-class PlanForm;
 class TextTableView;
 
 /// Shows the candidates side by side, above a form and drawings for the selected one. All of it updates as the user
-/// types.
+/// types. In a plan with an existing estate, the form edits an addition and the drawings show the whole fleet.
 class CandidatesPage : public QWidget {
   Q_OBJECT
 
@@ -32,7 +30,6 @@ class CandidatesPage : public QWidget {
   void show_all();
   void show_chosen();
   void build_form();
-  void add_sharing(PlanForm& form, FieldForm& candidate, std::size_t index);
 
   PlanDocument& document_;
   QVBoxLayout* side_by_side_;
@@ -41,6 +38,8 @@ class CandidatesPage : public QWidget {
   QScrollArea* form_;
   QScrollArea* drawings_;
   QLabel* limits_;
+  OpenRows open_{[this] { build_form(); }};
+  std::size_t drawn_year_ = 0;
 };
 
 }  // namespace rackcast::ui

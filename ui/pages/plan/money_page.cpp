@@ -18,8 +18,8 @@ void MoneyPage::build_money() {
   QVBoxLayout* column = refill(left_);
   PlanForm form(document_, column);
   FieldForm plan(form);
-  form.section(tr("Plan"), tr("Enter all prices in this currency, without tax. Only the budget includes tax."));
-  plan.skip({"format", "$schema"});
+  form.section(tr("Plan"), tr("Enter all prices in this currency, without tax. The budget is on the Limits page."));
+  plan.skip({"format", "$schema", "budget"});
   plan.other_rows();
   form.section(tr("Finance"), tr("Rates and shares are fractions: 0.04 is 4%. Exchange rates are in the catalogue."));
   plan.child("finance").other_rows();

@@ -11,7 +11,7 @@ namespace rackcast::ui {
 
 SitePage::SitePage(PlanDocument& document) : document_(document) {
   std::tie(left_, right_) = make_columns(this);
-  connect(&document, &PlanDocument::restructured, this, when_shown(this, [this] { build_site(); }));
+  rebuild_with_plan(document, this, [this] { build_site(); });
   connect(&document, &PlanDocument::restructured, this, when_shown(this, [this] { build_scheduler(); }));
 }
 

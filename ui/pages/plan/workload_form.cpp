@@ -60,13 +60,14 @@ void add_column_choices(PlanForm& form, const ReadOptions& options, const Previe
   }
 }
 
-void add_generator(PlanForm& form, FieldForm generator) {
+void add_generator(PlanForm& form, FieldForm generator, OpenRows& open) {
   generator.rows({"gpu_hours_per_month"});
   generator.skip({"seed"});
   generator.other_rows();
   generator.rows({"seed"});
   form.section(QObject::tr("Groups"));
-  generator.list("groups", QObject::tr("Add a group"), first_profile().groups.front());
+  generator.list("groups", QObject::tr("Add a group"), first_profile().groups.front(),
+                 {.columns = {"name", "class", "share", "max_gpus"}, .open = &open, .details_per_line = 3});
   form.section(QObject::tr("Deadlines"));
   generator.list("deadlines", QObject::tr("Add a deadline"), Deadline{1});
 }
@@ -96,7 +97,7 @@ std::vector<std::filesystem::path> choose_traces(QWidget* parent) {
   return paths;
 }
 
-void build_workload_form(PlanForm& form, PlanDocument& document) {
+void build_workload_form(PlanForm& form, PlanDocument& document, OpenRows& open) {
   const WorkloadSpec& shown = document.plan().workload;
   FieldForm workload = FieldForm(form).child("workload");
   const auto use_files = [&document] {
@@ -116,7 +117,7 @@ void build_workload_form(PlanForm& form, PlanDocument& document) {
   if (shown.generate) {
     form.section(QObject::tr("Generated jobs"));
     form.add(button_row({{QObject::tr("Use accounting files instead…"), use_files}}));
-    add_generator(form, workload.child("generate"));
+    add_generator(form, workload.child("generate"), open);
   } else {
     QStringList names;
     for (const auto& path : shown.traces) names << qt(path.filename().string());

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "ui/widgets/plan_form.hpp"
+#include "ui/widgets/field_form.hpp"
 
 namespace rackcast::ui {
 
 /// Adds the workload's settings to a form: the source of the jobs, how to read them, and the hardware that they ran on.
-void build_workload_form(PlanForm& form, PlanDocument& document);
+void build_workload_form(PlanForm& form, PlanDocument& document, OpenRows& open);
 
 /// Asks the user for accounting files. Returns none if the user cancels.
 [[nodiscard]] std::vector<std::filesystem::path> choose_traces(QWidget* parent);

@@ -26,12 +26,7 @@ WorkloadPage::WorkloadPage(PlanDocument& document)
     if (document_.plan().workload != inspected_) typing_delay_.start();
   });
   connect(&document, &PlanDocument::opened, this, [this] { inspect({}); });
-  connect(&document, &PlanDocument::restructured, this, when_shown(this, [this] {
-    QVBoxLayout* column = refill(form_);
-    PlanForm form(document_, column);
-    build_workload_form(form, document_);
-    column->addStretch();
-  }));
+  rebuild_with_plan(document, this, [this] { build_form(); });
   connect(&runner_, &CommandRunner::answered, this, [this](const std::string& json) {
     audit_ = from_json_text<Audit>(json);
     update_findings_();
@@ -40,6 +35,13 @@ WorkloadPage::WorkloadPage(PlanDocument& document)
     failure_ = message;
     update_findings_();
   });
+}
+
+void WorkloadPage::build_form() {
+  QVBoxLayout* column = refill(form_);
+  PlanForm form(document_, column);
+  build_workload_form(form, document_, open_);
+  column->addStretch();
 }
 
 void WorkloadPage::inspect(const QStringList& more_arguments) {

@@ -4,7 +4,7 @@
 #include <QWidget>
 
 #include "ui/shell/command_runner.hpp"
-#include "ui/shell/plan_document.hpp"
+#include "ui/widgets/field_form.hpp"
 #include "workloads/audit.hpp"
 
 class QScrollArea;
@@ -27,6 +27,7 @@ class WorkloadPage : public QWidget {
 
  private:
   void inspect(const QStringList& more_arguments);
+  void build_form();
   void show_findings();
   void add_audit(QVBoxLayout* column, const Audit& audit);
 
@@ -36,6 +37,7 @@ class WorkloadPage : public QWidget {
   std::optional<WorkloadSpec> inspected_;
   std::optional<Audit> audit_;
   QString failure_;
+  OpenRows open_{[this] { build_form(); }};
   std::function<void()> update_findings_;
   QScrollArea* form_;
   QScrollArea* findings_;

@@ -6,9 +6,11 @@
 #include "simcore/planning/studies/uncertainty.hpp"
 #include "simcore/reports/calibration_report.hpp"
 #include "simcore/reports/comparison_text.hpp"
+#include "simcore/reports/fleet_report.hpp"
 #include "simcore/reports/money_report.hpp"
 #include "simcore/reports/uncertainty_report.hpp"
 #include "ui/charts/charts.hpp"
+#include "ui/pages/results/roadmap_view.hpp"
 #include "ui/widgets/chart_view.hpp"
 #include "ui/widgets/text_table_view.hpp"
 #include "ui/widgets/theme.hpp"
@@ -17,7 +19,7 @@ namespace rackcast::ui {
 
 void ResultView::add(const TextTable& table, bool titled) const {
   if (titled) column->addWidget(make_label(qt(table.title), Tone::kHeading));
-  auto* widget = new TextTableView(table);
+  auto* widget = new TextTableView(table, comparison.baseline && table.candidates == comparison.candidates.size());
   column->addWidget(widget);
   QObject::connect(widget, &TextTableView::cell_chosen, widget,
                    [table, one = chosen, show = explain](std::size_t row, std::size_t cell) {
@@ -40,9 +42,9 @@ void ResultView::add(const std::vector<QChart*>& charts) const {
   }
 }
 
-void summary_tab(const ResultView& view) {
+void summary_tab(const ResultView& view, const Comparison& result) {
   const Comparison& comparison = view.comparison;
-  const Recommendation recommendation = recommendation_of(comparison);
+  const Recommendation recommendation = recommendation_of(result);
   QLabel* headline = make_label(as_lines({recommendation.headline}), Tone::kHeading);
   headline->setObjectName("recommendation");
   view.column->addWidget(headline);
@@ -64,6 +66,12 @@ void summary_tab(const ResultView& view) {
   for (const TextTable& table : service_tables(comparison)) view.add(table);
 }
 
+void timeline_tab(const ResultView& view) {
+  if (!view.chosen) return;
+  add_roadmap(view.column, view.comparison, *view.chosen);
+  view.add(roadmap_table(view.comparison, view.comparison.candidates[*view.chosen]));
+}
+
 void uncertainty_tab(const ResultView& view) {
   const auto& uncertainty = view.comparison.uncertainty;
   if (!uncertainty) return;
@@ -78,9 +86,10 @@ void uncertainty_tab(const ResultView& view) {
 
 void waits_tab(const ResultView& view) {
   const Comparison& comparison = view.comparison;
+  if (comparison.years > 1) view.add({yearly_wait_chart(comparison)});
   view.add({wait_chart(comparison),
-            wait_bars(comparison, QObject::tr("Mean queue wait by job size, in GPUs"), &Simulated::wait_by_size)});
-  view.add({wait_bars(comparison, QObject::tr("Mean queue wait by account"), &Simulated::wait_by_account)});
+            wait_bars(comparison, QObject::tr("Mean wait by GPUs per job, in year 1"), &Simulated::wait_by_size)});
+  view.add({wait_bars(comparison, QObject::tr("Mean wait by account, in year 1"), &Simulated::wait_by_account)});
   view.add(wait_by_size_table(comparison));
   view.add(wait_by_account_table(comparison));
 }
@@ -99,6 +108,7 @@ void costs_tab(const ResultView& view) {
 }
 
 void years_tab(const ResultView& view) {
+  for (const TextTable& table : yearly_tables(view.comparison)) view.add(table);
   if (!view.chosen) return;
   view.add({yearly_chart(view.comparison, *view.chosen)});
   view.add(growth_table(view.comparison.candidates[*view.chosen]));

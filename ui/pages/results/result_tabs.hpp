@@ -13,7 +13,7 @@ namespace rackcast::ui {
 
 /// The comparison to show, and the layout of the tab that shows it.
 struct ResultView {
-  const Comparison& comparison;
+  const Comparison& comparison;       ///< with its baseline, if it has one, as the first candidate
   std::optional<std::size_t> chosen;  ///< the candidate to show in detail; none if every simulation failed
   QVBoxLayout* column;
   std::function<void(std::size_t candidate, const std::string& figure, const QString& label)> explain;
@@ -26,7 +26,9 @@ struct ResultView {
 
 using ResultTab = std::function<void(const ResultView&)>;
 
-void summary_tab(const ResultView& view);
+/// `result` is the comparison without the baseline among its candidates.
+void summary_tab(const ResultView& view, const Comparison& result);
+void timeline_tab(const ResultView& view);
 void uncertainty_tab(const ResultView& view);
 void waits_tab(const ResultView& view);
 void utilization_tab(const ResultView& view);

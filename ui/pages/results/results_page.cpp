@@ -9,6 +9,7 @@
 
 #include "simcore/planning/studies/uncertainty.hpp"
 #include "simcore/reports/explain.hpp"
+#include "simcore/reports/fleet_report.hpp"
 #include "ui/pages/results/hybrid_tab.hpp"
 #include "ui/widgets/field_form.hpp"
 #include "ui/widgets/text_table_view.hpp"
@@ -29,7 +30,10 @@ ResultsPage::ResultsPage(PlanDocument& document)
   status_->setObjectName("results_status");
   tabs_->setDocumentMode(true);
   tabs_->setAccessibleName(tr("Results"));
-  add_tab(tr("Summary"), summary_tab);
+  add_tab(tr("Summary"), [this](const ResultView& view) {
+    if (comparison_) summary_tab(view, *comparison_);
+  });
+  add_tab(tr("Timeline"), timeline_tab);
   add_draws_tab();
   add_tab(tr("Waits"), waits_tab);
   add_tab(tr("Utilisation"), utilization_tab);
@@ -110,7 +114,7 @@ void ResultsPage::add_tab(const QString& title, const ResultTab& build) {
     if (!comparison_) return;
     QVBoxLayout* column = refill(area);
     const QVariant chosen = chosen_->currentData();
-    build({*comparison_, chosen.isValid() ? std::optional<std::size_t>(chosen.toUInt()) : std::nullopt, column,
+    build({with_baseline_, chosen.isValid() ? std::optional<std::size_t>(chosen.toUInt()) : std::nullopt, column,
            [this](std::size_t candidate, const std::string& figure, const QString& label) {
              show_explanation(candidate, figure, label);
            }});
@@ -171,15 +175,19 @@ void ResultsPage::cancel() {
 }
 
 void ResultsPage::show_result(const std::string& json, const Plan& plan) {
-  const Comparison& comparison = comparison_.emplace(from_json_text<Comparison>(json));
+  const Comparison& comparison = with_baseline_ =
+      with_baseline_first(comparison_.emplace(from_json_text<Comparison>(json)));
   shown_plan_ = plan;
   const QString before = chosen_->currentText();
   const QSignalBlocker quiet(chosen_);
   chosen_->clear();
   for (std::size_t index = 0; index < comparison.candidates.size(); ++index) {
     const CandidateResult& candidate = comparison.candidates[index];
-    if (!candidate.error) chosen_->addItem(swatch_of(index), qt(candidate.name), static_cast<uint>(index));
-    if (candidate.rank == 1) chosen_->setCurrentIndex(chosen_->count() - 1);
+    if (!candidate.error)
+      chosen_->addItem(swatch_of(candidate_colour(index, comparison.baseline.has_value())), qt(candidate.name),
+                       static_cast<uint>(index));
+    // Show the best candidate, and otherwise the first that is not the baseline.
+    if (candidate.rank == 1 || (comparison.baseline && index == 1)) chosen_->setCurrentIndex(chosen_->count() - 1);
   }
   chosen_->setCurrentText(before);
   explanation_->hide();
@@ -206,8 +214,8 @@ void ResultsPage::update_status() {
 }
 
 void ResultsPage::show_explanation(std::size_t candidate, const std::string& figure, const QString& label) {
-  if (!comparison_ || candidate >= comparison_->candidates.size()) return;
-  const Explanation explanation = explain(*comparison_, candidate, figure);
+  if (!comparison_ || candidate >= with_baseline_.candidates.size()) return;
+  const Explanation explanation = explain(with_baseline_, candidate, figure);
   QVBoxLayout* column = refill(explanation_);
   auto* heading = new QHBoxLayout;
   heading->addWidget(

@@ -55,6 +55,7 @@ class ResultsPage : public QWidget {
   bool follows_edits_ = true;
   bool was_run_ = false;
   std::optional<Comparison> comparison_;
+  Comparison with_baseline_;  // what the tabs show: `comparison_` with its baseline as the first candidate
   Plan running_plan_, shown_plan_, drawn_plan_;
   int draws_;
   std::optional<KeptPrices> prices_before_;  // the plan's kept prices, before the next save changes them

@@ -1,13 +1,18 @@
 #include "ui/pages/results/search_page.hpp"
 
+#include <QComboBox>
 #include <QHBoxLayout>
 #include <QLabel>
 #include <QScrollArea>
+#include <QScrollBar>
 
 #include "simcore/compat/optimize.hpp"
 #include "simcore/planning/plan/prices.hpp"
+#include "simcore/reports/fleet_report.hpp"
 #include "simcore/reports/search_report.hpp"
 #include "ui/charts/charts.hpp"
+#include "ui/pages/plan/limits_page.hpp"
+#include "ui/pages/results/roadmap_view.hpp"
 #include "ui/widgets/chart_view.hpp"
 #include "ui/widgets/field_form.hpp"
 #include "ui/widgets/form_and_answer.hpp"
@@ -36,7 +41,7 @@ SearchPage::SearchPage(PlanDocument& document, QString cache)
   added_->setObjectName("search_added");
   lay_out_form_and_answer(this, form_, 360, stale_, result_)->addWidget(added_);
 
-  connect(&document, &PlanDocument::restructured, this, when_shown(this, [this] { build_form(); }));
+  rebuild_with_plan(document, this, [this] { build_form(); });
   connect(&document, &PlanDocument::opened, this, [this] {
     runner_.cancel();
     asked_.reset();
@@ -62,8 +67,9 @@ SearchPage::SearchPage(PlanDocument& document, QString cache)
 void SearchPage::show_introduction() {
   show_text(added_, {});
   refill(result_)->addWidget(
-      make_label(tr("Rackcast can search for a design. It tries GPUs, node counts, fabrics, storage and cloud bursting "
-                    "within your limits, and shows the designs that no other beats on cost, queue wait and throughput "
+      make_label(tr("Rackcast can search for a design. It tries GPUs, node counts, fabrics, storage, cloud bursting, "
+                    "and the years in which to buy and retire, within your limits, and shows the designs that no other "
+                    "beats on cost, queue wait and throughput "
                     "together. A cancelled search resumes where it stopped."),
                  Tone::kCard),
       0, Qt::AlignTop);
@@ -75,10 +81,10 @@ void SearchPage::build_form() {
   FieldForm plan(form);
   FieldForm search = plan.child("search");
   form.section(tr("Limits"));
-  plan.rows({"budget"});
-  search.rows({"wait_hours"});
+  add_budget_form(form);
+  add_target_form(form, &open_);
   plan.child("site").rows({"max_it_kw", "max_racks"});
-  search.rows({"min_vram_gb"});
+  search.rows({"wait_hours", "min_vram_gb"});
   form.add(primary_button(tr("Search"), [this] { run(); }));
   form.section(tr("Designs to try"), tr("Use catalogue ids. Separate items with commas."));
   search.skip({"mixes", "burst", "burst_after_hours", "effort", "max_designs"});
@@ -108,16 +114,54 @@ void SearchPage::show_front() {
     column->addWidget(summary, 0, Qt::AlignTop);
     return;
   }
-  column->addWidget(make_label(tr("Click a point or a row to make that design a candidate."), Tone::kQuiet));
+  column->addWidget(summary);
+  design_ = new QComboBox;
+  design_->setAccessibleName(tr("Design to show"));
+  design_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+  for (const CandidateResult& design : front_.candidates) design_->addItem(qt(design.name));
+  design_->setCurrentIndex(static_cast<int>(front_.search.value_or(SearchReport{}).cheapest.value_or(0)));
+  auto* bar = new QHBoxLayout;
+  bar->addWidget(make_label(tr("Roadmap of"), Tone::kHeading));
+  bar->addWidget(design_, 1);
+  bar->addWidget(primary_button(tr("Make it a candidate"),
+                                [this] { adopt_design(static_cast<std::size_t>(design_->currentIndex())); }));
+  column->addLayout(bar);
+  roadmap_ = new QWidget;
+  (new QVBoxLayout(roadmap_))->setContentsMargins({});
+  column->addWidget(roadmap_);
+  connect(design_, &QComboBox::currentIndexChanged, this, &SearchPage::show_roadmap);
+  show_roadmap();
+  add_designs(column);
+  column->addWidget(make_label(as_lines(front_.warnings, "•  "), Tone::kWarning));
+  column->addStretch();
+}
+
+void SearchPage::show_roadmap() {
+  show_text(added_, {});
+  qDeleteAll(roadmap_->findChildren<QWidget*>(Qt::FindDirectChildrenOnly));
+  const Comparison shown = with_baseline_first(front_);
+  add_roadmap(qobject_cast<QVBoxLayout*>(roadmap_->layout()), shown,
+              static_cast<std::size_t>(design_->currentIndex()) + (shown.baseline ? 1 : 0));
+}
+
+void SearchPage::choose_design(std::size_t index) {
+  if (index >= front_.candidates.size()) return;
+  design_->setCurrentIndex(static_cast<int>(index));
+  QScrollBar* scroll = result_->verticalScrollBar();
+  scroll->setValue(design_->mapTo(result_->widget(), QPoint()).y() - 10);
+  design_->setFocus();
+}
+
+void SearchPage::add_designs(QVBoxLayout* column) {
+  column->addWidget(make_label(tr("Click a point or a row to see that design's roadmap."), Tone::kQuiet));
   auto* charts = new QHBoxLayout;
   column->addLayout(charts);
   for (const bool of_waits : {true, false}) {
     auto* view = new ChartView(front_chart(front_, of_waits));
     view->setFixedHeight(290);
     charts->addWidget(view);
-    connect(view, &ChartView::mark_chosen, this, &SearchPage::adopt_design);
+    connect(view, &ChartView::mark_chosen, this, &SearchPage::choose_design);
   }
-  column->addWidget(summary);
   TextTable table = front_table(front_);
   // The long names go last, where they may be cut short.
   std::ranges::rotate(table.header, table.header.begin() + 1);
@@ -127,9 +171,7 @@ void SearchPage::show_front() {
   rows->setObjectName("front");
   column->addWidget(make_label(qt(table.title), Tone::kHeading));
   column->addWidget(rows);
-  connect(rows, &TextTableView::cell_chosen, this, &SearchPage::adopt_design);
-  column->addWidget(make_label(as_lines(front_.warnings, "•  "), Tone::kWarning));
-  column->addStretch();
+  connect(rows, &TextTableView::cell_chosen, this, &SearchPage::choose_design);
 }
 
 void SearchPage::adopt_design(std::size_t index) {

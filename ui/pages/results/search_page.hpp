@@ -4,13 +4,14 @@
 
 #include "simcore/planning/results/result.hpp"
 #include "ui/shell/command_runner.hpp"
-#include "ui/shell/plan_document.hpp"
+#include "ui/widgets/field_form.hpp"
 
+class QComboBox;
 class QLabel;
 
 namespace rackcast::ui {
 
-/// Runs the design search. Clicking a result adds it to the plan as a candidate.
+/// Runs the design search, shows the roadmap of one design at a time, and adds designs to the plan as candidates.
 class SearchPage : public QWidget {
   Q_OBJECT
 
@@ -25,6 +26,9 @@ class SearchPage : public QWidget {
   void run();
   void show_introduction();
   void show_front();
+  void add_designs(QVBoxLayout* column);
+  void show_roadmap();
+  void choose_design(std::size_t index);
   void adopt_design(std::size_t index);
 
   PlanDocument& document_;
@@ -36,6 +40,9 @@ class SearchPage : public QWidget {
   QScrollArea* result_;
   QLabel* stale_;
   QLabel* added_;
+  QComboBox* design_ = nullptr;  // this and `roadmap_` exist while a front is shown
+  QWidget* roadmap_ = nullptr;
+  OpenRows open_{[this] { build_form(); }};
 };
 
 }  // namespace rackcast::ui

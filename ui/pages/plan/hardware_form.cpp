@@ -1,0 +1,209 @@
+#include "ui/pages/plan/hardware_form.hpp"
+
+#include <QComboBox>
+#include <QLabel>
+
+#include "ui/widgets/theme.hpp"
+
+namespace rackcast::ui {
+namespace {
+
+Candidate& hardware_in(Plan& plan, std::optional<std::size_t> index) {
+  if (index) return plan.candidates.at(*index);
+  return plan.existing ? *plan.existing : plan.existing.emplace();
+}
+
+/// Changes a group's GPU, or makes it CPU-only. Keys that then no longer apply are cleared, and required ones are set.
+void set_gpu(NodeGroupSpec& group, const std::string& gpu) {
+  constexpr int kUsualCores = 128;
+  constexpr double kUsualMemoryGb = 512;
+  if (group.has_gpus() == gpu.empty()) {
+    group.server.reset();
+    group.gpus_per_node = gpu.empty() ? NodeGroupSpec{}.gpus_per_node : 4;
+  }
+  group.gpu = gpu;
+  if (group.has_gpus()) return;
+  group.gpu_slots.reset();
+  group.fill_year.reset();
+  group.power_cap_w.reset();
+  group.cpus = group.cpus.value_or(kUsualCores);
+  group.memory_gb = group.memory_gb.value_or(kUsualMemoryGb);
+}
+
+/// Returns a box for the name of a group of the estate. The candidates that retire or fill the group follow a new name.
+QWidget* group_name_box(PlanForm& form, const NodeGroupSpec& shown, std::size_t row) {
+  // Candidates keep the last name that meant this group alone, so that typing past another name does not merge them.
+  const auto known_as = std::make_shared<std::string>(shown.name.value_or(""));
+  return form.text_box(*known_as, QObject::tr("none"), [known_as, row](Plan& plan, const std::string& name) {
+    std::vector<NodeGroupSpec>& groups = hardware_in(plan, {}).cluster.nodes;
+    groups.at(row).name.reset();
+    const auto is_taken = [&](const std::string& text) {
+      return text.empty() ||
+             std::ranges::any_of(groups, [&](const auto& g) { return g.name == text || g.gpu == text; });
+    };
+    if (!is_taken(name)) {
+      const bool was_its_own = !is_taken(*known_as);
+      for (Candidate& candidate : plan.candidates) {
+        for (auto* changes : {&candidate.retire, &candidate.fill}) {
+          for (EstateChange& change : *changes)
+            change.nodes = was_its_own && change.nodes == *known_as ? name : change.nodes;
+        }
+      }
+      *known_as = name;
+    }
+    if (!name.empty()) groups[row].name = name;
+  });
+}
+
+/// Lists the names by which a candidate can refer to the estate's groups, or to those with empty slots.
+Choices estate_groups(const Candidate& estate, bool with_empty_slots) {
+  Choices choices;
+  const auto offer = [&](const std::string& id, const QString& label) {
+    if (std::ranges::count(choices, id, &Choices::value_type::first) == 0) choices.emplace_back(id, label);
+  };
+  std::vector<NodeGroupSpec> groups = estate.cluster.nodes;
+  std::erase_if(groups, [&](const auto& g) { return with_empty_slots && g.gpu_slots.value_or(0) <= g.gpus_per_node; });
+  for (const NodeGroupSpec& group : groups) {
+    if (group.name) offer(*group.name, QString("%1 (%2)").arg(qt(*group.name), qt(node_shape(group))));
+  }
+  for (const NodeGroupSpec& group : groups) {
+    if (group.has_gpus()) offer(group.gpu, QObject::tr("Nodes with %1").arg(qt(group.gpu)));
+  }
+  return choices;
+}
+
+}  // namespace
+
+HardwareForm::HardwareForm(PlanForm& form, std::optional<std::size_t> index, OpenRows& open)
+    : form_(form),
+      index_(index),
+      open_(open),
+      fields_(FieldForm(form).child(index ? "candidates" : "existing", index.value_or(0))) {
+  if (extended() == nullptr) return;
+  for (const char* key :
+       {"fabric", "nics_per_node", "oversubscription", "storage_fabric", "management_nodes", "login_nodes"})
+    fields_.describe_default(key, QObject::tr("as in the existing estate"));
+}
+
+const Candidate& HardwareForm::shown() const { return hardware_in(form_.shown_plan(), index_); }
+
+const Candidate* HardwareForm::extended() const {
+  const auto& existing = form_.shown_plan().existing;
+  return index_ && existing ? &*existing : nullptr;
+}
+
+QWidget* HardwareForm::gpu_box(const FieldForm& group, std::size_t row) const {
+  const std::string& gpu = shown().cluster.nodes[row].gpu;
+  Choices gpus = group.choices("gpu");
+  if (!gpu.empty() && std::ranges::count(gpus, gpu, &Choices::value_type::first) == 0) gpus.emplace_back(gpu, qt(gpu));
+  auto* box = qobject_cast<QComboBox*>(
+      form_.choice_box(gpu, gpus, QObject::tr("CPU-only"), [index = index_, row](Plan& plan, const std::string& id) {
+        set_gpu(hardware_in(plan, index).cluster.nodes.at(row), id);
+      }));
+  // CPU-only nodes have other keys, so the form changes.
+  QObject::connect(box, &QComboBox::currentIndexChanged, box, [&open = open_, had_none = gpu.empty()](int choice) {
+    if (had_none != (choice == 0)) open.rebuild();
+  });
+  return box;
+}
+
+void HardwareForm::add_node_groups() {
+  ListLayout layout{.open = &open_, .fewest = extended() == nullptr ? 1U : 0U};
+  if (index_) {
+    form_.section(extended() != nullptr ? QObject::tr("Nodes to add") : QObject::tr("Node groups"));
+    layout.columns = {"gpu", "gpus_per_node", "count", "buy_year", "retire_year", "cpus", "memory_gb", "price"};
+    if (extended() != nullptr) layout.only_if_set = {"owned", "age_years"};
+  } else {
+    form_.section(QObject::tr("Node groups"));
+    layout.columns = {"name", "gpu", "gpus_per_node", "count", "cpus", "memory_gb", "age_years", "retire_year"};
+    layout.only_if_set = {"owned", "fill_year"};
+  }
+  layout.editor = [this](const FieldForm& group, const Field& field, std::size_t row) -> QWidget* {
+    if (field.key == "gpu") return gpu_box(group, row);
+    return field.key == "name" && !index_ ? group_name_box(form_, shown().cluster.nodes[row], row) : nullptr;
+  };
+  fields_.list("nodes", QObject::tr("Add a node group"), NodeGroupSpec{"L40S", 4, 2}, layout);
+}
+
+void HardwareForm::add_network() {
+  form_.section(QObject::tr("Network"));
+  fields_.rows({"fabric", "nics_per_node", "oversubscription"});
+  if (!index_) fields_.rows({"free_ports"});
+}
+
+void HardwareForm::add_storage() {
+  form_.section(extended() != nullptr ? QObject::tr("Storage to add") : QObject::tr("Storage"));
+  ListLayout layout{.columns = {"tier", "tb", "retire_year"}, .item_name = QObject::tr("storage tier")};
+  if (index_) layout.columns = {"tier", "tb", "buy_year", "retire_year", "price_per_tb"};
+  if (index_ && (extended() == nullptr || std::ranges::any_of(shown().cluster.storage, &StorageSpec::owned)))
+    layout.columns.push_back("owned");
+  fields_.list("storage", QObject::tr("Add a storage tier"),
+               shown().cluster.storage.empty() ? StorageSpec{"nfs-nvme", 100} : StorageSpec{"object", 500}, layout);
+  fields_.rows({"storage_fabric"});
+}
+
+void HardwareForm::add_changes(const char* key, std::vector<EstateChange> Candidate::* list, const Choices& groups,
+                               const QString& item_name, const QString& add_label) {
+  ListLayout layout{.columns = {"nodes", "count", "year"}, .item_name = item_name};
+  layout.editor = [&](const FieldForm&, const Field& field, std::size_t row) -> QWidget* {
+    if (field.key != "nodes") return nullptr;
+    const std::string& named = (shown().*list)[row].nodes;
+    Choices choices = groups;
+    if (std::ranges::count(choices, named, &Choices::value_type::first) == 0) choices.emplace_back(named, qt(named));
+    return form_.choice_box(named, choices, {}, [index = index_, list, row](Plan& plan, const std::string& id) {
+      (hardware_in(plan, index).*list).at(row).nodes = id;
+    });
+  };
+  fields_.list(key, groups.empty() ? QString() : add_label, EstateChange{groups.empty() ? "" : groups.front().first, 2},
+               layout);
+}
+
+void HardwareForm::add_estate_changes() {
+  const Candidate estate = extended() != nullptr ? *extended() : Candidate{};
+  if (extended() != nullptr || !shown().retire.empty()) {
+    form_.section(QObject::tr("Existing nodes to retire early"));
+    add_changes("retire", &Candidate::retire, estate_groups(estate, false), QObject::tr("retirement"),
+                QObject::tr("Retire nodes"));
+  }
+  if (const Choices unfilled = estate_groups(estate, true); !unfilled.empty() || !shown().fill.empty()) {
+    form_.section(QObject::tr("Existing nodes whose empty slots get GPUs"));
+    add_changes("fill", &Candidate::fill, unfilled, QObject::tr("filling"), QObject::tr("Fill empty slots"));
+  }
+}
+
+void HardwareForm::add_sharing() {
+  const auto& sharing = shown().gpu_sharing;
+  const auto set_sharing = [index = index_](Plan& plan, const std::string& on) {
+    hardware_in(plan, index).gpu_sharing = on.empty() ? std::nullopt : std::optional(GpuSharing{});
+  };
+  const bool inherits = extended() != nullptr && extended()->gpu_sharing;
+  fields_.row("gpu_sharing", form_.choice_box(sharing ? "on" : "", {{"on", QObject::tr("Divide GPUs into slices")}},
+                                              inherits ? QObject::tr("As in the existing estate")
+                                                       : QObject::tr("Off: whole GPUs only"),
+                                              set_sharing, true));
+  if (!sharing) return;
+  FieldForm slices = fields_.child("gpu_sharing");
+  slices.skip({"classes"});
+  slices.other_rows();
+  form_.add(make_label(
+      QObject::tr("Jobs that requested part of a GPU run on slices. So do the one-GPU jobs of these classes:"),
+      Tone::kQuiet));
+  for (const auto& [job_class, name] : slices.choices("classes")) {
+    form_.add(form_.check_box(std::ranges::count(sharing->classes, job_class) > 0, QString(name).replace("&", "&&"),
+                              [index = index_, id = job_class](Plan& plan, bool on) {
+                                auto& target = hardware_in(plan, index).gpu_sharing;
+                                if (target) on ? target->classes.push_back(id) : void(std::erase(target->classes, id));
+                              }));
+  }
+}
+
+void HardwareForm::add_operating_rules() {
+  form_.section(QObject::tr("Peak demand and small jobs"));
+  const bool inherits = extended() != nullptr && extended()->burst;
+  fields_.optional_rows("burst",
+                        inherits ? QObject::tr("As in the existing estate") : QObject::tr("Off: jobs keep waiting"),
+                        QObject::tr("Send long-waiting jobs to the cloud"));
+  add_sharing();
+}
+
+}  // namespace rackcast::ui
