@@ -52,7 +52,8 @@ Gpu read_gpu(const JsonField& r) {
           .measured_tensor_tflops = read_optional_fact(r, "measured_bf16_matmul_tflops"),
           .price = read_price(r, "price"),
           .is_superchip = superchip && superchip->flag(),
-          .fp64_tensor_tflops = read_optional_fact(r, "fp64_tensor_tflops")};
+          .fp64_tensor_tflops = read_optional_fact(r, "fp64_tensor_tflops"),
+          .launch_year = read_optional_fact(r, "launch_year")};
 }
 
 Server read_server(const JsonField& r) {
