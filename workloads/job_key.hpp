@@ -12,15 +12,17 @@ namespace rackcast {
 /// typically have only a few thousand distinct keys.
 struct JobKey {
   std::array<std::uint32_t, 8> words;
+  Label allocated_gpu_type;
 
   explicit JobKey(const Job& job)
       : words{bits(job.gpus), bits(job.cpus), bits(job.memory_mib), static_cast<std::uint32_t>(job.nodes.value_or(-1)),
-              job.job_class,  job.partition,  job.gpu_type,         job.qos} {}
+              job.job_class,  job.partition,  job.gpu_type,         job.qos},
+        allocated_gpu_type(job.allocated_gpu_type) {}
   bool operator==(const JobKey&) const = default;
 
   struct Hash {
     std::size_t operator()(const JobKey& key) const noexcept {
-      std::uint64_t hash = 0;
+      std::uint64_t hash = key.allocated_gpu_type;
       for (const std::uint32_t word : key.words) hash = (std::rotl(hash, 5) ^ word) * 0x9E3779B97F4A7C15U;
       return hash;
     }

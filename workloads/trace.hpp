@@ -46,6 +46,9 @@ struct Job {
   std::optional<float> memory_mib;
   std::optional<int> nodes;
   Label user = 0, account = 0, partition = 0, qos = 0, name = 0, job_class = 0, gpu_type = 0, cluster = 0;
+  Label allocated_gpu_type = 0;  ///< the type that it ran on, if that is known and is not `gpu_type`, which it required
+
+  [[nodiscard]] Label recorded_gpu_type() const { return allocated_gpu_type != 0 ? allocated_gpu_type : gpu_type; }
 };
 
 /// A job trace: the jobs read from accounting files, or generated.

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "hardware_db/support/text.hpp"
 
 namespace rackcast {
@@ -22,7 +24,8 @@ void anonymise(Trace& trace) {
     job.name = 0;
     number(job.user, users, "user");
     number(job.account, accounts, "account");
-    for (Label* kept : {&job.partition, &job.qos, &job.job_class, &job.gpu_type, &job.cluster}) {
+    for (Label* kept :
+         {&job.partition, &job.qos, &job.job_class, &job.gpu_type, &job.cluster, &job.allocated_gpu_type}) {
       *kept = labels.intern(trace.labels[*kept]);
     }
   }
@@ -45,7 +48,10 @@ std::string csv_cell(std::string_view text) {
 std::string to_csv(const Trace& trace) {
   std::string csv =
       "id,submit,eligible,wait,runtime,time_limit,gpus,cpus,memory_mib,nodes,user,account,partition,qos,class,gpu_type,"
-      "job_name\n";
+      "job_name";
+  const bool has_allocated_types =
+      std::ranges::any_of(trace.jobs, [](const Job& job) { return job.allocated_gpu_type != 0; });
+  csv += has_allocated_types ? ",allocated_gpu_type\n" : "\n";
   const auto out = std::back_inserter(csv);
   const Seconds origin = trace.origin.value_or(Seconds{});
   const auto time = [](const std::optional<Seconds>& value) { return value ? fmt::to_string(value->value()) : ""; };
@@ -57,6 +63,7 @@ std::string to_csv(const Trace& trace) {
     for (const Label label : {job.user, job.account, job.partition, job.qos, job.job_class, job.gpu_type, job.name}) {
       csv += ',' + csv_cell(trace.labels[label]);
     }
+    if (has_allocated_types) csv += ',' + csv_cell(trace.labels[job.allocated_gpu_type]);
     csv += '\n';
   }
   return csv;

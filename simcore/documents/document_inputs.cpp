@@ -67,11 +67,10 @@ Dossier gather(const DocumentRequest& request, const Plan& plan, const Catalog& 
     if (other.error) throw std::runtime_error(in_quotes(other.name) + ": " + *other.error);
   }
 
-  if (type.shows_backtest && dossier.comparison.workload.observed_wait_s && (plan.today || plan.scheduler.slurm)) {
+  if (type.shows_backtest && dossier.comparison.workload.observed_wait_s && has_replay_machine(plan)) {
     const Plan recorded = as_recorded(plan);
     dossier.backtest =
-        simulate_trace(load_workload(recorded.workload), {recorded.today, recorded.scheduler, 1, true}, simulator)
-            .result;
+        simulate_trace(load_workload(recorded.workload), replay_request_of(recorded, base, true), simulator).result;
     narrate(*dossier.backtest);
   }
   return dossier;

@@ -10,7 +10,9 @@
 #include "simcore/planning/comparison/checks.hpp"
 #include "simcore/planning/comparison/evaluation.hpp"
 #include "simcore/planning/comparison/fleet_checks.hpp"
+#include "simcore/planning/simulation/recorded_hardware.hpp"
 #include "simcore/reports/sentences.hpp"
+#include "simcore/reports/studies/recorded_gpu_text.hpp"
 
 namespace rackcast {
 namespace comparison_sentences {
@@ -213,8 +215,13 @@ const std::vector<Sentence>& all() {
       {code::kUnclassified, message},
 
       // The demand.
+      {code::kGpuTypesMatched, describe_recorded_gpus},
+      {code::kGpuTypeAmbiguous, describe_recorded_gpus},
+      {code::kGpuTypesUnmatched, describe_recorded_gpus},
+      {code::kUnusedRecordedKeys, describe_recorded_gpus},
       {code::kRecordedGpuAssumed,
        [](F f) {
+         if (f.arguments.contains("jobs")) return describe_recorded_gpus(f);
          return fmt::format(
              "The plan does not say which GPU the trace was recorded on, so {} is assumed. Every run "
              "time depends on it: set workload.recorded_on.gpu.",

@@ -229,6 +229,8 @@ class CsvRowReader {
     job.name = out_.label(text(Field::kName));
     job.job_class = out_.label(text(Field::kClass));
     job.gpu_type = out_.label(text(Field::kGpuType));
+    const Label given = out_.label(text(Field::kAllocatedGpuType));
+    job.allocated_gpu_type = given != job.gpu_type ? given : 0;
   }
 
   CellReader& cells_;

@@ -83,6 +83,7 @@ constexpr std::array<FieldSpec, kFieldCount> kFields{{
      kCountUnits},
     {"nodes", "nodes numnodes nodenum nnodes nodecount numberofnodes"},
     {"memory", "memory mem ram reqmem", kMemoryUnits},
+    {"allocated_gpu_type", "allocatedgputype allocgputype"},
 }};
 
 std::optional<double> unit_named(const FieldSpec& spec, std::string_view name) {

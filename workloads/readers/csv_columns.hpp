@@ -32,8 +32,9 @@ enum class Field : std::uint8_t {
   kCpus,
   kNodes,
   kMemory,
+  kAllocatedGpuType,
 };
-inline constexpr std::size_t kFieldCount = static_cast<std::size_t>(Field::kMemory) + 1;
+inline constexpr std::size_t kFieldCount = static_cast<std::size_t>(Field::kAllocatedGpuType) + 1;
 
 struct Column {
   std::size_t index = 0;

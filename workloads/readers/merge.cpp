@@ -23,8 +23,8 @@ void append(Trace& all, Trace& part) {
   for (Job& job : part.jobs) {
     job.submit += shift;
     job.eligible += shift;
-    for (Label* label :
-         {&job.user, &job.account, &job.partition, &job.qos, &job.name, &job.job_class, &job.gpu_type, &job.cluster}) {
+    for (Label* label : {&job.user, &job.account, &job.partition, &job.qos, &job.name, &job.job_class, &job.gpu_type,
+                         &job.cluster, &job.allocated_gpu_type}) {
       *label = all.labels.intern(part.labels[*label]);
     }
     all.jobs.push_back(std::move(job));

@@ -97,6 +97,18 @@ void read_resources(const Record& record, Job& job) {
   }
 }
 
+/// Returns the GPU model that a job selected. PBS has no resource for it, so sites define one under such a name.
+std::string_view selected_gpu_type(const Record& record) {
+  std::string_view type = record.text({"Resource_List.gpu_type", "Resource_List.gpu_model", "Resource_List.gputype"});
+  for (const auto chunk : split(record.text({"Resource_List.select"}), '+')) {
+    for (const auto part : split(chunk, ':')) {
+      const auto [key, value] = split_once(part, '=');
+      if (key == "gpu_type" || key == "gpu_model" || key == "gputype") type = value;
+    }
+  }
+  return type;
+}
+
 Job to_job(const Record& record, TraceBuilder& out) {
   Job job{.id = std::string(record.id),
           .submit = Seconds(record.number({"ctime", "qtime"})),
@@ -106,6 +118,7 @@ Job to_job(const Record& record, TraceBuilder& out) {
   job.runtime =
       record.duration("resources_used.walltime").value_or(Seconds(record.number({"end"}) - record.number({"start"})));
   read_resources(record, job);
+  if (job.gpus > 0) job.allocated_gpu_type = out.label(selected_gpu_type(record));
   const std::string_view project = record.text({"account", "project"});
   job.account = out.label(project.empty() || project == "_pbs_project_default" ? record.text({"group"}) : project);
   job.user = out.label(record.text({"user"}));

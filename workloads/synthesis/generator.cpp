@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 #include "hardware_db/support/input_error.hpp"
 #include "workloads/synthesis/random.hpp"
@@ -38,6 +39,11 @@ int draw_gpus(int most, Random& random) {
   return size;
 }
 
+int draw_cores(int most, Random& random) {
+  const int sizes = static_cast<int>(std::log2(most)) + 1;
+  return 1 << static_cast<int>(random.uniform() * sizes);
+}
+
 /// Samples a time limit as users choose one: the run time with a margin, rounded up to a common value.
 Seconds draw_limit(Seconds runtime, Random& random) {
   const Seconds padded = runtime * (1.2 + 2 * random.uniform());
@@ -47,31 +53,36 @@ Seconds draw_limit(Seconds runtime, Random& random) {
   return std::ceil(runtime / kDay + 1) * kDay;
 }
 
-void add_group(const GroupProfile& group, Seconds gpu_time, const std::vector<double>& hourly_weights, Random random,
+/// Adds jobs until they hold `work` of GPU time, or of core time for a CPU-only group.
+void add_group(const GroupProfile& group, Seconds work, const std::vector<double>& hourly_weights, Random random,
                Trace& trace) {
   constexpr double kSpread = 1.4;  // sigma of the log-normal run times: the mean is 2.7 times the median
   constexpr int kCoresPerGpu = 8;
   const Seconds longest = std::max(4 * kDay, 4 * group.median_hours * kHour);
-  while (gpu_time >= kSecond) {
+  const bool is_cpu_only = group.core_hours_per_month.has_value();
+  while (work >= kSecond) {
     if (trace.jobs.size() >= kMostGeneratedJobs) {
       throw InputError("the workload needs more than 20 million jobs. Use fewer GPU-hours or days, or longer jobs.");
     }
-    const int gpus = draw_gpus(group.max_gpus, random);
+    const int size = is_cpu_only ? draw_cores(group.max_cores, random) : draw_gpus(group.max_gpus, random);
     const Seconds drawn =
         std::clamp(group.median_hours * std::exp(kSpread * random.normal()) * kHour, kSecond, longest);
-    Job job{.runtime = Seconds(std::ceil(std::min(drawn, gpu_time / gpus).value()))};
+    Job job{.runtime = Seconds(std::ceil(std::min(drawn, work / size).value()))};
     const auto hour =
         std::ranges::upper_bound(hourly_weights, random.uniform() * hourly_weights.back()) - hourly_weights.begin();
     job.submit = job.eligible = Seconds(std::floor((static_cast<double>(hour) + random.uniform()) * kHour.value()));
     job.time_limit = draw_limit(job.runtime, random);
-    job.gpus = static_cast<float>(gpus);
-    job.cpus = static_cast<float>(gpus * kCoresPerGpu);
+    job.gpus = static_cast<float>(is_cpu_only ? 0 : size);
+    job.cpus = static_cast<float>(is_cpu_only ? size : size * kCoresPerGpu);
     // Squaring makes a few users submit most of the jobs, as in real logs.
     const int user = static_cast<int>(std::pow(random.uniform(), 2) * group.users) + 1;
     job.user = trace.labels.intern(fmt::format("{}-{}", group.name, user));
     job.account = trace.labels.intern(group.name);
     job.job_class = trace.labels.intern(group.job_class);
-    gpu_time -= gpus * job.runtime;
+    job.partition = trace.labels.intern(group.partition);
+    job.qos = trace.labels.intern(group.qos);
+    job.gpu_type = is_cpu_only ? 0 : trace.labels.intern(group.gpu_type);
+    work -= size * job.runtime;
     trace.jobs.push_back(std::move(job));
   }
 }
@@ -81,13 +92,17 @@ void add_group(const GroupProfile& group, Seconds gpu_time, const std::vector<do
 Trace generate(const WorkloadProfile& profile) {
   Trace trace{.name = "the generated workload", .format = "generated"};
   const std::vector<double> hourly_weights = cumulative_hourly_weights(profile);
-  const Seconds gpu_time = profile.gpu_hours_per_month * 12 * (profile.days * kDay / kYear) * kHour;
+  const auto in_total = [&](double monthly_hours) {
+    return monthly_hours * 12 * (profile.days * kDay / kYear) * kHour;
+  };
   double shares = 0;
-  for (const auto& group : profile.groups) shares += group.share;
+  for (const auto& group : profile.groups) shares += group.core_hours_per_month ? 0 : group.share;
   std::uint64_t stream = 0;
   for (const auto& group : profile.groups) {
     const Random random(static_cast<std::uint64_t>(profile.seed), stream++);
-    add_group(group, gpu_time * (group.share / shares), hourly_weights, random, trace);
+    const Seconds work = group.core_hours_per_month ? in_total(*group.core_hours_per_month)
+                                                    : in_total(profile.gpu_hours_per_month) * (group.share / shares);
+    add_group(group, work, hourly_weights, random, trace);
   }
   if (trace.jobs.empty()) throw InputError("the workload has no jobs. Give it a group and some GPU-hours.");
   trace.sort_by_submit();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -16,6 +17,10 @@ struct GroupProfile {
   int users = 5;
   int max_gpus = 8;         ///< job sizes are the powers of two up to this, each half as common as the one before
   double median_hours = 1;  ///< the median run time
+  std::string partition, qos, gpu_type;  ///< of its jobs; each is empty if the trace is to leave it out
+  /// Makes the group's jobs CPU-only, with this demand in place of `share`.
+  std::optional<double> core_hours_per_month;
+  int max_cores = 64;  ///< CPU-only jobs take the powers of two up to this, all equally often
 
   bool operator==(const GroupProfile&) const = default;
 };
@@ -34,7 +39,7 @@ struct Deadline {
 struct WorkloadProfile {
   int seed = 1;
   int days = 365;
-  double gpu_hours_per_month = 1000;  ///< measured on the plan's `recorded_on` hardware
+  double gpu_hours_per_month = 1000;  ///< measured on the GPUs that the jobs are recorded on
   // The defaults are those of SenseTime's Helios Venus log (Hu et al., SC'21, CC-BY-4.0).
   double night_level = 0.15;    ///< the submission rate at 04:00, relative to 16:00
   double weekend_level = 0.65;  ///< the submission rate at weekends, relative to weekdays

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "app/cli/commands/commands.hpp"
@@ -11,11 +12,13 @@ namespace rackcast::cli {
 namespace {
 
 constexpr const char* kGroupForm = "NAME:CLASS[:SHARE[:USERS[:MAX_GPUS[:MEDIAN_HOURS]]]]";
+constexpr const char* kCpuGroupForm = "NAME:CORE_HOURS[:USERS[:MAX_CORES[:MEDIAN_HOURS]]]";
 constexpr const char* kDeadlineForm = "DAY[:DAYS[:FACTOR]]";
 
 struct GenerateOptions {
   WorkloadProfile profile;
-  std::vector<std::string> groups, deadlines;
+  std::vector<std::string> groups, cpu_groups, deadlines;
+  std::vector<std::string> partitions, qos, gpu_types;  ///< each as GROUP=VALUE
   OutputFile out;
 };
 
@@ -25,6 +28,12 @@ void add_generate_flags(CLI::App& command, GenerateOptions& options) {
       ->required();
   add_repeatable(command, "--group", kGroupForm, options.groups, "A group of users and the jobs that it runs")
       ->required();
+  add_repeatable(command, "--cpu-group", kCpuGroupForm, options.cpu_groups,
+                 "A group whose jobs use no GPU, with its core-hours per month");
+  add_repeatable(command, "--partition", "GROUP=NAME", options.partitions, "The partition of a group's jobs");
+  add_repeatable(command, "--qos", "GROUP=NAME", options.qos, "The QoS of a group's jobs");
+  add_repeatable(command, "--gpu-type", "GROUP=TYPE", options.gpu_types,
+                 "The GPU type of a group's jobs, such as v100");
   add_repeatable(command, "--deadline", kDeadlineForm, options.deadlines,
                  "Multiply submissions by FACTOR for DAYS days before DAY");
   add_value(command, "--days", "N", profile.days, "Length of the trace, which starts on a Monday")
@@ -60,6 +69,36 @@ void read_numbers(const char* flag, const char* form, std::string_view text, std
   if (!valid) throw InputError(flag, fmt::format("{} is not of the form {}.", in_quotes(text), form));
 }
 
+GroupProfile cpu_group_of(const std::string& text) {
+  GroupProfile group{std::string(split_once(text, ':').first)};
+  double hours = 0;
+  double users = group.users;
+  double max_cores = group.max_cores;
+  read_numbers("--cpu-group", kCpuGroupForm, text, 1, {&hours, &users, &max_cores, &group.median_hours});
+  group.core_hours_per_month = hours;
+  group.users = static_cast<int>(users);
+  group.max_cores = static_cast<int>(max_cores);
+  return group;
+}
+
+/// Applies entries of the form GROUP=VALUE to the groups of that name.
+void label_groups(const char* flag, const std::vector<std::string>& entries, std::string GroupProfile::* label,
+                  std::vector<GroupProfile>& groups) {
+  std::vector<std::string> names(groups.size());
+  std::ranges::transform(groups, names.begin(), &GroupProfile::name);
+  for (const std::string& entry : entries) {
+    const auto [name, value] = split_once(entry, '=');
+    if (value.empty()) throw InputError(flag, fmt::format("{} is not of the form GROUP=VALUE.", in_quotes(entry)));
+    if (std::ranges::count(names, name) == 0) throw InputError(flag, unknown("group", name, names));
+    for (GroupProfile& group : groups) {
+      if (group.name != name) continue;
+      if (label == &GroupProfile::gpu_type && group.core_hours_per_month)
+        throw InputError(flag, fmt::format("the group {} is CPU-only. Name a group that uses GPUs.", in_quotes(name)));
+      group.*label = value;
+    }
+  }
+}
+
 WorkloadProfile workload_profile(const GenerateOptions& options) {
   WorkloadProfile profile = options.profile;
   for (const std::string& text : options.groups) {
@@ -71,6 +110,10 @@ WorkloadProfile workload_profile(const GenerateOptions& options) {
     profile.groups.push_back({std::string(parts[0]), std::string(parts[1]), group.share, static_cast<int>(users),
                               static_cast<int>(max_gpus), group.median_hours});
   }
+  for (const std::string& text : options.cpu_groups) profile.groups.push_back(cpu_group_of(text));
+  label_groups("--partition", options.partitions, &GroupProfile::partition, profile.groups);
+  label_groups("--qos", options.qos, &GroupProfile::qos, profile.groups);
+  label_groups("--gpu-type", options.gpu_types, &GroupProfile::gpu_type, profile.groups);
   for (const std::string& text : options.deadlines) {
     Deadline deadline;
     double day = 0;

@@ -9,6 +9,7 @@
 #include "hardware_db/support/text.hpp"
 #include "simcore/compat/replay.hpp"
 #include "simcore/engine/forking_simulator.hpp"
+#include "simcore/planning/plan/prices.hpp"
 #include "simcore/reports/report.hpp"
 
 namespace rackcast::cli {
@@ -53,7 +54,8 @@ void add_replay_flags(CLI::App& command, ReplayOptions& options) {
 }
 
 ReplayRequest replay_request(const Plan& plan, const ReplayOptions& options) {
-  ReplayRequest request{plan.today, plan.scheduler, options.repeats, options.backtest};
+  ReplayRequest request = replay_request_of(plan, plan.existing ? personal_catalog() : Catalog{}, options.backtest);
+  request.repeats = options.repeats;
   SchedulerSpec& scheduler = request.scheduler;
   if (options.policy) scheduler.policy = policy_named(*options.policy);
   scheduler.config.availability = options.availability.value_or(scheduler.config.availability);

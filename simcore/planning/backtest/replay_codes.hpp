@@ -11,9 +11,9 @@ inline constexpr const char* kResourceNotRequested = "resource-not-requested";
 inline constexpr const char* kWholeNodes = "whole-nodes";
 /// A node with several GPU types is replayed as one node per type.
 inline constexpr const char* kMixedNodeSplit = "mixed-node-split";
-/// Jobs request a GPU type that slurm.conf lacks: gpu_type.
+/// Jobs request a GPU type that slurm.conf lacks: gpu_type. It has the path "existing" if the estate lacks it.
 inline constexpr const char* kUnknownGpuType = "unknown-gpu-type";
-/// Jobs name a partition that slurm.conf lacks: partition.
+/// Jobs name a partition that slurm.conf, or with that path the estate, lacks: partition.
 inline constexpr const char* kUnknownPartition = "unknown-partition";
 /// The scheduler needs time limits that some jobs lack: jobs, limit_multiple.
 inline constexpr const char* kTimeLimitsAssumed = "time-limits-assumed";

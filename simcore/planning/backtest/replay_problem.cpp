@@ -9,6 +9,7 @@
 
 #include "hardware_db/support/input_error.hpp"
 #include "hardware_db/support/text.hpp"
+#include "simcore/planning/backtest/estate_nodes.hpp"
 #include "simcore/planning/backtest/replay_codes.hpp"
 #include "workloads/job_key.hpp"
 #include "workloads/readers/slurm/slurm_values.hpp"
@@ -39,6 +40,12 @@ bool any_job(const Trace& trace, std::optional<float> Job::* resource) {
 
 void add_input_warning(const std::string& message, ReplayResult& result) {
   result.findings.push_back({.code = code::replay::kInputWarning, .arguments{{"message", message}}});
+}
+
+/// Records each distinct finding once, and at most ten with one code.
+void warn_once(const Finding& finding, std::vector<Finding>& findings) {
+  if (std::ranges::count(findings, finding.code, &Finding::code) < 10 && std::ranges::count(findings, finding) == 0)
+    findings.push_back(finding);
 }
 
 enum class SizeUnit : std::uint8_t { kGpu, kCpu, kNode };
@@ -166,12 +173,7 @@ class SlurmMachine {
     nodes_.push_back(resources);
   }
 
-  /// Records each distinct finding once, and at most ten of them.
-  void warn(const Finding& finding) {
-    if (warned_.size() == 10 || std::ranges::count(warned_, finding) > 0) return;
-    warned_.push_back(finding);
-    findings_.push_back(finding);
-  }
+  void warn(const Finding& finding) { warn_once(finding, findings_); }
 
   /// Returns the job's partition, or null if it may use every node.
   const SlurmPartition* partition_of(const Job& job) {
@@ -185,34 +187,55 @@ class SlurmMachine {
   const SlurmSite& site_;
   const Labels& labels_;
   std::vector<Finding>& findings_;
-  std::vector<Finding> warned_;
   std::vector<Resources> nodes_;
   std::vector<std::size_t> origins_;
   std::vector<std::string> types_;
 };
 
-void build_on_slurm_site(const Trace& trace, const SlurmSite& site, ReplayProblem& built) {
-  ReplayResult& result = built.result;
-  result.nodes = static_cast<int>(site.nodes.size());
-  SlurmMachine machine(site, trace, result.findings);
-  ProblemBuilder builder(machine.nodes(), site.config);
-  built.problem = queue_jobs(
-      trace, builder,
-      [](const Job& job) {
-        return std::tuple(job.gpus, job.cpus, job.memory_mib, job.nodes, job.partition, job.gpu_type);
-      },
-      [&](const Job& job) { return machine.shape_of(job, builder); });
+/// Queues the trace on nodes that differ, where a job's shape also depends on its partition and GPU type.
+template <typename Make>
+void build_on_mixed_nodes(const Trace& trace, ProblemBuilder& builder, Make make_shape, ReplayProblem& built) {
+  const auto request_of = [](const Job& job) {
+    return std::tuple(job.gpus, job.cpus, job.memory_mib, job.nodes, job.partition, job.gpu_type);
+  };
+  built.problem = queue_jobs(trace, builder, request_of, make_shape);
   const Resources all = built.problem.capacity();
   const bool in_gpus = all.gpu > 0 && any_job(trace, &Job::gpus);
   measure_in(in_gpus ? SizeUnit::kGpu : SizeUnit::kCpu, in_gpus ? all.gpus() : all.cores(), trace, built);
 }
 
+void build_on_slurm_site(const Trace& trace, const SlurmSite& site, ReplayProblem& built) {
+  built.result.nodes = static_cast<int>(site.nodes.size());
+  SlurmMachine machine(site, trace, built.result.findings);
+  ProblemBuilder builder(machine.nodes(), site.config);
+  build_on_mixed_nodes(trace, builder, [&](const Job& job) { return machine.shape_of(job, builder); }, built);
+}
+
+void build_on_estate(const Trace& trace, const EstateNodes& estate, const SchedulerConfig& config,
+                     ReplayProblem& built) {
+  const std::vector<Resources> nodes = estate.resources();
+  if (nodes.empty()) throw InputError("existing.nodes", "the estate has no nodes to replay on. Add its node groups.");
+  built.result.nodes = static_cast<int>(nodes.size());
+  ProblemBuilder builder(nodes, config);
+  const auto make_shape = [&](const Job& job) {
+    const EstateNodes::Choice choice = estate.nodes_for(job, trace.labels, config);
+    for (const Finding& finding : choice.findings) warn_once(finding, built.result.findings);
+    const Resources total = Resources::of(size_of(job, true), size_of(job, false), job.memory_mib.value_or(0));
+    Shape shape = shape_in(builder, total, job.nodes, builder.pool(choice.usable));
+    if (shape.ways.empty() && job.gpus == 0) return shape_in(builder, total, job.nodes, builder.pool(choice.partition));
+    if (job.gpus != 0) shape.blocks = builder.pool(choice.partition);
+    return shape;
+  };
+  build_on_mixed_nodes(trace, builder, make_shape, built);
+}
+
 }  // namespace
 
 ReplayProblem build_replay_problem(const Trace& trace, const ReplayRequest& request) {
-  if (!request.machine && !request.scheduler.slurm) {
+  if (!request.machine && !request.scheduler.slurm && !request.estate) {
     throw InputError(
-        "there is no machine to replay on. Give --nodes N or --slurm DIR (\"today\" or scheduler.slurm in a plan).");
+        "there is no machine to replay on. Give --nodes N or --slurm DIR (\"existing\", \"today\" or "
+        "scheduler.slurm in a plan).");
   }
   const SlurmSite site = load_scheduler(request.scheduler);
   const SchedulerConfig& config = site.config;
@@ -226,6 +249,8 @@ ReplayProblem build_replay_problem(const Trace& trace, const ReplayRequest& requ
   }
   if (request.machine) {
     build_on_uniform_machine(trace, *request.machine, config, built);
+  } else if (request.estate && site.nodes.empty()) {
+    build_on_estate(trace, *request.estate, config, built);
   } else {
     build_on_slurm_site(trace, site, built);
   }

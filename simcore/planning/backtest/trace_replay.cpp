@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "hardware_db/support/large.hpp"
+#include "simcore/planning/backtest/estate_nodes.hpp"
 #include "simcore/planning/backtest/replay_codes.hpp"
 #include "simcore/planning/backtest/replay_problem.hpp"
 #include "workloads/trace_export.hpp"
@@ -49,6 +50,11 @@ void add_repeat(const Trace& trace, const ReplayProblem& replay, const std::vect
 }
 
 }  // namespace
+
+ReplayRequest replay_request_of(const Plan& plan, const Catalog& base, bool backtest) {
+  return {plan.today, plan.scheduler, 1, backtest,
+          plan.existing && !plan.today ? std::make_shared<const EstateNodes>(plan, base) : nullptr};
+}
 
 TraceReplay simulate_trace(const Trace& trace, const ReplayRequest& request, Simulator& simulator,
                            const Progress& progress) {

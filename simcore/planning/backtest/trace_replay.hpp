@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 
 #include "simcore/planning/plan/plan.hpp"
@@ -8,13 +9,24 @@
 
 namespace rackcast {
 
+class EstateNodes;
+
 /// Says on which machine, and under which scheduler, a job trace is replayed.
 struct ReplayRequest {
-  std::optional<UniformMachine> machine;  ///< if absent, the nodes come from the scheduler's Slurm folder
+  std::optional<UniformMachine> machine;  ///< if absent, the nodes come from the Slurm folder, or else `estate`
   SchedulerSpec scheduler;
   int repeats = 1;  ///< each repeat starts the scheduler's timers at a different phase
   bool backtest = false;
+  std::shared_ptr<const EstateNodes> estate;
 };
+
+/// Returns whether a plan describes a machine to replay on: as `today`, as a Slurm folder or as its existing estate.
+[[nodiscard]] inline bool has_replay_machine(const Plan& plan) {
+  return plan.today || plan.scheduler.slurm || plan.existing;
+}
+
+/// Returns the request for one replay on a plan's machine. Throws InputError if its estate cannot be built.
+[[nodiscard]] ReplayRequest replay_request_of(const Plan& plan, const Catalog& base, bool backtest);
 
 struct TraceReplay {
   ReplayResult result;            ///< averaged over the repeats

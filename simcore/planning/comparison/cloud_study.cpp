@@ -58,7 +58,7 @@ CloudYear measure_cloud_year(const Demand& demand, const std::vector<Baseline>& 
     const double recorded_hours = kind.runtime / kHour * (kYear / demand.span);
     year.on_demand += baseline.rent_per_hour * recorded_hours;
     year.empty_share += baseline.empty_share * baseline.rent_per_hour * recorded_hours;
-    year.gpu_hours += kind.gpus * recorded_hours;
+    year.gpu_hours += kind.gpus * kind.reference_factor * recorded_hours;
     if (!baseline.offer) {
       year.cores += baseline.rent_per_hour * recorded_hours;
       continue;

@@ -12,7 +12,7 @@ struct CloudYear {
   double cores = 0;             ///< the cost of the jobs without GPUs
   double on_demand = 0;         ///< the cost of all jobs at on-demand prices
   double empty_share = 0;       ///< the share of `on_demand` that pays for GPUs that jobs leave unused
-  double gpu_hours = 0;         ///< as recorded in the trace
+  double gpu_hours = 0;         ///< in hours of the reference GPU
 };
 
 /// Works out the instance-hours, spot share and concurrency of each offer, if every job starts when it is submitted.

@@ -149,7 +149,7 @@ Evaluation::Evaluation(const Plan& plan, const Trace& trace, const Catalog& base
              {{open_market(plan.cloud, site_, *catalog_)}},
              hardware_.catalog,
              recorded_.catalog},
-      demand_(analyse_demand(trace, plan.workload, recorded_.catalog)) {
+      demand_(analyse_plan_demand(trace, plan, recorded_.catalog)) {
   const Catalog& catalog = *catalog_;
   CloudMarket market = costs_.clouds.front().market;  // a copy, since more clouds are added
   Comparison& result = common_ = {.name = plan.name,

@@ -68,8 +68,7 @@ class Forecast {
       }
       Trace grown = *today.trace;
       resample(grown, factor, plan_.workload.seed);
-      Demand demand = analyse_demand(grown, plan_.workload, costs_.recorded);
-      demand.span = today.span;
+      Demand demand = analyse_grown_demand(grown, today, plan_.workload, costs_.recorded);
       demand.baselines = find_baselines(demand, costs_.clouds.front().market, costs_.catalog, simulator_);
       add_year(year, demand, factor, part);
     }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "hardware_db/support/files.hpp"
+#include "hardware_db/support/text.hpp"
 #include "resources/resources.hpp"
 #include "workloads/synthesis/resample.hpp"
 #include "workloads/trace_export.hpp"
@@ -19,7 +20,7 @@ const std::vector<std::string>& funder_ids() {
 }
 
 const std::vector<std::string>& example_names() {
-  static const std::vector<std::string> names{"faculty", "small-firm", "training-cluster"};
+  static const std::vector<std::string> names{"faculty", "small-firm", "training-cluster", "refresh"};
   return names;
 }
 
@@ -45,6 +46,13 @@ Plan as_recorded(const Plan& plan) {
   Plan recorded{.workload = plan.workload, .today = plan.today, .scheduler = plan.scheduler};
   recorded.workload.demand_factor = 1;
   recorded.scheduler.config.availability = 1;
+  if (plan.existing && !plan.today) recorded.existing = {.cluster = undated(plan.existing->cluster)};
+  // The workload and the estate may name the plan's own hardware. Prices do not affect a replay.
+  for (const auto& entries : {plan.prices.value_or(KeptPrices{}).entries, plan.catalog}) {
+    std::ranges::copy_if(entries, std::back_inserter(recorded.catalog), [](const CatalogEntry& entry) {
+      return !entry.is_price() && contains(" gpu server part fabric tier ", ' ' + entry.kind + ' ');
+    });
+  }
   return recorded;
 }
 

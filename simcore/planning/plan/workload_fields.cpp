@@ -42,6 +42,17 @@ void check_own_classes(const JsonField& json, const FieldScope& scope) {
   }
 }
 
+void check_group_class(const JsonField& json, const FieldScope& scope) {
+  if (!scope.get<GroupProfile>().core_hours_per_month) (void)json.at("class");  // fails if the key is missing
+}
+
+void check_gpu_groups(const JsonField& json, const FieldScope& scope) {
+  const auto is_cpu_only = [](const GroupProfile& group) { return group.core_hours_per_month.has_value(); };
+  const auto& groups = scope.get<WorkloadProfile>().groups;
+  if (!groups.empty() && std::ranges::all_of(groups, is_cpu_only))
+    json.fail("every group is CPU-only, so none has the GPU-hours. Add a group with a job class.");
+}
+
 TableOf<ReadOptions> read_option_fields() {
   constexpr const char* kDetected = "detected from the file";
   TableOf<ReadOptions> t;
@@ -70,14 +81,26 @@ TableOf<ReadOptions> read_option_fields() {
 TableOf<RecordedOn> recorded_on_fields() {
   TableOf<RecordedOn> t;
   gpu_id(t.add("gpu", &RecordedOn::gpu, "GPU"))
-      .by_default(kDefaultRecordedGpu)
-      .help("The GPU model on which the jobs ran.");
+      .by_default("from the estate or the trace")
+      .see("traces.md")
+      .help(fmt::format(
+          "The GPU model on which jobs ran unless their type or partition says otherwise, and in whose hours demand is "
+          "counted. It is {} if neither the existing estate nor the trace names a GPU.",
+          kDefaultRecordedGpu));
+  gpu_id(t.add("by_type", &RecordedOn::by_type, "GPU by type"))
+      .by_default("matched by name")
+      .see("traces.md")
+      .help("The GPU model behind each GPU type in the trace. For example, v100 may be V100-PCIe-32.");
+  gpu_id(t.add("by_partition", &RecordedOn::by_partition, "GPU by partition"))
+      .by_default("from the estate")
+      .see("traces.md")
+      .help("The GPU model of each partition, for jobs whose GPU type is unknown.");
   t.add("gpus_per_node", &RecordedOn::gpus_per_node, "GPUs per node")
       .range(1, kMaxGpusPerNode)
-      .by_default("8")
+      .by_default("as in the estate, or 8")
       .help("The number of GPUs in each node on which the jobs ran.");
   fabric_id(t.add("fabric", &RecordedOn::fabric, "Fabric"))
-      .by_default(kDefaultFabric)
+      .by_default(fmt::format("as in the estate, or {}", kDefaultFabric))
       .help("The network between those nodes.");
   t.add("nics_per_node", &RecordedOn::nics_per_node, "NICs per node")
       .range(1, kMaxGpusPerNode)
@@ -90,12 +113,18 @@ TableOf<RecordedOn> recorded_on_fields() {
 }
 
 TableOf<GroupProfile> group_fields() {
+  constexpr const char* kCoreHours = "core_hours_per_month";
+  constexpr const char* kHasNoGpus = "this group's jobs are CPU-only. Remove either this key or core_hours_per_month.";
   TableOf<GroupProfile> t;
   t.add("name", &GroupProfile::name, "Name")
       .required()
       .help("The group's name, which becomes the account of its jobs.");
-  job_class_id(t.add("class", &GroupProfile::job_class, "Job class")).required().help("The class of the group's jobs.");
+  job_class_id(t.add("class", &GroupProfile::job_class, "Job class"))
+      .only_without(kCoreHours, kHasNoGpus)
+      .by_default("required")
+      .help("The class of the group's jobs.");
   t.add("share", &GroupProfile::share, "Share")
+      .only_without(kCoreHours, kHasNoGpus)
       .range(0.001, 1e6)
       .always_written()
       .help("The group's share of the GPU-hours, relative to the other groups.");
@@ -104,6 +133,7 @@ TableOf<GroupProfile> group_fields() {
       .always_written()
       .help("The number of users in the group.");
   t.add("max_gpus", &GroupProfile::max_gpus, "Max. GPUs")
+      .only_without(kCoreHours, kHasNoGpus)
       .range(1, 16'384)
       .always_written()
       .help("Job sizes double from one GPU up to this, and each size is half as common as the one before.");
@@ -112,6 +142,24 @@ TableOf<GroupProfile> group_fields() {
       .range(0.01, 1000)
       .always_written()
       .help("The median run time of the group's jobs.");
+  t.add("partition", &GroupProfile::partition, "Partition")
+      .by_default("none")
+      .help("The partition of the group's jobs.");
+  t.add("qos", &GroupProfile::qos, "QoS").by_default("none").help("The QoS of the group's jobs.");
+  t.add("gpu_type", &GroupProfile::gpu_type, "GPU type")
+      .only_without(kCoreHours, kHasNoGpus)
+      .by_default("none")
+      .help("The GPU type that the group's jobs request and are recorded on, such as v100 or a catalogue id.");
+  t.add(kCoreHours, &GroupProfile::core_hours_per_month, "Core-hours per month")
+      .range(1, 1e10)
+      .by_default("its jobs use GPUs")
+      .help("Makes the group's jobs CPU-only, and gives their demand. It comes on top of the GPU-hours.");
+  t.add("max_cores", &GroupProfile::max_cores, "Max. cores")
+      .only_with(kCoreHours, "this group's jobs use GPUs. Add core_hours_per_month to make them CPU-only.")
+      .range(1, 10'000)
+      .always_written()
+      .help("A CPU-only job runs on one node. Sizes double from one core up to this, and all are equally common.");
+  t.finish = check_group_class;
   return t;
 }
 
@@ -161,6 +209,7 @@ TableOf<WorkloadProfile> generator_fields() {
       .help("The submission rate at weekends, as a fraction of the rate on weekdays.");
   t.add("groups", &WorkloadProfile::groups, "Groups", group_fields())
       .not_empty("the list is empty. Add a group with a name and a class.")
+      .check(check_gpu_groups)
       .help("The teams that submit jobs.");
   t.add("deadlines", &WorkloadProfile::deadlines, "Deadlines", deadline_fields())
       .help("Days before which submissions surge.");

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "hardware_db/support/text.hpp"
+#include "simcore/planning/simulation/recorded_hardware.hpp"
 #include "workloads/job_key.hpp"
 
 namespace rackcast {
@@ -16,48 +17,46 @@ namespace {
 
 int whole_gpus(const JobKind& kind) { return static_cast<int>(std::ceil(kind.gpus)); }
 
-void describe_recorded_hardware(const RecordedOn& on, const Catalog& catalog, Demand& demand) {
-  const Gpu& gpu = catalog.gpus.at(on.gpu.value_or(kDefaultRecordedGpu));
-  const Fabric& fabric = catalog.fabrics.at(on.fabric.value_or(kDefaultFabric));
-  const int per_node = on.gpus_per_node.value_or(8);
-  // The default NICs are those of an identical candidate, so that such a candidate reproduces the recorded run times.
-  const int nics = on.nics_per_node.value_or(usual_nics(gpu, per_node, fabric, catalog));
-  demand.recorded_gpu = &gpu;
-  demand.recorded_network = open_network(gpu, per_node, {&fabric, static_cast<double>(nics)}, 1, catalog.constants);
-
-  const auto note = [&](bool given, const char* name, const std::string& value) {
-    if (!given) demand.assumptions.push_back({name, value, Provenance::rule()});
-  };
-  note(on.gpu.has_value(), "Recorded on: GPU", gpu.id);
-  note(on.gpus_per_node.has_value(), "Recorded on: GPUs per node", std::to_string(per_node));
-  note(on.fabric.has_value(), "Recorded on: fabric", fabric.name);
-  note(on.nics_per_node.has_value(), "Recorded on: NICs per node", std::to_string(nics));
-  if (!on.gpu)
-    demand.findings.push_back(
-        {code::kRecordedGpuAssumed, Severity::kWarning, "workload.recorded_on.gpu", {{"gpu", gpu.id}}});
+/// Gives a kind the GPU and the network of the nodes that its jobs ran on. `nodes` collects the distinct ones.
+void record_node(RecordedNode node, std::vector<RecordedNode>& nodes, JobKind& kind) {
+  auto known = std::ranges::find(nodes, node);
+  if (known == nodes.end()) known = nodes.insert(known, node);
+  kind.recorded_network = static_cast<std::size_t>(known - nodes.begin());
+  kind.recorded_gpu = node.gpu;
+  kind.recorded_gpus_per_node = node.gpus;
+  kind.nodes = std::max(kind.nodes, groups_of(whole_gpus(kind), node.gpus));
+  kind.vram_gb = vram_needed_gb(*kind.job_class, *node.gpu, kind.gpus);
 }
 
-void sort_into_kinds(const JobClass& fallback, Demand& demand) {
+void sort_into_kinds(const JobClass& fallback, const Catalog& catalog, Demand& demand) {
   const Trace& trace = *demand.trace;
-  std::map<std::tuple<float, float, float, int, Label, Label, Label>, std::uint32_t> index;
+  const RecordedHardware& recorded = *demand.recorded_hardware;
+  const SpeedModel model(catalog, *demand.classes);
+  std::vector<RecordedNode> nodes{recorded.reference_node()};
+  std::map<std::tuple<float, float, float, int, Label, Label, Label, Label>, std::uint32_t> index;
   demand.kind_of_job = index_jobs(trace, [&](const Job& job) {
     const auto [entry, added] =
         index.try_emplace({job.gpus.value_or(0), job.cpus.value_or(0), job.memory_mib.value_or(0),
-                           job.nodes.value_or(0), job.job_class, job.partition, job.gpu_type},
+                           job.nodes.value_or(0), job.job_class, job.partition, job.gpu_type, job.allocated_gpu_type},
                           static_cast<std::uint32_t>(index.size()));
     if (added) {
       const JobClass* named = demand.classes->find(lowercase(trace.labels[job.job_class]));
-      JobKind kind{named != nullptr ? named : &fallback, size_of(job, true), size_of(job, false),
-                   job.memory_mib.value_or(0)};
-      kind.nodes =
-          std::max({1, job.nodes.value_or(1), groups_of(whole_gpus(kind), demand.recorded_network.gpus.members)});
-      kind.partition = job.partition;
-      kind.gpu_type = job.gpu_type;
-      kind.vram_gb = vram_needed_gb(*kind.job_class, *demand.recorded_gpu, kind.gpus);
+      JobKind kind{
+          named != nullptr ? named : &fallback, size_of(job, true), size_of(job, false), job.memory_mib.value_or(0),
+          std::max(1, job.nodes.value_or(1)),   job.partition,      job.gpu_type};
+      record_node(kind.gpus > 0 ? recorded.node_of(job) : nodes.front(), nodes, kind);
+      kind.reference_factor =
+          model.slowdown(*kind.job_class, recorded.reference()) / model.slowdown(*kind.job_class, *kind.recorded_gpu);
       demand.kinds.push_back(kind);
     }
     return entry->second;
   });
+  demand.recorded_gpu = &recorded.reference();
+  demand.recorded_network = recorded.network_of(nodes.front());
+  for (std::size_t other = 1; other < nodes.size(); ++other)
+    demand.other_networks.push_back(recorded.network_of(nodes[other]));
+  demand.assumptions = recorded.assumptions(nodes);
+  demand.findings = recorded.findings();
   for (std::size_t job = 0; job < trace.jobs.size(); ++job) {
     ++demand.kinds[demand.kind_of_job[job]].jobs;
     demand.kinds[demand.kind_of_job[job]].runtime += trace.jobs[job].runtime;
@@ -145,6 +144,29 @@ void measure_data(Demand& demand) {
   }
 }
 
+Demand demand_on(std::shared_ptr<const RecordedHardware> recorded, const Trace& trace, const WorkloadSpec& workload,
+                 const Catalog& catalog) {
+  Demand demand{&trace, std::make_shared<JobClasses>(JobClasses::with(workload.classes)), workload.fewer_gpus};
+  demand.recorded_hardware = std::move(recorded);
+  const JobClass& fallback = demand.classes->at(workload.job_class.value_or(kDefaultClass));
+  sort_into_kinds(fallback, catalog, demand);
+  if (!workload.job_class && !workload.generate)
+    demand.assumptions.push_back({"Default job class", fallback.id, Provenance::rule()});
+  describe_classes(demand);
+  measure_span(demand);
+  measure_data(demand);
+  return demand;
+}
+
+/// Returns whether the existing estate has CPU-only nodes, or else every candidate does.
+bool has_cpu_nodes(const Plan& plan) {
+  const auto has_some = [](const Candidate& candidate) {
+    return !std::ranges::all_of(candidate.cluster.nodes, &NodeGroupSpec::has_gpus);
+  };
+  return (plan.existing && has_some(*plan.existing)) ||
+         (!plan.candidates.empty() && std::ranges::all_of(plan.candidates, has_some));
+}
+
 std::optional<Layout> layout_on(const JobKind& kind, const CloudOffer& offer, std::size_t network, const Demand& demand,
                                 const Catalog& catalog, const SpeedModel& model) {
   const Gpu& gpu = catalog.gpus.at(offer.gpu);
@@ -154,16 +176,17 @@ std::optional<Layout> layout_on(const JobKind& kind, const CloudOffer& offer, st
   return Layout{&gpu, network, static_cast<double>(gpus), groups_of(gpus, offer.gpus_per_node), *spread};
 }
 
-/// Finds the cheapest offer for a kind of job. In `flows`, network 0 is the recorded one and offer i has network i + 1.
+/// Finds the cheapest offer for a kind of job. In `flows`, the recorded networks come before those of the offers.
 Baseline find_baseline(const JobKind& kind, const Demand& demand, const CloudMarket& market, const Catalog& catalog,
                        Flows& flows) {
   if (kind.gpus == 0) return {.rent_per_hour = std::max(1.0, kind.cpus) * market.core_hour.value()};
   const SpeedModel model(catalog, *demand.classes);
   const int nodes = std::min(kind.nodes, whole_gpus(kind));
-  Baseline best{model.step(*kind.job_class, {demand.recorded_gpu, 0, kind.gpus, nodes}, flows).total};
+  Baseline best{
+      model.step(*kind.job_class, {&demand.gpu_of(kind), kind.recorded_network, kind.gpus, nodes}, flows).total};
   for (std::uint32_t index = 0; index < market.offers.size(); ++index) {
     const CloudOffer& offer = market.offers[index];
-    const auto layout = layout_on(kind, offer, index + 1, demand, catalog, model);
+    const auto layout = layout_on(kind, offer, 1 + demand.other_networks.size() + index, demand, catalog, model);
     if (!layout) continue;
     const double instances = std::ceil(layout->gpus / offer.gpus);
     const double price = instances * offer.per_hour.value();
@@ -196,13 +219,17 @@ std::optional<double> spread_on(const JobKind& kind, const Gpu& gpu, const Deman
   const double fullness = kind.vram_gb / gpu.vram_gb.value();
   if (fullness > 1) return job_class.divisible ? std::optional(std::ceil(fullness)) : std::nullopt;
   if (!demand.fewer_gpus || !job_class.divisible || kind.gpus < 2) return 1;
-  const double speed_up = model.slowdown(job_class, *demand.recorded_gpu) / model.slowdown(job_class, gpu);
+  const double speed_up = model.slowdown(job_class, demand.gpu_of(kind)) / model.slowdown(job_class, gpu);
   int merged = std::max(1, static_cast<int>(std::min(speed_up, 1 / std::max(fullness, 1e-9)) + 1e-9));
   while (whole_gpus(kind) % merged != 0) --merged;
   return 1.0 / merged;
 }
 
 Demand analyse_demand(const Trace& trace, const WorkloadSpec& workload, const Catalog& catalog) {
+  return analyse_plan_demand(trace, {.workload = workload}, catalog);
+}
+
+Demand analyse_plan_demand(const Trace& trace, const Plan& plan, const Catalog& catalog) {
   if (!trace.knows_gpus()) {
     throw InputError(trace.name,
                      "the GPU use of its jobs is unknown, so GPU clusters cannot be compared on it. Export it with "
@@ -210,15 +237,19 @@ Demand analyse_demand(const Trace& trace, const WorkloadSpec& workload, const Ca
   }
   if (!trace.is_gpu_work())
     throw InputError(trace.name, "no job uses a GPU. Use a log from a GPU cluster, or correct workload.map.");
-  Demand demand{&trace, std::make_shared<JobClasses>(JobClasses::with(workload.classes)), workload.fewer_gpus};
-  describe_recorded_hardware(workload.recorded_on, catalog, demand);
-  const JobClass& fallback = demand.classes->at(workload.job_class.value_or(kDefaultClass));
-  sort_into_kinds(fallback, demand);
-  if (!workload.job_class && !workload.generate)
-    demand.assumptions.push_back({"Default job class", fallback.id, Provenance::rule()});
-  describe_classes(demand);
-  measure_span(demand);
-  measure_data(demand);
+  Demand demand = demand_on(
+      std::make_shared<RecordedHardware>(trace, plan.workload.recorded_on, estate_as_recorded(plan, catalog), catalog),
+      trace, plan.workload, catalog);
+  if (has_cpu_nodes(plan))
+    std::erase_if(demand.findings, [](const Finding& finding) { return finding.code == code::kCpuOnlyJobs; });
+  return demand;
+}
+
+Demand analyse_grown_demand(const Trace& grown, const Demand& today, const WorkloadSpec& workload,
+                            const Catalog& catalog) {
+  Demand demand = today.recorded_hardware ? demand_on(today.recorded_hardware, grown, workload, catalog)
+                                          : analyse_demand(grown, workload, catalog);
+  demand.span = today.span;
   return demand;
 }
 
@@ -227,10 +258,11 @@ std::vector<Baseline> find_baselines(const Demand& demand, const CloudMarket& ma
   require_rentable(demand, market, catalog);
   const SpeedModel model(catalog, *demand.classes);
   Platform platform{{demand.recorded_network}};
-  Tier& recorded = platform.networks.front().nodes;
-  for (const JobKind& kind : demand.kinds)
-    recorded.members = std::max(recorded.members, std::min(kind.nodes, whole_gpus(kind)));
-  recorded.block = recorded.members;
+  platform.networks.insert(platform.networks.end(), demand.other_networks.begin(), demand.other_networks.end());
+  for (const JobKind& kind : demand.kinds) {
+    Tier& recorded = platform.networks[kind.recorded_network].nodes;
+    recorded.block = recorded.members = std::max(recorded.members, std::min(kind.nodes, whole_gpus(kind)));
+  }
   for (const CloudOffer& offer : market.offers) {
     int nodes = 1;
     for (const JobKind& kind : demand.kinds)

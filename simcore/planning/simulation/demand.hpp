@@ -10,12 +10,15 @@
 
 namespace rackcast {
 
+class RecordedHardware;
+
 namespace code {
-/// The plan does not say which GPU the trace ran on. Argument: gpu (the one assumed).
+/// Neither the plan nor the trace says which GPU jobs ran on. Arguments: gpu (the one assumed), and jobs if the site is
+/// known to have several models.
 inline constexpr const char* kRecordedGpuAssumed = "recorded-gpu-assumed";
 /// Some jobs name a job class that does not exist. Arguments: jobs, examples, fallback (the class used instead).
 inline constexpr const char* kUnknownJobClass = "unknown-job-class";
-/// Some jobs use no GPU, and so take only cores on the GPU nodes. Argument: jobs.
+/// Some jobs use no GPU and there are no CPU-only nodes, so they take cores on the GPU nodes. Argument: jobs.
 inline constexpr const char* kCpuOnlyJobs = "cpu-only-jobs";
 /// All jobs have the same submit time, so the longest run time is used as the span. No arguments.
 inline constexpr const char* kSimultaneousSubmits = "simultaneous-submits";
@@ -36,6 +39,7 @@ struct JobKind {
   const Gpu* recorded_gpu = nullptr;  ///< the GPU that its jobs ran on; null stands for `Demand::recorded_gpu`
   double reference_factor = 1;        ///< the hours of `Demand::recorded_gpu` that do the work of one hour of that GPU
   int recorded_gpus_per_node = 0;     ///< in the nodes that its jobs ran on; 0 stands for `Demand::recorded_network`'s
+  std::size_t recorded_network = 0;   ///< 0 for `Demand::recorded_network`, or 1 + an index into `other_networks`
 };
 
 /// How a kind of job runs on the recorded hardware and in the cloud. It is the same for every candidate.
@@ -63,6 +67,8 @@ struct Demand {
   std::vector<Assumption> assumptions;
   std::vector<std::string> warnings;  ///< the findings as sentences; only `describe_demand` fills it
   std::vector<Finding> findings;
+  std::vector<Network> other_networks;  ///< of the jobs that ran on other nodes than the reference GPU's
+  std::shared_ptr<const RecordedHardware> recorded_hardware;
 
   [[nodiscard]] const Gpu& gpu_of(const JobKind& kind) const {
     return kind.recorded_gpu != nullptr ? *kind.recorded_gpu : *recorded_gpu;
@@ -78,6 +84,11 @@ struct Demand {
 /// Groups a trace into kinds, and fills in everything but `baselines`. Throws InputError if the trace's GPU use is
 /// unknown or zero.
 [[nodiscard]] Demand analyse_demand(const Trace& trace, const WorkloadSpec& workload, const Catalog& catalog);
+/// Does the same for a plan's workload, and takes what `recorded_on` leaves open from the existing estate.
+[[nodiscard]] Demand analyse_plan_demand(const Trace& trace, const Plan& plan, const Catalog& catalog);
+/// Does the same for a resampled copy of today's trace, with today's span, reference GPU and matches of GPU types.
+[[nodiscard]] Demand analyse_grown_demand(const Trace& grown, const Demand& today, const WorkloadSpec& workload,
+                                          const Catalog& catalog);
 
 /// Times each kind on the recorded hardware and on every cloud offer, and keeps the cheapest offer.
 [[nodiscard]] std::vector<Baseline> find_baselines(const Demand& demand, const CloudMarket& market,

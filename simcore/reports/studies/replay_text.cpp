@@ -18,6 +18,10 @@ std::string unrequested_resource_text(const Finding& finding) {
                                           : "memory");
 }
 
+const char* replay_machine(const Finding& finding) {
+  return finding.path == "existing" ? "The existing estate" : "slurm.conf";
+}
+
 std::string replay_job_count(const Finding& finding) {
   return counted(static_cast<std::size_t>(finding.number("jobs")), "job");
 }
@@ -36,12 +40,12 @@ constexpr std::array kReplaySentences{
              }},
     Sentence{code::replay::kUnknownGpuType,
              [](const Finding& f) {
-               return fmt::format("slurm.conf has no GPU of type {}, so jobs that request it may use any type.",
-                                  in_quotes(f.word("gpu_type")));
+               return fmt::format("{} has no GPU of type {}, so jobs that request it may use any type.",
+                                  replay_machine(f), in_quotes(f.word("gpu_type")));
              }},
     Sentence{code::replay::kUnknownPartition,
              [](const Finding& f) {
-               return fmt::format("slurm.conf has no partition {}, so its jobs may use every node.",
+               return fmt::format("{} has no partition {}, so its jobs may use every node.", replay_machine(f),
                                   in_quotes(f.word("partition")));
              }},
     Sentence{code::replay::kTimeLimitsAssumed,

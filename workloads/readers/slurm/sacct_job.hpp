@@ -18,9 +18,11 @@ inline void take_resources(Job& job, const Tres& tres, TraceBuilder& out) {
 }
 
 /// Sets the GPU type that the job requires: the type that it requested, or the allocated type if that is a MIG slice,
-/// which no other type can replace.
+/// which no other type can replace. Also keeps the type that it was given.
 inline void take_gpu_type(Job& job, const Tres& requested, const Tres& allocated, TraceBuilder& out) {
   job.gpu_type = out.label(gpu_share_of(allocated.gpu_type) < 1 ? allocated.gpu_type : requested.gpu_type);
+  const Label given = out.label(allocated.gpu_type);
+  job.allocated_gpu_type = given != job.gpu_type ? given : 0;
 }
 
 }  // namespace rackcast::readers
