@@ -7,7 +7,8 @@
 namespace rackcast {
 namespace {
 
-constexpr double kShortOfRoom = 0.05;  // the share of the time with a queue, or of the work that runs elsewhere
+constexpr double kShortOfRoom = 0.05;  // the share of the work that has to run elsewhere
+constexpr double kLongWait = 0.2;      // as a share of the run time
 constexpr double kLargeWaste = 0.2;    // the share of GPU time that makes its cause the bottleneck
 
 /// A cause, and the share of GPU time that it wastes.
@@ -88,13 +89,12 @@ class BottleneckJudge {
            ((replay_.outcomes[job].start - problem_.jobs[job].ready) / kHour);
   }
 
-  /// Returns the queue in which the most work waited, or null if jobs were seldom blocked.
+  /// Returns the queue in which the most work waited, or null if waits were short.
   [[nodiscard]] const NodeQueue* longest_queue() const {
-    const Seconds notable = misses_a_target() || figures_.overloaded ? Seconds{} : kShortOfRoom * trial_.demand.span;
     const NodeQueue* longest = nullptr;
-    double most = 0;
+    double most = misses_a_target() || figures_.overloaded ? 0 : kLongWait * figures_.rent_for_trace;
     for (const NodeQueue& queue : replay_.queues) {
-      if (problem_.pools[queue.reach].empty() || queue.clock.until(kNever) <= notable) continue;
+      if (problem_.pools[queue.reach].empty()) continue;
       double work = 0;
       for (const JobIndex job : queue.blocked) work += blocked_work(job);
       if (work > most) std::tie(longest, most) = std::pair(&queue, work);

@@ -25,9 +25,10 @@ double share_after(Seconds moment, Seconds begin, Seconds length) {
 /// The work of one queue.
 struct QueueWork {
   double all = 0;
-  double late = 0;        ///< done after the span
-  double late_local = 0;  ///< the part of `late` that did not burst
-  double delayed = 0;     ///< the part of `late` that is late because it waited, for nodes or for the storage
+  double late = 0;          ///< done after the span
+  double late_local = 0;    ///< the part of `late` that did not burst
+  double delayed = 0;       ///< the part of `late` that is late because it waited, for nodes or for the storage
+  Seconds weighted_length;  ///< the sum of its jobs' run times, each multiplied by the job's work
   bool uses_storage = false;
 };
 
@@ -59,7 +60,9 @@ class OverloadJudge {
       };
       const double from_load = std::min(work.delayed, beyond_span(time.for_load - time.overhang));
       const double from_gaps = std::min(lasting_backlog(queue), beyond_span(time.with_gaps - time.overhang));
-      const double certain = std::max(from_load - kLoadTolerance * work.all, from_gaps - kGrowthTolerance * work.all);
+      // A stable queue on busy nodes holds about the work that arrives during one job's run time.
+      const double stable = std::max(kGrowthTolerance * work.all, work.weighted_length / span_);
+      const double certain = std::max(from_load - kLoadTolerance * work.all, from_gaps - stable);
       if (certain <= 0) continue;
       overload.is_overloaded = true;
       // The excess is phased in, so that the cost has no step at the threshold.
@@ -86,6 +89,7 @@ class OverloadJudge {
     for (const JobIndex job : queue.jobs) {
       const double work = replay_.work_of(job);
       sum.all += work;
+      sum.weighted_length += work * std::min(length_of(job), span_);
       if (replay_.release_of(job) <= span_) continue;
       const double late = share_after(span_, start_of(job), length_of(job));
       const JobRun alone = ran(job) ? run_alone(job) : JobRun{};

@@ -55,6 +55,18 @@ TEST_CASE("wide jobs that wait for one long job are no overload") {
   CHECK_FALSE(result.overloaded);
 }
 
+TEST_CASE("a busy fleet whose queue is stable over a year is not overloaded over a month") {
+  const int seed = GENERATE(1, 2, 3);
+  const int days = GENERATE(30, 365);
+  Plan plan = year_on({gpu_nodes(11)});
+  plan.workload.generate = {
+      .seed = seed, .days = days, .gpu_hours_per_month = 58'000, .groups = {{"all", "interactive", 1, 40, 32, 3}}};
+  const CandidateResult result = only(plan, load_workload(plan.workload));
+  CHECK(result.offered_load == Approx(0.9).margin(0.02));
+  CHECK_FALSE(result.overloaded);
+  CHECK(result.bottleneck == Bottleneck::kGpus);
+}
+
 TEST_CASE("a final burst that exceeds the room in the whole trace is an overload") {
   const CandidateResult result =
       only(year_on({gpu_nodes(1)}), trace_of(kSizes + rows(500, 2, "1,8") + rows(750, 0, "1,8", 1000)));
