@@ -92,13 +92,13 @@ struct Request {
   std::vector<Pace> paces;  ///< indexed by `Outcome::crossing`; empty if the choice of nodes does not affect speed
   Seconds checkpoint_interval = kNever;
   // The scheduler ignores the remaining members. They are for the code that summarises a replay.
-  std::uint32_t group = 0;   ///< the index of the candidate's node group
+  std::uint32_t group = 0;   ///< a node group of its pool, or the number of groups for CPU-only nodes
   double network_share = 0;  ///< the fraction of the run time spent waiting for communication
 };
 
 /// The placement options and cloud cost shared by all jobs with the same resource request.
 struct Shape {
-  /// The placement options, in order of preference. A candidate gives one per node group that can run the job. Empty if
+  /// The placement options, in order of preference. A candidate gives some for each pool that can run the job. Empty if
   /// the job can never run on this cluster.
   std::vector<Request> ways;
   /// The pool whose nodes lower-priority jobs may not take while such a job is blocked in the main scheduling cycle.

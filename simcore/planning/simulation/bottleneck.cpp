@@ -143,7 +143,7 @@ class BottleneckJudge {
       if (work > most) std::tie(largest, most) = std::pair(&kind, work);
     }
     if (largest == nullptr) return {};
-    // The last pool that could be of use has the most GPU memory, and its last type the most memory of its NIC count.
+    // The last pool has the most GPU memory, so it comes closest to running the job.
     const auto pools = largest->gpus > 0 ? layout_.gpu_pools() : std::span(layout_.pools());
     return {pools.empty() ? Bottleneck::kGpus : barrier(*largest, pools.back().back()), stranded / all};
   }
