@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <cmath>
 #include <type_traits>
 
 #include "app/cli/commands/commands.hpp"
@@ -7,9 +8,11 @@
 #include "app/cli/output_options.hpp"
 #include "app/cli/plan_options.hpp"
 #include "app/cli/terminal.hpp"
+#include "hardware_db/support/text.hpp"
 #include "simcore/compat/optimize.hpp"
 #include "simcore/engine/forking_simulator.hpp"
 #include "simcore/planning/plan/prices.hpp"
+#include "simcore/reports/fleet_report.hpp"
 #include "simcore/reports/search_report.hpp"
 #include "workloads/calendar.hpp"
 
@@ -19,7 +22,8 @@ namespace {
 struct OptimizeOptions {
   PlanOptions plan;
   bool json = false, progress = false;
-  std::optional<double> budget, max_kw;
+  std::optional<double> budget, max_kw, target_hours, target_max_gpus;
+  std::vector<std::string> budgets;
   std::optional<int> max_racks, max_designs;
   SearchSpec search;
   OutputFile out;
@@ -29,8 +33,17 @@ void add_constraint_flags(CLI::App& command, OptimizeOptions& options) {
   const HelpSection section(command, "Constraints, which override the plan's");
   add_number(command, "--budget", "AMOUNT", options.budget, {0, 1e15},
              "Limit on the capital cost, in the plan's currency");
+  add_comma_list(command, "--budgets", options.budgets,
+                 "Money by year, such as 1=1200000,3=400000. What is not spent carries forward")
+      ->type_name("YEAR=AMOUNT,...")
+      ->excludes("--budget");
+  add_number(command, "--target-hours", "N", options.target_hours, {0, 1e5},
+             "Wait target: in every year, 95% of jobs must start within this time");
+  add_number(command, "--target-max-gpus", "N", options.target_max_gpus, {0, 1e6},
+             "Apply that target only to jobs of up to this many GPUs")
+      ->needs("--target-hours");
   add_number(command, "--wait-hours", "N", options.search.wait_hours, {0, 1e5},
-             "Limit on the 95th percentile of queue wait");
+             "Limit on the 95th percentile of queue wait, in year 1 alone");
   add_number(command, "--max-kw", "N", options.max_kw, {0.1, 1e7}, "Limit on nameplate power, in kW");
   add_number(command, "--max-racks", "N", options.max_racks, {1, 1e5}, "Limit on the number of racks");
   add_number(command, "--min-vram-gb", "N", options.search.min_vram_gb, {1, 1e4}, "Minimum memory per GPU");
@@ -66,8 +79,26 @@ void add_optimize_flags(CLI::App& command, OptimizeOptions& options) {
   options.out.add_flag(command, "FILE.json", "Write a plan that has the designs as its candidates");
   command.footer(
       "With --cache, an interrupted search resumes where it stopped.\n\nExamples:\n"
-      "  rackcast optimize plan.json --budget 1500000 --wait-hours 4 --out designs.json\n"
+      "  rackcast optimize plan.json --budget 1500000 --target-hours 4 --out designs.json\n"
+      "  rackcast optimize plan.json --budgets 1=1200000,3=400000 --target-hours 4 --target-max-gpus 4\n"
       "  rackcast optimize plan.json --max-kw 40 --gpus H200-SXM,B200 --no-burst");
+}
+
+std::vector<YearBudget> parse_budgets(const std::vector<std::string>& items) {
+  std::vector<YearBudget> budgets;
+  for (const std::string& item : items) {
+    const auto [year_text, amount_text] = split_once(item, '=');
+    const double year = to_number(trimmed(year_text)).value_or(0);
+    const double amount = to_number(trimmed(amount_text)).value_or(-1);
+    if (!(year >= 1 && year <= 1000 && year == std::floor(year) && amount >= 0 && std::isfinite(amount))) {
+      throw InputError("--budgets",
+                       fmt::format("{} is not a year of the plan and an amount. Count years from 1, and write "
+                                   "amounts without separators, as in 1=1200000,3=400000.",
+                                   in_quotes(item)));
+    }
+    budgets.push_back({static_cast<int>(year), amount});
+  }
+  return budgets;
 }
 
 /// Applies the flags to the plan. The result passes through the plan's text, so that the plan reader validates them.
@@ -75,7 +106,11 @@ Plan with_search_flags(Plan plan, const OptimizeOptions& options, const Catalog&
   const auto override_if_given = [](auto& target, const auto& given) {
     if (given != std::remove_cvref_t<decltype(given)>{}) target = given;
   };
-  override_if_given(plan.budget, options.budget);
+  if (options.budget || !options.budgets.empty()) {
+    plan.budget = options.budget;
+    plan.budgets = parse_budgets(options.budgets);
+  }
+  if (options.target_hours) plan.targets = {{.wait_hours = *options.target_hours, .max_gpus = options.target_max_gpus}};
   override_if_given(plan.site.max_it_kw, options.max_kw);
   override_if_given(plan.site.max_racks, options.max_racks);
   SearchSpec& search = plan.search;
@@ -94,20 +129,34 @@ Plan with_search_flags(Plan plan, const OptimizeOptions& options, const Catalog&
   return parse_plan(to_json_text(plan, {}), "the flags", {}, catalog);
 }
 
+/// Returns some columns of the table of designs, with numbers in place of the designs' names.
+TextTable numbered_columns(const TextTable& all, std::string title, std::initializer_list<std::size_t> columns) {
+  TextTable table{std::move(title), {all.header.front()}, "l"};
+  for (std::size_t row = 0; row < all.rows.size(); ++row) table.rows.push_back({fmt::format("[{}]", row + 1)});
+  for (const std::size_t column : columns) {
+    table.header.push_back(all.header.at(column));
+    table.alignment += all.aligns_right(column) ? 'r' : 'l';
+    for (std::size_t row = 0; row < all.rows.size(); ++row) table.rows[row].push_back(all.rows[row].at(column));
+  }
+  return table;
+}
+
 void print_designs(const Comparison& result) {
   print_list("Recommendation", result.recommendation);
   if (result.candidates.empty()) return;
-  TextTable table = front_table(result);
-  std::vector<std::string> key;
-  for (std::size_t row = 0; row < table.rows.size(); ++row) {
-    table.rows[row].front() = fmt::format("[{}]", row + 1);
-    key.push_back(fmt::format("[{}] {}. {}", row + 1, result.candidates[row].name,
-                              result.candidates[row].found.value_or(Found{}).binding));
+  print_table(roadmap_table(result, result.candidates.front()));
+  const TextTable all = front_table(result);
+  print_table(numbered_columns(all, all.title, {1, 8, 9, 10, 2}));
+  print_table(numbered_columns(all, "What limits each design", {3, 4, 5, 7, 6}));
+  for (std::size_t row = 0; row < result.candidates.size(); ++row) {
+    const CandidateResult& design = result.candidates[row];
+    std::vector<std::string> lines = roadmap_steps(design, result);
+    lines.push_back(design.found.value_or(Found{}).binding);
+    print_list(fmt::format("[{}] {}", row + 1, design.name), lines);
   }
-  print_table(table);
-  print_list("Designs, as nodes x GPUs per node", key);
   print_paragraph(
-      fmt::format("Throughput is in {} hours per year. --out writes a plan that has these as its candidates.",
+      fmt::format("Names give nodes x GPUs per node. The capital cost and the throughput are those of year 1, and "
+                  "throughput is in {} hours per year. --out writes a plan that has these designs as its candidates.",
                   result.reference_gpu));
 }
 
@@ -137,7 +186,7 @@ int run_optimize(const OptimizeOptions& options) {
 }  // namespace
 
 Command optimize_command() {
-  return make_command("optimize", "Search for the best designs within limits on cost, power, space and queue wait",
+  return make_command("optimize", "Search for the best roadmaps within limits on cost, power, space and queue wait",
                       add_optimize_flags, run_optimize);
 }
 

@@ -195,7 +195,7 @@ Evaluation::Evaluation(const Plan& plan, const Trace& trace, const Catalog& base
 }
 
 void Evaluation::simulate(const std::vector<CandidateForecast*>& forecasts, int last_year, const Progress& progress) {
-  forecast_years(costs_, demand_, scheduler_, services_, simulator_, forecasts, last_year, progress);
+  forecaster_.extend(forecasts, last_year, progress);
 }
 
 Trial Evaluation::trial(const Candidate& candidate, const Cluster& cluster, const Demand& demand) const {

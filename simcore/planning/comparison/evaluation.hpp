@@ -36,6 +36,10 @@ class Evaluation {
   [[nodiscard]] const Audit& workload() const { return common_.workload; }
   [[nodiscard]] int years() const { return costs_.horizon.count(); }
   [[nodiscard]] Simulator& simulator() const { return simulator_; }
+  [[nodiscard]] const CostModel& costs() const { return costs_; }
+  /// Returns the object that runs and remembers this evaluation's replays.
+  [[nodiscard]] Forecaster& forecaster() { return forecaster_; }
+  [[nodiscard]] const Forecaster& forecaster() const { return forecaster_; }
   /// Gathers the inputs for one replay of `demand` on `cluster`.
   [[nodiscard]] Trial trial(const Candidate& candidate, const Cluster& cluster, const Demand& demand) const;
 
@@ -61,6 +65,7 @@ class Evaluation {
   Demand demand_;
   SchedulerSpec scheduler_;
   std::vector<Service> services_;
+  Forecaster forecaster_{costs_, demand_, scheduler_, services_, simulator_};
   Comparison common_;  // the parts of the result that do not depend on the candidates
 };
 

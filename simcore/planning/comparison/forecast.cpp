@@ -1,6 +1,10 @@
 #include "simcore/planning/comparison/forecast.hpp"
 
+#include <fmt/format.h>
+
+#include <algorithm>
 #include <cmath>
+#include <deque>
 
 #include "simcore/planning/plan/estate.hpp"
 #include "simcore/planning/simulation/candidate_simulation.hpp"
@@ -23,13 +27,45 @@ Task simulation_of(const Trial& trial, const std::optional<std::filesystem::path
           }};
 }
 
-/// Returns the figures of a fleet that has no GPUs, so that all its work runs in the cloud.
-Simulated all_rented(const Candidate& candidate, const Demand& demand, const std::vector<Service>& services) {
+/// Describes one node of a group, in every respect that a replay reads.
+std::string node_key(const NodeGroup& group) {
+  const NodeGroupSpec& spec = group.spec;
+  return fmt::format("{} {} {} {} {} {} {} {} {} [{}]", spec.gpu, spec.gpus_per_node, spec.power_cap_w.value_or(0),
+                     group.server->id, group.cpus, group.memory.value(), group.nics, group.nameplate.value(),
+                     group.fabric, fmt::join(spec.partitions, "\n"));
+}
+
+/// Joins neighbouring groups of equal nodes, such as those of two orders.
+std::vector<NodeGroup> joined_groups(const std::vector<NodeGroup>& groups) {
+  std::vector<NodeGroup> joined;
+  for (const NodeGroup& group : groups) {
+    if (!joined.empty() && joined.back().spec.gpu == group.spec.gpu && node_key(joined.back()) == node_key(group)) {
+      joined.back().spec.count += group.spec.count;
+    } else {
+      joined.push_back(group);
+    }
+  }
+  return joined;
+}
+
+/// Lists the GPU models of which some nodes are not in service. Jobs that are bound to such a model may use others.
+std::string models_out_of_service(const Candidate& whole, const Cluster& cluster) {
+  std::map<std::string, int> missing;
+  for (const NodeGroupSpec& group : whole.cluster.nodes) missing[group.gpu] += group.has_gpus() ? group.count : 0;
+  for (const NodeGroup& group : cluster.groups) missing[group.spec.gpu] -= group.spec.count;
+  std::string models;
+  for (const auto& [model, nodes] : missing) models += nodes > 0 ? model + ' ' : "";
+  return models;
+}
+
+}  // namespace
+
+Simulated all_rented(const Candidate& whole, const Demand& demand, const std::vector<Service>& services) {
   Simulated rented{.jobs_completed = demand.trace->jobs.size(), .bottleneck = Bottleneck::kGpus};
   for (std::size_t kind = 0; kind < demand.kinds.size(); ++kind)
     rented.rent_for_trace += demand.baselines[kind].rent_per_hour * (demand.kinds[kind].runtime / kHour);
   for (const Service& service : services) rented.services.push_back({service.spec.name});
-  rented.overloaded = !candidate.burst || candidate.burst->monthly_cap || !candidate.burst->accounts.empty();
+  rented.overloaded = !whole.burst || whole.burst->monthly_cap || !whole.burst->accounts.empty();
   if (rented.overloaded) {
     rented.excess_share = 1;
   } else {
@@ -39,121 +75,175 @@ Simulated all_rented(const Candidate& candidate, const Demand& demand, const std
   return rented;
 }
 
-class Forecast {
- public:
-  Forecast(CostModel& costs, const SchedulerSpec& scheduler, const std::vector<Service>& services, Simulator& simulator,
-           const std::vector<CandidateForecast*>& forecasts)
-      : forecasts_(forecasts),
-        costs_(costs),
-        plan_(costs.plan),
-        scheduler_(scheduler),
-        services_(services),
-        simulator_(simulator) {
-    plain_scheduler_.config.policy = PolicyKind::kEasy;
-    plain_scheduler_.config.priority.age = plain_scheduler_.config.priority.fair_share = 0;
-    for (const CandidateForecast* forecast : forecasts) {
-      wholes_.push_back(with_estate(plan_, forecast->candidate));
-      fleets_.push_back(fleet_of(plan_, forecast->candidate, costs_.hardware));
-    }
-  }
+double Forecaster::demand_factor(int year) const { return std::pow(1 + costs_.plan.workload.growth, year - 1); }
 
-  void run(const Demand& today, int count, const Progress& progress) {
-    const double stages = plan_.workload.growth == 0 ? 1 : count;
-    for (int year = 1; year <= count; ++year) {
-      const double factor = std::pow(1 + plan_.workload.growth, year - 1);
-      const Progress part = year <= stages ? stage(progress, (year - 1) / stages, year / stages) : Progress();
-      if (factor == 1) {
-        add_year(year, today, factor, part);
+std::string Forecaster::hardware_key(const Candidate& whole, const Cluster& cluster) const {
+  std::string key;
+  const auto out = std::back_inserter(key);
+  for (const auto* groups : {&cluster.groups, &cluster.cpu_groups}) {
+    for (const NodeGroup& group : joined_groups(*groups))
+      fmt::format_to(out, "{} x {}|", group.spec.count, node_key(group));
+  }
+  for (const ComputeFabric& fabric : cluster.fabrics) {
+    const FabricSize& size = fabric.size;
+    fmt::format_to(out, "{} {} {} {} {} {} {} {} {} {}|", fabric.fabric->id, fabric.oversubscription,
+                   fabric.reserved_ports, size.leaves, size.spines, size.cores, size.node_links, size.leaf_spine_links,
+                   size.spine_core_links, size.ports_down_per_leaf);
+  }
+  for (const Storage& storage : cluster.storage)
+    fmt::format_to(out, "{} {} {}|", storage.tier->id, storage.spec.tb, storage.throughput.value());
+  fmt::format_to(out, "{} {}|", cluster.storage_fabric != nullptr ? cluster.storage_fabric->id : "",
+                 cluster.has_default_storage);
+  if (const auto& sharing = whole.gpu_sharing)
+    fmt::format_to(out, "{} {}|", sharing->slices, fmt::join(sharing->classes, "\n"));
+  const auto names_gpus = [](const Partition& partition) { return !partition.gpus.empty(); };
+  if (scheduler_.keep_gpu_types || std::ranges::any_of(scheduler_.config.partitions, names_gpus))
+    key += models_out_of_service(whole, cluster);
+  return key;
+}
+
+std::string Forecaster::replay_key(const Candidate& whole, const Cluster& cluster, int year) const {
+  std::string key = fmt::format("{}|{}", demand_factor(year), hardware_key(whole, cluster));
+  if (const auto& rule = whole.burst)
+    key += fmt::format("|{} {} {}", rule->after_wait_hours, rule->monthly_cap.value_or(-1),
+                       fmt::join(rule->accounts, "\n"));
+  return key;
+}
+
+const Demand& Forecaster::demand_in(int year) {
+  const double factor = demand_factor(year);
+  if (factor == 1) return today_;
+  if (const auto known = grown_.find(year); known != grown_.end()) return known->second.demand;
+  const WorkloadSpec& workload = costs_.plan.workload;
+  Trace resampled = *today_.trace;
+  resample(resampled, factor, workload.seed);
+  auto& [trace, demand] = grown_[year];
+  trace = std::move(resampled);
+  demand = analyse_grown_demand(trace, today_, workload, costs_.recorded);
+  demand.baselines = find_baselines(demand, costs_.clouds.front().market, costs_.catalog, simulator_);
+  return demand;
+}
+
+/// Forgets the demand of the earliest years while the grown traces take too much memory.
+void Forecaster::limit_kept_demand() {
+  constexpr std::size_t kMostKeptJobs = 1'500'000;
+  std::size_t jobs = 0;
+  for (const auto& [year, grown] : grown_) jobs += grown.trace.jobs.size();
+  for (; jobs > kMostKeptJobs; grown_.erase(grown_.begin())) jobs -= grown_.begin()->second.trace.jobs.size();
+}
+
+void Forecaster::extend_clouds(int year) {
+  const Catalog& catalog = costs_.catalog;
+  for (CloudStudy& cloud : costs_.clouds) {
+    if (std::ssize(cloud.years) >= year) continue;
+    if (year > 1 && demand_factor(year) == 1) {
+      cloud.add_year(cloud.years.back(), costs_.horizon);
+      continue;
+    }
+    const Demand& demand = demand_in(year);
+    const bool is_first = &cloud == &costs_.clouds.front();
+    const auto baselines = is_first ? demand.baselines : find_baselines(demand, cloud.market, catalog, simulator_);
+    cloud.add_year(measure_cloud_year(demand, baselines, cloud.market, catalog.rules), costs_.horizon);
+  }
+}
+
+void Forecaster::run(const std::vector<std::string>& keys, const std::vector<Task>& tasks, const Progress& progress) {
+  if (tasks.empty()) return;
+  const std::vector<TaskResult> results = simulator_.run(tasks, progress);
+  for (std::size_t task = 0; task < tasks.size(); ++task) {
+    const auto& [bytes, error, was_killed] = results[task];
+    replayed_[keys[task]] = {error ? Simulated{} : from_json_text<Simulated>(bytes), error, was_killed};
+  }
+}
+
+std::vector<ReplayedYear> Forecaster::replay(const std::vector<YearRequest>& requests, const Progress& progress) {
+  const Plan& plan = costs_.plan;
+  SchedulerSpec plain = scheduler_;
+  plain.config.policy = PolicyKind::kEasy;
+  plain.config.priority.age = plain.config.priority.fair_share = 0;
+
+  std::vector<ReplayedYear> answers(requests.size());
+  std::vector<std::tuple<ReplayedYear*, Simulated*, std::string>> slots;
+  std::vector<std::string> keys;
+  std::vector<Task> tasks;
+  std::deque<Candidate> wholes;  // the tasks point to these and to the clusters
+  std::deque<Cluster> clusters;
+  for (std::size_t index = 0; index < requests.size(); ++index) {
+    const auto& [candidate, year, is_plain] = requests[index];
+    const Demand& demand = demand_in(year);
+    const Candidate& whole = wholes.emplace_back(with_estate(plan, *candidate));
+    const auto fleet = fleet_of(plan, *candidate, costs_.hardware);
+    const std::span<const FleetPeriod> periods = fleet->periods_in(year);
+    CandidateYear& next = answers[index].year = {.cluster = *periods.back().cluster,
+                                                 .demand_factor = demand_factor(year),
+                                                 .spans = kYear / demand.span,
+                                                 .demand_gpu_hours = demand.yearly_gpu_hours(),
+                                                 .earlier = std::vector<Simulated>(periods.size() - 1)};
+    for (std::size_t at = 0; at < periods.size(); ++at) {
+      Simulated& slot = at < next.earlier.size() ? next.earlier[at] : next.simulated;
+      if (!periods[at].has_gpus()) {
+        slot = all_rented(whole, demand, services_);
         continue;
       }
-      Trace grown = *today.trace;
-      resample(grown, factor, plan_.workload.seed);
-      Demand demand = analyse_grown_demand(grown, today, plan_.workload, costs_.recorded);
-      demand.baselines = find_baselines(demand, costs_.clouds.front().market, costs_.catalog, simulator_);
-      add_year(year, demand, factor, part);
+      std::string key = replay_key(whole, *periods[at].cluster, year);
+      const bool stays_plain = is_plain && !replayed_.contains(key);  // a full replay serves as well
+      if (stays_plain) key += "|plain";
+      slots.emplace_back(&answers[index], &slot, key);
+      if (replayed_.contains(key) || std::ranges::count(keys, key) > 0) continue;
+      keys.push_back(std::move(key));
+      Cluster& cluster = clusters.emplace_back(*periods[at].cluster);
+      cluster.groups = joined_groups(cluster.groups);
+      cluster.cpu_groups = joined_groups(cluster.cpu_groups);
+      tasks.push_back(
+          simulation_of({whole, cluster, demand, stays_plain ? plain : scheduler_, costs_.catalog, services_,
+                         plan.failures, costs_.clouds.front().market, costs_.site.internet, plan.targets},
+                        simulator_.cache));
     }
   }
+  run(keys, tasks, progress);
+  for (const auto& [answer, slot, key] : slots) {
+    const Replay& replay = replayed_.at(key);
+    *slot = replay.simulated;
+    if (!answer->error) std::tie(answer->error, answer->was_killed) = std::pair(replay.error, replay.was_killed);
+  }
+  limit_kept_demand();
+  return answers;
+}
 
- private:
-  void add_year(int year, const Demand& demand, double factor, const Progress& progress) {
-    const Catalog& catalog = costs_.catalog;
-    const bool new_demand = year == 1 || factor != 1;
-    for (CloudStudy& cloud : costs_.clouds) {
-      if (std::ssize(cloud.years) >= year) continue;
-      if (!new_demand) {
-        cloud.add_year(cloud.years.back(), costs_.horizon);
-      } else if (&cloud == &costs_.clouds.front()) {
-        cloud.add_year(measure_cloud_year(demand, demand.baselines, cloud.market, catalog.rules), costs_.horizon);
-      } else {
-        cloud.add_year(measure_cloud_year(demand, find_baselines(demand, cloud.market, catalog, simulator_),
-                                          cloud.market, catalog.rules),
-                       costs_.horizon);
+void Forecaster::extend(const std::vector<CandidateForecast*>& forecasts, int last_year, const Progress& progress) {
+  const Plan& plan = costs_.plan;
+  const double stages = plan.workload.growth == 0 ? 1 : last_year;
+  for (int year = 1; year <= last_year; ++year) {
+    extend_clouds(year);
+    std::vector<CandidateForecast*> open;
+    std::vector<YearRequest> requests;
+    for (CandidateForecast* forecast : forecasts) {
+      if (std::ssize(forecast->years) >= year) continue;
+      if (forecast->error) {
+        forecast->years.emplace_back();
+        continue;
       }
-    }
-    std::vector<Task> tasks;
-    std::vector<std::pair<CandidateForecast*, Simulated*>> targets;
-    for (std::size_t index = 0; index < forecasts_.size(); ++index) {
-      CandidateForecast& forecast = *forecasts_[index];
-      if (std::ssize(forecast.years) >= year) continue;
-      const Fleet& fleet = *fleets_[index];
-      const Candidate& whole = wholes_[index];
-      const std::span<const FleetPeriod> periods = fleet.periods_in(year);
       // A full cluster bursts its excess work whatever the order of the queue, so the policy no longer affects costs.
-      const bool is_plain = forecast.costs_only && year > 1 && plan_.targets.empty() &&
-                            !(whole.burst && forecast.years.front().simulated.offered_load * factor < 0.9);
-      const Cluster* replayed = new_demand ? nullptr : fleet.periods_in(year - 1).back().cluster.get();
-      const Simulated previous = new_demand ? Simulated{} : forecast.years.back().simulated;
-      CandidateYear& next = forecast.years.emplace_back(CandidateYear{*periods.back().cluster,
-                                                                      {},
-                                                                      factor,
-                                                                      kYear / demand.span,
-                                                                      demand.yearly_gpu_hours(),
-                                                                      std::vector<Simulated>(periods.size() - 1)});
-      for (std::size_t at = 0; at < periods.size() && !forecast.error; ++at) {
-        Simulated& slot = at < next.earlier.size() ? next.earlier[at] : next.simulated;
-        if (!periods[at].has_gpus()) {
-          slot = all_rented(whole, demand, services_);
-        } else if (periods[at].cluster.get() == replayed) {
-          slot = previous;
-        } else {
-          targets.emplace_back(&forecast, &slot);
-          tasks.push_back(simulation_of(
-              {whole, *periods[at].cluster, demand, is_plain ? plain_scheduler_ : scheduler_, catalog, services_,
-               plan_.failures, costs_.clouds.front().market, costs_.site.internet, plan_.targets},
-              simulator_.cache));
-        }
-      }
+      const bool is_plain = forecast->costs_only && year > 1 && plan.targets.empty() &&
+                            !(with_estate(plan, forecast->candidate).burst &&
+                              forecast->years.front().simulated.offered_load * demand_factor(year) < 0.9);
+      open.push_back(forecast);
+      requests.push_back({&forecast->candidate, year, is_plain});
     }
-    if (tasks.empty()) return;
-    const std::vector<TaskResult> results = simulator_.run(tasks, progress);
-    for (std::size_t task = 0; task < tasks.size(); ++task) {
-      const auto& [forecast, slot] = targets[task];
-      if (!results[task].error) {
-        *slot = from_json_text<Simulated>(results[task].bytes);
-      } else if (!forecast->error) {
-        forecast->error = results[task].error;
-        forecast->was_killed = results[task].was_killed;
-      }
+    const Progress part = year <= stages ? stage(progress, (year - 1) / stages, year / stages) : Progress();
+    std::vector<ReplayedYear> answers = replay(requests, part);
+    for (std::size_t index = 0; index < open.size(); ++index) {
+      open[index]->years.push_back(std::move(answers[index].year));
+      open[index]->error = std::move(answers[index].error);
+      open[index]->was_killed = answers[index].was_killed;
     }
   }
-
-  const std::vector<CandidateForecast*>& forecasts_;
-  CostModel& costs_;
-  const Plan& plan_;
-  const SchedulerSpec& scheduler_;
-  SchedulerSpec plain_scheduler_ = scheduler_;
-  const std::vector<Service>& services_;
-  Simulator& simulator_;
-  std::vector<Candidate> wholes_;  // by forecast, each with the existing estate
-  std::vector<std::shared_ptr<const Fleet>> fleets_;
-};
-
-}  // namespace
+}
 
 void forecast_years(CostModel& costs, const Demand& today, const SchedulerSpec& scheduler,
                     const std::vector<Service>& services, Simulator& simulator,
                     const std::vector<CandidateForecast*>& forecasts, int last_year, const Progress& progress) {
-  Forecast(costs, scheduler, services, simulator, forecasts).run(today, last_year, progress);
+  Forecaster(costs, today, scheduler, services, simulator).extend(forecasts, last_year, progress);
 }
 
 }  // namespace rackcast

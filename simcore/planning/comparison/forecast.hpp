@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+
 #include "simcore/planning/comparison/cost_model.hpp"
 
 namespace rackcast {
@@ -14,6 +16,71 @@ struct CandidateForecast {
   bool costs_only = false;
   bool was_killed = false;  ///< `error` comes from a signal
 };
+
+/// Asks for the replays of one year of a candidate.
+struct YearRequest {
+  const Candidate* candidate = nullptr;
+  int year = 1;
+  bool is_plain = false;  ///< replay with EASY backfill in order of arrival
+};
+
+/// The answer to a YearRequest.
+struct ReplayedYear {
+  CandidateYear year;
+  std::optional<std::string> error;  ///< of the first simulation that failed
+  bool was_killed = false;
+};
+
+/// Replays the years of candidates. It remembers each year's demand and each replay, so candidates and years that have
+/// the same demand and hardware share one replay. The constructor's arguments must outlive it.
+class Forecaster {
+ public:
+  Forecaster(CostModel& costs, const Demand& today, const SchedulerSpec& scheduler,
+             const std::vector<Service>& services, Simulator& simulator)
+      : costs_(costs), today_(today), scheduler_(scheduler), services_(services), simulator_(simulator) {}
+
+  /// Extends each forecast, and the cloud studies of the cost model, to `last_year`.
+  void extend(const std::vector<CandidateForecast*>& forecasts, int last_year, const Progress& progress);
+  /// Replays each period of the requested years. The answers keep the order of the requests.
+  [[nodiscard]] std::vector<ReplayedYear> replay(const std::vector<YearRequest>& requests, const Progress& progress);
+
+  /// Returns a year's demand as a multiple of today's.
+  [[nodiscard]] double demand_factor(int year) const;
+  /// Returns a text that is equal for fleets that a replay cannot tell apart, whatever their dates and prices. `whole`
+  /// is the candidate as `with_estate` returns it, and `cluster` is one of its periods.
+  [[nodiscard]] std::string hardware_key(const Candidate& whole, const Cluster& cluster) const;
+  /// Returns the same for a whole replay, which also depends on the year's demand and on the burst rule.
+  [[nodiscard]] std::string replay_key(const Candidate& whole, const Cluster& cluster, int year) const;
+  /// Returns the number of replays that have been run.
+  [[nodiscard]] std::size_t replays() const { return replayed_.size(); }
+
+ private:
+  struct GrownDemand {
+    Trace trace;
+    Demand demand;
+  };
+  struct Replay {
+    Simulated simulated;
+    std::optional<std::string> error;
+    bool was_killed = false;
+  };
+
+  [[nodiscard]] const Demand& demand_in(int year);
+  void limit_kept_demand();
+  void extend_clouds(int year);
+  void run(const std::vector<std::string>& keys, const std::vector<Task>& tasks, const Progress& progress);
+
+  CostModel& costs_;
+  const Demand& today_;
+  const SchedulerSpec& scheduler_;
+  const std::vector<Service>& services_;
+  Simulator& simulator_;
+  std::map<int, GrownDemand> grown_;        // by year
+  std::map<std::string, Replay> replayed_;  // by `replay_key`
+};
+
+/// Returns the figures of a fleet that has no GPUs, so that all its work runs in the cloud.
+[[nodiscard]] Simulated all_rented(const Candidate& whole, const Demand& demand, const std::vector<Service>& services);
 
 /// Extends each forecast, and the cloud studies of `costs`, to `last_year`. Each period of a candidate's fleet is
 /// replayed with its year's demand, unless demand and hardware are those of the period before.

@@ -17,11 +17,11 @@ void refuse_archive_tiers(const JsonField& json, const FieldScope& scope) {
 TableOf<SearchSpec> search_fields() {
   constexpr const char* kCommon = "a standard set";
   TableOf<SearchSpec> t;
-  t.add("wait_hours", &SearchSpec::wait_hours, "P95 queue wait limit")
+  t.add("wait_hours", &SearchSpec::wait_hours, "P95 wait limit in year 1")
       .unit("h")
       .range(0, 1e5)
       .by_default("no limit")
-      .help("95% of jobs must start within this time, at today's demand.");
+      .help("In year 1, 95% of jobs must start within this time. To limit every year, give a wait target.");
   t.add("min_vram_gb", &SearchSpec::min_vram_gb, "Minimum VRAM")
       .unit("GB")
       .range(1, 10'000)
@@ -35,7 +35,7 @@ TableOf<SearchSpec> search_fields() {
   t.add("max_nodes", &SearchSpec::max_nodes, "Maximum nodes")
       .range(1, limit::kNodesInGroup)
       .by_default("no limit")
-      .help("The most nodes to buy.");
+      .help("The most nodes to buy, over all years.");
   t.add("mixes", &SearchSpec::mixes, "Try mixes of two node types")
       .help("Also tries designs that combine two node types.");
   fabric_id(t.add("fabrics", &SearchSpec::fabrics, "Fabrics")).by_default(kCommon).help("The fabrics to try.");
@@ -58,7 +58,7 @@ TableOf<SearchSpec> search_fields() {
   t.add("effort", &SearchSpec::effort, "Replays")
       .range(10, 1e6)
       .by_default("set by trace size")
-      .help("The number of trace replays that the search may spend.");
+      .help("The number of trace replays to spend. Each covers one fleet in one year.");
   t.add("max_designs", &SearchSpec::max_designs, "Maximum designs").range(2, 1000).help("The most designs to report.");
   return t;
 }

@@ -8,7 +8,8 @@ namespace rackcast {
 inline void to_json(Json& json, Input input) { json = key_of(input); }
 inline void from_json(const Json& json, Input& input) { input = input_with_key(json.get<std::string>()); }
 
-RACKCAST_JSON(Relaxation, limit, from, to, design)
+RACKCAST_MEMBERS(Relaxation, write_released, read_released, limit, from, to, design)
+RACKCAST_JSON_ADDED(Relaxation, year)
 RACKCAST_MEMBERS(SearchReport, write_released, read_released, designs, possible, simulated, on_front, cheapest, best,
                  relaxations)
 RACKCAST_JSON_ADDED(SearchReport, findings)

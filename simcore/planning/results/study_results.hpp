@@ -26,21 +26,23 @@ struct Found {
   std::string binding_limit;  ///< `key_of(limit)`
   std::string binding;        ///< the text of `reason`
   BindingLimit limit = BindingLimit::kNone;
-  Finding reason;  ///< why that limit binds; JSON holds only its text
+  Finding reason;                ///< why that limit binds; JSON holds only its text
+  std::vector<Finding> caveats;  ///< what is unusual about the design; their texts end `binding`
 };
 
 /// A limit that no design meets, and the nearest value of it at which the search found one.
 struct Relaxation {
   std::string limit;  ///< its key in the plan
   double from = 0, to = 0;
-  std::string design;  ///< the name of the design. Relaxations that name the same design are all needed for it
+  std::string design;       ///< the name of the design. Relaxations that name the same design are all needed for it
+  std::optional<int> year;  ///< the year whose budget to raise, or in which the design comes closest to the new limit
 };
 
 /// Says how far the design search looked, and what it picked.
 struct SearchReport {
   std::size_t designs = 0;    ///< the number that were considered
   std::size_t possible = 0;   ///< the number of those that passed the screening without a replay
-  std::size_t simulated = 0;  ///< the number of those that were replayed, at least for year 1
+  std::size_t simulated = 0;  ///< the number of those that were replayed, at least for one year
   std::size_t on_front = 0;   ///< the size of the Pareto front, of which only a part may be reported
   std::optional<std::size_t> cheapest,
       best;                             ///< the indices of the candidates with the lowest TCO and the most throughput

@@ -17,11 +17,13 @@ inline constexpr const char* kBoundByRacks = "bound-by-racks";
 
 /// A job or a service would not fit.
 inline constexpr const char* kBoundByJobSize = "bound-by-job-size";
-/// It would be overloaded.
+/// It would be overloaded: year, if it is known.
 inline constexpr const char* kBoundByOverload = "bound-by-overload";
-/// It would send too much of the work to the cloud.
+/// It would send so much work to the cloud that it would cost more.
 inline constexpr const char* kBoundByBursting = "bound-by-bursting";
-/// It would miss the wait target: wait_p95_s.
+/// It would miss one of the plan's targets: year, wait_s, percentile.
+inline constexpr const char* kBoundByYearlyTarget = "bound-by-yearly-target";
+/// It would exceed search.wait_hours in year 1: wait_p95_s.
 inline constexpr const char* kBoundByWaitTarget = "bound-by-wait-target";
 
 /// No limit stops the design from growing, and it has no node to remove.
@@ -29,8 +31,25 @@ inline constexpr const char* kFreeToGrow = "free-to-grow";
 /// No limit stops the design from growing or shrinking.
 inline constexpr const char* kFreeToResize = "free-to-resize";
 
+// Caveats about one design.
+
+/// Most of its work runs in the cloud: share.
+inline constexpr const char* kMostlyRented = "mostly-rented";
+/// Its last order serves for less than a year of the planning period: year, months.
+inline constexpr const char* kLateOrder = "late-order";
+/// Several nodes work on their local drives, with no shared storage.
+inline constexpr const char* kLocalStorageOnly = "local-storage-only";
+/// Its later purchases need money beyond the plan's `budget`: amount, currency, year (of the first of them).
+inline constexpr const char* kNeedsLaterMoney = "needs-later-money";
+
 // About the search as a whole.
 
+/// The plan has only `budget`, and the search paid for later purchases from it too.
+inline constexpr const char* kBudgetCoversAllYears = "budget-covers-all-years";
+/// No design fits into `budget` as a whole, so the search applied it to year 1 alone.
+inline constexpr const char* kBudgetCoversYearOne = "budget-covers-year-1";
+/// The only limit on waits is search.wait_hours, which applies to year 1 alone: wait_s.
+inline constexpr const char* kWaitLimitCoversYearOne = "wait-limit-covers-year-1";
 /// A design was dropped because its simulation failed: design, error.
 inline constexpr const char* kDesignFailed = "design-failed";
 /// The plan has no budget, so only the search's own bounds limit the throughput.

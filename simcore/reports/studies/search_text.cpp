@@ -13,10 +13,14 @@
 namespace rackcast {
 namespace {
 
+std::string in_year_if_known(const Finding& f) {
+  return f.arguments.contains("year") ? fmt::format(" in year {}", f.number("year")) : "";
+}
+
 constexpr std::array kSearchSentences{
     Sentence{code::search::kBoundByBudget,
              [](const Finding& f) {
-               return fmt::format("One more node would exceed the budget by {}.",
+               return fmt::format("One more node would exceed the budget{} by {}.", in_year_if_known(f),
                                   in_words(Money(f.number("excess")), f.word("currency")));
              }},
     Sentence{code::search::kBoundByRoomPower,
@@ -29,15 +33,62 @@ constexpr std::array kSearchSentences{
     Sentence{code::search::kBoundByJobSize,
              [](const Finding&) -> std::string { return "With one node fewer, a job or a service would not fit."; }},
     Sentence{code::search::kBoundByOverload,
-             [](const Finding&) -> std::string { return "With one node fewer, it would be overloaded."; }},
+             [](const Finding& f) {
+               return fmt::format("With one node fewer, it would be overloaded{}.", in_year_if_known(f));
+             }},
     Sentence{code::search::kBoundByBursting,
              [](const Finding&) -> std::string {
-               return "With one node fewer, too much of the work would run in the cloud.";
+               return "With one node fewer, the further work in the cloud would cost more than the node.";
              }},
-    Sentence{code::search::kBoundByWaitTarget,
+    Sentence{
+        code::search::kBoundByWaitTarget,
+        [](const Finding& f) {
+          return fmt::format(
+              "With one node fewer, the P95 queue wait in year 1 would be {}, which is over the limit for that year.",
+              in_words(Seconds(f.number("wait_p95_s"))));
+        }},
+    Sentence{code::search::kBoundByYearlyTarget,
              [](const Finding& f) {
-               return fmt::format("With one node fewer, the P95 queue wait would be {}, which misses the target.",
-                                  in_words(Seconds(f.number("wait_p95_s"))));
+               return fmt::format(
+                   "With one node fewer, it would miss a wait target in year {}, with a P{:g} wait of {}.",
+                   f.number("year"), f.number("percentile"), in_words(Seconds(f.number("wait_s"))));
+             }},
+    Sentence{code::search::kMostlyRented,
+             [](const Finding& f) {
+               return fmt::format("This design is mostly renting: {} of its work runs in the cloud.",
+                                  percent(f.number("share")));
+             }},
+    Sentence{code::search::kLateOrder,
+             [](const Finding& f) {
+               return fmt::format(
+                   "The order in year {} serves for only {:.0f} months of the planning period, so it also belongs in "
+                   "the next plan.",
+                   f.number("year"), f.number("months"));
+             }},
+    Sentence{code::search::kLocalStorageOnly,
+             [](const Finding&) -> std::string {
+               return "This design has no shared storage, so each job's data must first be copied to its nodes.";
+             }},
+    Sentence{code::search::kNeedsLaterMoney,
+             [](const Finding& f) {
+               return fmt::format("From year {}, this design needs {} beyond the budget.", f.number("year"),
+                                  in_words(Money(f.number("amount")), f.word("currency")));
+             }},
+    Sentence{code::search::kBudgetCoversAllYears,
+             [](const Finding&) -> std::string {
+               return "The plan has one budget, so the search paid for later purchases from it too. If more money "
+                      "comes later, give budgets by year.";
+             }},
+    Sentence{code::search::kBudgetCoversYearOne,
+             [](const Finding&) -> std::string {
+               return "No design was found that lasts the whole planning period on the budget. These designs keep to "
+                      "it in year 1, and need more money later.";
+             }},
+    Sentence{code::search::kWaitLimitCoversYearOne,
+             [](const Finding& f) {
+               return fmt::format(
+                   "The wait limit of {} applies to year 1 alone. To limit the wait in every year, give a wait target.",
+                   in_words(Seconds(f.number("wait_s"))));
              }},
     Sentence{code::search::kFreeToGrow,
              [](const Finding&) -> std::string { return "No limit stops it from growing."; }},
@@ -64,12 +115,21 @@ std::string relaxation_text(const Relaxation& change, const std::string& currenc
   if (change.limit == "budget")
     return fmt::format("raise the budget by {1} {0} to {1} {2}", grouped(std::ceil(more)), currency,
                        grouped(change.to));
+  if (change.limit == "budgets")
+    return fmt::format("raise the budget of year {3} by {1} {0} to {1} {2}", grouped(std::ceil(more)), currency,
+                       grouped(change.to), change.year.value_or(1));
+  const std::string by_year = change.year > 1 ? fmt::format(" by year {}", change.year.value_or(1)) : "";
   if (change.limit == "site.max_it_kw")
-    return fmt::format("raise the room's power limit by {} kW to {} kW", grouped(more, 1), grouped(change.to, 1));
-  if (change.limit == "site.max_racks") return fmt::format("raise the limit on racks by {} to {}", more, change.to);
+    return fmt::format("raise the room's power limit by {} kW to {} kW{}", grouped(more, 1), grouped(change.to, 1),
+                       by_year);
+  if (change.limit == "site.max_racks")
+    return fmt::format("raise the limit on racks by {} to {}{}", more, change.to, by_year);
   if (change.limit == "search.min_vram_gb")
     return fmt::format("lower the minimum GPU memory by {} GB to {} GB", -more, change.to);
-  return fmt::format("lengthen the wait target by {} h to {} h", grouped(more, 2), grouped(change.to, 2));
+  if (change.limit == "search.wait_hours")
+    return fmt::format("lengthen the wait target for year 1 by {} h to {} h", grouped(more, 2), grouped(change.to, 2));
+  return fmt::format("lengthen the wait target of {:g} h to {} h, which is the wait in year {}", change.from,
+                     grouped(change.to, 2), change.year.value_or(1));
 }
 
 std::vector<std::string> no_design_advice(const SearchReport& search, const Finding* obstacle,
@@ -98,8 +158,8 @@ std::string most_throughput_text(const Comparison& result, std::size_t index, bo
   if (is_cheapest) return fmt::format("{} is also the cheapest.", subject);
   const CandidateResult& best = result.candidates.at(index);
   return fmt::format(
-      "{} is {}. It has {} times the throughput of the cheapest, for a capital cost of {} and a TCO of {}.", subject,
-      in_quotes(best.name),
+      "{} is {}. In year 1 it has {} times the throughput of the cheapest, for a capital cost of {} and a TCO of {}.",
+      subject, in_quotes(best.name),
       grouped(best.capacity_reference_gpu_hours / result.candidates.front().capacity_reference_gpu_hours, 2),
       in_words(best.capex, result.currency), in_words(best.tco, result.currency));
 }
@@ -117,7 +177,10 @@ std::string search_coverage_text(const SearchReport& search) {
 
 std::string describe_search_finding(const Finding& finding) { return describe(finding, kSearchSentences); }
 
-void narrate(Found& found) { found.binding = found.reason.text = describe_search_finding(found.reason); }
+void narrate(Found& found) {
+  found.binding = found.reason.text = describe_search_finding(found.reason);
+  for (Finding& caveat : found.caveats) found.binding += ' ' + (caveat.text = describe_search_finding(caveat));
+}
 
 void add_search_advice(const std::vector<Finding>& findings, Comparison& result) {
   const SearchReport search = result.search.value_or(SearchReport{});
@@ -126,9 +189,15 @@ void add_search_advice(const std::vector<Finding>& findings, Comparison& result)
     sentences = no_design_advice(search, find_code(findings, code::search::kJobUnrunnable), result.currency);
     return;
   }
-  std::vector added{most_throughput_text(result, *search.best, search.best == search.cheapest,
-                                         find_code(findings, code::search::kNoBudget) == nullptr)};
-  if (const Finding* no_target = find_code(findings, code::search::kNoWaitTarget)) added.push_back(no_target->text);
+  std::vector<std::string> added;
+  const Found cheapest = result.candidates.at(search.cheapest.value_or(0)).found.value_or(Found{});
+  for (const Finding& caveat : cheapest.caveats) added.push_back(caveat.text);
+  added.push_back(most_throughput_text(result, *search.best, search.best == search.cheapest,
+                                       find_code(findings, code::search::kNoBudget) == nullptr));
+  for (const char* code : {code::search::kBudgetCoversAllYears, code::search::kBudgetCoversYearOne,
+                           code::search::kNoWaitTarget, code::search::kWaitLimitCoversYearOne}) {
+    if (const Finding* note = find_code(findings, code)) added.push_back(note->text);
+  }
   added.push_back(search_coverage_text(search));
   // The caveat about the estimates behind the figures stays last.
   sentences.insert(sentences.empty() ? sentences.end() : sentences.end() - 1, added.begin(), added.end());

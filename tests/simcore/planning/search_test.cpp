@@ -57,7 +57,7 @@ std::vector<CandidateResult> exhaustive(Plan plan) {
 using Figures = std::tuple<double, double, double>;
 
 Figures figures_of(const CandidateResult& c) {
-  return {c.tco.amount(), must(c.wait_s).p95, -c.capacity_reference_gpu_hours};
+  return {c.tco.amount(), must(c.worst_wait_s).p95, -c.capacity_reference_gpu_hours};
 }
 
 std::set<Figures> undominated(const std::vector<CandidateResult>& all) {
@@ -76,13 +76,27 @@ std::set<Figures> undominated(const std::vector<CandidateResult>& all) {
 }  // namespace
 
 TEST_CASE("on a small space the search gives the front of an exhaustive one") {
-  const auto [seed, growth] = GENERATE(std::pair{1, 0.0}, std::pair{2, 0.0}, std::pair{3, 0.3});
-  Plan plan = small_question(seed, growth);
+  Plan plan = small_question(GENERATE(1, 2, 3));
   plan.search.burst = false;
   const Comparison found = optimized(plan);
   CHECK(found.candidates.size() > 2);
   CHECK(undominated(found.candidates).size() == found.candidates.size());
   CHECK(undominated(found.candidates) == undominated(exhaustive(plan)));
+}
+
+TEST_CASE("with growth, the search matches every single purchase in cost, the worst year's wait and throughput") {
+  Plan plan = small_question(3, 0.3);
+  plan.search.burst = false;
+  plan.search.effort = 5000;
+  const Comparison found = optimized(plan);
+  for (const CandidateResult& single : exhaustive(plan)) {
+    const Figures its = figures_of(single);
+    INFO(single.name);
+    CHECK(std::ranges::any_of(found.candidates, [&](const CandidateResult& c) {
+      const Figures own = figures_of(c);
+      return get<0>(own) <= get<0>(its) && get<1>(own) <= get<1>(its) && get<2>(own) <= get<2>(its);
+    }));
+  }
 }
 
 TEST_CASE("with fewer replays than designs, the search still finds both ends of the front") {

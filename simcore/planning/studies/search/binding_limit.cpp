@@ -1,41 +1,111 @@
 #include "simcore/planning/studies/search/binding_limit.hpp"
 
 #include <algorithm>
+#include <cmath>
+
+#include "simcore/planning/plan/estate.hpp"
+#include "simcore/planning/studies/search/roadmap.hpp"
 #include "simcore/planning/studies/study_codes.hpp"
 
 namespace rackcast {
+namespace {
+
+using Binding = std::pair<BindingLimit, Finding>;
+
+/// Returns the limit that one more node in the first group to buy would break.
+std::optional<Binding> limit_on_growing(const Design& design, const DesignLimits& limits, const Sketcher& sketcher,
+                                        const Plan& plan) {
+  const std::optional<Candidate> grown = DesignSpace::resized(design.candidate, 1);
+  if (!grown) return std::nullopt;
+  const Sketch larger = sketcher.measure(*grown);
+  Finding over_budget{.code = code::search::kBoundByBudget,
+                      .arguments{{"currency", plan.currency.value_or(kDefaultCurrency)}}};
+  // One of the plan's own candidates may spend more than `budget` after year 1.
+  const double spent = limits.admits(design.sketch) ? limits.spent_by(larger) : larger.due;
+  if (const double excess = std::max(spent - limits.budget.value_or(spent), larger.shortfall); excess > 0) {
+    over_budget.arguments.emplace("excess", excess);
+    if (larger.shortfall > 0) over_budget.arguments.emplace("year", static_cast<double>(larger.shortfall_year));
+    return Binding{BindingLimit::kBudget, over_budget};
+  }
+  if (const double excess = larger.kw - limits.kw.value_or(larger.kw); excess > 0)
+    return Binding{BindingLimit::kRoomPower,
+                   {.code = code::search::kBoundByRoomPower, .arguments{{"excess_kw", excess}}}};
+  if (larger.racks > limits.racks.value_or(larger.racks))
+    return Binding{BindingLimit::kRacks, {code::search::kBoundByRacks}};
+  return std::nullopt;
+}
+
+/// Returns the limit that the replayed years of a design break.
+std::optional<Binding> broken_limit(const CandidateResult& result, const DesignLimits& limits) {
+  for (const YearResult& year : result.by_year) {
+    const auto when = static_cast<double>(year.year);
+    if (year.jobs_unrunnable > 0) return Binding{BindingLimit::kJobSize, {code::search::kBoundByJobSize}};
+    if (year.overloaded)
+      return Binding{BindingLimit::kDemand, {.code = code::search::kBoundByOverload, .arguments{{"year", when}}}};
+    const auto missed = std::ranges::find(year.targets, false, &TargetYear::met);
+    if (missed == year.targets.end()) continue;
+    return Binding{BindingLimit::kWaitTarget,
+                   {.code = code::search::kBoundByYearlyTarget,
+                    .arguments{{"year", when}, {"wait_s", missed->wait_s}, {"percentile", missed->percentile}}}};
+  }
+  const double wait_s = result.wait_s.value_or(WaitSummary{}).p95;
+  if (wait_s <= limits.wait_s.value_or(wait_s)) return std::nullopt;
+  return Binding{BindingLimit::kWaitTarget,
+                 {.code = code::search::kBoundByWaitTarget, .arguments{{"wait_p95_s", wait_s}}}};
+}
+
+Binding limit_on_shrinking(const Design& design, const Explorer& explorer, const Sketcher& sketcher, const Plan& plan) {
+  const std::optional<Candidate> smaller = explorer.space().one_node_fewer(design.candidate);
+  if (!smaller) return {BindingLimit::kNone, {code::search::kFreeToGrow}};
+  const Candidate whole = with_estate(plan, *smaller);
+  const Sketch sketch = sketcher.sketch(*smaller);
+  if (!sketch.fits_work && !could_carry(whole, sketch))
+    return {BindingLimit::kJobSize, {code::search::kBoundByJobSize}};
+  if (!could_carry(whole, sketch)) return {BindingLimit::kDemand, {code::search::kBoundByOverload}};
+  const Design* tried = explorer.find(*smaller);
+  if (tried != nullptr && tried->result) {
+    if (auto broken = broken_limit(*tried->result, explorer.limits())) return std::move(*broken);
+  }
+  if (whole.burst && tried != nullptr &&
+      (tried->result ? tried->standing().cost : sketch.tco + tried->outlook.extra_cost) > design.standing().cost)
+    return {BindingLimit::kDemand, {code::search::kBoundByBursting}};
+  return {BindingLimit::kNone, {code::search::kFreeToResize}};
+}
+
+std::vector<Finding> caveats_of(const Design& design, const Plan& plan) {
+  std::vector<Finding> caveats;
+  const auto note = [&](const char* code, decltype(Finding::arguments) arguments = {}) {
+    caveats.push_back({.code = code, .severity = Severity::kNote, .arguments = std::move(arguments)});
+  };
+  if (design.is_mostly_rented()) note(code::search::kMostlyRented, {{"share", design.cloud_share()}});
+  const Candidate& candidate = design.candidate;
+  if (const std::set<int> years = roadmap::node_order_years(candidate); !years.empty() && *years.rbegin() > 1) {
+    const double last = *years.rbegin();
+    const double months = 12 * (plan.years.value_or(kDefaultYears) - last + 1) - plan.finance.lead_months;
+    if (months < 12) note(code::search::kLateOrder, {{"year", last}, {"months", months}});
+  }
+  const Candidate whole = with_estate(plan, candidate);
+  const auto is_local = [](const StorageSpec& storage) { return storage.tier == roadmap::kLocalTier; };
+  if (roadmap::count_gpu_nodes(whole) > 1 && !candidate.cluster.storage.empty() &&
+      std::ranges::all_of(whole.cluster.storage, is_local))
+    note(code::search::kLocalStorageOnly);
+  const std::set<int> years = roadmap::order_years(candidate);
+  const double beyond = design.sketch.due + design.sketch.later_due - plan.budget.value_or(kNever.value());
+  if (const auto later = years.upper_bound(1); beyond > 0 && later != years.end()) {
+    note(code::search::kNeedsLaterMoney, {{"amount", beyond},
+                                          {"currency", plan.currency.value_or(kDefaultCurrency)},
+                                          {"year", static_cast<double>(*later)}});
+  }
+  return caveats;
+}
+
+}  // namespace
 
 Found find_binding_limit(const Design& design, const Explorer& explorer, const Sketcher& sketcher, const Plan& plan) {
-  const auto found = [&](BindingLimit limit, Finding reason) {
-    reason.severity = Severity::kNote;
-    return Found{candidate_text(design.candidate), key_of(limit), {}, limit, std::move(reason)};
-  };
-  const DesignLimits limits = DesignLimits::of(plan);
-  const Sketch larger = sketcher.measure(DesignSpace::resized(design.candidate, 1).value_or(design.candidate));
-  if (const double excess = larger.due - limits.budget.value_or(larger.due); excess > 0)
-    return found(BindingLimit::kBudget,
-                 {.code = code::search::kBoundByBudget,
-                  .arguments{{"excess", excess}, {"currency", plan.currency.value_or(kDefaultCurrency)}}});
-  if (const double excess = larger.kw - limits.kw.value_or(larger.kw); excess > 0)
-    return found(BindingLimit::kRoomPower,
-                 {.code = code::search::kBoundByRoomPower, .arguments{{"excess_kw", excess}}});
-  if (larger.racks > limits.racks.value_or(larger.racks))
-    return found(BindingLimit::kRacks, {code::search::kBoundByRacks});
-
-  const auto smaller = DesignSpace::resized(design.candidate, -1);
-  if (!smaller) return found(BindingLimit::kNone, {code::search::kFreeToGrow});
-  const Sketch sketch = sketcher.sketch(*smaller);
-  if (!sketch.fits_work) return found(BindingLimit::kJobSize, {code::search::kBoundByJobSize});
-  const auto tried = std::ranges::find_if(
-      explorer.designs(), [&](const Design& other) { return other.result && other.candidate.name == smaller->name; });
-  const bool was_replayed = tried != explorer.designs().end();
-  if (!could_carry(*smaller, sketch) || (was_replayed && !tried->is_sound()))
-    return found(BindingLimit::kDemand,
-                 {smaller->burst ? code::search::kBoundByBursting : code::search::kBoundByOverload});
-  if (was_replayed && !explorer.qualifies(*tried))
-    return found(BindingLimit::kWaitTarget,
-                 {.code = code::search::kBoundByWaitTarget, .arguments{{"wait_p95_s", tried->standing().wait_s}}});
-  return found(BindingLimit::kNone, {code::search::kFreeToResize});
+  std::optional<Binding> binding = limit_on_growing(design, explorer.limits(), sketcher, plan);
+  auto [limit, reason] = binding ? std::move(*binding) : limit_on_shrinking(design, explorer, sketcher, plan);
+  reason.severity = Severity::kNote;
+  return {candidate_text(design.candidate), key_of(limit), {}, limit, std::move(reason), caveats_of(design, plan)};
 }
 
 }  // namespace rackcast

@@ -4,9 +4,9 @@
 
 namespace rackcast {
 
-/// Searches for designs within the plan's limits, and returns their Pareto front in TCO, queue wait and throughput,
-/// cheapest first. Each returned design has been evaluated in full. If none meets the limits, the result says which
-/// limits to relax. The result does not depend on the number of cores. Throws InputError.
+/// Searches for roadmaps that meet the plan's limits in every year, and returns their Pareto front in TCO, the worst
+/// year's queue wait and throughput, cheapest first. Each returned design has been evaluated in full. If none meets the
+/// limits, the result says which limits to relax. The result does not depend on the number of cores. Throws InputError.
 [[nodiscard]] Comparison search_designs(const Plan& plan, const Trace& trace, const Catalog& base, Simulator& simulator,
                                         const Progress& progress = {});
 

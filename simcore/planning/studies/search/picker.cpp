@@ -25,6 +25,7 @@ struct Guess {
   Point best;              ///< the shortest wait and the most capacity known at its cost or less
   double cost_of_wait = 0, cost_of_capacity = 0, cost_of_both = 0;  ///< the lowest known cost that matches it
   double weight = 1;
+  std::optional<double> chance;  ///< that it meets the limits, if the prospect says so
 
   void observe(const Point& known) {
     const bool waits_less = known.wait <= std::max(log_wait(0), point.wait - uncertainty / 2);
@@ -56,8 +57,17 @@ double distance(const SketchedDesign& a, const SketchedDesign& b) {
 Guess guess_at(std::size_t index, const std::vector<Prospect>& prospects,
                const std::vector<const Prospect*>& replayed) {
   const SketchedDesign& design = *prospects[index].design;
-  Guess guess{.index = index,
-              .weight = design.candidate.cluster.nodes.size() == 1 ? 2.0 : 1.0};  // one kind of node is simpler to run
+  const std::vector<NodeGroupSpec>& groups = design.candidate.cluster.nodes;
+  const auto differs = [&](const NodeGroupSpec& group) { return !group.owned && group.gpu != groups.front().gpu; };
+  Guess guess{.index = index, .weight = std::ranges::any_of(groups, differs) ? 1.0 : 2.0};  // one GPU model is simpler
+  if (const auto& outlook = prospects[index].outlook) {
+    const Standing& standing = prospects[index].standing;
+    guess.point = {std::log(standing.cost + 1), log_wait(standing.wait_s), std::log(design.sketch.capacity)};
+    guess.uncertainty = outlook->uncertainty;
+    guess.chance = outlook->chance;
+    guess.weight /= 3 + outlook->replays;  // a design that shares replays with others is quicker to confirm
+    return guess;
+  }
   // The prior is that a fully loaded cluster keeps jobs waiting for two days.
   double weights = 1e-6;
   double sum = weights * (log_wait(2 * kDay.value()) + kWaitSlope * std::log(design.sketch.load));
@@ -85,6 +95,7 @@ struct Ends {
     if (known.wait <= target) *this = {target, std::min(cost, known.cost), std::max(capacity, known.capacity)};
   }
   [[nodiscard]] double chance(const Guess& guess) const {
+    if (guess.chance) return *guess.chance;
     return 1 / (1 + std::exp(2 * (guess.point.wait - target) / guess.uncertainty));
   }
 };
@@ -134,7 +145,8 @@ std::vector<std::size_t> pick(const std::vector<Prospect>& prospects, std::size_
     const Guess chosen = *best;
     guesses.erase(best);
     picked.push_back(chosen.index);
-    observe(chosen.point);
+    if (picked.size() == count) break;
+    if (chosen.chance.value_or(1) > 0.5) observe(chosen.point);
     const SketchedDesign& design = *prospects[chosen.index].design;
     for (Guess& guess : guesses) guess.weight *= std::min(1.0, 0.05 + distance(design, *prospects[guess.index].design));
   }
