@@ -12,9 +12,9 @@ namespace {
 /// Formats a catalogue value, or a range of values, with its currency.
 std::string entry_text(const CatalogEntry& entry) {
   const std::size_t dots = entry.value.find("..");
-  const auto figure = [](const std::string& text) {
+  const auto figure = [&](const std::string& text) {
     const auto number = to_number(text);
-    return number && *number >= 1000 ? grouped(*number) : text;
+    return number && *number >= 1000 && entry.field != "launch_year" ? grouped(*number) : text;
   };
   const std::string value = dots == std::string::npos
                                 ? figure(entry.value)

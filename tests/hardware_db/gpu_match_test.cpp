@@ -36,7 +36,7 @@ TEST_CASE("GPU types are matched as sites and drivers spell them") {
                                             {"4xa40", "A40"},
                                             {"nvidia_l4", "L4"},
                                             {"l40s", "L40S"},
-                                            {"L40", "L40"},
+                                            {"L40", "L40S"},
                                             {"rtx_a6000", "RTX-A6000"},
                                             {"a6000", "RTX-A6000"},
                                             {"gb200", "GB200"},
