@@ -6,6 +6,7 @@
 #include <set>
 
 #include "simcore/planning/plan/estate.hpp"
+#include "simcore/planning/simulation/recorded_hardware.hpp"
 
 namespace rackcast {
 namespace {
@@ -19,6 +20,21 @@ std::set<std::string> hardware_of_candidates(const Plan& plan, const Catalog& ca
     for (const ComputeFabric& fabric : cluster.fabrics) {
       if (fabric.size.switches() > 0) ids.insert(fabric.fabric->id);
     }
+  }
+  return ids;
+}
+
+std::set<std::string> hardware_of_trace(const Plan& plan, const Comparison& result, const Catalog& catalog) {
+  const RecordedOn& on = plan.workload.recorded_on;
+  const Cluster estate = estate_as_recorded(plan, catalog);
+  std::set<std::string> ids{result.reference_gpu};
+  if (on.fabric || !plan.existing) ids.insert(on.fabric.value_or(kDefaultFabric));
+  for (const NodeGroup& group : estate.groups) ids.insert({group.spec.gpu, estate.fabrics[group.fabric].fabric->id});
+  for (const auto* stated : {&on.by_type, &on.by_partition}) {
+    for (const auto& [name, gpu] : *stated) ids.insert(gpu);
+  }
+  for (const Finding& finding : result.findings) {
+    if (finding.code == code::kGpuTypesMatched) ids.insert(finding.words("gpus").begin(), finding.words("gpus").end());
   }
   return ids;
 }
@@ -57,7 +73,7 @@ void record_calibration(const Plan& plan, const MeasuredCatalog& hardware, const
   const CalibrationEffect& effect = result.calibration.emplace(
       CalibrationEffect{measured_values_for(hardware_of_candidates(plan, hardware.catalog), hardware,
                                             code::kProfileUnusedByCandidates, "profile", result.findings),
-                        measured_values_for({result.reference_gpu, on.fabric.value_or(kDefaultFabric)}, recorded,
+                        measured_values_for(hardware_of_trace(plan, result, recorded.catalog), recorded,
                                             code::kProfileUnusedByTrace, kTraceProfilePath, result.findings)});
   for (const auto& [prefix, values] : {std::pair{"", &effect.values}, {"Recorded on ", &effect.recorded_values}}) {
     for (const ValueChange& value : *values)

@@ -117,14 +117,15 @@ std::vector<Finding> RecordedHardware::findings() const {
   for (const auto& [labels, origin] : origins_) {
     types.insert(origin.type);
     partitions.insert(origin.partition);
-    guessed += origin.basis == Basis::kDefault ? origin.jobs : 0;
+    guessed += origin.basis == Basis::kDefault && origin.type.empty() ? origin.jobs : 0;
     all_guessed = all_guessed && origin.basis == Basis::kDefault && origin.gpu == reference_;
   }
   find_unused_keys(on_.by_type, types, kByTypePath, findings);
   find_unused_keys(on_.by_partition, partitions, "workload.recorded_on.by_partition", findings);
-  if (on_.gpu || guessed == 0 || estate_gpus().size() == 1) return findings;
+  if (on_.gpu || (guessed == 0 && !all_guessed) || estate_gpus().size() == 1) return findings;
   Finding assumed{code::kRecordedGpuAssumed, Severity::kWarning, "workload.recorded_on.gpu", {{"gpu", reference_->id}}};
-  if (!all_guessed || !estate_.groups.empty()) assumed.arguments.emplace("jobs", static_cast<double>(guessed));
+  if (guessed > 0 && (!all_guessed || !estate_.groups.empty()))
+    assumed.arguments.emplace("jobs", static_cast<double>(guessed));
   findings.insert(findings.begin(), std::move(assumed));
   return findings;
 }

@@ -126,14 +126,15 @@ TEST_CASE("a job takes the fastest node group that is free, or the one that its 
   Candidate mixed = cluster("mixed", 1, "A100-SXM-80");
   mixed.cluster.nodes.push_back({"H100-SXM", 8, 1});
   Plan plan = plan_for("fp64-simulation", {mixed});
+  plan.workload.recorded_on.by_type = {{"a100", "A100-SXM-80"}};
   const double on_a100 = 0.05 + 0.7 * 33.5 / 9.7 + 0.25 * 3350 / 2039;
   const Trace trace = trace_of("submit,runtime_h,gpus,partition,gpu_type\n0,1,1,old,a100\n");
-  CHECK(compared(plan, trace).candidates[0].busy_gpu_hours == Approx(1));
+  CHECK(compared(plan, trace).candidates[0].busy_gpu_hours == Approx(1 / on_a100));
   CHECK(compared(plan, steady(9, 1, 1, 0)).candidates[0].busy_gpu_hours == Approx(8 + on_a100));
   plan.scheduler.keep_gpu_types = true;
-  CHECK(compared(plan, trace).candidates[0].busy_gpu_hours == Approx(on_a100));
+  CHECK(compared(plan, trace).candidates[0].busy_gpu_hours == Approx(1));
   plan.scheduler = {.config{.partitions = {{.name = "old", .gpus = {"A100-SXM-80"}}}}};
-  CHECK(compared(plan, trace).candidates[0].busy_gpu_hours == Approx(on_a100));
+  CHECK(compared(plan, trace).candidates[0].busy_gpu_hours == Approx(1));
 }
 
 TEST_CASE("a job whose memory does not fit takes more GPUs, or cannot run") {

@@ -118,4 +118,15 @@ TEST_CASE("CPU-only jobs draw a warning only where there are no nodes for them")
   CHECK(!finding_in(demand, "recorded-gpu-assumed"));
 }
 
+TEST_CASE("the example refresh has jobs on three GPU models, with a fifth of the GPU-hours in its QoS preempt") {
+  const Plan plan = example_plan(catalog(), "refresh");
+  const Trace trace = load_workload(plan.workload);
+  std::map<std::string, Seconds> by_qos;
+  for (const Job& job : trace.jobs) by_qos[trace.labels[job.qos]] += size_of(job, true) * job.runtime;
+  CHECK(by_qos["normal"] / by_qos["preempt"] == Approx(4).epsilon(0.001));
+  const Demand demand = analyse_plan_demand(trace, plan, catalog());
+  CHECK(must(finding_in(demand, "gpu-types-matched")).words("gpus") == GpuIds{"A100-SXM-80", "L40S", "V100-SXM2-32"});
+  CHECK(std::ranges::count(demand.findings, Severity::kWarning, &Finding::severity) == 0);
+}
+
 }  // namespace rackcast::test

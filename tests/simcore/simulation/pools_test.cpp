@@ -116,6 +116,7 @@ TEST_CASE("jobs that are tied to a GPU model move on when its nodes retire") {
   old.retire_year = 2;
   Plan plan = year_on({old, gpu_nodes(2)});
   plan.years = 2;
+  plan.workload.recorded_on.by_type = {{"a100", "H100-SXM"}};  // so that they take longer on the old nodes
   SECTION("by their partition") { plan.scheduler.config.partitions = {{.name = "old", .gpus = {"A100-SXM-80"}}}; }
   SECTION("by their type") { plan.scheduler.keep_gpu_types = true; }
   const std::string header = "submit_h,runtime_h,gpus,partition,gpu_type\n1000,1,8,old,a100\n";

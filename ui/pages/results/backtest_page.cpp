@@ -55,8 +55,10 @@ void BacktestPage::build_form() {
   const auto set_kind = [](Plan& p, const std::string& kind) {
     p.today = kind.empty() ? std::nullopt : std::optional(UniformMachine{4, {}, 8});
   };
-  form.row(tr("Nodes"), form.choice_box(plan.today ? "equal" : "", {{"equal", tr("Identical nodes, as below")}},
-                                        tr("As in slurm.conf"), set_kind, true));
+  form.row(tr("Nodes"),
+           form.choice_box(plan.today ? "equal" : "", {{"equal", tr("Identical nodes, as below")}},
+                           plan.existing && !plan.scheduler.slurm ? tr("The existing estate") : tr("As in slurm.conf"),
+                           set_kind, true));
   if (plan.today) fields.child("today").other_rows();
   form.row(tr("Replays to average"),
            form.number_box(repeats_, {1, 1000}, true, {}, [this](Plan&, std::optional<double> count) {
