@@ -40,9 +40,13 @@ Plan PlanOptions::load(const Catalog& catalog) const {
 
 Plan PlanOptions::load_with_candidates(const Catalog& catalog) const {
   Plan plan = load(catalog);
+  require_candidates(plan);
+  return plan;
+}
+
+void PlanOptions::require_candidates(const Plan& plan) const {
   const std::string name = file == "-" ? "the plan" : file.value_or("the example");
   if (plan.candidates.empty()) throw InputError(name + ": candidates", "there are none to compare. Add at least one.");
-  return plan;
 }
 
 void PlanOptions::use_cache(Simulator& simulator) const {

@@ -31,6 +31,8 @@ struct PlanOptions {
   [[nodiscard]] Plan load(const Catalog& catalog) const;
   /// Calls `load`, and requires the plan to have a candidate.
   [[nodiscard]] Plan load_with_candidates(const Catalog& catalog) const;
+  /// Throws InputError if the plan that `load` returned has no candidates.
+  void require_candidates(const Plan& plan) const;
   /// Creates the cache folder, if one was named, and makes the simulator use it. Call it before checking an output
   /// file, which may be inside that folder.
   void use_cache(Simulator& simulator) const;

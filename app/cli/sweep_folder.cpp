@@ -139,7 +139,8 @@ std::vector<std::size_t> SweepFolder::missing_parts() const {
 void SweepFolder::run_part(std::size_t part, Simulator& simulator) {
   if (part >= parts())
     throw InputError(folder_.string(), fmt::format("this sweep has parts 0 to {}. Name one of them.", parts() - 1));
-  const SweepTable table = sweep_.run(part * points_per_part(), (part + 1) * points_per_part(), simulator);
+  const SweepTable table =
+      sweep_.tabulate(part * points_per_part(), (part + 1) * points_per_part(), headline_sweep_format(), simulator);
   require_unchanged_inputs(folder_);  // a file may have been edited while this part was queued or running
   write_file(file_of(part), to_json_text(table));
 }

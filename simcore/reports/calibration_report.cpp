@@ -141,8 +141,8 @@ std::vector<TextTable> before_and_after_tables(const Comparison& comparison) {
     }
   };
   using H = const Headline&;
-  add("Mean wait", [](H h) { return h.wait_s ? in_words(Seconds(h.wait_s->mean)) : kNoFigure; });
-  add("P95 wait", [](H h) { return h.wait_s ? in_words(Seconds(h.wait_s->p95)) : kNoFigure; });
+  add("Mean wait in year 1", [](H h) { return h.wait_s ? in_words(Seconds(h.wait_s->mean)) : kNoFigure; });
+  add("P95 wait in year 1", [](H h) { return h.wait_s ? in_words(Seconds(h.wait_s->p95)) : kNoFigure; });
   add(fmt::format("Capacity ({} GPU-hours per year)", comparison.reference_gpu),
       [](H h) { return grouped(h.capacity_reference_gpu_hours); });
   add("Energy (MWh)", [](H h) { return grouped(h.energy_kwh / 1000, 1); });

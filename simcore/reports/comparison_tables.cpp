@@ -1,9 +1,13 @@
 #include <fmt/core.h>
 
+#include <array>
 #include <cmath>
 
 #include "hardware_db/support/text.hpp"
-#include "simcore/reports/report.hpp"
+#include "simcore/planning/comparison/purchase.hpp"
+#include "simcore/planning/comparison/ranking.hpp"
+#include "simcore/planning/results/worst_year.hpp"
+#include "simcore/reports/fleet_report.hpp"
 #include "simcore/reports/table_parts.hpp"
 
 namespace rackcast {
@@ -13,8 +17,49 @@ using table_parts::CandidateColumns;
 
 std::string rank_or_reason(const CandidateResult& candidate) {
   if (candidate.rank) return std::to_string(*candidate.rank);
-  if (candidate.jobs_unrunnable > 0) return "too small";
-  return candidate.overloaded ? "overloaded" : "over a limit";
+  if (const std::vector<Shortfall> shortfalls = shortfalls_of(candidate); !shortfalls.empty()) {
+    const std::array words{"too small", "overloaded", "too slow"};
+    return fmt::format("{} in year {}", words.at(static_cast<std::size_t>(shortfalls.front().kind)),
+                       shortfalls.front().year);
+  }
+  if (find_code(candidate.findings, code::kOverBudget) != nullptr) return "over budget";
+  return candidate.is_baseline && is_feasible(candidate) ? "baseline" : "over a limit";
+}
+
+/// Gives a target's wait in the year in which it is first missed, or else in the year with the longest.
+std::string worst_target_wait(const CandidateResult& candidate, std::size_t target) {
+  const auto badness = [target](const YearResult& year) {
+    return year.targets.at(target).met ? year.targets.at(target).wait_s : kNever.value();
+  };
+  const YearResult& year = *std::ranges::max_element(candidate.by_year, {}, badness);
+  const TargetYear& wait = year.targets.at(target);
+  if (!wait.met) return fmt::format("missed in year {}", year.year);
+  return wait.jobs == 0 ? "no jobs" : fmt::format("{} in year {}", in_words(Seconds(wait.wait_s)), year.year);
+}
+
+/// Adds the rows that give each candidate at its worst, with the year.
+void add_worst_years(CandidateColumns& table, const Comparison& comparison) {
+  using C = const CandidateResult&;
+  table.explain_as("waits");
+  table.add("95% of jobs start within, in the worst year", [](C c) { return worst_wait_text(c); });
+  table.add("Mean queue wait in the worst year", [](C c) { return worst_wait_text(c, &WaitSummary::mean); });
+  const auto simulated = std::ranges::find_if(comparison.candidates, [](C c) { return !c.by_year.empty(); });
+  if (simulated == comparison.candidates.end()) return;
+  const std::vector<TargetYear>& targets = simulated->by_year.front().targets;
+  for (std::size_t index = 0; index < targets.size(); ++index)
+    table.add(target_name(targets[index]), [index](C c) { return worst_target_wait(c, index); });
+  table.explain_as("speed");
+  table.add("Highest offered load", [](C c) -> std::string {
+    const auto year = std::ranges::max_element(c.by_year, {}, &YearResult::offered_load);
+    return year == c.by_year.end() ? kNoFigure : fmt::format("{} in year {}", percent(year->offered_load), year->year);
+  });
+  if (simulated->fleet.empty()) return;  // a result of version 0.2.0 names no bottleneck
+  table.explain_as("bottleneck");
+  table.add("Bottleneck", [](C c) -> std::string {
+    const YearResult* year = tightest_year(c);
+    if (year == nullptr || year->bottleneck == Bottleneck::kNone) return "none";
+    return fmt::format("{} in year {}", bottleneck_name(year->bottleneck), year->year);
+  });
 }
 
 /// Adds a row for each cost item. An item is shown as the step in the rounded running total, so that the whole units
@@ -29,7 +74,8 @@ void add_cost_items(CandidateColumns& table, const std::string& prefix, std::vec
 
 TextTable mean_wait_table(const Comparison& comparison, const std::string& by, const char* corner,
                           std::vector<SizeWaits> CandidateResult::* list) {
-  CandidateColumns table(comparison, "Mean queue wait by " + by, corner);
+  CandidateColumns table(comparison, "Mean queue wait by " + by + ", in " + table_parts::first_year(comparison),
+                         corner);
   table.explain_as("waits");
   table.add_named("", list, [](const CandidateResult& candidate, const SizeWaits& waits) {
     return candidate.overloaded ? "unbounded" : in_words(Seconds(waits.wait_s.mean));
@@ -44,6 +90,8 @@ TextTable comparison_table(const Comparison& comparison) {
   table.explain_as("owning");
   table.add("Rank by TCO", rank_or_reason, "failed");
   table.add_figures(FigureTable::kSummary);
+  add_worst_years(table, comparison);
+  table.add_figures(FigureTable::kFirstYear);
   return table.finish();
 }
 
@@ -55,7 +103,9 @@ TextTable cost_table(const Comparison& comparison) {
   table.add_total("Total cost of owning", [](C c) { return table_parts::money(c.tco); });
   table.explain_as("renting");
   add_cost_items(table, "Renting: ", &CandidateResult::cloud_items);
-  table.add_total("Total cost of renting", [](C c) { return table_parts::money(c.cloud_cost); });
+  table.add_total(
+      comparison.baseline ? "Total cost of renting all the work, with the estate off" : "Total cost of renting",
+      [](C c) { return table_parts::money(c.cloud_cost); });
   table.add_named("Renting from ", &CandidateResult::other_clouds,
                   [](C, const CostItem& item) { return table_parts::money(item.amount); });
   table.add_figures(FigureTable::kCosts);
@@ -104,7 +154,7 @@ double share_of(const GpuTime& time, double GpuTime::* part) {
 }
 
 TextTable gpu_time_table(const Comparison& comparison) {
-  CandidateColumns table(comparison, "GPU time breakdown");
+  CandidateColumns table(comparison, "GPU time breakdown, in " + table_parts::first_year(comparison));
   table.explain_as("speed");
   for (const auto& [name, part] : gpu_time_parts()) {
     if (part == &GpuTime::serving && comparison.cloud_services.empty()) continue;
@@ -134,7 +184,7 @@ std::vector<TextTable> service_tables(const Comparison& comparison) {
     columns.explain_as("speed");
     for (const auto& row : rows) {
       columns.add(row.first, [&](const CandidateResult& c) {
-        return c.services[index].gpu.empty() ? kNoFigure : row.second(c.services[index]);
+        return index >= c.services.size() || c.services[index].gpu.empty() ? kNoFigure : row.second(c.services[index]);
       });
     }
     TextTable& table = tables.emplace_back(columns.finish());
@@ -146,10 +196,23 @@ std::vector<TextTable> service_tables(const Comparison& comparison) {
 
 std::vector<std::string> candidate_notes(const Comparison& comparison) {
   std::vector<std::string> notes;
+  // What is said about the existing estate would otherwise be repeated for every candidate.
+  const auto holds_for_all = [&](const std::string& sentence) {
+    return comparison.baseline && comparison.candidates.size() > 1 &&
+           std::ranges::all_of(comparison.candidates, [&](const CandidateResult& c) {
+             return std::ranges::count(c.violations, sentence) + std::ranges::count(c.warnings, sentence) > 0;
+           });
+  };
   for (const CandidateResult& candidate : comparison.candidates) {
     if (candidate.error) notes.push_back(candidate.name + ": " + *candidate.error);
     for (const auto* list : {&candidate.violations, &candidate.warnings}) {
-      for (const std::string& sentence : *list) notes.push_back(candidate.name + ": " + sentence);
+      for (const std::string& sentence : *list) {
+        if (!holds_for_all(sentence)) {
+          notes.push_back(candidate.name + ": " + sentence);
+        } else if (&candidate == &comparison.candidates.front()) {
+          notes.push_back("All options: " + sentence);
+        }
+      }
     }
   }
   return notes;

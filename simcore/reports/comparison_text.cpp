@@ -11,6 +11,7 @@
 #include "simcore/planning/comparison/evaluation.hpp"
 #include "simcore/planning/comparison/fleet_checks.hpp"
 #include "simcore/planning/simulation/recorded_hardware.hpp"
+#include "simcore/reports/fleet_report.hpp"
 #include "simcore/reports/sentences.hpp"
 #include "simcore/reports/studies/recorded_gpu_text.hpp"
 
@@ -48,26 +49,15 @@ std::string over_budget(F f) {
                      year > 1 ? fmt::format(", which has {} with what earlier years leave", money(available)) : "");
 }
 
-/// Describes the jobs that a wait target covers, as in "jobs of up to 4 GPUs".
-std::string covered_jobs(F f) {
-  const bool has_min = f.arguments.contains("min_gpus");
-  std::string jobs = "jobs";
-  if (f.arguments.contains("max_gpus")) {
-    const double most = f.number("max_gpus");
-    jobs = most == 0 ? "CPU-only jobs"
-                     : fmt::format("jobs of {} to {} GPU{}", has_min ? fmt::format("{}", f.number("min_gpus")) : "up",
-                                   most, most == 1 ? "" : "s");
-  } else if (has_min) {
-    jobs = fmt::format("jobs of {} or more GPUs", f.number("min_gpus"));
-  }
+std::string target_missed(F f) {
+  const auto bound = [&](const char* name) {
+    return f.arguments.contains(name) ? std::optional(f.number(name)) : std::nullopt;
+  };
+  const Seconds limit(f.number("limit_s"));
   std::vector<std::string> accounts = f.words("accounts");
   for (std::string& account : accounts) account = in_quotes(account);
-  return accounts.empty() ? jobs : jobs + " from " + listed(accounts, "and");
-}
-
-std::string target_missed(F f) {
-  const Seconds limit(f.number("limit_s"));
-  const std::string jobs = fmt::format("{}% of {}", f.number("percentile"), covered_jobs(f));
+  const std::string jobs =
+      target_scope({limit.value(), f.number("percentile"), bound("min_gpus"), bound("max_gpus"), accounts});
   std::string text =
       f.arguments.contains("wait_s")
           ? fmt::format("In year {}, {} start within {}, which is {} over the target of {}.", f.number("year"), jobs,
@@ -128,7 +118,9 @@ const std::vector<Sentence>& all() {
        [](F) -> std::string { return "Queue waits, energy and the cloud cost cover only the jobs that ran."; }},
       {code::kOverloaded,
        [](F) -> std::string {
-         return "Demand exceeds capacity, so the queue grows without limit and the waits reflect only the length of "
+         return "Demand exceeds capacity from year 1, so the queue grows without limit and the waits reflect only "
+                "the "
+                "length of "
                 "the trace. The TCO includes the cloud cost of the excess work.";
        }},
       {code::kOverloadedLater,
@@ -145,7 +137,8 @@ const std::vector<Sentence>& all() {
       {code::kStorageTooSmall,
        [](F f) {
          return fmt::format(
-             "Datasets ({}) and checkpoints ({}) outgrow the {} of \"{}\"{}. Add capacity, or correct the job classes.",
+             "Datasets ({}) and checkpoints ({}) outgrow the {} of \"{}\"{}. Add capacity, or correct the job "
+             "classes.",
              terabytes(f, "datasets_tb"), terabytes(f, "checkpoints_tb"), terabytes(f, "capacity_tb"), f.word("tier"),
              in_later_year(f));
        }},
@@ -202,7 +195,8 @@ const std::vector<Sentence>& all() {
       {code::kUnusedPartitions,
        [](F f) {
          return fmt::format(
-             "{} buys nodes only for the partitions {}, which no job uses. Correct the names, or remove them to serve "
+             "{} buys nodes only for the partitions {}, which no job uses. Correct the names, or remove them to "
+             "serve "
              "all jobs.",
              quoted(f, "candidate"), listed(f.words("partitions"), "and"));
        }},

@@ -34,7 +34,7 @@ struct Recommendation {
 
 /// Writes the recommendation for a comparison whose candidates are ranked.
 [[nodiscard]] Recommendation recommendation_of(const Comparison& comparison);
-/// Returns the caveats of the recommendation. There are none if no candidate is ranked.
+/// Returns the caveats of the recommendation. There are none if no option is feasible.
 [[nodiscard]] std::vector<std::string> caveats(const Comparison& comparison);
 
 /// Says in a few words why a candidate has no rank. Returns an empty string for a feasible candidate.

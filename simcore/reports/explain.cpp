@@ -7,6 +7,7 @@
 
 #include "hardware_db/support/text.hpp"
 #include "simcore/planning/comparison/evaluate_plan.hpp"
+#include "simcore/planning/comparison/fleet_years.hpp"
 #include "simcore/reports/table_parts.hpp"
 
 namespace rackcast {
@@ -21,6 +22,7 @@ std::string summarise_sources(const std::vector<Assumption>& inputs) {
       {{"fitted"}, "fitted to published runs"},
       {{"A", "B"}, "from datasheets and price lists"},
       {{"C"}, "from third-party sources"}};
+  if (inputs.empty()) return "The figure depends only on what the plan states.";
   std::vector<std::string> parts;
   for (const auto& [grades, words] : groups) {
     std::ptrdiff_t count = 0;
@@ -44,9 +46,11 @@ std::vector<Assumption> inputs_of(const FigureMethod& method, const Comparison& 
   std::vector<Assumption> inputs;
   if (method.uses_bill) {
     const auto money = [&](Money amount) { return comparison.currency + ' ' + grouped(amount.amount()); };
-    for (const BillLine& line : result.bill_of_materials) {
+    std::vector<BillLine> lines = result.bill_of_materials;
+    lines.insert(lines.end(), result.later_purchases.begin(), result.later_purchases.end());
+    for (const BillLine& line : lines) {
       const std::string quantity = line.quantity == 1 ? "" : fmt::format(" for {:.6g}", line.quantity);
-      inputs.push_back({line.item, money(line.amount) + quantity, line.provenance});
+      inputs.push_back({table_parts::dated_item(line), money(line.amount) + quantity, line.provenance});
     }
   }
   if (method.uses_instances) {
@@ -60,19 +64,33 @@ std::vector<Assumption> inputs_of(const FigureMethod& method, const Comparison& 
   return inputs;
 }
 
+/// Lists the GPUs of a fleet with the years of later orders, and without those of an existing estate.
+std::string describe_gpus(const Fleet& fleet, bool has_estate, const Catalog& catalog) {
+  std::string text;
+  for (const FleetEntry& entry : fleet_entries(fleet, fleet.periods().back().end, catalog)) {
+    if (entry.gpus == 0 || (has_estate && entry.owned)) continue;
+    text += fmt::format("{}{} {}", text.empty() ? "" : " + ", entry.gpus, entry.gpu);
+    if (entry.buy_year > 1) text += fmt::format(" in year {}", entry.buy_year);
+  }
+  return text.empty() ? "none" : text;
+}
+
 std::vector<std::string> describe_design(const Plan& plan, const Candidate& candidate, const Catalog& catalog) {
   const Purchase purchase = evaluate_purchase(plan, candidate, catalog);
   const Cluster& cluster = purchase.cluster;
   const std::size_t violations = count_violations(purchase.findings);
-  std::string gpus;
-  for (const NodeGroup& group : cluster.groups)
-    gpus += fmt::format("{}{} {}", gpus.empty() ? "" : " + ", group.gpus(), group.gpu->id);
-  return {gpus,
-          cluster.nodes() > 1 ? cluster.fabric->name : "none",
-          fmt::format("{} / {}", cluster.nodes(), count_racks(purchase.racks)),
+  std::vector<std::string> fabrics;
+  for (const ComputeFabric& fabric : cluster.fabrics) {
+    if (fabric.size.switches() > 0 && std::ranges::count(fabrics, fabric.fabric->name) == 0)
+      fabrics.push_back(fabric.fabric->name);
+  }
+  return {describe_gpus(*purchase.fleet, plan.existing.has_value(), catalog),
+          fabrics.empty() ? "none" : listed(fabrics, "and"),
+          fmt::format("{} / {}", cluster.nodes() + cluster.cpu_nodes(), count_racks(purchase.racks)),
           grouped(purchase.nameplate / kKilowatt, 1),
-          grouped(std::round(total(purchase.bill).amount())),
-          violations == 0 ? "none" : std::to_string(violations)};
+          table_parts::money(total(purchase.bill)),
+          violations == 0 ? "none" : std::to_string(violations),
+          purchase.later.empty() ? kNoFigure : table_parts::money(total(purchase.later))};
 }
 
 }  // namespace
@@ -104,12 +122,13 @@ TextTable design_table(const Plan& plan, const Catalog& catalog) {
   TextTable table{"Candidates",
                   {""},
                   "lr",
-                  {{"GPUs"},
+                  {{plan.existing ? "GPUs added" : "GPUs"},
                    {"Fabric"},
-                   {"Nodes / racks"},
-                   {"Nameplate power (kW)"},
-                   {"Purchase (capital cost, " + plan.currency.value_or(kDefaultCurrency) + ")"},
-                   {"Limits exceeded"}},
+                   {plan.existing ? "Nodes / racks, with the estate" : "Nodes / racks"},
+                   {"Highest nameplate power (kW)"},
+                   {"Capital cost in year 1 (" + plan.currency.value_or(kDefaultCurrency) + ")"},
+                   {"Limits exceeded"},
+                   {"Later purchases, at today's prices"}},
                   plan.candidates.size()};
   for (const Candidate& candidate : plan.candidates) {
     table.header.push_back(candidate.name);
@@ -120,6 +139,11 @@ TextTable design_table(const Plan& plan, const Catalog& catalog) {
       cells.front() = "cannot be built";
     }
     for (std::size_t row = 0; row < cells.size(); ++row) table.rows[row].push_back(cells[row]);
+  }
+  if (std::ranges::count(table.rows.back(), kNoFigure) == std::ssize(plan.candidates)) {
+    table.rows.pop_back();
+  } else {
+    std::swap(table.rows.back(), table.rows[table.rows.size() - 2]);  // so that the two costs stand together
   }
   return table;
 }

@@ -20,6 +20,8 @@ namespace rackcast {
 [[nodiscard]] std::string fleet_entry_name(const FleetEntry& entry);
 /// Says which jobs a wait target covers, such as "95% of jobs of up to 4 GPUs".
 [[nodiscard]] std::string target_scope(const TargetYear& target);
+/// Labels a wait target, as in "Target of 4.0 h for 95% of jobs of up to 4 GPUs".
+[[nodiscard]] std::string target_name(const TargetYear& target);
 
 /// Returns the year with the highest offered load, whose bottleneck stands for the whole planning period. An overloaded
 /// year comes before all others. Returns null if there are no years.
@@ -36,6 +38,11 @@ namespace rackcast {
 /// Tabulates a candidate with a column for each year: the state of each part of its fleet, demand against capacity,
 /// queue waits and targets, power, the bottleneck, and costs.
 [[nodiscard]] TextTable roadmap_table(const Comparison& comparison, const CandidateResult& candidate);
+
+/// Says what stops a candidate from being chosen, and which limits would have to be relaxed, and by how much.
+[[nodiscard]] std::string what_it_lacks(const CandidateResult& candidate, const Comparison& comparison);
+/// Says what buying nothing leads to, and in which year.
+[[nodiscard]] std::string baseline_outcome(const CandidateResult& baseline, const Comparison& comparison);
 
 /// Returns tables with a column for each candidate and a row for each year: GPUs and load, queue wait, each wait
 /// target, nameplate power and cost. There are none for a planning period of one year.

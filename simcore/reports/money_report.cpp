@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "hardware_db/support/text.hpp"
+#include "simcore/reports/table_parts.hpp"
 
 namespace rackcast {
 namespace {
@@ -51,7 +52,7 @@ TextTable growth_table(const CandidateResult& candidate) {
                   "lr"};
   for (const YearResult& year : candidate.by_year) {
     const auto wait = [&](double WaitSummary::* figure) {
-      return year.overloaded ? "unbounded" : in_words(Seconds(year.wait_s.value_or(WaitSummary{}).*figure));
+      return year.overloaded ? "unbounded" : table_parts::wait(year.wait_s, figure);
     };
     table.rows.push_back({std::to_string(year.year), fmt::format("{:.2f} x", year.demand_factor),
                           std::to_string(year.gpus), percent(year.offered_load), wait(&WaitSummary::mean),
@@ -76,15 +77,21 @@ TextTable rack_table(const CandidateResult& candidate) {
 
 TextTable hybrid_table(const HybridCurve& curve) {
   TextTable table{
-      fmt::format("Owned nodes of {}, with cloud bursting after a wait of {}", curve.node,
-                  in_words(curve.after_wait_hours * kHour)),
-      {"Nodes", "GPUs", "TCO (" + curve.currency + ")", "Bursting cost", "Jobs in the cloud", "95% start within", ""},
+      fmt::format("{} nodes of {}, with cloud bursting after a wait of {}", curve.keeps_hardware ? "Added" : "Owned",
+                  curve.node, in_words(curve.after_wait_hours * kHour)),
+      {"Nodes", "GPUs in year 1", "TCO (" + curve.currency + ")", "Bursting cost", "Work in the cloud",
+       "95% start within", ""},
       "rrrrrrl"};
   for (const HybridPoint& point : curve.points) {
     const bool cheapest = &point == &curve.points[curve.cheapest] && point.obstacle.empty();
-    table.rows.push_back({std::to_string(point.nodes), std::to_string(point.gpus), grouped(point.tco.amount()),
-                          grouped(point.burst_cost.amount()), percent(point.burst_share),
-                          in_words(Seconds(point.wait_p95_s)), cheapest ? "cheapest" : point.obstacle});
+    // A curve of version 0.2.0 has only the figures of year 1.
+    const double wait_s = point.worst_wait_p95_s > 0 ? point.worst_wait_p95_s : point.wait_p95_s;
+    const std::string wait = point.overloaded ? "unbounded" : in_words(Seconds(wait_s));
+    table.rows.push_back(
+        {std::to_string(point.nodes), std::to_string(point.gpus), grouped(point.tco.amount()),
+         grouped(point.burst_cost.amount()), percent(point.cloud_share > 0 ? point.cloud_share : point.burst_share),
+         point.gpus == 0 && !curve.keeps_hardware ? wait : fmt::format("{} in year {}", wait, point.worst_year),
+         cheapest ? "cheapest" : point.obstacle});
   }
   return table;
 }

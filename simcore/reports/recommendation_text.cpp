@@ -1,10 +1,14 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "hardware_db/support/text.hpp"
+#include "simcore/planning/comparison/checks.hpp"
+#include "simcore/planning/results/worst_year.hpp"
 #include "simcore/reports/comparison_text.hpp"
+#include "simcore/reports/fleet_report.hpp"
 
 namespace rackcast {
 namespace {
@@ -17,8 +21,15 @@ class RecommendationWriter {
 
   [[nodiscard]] Recommendation write() const {
     Recommendation text{.verdict = decision_.advice, .details = alternatives(), .caveats = caveats()};
-    if (decision_.advice == Advice::kBuy) {
-      text.headline = "Buy: " + best_candidate();
+    if (const auto& baseline = comparison_.baseline) {
+      text.headline = headline_with_estate(*baseline);
+      const std::vector<std::string> reasons = reasons_with_estate(*baseline);
+      text.details.insert(text.details.begin(), reasons.begin(), reasons.end());
+    } else if (decision_.advice == Advice::kBuy) {
+      text.headline = action() + best_candidate();
+      const std::vector<std::string> steps =
+          is_phased() ? roadmap_steps(best_, comparison_) : std::vector<std::string>{};
+      text.details.insert(text.details.begin(), steps.begin(), steps.end());
       text.details.push_back(own_or_rent());
     } else {
       text.headline = "Rent: " + own_or_rent();
@@ -29,24 +40,76 @@ class RecommendationWriter {
 
  private:
   [[nodiscard]] std::string money(Money amount) const { return in_words(amount, comparison_.currency); }
-  [[nodiscard]] static std::string p95_wait(const CandidateResult& candidate) {
-    return in_words(Seconds(candidate.wait_s.value_or(WaitSummary{}).p95));
+
+  [[nodiscard]] std::string cost_and_wait() const {
+    const WorstYear worst = worst_year_of(best_);
+    const std::string wait = in_words(Seconds(worst.wait_s.value_or(WaitSummary{}).p95));
+    const std::string cost =
+        fmt::format("{} over {} year{}", money(best_.tco), comparison_.years, comparison_.years == 1 ? "" : "s");
+    if (!worst.wait_s && !best_.by_year.empty()) return cost;
+    const auto waits_as_long = [&](const YearResult& year) {
+      return year.wait_s && in_words(Seconds(year.wait_s->p95)) == wait;
+    };
+    const std::string when = best_.by_year.size() <= 1 ? ""
+                             : std::ranges::all_of(best_.by_year, waits_as_long)
+                                 ? " in every year"
+                                 : fmt::format(" in the worst year (year {})", worst.year);
+    return fmt::format("{}, with 95% of jobs starting within {}{}", cost, wait, when);
   }
 
   [[nodiscard]] std::string best_candidate() const {
-    return fmt::format(
-        "{} is the cheapest candidate that runs all the work within the plan's limits: {} over {} year{}, with 95% of "
-        "jobs starting within {}.",
-        in_quotes(best_.name), money(best_.tco), comparison_.years, comparison_.years == 1 ? "" : "s", p95_wait(best_));
+    return fmt::format("{} is the cheapest candidate that runs all the work within the plan's limits: {}.",
+                       in_quotes(best_.name), cost_and_wait());
+  }
+
+  [[nodiscard]] bool is_phased() const {
+    return std::ranges::any_of(best_.fleet,
+                               [](const FleetEntry& entry) { return entry.buy_year > 1 || entry.retire_year; });
+  }
+
+  /// Returns the words that start the headline.
+  [[nodiscard]] std::string action() const {
+    if (decision_.advice == Advice::kKeep) return "Buy no hardware: ";
+    const auto first =
+        std::ranges::find_if(best_.by_year, [](const YearResult& y) { return y.purchase_cost > Money{}; });
+    return first == best_.by_year.end() || first->year == 1 ? "Buy: " : fmt::format("Buy in year {}: ", first->year);
+  }
+
+  [[nodiscard]] std::string headline_with_estate(const CandidateResult& baseline) const {
+    if (&best_ != &baseline) return action() + best_candidate();
+    return fmt::format("Buy nothing: the existing estate runs all the work within the plan's limits, for {}.",
+                       cost_and_wait());
+  }
+
+  [[nodiscard]] std::vector<std::string> reasons_with_estate(const CandidateResult& baseline) const {
+    std::vector<std::string> sentences = roadmap_steps(best_, comparison_);
+    if (decision_.advice == Advice::kKeep) sentences.erase(sentences.begin());  // the headline says to buy nothing
+    if (&best_ != &baseline) {
+      sentences.push_back(baseline_outcome(baseline, comparison_));
+      if (!baseline.error && baseline.tco < best_.tco && baseline.cloud_spend > Money{} && best_.burst_cost == Money{})
+        sentences.back() += " That is less than buying, so also try a candidate with a cloud bursting rule.";
+    } else if (const auto first = std::ranges::find(comparison_.candidates, 1, &CandidateResult::rank);
+               first != comparison_.candidates.end()) {
+      sentences.push_back(first->tco == best_.tco ? in_quotes(first->name) + " costs the same."
+                                                  : fmt::format("The cheapest feasible candidate, {}, costs {} more.",
+                                                                in_quotes(first->name), money(first->tco - best_.tco)));
+    }
+    return sentences;
   }
 
   [[nodiscard]] std::vector<std::string> alternatives() const {
     std::vector<std::string> sentences;
     if (const CandidateResult* quicker = decision_.quicker; quicker != nullptr)
       sentences.push_back(fmt::format("For {} more, {} cuts that wait to {}.", money(quicker->tco - best_.tco),
-                                      in_quotes(quicker->name), p95_wait(*quicker)));
+                                      in_quotes(quicker->name),
+                                      in_words(Seconds(worst_year_of(*quicker).wait_s.value_or(WaitSummary{}).p95))));
+    if (const CandidateResult* missed = decision_.near_miss; missed != nullptr)
+      sentences.push_back(fmt::format("A candidate that is not ranked costs {} less. {}",
+                                      money(best_.tco - missed->tco), what_it_lacks(*missed, comparison_)));
+    const std::string subject =
+        comparison_.baseline && &best_ == &*comparison_.baseline ? "The estate" : in_quotes(best_.name);
     if (const auto year = best_.saturation_year)
-      sentences.push_back(fmt::format("{} is saturated {}.", in_quotes(best_.name),
+      sentences.push_back(fmt::format("{} is saturated {}.", subject,
                                       *year == 1 ? "from the start" : fmt::format("from year {}", *year)));
     if (const auto rent = decision_.rent_until_delivery)
       sentences.push_back(fmt::format("{} of the cost of {} is cloud rental until it is delivered.", money(*rent),
@@ -70,11 +133,12 @@ class RecommendationWriter {
   }
 
   [[nodiscard]] std::string break_even() const {
-    std::string text =
-        best_.break_even_utilization > 1
-            ? "Owning costs more than renting at any utilisation."
-            : fmt::format("The break-even utilisation is {}, and this workload needs {} of the cluster's capacity.",
-                          percent(best_.break_even_utilization), percent(best_.offered_load));
+    std::string text = best_.break_even_utilization > 1
+                           ? "Owning costs more than renting at any utilisation."
+                           : fmt::format(
+                                 "The break-even utilisation is {}, and this workload needs {} of the cluster's "
+                                 "capacity at today's demand.",
+                                 percent(best_.break_even_utilization), percent(best_.offered_load));
     if (const double factor = best_.break_even_cloud_factor.value_or(0); factor > 0)
       text += fmt::format(" Owning and renting would cost the same if cloud instances cost {}.",
                           factor >= 2 ? fmt::format("{:.1f} times as much", factor)
@@ -83,7 +147,17 @@ class RecommendationWriter {
   }
 
   [[nodiscard]] std::vector<std::string> caveats() const {
-    std::vector sentences{break_even()};
+    std::vector<std::string> sentences;
+    if (!comparison_.baseline) {
+      sentences.push_back(break_even());
+    } else if (best_.cloud_cost < best_.tco) {
+      sentences.push_back(
+          fmt::format("Switching the estate off and renting all the work from {} would cost {}, which is less. {}",
+                      comparison_.cloud_provider, money(best_.cloud_cost),
+                      best_.cloud_spend > best_.running_cost
+                          ? "That includes spot and committed instances, while bursting is priced on demand."
+                          : "Check whether the estate is worth its running cost."));
+    }
     if (const auto storage = decision_.storage_rent)
       sentences.push_back(
           fmt::format("Storage accounts for {} of the rent, so check how much storage you would need in the cloud.",
@@ -108,6 +182,23 @@ class RecommendationWriter {
   const CandidateResult& best_;
 };
 
+Recommendation nothing_ranked(const Comparison& comparison, const Decision& decision) {
+  constexpr std::size_t kMaxExplained = 3;
+  const auto& baseline = comparison.baseline;
+  const bool has_candidates = !std::ranges::all_of(comparison.candidates, &CandidateResult::is_baseline);
+  Recommendation text{.headline = baseline && !has_candidates
+                                      ? "The existing estate does not run all the work within the plan's limits."
+                                      : "No candidate runs all the work within the plan's limits, so none is ranked."};
+  for (std::size_t place = 0; place < std::min(kMaxExplained, decision.nearest.size()); ++place)
+    text.details.push_back(what_it_lacks(*decision.nearest[place], comparison));
+  if (baseline) text.details.push_back(baseline_outcome(*baseline, comparison));
+  text.details.emplace_back(
+      "Run optimize to search for a roadmap within the limits as they are. It also tries cloud bursting, and says "
+      "which "
+      "limit to relax if it finds none.");
+  return text;
+}
+
 }  // namespace
 
 std::vector<std::string> Recommendation::sentences() const {
@@ -119,10 +210,7 @@ std::vector<std::string> Recommendation::sentences() const {
 
 Recommendation recommendation_of(const Comparison& comparison) {
   const Decision decision = decide(comparison);
-  if (decision.best == nullptr)
-    return {.headline =
-                "No candidate runs all the work within the plan's limits, so none is ranked. Add a larger candidate, "
-                "or allow cloud bursting."};
+  if (decision.best == nullptr) return nothing_ranked(comparison, decision);
   return RecommendationWriter(comparison, decision).write();
 }
 
@@ -134,9 +222,16 @@ std::string disqualification(const CandidateResult& candidate) {
   std::size_t violations = candidate.violations.size();
   for (const Finding& finding : candidate.findings)
     violations += finding.severity == Severity::kViolation && finding.text.empty() ? 1 : 0;
+  // Missed targets are among the shortfalls.
+  violations -=
+      std::min(violations,
+               static_cast<std::size_t>(std::ranges::count(candidate.findings, code::kTargetMissed, &Finding::code)));
   std::vector<std::string> reasons;
-  if (candidate.jobs_unrunnable > 0) reasons.push_back("cannot run " + counted(candidate.jobs_unrunnable, "job"));
-  if (candidate.overloaded) reasons.emplace_back("overloaded");
+  for (const Shortfall& shortfall : shortfalls_of(candidate)) {
+    const std::array<std::string, 3> words{"cannot run " + counted(shortfall.jobs, "job"), "overloaded",
+                                           "misses a wait target"};
+    reasons.push_back(fmt::format("{} in year {}", words.at(static_cast<std::size_t>(shortfall.kind)), shortfall.year));
+  }
   if (violations > 0) reasons.push_back("breaks " + counted(violations, "limit"));
   return listed(reasons, "and");
 }

@@ -12,7 +12,7 @@ namespace rackcast {
 
 // Tables with a column for each candidate, in comparison_tables.cpp.
 
-/// Tabulates the headline figures: rank, costs, load, queue waits and size.
+/// Tabulates the headline figures: rank, costs, the worst year, the first year and size.
 [[nodiscard]] TextTable comparison_table(const Comparison& comparison);
 /// Tabulates the TCO and the cloud cost by item, and how uncertain the prices are.
 [[nodiscard]] TextTable cost_table(const Comparison& comparison);
@@ -25,7 +25,8 @@ namespace rackcast {
 [[nodiscard]] TextTable gpu_time_table(const Comparison& comparison);
 /// Returns a table for each inference service, with a last column for the cloud.
 [[nodiscard]] std::vector<TextTable> service_tables(const Comparison& comparison);
-/// Lists the candidates' errors, violations and warnings. Each line starts with the candidate's name.
+/// Lists the candidates' errors, violations and warnings. Each line starts with the candidate's name, or with
+/// "All options" if the plan has an existing estate and the note holds for every one.
 [[nodiscard]] std::vector<std::string> candidate_notes(const Comparison& comparison);
 
 /// Lists the members of `GpuTime`, each with its label.

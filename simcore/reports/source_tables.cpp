@@ -21,13 +21,17 @@ TextTable bill_table(const CandidateResult& candidate, const std::string& curren
                   "lrrrl"};
   const auto add = [&](const BillLine& line) {
     table_parts::add_sourced(table,
-                             {line.item, fmt::format("{}", line.quantity), grouped(line.unit_price.amount(), 2),
-                              grouped(line.amount.amount(), 2)},
+                             {table_parts::dated_item(line), fmt::format("{}", line.quantity),
+                              grouped(line.unit_price.amount(), 2), grouped(line.amount.amount(), 2)},
                              line.provenance);
   };
   std::ranges::for_each(candidate.bill_of_materials, add);
-  table.add_total({"Total", "", "", grouped(candidate.capex.amount(), 2), "", "", ""});
+  table.add_total({candidate.later_purchases.empty() ? "Total" : "Total of year 1", "", "",
+                   grouped(candidate.capex.amount(), 2), "", "", ""});
   std::ranges::for_each(candidate.later_purchases, add);
+  if (!candidate.later_purchases.empty())
+    table.add_total({"Total of later years, at today's prices", "", "",
+                     grouped(total(candidate.later_purchases).amount(), 2), "", "", ""});
   return table;
 }
 
@@ -52,7 +56,7 @@ TextTable assumptions_table(const Comparison& comparison) {
   for (const CandidateResult& candidate : comparison.candidates) {
     for (const Assumption& assumption : candidate.assumptions) {
       const auto shares = [&](const CandidateResult& other) {
-        return std::ranges::count(other.assumptions, assumption) > 0;
+        return other.is_baseline || std::ranges::count(other.assumptions, assumption) > 0;
       };
       const bool common = std::ranges::all_of(comparison.candidates, shares);
       assume(all, {common ? assumption.name : candidate.name + ": " + assumption.name, assumption.value,

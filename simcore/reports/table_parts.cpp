@@ -27,12 +27,14 @@ std::string formatted(double value, FigureUnit unit) {
 }
 
 std::string label_of(const FigureRow& row, const Comparison& comparison) {
+  const char* label = comparison.baseline && row.label_with_estate != nullptr ? row.label_with_estate : row.label;
   const std::string years = fmt::format("{} year{}", comparison.years, comparison.years == 1 ? "" : "s");
   const std::string discount_rate = percent(comparison.discount_rate);
+  const std::string year = first_year(comparison);
   const std::string pue = fmt::format("{:.3g}", comparison.pue);
-  return fmt::format(fmt::runtime(row.label), fmt::arg("currency", comparison.currency), fmt::arg("years", years),
+  return fmt::format(fmt::runtime(label), fmt::arg("currency", comparison.currency), fmt::arg("years", years),
                      fmt::arg("gpu", comparison.reference_gpu), fmt::arg("discount_rate", discount_rate),
-                     fmt::arg("pue", pue));
+                     fmt::arg("pue", pue), fmt::arg("first_year", year));
 }
 
 }  // namespace
@@ -45,6 +47,19 @@ std::string rate(const std::optional<double>& price) {
 
 std::string wait(const std::optional<WaitSummary>& summary, double WaitSummary::* statistic) {
   return summary ? in_words(Seconds((*summary).*statistic)) : kNoFigure;
+}
+
+std::string first_year(const Comparison& comparison) {
+  const auto starts_later = [](const CandidateResult& c) {
+    return !c.by_year.empty() && c.by_year.front().gpus != c.gpus;
+  };
+  return std::ranges::any_of(comparison.candidates, starts_later) ? "the first year of service" : "year 1";
+}
+
+std::string dated_item(const BillLine& line) {
+  // The item of GPUs for empty slots has its year already.
+  return line.year == 1 || line.category == kLaterGpusCategory ? line.item
+                                                               : fmt::format("{}, in year {}", line.item, line.year);
 }
 
 std::vector<std::string> with_source_columns(std::vector<std::string> header) {
@@ -88,15 +103,17 @@ void CandidateColumns::add_figure(const ResultFigure& figure, const FigureRow& r
   const FigureValue value = row.value != nullptr ? row.value : figure.member.value;
   const auto is_positive = [&](const CandidateResult& candidate) { return value(candidate) > 0; };
   if (row.hidden_if_zero && std::ranges::none_of(comparison_.candidates, is_positive)) return;
+  const std::string label = label_of(row, comparison_);
+  if (label.empty()) return;
   const auto cell = [&](const CandidateResult& candidate) -> std::string {
     if (const auto number = value(candidate)) return formatted(*number, row.unit.value_or(figure.unit));
     return row.if_absent != nullptr ? row.if_absent : kNoFigure;
   };
   explain_as(figure.method != nullptr ? figure.method->key : "");
   if (row.is_total) {
-    add_total(label_of(row, comparison_), cell);
+    add_total(label, cell);
   } else {
-    add(label_of(row, comparison_), cell);
+    add(label, cell);
   }
 }
 

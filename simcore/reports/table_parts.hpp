@@ -16,6 +16,11 @@ namespace rackcast::table_parts {
 /// Formats one statistic of the queue wait, or a dash if no job ran.
 [[nodiscard]] std::string wait(const std::optional<WaitSummary>& summary, double WaitSummary::* statistic);
 
+/// Names the year that the candidates' own replay figures describe. That is "year 1", unless one enters service later.
+[[nodiscard]] std::string first_year(const Comparison& comparison);
+/// Returns the item of a bill's line, with the year of its order if that is not year 1.
+[[nodiscard]] std::string dated_item(const BillLine& line);
+
 /// Returns `header`, followed by the headings of the columns that `add_sourced` fills.
 [[nodiscard]] std::vector<std::string> with_source_columns(std::vector<std::string> header);
 /// Appends a row, followed by the type, date and name of its source.

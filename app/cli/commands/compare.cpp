@@ -12,9 +12,11 @@
 #include "simcore/compat/uncertainty.hpp"
 #include "simcore/engine/forking_simulator.hpp"
 #include "simcore/planning/comparison/starter.hpp"
+#include "simcore/planning/plan/estate.hpp"
 #include "simcore/planning/plan/prices.hpp"
 #include "simcore/reports/calibration_report.hpp"
 #include "simcore/reports/explain.hpp"
+#include "simcore/reports/fleet_report.hpp"
 #include "simcore/reports/money_report.hpp"
 #include "simcore/reports/report.hpp"
 #include "simcore/reports/uncertainty_report.hpp"
@@ -42,9 +44,11 @@ void add_compare_flags(CLI::App& command, CompareOptions& options) {
   add_number(command, "--draws", "N", options.samples, {5, 10'000},
              fmt::format("Estimate uncertainty from this many Monte Carlo samples; try {}", kUsualDraws))
       ->excludes("--explain");
-  add_value(command, "--candidate", "NAME", options.candidate, "The candidate to vary or explain (default: the first)");
+  add_value(command, "--candidate", "NAME", options.candidate,
+            "The candidate to vary, to explain or to show the roadmap of, or \"baseline\" (default: the first, and the "
+            "best's roadmap)");
   command.add_flag("--details", options.details,
-                   "Add cash flows, racks, bills of materials and every assumption with its source");
+                   "Add every roadmap, cash flows, racks, bills of materials and every assumption with its source");
   command.footer(
       "Examples:\n  rackcast compare\n  rackcast example --out plan.json && rackcast compare plan.json --details\n"
       "  rackcast compare plan.json --vary gpu=B200 --vary nodes=6\n  rackcast compare plan.json --explain waits");
@@ -59,7 +63,21 @@ void print_sourced(const std::string& title, const TextTable& table) {
   print_list(title, lines);
 }
 
+/// Returns the place of the candidate that `--candidate` names, in the result of `with_baseline_first`.
+std::size_t named_place(const Plan& plan, const std::optional<std::string>& name) {
+  if (!plan.existing) return candidate_index(plan, name);
+  if (!name) return plan.candidates.empty() ? 0 : 1;
+  const bool is_baseline = lowercase(*name) == "baseline" || lowercase(*name) == lowercase(kBaselineName);
+  if (is_baseline && std::ranges::count(plan.candidates, *name, &Candidate::name) == 0) return 0;
+  return 1 + candidate_index(plan, name);
+}
+
 void add_variations(const CompareOptions& options, const Catalog& base, Plan& plan) {
+  if (options.variations.empty()) return;
+  if (plan.existing && named_place(plan, options.candidate) == 0)
+    throw InputError(
+        "--vary",
+        "the baseline buys nothing that could be varied. Name one of the plan's candidates with --candidate.");
   const Candidate original = plan.candidates[candidate_index(plan, options.candidate)];
   for (const std::string& variation : options.variations) {
     const auto [axis, value] = split_once(variation, '=');
@@ -76,11 +94,23 @@ void print_explanation(const Explanation& explanation) {
   print_sourced("Inputs", explanation.inputs);
 }
 
-/// Prints the comparison. Candidates' names are too long for column headings, so columns are numbered, with a key.
-void print_comparison(const Comparison& comparison, bool details) {
+/// Returns the option whose roadmap is shown by default: the recommended one, or else the nearest to feasible.
+const CandidateResult* featured(const Comparison& comparison) {
+  const Decision decision = decide(comparison);
+  if (decision.best != nullptr) return decision.best;
+  if (!decision.nearest.empty()) return decision.nearest.front();
+  return comparison.baseline ? &*comparison.baseline : nullptr;
+}
+
+/// Prints a comparison from `with_baseline_first`, with the roadmap of one option if that is not null. Candidates'
+/// names are too long for column headings, so columns are numbered, with a key.
+void print_comparison(const Comparison& comparison, const CandidateResult* roadmap, bool details) {
+  const auto key_of_column = [&](std::size_t column) {
+    if (!comparison.baseline) return fmt::format("[{}]", column);
+    return column == 1 ? std::string("[baseline]") : fmt::format("[{}]", column - 1);
+  };
   const auto print_keyed = [&](TextTable table) {
-    for (std::size_t column = 1; column <= table.candidates; ++column)
-      table.header[column] = fmt::format("[{}]", column);
+    for (std::size_t column = 1; column <= table.candidates; ++column) table.header[column] = key_of_column(column);
     print_table(table);
   };
   if (!comparison.name.empty()) print_paragraph(comparison.name);
@@ -89,9 +119,11 @@ void print_comparison(const Comparison& comparison, bool details) {
   print_list("Recommendation", comparison.recommendation);
   TextTable key{"Candidates", {}, "l"};
   for (const CandidateResult& candidate : comparison.candidates)
-    key.rows.push_back({fmt::format("[{}]", key.rows.size() + 1), candidate.name});
+    key.rows.push_back({key_of_column(key.rows.size() + 1), candidate.is_baseline ? kBaselineName : candidate.name});
   print_table(key);
   print_keyed(comparison_table(comparison));
+  if (roadmap != nullptr && !roadmap->error && !details) print_table(roadmap_table(comparison, *roadmap));
+  if (comparison.candidates.size() > 1) std::ranges::for_each(yearly_tables(comparison), print_keyed);
   if (const auto& uncertainty = comparison.uncertainty) {
     print_list("Uncertainty", uncertainty->summary);
     print_keyed(range_table(*uncertainty, comparison.currency));
@@ -107,7 +139,7 @@ void print_comparison(const Comparison& comparison, bool details) {
   print_list("Slurm settings that are not modelled", comparison.ignored_settings);
   const TextTable assumptions = assumptions_table(comparison);
   if (!details) {
-    fmt::print("--details adds cash flows, racks, bills of materials, and {} with their sources.\n",
+    fmt::print("--details adds roadmaps, cash flows, racks, bills of materials, and {} with their sources.\n",
                counted(assumptions.rows.size(), "assumption"));
     return;
   }
@@ -115,9 +147,12 @@ void print_comparison(const Comparison& comparison, bool details) {
   print_keyed(wait_by_account_table(comparison));
   for (const CandidateResult& candidate : comparison.candidates) {
     if (candidate.error) continue;
-    for (const TextTable& table : {cash_flow_table(candidate, comparison.currency), growth_table(candidate),
-                                   rack_table(candidate), bill_table(candidate, comparison.currency)})
+    print_list(candidate.name, roadmap_steps(candidate, comparison));
+    for (const TextTable& table :
+         {roadmap_table(comparison, candidate), cash_flow_table(candidate, comparison.currency),
+          growth_table(candidate), rack_table(candidate)})
       print_table(table);
+    if (!candidate.is_baseline) print_table(bill_table(candidate, comparison.currency));
   }
   print_table(cloud_table(comparison));
   print_sourced(assumptions.title, assumptions);
@@ -136,8 +171,11 @@ bool report_failed_candidates(const Comparison& comparison) {
 
 int run_compare(const CompareOptions& options) {
   const Catalog catalog = personal_catalog();
-  Plan plan = dated(options.plan.load_with_candidates(catalog));
+  Plan plan = dated(options.plan.load(catalog));
+  // An existing estate can be forecast by itself.
+  if (!plan.existing) options.plan.require_candidates(plan);
   add_variations(options, catalog, plan);
+  const std::size_t named = named_place(plan, options.candidate);
   if (options.explain && !is_explainable(*options.explain))
     throw InputError("--explain", unknown("figure", *options.explain, figure_keys()));
   ProgressReporter progress(options.progress);
@@ -151,13 +189,16 @@ int run_compare(const CompareOptions& options) {
                     stage(progress.callback(), comparison_share, 1));
   }
   progress.finish();
+  const Comparison shown = with_baseline_first(comparison);
   if (options.explain) {
-    print_explanation(explain(comparison, candidate_index(plan, options.candidate), *options.explain));
+    print_explanation(explain(shown, named, *options.explain));
+  } else if (options.json) {
+    fmt::print("{}", to_json_text(comparison));
   } else {
-    options.json ? fmt::print("{}", to_json_text(comparison)) : print_comparison(comparison, options.details);
+    print_comparison(shown, options.candidate ? &shown.candidates[named] : featured(shown), options.details);
   }
   print_warnings(comparison.warnings);
-  return report_failed_candidates(comparison) ? 1 : 0;
+  return report_failed_candidates(shown) ? 1 : 0;
 }
 
 }  // namespace

@@ -87,7 +87,8 @@ SweepTable run_in_folder(const std::string& work_dir, const SweepOptions& option
 int run_sweep(const SweepOptions& options) {
   check_executor_flags(options);
   const Catalog catalog = personal_catalog();
-  const Plan plan = options.plan.load_with_candidates(catalog);
+  const Plan plan = options.plan.load(catalog);
+  if (!plan.existing) options.plan.require_candidates(plan);
   Sweep sweep(dated(plan), options.axes, catalog);
   sweep.check();
   ForkingSimulator simulator;
@@ -98,11 +99,13 @@ int run_sweep(const SweepOptions& options) {
     if (options.work_dir) SweepFolder::prepare(*options.work_dir, plan, options.axes, inputs, catalog);
   }
   ProgressReporter progress(options.progress);
-  const SweepTable table = options.work_dir ? run_in_folder(*options.work_dir, options, simulator, progress.callback())
-                                            : sweep.run(0, sweep.points(), simulator, progress.callback());
+  const SweepTable table =
+      options.work_dir ? run_in_folder(*options.work_dir, options, simulator, progress.callback())
+                       : sweep.tabulate(0, sweep.points(), headline_sweep_format(), simulator, progress.callback());
   progress.finish();
   if (options.json || !options.out.path) fmt::print("{}", options.json ? to_json_text(table) : to_csv(table));
-  const auto failed = std::ranges::count_if(table.rows, [](const auto& row) { return !row.back().empty(); });
+  const auto error_column = static_cast<std::size_t>(std::ranges::find(table.columns, "error") - table.columns.begin());
+  const auto failed = std::ranges::count_if(table.rows, [&](const auto& row) { return !row.at(error_column).empty(); });
   if (failed > 0) {
     print_warnings({counted(static_cast<std::size_t>(failed), "row") +
                     " could not be computed. The column \"error\" gives the reason."});

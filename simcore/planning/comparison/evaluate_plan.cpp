@@ -23,7 +23,8 @@ Comparison evaluate_plan(const Plan& plan, const Trace& trace, const Catalog& ba
 
 Comparison evaluate_plan_once(const Plan& plan, const Trace& trace, const Catalog& base, Simulator& simulator,
                               const Progress& progress) {
-  if (plan.candidates.empty()) throw InputError("the plan has no candidates. Add at least one to \"candidates\".");
+  if (plan.candidates.empty() && !plan.existing)
+    throw InputError("the plan has no candidates. Add at least one to \"candidates\".");
   return Evaluation(plan, trace, base, simulator).compare(false, progress);
 }
 

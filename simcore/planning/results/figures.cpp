@@ -1,6 +1,7 @@
 #include "simcore/planning/results/figures.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "simcore/planning/results/figure_member.hpp"
 
@@ -16,15 +17,16 @@ struct Methods {
   FigureMethod purchase{.key = "purchase",
                         .description =
                             "The capital cost is the sum of the bill of materials, without tax. A price with a range "
-                            "counts at its midpoint.",
+                            "counts at its midpoint. A bill holds only what is added to the hardware in service.",
                         .topics = {"hardware"},
                         .uses_bill = true};
-  FigureMethod owning{.key = "owning",
-                      .description =
-                          "The TCO adds up, year by year, the capital cost, the energy from the replay, space, "
-                          "support, staff and any work sent to the cloud.",
-                      .topics = {"money", "site", "power"},
-                      .uses_bill = true};
+  FigureMethod owning{
+      .key = "owning",
+      .description =
+          "The TCO adds up, year by year, the purchases, the energy from the replay, space, "
+          "support, staff and any work sent to the cloud. Hardware that is already owned adds only its running cost.",
+      .topics = {"money", "site", "power"},
+      .uses_bill = true};
   FigureMethod renting{
       .key = "renting",
       .description =
@@ -42,7 +44,8 @@ struct Methods {
   FigureMethod waits{.key = "waits",
                      .description =
                          "Every job is replayed through the scheduler, with its run time scaled to this hardware by "
-                         "its job class. A job trace does not record drains or holds, so real queue waits are longer "
+                         "its job class. Each period is replayed on the fleet in service then, with that year's "
+                         "demand. A job trace does not record drains or holds, so real queue waits are longer "
                          "unless the plan sets an availability.",
                      .topics = {"queue", "speed"}};
   FigureMethod speed{
@@ -73,6 +76,17 @@ std::optional<double> reachable_break_even(const C& c) {
   return c.break_even_utilization > 1 ? std::nullopt : std::optional(c.break_even_utilization);
 }
 
+/// Returns a part of the TCO, or nothing for a result of version 0.2.0, which does not divide it.
+template <Money C::* kPart>
+std::optional<double> tco_part(const C& c) {
+  if (c.fleet.empty()) return std::nullopt;
+  const auto whole = [](Money amount) { return std::round(amount.amount()); };
+  // The running cost takes up the rounding, so that the whole units shown add up.
+  return kPart == &C::running_cost ? whole(c.tco) - whole(c.purchase_cost) - whole(c.cloud_spend) : whole(c.*kPart);
+}
+
+std::optional<double> later_capital_cost(const C& c) { return total(c.later_purchases).amount(); }
+
 std::optional<double> peak_heat_btu_per_hour(const C& c) { return c.peak_it_kw * 3412.14; }
 
 /// Gives access to a text in `CandidateResult::found`, which only the results of a search have.
@@ -101,7 +115,7 @@ Json design_schema() { return {{"type", "object"}}; }
 std::vector<ResultFigure> identity(const Methods& m) {
   return {
     {"name", member<&C::name>(), kNone, nullptr, "The candidate's name in the plan."},
-    {"gpus", member<&C::gpus>(), kNone, &m.power, "The number of GPUs in year 1.", {{kSummary, 150, "GPUs"}}},
+    {"gpus", member<&C::gpus>(), kNone, &m.power, "The number of GPUs in year 1.", {{kFirstYear, 150, "GPUs in {first_year}"}}},
     {"error", member<&C::error>(), kNone, nullptr,
      "Why the simulation failed. A candidate with an error has no further figures."},
     {"rank", member<&C::rank>(), kNone, &m.owning,
@@ -112,24 +126,24 @@ std::vector<ResultFigure> replay(const Methods& m) {
   return {
     {"jobs_completed", member<&C::jobs_completed>(), kNone, &m.waits,
      "The jobs that ran, here or in the cloud. With `jobs_unrunnable`, they add up to the jobs of the trace.",
-     {{kSummary, 110, "Jobs completed"}}},
+     {{kFirstYear, 110, "Jobs completed in the replay of {first_year}"}}},
     {"jobs_unrunnable", member<&C::jobs_unrunnable>(), kNone, &m.waits, "The jobs that fit nowhere on the candidate.",
-     {{.table = kSummary, .position = 130, .label = "Jobs that cannot run", .hidden_if_zero = true}}},
+     {{.table = kFirstYear, .position = 130, .label = "Jobs that cannot run in {first_year}", .hidden_if_zero = true}}},
     {"jobs_burst", member<&C::jobs_burst>(), kNone, &m.waits, "The completed jobs that ran in the cloud.",
-     {{.table = kSummary, .position = 120, .label = "Jobs run in the cloud", .hidden_if_zero = true}}},
+     {{.table = kFirstYear, .position = 120, .label = "    of those, in the cloud", .hidden_if_zero = true}}},
     {"unrunnable", member<&C::unrunnable>(), kNone, &m.waits, "The number of jobs that cannot run, by reason."},
     {"wait_s", member<&C::wait_s>(), kSeconds, &m.waits, "The queue wait from submission, at today's demand.",
-     {{kSummary, 80, "Mean queue wait", queue_wait<&WaitSummary::mean>},
-      {kSummary, 90, "Median queue wait", queue_wait<&WaitSummary::p50>},
-      {kSummary, 100, "95% of jobs start within", queue_wait<&WaitSummary::p95>}}},
+     {{kFirstYear, 80, "Mean queue wait in {first_year}", queue_wait<&WaitSummary::mean>},
+      {kFirstYear, 90, "Median queue wait in {first_year}", queue_wait<&WaitSummary::p50>},
+      {kFirstYear, 100, "95th-percentile wait in {first_year}", queue_wait<&WaitSummary::p95>}}},
     {"eligible_wait_s", member<&C::eligible_wait_s>(), kSeconds, &m.waits,
      "The queue wait from the time at which a job became eligible."},
     {"utilization", member<&C::utilization>(), kShare, &m.speed,
      "The share of GPU time that is busy, over the span of the trace or the replay, whichever is longer.",
-     {{kSummary, 70, "Utilisation in the replay"}}},
+     {{kFirstYear, 70, "Utilisation in {first_year}"}}},
     {"offered_load", member<&C::offered_load>(), kShare, &m.speed,
      "The GPU time that jobs need, divided by the time of the GPUs that can run any of them, over the span of the trace.",
-     {{kSummary, 50, "Offered load"}}},
+     {{kFirstYear, 50, "Offered load in {first_year}"}}},
     {"overloaded", member<&C::overloaded>(), kNone, &m.speed,
      "Whether some jobs' backlog grows without limit, so that the waits have no meaning. It can at an offered load below 1."},
     {"excess_share", member<&C::excess_share>(), kShare, &m.speed, "The share of the work that exceeds capacity, among the jobs that did not burst and weighted by on-demand price."},
@@ -141,7 +155,7 @@ std::vector<ResultFigure> replay(const Methods& m) {
     {"services", member<&C::services>(), kNone, &m.speed, "The GPUs, latency and cost of each inference service."},
     {"capacity_reference_gpu_hours", member<&C::capacity_reference_gpu_hours>(), kGpuHours, &m.speed,
      "The most work of the trace's mix that the candidate can do in a year, in hours of the reference GPU.",
-     {{kSummary, 140, "Capacity ({gpu} hours per year)"}}},
+     {{kFirstYear, 140, "Capacity in {first_year} ({gpu} hours)"}}},
     {"busy_it_kw", member<&C::busy_it_kw>(), kKilowatts, &m.power,
      "The mean power that jobs add to the idle power, over the span of the trace."},
     {"peak_busy_it_kw", member<&C::peak_busy_it_kw>(), kKilowatts, &m.power,
@@ -166,10 +180,12 @@ std::vector<ResultFigure> replay(const Methods& m) {
 
 std::vector<ResultFigure> facility_and_costs(const Methods& m) {
   return {
-    {"nodes", member<&C::nodes>(), kNone, &m.power, "The number of GPU nodes.", {{kSummary, 160, "Nodes"}}},
-    {"racks", member<&C::racks>(), kNone, &m.power, "The most racks needed in any year.", {{kSummary, 170, "Racks"}}},
+    {"nodes", member<&C::nodes>(), kNone, &m.power, "The number of GPU nodes in year 1.",
+     {{kFirstYear, 160, "GPU nodes in {first_year}"}}},
+    {"racks", member<&C::racks>(), kNone, &m.power, "The most racks needed in any year.", 
+     {{kFirstYear, 170, "Most racks in any year"}}},
     {"max_it_kw", member<&C::max_it_kw>(), kKilowatts, &m.power, "The highest nameplate power in any year.",
-     {{kSummary, 180, "Nameplate power (kW)"}, {kFacility, 10, "Nameplate power (kW)"}}},
+     {{kFirstYear, 180, "Highest nameplate power (kW)"}, {kFacility, 10, "Highest nameplate power (kW)"}}},
     {"peak_it_kw", member<&C::peak_it_kw>(), kKilowatts, &m.power, "The highest simulated IT power in any year.",
      {{kFacility, 20, "Simulated peak power (kW)"},
       {kFacility, 40, "Peak heat output (BTU/h)", peak_heat_btu_per_hour, kNone}}},
@@ -185,11 +201,12 @@ std::vector<ResultFigure> facility_and_costs(const Methods& m) {
      "The carbon emitted to manufacture the equipment that is bought.", {{kFacility, 70, "Embodied carbon (t CO2e)"}}},
     {"capex", member<&C::capex>(), kMoney, &m.purchase,
      "The capital cost of year 1: the sum of `bill_of_materials`, without tax.",
-     {{kSummary, 20, "Purchase (capital cost, {currency})"}}},
+     {{kSummary, 20, "Capital cost in year 1, without tax"}}},
     {"capex_low", member<&C::capex_low>(), kMoney, &m.purchase, "The capital cost at the low end of each price range.",
-     {{kCosts, 10, "Capital cost at the lowest prices"}}},
+     {{kCosts, 10, "Capital cost in year 1, at the lowest prices"}}},
     {"capex_high", member<&C::capex_high>(), kMoney, &m.purchase,
-     "The capital cost at the high end of each price range.", {{kCosts, 20, "Capital cost at the highest prices"}}},
+     "The capital cost at the high end of each price range.",
+     {{kCosts, 20, "Capital cost in year 1, at the highest prices"}}},
     {"estimated_share", member<&C::estimated_share>(), kShare, &m.purchase,
      "The share of the capital cost that is based on estimated prices.",
      {{kCosts, 30, "Estimated share of capital cost"}}},
@@ -208,9 +225,10 @@ std::vector<ResultFigure> facility_and_costs(const Methods& m) {
     {"cost_items", member<&C::cost_items>(), kMoney, &m.owning, "The items that add up to the TCO."},
     {"cloud_cost", member<&C::cloud_cost>(), kMoney, &m.renting,
      "The cost of renting for the same work over all years, undiscounted.",
-     {{kSummary, 30, "Cloud cost if rented ({currency})"}}},
+     {{.table = kSummary, .position = 30, .label = "Cost of renting instead", .label_with_estate = ""}}},
     {"cloud_npv", member<&C::cloud_npv>(), kMoney, &m.renting, "The net present value of the costs of renting.",
-     {{kOwnOrRent, 20, "NPV of renting, at {discount_rate}"}}},
+     {{.table = kOwnOrRent, .position = 20, .label = "NPV of renting, at {discount_rate}",
+       .label_with_estate = "NPV of renting all the work, with the estate off"}}},
     {"cloud_items", member<&C::cloud_items>(), kMoney, &m.renting, "The items that add up to the cloud cost."},
     {"other_clouds", member<&C::other_clouds>(), kMoney, &m.renting,
      "The cloud cost at each provider in the plan's `cloud.also`."},
@@ -219,20 +237,22 @@ std::vector<ResultFigure> facility_and_costs(const Methods& m) {
      "The `offered_load` at which owning and renting cost the same. Above 1, renting is always cheaper; 100 means "
      "that the two costs never meet.",
      {{.table = kSummary, .position = 40, .label = "Break-even utilisation", .value = reachable_break_even,
-       .if_absent = "never"}}},
+       .if_absent = "never", .label_with_estate = ""}}},
     {"payback_months", member<&C::payback_months>(), kMonths, &m.break_even,
      "The time after which owning has cost no more than renting.",
-     {{.table = kOwnOrRent, .position = 30, .label = "Payback period (months)", .if_absent = "never"}}},
+     {{.table = kOwnOrRent, .position = 30, .label = "Payback period (months)", .if_absent = "never",
+       .label_with_estate = ""}}},
     {"cloud_price", member<&C::cloud_price>(), kMoneyPerGpuHour, &m.renting,
      "The mean cloud price of the work that the recorded GPU does in one hour.",
      {{kOwnOrRent, 60, "Cloud price per {gpu} GPU-hour"}}},
     {"break_even_cloud_price", member<&C::break_even_cloud_price>(), kMoneyPerGpuHour, &m.break_even,
-     "The `cloud_price` above which owning is cheaper.", {{kOwnOrRent, 70, "Break-even cloud price"}}},
+     "The `cloud_price` above which owning is cheaper.",
+     {{.table = kOwnOrRent, .position = 70, .label = "Break-even cloud price", .label_with_estate = ""}}},
     {"break_even_cloud_factor", member<&C::break_even_cloud_factor>(), kNone, &m.break_even,
      "The factor on instance prices at which owning and renting cost the same."},
     {"saturation_year", member<&C::saturation_year>(), kNone, &m.speed,
      "The first year in which the offered load reaches the catalogue's `saturated_load`.",
-     {{.table = kSummary, .position = 60, .label = "Saturated from year", .if_absent = "never"}}},
+     {{.table = kFirstYear, .position = 10, .label = "Saturated from year", .if_absent = "never"}}},
     {"by_year", member<&C::by_year>(), kNone, &m.waits, "The demand, load, queue wait, energy and costs of each year."},
     {"rack_layout", member<&C::rack_layout>(), kNone, &m.power, "The contents, power and weight of the racks."},
     {"own_line", member<&C::own_line>(), kMoney, &m.break_even,
@@ -242,7 +262,9 @@ std::vector<ResultFigure> facility_and_costs(const Methods& m) {
     {"warnings", member<&C::warnings>(), kNone, nullptr, "A sentence for each warning about the candidate."},
     {"bill_of_materials", member<&C::bill_of_materials>(), kMoney, &m.purchase, "The lines of the purchases of year 1."},
     {"later_purchases", member<&C::later_purchases>(), kMoney, &m.purchase,
-     "The lines of the purchases after year 1, at today's prices."},
+     "The lines of the purchases after year 1, at today's prices.",
+     {{.table = kSummary, .position = 22, .label = "Later purchases, at today's prices", .value = later_capital_cost,
+       .hidden_if_zero = true}}},
     {"assumptions", member<&C::assumptions>(), kNone, nullptr,
      "The defaults that were used for the candidate, with their sources."}};
 }
@@ -265,14 +287,19 @@ std::vector<ResultFigure> optional_figures(const Methods& m) {
      "The first overloaded year, or else the year with the longest 95th-percentile queue wait."},
     {"worst_wait_s", member<&C::worst_wait_s>(), kSeconds, &m.waits, "The queue wait from submission in `worst_year`."},
     {"purchase_cost", member<&C::purchase_cost>(), kMoney, &m.owning,
-     "The part of the TCO that pays for the purchases of all years, with tax and inflation."},
+     "The part of the TCO that pays for the purchases of all years, with tax and inflation.",
+     {{kSummary, 12, "    Purchase cost", tco_part<&C::purchase_cost>}}},
     {"running_cost", member<&C::running_cost>(), kMoney, &m.owning,
-     "The part of the TCO that pays for energy, space, support, licences and staff, less any residual value."},
+     "The part of the TCO that pays for energy, space, support, licences and staff, less any residual value.",
+     {{kSummary, 14, "    Running cost", tco_part<&C::running_cost>}}},
     {"cloud_spend", member<&C::cloud_spend>(), kMoney, &m.owning,
-     "The part of the TCO that goes to cloud providers: for bursting, until delivery, and for work beyond capacity."},
+     "The part of the TCO that goes to cloud providers: for bursting, until delivery, and for work beyond capacity.",
+     {{kSummary, 16, "    Cloud cost", tco_part<&C::cloud_spend>}}},
     {"remaining_value", member<&C::remaining_value>(), kMoney, &m.owning,
      "The price of the purchases, written down in a straight line over the service life to the end of the planning "
-     "period. It is not part of the TCO."},
+     "period. It is not part of the TCO.",
+     {{.table = kCosts, .position = 50, .label = "Value of the purchases that is left at the end",
+       .hidden_if_zero = true}}},
     {"fleet", member<&C::fleet>(), kNone, &m.purchase, "Each node group and storage tier, with its dates."}};
 }
 // clang-format on

@@ -31,8 +31,8 @@ struct FigureMethod {
   bool uses_instances = false;      ///< it depends on the prices of cloud instances
 };
 
-/// The tables that have a column for each candidate.
-enum class FigureTable : std::uint8_t { kSummary, kCosts, kOwnOrRent, kFacility };
+/// The tables that have a column for each candidate. The rows of kFirstYear end the summary.
+enum class FigureTable : std::uint8_t { kSummary, kCosts, kOwnOrRent, kFacility, kFirstYear };
 
 /// Returns a number of a candidate, or nothing where it does not apply. Infinity stands for an unbounded wait.
 using FigureValue = std::optional<double> (*)(const CandidateResult&);
@@ -41,12 +41,14 @@ using FigureValue = std::optional<double> (*)(const CandidateResult&);
 struct FigureRow {
   FigureTable table;
   int position;                     ///< a table's rows are sorted by this
-  const char* label;                ///< may use {currency}, {years}, {gpu}, {discount_rate} and {pue}
+  const char* label;                ///< may use {currency}, {years}, {first_year}, {gpu}, {discount_rate} and {pue}
   FigureValue value = nullptr;      ///< by default, the figure itself
   std::optional<FigureUnit> unit;   ///< of `value`; by default, the figure's unit
   const char* if_absent = nullptr;  ///< shown where there is no value; by default, a dash
   bool hidden_if_zero = false;      ///< the row is left out unless a candidate has a value above zero
   bool is_total = false;
+  /// Replaces `label` in a comparison with an existing estate. An empty one leaves the row out.
+  const char* label_with_estate = nullptr;
 };
 
 /// Connects a figure to its member. `member<&CandidateResult::name>()` in figure_member.hpp builds one.

@@ -17,9 +17,23 @@ WorstYear worst_year_of(const CandidateResult& candidate) {
   return worst;
 }
 
-const YearResult* first_year_too_small(const CandidateResult& candidate) {
-  const auto year = std::ranges::find_if(candidate.by_year, [](const YearResult& y) { return y.jobs_unrunnable > 0; });
-  return year == candidate.by_year.end() ? nullptr : &*year;
+std::vector<Shortfall> shortfalls_of(const CandidateResult& candidate) {
+  using enum Shortfall::Kind;
+  std::vector<Shortfall> all;
+  const auto has = [&](Shortfall::Kind kind) { return std::ranges::count(all, kind, &Shortfall::kind) > 0; };
+  const auto add = [&](bool applies, const Shortfall& shortfall) {
+    if (applies && !has(shortfall.kind)) all.push_back(shortfall);
+  };
+  for (const YearResult& year : candidate.by_year) {
+    add(year.jobs_unrunnable > 0, {kTooSmall, year.year, year.jobs_unrunnable});
+    add(year.overloaded, {kOverloaded, year.year});
+    add(!has(kOverloaded) && !std::ranges::all_of(year.targets, &TargetYear::met), {kMissesTarget, year.year});
+  }
+  // Results of version 0.2.0 count the jobs that cannot run only for year 1.
+  add(candidate.jobs_unrunnable > 0, {kTooSmall, 1, candidate.jobs_unrunnable});
+  add(candidate.overloaded, {kOverloaded, 1});
+  std::ranges::stable_sort(all, {}, &Shortfall::year);
+  return all;
 }
 
 }  // namespace rackcast

@@ -99,7 +99,8 @@ Comparison ScenarioModel::evaluate_sample(int sample, Simulator& simulator) cons
   Trace trace = trace_;
   redraw(trace, seed);
   simulator.cache.reset();  // no sample is ever repeated, so caching would only fill the disk
-  return Evaluation(plan, trace, base_, simulator).compare(true);
+  // The worst year's wait needs the plan's own scheduler in every year.
+  return Evaluation(plan, trace, base_, simulator).compare(false);
 }
 
 }  // namespace rackcast

@@ -67,8 +67,13 @@ namespace rackcast::code::hybrid {
 inline constexpr const char* kNothingFeasible = "no-node-count-feasible";
 /// Renting everything is cheapest: tco, currency.
 inline constexpr const char* kRentEverything = "rent-everything";
-/// Owning some nodes is cheapest: nodes, node, tco, currency, burst_share, wait_p95_s.
+/// Owning some nodes is cheapest: nodes, node, tco, currency, burst_share and wait_p95_s of year 1, cloud_share,
+/// worst_year, worst_wait_p95_s, has_estate.
 inline constexpr const char* kOwnNodes = "own-nodes";
+/// The same, where over half of the work runs in the cloud.
+inline constexpr const char* kMostlyRented = "mostly-rented";
+/// The same, where the existing estate with bursting is cheapest.
+inline constexpr const char* kKeepEstate = "keep-estate";
 /// The candidate has no burst rule, so the default one was used.
 inline constexpr const char* kBurstRuleAssumed = "burst-rule-assumed";
 /// The cheapest point is the largest that was tried.
@@ -80,7 +85,7 @@ inline constexpr const char* kLargestIsCheapest = "largest-is-cheapest";
 namespace rackcast::code::uncertainty {
 
 /// This is the smallest change of one input that changes the decision: input, spreads, value, and candidate, which is
-/// the name of the new best option and is absent if that is renting.
+/// the name of the new best option and is absent if that is renting, or if no option is feasible, which adds "none".
 inline constexpr const char* kDecisionChanges = "decision-changes";
 /// The same, where the change makes the chosen candidate infeasible. It also has the argument choice, for its name.
 inline constexpr const char* kChoiceRuledOut = "choice-ruled-out";

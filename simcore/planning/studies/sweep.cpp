@@ -9,6 +9,7 @@
 
 #include "hardware_db/support/text.hpp"
 #include "simcore/planning/comparison/evaluate_plan.hpp"
+#include "simcore/planning/plan/estate.hpp"
 #include "simcore/planning/plan/input_files.hpp"
 #include "workloads/trace_export.hpp"
 
@@ -128,10 +129,13 @@ Comparison ParameterSweep::evaluate(const std::vector<Assignment>& values, Simul
   } catch (const InputError& error) {
     for (const Candidate& candidate : plan_.candidates)
       comparison.candidates.push_back({{}, candidate.name, 0, error.what()});
+    if (plan_.existing) comparison.baseline = CandidateResult{{}, kBaselineName, 0, error.what()};
   }
   for (const CandidateResult& candidate : comparison.candidates) {
     if (candidate.was_killed) throw SimulationKilled(candidate.error.value_or(""));
   }
+  if (const auto& baseline = comparison.baseline; baseline && baseline->was_killed)
+    throw SimulationKilled(baseline->error.value_or(""));
   return comparison;
 }
 

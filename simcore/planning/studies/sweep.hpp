@@ -10,7 +10,7 @@ namespace rackcast {
 /// Says how a sweep turns the comparison at one point into table rows.
 struct SweepFormat {
   std::vector<std::string> columns;
-  /// Returns one row for each candidate. It runs in the process that evaluated the point.
+  /// Returns one row for each candidate, and one for any baseline. It runs in the process that evaluated the point.
   std::function<std::vector<std::vector<std::string>>(Comparison)> rows_of;
 };
 

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <utility>
 
+#include "simcore/planning/results/worst_year.hpp"
 #include "simcore/planning/studies/scenario.hpp"
 #include "simcore/planning/studies/study_codes.hpp"
 
@@ -14,46 +16,91 @@ constexpr double kLargestShift = 3;  // in spreads: the largest shift that is tr
 
 std::string spread_path(Input input) { return std::string("uncertainty.") + key_of(input); }
 
-/// One candidate's figures in one scenario.
+/// Stands for the best option where none is feasible.
+constexpr std::size_t kNoOption = SIZE_MAX;
+
+/// One option's figures in one scenario.
 struct ScenarioFigures {
-  bool is_ranked = false, runs_all = false;
-  double tco = 0, cloud_cost = 0, mean_wait = 0, p95_wait = 0;
+  bool is_ranked = false, runs_all = false, is_baseline = false, is_overloaded = false;
+  double tco = 0, cloud_cost = 0, mean_wait = 0, p95_wait = 0, worst_p95_wait = 0;
 };
 
-/// The outcome of one scenario. Its options are numbered: first the candidates, and then renting.
+/// The outcome of one scenario. Its options are numbered: first the candidates, and then not buying, which is the
+/// baseline if there is one and otherwise renting.
 struct ScenarioOutcome {
   std::vector<ScenarioFigures> figures;
 
-  [[nodiscard]] std::size_t renting() const { return figures.size(); }
+  [[nodiscard]] bool has_baseline() const { return figures.back().is_baseline; }
+  [[nodiscard]] std::size_t not_buying() const { return figures.size() - (has_baseline() ? 1 : 0); }
   /// Returns an option's cost. Renting needs storage and staff too, so it uses those of the candidate that would be
   /// bought.
   [[nodiscard]] double cost(std::size_t option) const {
-    if (option < renting()) return figures[option].tco;
+    if (option < figures.size()) return figures[option].tco;
     return std::ranges::min(figures, {},
                             [](const ScenarioFigures& f) { return std::tuple(!f.is_ranked, !f.runs_all, f.tco); })
         .cloud_cost;
   }
-  /// Returns the feasible options, cheapest first.
+  /// Returns the feasible options, cheapest first. The baseline wins a tie.
   [[nodiscard]] std::vector<std::size_t> order() const {
     std::vector<std::size_t> options;
-    for (std::size_t option = 0; option <= renting(); ++option) {
-      if (option == renting() || figures[option].is_ranked) options.push_back(option);
+    for (std::size_t option = 0; option <= not_buying(); ++option) {
+      if (option == figures.size() || figures[option].is_ranked) options.push_back(option);
     }
-    std::ranges::stable_sort(options, {}, [this](std::size_t option) { return cost(option); });
+    std::ranges::stable_sort(options, {}, [this](std::size_t option) {
+      return std::pair(cost(option), !has_baseline() || option != not_buying());
+    });
     return options;
   }
-  [[nodiscard]] std::size_t best() const { return order().front(); }
+  [[nodiscard]] std::size_t best() const {
+    const std::vector<std::size_t> options = order();
+    return options.empty() ? kNoOption : options.front();
+  }
 };
+
+ScenarioFigures figures_in_scenario(const CandidateResult& c, bool is_baseline) {
+  if (c.error) throw std::runtime_error(c.name + ": " + *c.error);
+  const WaitSummary wait = c.wait_s.value_or(WaitSummary{});
+  const WorstYear worst = worst_year_of(c);
+  return {is_baseline ? is_feasible(c) : c.rank.has_value(),
+          c.jobs_unrunnable == 0,
+          is_baseline,
+          worst.overloaded,
+          c.tco.amount(),
+          c.cloud_cost.amount(),
+          wait.mean,
+          wait.p95,
+          worst.wait_s.value_or(WaitSummary{}).p95};
+}
 
 std::vector<ScenarioFigures> scenario_figures(const Comparison& comparison) {
   std::vector<ScenarioFigures> figures;
-  for (const CandidateResult& c : comparison.candidates) {
-    if (c.error) throw std::runtime_error(c.name + ": " + *c.error);
-    const WaitSummary wait = c.wait_s.value_or(WaitSummary{});
-    figures.push_back(
-        {c.rank.has_value(), c.jobs_unrunnable == 0, c.tco.amount(), c.cloud_cost.amount(), wait.mean, wait.p95});
-  }
+  for (const CandidateResult& c : comparison.candidates) figures.push_back(figures_in_scenario(c, false));
+  if (comparison.baseline) figures.push_back(figures_in_scenario(*comparison.baseline, true));
   return figures;
+}
+
+/// Summarises one option over the Monte Carlo samples.
+CandidateRange range_over(const std::vector<ScenarioOutcome>& outcomes, std::size_t option, std::string name) {
+  const auto share = [&](auto holds) {
+    return static_cast<double>(std::ranges::count_if(outcomes, holds)) / static_cast<double>(outcomes.size());
+  };
+  const auto band = [&](auto figure) {
+    std::vector<double> values(outcomes.size());
+    std::ranges::transform(outcomes, values.begin(),
+                           [&](const ScenarioOutcome& v) { return std::invoke(figure, v.figures[option]); });
+    return Band{quantile(values, 0.1), quantile(values, 0.5), quantile(values, 0.9)};
+  };
+  double longest = 0;
+  for (const ScenarioOutcome& outcome : outcomes) longest = std::max(longest, outcome.figures[option].worst_p95_wait);
+  return {std::move(name),
+          band(&ScenarioFigures::mean_wait),
+          band(&ScenarioFigures::p95_wait),
+          band(&ScenarioFigures::tco),
+          band(&ScenarioFigures::cloud_cost),
+          share([&](const ScenarioOutcome& v) { return v.best() == option; }),
+          share([&](const ScenarioOutcome& v) { return !v.figures[option].is_ranked; }),
+          band([&](const ScenarioFigures& f) { return f.is_overloaded ? longest : f.worst_p95_wait; }),
+          share([&](const ScenarioOutcome& v) { return v.figures[option].is_overloaded; })};
 }
 
 class UncertaintyAnalysis {
@@ -64,10 +111,11 @@ class UncertaintyAnalysis {
         simulator_(simulator),
         planned_{scenario_figures(comparison)},
         order_(planned_.order()) {
-    result.choice_index = identify(order_.front());
+    result.choice_index = identify(planned_.best());
+    result.baseline_is_feasible = !planned_.has_baseline() || planned_.figures.back().is_ranked;
     if (order_.size() > 1) result.runner_up_index = identify(order_[1]);
     result.lead = lead_in(planned_);
-    // Scenarios replay later years with a simpler scheduler. Running the unchanged plan that way gives the bias.
+    // Shifts replay later years with a simpler scheduler. Running the unchanged plan that way gives the bias.
     const ScenarioOutcome rough = run(std::vector{Shift{Input::kGrowth, 0}}, {}).front();
     for (std::size_t index = 0; index < rough.figures.size(); ++index)
       offsets_.push_back(planned_.figures[index].tco - rough.figures[index].tco);
@@ -82,23 +130,14 @@ class UncertaintyAnalysis {
       };
     }
     const std::vector<ScenarioOutcome> outcomes = run(tasks, progress);
-    const auto share = [&](auto holds) {
-      return static_cast<double>(std::ranges::count_if(outcomes, holds)) / samples;
-    };
     result.draws = samples;
-    result.chance_renting = share([](const ScenarioOutcome& v) { return v.best() == v.renting(); });
-    for (std::size_t index = 0; index < planned_.renting(); ++index) {
-      const auto band = [&](double ScenarioFigures::* figure) {
-        std::vector<double> values(outcomes.size());
-        std::ranges::transform(outcomes, values.begin(),
-                               [&](const ScenarioOutcome& v) { return v.figures[index].*figure; });
-        return Band{quantile(values, 0.1), quantile(values, 0.5), quantile(values, 0.9)};
-      };
-      result.candidates.push_back({comparison_.candidates[index].name, band(&ScenarioFigures::mean_wait),
-                                   band(&ScenarioFigures::p95_wait), band(&ScenarioFigures::tco),
-                                   band(&ScenarioFigures::cloud_cost),
-                                   share([&](const ScenarioOutcome& v) { return v.best() == index; }),
-                                   share([&](const ScenarioOutcome& v) { return !v.figures[index].is_ranked; })});
+    for (std::size_t index = 0; index < planned_.not_buying(); ++index)
+      result.candidates.push_back(range_over(outcomes, index, name_of(index)));
+    if (planned_.has_baseline()) {
+      result.baseline = range_over(outcomes, planned_.not_buying(), name_of(planned_.not_buying()));
+    } else {
+      result.chance_renting =
+          static_cast<double>(std::ranges::count(outcomes, planned_.not_buying(), &ScenarioOutcome::best)) / samples;
     }
   }
 
@@ -116,7 +155,9 @@ class UncertaintyAnalysis {
                                 .low_value = scenarios_.value_of(shifts[low]),
                                 .high_value = scenarios_.value_of(shifts[low + 1]),
                                 .best_low_index = identify(outcomes[low].best()),
-                                .best_high_index = identify(outcomes[low + 1].best())});
+                                .best_high_index = identify(outcomes[low + 1].best()),
+                                .feasible_low = outcomes[low].best() != kNoOption,
+                                .feasible_high = outcomes[low + 1].best() != kNoOption});
     }
     std::ranges::stable_sort(result.tornado, std::greater<>(),
                              [](const Swing& s) { return std::abs(s.lead_high - s.lead_low); });
@@ -127,7 +168,12 @@ class UncertaintyAnalysis {
 
  private:
   [[nodiscard]] CandidateOrRenting identify(std::size_t option) const {
-    return option == planned_.renting() ? std::nullopt : std::optional(option);
+    return option >= planned_.not_buying() ? std::nullopt : std::optional(option);
+  }
+  /// Names a candidate or the baseline.
+  [[nodiscard]] std::string name_of(std::size_t option) const {
+    return option < planned_.not_buying() || !comparison_.baseline ? comparison_.candidates.at(option).name
+                                                                   : comparison_.baseline->name;
   }
   [[nodiscard]] double lead_in(const ScenarioOutcome& outcome) const {
     return order_.size() > 1 ? outcome.cost(order_[1]) - outcome.cost(order_[0]) : 0;
@@ -138,8 +184,6 @@ class UncertaintyAnalysis {
     for (const TaskResult& answer : simulator_.run_parallel(tasks, progress)) {
       if (answer.error) throw std::runtime_error("in one of the scenarios, " + *answer.error);
       outcomes.push_back({from_bytes<ScenarioFigures>(answer.bytes)});
-      for (std::size_t index = 0; index < offsets_.size(); ++index)
-        outcomes.back().figures[index].tco += offsets_[index];
     }
     return outcomes;
   }
@@ -150,13 +194,17 @@ class UncertaintyAnalysis {
         return to_bytes(scenario_figures(scenarios_.evaluate_shift(shift, inner)));
       };
     });
-    return run(tasks, progress);
+    std::vector<ScenarioOutcome> outcomes = run(tasks, progress);
+    for (ScenarioOutcome& outcome : outcomes) {
+      for (std::size_t index = 0; index < offsets_.size(); ++index) outcome.figures[index].tco += offsets_[index];
+    }
+    return outcomes;
   }
 
   /// Finds the smallest shift that changes the decision, by bisection. Each step keeps the inputs that still change it.
   void find_flip(std::vector<Shift> shifts, std::vector<ScenarioOutcome> outcomes, const Progress& progress) {
     constexpr int kHalvings = 5;
-    const auto flips = [this](const ScenarioOutcome& outcome) { return outcome.best() != order_.front(); };
+    const auto flips = [this](const ScenarioOutcome& outcome) { return outcome.best() != planned_.best(); };
     double holds = 0;
     double flipped = 1;
     const auto at = [](std::vector<Shift> moved, double spreads) {
@@ -195,10 +243,12 @@ class UncertaintyAnalysis {
         Severity::kNote,
         spread_path(shift.input),
         {{"input", key_of(shift.input)}, {"spreads", shift.spreads}, {"value", scenarios_.value_of(shift)}}};
-    if (const auto best = identify(outcome.best())) finding.arguments["candidate"] = comparison_.candidates[*best].name;
-    if (const auto choice = identify(order_.front()); choice && !outcome.figures[*choice].is_ranked) {
+    if (outcome.best() < outcome.figures.size()) finding.arguments["candidate"] = name_of(outcome.best());
+    if (outcome.best() == kNoOption) finding.arguments["none"] = 1.0;
+    if (const std::size_t choice = planned_.best();
+        choice < outcome.figures.size() && !outcome.figures[choice].is_ranked) {
       finding.code = code::uncertainty::kChoiceRuledOut;
-      finding.arguments["choice"] = comparison_.candidates[*choice].name;
+      finding.arguments["choice"] = name_of(choice);
     }
     result.findings.push_back(std::move(finding));
   }
@@ -215,8 +265,9 @@ class UncertaintyAnalysis {
 
 Uncertainty assess_uncertainty(const Comparison& comparison, int samples, const Plan& plan, const Trace& trace,
                                const Catalog& base, Simulator& simulator, const Progress& progress) {
-  if (std::ranges::none_of(comparison.candidates,
-                           [](const CandidateResult& c) { return !c.error && c.jobs_unrunnable == 0; }))
+  if (!comparison.baseline && std::ranges::none_of(comparison.candidates, [](const CandidateResult& c) {
+        return !c.error && c.jobs_unrunnable == 0;
+      }))
     throw InputError("no candidate runs every job, so there is no decision to analyse. Add a candidate that does.");
   const ScenarioModel scenarios(plan, trace, base);
   UncertaintyAnalysis analysis(comparison, scenarios, simulator);

@@ -15,7 +15,7 @@ std::string gpu_count_text(double gpus) { return fmt::format("{:g} GPU{}", gpus,
 
 std::string target_sizes(const TargetYear& target) {
   const double least = target.min_gpus.value_or(0);
-  if (!target.max_gpus) return least > 0 ? "jobs of at least " + gpu_count_text(least) : "jobs";
+  if (!target.max_gpus) return least > 0 ? fmt::format("jobs of {:g} or more GPUs", least) : "jobs";
   const double most = *target.max_gpus;
   if (most == 0) return "CPU-only jobs";
   if (least == most) return "jobs of " + gpu_count_text(most);
@@ -77,6 +77,10 @@ std::string target_scope(const TargetYear& target) {
   std::string scope = fmt::format("{:g}% of {}", target.percentile, target_sizes(target));
   if (target.accounts.size() > 3) return scope + " from " + counted(target.accounts.size(), "account");
   return target.accounts.empty() ? scope : scope + " from " + listed(target.accounts, "and");
+}
+
+std::string target_name(const TargetYear& target) {
+  return fmt::format("Target of {} for {}", in_words(Seconds(target.limit_s)), target_scope(target));
 }
 
 const YearResult* tightest_year(const CandidateResult& candidate) {

@@ -41,10 +41,6 @@ YearCell power_cell(const Comparison& comparison) {
   };
 }
 
-std::string target_label(const TargetYear& target) {
-  return fmt::format("{}: target {}", target_scope(target), in_words(Seconds(target.limit_s)));
-}
-
 /// Builds a table with a column for each year of one candidate.
 class YearColumns {
  public:
@@ -109,7 +105,7 @@ TextTable roadmap_table(const Comparison& comparison, const CandidateResult& can
   columns.add("95% of jobs start within", "waits", year_p95);
   const std::vector<TargetYear>& targets = candidate.by_year.front().targets;
   for (std::size_t index = 0; index < targets.size(); ++index)
-    columns.add(target_label(targets[index]), "waits", [&](Y y) { return target_wait_text(y, index); });
+    columns.add(target_name(targets[index]), "waits", [&](Y y) { return target_wait_text(y, index); });
   if (candidate.fleet.empty()) return columns.table;  // a result of version 0.2.0 has none of the figures below
   columns.add(power_label(comparison), "power", power_cell(comparison));
   columns.add("Racks", "power", [](Y y) { return grouped(y.racks); });
@@ -139,7 +135,7 @@ std::vector<TextTable> yearly_tables(const Comparison& comparison) {
   add("Time within which 95% of jobs start", "waits", year_p95);
   const std::vector<TargetYear>& targets = simulated->by_year.front().targets;
   for (std::size_t index = 0; index < targets.size(); ++index)
-    add("Wait of " + target_label(targets[index]), "waits", [&](Y y) { return target_wait_text(y, index); });
+    add(target_name(targets[index]), "waits", [&](Y y) { return target_wait_text(y, index); });
   if (simulated->fleet.empty()) return tables;  // a result of version 0.2.0 has none of the figures below
   add(power_label(comparison), "power", power_cell(comparison));
   add("Purchase, running and cloud cost together (" + comparison.currency + ')', "owning",

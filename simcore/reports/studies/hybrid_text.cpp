@@ -14,11 +14,39 @@ std::string hybrid_tco(const Finding& finding) {
   return in_words(Money(finding.number("tco")), finding.word("currency"));
 }
 
-std::string own_nodes_text(const Finding& finding) {
+std::string hybrid_nodes(const Finding& finding) {
+  return fmt::format("{} of {}", counted(static_cast<std::size_t>(finding.number("nodes")), "node"),
+                     finding.word("node"));
+}
+
+std::string hybrid_outcome(const Finding& finding) {
   return fmt::format(
-      "It is cheapest to own {} of {}, with a TCO of {}. Then {} of jobs run in the cloud, and 95% start within {}.",
-      counted(static_cast<std::size_t>(finding.number("nodes")), "node"), finding.word("node"), hybrid_tco(finding),
-      percent(finding.number("burst_share")), in_words(Seconds(finding.number("wait_p95_s"))));
+      "Then {} of the work runs in the cloud, and 95% of jobs start within {} in the worst year (year {}).",
+      percent(finding.number("cloud_share")), in_words(Seconds(finding.number("worst_wait_p95_s"))),
+      finding.number("worst_year"));
+}
+
+std::string own_nodes_text(const Finding& finding) {
+  return fmt::format("It is cheapest to {} {}, with a TCO of {}. {}", finding.number("has_estate") > 0 ? "add" : "own",
+                     hybrid_nodes(finding), hybrid_tco(finding), hybrid_outcome(finding));
+}
+
+std::string mostly_rented_text(const Finding& finding) {
+  return fmt::format("It is cheapest to rent most of the work, and to {} only {}, with a TCO of {}. {}",
+                     finding.number("has_estate") > 0 ? "add" : "own", hybrid_nodes(finding), hybrid_tco(finding),
+                     hybrid_outcome(finding));
+}
+
+std::string keep_estate_text(const Finding& finding) {
+  return fmt::format(
+      "It is cheapest to buy nothing, and to rent what the existing estate cannot start in time, with a TCO of {}. {}",
+      hybrid_tco(finding), hybrid_outcome(finding));
+}
+
+/// Returns the first violation of a point, or else in a few words why it cannot be chosen.
+std::string obstacle_of(CandidateResult& candidate) {
+  narrate(candidate);
+  return candidate.violations.empty() ? disqualification(candidate) : candidate.violations.front();
 }
 
 constexpr std::array kHybridSentences{
@@ -31,6 +59,8 @@ constexpr std::array kHybridSentences{
                return fmt::format("It is cheapest to own nothing and rent it all, for {}.", hybrid_tco(f));
              }},
     Sentence{code::hybrid::kOwnNodes, own_nodes_text},
+    Sentence{code::hybrid::kMostlyRented, mostly_rented_text},
+    Sentence{code::hybrid::kKeepEstate, keep_estate_text},
     Sentence{code::hybrid::kBurstRuleAssumed,
              [](const Finding&) -> std::string {
                return "Every option uses cloud bursting to keep queue waits short. The candidate itself has no burst "
@@ -53,12 +83,9 @@ HybridCurve narrated_curve(HybridStudy study) {
   curve.findings.insert(curve.findings.end(), study.comparison.findings.begin(), study.comparison.findings.end());
 
   if (!study.rent_is_priced) curve.points.at(0).obstacle = "not priced";
-  for (std::size_t index = 0; index < study.comparison.candidates.size(); ++index) {
-    CandidateResult& candidate = study.comparison.candidates[index];
-    narrate(candidate);
-    curve.points.at(index + 1).obstacle =
-        candidate.violations.empty() ? disqualification(candidate) : candidate.violations.front();
-  }
+  if (auto& baseline = study.comparison.baseline) curve.points.at(0).obstacle = obstacle_of(*baseline);
+  for (std::size_t index = 0; index < study.comparison.candidates.size(); ++index)
+    curve.points.at(index + 1).obstacle = obstacle_of(study.comparison.candidates[index]);
   return std::move(curve);
 }
 

@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 #include <algorithm>
 
+#include "simcore/planning/results/worst_year.hpp"
 #include "simcore/reports/comparison_text.hpp"
 
 namespace rackcast {
@@ -26,17 +27,29 @@ std::vector<std::string> sweep_columns() {
           "max_it_kw",
           "break_even_utilization",
           "violations",
-          "error"};
+          "error",
+          "baseline",
+          "feasible",
+          "worst_year",
+          "worst_overloaded",
+          "worst_wait_mean_s",
+          "worst_wait_p95_s",
+          "purchase_cost",
+          "running_cost",
+          "cloud_spend"};
 }
 
-std::vector<std::string> sweep_row(const CandidateResult& c) {
+std::vector<std::string> sweep_row(const CandidateResult& c, bool is_baseline) {
+  const auto yes_no = [](bool holds) { return holds ? "yes" : "no"; };
   if (c.error) {
-    std::vector<std::string> cells(sweep_columns().size());
-    cells.front() = c.name;
-    cells.back() = *c.error;
+    const std::map<std::string, std::string> known{
+        {"candidate", c.name}, {"error", *c.error}, {"baseline", yes_no(is_baseline)}};
+    std::vector<std::string> cells = sweep_columns();
+    for (std::string& cell : cells) cell = known.contains(cell) ? known.at(cell) : "";
     return cells;
   }
   const auto fixed = [](double value, int decimals) { return fmt::format("{:.{}f}", value, decimals); };
+  const WorstYear worst = worst_year_of(c);
   return {c.name,
           c.rank ? std::to_string(*c.rank) : "",
           std::to_string(c.gpus),
@@ -47,22 +60,35 @@ std::vector<std::string> sweep_row(const CandidateResult& c) {
           c.wait_s ? fixed(c.wait_s->p95, 1) : "",
           fixed(c.utilization, 4),
           fixed(c.offered_load, 4),
-          c.overloaded ? "yes" : "no",
+          yes_no(c.overloaded),
           std::to_string(c.jobs_unrunnable),
           fixed(c.capacity_reference_gpu_hours, 0),
           fixed(c.max_it_kw, 2),
           fixed(c.break_even_utilization, 4),
           fmt::to_string(fmt::join(c.violations, " ")),
-          ""};
+          "",
+          yes_no(is_baseline),
+          yes_no(is_feasible(c)),
+          std::to_string(worst.year),
+          yes_no(worst.overloaded),
+          worst.wait_s ? fixed(worst.wait_s->mean, 1) : "",
+          worst.wait_s ? fixed(worst.wait_s->p95, 1) : "",
+          fixed(c.purchase_cost.amount(), 2),
+          fixed(c.running_cost.amount(), 2),
+          fixed(c.cloud_spend.amount(), 2)};
 }
 
 }  // namespace
 
 SweepFormat headline_sweep_format() {
   return {sweep_columns(), [](Comparison comparison) {
-            for (CandidateResult& candidate : comparison.candidates) narrate(candidate);
-            std::vector<std::vector<std::string>> rows(comparison.candidates.size());
-            std::ranges::transform(comparison.candidates, rows.begin(), sweep_row);
+            std::vector<std::vector<std::string>> rows;
+            const auto add = [&](CandidateResult& candidate, bool is_baseline) {
+              narrate(candidate);
+              rows.push_back(sweep_row(candidate, is_baseline));
+            };
+            for (CandidateResult& candidate : comparison.candidates) add(candidate, false);
+            if (comparison.baseline) add(*comparison.baseline, true);
             return rows;
           }};
 }

@@ -4,7 +4,8 @@
 
 namespace rackcast {
 
-/// Returns the format of `rackcast sweep`: a row of headline figures, violations and any error for each candidate.
+/// Returns the format of `rackcast sweep`: for each candidate and the baseline, a row of headline figures, violations,
+/// any error, and the worst year.
 [[nodiscard]] SweepFormat headline_sweep_format();
 
 }  // namespace rackcast

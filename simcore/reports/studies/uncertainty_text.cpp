@@ -6,17 +6,19 @@
 #include "hardware_db/support/text.hpp"
 #include "simcore/planning/studies/study_codes.hpp"
 #include "simcore/reports/sentences.hpp"
+#include "simcore/reports/uncertainty_report.hpp"
 
 namespace rackcast {
 namespace {
 
 std::string changed_decision_text(const Finding& finding) {
   const Input input = input_with_key(finding.word("input"));
+  const std::string best = finding.arguments.contains("candidate") ? in_quotes(finding.word("candidate")) : "renting";
   const bool is_rate = input == Input::kGrowth || input == Input::kSpeedUps;
-  return fmt::format("The smallest change that alters the decision: {} {}{}. Then {} is best",
-                     lowercase(input_label(input)), is_rate ? "of " : "",
+  return fmt::format("The smallest change that alters the decision: {} {}{}. Then {}", lowercase(input_label(input)),
+                     is_rate ? "of " : "",
                      shifted_value_text(input, finding.number("value"), finding.number("spreads") > 0),
-                     finding.arguments.contains("candidate") ? in_quotes(finding.word("candidate")) : "renting");
+                     finding.arguments.contains("none") ? "no option is feasible" : best + " is best");
 }
 
 std::string spread_range_text(const Finding& finding) {
@@ -48,12 +50,19 @@ std::vector<std::string> samples_summary(const Uncertainty& uncertainty, const s
     return fmt::format("{} is the best choice in {:.0f} of {} Monte Carlo samples.", option, chance * uncertainty.draws,
                        uncertainty.draws);
   };
-  if (!uncertainty.choice_index) return {best_in(kRenting, uncertainty.chance_renting)};
-  const CandidateRange& range = uncertainty.candidates.at(*uncertainty.choice_index);
-  std::vector sentences{best_in(in_quotes(range.name), range.chance_best),
-                        fmt::format("From P10 to P90, its TCO is {} to {}, and 95% of its jobs start within {} to {}.",
-                                    in_words(Money(range.tco.p10), currency), in_words(Money(range.tco.p90), currency),
-                                    in_words(Seconds(range.p95_wait.p10)), in_words(Seconds(range.p95_wait.p90)))};
+  const CandidateRange* chosen = uncertainty.baseline ? &*uncertainty.baseline : nullptr;
+  if (uncertainty.choice_index) {
+    chosen = &uncertainty.candidates.at(*uncertainty.choice_index);
+  } else if (!uncertainty.baseline_is_feasible) {
+    return {"No option is feasible in the plan as it stands."};
+  }
+  if (chosen == nullptr) return {best_in(kRenting, uncertainty.chance_renting)};
+  const CandidateRange& range = *chosen;
+  std::vector sentences{
+      best_in(in_quotes(range.name), range.chance_best),
+      fmt::format("From P10 to P90, its TCO is {} to {}, and its 95th-percentile wait in the worst year is {} to {}.",
+                  in_words(Money(range.tco.p10), currency), in_words(Money(range.tco.p90), currency),
+                  worst_wait_text(range, &Band::p10), worst_wait_text(range, &Band::p90))};
   if (range.chance_ruled_out > 0)
     sentences.push_back(
         fmt::format("In {} of the samples it is overloaded or breaks a limit.", percent(range.chance_ruled_out)));
@@ -75,16 +84,20 @@ std::string shifted_value_text(Input input, double value, bool is_upward) {
 
 void narrate(Uncertainty& uncertainty, const std::string& currency) {
   const auto option_name = [&](const CandidateOrRenting& option) -> std::string {
-    return option ? uncertainty.candidates.at(*option).name : kRenting;
+    if (option) return uncertainty.candidates.at(*option).name;
+    return uncertainty.baseline ? uncertainty.baseline->name : kRenting;
   };
-  uncertainty.choice = option_name(uncertainty.choice_index);
+  constexpr const char* kNoneFeasible = "None is feasible";
+  uncertainty.choice = uncertainty.choice_index || uncertainty.baseline_is_feasible
+                           ? option_name(uncertainty.choice_index)
+                           : kNoneFeasible;
   uncertainty.runner_up = uncertainty.has_runner_up() ? option_name(uncertainty.runner_up_index) : "";
   for (Swing& swing : uncertainty.tornado) {
     swing.input = input_label(swing.input_key);
     swing.low = shifted_value_text(swing.input_key, swing.low_value, false);
     swing.high = shifted_value_text(swing.input_key, swing.high_value, true);
-    swing.best_low = option_name(swing.best_low_index);
-    swing.best_high = option_name(swing.best_high_index);
+    swing.best_low = swing.feasible_low ? option_name(swing.best_low_index) : kNoneFeasible;
+    swing.best_high = swing.feasible_high ? option_name(swing.best_high_index) : kNoneFeasible;
   }
   write_texts(uncertainty.findings, kUncertaintySentences);
   uncertainty.summary = samples_summary(uncertainty, currency);

@@ -116,7 +116,7 @@ TEST_CASE("an overloaded candidate or one that breaks a limit is not ranked") {
   Plan plan = plan_for("mcmc", {cluster("small"), cluster("right", 9), cluster("dear", 20)});
   plan.budget = 4e6;
   const Comparison result = compared(plan, steady(500, 8, 8, 1));
-  CHECK(disqualification(result.candidates[0]) == "overloaded");
+  CHECK(disqualification(result.candidates[0]) == "overloaded in year 1");
   CHECK(result.candidates[1].rank == 1);
   CHECK_THAT(joined(result.candidates[2].violations), Contains("over the budget"));
   CHECK_FALSE(result.candidates[2].rank);

@@ -76,16 +76,16 @@ TEST_CASE("tables format each figure by its unit, and hide a row that says nothi
   only.payback_months = 13.2;
   const TextTable summary = comparison_table(comparison);
   CHECK(cell_of(summary, "TCO over 1 year (CHF)") == "1,234,568");
-  CHECK(cell_of(summary, "Offered load") == "43%");
-  CHECK(cell_of(summary, "Mean queue wait") == "unbounded");
+  CHECK(cell_of(summary, "Offered load in year 1") == "43%");
+  CHECK(cell_of(summary, "Mean queue wait in year 1") == "unbounded");
   CHECK(cell_of(summary, "Break-even utilisation") == "never");
-  CHECK(cell_of(summary, "Jobs that cannot run") == "no such row");
+  CHECK(cell_of(summary, "Jobs that cannot run in year 1") == "no such row");
   CHECK(cell_of(facility_table(comparison), "Energy at a PUE of 1.25 (MWh)") == "2.5");
   CHECK(cell_of(facility_table(comparison), "Peak heat output (BTU/h)") == "34,121");
   CHECK(cell_of(own_or_rent_table(comparison), "Payback period (months)") == "14");
   CHECK(cell_of(own_or_rent_table(comparison), "Cost per used GPU-hour") == "-");
   only.jobs_unrunnable = 3;
-  CHECK(cell_of(comparison_table(comparison), "Jobs that cannot run") == "3");
+  CHECK(cell_of(comparison_table(comparison), "Jobs that cannot run in year 1") == "3");
 }
 
 TEST_CASE("every calculated figure can be explained by its key, and every row has a value") {

@@ -110,17 +110,15 @@ TEST_CASE("every finding of a search has a sentence") {
 }
 
 TEST_CASE("every finding of a hybrid curve has a sentence") {
+  const decltype(Finding::arguments) hybrid_point{
+      {"nodes", 3.0},      {"node", "8 x T4"},         {"tco", 900.0},     {"currency", "EUR"}, {"cloud_share", 0.25},
+      {"worst_year", 2.0}, {"worst_wait_p95_s", 45.0}, {"has_estate", 0.0}};
   for (const WordingCase& each :
        std::vector<WordingCase>{{code::hybrid::kNothingFeasible, {}, "No number of these nodes"},
                                 {code::hybrid::kRentEverything, {{"tco", 900.0}, {"currency", "EUR"}}, "EUR 900"},
-                                {code::hybrid::kOwnNodes,
-                                 {{"nodes", 3.0},
-                                  {"node", "8 x T4"},
-                                  {"tco", 900.0},
-                                  {"currency", "EUR"},
-                                  {"burst_share", 0.25},
-                                  {"wait_p95_s", 45.0}},
-                                 "3 nodes of 8 x T4"},
+                                {code::hybrid::kOwnNodes, hybrid_point, "own 3 nodes of 8 x T4"},
+                                {code::hybrid::kMostlyRented, hybrid_point, "rent most of the work"},
+                                {code::hybrid::kKeepEstate, hybrid_point, "within 45 s in the worst year (year 2)"},
                                 {code::hybrid::kBurstRuleAssumed, {}, "no burst rule"},
                                 {code::hybrid::kLargestIsCheapest, {}, "largest number"}}) {
     CHECK_THAT(joined(narrated_curve({.curve{.findings{each.finding()}}, .rent_is_priced = true}).summary),
