@@ -5,19 +5,42 @@
 #include "resources/resources.hpp"
 #include "simcore/documents/budget_sections.hpp"
 #include "simcore/documents/document_writers.hpp"
+#include "simcore/reports/fleet_report.hpp"
 #include "simcore/reports/procurement_text.hpp"
 
 namespace rackcast::doc {
 namespace {
 
-std::string describe_nodes(const Candidate& candidate) {
-  std::vector<std::string> groups;
-  groups.reserve(candidate.cluster.nodes.size());
-  for (const NodeGroupSpec& group : candidate.cluster.nodes)
-    groups.push_back(fmt::format("{} with {} {} {}{}{}", counted(static_cast<std::size_t>(group.count), "node"),
-                                 group.gpus_per_node, group.gpu, group.gpus_per_node == 1 ? "GPU" : "GPUs",
-                                 group.count > 1 ? " each" : "", group.owned ? " (already owned)" : ""));
-  return listed(groups, "and");
+std::string describe_nodes(const NodeGroupSpec& group) {
+  const auto count = static_cast<std::size_t>(group.count);
+  const std::string nodes =
+      group.has_gpus() ? fmt::format("{} with {}{}", counted(count, "node"),
+                                     counted(static_cast<std::size_t>(group.gpus_per_node), group.gpu + " GPU"),
+                                     count > 1 ? " each" : "")
+                       : counted(count, "CPU-only node");
+  if (group.owned) return nodes + " (already owned)";
+  return group.buy_year > 1 ? fmt::format("{} (in year {})", nodes, group.buy_year.value_or(1)) : nodes;
+}
+
+/// Says what the money is for. An addition to an estate is named with its storage, since it may have no nodes.
+std::string describe_request(const Dossier& dossier, const GrantSums& grant) {
+  const CandidateResult& chosen = dossier.result();
+  const bool extends = dossier.plan.existing.has_value();
+  std::vector<std::string> parts;
+  for (const NodeGroupSpec& group : dossier.candidate().cluster.nodes) {
+    if (!extends || !group.owned) parts.push_back(describe_nodes(group));
+  }
+  for (const FleetEntry& entry : chosen.fleet) {
+    if (!extends || entry.owned || entry.nodes > 0) continue;
+    parts.push_back(fleet_entry_name(entry) + (entry.buy_year > 1 ? fmt::format(" (in year {})", entry.buy_year) : ""));
+  }
+  const Money price =
+      chosen.later_purchases.empty() ? chosen.capex * (1 + dossier.plan.finance.tax_rate) : chosen.purchase_cost;
+  return fmt::format("We request {} {} towards {} {}. It costs {} to buy, and {} to buy and run for {} years{}.",
+                     dossier.comparison.currency, grouped(grant.request.amount()),
+                     extends ? "an extension of our cluster by" : "a system of", listed(parts, "and"),
+                     dossier.in_words(price), dossier.in_words(chosen.tco), dossier.comparison.years,
+                     extends ? " together with the existing estate" : "");
 }
 
 void add_methods(Document& document, const Dossier& dossier) {
@@ -52,12 +75,7 @@ Document budget(const Dossier& dossier, const Catalog& catalog) {
 
   Document document{"Budget justification for a GPU cluster", plan.name, {}, funding.grant.conflicts};
   document.heading("Request");
-  document.say(
-      fmt::format("We request {} {} towards a system of {}. It costs {} to buy, and {} to buy and run for {} years.",
-                  dossier.comparison.currency, grouped(funding.grant.request.amount()),
-                  describe_nodes(dossier.candidate()), dossier.in_words(chosen.capex * (1 + plan.finance.tax_rate)),
-                  dossier.in_words(chosen.tco), dossier.comparison.years),
-      Paragraph::Style::kLead);
+  document.say(describe_request(dossier, funding.grant), Paragraph::Style::kLead);
   add_request_table(document, dossier, funding);
   document.heading("Scientific case");
   document.gap("the research that the system will make possible, and why existing resources cannot support it.");
@@ -66,6 +84,7 @@ Document budget(const Dossier& dossier, const Catalog& catalog) {
   add_cloud_comparison(document, dossier);
   document.heading("Itemised cost");
   add_bill(document, dossier);
+  add_later_purchases(document, dossier);
   document.add(cash_flow(dossier));
   add_payer_table(document, dossier, funding);
   add_operation(document, dossier, funding);

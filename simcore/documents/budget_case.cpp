@@ -6,12 +6,18 @@
 #include "hardware_db/support/text.hpp"
 #include "simcore/documents/budget_sections.hpp"
 #include "simcore/documents/document_writers.hpp"
+#include "simcore/planning/results/worst_year.hpp"
 #include "simcore/procurement/smaller_design.hpp"
+#include "simcore/reports/fleet_report.hpp"
 #include "simcore/reports/money_report.hpp"
 #include "simcore/reports/procurement_text.hpp"
 
 namespace rackcast::doc {
 namespace {
+
+constexpr const char* kCloudBasis =
+    "The cloud cost assumes the cheapest mix of on-demand, spot and committed instances, and includes storage, data "
+    "transfer and staff.";
 
 Sheet usage_sheet(const ProjectUsage& usage, const Audit& workload, const std::string& row_kind) {
   Sheet sheet{"Usage by " + lowercase(row_kind), "Projects", {row_kind, "Jobs", "GPU-hours", "Share (%)"}, "lr"};
@@ -31,12 +37,46 @@ Sheet usage_sheet(const ProjectUsage& usage, const Audit& workload, const std::s
 
 /// Returns a clause that says how well a design copes with the workload.
 std::string describe_outcome(const CandidateResult& design) {
-  if (design.jobs_unrunnable > 0) return fmt::format("{} could not run at all", counted(design.jobs_unrunnable, "job"));
-  if (design.overloaded) return "work would arrive faster than it can be done, from the first year";
-  return fmt::format("today's demand is {} of its capacity, 95% of jobs start within {}, and it is {}",
-                     percent(design.offered_load), p95_wait(design),
-                     design.saturation_year ? fmt::format("saturated from year {}", *design.saturation_year)
-                                            : "not saturated within its service life");
+  for (const Shortfall& shortfall : shortfalls_of(design)) {
+    if (shortfall.kind == Shortfall::Kind::kTooSmall)
+      return fmt::format("{} could not run at all in year {}", counted(shortfall.jobs, "job"), shortfall.year);
+    if (shortfall.kind == Shortfall::Kind::kOverloaded)
+      return fmt::format("work would arrive faster than it can be done, from {}",
+                         shortfall.year == 1 ? "the first year" : fmt::format("year {}", shortfall.year));
+  }
+  const std::vector<Shortfall> missed = shortfalls_of(design);
+  return fmt::format(
+      "today's demand is {} of its capacity, 95% of jobs start within {}, which is its worst year, {}and it is {}",
+      percent(design.offered_load), worst_wait_text(design),
+      missed.empty() ? "" : fmt::format("it misses a wait target in year {}, ", missed.front().year),
+      design.saturation_year ? fmt::format("saturated from year {}", *design.saturation_year)
+                             : "not saturated within the planning period");
+}
+
+/// Compares an extension with keeping the estate and renting what that cannot do, and with renting all the work.
+std::string cloud_beside_estate(const Dossier& dossier, const CandidateResult& baseline) {
+  const Comparison& comparison = dossier.comparison;
+  const CandidateResult& chosen = dossier.result();
+  std::string text =
+      fmt::format("The extended cluster costs {} over {} years. ", dossier.in_words(chosen.tco), comparison.years);
+  if (baseline.cloud_spend > Money{})
+    text += fmt::format(
+        "Keeping the existing estate, and renting the work that it cannot do at on-demand prices, would cost {}. ",
+        dossier.in_words(baseline.tco));
+  return text + fmt::format("Switching the estate off and renting all the work from {} would cost {}. {}",
+                            comparison.cloud_provider, dossier.in_words(chosen.cloud_cost), kCloudBasis);
+}
+
+std::string cloud_against_owning(const Dossier& dossier) {
+  const Comparison& comparison = dossier.comparison;
+  const CandidateResult& chosen = dossier.result();
+  return fmt::format("Running the same work at {} would cost {} over {} years, compared with {} for owning. {} {}",
+                     comparison.cloud_provider, dossier.in_words(chosen.cloud_cost), comparison.years,
+                     dossier.in_words(chosen.tco), kCloudBasis,
+                     chosen.break_even_utilization > 1
+                         ? "Renting is cheaper at any utilisation."
+                         : fmt::format("The break-even utilisation is {}, and we expect {}.",
+                                       percent(chosen.break_even_utilization), percent(chosen.offered_load)));
 }
 
 }  // namespace
@@ -48,6 +88,11 @@ void add_evidence_of_need(Document& document, const Dossier& dossier) {
   if (const auto& waits = workload.observed_wait_s)
     document.say(fmt::format("Today the mean queue wait is {}, and one job in twenty waits more than {}.",
                              in_words(Seconds(waits->mean)), in_words(Seconds(waits->p95))));
+  if (const auto& baseline = dossier.comparison.baseline) {
+    document.say(baseline_outcome(*baseline, dossier.comparison));
+    if (is_feasible(*baseline))
+      document.gap("the existing estate stays within the plan's limits. Explain why the extension is needed.");
+  }
   document.add(Figure{Figure::Kind::kDemand, "GPU demand: the GPUs that would have been in use if no job had waited."});
 
   const std::vector<GrantProject>& projects = dossier.plan.grant.projects;
@@ -64,15 +109,20 @@ void add_size_justification(Document& document, const Dossier& dossier) {
     document.say("There is no smaller system of this kind.");
   } else {
     const CandidateResult& smaller = dossier.others.front();
-    document.say(fmt::format("With {}, the capital cost would be {} lower. In that case, {}.",
-                             lowercase(smaller.name.substr(0, 1)) + smaller.name.substr(1),
-                             dossier.in_words(chosen.capex - smaller.capex), describe_outcome(smaller)));
+    document.say(fmt::format(
+        "With {}, the capital cost would be {} lower. In that case, {}.",
+        lowercase(smaller.name.substr(0, 1)) + smaller.name.substr(1),
+        dossier.in_words(chosen.capex + total(chosen.later_purchases) - smaller.capex - total(smaller.later_purchases)),
+        describe_outcome(smaller)));
     if (smaller_design_suffices(smaller, chosen))
       document.gap(
           "the replay shows that the smaller system would perform about as well. Explain why the larger one is needed, "
           "or request the smaller one.");
   }
-  TextTable years = growth_table(chosen);
+  const auto is_dated = [](const FleetEntry& entry) { return entry.buy_year != 1 || entry.retire_year; };
+  TextTable years = std::ranges::any_of(chosen.fleet, is_dated) || !dossier.plan.targets.empty()
+                        ? roadmap_table(dossier.comparison, chosen)
+                        : growth_table(chosen);
   years.title = "The proposed system, year by year";
   document.add(sheet_of(years, "Year by year"));
 }
@@ -81,20 +131,13 @@ void add_cloud_comparison(Document& document, const Dossier& dossier) {
   const Comparison& comparison = dossier.comparison;
   const CandidateResult& chosen = dossier.result();
   document.heading("Comparison with the cloud");
-  document.say(fmt::format(
-      "Running the same work at {} would cost {} over {} years, compared with {} for owning. The cloud cost assumes "
-      "the "
-      "cheapest mix of on-demand, spot and committed instances, and includes storage, data transfer and staff. {}",
-      comparison.cloud_provider, dossier.in_words(chosen.cloud_cost), comparison.years, dossier.in_words(chosen.tco),
-      chosen.break_even_utilization > 1
-          ? "Renting is cheaper at any utilisation."
-          : fmt::format("The break-even utilisation is {}, and we expect {}.", percent(chosen.break_even_utilization),
-                        percent(chosen.offered_load))));
+  const auto& baseline = comparison.baseline;
+  document.say(baseline ? cloud_beside_estate(dossier, *baseline) : cloud_against_owning(dossier));
   for (const CostItem& provider : chosen.other_clouds)
     document.say(fmt::format("At {} it would cost {}.", provider.name, dossier.in_words(provider.amount)));
   if (const auto& regions = dossier.plan.cloud.residency; !regions.empty())
     document.say(fmt::format("Only offers that keep the data in {} were considered.", listed(regions, "or")));
-  if (chosen.cloud_cost < chosen.tco ||
+  if (chosen.cloud_cost < chosen.tco || (baseline && baseline->cloud_spend > Money{} && baseline->tco < chosen.tco) ||
       std::ranges::any_of(chosen.other_clouds, [&](const CostItem& provider) { return provider.amount < chosen.tco; }))
     document.gap("renting is cheaper here, so cost does not justify buying. Give any other reasons to buy.");
 }

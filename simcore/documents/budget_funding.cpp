@@ -43,12 +43,18 @@ void add_request_table(Document& document, const Dossier& dossier, const Funding
   const auto add = [&](const std::string& step, Cell value) { sheet.rows.push_back({text(step), std::move(value)}); };
   std::vector<CostKind> eligible(funder.eligible.size());
   std::ranges::transform(funder.eligible, eligible.begin(), cost_kind_named);
-  add(listed(funder.eligible, "and") + ", without tax",
-      money(grant.investment_before_tax, sum_of_costs(dossier.result(), eligible, 0)));
+  std::string purchases = sum_of_costs(dossier.result(), eligible, 0);
+  for (const int year : grant.later_years)
+    purchases += '+' + sum_of_costs(dossier.result(), eligible, static_cast<std::size_t>(year));
+  add(listed(funder.eligible, "and") + (dossier.result().later_purchases.empty() ? "" : " ordered during the grant") +
+          ", without tax",
+      money(grant.investment_before_tax, purchases));
   add("Non-recoverable tax (%)", number(100 * plan.finance.tax_rate, 1, "", "tax"));
   add("Investment", money(grant.investment, "ROUND([-2,0]*(1+[-1,0]/100),2)", "investment"));
   if (funder.pays_depreciation) {
-    add("Years of depreciation within the grant", number(grant.depreciation_years, 2));
+    add(grant.later_years.empty() ? "Years of depreciation within the grant"
+                                  : "Years of depreciation within the grant, averaged over the orders",
+        number(grant.depreciation_years, 2));
     add("Book life (years)", number(grant.book_years, 1));
     add("Project's share of use (%)", number(100 * plan.grant.use_share, 1));
     add("Eligible cost", money(grant.eligible, "ROUND({investment}*[-3,0]/[-2,0]*[-1,0]/100,2)", "eligible"));
@@ -66,6 +72,12 @@ void add_request_table(Document& document, const Dossier& dossier, const Funding
     for (const std::string& conflict : grant.conflicts) conflicts += ' ' + conflict;
     document.gap(conflicts);
   }
+  const auto is_left_out = [&](const BillLine& line) {
+    return std::ranges::count(funding.grant.later_years, line.year) == 0;
+  };
+  if (std::ranges::any_of(dossier.result().later_purchases, is_left_out))
+    document.note(
+        "The request leaves out later purchases that are ordered after the grant, or are in no eligible category.");
   document.note(describe_rules(plan, funder));
 }
 
@@ -108,15 +120,19 @@ void add_operation(Document& document, const Dossier& dossier, const Funding& fu
   const CandidateResult& chosen = dossier.result();
   const double grant_years = funding.grant.grant_years;
   const double years = dossier.comparison.years;
+  const bool buys_after_grant =
+      std::ranges::any_of(chosen.later_purchases, [&](const BillLine& line) { return line.year > grant_years; });
   document.heading("Operation during and after the grant");
   document.say(
-      fmt::format("The system needs {}, has a nameplate power of {} kW, and draws {} kW on average. ",
+      fmt::format("{} needs {}, has a nameplate power of {} kW at most, and draws {} kW on average. ",
+                  dossier.plan.existing ? "The whole cluster, with the existing estate," : "The system",
                   counted(static_cast<std::size_t>(chosen.racks), "rack"), grouped(chosen.max_it_kw, 1),
                   grouped(chosen.mean_it_kw, 1)) +
       (grant_years < years
-           ? fmt::format("The grant runs for {} years, and the system for {}. Running it after the grant costs the "
+           ? fmt::format("The grant runs for {} years, and the system for {}. Running {} after the grant costs the "
                          "institution {}.",
-                         grant_years, years, dossier.in_words(cost_after_grant(chosen.cost_items, grant_years, years)))
+                         grant_years, years, buys_after_grant ? "and extending it" : "it",
+                         dossier.in_words(cost_after_grant(chosen.cost_items, grant_years, years)))
            : "The grant covers its whole service life."));
   document.gap(
       "the institution's commitment to these costs, who will run the system, and how its time will be allocated.");
@@ -136,16 +152,30 @@ void add_recharge_rate(Document& document, const Dossier& dossier, const Funding
              fmt::format("(({})*(1+{{tax}}/100)+{})/[-1,0]", sum_of_costs(chosen, kTaxedOperatingCosts, std::nullopt),
                          sum_of_costs(chosen, std::array{CostKind::kStaff}, std::nullopt)),
              "running"));
-  add(funder.bars_recharging ? "Capital cost with tax, less what the funder paid" : "Capital cost with tax",
-      number(rate->depreciable_cost, 2,
-             std::string("{purchase}*(1+{tax}/100)") + (funder.bars_recharging ? "-{request}" : "")));
+  const bool buys_later = !chosen.later_purchases.empty();
+  std::string depreciable = "{purchase}*(1+{tax}/100)";
+  if (funder.bars_recharging) {
+    depreciable += "-{request}";
+    for (const auto& [year, request] : grant.later_requests) depreciable += fmt::format("+{:.2f}", request.amount());
+  }
+  add(fmt::format("Capital cost{} with tax{}", buys_later ? " of year 1" : "",
+                  funder.bars_recharging ? ", less what the funder paid" : ""),
+      number(rate->depreciable_cost, 2, depreciable));
   add("Book life (years)", number(grant.book_years, 1));
   add("Depreciation per year", number(rate->depreciation_per_year, 2, "[-2,0]/[-1,0]"));
+  if (buys_later)
+    add("Depreciation of later purchases, in an average year", number(rate->later_depreciation_per_year, 2));
   add("GPU-hours used in an average year", number(rate->gpu_hours_per_year));
   add("Rate per GPU-hour, for operating costs only", number(rate->operating_rate, 2, "{running}/[-1,0]"));
-  sheet.add_total({text("Total rate per GPU-hour"), number(rate->full_rate, 2, "({running}+[-3,0])/[-2,0]")});
+  sheet.add_total(
+      {text("Total rate per GPU-hour"),
+       number(rate->full_rate, 2, buys_later ? "({running}+[-4,0]+[-3,0])/[-2,0]" : "({running}+[-3,0])/[-2,0]")});
   document.heading("Recharge rate");
   document.add(sheet);
+  if (dossier.plan.existing)
+    document.note(
+        "The rate is for the whole cluster. Add any depreciation that is still due on the existing estate, because its "
+        "price is not known here.");
   document.note(fmt::format(
       "Three figures should not be confused. The total cost of ownership, {}, is what the system costs all payers "
       "together. The eligible cost, {}, is what the funder's rules recognise. The recharge rate is what users would be "

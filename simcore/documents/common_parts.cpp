@@ -7,6 +7,7 @@
 #include "simcore/documents/document_writers.hpp"
 #include "simcore/planning/simulation/recorded_hardware.hpp"
 #include "simcore/procurement/price_basis.hpp"
+#include "simcore/reports/table_parts.hpp"
 
 namespace rackcast::doc {
 namespace {
@@ -40,27 +41,40 @@ std::vector<Cell> cash_flow_row(CostItem item, std::size_t periods, const std::s
 
 constexpr const char* kTotalCostRow = "Total";
 
+/// Tabulates a bill. The cell with its total gets the name `total_name`.
+Sheet bill_sheet(const Dossier& dossier, const std::string& title, const char* tab, const std::vector<BillLine>& bill,
+                 const char* total_name) {
+  Sheet sheet{title + ", in " + dossier.comparison.currency + " without tax",
+              tab,
+              {"Item", "Quantity", "Unit price", "Amount", "Price basis", "As of"},
+              "lrrrl"};
+  for (const BillLine& line : bill) {
+    const bool is_product = line.unit_price * line.quantity == line.amount;
+    sheet.rows.push_back({text(table_parts::dated_item(line)),
+                          number(line.quantity, line.quantity == std::floor(line.quantity) ? 0 : 2),
+                          money(line.unit_price), money(line.amount, is_product ? "ROUND([0,-2]*[0,-1],2)" : ""),
+                          text(price_basis_label(price_basis(line, dossier.plan.as_of))), text(line.provenance.as_of)});
+  }
+  sheet.add_total({text("Total"), {}, {}, money(total(bill), sum_above(sheet.rows.size()), total_name), {}, {}});
+  return sheet;
+}
+
 }  // namespace
 
 void add_bill(Document& document, const Dossier& dossier) {
   const CandidateResult& chosen = dossier.result();
-  Sheet sheet{"Bill of materials, in " + dossier.comparison.currency + " without tax",
-              "Bill of materials",
-              {"Item", "Quantity", "Unit price", "Amount", "Price basis", "As of"},
-              "lrrrl"};
-  for (const BillLine& line : chosen.bill_of_materials) {
-    const bool is_product = line.unit_price * line.quantity == line.amount;
-    sheet.rows.push_back({text(line.item), number(line.quantity, line.quantity == std::floor(line.quantity) ? 0 : 2),
-                          money(line.unit_price), money(line.amount, is_product ? "ROUND([0,-2]*[0,-1],2)" : ""),
-                          text(price_basis_label(price_basis(line, dossier.plan.as_of))), text(line.provenance.as_of)});
-  }
-  sheet.add_total({text("Total"), {}, {}, money(chosen.capex, sum_above(sheet.rows.size()), "purchase"), {}, {}});
-  document.add(sheet);
+  const char* title = chosen.later_purchases.empty() ? "Bill of materials" : "Bill of materials of year 1";
+  document.add(bill_sheet(dossier, title, "Bill of materials", chosen.bill_of_materials, "purchase"));
   if (const double share = indicative_share(chosen.bill_of_materials, dossier.plan.as_of); share != 0)
     document.note(fmt::format(
         "A quote is required for each indicative price, because it is an estimate, comes from a third-party source, or "
         "is over a year old. Such prices make up {} of the capital cost.",
         percent(share)));
+}
+
+void add_later_purchases(Document& document, const Dossier& dossier) {
+  if (const std::vector<BillLine>& later = dossier.result().later_purchases; !later.empty())
+    document.add(bill_sheet(dossier, "Later purchases at today's prices", "Later purchases", later, ""));
 }
 
 std::string cost_cell(const CostItem& item, std::optional<std::size_t> year) { return cash_flow_cell(item.name, year); }
@@ -115,10 +129,6 @@ std::string describe_workload(const Dossier& dossier) {
     sentence += fmt::format(" Demand is assumed to {} by {} per year.", workload.growth > 0 ? "grow" : "fall",
                             percent(std::abs(workload.growth)));
   return sentence;
-}
-
-std::string p95_wait(const CandidateResult& candidate) {
-  return candidate.overloaded ? "unbounded" : !candidate.wait_s ? "–" : in_words(Seconds(candidate.wait_s->p95));
 }
 
 }  // namespace rackcast::doc

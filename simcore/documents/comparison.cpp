@@ -5,7 +5,7 @@
 
 #include "hardware_db/support/text.hpp"
 #include "simcore/documents/document_writers.hpp"
-#include "simcore/reports/money_report.hpp"
+#include "simcore/reports/fleet_report.hpp"
 #include "simcore/reports/uncertainty_report.hpp"
 
 namespace rackcast::doc {
@@ -14,16 +14,19 @@ namespace {
 using Style = Paragraph::Style;
 
 Sheet summary_sheet(const Comparison& comparison) {
-  Sheet sheet{
-      fmt::format("The candidates over {} years, in {}", comparison.years, comparison.currency),
-      "Options",
-      {"Candidate", "Capital cost", "Total cost of ownership", "Cloud cost", "95% of jobs start within", "Rank by TCO"},
-      "lr"};
+  const bool has_estate = comparison.baseline.has_value();
+  Sheet sheet{fmt::format("The candidates over {} years, in {}", comparison.years, comparison.currency),
+              "Options",
+              {"Candidate", "Purchase cost", "Total cost of ownership",
+               has_estate ? "Of that, cloud cost" : "Cost of renting instead",
+               "95% of jobs start within, in the worst year", "Rank by TCO"},
+              "lr"};
   for (const CandidateResult& c : comparison.candidates) {
-    sheet.rows.push_back({text(c.name), number(c.capex.amount()),
-                          number(c.tco.amount(), 0, fmt::format("{{owning {}}}", sheet.rows.size())),
-                          number(c.cloud_cost.amount()), text(p95_wait(c)),
-                          c.rank ? number(*c.rank) : text(disqualification(c))});
+    sheet.rows.push_back(
+        {text(c.name), number((c.fleet.empty() ? c.capex : c.purchase_cost).amount()),
+         number(c.tco.amount(), 0, fmt::format("{{owning {}}}", sheet.rows.size())),
+         number((has_estate ? c.cloud_spend : c.cloud_cost).amount()), text(worst_wait_text(c)),
+         c.rank ? number(*c.rank) : text(c.is_baseline && is_feasible(c) ? "baseline" : disqualification(c))});
   }
   return sheet;
 }
@@ -57,8 +60,10 @@ void add_assumptions(Document& document, const Dossier& dossier) {
   const Comparison& comparison = dossier.comparison;
   std::vector<Assumption> all = comparison.assumptions;
   std::ranges::copy(dossier.result().assumptions, std::back_inserter(all));
-  for (const BillLine& line : dossier.result().bill_of_materials)
-    all.push_back({line.item, comparison.currency + ' ' + grouped(line.unit_price.amount()), line.provenance});
+  for (const auto* bill : {&dossier.result().bill_of_materials, &dossier.result().later_purchases}) {
+    for (const BillLine& line : *bill)
+      assume(all, {line.item, comparison.currency + ' ' + grouped(line.unit_price.amount()), line.provenance});
+  }
   for (const InstanceUse& use : comparison.cloud_instances)
     all.push_back(
         {use.instance, fmt::format("{} {} per hour", comparison.currency, grouped(use.per_hour, 2)), use.provenance});
@@ -81,8 +86,7 @@ void add_assumptions(Document& document, const Dossier& dossier) {
   document.add(sources);
 }
 
-void add_first_page(Document& document, const Dossier& dossier) {
-  const Comparison& comparison = dossier.comparison;
+void add_first_page(Document& document, const Dossier& dossier, const Comparison& comparison) {
   const Recommendation recommendation = recommendation_of(comparison);
   std::vector<std::string> changes = recommendation.caveats;
   document.heading("Recommendation");
@@ -90,7 +94,8 @@ void add_first_page(Document& document, const Dossier& dossier) {
   document.list(recommendation.details);
   document.add(summary_sheet(comparison));
   const auto ranked = [&](int rank) { return std::ranges::find(comparison.candidates, rank, &CandidateResult::rank); };
-  if (ranked(2) != comparison.candidates.end()) {
+  if (recommendation.verdict != Advice::kKeep && ranked(2) != comparison.candidates.end() &&
+      ranked(2)->tco - ranked(1)->tco < std::max(ranked(2)->capex, ranked(2)->purchase_cost)) {
     changes.insert(changes.begin(),
                    fmt::format("A quote for {} that is {} lower than assumed would make it the cheapest to own.",
                                in_quotes(ranked(2)->name), dossier.in_words(ranked(2)->tco - ranked(1)->tco)));
@@ -99,26 +104,38 @@ void add_first_page(Document& document, const Dossier& dossier) {
     changes.insert(changes.begin(), uncertainty->summary.begin(), uncertainty->summary.end());
   if (!changes.empty()) document.heading("What could change the recommendation");
   document.list(changes);
-  document.add(Figure{Figure::Kind::kOwnOrRent, "The cost of owning and of renting, by offered load."});
+  // Renting all the work is not the alternative for a site that has an estate.
+  if (!comparison.baseline)
+    document.add(Figure{Figure::Kind::kOwnOrRent, "The cost of owning and of renting, by offered load."});
+}
+
+void add_roadmaps(Document& document, const Dossier& dossier, const Comparison& comparison) {
+  document.heading("Year by year");
+  if (!dossier.result().fleet.empty())
+    document.add(Figure{Figure::Kind::kTimeline, "The fleet over the years, and its capacity against demand."});
+  document.add(sheet_of(roadmap_table(comparison, dossier.result()), "Year by year"));
+  if (const auto& baseline = comparison.baseline)
+    document.add(sheet_of(roadmap_table(comparison, *baseline), "Buying nothing"));
+  if (dossier.comparison.candidates.size() == 1) return;
+  for (const TextTable& table : yearly_tables(comparison)) document.add(sheet_of(table, "By year"));
 }
 
 }  // namespace
 
 Document comparison(const Dossier& dossier) {
-  const Comparison& comparison = dossier.comparison;
+  const Comparison comparison = with_baseline_first(dossier.comparison);
   Document document{"GPU cluster: a comparison of the options", comparison.name};
-  add_first_page(document, dossier);
+  add_first_page(document, dossier, comparison);
 
   document.heading("Workload and candidates", true);
   document.say(describe_workload(dossier));
   document.add(sheet_of(comparison_table(comparison), "Comparison"));
   for (const TextTable& table : service_tables(comparison)) document.add(sheet_of(table, "Service"));
+  add_roadmaps(document, dossier, comparison);
   document.heading("Queue waits and utilisation");
-  document.add(
-      Figure{Figure::Kind::kWaits, "The share of jobs that wait longer than a given time, at today's demand."});
+  document.add(Figure{Figure::Kind::kWaits, "The share of jobs that wait longer than a given time, in year 1."});
   document.add(sheet_of(wait_by_size_table(comparison), "Waits by size"));
-  document.add(Figure{Figure::Kind::kUtilisation, "GPU utilisation during the replay."});
-  document.add(sheet_of(growth_table(dossier.result()), "Year by year"));
+  document.add(Figure{Figure::Kind::kUtilisation, "GPU utilisation during the replay of year 1."});
   document.heading("Costs");
   document.add(Figure{
       Figure::Kind::kCosts,
@@ -127,7 +144,9 @@ Document comparison(const Dossier& dossier) {
   document.add(sheet_of(own_or_rent_table(comparison), "Own or rent"));
   document.add(sheet_of(facility_table(comparison), "Power"));
   document.heading("In detail: " + dossier.result().name);
-  add_bill(document, dossier);
+  document.list(roadmap_steps(dossier.result(), comparison));
+  if (!dossier.result().bill_of_materials.empty()) add_bill(document, dossier);
+  add_later_purchases(document, dossier);
   document.add(cash_flow(dossier));
   if (const auto& uncertainty = comparison.uncertainty) {
     document.heading("Uncertainty");
@@ -150,8 +169,7 @@ Document comparison(const Dossier& dossier) {
   document.heading("Limitations");
   document.list(
       {"A job trace does not say what a job computes. Its run time on other hardware is predicted from its job class, "
-       "which is an "
-       "assumption.",
+       "which is an assumption.",
        "Prices that are not quotes come from a catalogue. Each has its date and source below."});
   document.list(candidate_notes(comparison));
   document.list(comparison.warnings);

@@ -73,7 +73,17 @@ struct Sheet {
 
 /// A chart or drawing, which the renderer draws from the dossier.
 struct Figure {
-  enum class Kind : std::uint8_t { kCosts, kWaits, kUtilisation, kOwnOrRent, kDemand, kBacktest, kTornado, kRacks };
+  enum class Kind : std::uint8_t {
+    kCosts,
+    kWaits,
+    kUtilisation,
+    kOwnOrRent,
+    kDemand,
+    kBacktest,
+    kTornado,
+    kRacks,
+    kTimeline
+  };
   Kind kind = Kind::kCosts;
   std::string caption;
 };

@@ -21,6 +21,9 @@ constexpr char kPartSeparator = '\x1e';  // a control character, which JSON alwa
 
 std::size_t chosen_index(const DocumentRequest& request, const Comparison& comparison) {
   const auto& all = comparison.candidates;
+  if (all.empty()) throw InputError("the plan has no candidates. Add at least one to \"candidates\".");
+  if (const auto& baseline = comparison.baseline; baseline && baseline->error)
+    throw std::runtime_error(in_quotes(baseline->name) + ": " + *baseline->error);
   for (const CandidateResult& candidate : all) {
     if (candidate.error) throw std::runtime_error(in_quotes(candidate.name) + ": " + *candidate.error);
   }
@@ -32,6 +35,23 @@ std::size_t chosen_index(const DocumentRequest& request, const Comparison& compa
     throw InputError(
         "no candidate runs all the work within the plan's limits. Add one that does, or name one with --candidate.");
   return static_cast<std::size_t>(found - all.begin());
+}
+
+/// Throws InputError if a document is about a purchase that the candidate does not make.
+void check_purchase(const DocumentType& type, const Dossier& dossier) {
+  const CandidateResult& chosen = dossier.result();
+  const bool buys_later = !chosen.later_purchases.empty();
+  if (!type.is_about_one_candidate || chosen.capex > Money{} || (buys_later && type.uses_grant)) return;
+  if (buys_later) {
+    throw InputError(fmt::format(
+        "{} buys nothing before year {}, and a tender covers the order of year 1. Name another candidate with "
+        "--candidate, or move the order to year 1.",
+        in_quotes(chosen.name), chosen.later_purchases.front().year));
+  }
+  if (dossier.plan.existing)
+    throw InputError(
+        in_quotes(chosen.name) +
+        " buys nothing, so there is nothing to fund or to tender. Name another candidate with --candidate.");
 }
 
 }  // namespace
@@ -50,6 +70,7 @@ Dossier gather(const DocumentRequest& request, const Plan& plan, const Catalog& 
                   evaluate_plan(plan, trace, base, simulator, stage(progress, 0, after_comparison))};
   narrate(dossier.comparison);
   dossier.chosen = chosen_index(request, dossier.comparison);
+  check_purchase(type, dossier);
   if (request.draws)
     attach_uncertainty(dossier.comparison, assess_uncertainty(dossier.comparison, *request.draws, plan, trace, base,
                                                               simulator, stage(progress, after_comparison, 0.95)));
@@ -81,6 +102,10 @@ doc::Document write_document(const Dossier& dossier, const Catalog& base) {
   doc::Document document = type.write(dossier, *catalog_of(dossier.plan, base));
   if (const std::string reason = disqualification(dossier.result()); type.is_about_one_candidate && !reason.empty())
     document.warnings.push_back(fmt::format("{} is not ranked ({}).", in_quotes(dossier.result().name), reason));
+  if (const auto& baseline = dossier.comparison.baseline;
+      type.is_about_one_candidate && baseline && is_feasible(*baseline) && baseline->tco < dossier.result().tco)
+    document.warnings.push_back(fmt::format("Buying nothing also stays within the plan's limits, and costs {} less.",
+                                            dossier.in_words(dossier.result().tco - baseline->tco)));
   return document;
 }
 

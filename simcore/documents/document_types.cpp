@@ -10,14 +10,14 @@ namespace rackcast {
 namespace {
 
 std::vector<Candidate> smaller_designs(const Dossier& dossier, const Catalog& catalog) {
-  const std::optional<Candidate> smaller = next_smaller_design(dossier.candidate(), catalog);
+  const std::optional<Candidate> smaller = next_smaller_design(dossier.plan, dossier.candidate(), catalog);
   return smaller ? std::vector{*smaller} : std::vector<Candidate>{};
 }
 
 std::vector<Candidate> quoted_designs(const Dossier& dossier, const Catalog& catalog) {
   std::vector<Candidate> designs;
   for (const Quote& quote : load_quotes(dossier.plan))
-    designs.push_back(candidate_of(quote, dossier.candidate(), catalog));
+    designs.push_back(candidate_of(quote, dossier.plan, dossier.candidate(), catalog));
   return designs;
 }
 

@@ -13,8 +13,11 @@ namespace rackcast::doc {
 
 // Parts that several documents share.
 
-/// Adds the bill of materials, with a note on any indicative prices. The cell with its total is named "purchase".
+/// Adds the bill of materials of year 1, with a note on any indicative prices. The cell with its total is named
+/// "purchase".
 void add_bill(Document& document, const Dossier& dossier);
+/// Adds the bill of the later years, if there is one.
+void add_later_purchases(Document& document, const Dossier& dossier);
 /// Tabulates the costs by item and year. `cost_cell` and `total_cost_cell` give the names of its cells.
 [[nodiscard]] Sheet cash_flow(const Dossier& dossier);
 /// Returns the name of the cash flow's cell for an item in one year, or in all years if `year` is empty.
@@ -26,7 +29,5 @@ void add_bill(Document& document, const Dossier& dossier);
 [[nodiscard]] std::vector<std::string> backtest_verdict(const Dossier& dossier);
 /// Describes the size, the period and the growth of the workload in a paragraph.
 [[nodiscard]] std::string describe_workload(const Dossier& dossier);
-/// Formats the 95th percentile of a candidate's queue wait, which is "unbounded" if the candidate is overloaded.
-[[nodiscard]] std::string p95_wait(const CandidateResult& candidate);
 
 }  // namespace rackcast::doc

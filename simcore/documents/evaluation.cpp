@@ -5,6 +5,7 @@
 
 #include "hardware_db/support/text.hpp"
 #include "simcore/documents/document_writers.hpp"
+#include "simcore/reports/fleet_report.hpp"
 #include "simcore/reports/procurement_text.hpp"
 
 namespace rackcast::doc {
@@ -63,10 +64,11 @@ class BidTables {
     const auto add = [&](const char* label, Cell (*figure)(Result)) {
       sheet.rows.push_back(row({text(label)}, [&](std::size_t bid) { return figure(dossier_.others.at(bid)); }));
     };
-    add("GPUs", [](Result result) { return number(result.gpus); });
-    add("Offered load", [](Result result) { return text(percent(result.offered_load)); });
-    add("95% of jobs start within", [](Result result) { return text(p95_wait(result)); });
-    add("Jobs that cannot run", [](Result result) { return number(static_cast<double>(result.jobs_unrunnable)); });
+    add("GPUs in year 1", [](Result result) { return number(result.gpus); });
+    add("Offered load in year 1", [](Result result) { return text(percent(result.offered_load)); });
+    add("95% of jobs start within, in the worst year", [](Result result) { return text(worst_wait_text(result)); });
+    add("Jobs that cannot run in year 1",
+        [](Result result) { return number(static_cast<double>(result.jobs_unrunnable)); });
     return sheet;
   }
 
@@ -159,10 +161,13 @@ Document quotes(const Dossier& dossier, const Catalog& catalog) {
   document.add(tables.costs());
   document.note(fmt::format(
       "Costs cover {} years, undiscounted, with no residual value, and at the catalogue's exchange rates. Running "
-      "costs "
-      "come from replaying the workload on each offer. Hardware that a quote leaves unpriced is priced from the "
+      "costs come from replaying the workload on each offer. Hardware that a quote leaves unpriced is priced from the "
       "catalogue. Unpriced installation is taken from the highest other quote, or else as {} of the hardware.",
       dossier.comparison.years, percent(kDefaultInstallationShare)));
+  if (plan.existing || !dossier.result().later_purchases.empty())
+    document.note(
+        "Each offer is simulated as part of the whole fleet, so running costs, throughput and energy include the "
+        "hardware that is not part of this tender.");
   document.heading("Performance on the workload");
   document.add(tables.simulation());
   document.heading("Compliance");

@@ -7,6 +7,7 @@
 #include "hardware_db/support/text.hpp"
 #include "simcore/documents/document_types.hpp"
 #include "simcore/documents/document_writers.hpp"
+#include "simcore/procurement/orders.hpp"
 #include "simcore/reports/money_report.hpp"
 #include "simcore/reports/procurement_text.hpp"
 
@@ -16,11 +17,16 @@ namespace {
 void add_scope(Document& document, const Dossier& dossier) {
   const Audit& workload = dossier.comparison.workload;
   document.heading("Scope");
-  document.say(fmt::format(
-      "This tender covers the supply, installation and support of a GPU computing system, as one lot. The system is to "
-      "serve for {} years and to run about {} jobs per year, the largest of which use {}.",
-      dossier.comparison.years, grouped(approximate_jobs_per_year(workload)),
-      counted(static_cast<std::size_t>(std::ceil(workload.largest_job)), "GPU")));
+  const bool extends =
+      dossier.plan.existing || std::ranges::any_of(dossier.candidate().cluster.nodes, &NodeGroupSpec::owned);
+  document.say(
+      fmt::format("This tender covers the supply, installation and support of {} GPU computing system, as one lot. The "
+                  "{}system is to serve for {} years and to run about {} jobs per year, the largest of which use {}.",
+                  extends ? "an extension to an existing" : "a", extends ? "whole " : "", dossier.comparison.years,
+                  grouped(approximate_jobs_per_year(workload)),
+                  counted(static_cast<std::size_t>(std::ceil(workload.largest_job)), "GPU")));
+  if (!dossier.result().later_purchases.empty())
+    document.say("Further purchases are planned for later years, and are not part of this tender.");
   document.list({"Must: an offer that does not meet the requirement is excluded.",
                  "Should: an offer that meets the requirement scores more points.",
                  "Option: to be priced separately, and ordered at the buyer's discretion."});
@@ -30,8 +36,9 @@ void add_scope(Document& document, const Dossier& dossier) {
   document.gap(
       "the buyer, the address and access for delivery, the electrical supply, any cooling water, and the dates of the "
       "procedure.");
-  if (std::ranges::any_of(dossier.candidate().cluster.nodes, &NodeGroupSpec::owned))
-    document.gap("the existing equipment that the new system must work with.");
+  if (extends)
+    document.gap(
+        "the existing equipment that the new system must work with, and its free switch ports and rack space.");
 }
 
 /// Adds one table for each section of the requirements.
@@ -70,14 +77,20 @@ void add_award_criteria(Document& document, const TenderSpec& tender) {
   document.add(sheet);
 }
 
-void add_reference_design(Document& document, const Dossier& dossier) {
+void add_reference_design(Document& document, const Dossier& dossier, const Catalog& catalog) {
   document.heading("Reference design: " + dossier.result().name);
   document.say(
       "The requirements were derived from this design. An equivalent may be offered for any product that it names.");
   add_bill(document, dossier);
-  document.add(Figure{Figure::Kind::kRacks, "Front view of each kind of rack, to scale."});
-  TextTable racks = rack_table(dossier.result());
-  racks.title = "Racks";
+  const FirstOrder order = first_order(dossier.plan, dossier.candidate(), catalog);
+  document.add(Figure{Figure::Kind::kRacks, order.held
+                                                ? "Front view of each kind of rack after the delivery, to scale. It "
+                                                  "includes the existing equipment, whose real places may differ."
+                                                : "Front view of each kind of rack, to scale."});
+  CandidateResult delivered;
+  delivered.rack_layout = order.purchase.racks;
+  TextTable racks = rack_table(delivered);
+  racks.title = order.held ? "Racks, with the existing equipment" : "Racks";
   document.add(sheet_of(racks, "Racks"));
 }
 
@@ -93,7 +106,7 @@ Document specification(const Dossier& dossier, const Catalog& catalog) {
   add_scope(document, dossier);
   add_requirements(document, requirements.lines);
   add_award_criteria(document, dossier.plan.tender);
-  if (names_products) add_reference_design(document, dossier);
+  if (names_products) add_reference_design(document, dossier, catalog);
   return document;
 }
 

@@ -39,7 +39,10 @@ BidCost price_bid(const OfferedPrices& offer, const std::vector<CostItem>& simul
   cost.support = offer.support_per_year.value_or(cost.purchase * terms.support_share) * years_after_warranty;
 
   for (const CostItem& item : simulated) {
-    if (item.kind != CostKind::kSupport && item.kind != CostKind::kTax && item.amount > Money{})
+    // Later orders of these parts are outside the tender.
+    const bool is_part =
+        item.kind != CostKind::kOther && std::ranges::count(priced_parts(), item.kind, &PricedPart::kind) > 0;
+    if (!is_part && item.kind != CostKind::kSupport && item.kind != CostKind::kTax && item.amount > Money{})
       cost.running += item.amount - item.by_year.front();
   }
   const Money before_tax = cost.purchase + cost.support + cost.running;

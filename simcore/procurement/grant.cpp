@@ -4,25 +4,64 @@
 
 #include <algorithm>
 
+#include "simcore/procurement/orders.hpp"
+
 namespace rackcast {
 namespace {
 
 constexpr std::size_t kMaxListedAccounts = 12;
 
-/// Spreads the request evenly over the years of depreciation, or puts all of it at the start if the funder pays for the
-/// purchase. The running sum is rounded, so that the payments add up exactly.
-std::vector<Money> funder_payments(const GrantSums& sums, const Funder& funder, double delivery, std::size_t years) {
-  std::vector<Money> payments(years + 1);
-  Money paid;
-  for (std::size_t year = 0; year <= years; ++year) {
-    const double share_due =
-        funder.pays_depreciation && sums.depreciation_years > 0
-            ? std::clamp((static_cast<double>(year) - delivery) / sums.depreciation_years, 0.0, 1.0)
-            : 1;
-    payments[year] = sums.request * share_due - paid;
-    paid += payments[year];
+/// The part of one order that a funder recognises.
+struct FundedOrder {
+  YearOrder order;
+  Money investment;  ///< without tax
+  double depreciation_years = 0;
+};
+
+/// Lists the orders that are placed during the grant.
+std::vector<FundedOrder> funded_orders(const Plan& plan, const Funder& funder, const CandidateResult& candidate,
+                                       const GrantSums& sums) {
+  std::vector<FundedOrder> funded;
+  for (const YearOrder& order : orders_of(candidate, plan.finance)) {
+    if (order.year > 1 && order.year - 1 >= sums.grant_years) break;
+    FundedOrder& part = funded.emplace_back(
+        FundedOrder{order, {}, std::clamp(sums.grant_years - order.delivered, 0.0, sums.book_years)});
+    for (const BillLine& line : order.bill) {
+      if (std::ranges::count(funder.eligible, line.category) > 0) part.investment += line.amount;
+    }
   }
-  return payments;
+  return funded;
+}
+
+/// Divides the request among the orders, and each order's part among the periods: evenly over its years of
+/// depreciation, or all with the order if the funder pays for the purchase. Running sums are rounded, so that the
+/// payments add up exactly.
+void schedule_payments(const std::vector<FundedOrder>& orders, const Funder& funder, std::size_t years,
+                       GrantSums& sums) {
+  const auto weight = [&](const FundedOrder& part) {
+    return part.investment.amount() * (funder.pays_depreciation ? part.depreciation_years : 1);
+  };
+  double all = 0;
+  for (const FundedOrder& part : orders) all += weight(part);
+  sums.by_year.assign(years + 1, {});
+  double passed = 0;
+  Money assigned;
+  for (const FundedOrder& part : orders) {
+    if (weight(part) <= 0) continue;
+    passed += weight(part);
+    const Money request = sums.request * (passed / all) - assigned;
+    assigned += request;
+    if (part.order.year > 1) sums.later_requests[part.order.year] = request;
+    Money paid;
+    for (std::size_t year = part.order.period(); year <= years; ++year) {
+      const double share_due =
+          funder.pays_depreciation
+              ? std::clamp((static_cast<double>(year) - part.order.delivered) / part.depreciation_years, 0.0, 1.0)
+              : 1;
+      sums.by_year[year] += request * share_due - paid;
+      paid = request * share_due;
+    }
+  }
 }
 
 std::vector<Finding> funder_conflicts(const GrantSums& sums, const Funder& funder, const std::string& currency,
@@ -69,13 +108,16 @@ GrantSums evaluate_grant(const Plan& plan, const Funder& funder, const Candidate
   GrantSums sums{.grant_years = std::min(years, plan.grant.years),
                  .book_years = plan.grant.book_years.value_or(years),
                  .share = plan.grant.share.value_or(funder.share)};
-  for (const BillLine& line : candidate.bill_of_materials) {
-    if (std::ranges::count(funder.eligible, line.category) > 0) sums.investment_before_tax += line.amount;
-  }
+  const std::vector<FundedOrder> orders = funded_orders(plan, funder, candidate, sums);
+  for (const FundedOrder& part : orders) sums.investment_before_tax += part.investment;
   sums.investment = sums.investment_before_tax * (1 + plan.finance.tax_rate);
-
-  const double delivery = plan.finance.lead_months / 12;
-  sums.depreciation_years = std::clamp(sums.grant_years - delivery, 0.0, sums.book_years);
+  sums.depreciation_years = orders.front().depreciation_years;
+  for (const FundedOrder& part : orders) {
+    if (part.order.year == 1 || part.investment == Money{}) continue;
+    sums.later_years.push_back(part.order.year);
+    sums.depreciation_years += (part.depreciation_years - orders.front().depreciation_years) *
+                               part.investment.amount() / sums.investment_before_tax.amount();
+  }
   sums.eligible = funder.pays_depreciation
                       ? sums.investment * (sums.depreciation_years / sums.book_years * plan.grant.use_share)
                       : sums.investment;
@@ -84,7 +126,7 @@ GrantSums evaluate_grant(const Plan& plan, const Funder& funder, const Candidate
     sums.ceiling = Money(*funder.most_request * exchange_rate);
     sums.request = std::min(sums.request, *sums.ceiling);
   }
-  sums.by_year = funder_payments(sums, funder, delivery, candidate.by_year.size());
+  schedule_payments(orders, funder, candidate.by_year.size(), sums);
   sums.findings = funder_conflicts(sums, funder, currency, exchange_rate);
   return sums;
 }

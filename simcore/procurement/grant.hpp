@@ -26,7 +26,7 @@ inline constexpr const char* kUnknownProjectAccount = "unknown-project-account";
 
 /// The steps from a candidate's purchase to the amount requested. Amounts are in the plan's currency.
 struct GrantSums {
-  Money investment;  ///< the purchase in the eligible categories, with tax
+  Money investment;  ///< what is ordered during the grant in the eligible categories, with tax
   double grant_years = 0, book_years = 0, share = 0;
   Money eligible;                ///< the investment, or the project's share of its depreciation during the grant
   std::optional<Money> ceiling;  ///< the funder's maximum request
@@ -35,10 +35,13 @@ struct GrantSums {
   std::vector<std::string> conflicts;  ///< the texts of the findings; `narrate` fills it
   std::vector<Finding> findings;       ///< conflicts with the funder's limits
   Money investment_before_tax;
-  double depreciation_years = 0;  ///< from delivery to the end of the grant or of the book life
+  /// From delivery to the end of the grant or of the book life. Several orders count in proportion to their price.
+  double depreciation_years = 0;
+  std::vector<int> later_years;         ///< the years after the first whose orders are part of the investment
+  std::map<int, Money> later_requests;  ///< the parts of the request that are for those orders
 };
 
-/// Applies a funder's rules to a candidate's bill of materials. `catalog` gives the exchange rate.
+/// Applies a funder's rules to what a candidate buys during the grant. `catalog` gives the exchange rate.
 [[nodiscard]] GrantSums evaluate_grant(const Plan& plan, const Funder& funder, const CandidateResult& candidate,
                                        const Catalog& catalog);
 

@@ -139,42 +139,4 @@ const Gpu* gpu_named(const std::string& words, std::optional<double> vram_gb, co
                                                                                             : nullptr;
 }
 
-Candidate candidate_of(const Quote& quote, Candidate design, const Catalog& catalog) {
-  design.name = quote.bidder;
-  ClusterSpec& cluster = design.cluster;
-  const auto whole_number = [&](const std::string& key, int planned_value, double most) {
-    return static_cast<int>(std::clamp(quote.number(key).value_or(planned_value), 1.0, most));
-  };
-  const Cluster planned = resolve_cluster(cluster, catalog);
-  for (std::size_t index = 0; index < cluster.nodes.size(); ++index) {
-    NodeGroupSpec& group = cluster.nodes[index];
-    if (group.owned) continue;
-    const std::string prefix = fmt::format("nodes{}.", index + 1);
-    const Gpu* gpu =
-        gpu_named(quote.text(prefix + "model").value_or(group.gpu), quote.number(prefix + "vram", "GB"), catalog);
-    const int per_node = whole_number(prefix + "gpus", group.gpus_per_node, 72);
-    if ((gpu != nullptr && gpu->id != group.gpu) || per_node != group.gpus_per_node)
-      group = {.gpu = gpu != nullptr ? gpu->id : group.gpu, .gpus_per_node = per_node, .count = group.count};
-    group.count = whole_number(prefix + "count", group.count, 20'000);
-    group.cpus = whole_number(prefix + "cores", planned.groups[index].cpus, 10'000);
-    if (const auto memory = quote.number(prefix + "memory", "GB")) group.memory_gb = std::clamp(*memory, 1.0, 1e6);
-  }
-  for (std::size_t index = 0; index < cluster.storage.size(); ++index)
-    cluster.storage[index].tb = std::clamp(
-        quote.number(fmt::format("storage.tb{}", index + 1), "TB").value_or(cluster.storage[index].tb), 0.1, 1e7);
-  if (const auto ratio = quote.number("network.oversubscription"))
-    cluster.oversubscription = std::clamp(*ratio, 1.0, 16.0);
-  // A different bandwidth is modelled as more or fewer ports of the planned type.
-  if (const auto gbps = quote.number("network.gbps", "Gb/s")) {
-    const auto nics = static_cast<int>(std::clamp(*gbps / planned.fabric->nic_gbps.value(), 1.0, 72.0));
-    if (nics != std::ranges::min(planned.groups, {}, &NodeGroup::nics).nics) cluster.nics_per_node = nics;
-  }
-  try {
-    (void)resolve_cluster(cluster, catalog);
-  } catch (const InputError& error) {
-    throw InputError(quote.file(), std::string("the offered system cannot be simulated: ") + error.what());
-  }
-  return design;
-}
-
 }  // namespace rackcast

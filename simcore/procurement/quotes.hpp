@@ -48,7 +48,9 @@ class Quote {
 [[nodiscard]] const Gpu* gpu_named(const std::string& words, std::optional<double> vram_gb, const Catalog& catalog);
 
 /// Returns the design with the GPU, counts and capacities that the quote offers. Throws InputError if that cannot be
-/// built.
+/// built. Only the order of year 1 changes.
+[[nodiscard]] Candidate candidate_of(const Quote& quote, const Plan& plan, Candidate design, const Catalog& catalog);
+/// The same, for a plan without an existing estate.
 [[nodiscard]] Candidate candidate_of(const Quote& quote, Candidate design, const Catalog& catalog);
 
 }  // namespace rackcast

@@ -1,5 +1,9 @@
 #include "simcore/procurement/recharge_rate.hpp"
 
+#include <algorithm>
+
+#include "simcore/procurement/orders.hpp"
+
 namespace rackcast {
 
 std::optional<RechargeRate> recharge_rate(const CandidateResult& candidate, double years, const FinanceSpec& finance,
@@ -14,15 +18,29 @@ std::optional<RechargeRate> recharge_rate(const CandidateResult& candidate, doub
                       amount_of(costs, CostKind::kCloudBeyondCapacity);
 
   RechargeRate rate;
-  rate.years_in_service = years - (candidate.capex > Money{} ? finance.lead_months / 12 : 0);
+  double start = candidate.fleet.empty() ? (candidate.capex > Money{} ? finance.lead_months / 12 : 0) : years;
+  for (const FleetEntry& entry : candidate.fleet) {
+    if (entry.gpus > 0) start = std::min(start, entry.in_service);
+  }
+  rate.years_in_service = years - start;
   rate.operating_cost_per_year =
       (taxed.amount() * tax_factor + amount_of(costs, CostKind::kStaff).amount()) / rate.years_in_service;
-  rate.depreciable_cost = candidate.capex.amount() * tax_factor - (funder.bars_recharging ? grant.request.amount() : 0);
+  Money first_request = grant.request;
+  for (const YearOrder& order : orders_of(candidate, finance)) {
+    if (order.year == 1) continue;
+    const Money request = grant.later_requests.contains(order.year) ? grant.later_requests.at(order.year) : Money{};
+    first_request = first_request - request;
+    const double cost = total(order.bill).amount() * tax_factor - (funder.bars_recharging ? request.amount() : 0);
+    const double written_off = std::clamp((years - order.delivered) / grant.book_years, 0.0, 1.0);
+    rate.later_depreciation_per_year += cost * written_off / rate.years_in_service;
+  }
+  rate.depreciable_cost = candidate.capex.amount() * tax_factor - (funder.bars_recharging ? first_request.amount() : 0);
   rate.depreciation_per_year = rate.depreciable_cost / grant.book_years;
   // The cost per used GPU-hour is the TCO without the cloud, divided by the hours. This recovers those hours.
   rate.gpu_hours_per_year = (candidate.tco - cloud * tax_factor).amount() / cost_per_gpu_hour / rate.years_in_service;
   rate.operating_rate = rate.operating_cost_per_year / rate.gpu_hours_per_year;
-  rate.full_rate = (rate.operating_cost_per_year + rate.depreciation_per_year) / rate.gpu_hours_per_year;
+  rate.full_rate = (rate.operating_cost_per_year + rate.depreciation_per_year + rate.later_depreciation_per_year) /
+                   rate.gpu_hours_per_year;
   return rate;
 }
 

@@ -13,13 +13,14 @@ inline constexpr std::array kTaxedOperatingCosts{CostKind::kEnergy, CostKind::kS
 /// The price per GPU-hour that recovers a cluster's costs from its users, with the steps that lead to it. Amounts are
 /// in the plan's currency and include tax. Cloud costs and overheads are left out.
 struct RechargeRate {
-  double years_in_service = 0;  ///< from delivery to the end of the service life
+  double years_in_service = 0;  ///< from the first GPUs in service to the end of the service life
   double operating_cost_per_year = 0;
-  double depreciable_cost = 0;       ///< the purchase, less the grant if the funder bars recharging it
-  double depreciation_per_year = 0;  ///< straight-line, over the book life
-  double gpu_hours_per_year = 0;     ///< the hours that jobs use, rather than those available
-  double operating_rate = 0;         ///< per GPU-hour, without depreciation
-  double full_rate = 0;              ///< per GPU-hour
+  double depreciable_cost = 0;             ///< year 1's purchase, less its grant if the funder bars recharging it
+  double depreciation_per_year = 0;        ///< straight-line, over the book life
+  double gpu_hours_per_year = 0;           ///< the hours that jobs use, rather than those available
+  double operating_rate = 0;               ///< per GPU-hour, without depreciation
+  double full_rate = 0;                    ///< per GPU-hour
+  double later_depreciation_per_year = 0;  ///< of the purchases after year 1, spread over `years_in_service`
 };
 
 /// Calculates the recharge rate for an average year of a service life of `years`. Returns nothing if the candidate runs

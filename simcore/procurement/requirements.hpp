@@ -43,7 +43,7 @@ struct Requirement {
   [[nodiscard]] std::string bound() const;
   /// Returns the text, followed by the bound if there is one.
   [[nodiscard]] std::string text_with_bound() const;
-  /// Returns the prefix of a node group's keys, such as "nodes1.", if this is the first requirement of that group.
+  /// Returns the prefix of a GPU node group's keys, such as "nodes1.", if this is the first requirement of that group.
   [[nodiscard]] std::optional<std::string> starts_node_group() const;
 };
 
@@ -53,7 +53,8 @@ struct Requirements {
   std::vector<Finding> findings;      ///< requirements that would restrict competition
 };
 
-/// Drafts the requirements for the parts of a candidate that are to be bought. `catalog` comes from `catalog_of`.
+/// Drafts the requirements for what a candidate buys in year 1, within what the rest of its fleet leaves of the room.
+/// `catalog` comes from `catalog_of`.
 [[nodiscard]] Requirements draft_requirements(const Plan& plan, const Candidate& candidate, const Catalog& catalog);
 
 /// Returns the jobs per year of a job trace, to two significant digits. A trace shorter than a day counts as one day.

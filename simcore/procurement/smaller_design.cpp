@@ -1,38 +1,51 @@
 #include "simcore/procurement/smaller_design.hpp"
 
 #include <algorithm>
+#include <tuple>
 
 #include "simcore/planning/comparison/ranking.hpp"
-#include "simcore/planning/studies/search/design_space.hpp"
+#include "simcore/planning/results/worst_year.hpp"
 
 namespace rackcast {
 
 std::optional<Candidate> next_smaller_design(const Candidate& design, const Catalog& catalog) {
-  std::optional<Candidate> smaller = DesignSpace::resized(design, -1);
-  if (!smaller && design.cluster.nodes.size() > 1) {
-    smaller = design;
-    std::vector<NodeGroupSpec>& groups = smaller->cluster.nodes;
-    const auto bought = std::ranges::find(groups, false, &NodeGroupSpec::owned);
-    if (bought == groups.end()) return std::nullopt;
-    groups.erase(bought);
-  }
-  if (smaller) {
-    smaller->name = "One node fewer";
+  return next_smaller_design(Plan{}, design, catalog);
+}
+
+std::optional<Candidate> next_smaller_design(const Plan& plan, const Candidate& design, const Catalog& catalog) {
+  Candidate smaller = design;
+  smaller.name = "One node fewer";
+  std::vector<NodeGroupSpec>& groups = smaller.cluster.nodes;
+  const auto node = std::ranges::min_element(groups, {}, [](const NodeGroupSpec& group) {
+    return std::tuple(group.owned, !group.has_gpus(), group.buy_year.value_or(1));
+  });
+  if (node == groups.end() || node->owned) return std::nullopt;
+  if (node->count > 1) {
+    --node->count;
     return smaller;
   }
-  Candidate half = design;
-  NodeGroupSpec& node = half.cluster.nodes.front();
-  if (node.gpus_per_node == 1 || node.owned || (!catalog.gpus.at(node.gpu).is_card && node.gpus_per_node <= 4))
+  if (plan.existing || !node->has_gpus() || std::ranges::count_if(groups, &NodeGroupSpec::has_gpus) > 1) {
+    groups.erase(node);
+    return groups.empty() && !plan.existing ? std::nullopt : std::optional(smaller);
+  }
+  if (node->gpus_per_node == 1 || (!catalog.gpus.at(node->gpu).is_card && node->gpus_per_node <= 4))
     return std::nullopt;
-  node = {.gpu = node.gpu, .gpus_per_node = node.gpus_per_node / 2, .cpus = node.cpus, .memory_gb = node.memory_gb};
-  half.name = "Half the GPUs";
-  return half;
+  *node = {.gpu = node->gpu,
+           .gpus_per_node = node->gpus_per_node / 2,
+           .cpus = node->cpus,
+           .memory_gb = node->memory_gb,
+           .buy_year = node->buy_year,
+           .retire_year = node->retire_year,
+           .lead_months = node->lead_months};
+  smaller.name = "Half the GPUs";
+  return smaller;
 }
 
 bool smaller_design_suffices(const CandidateResult& smaller, const CandidateResult& chosen) {
   // A caller that builds its own results may set `violations` without findings.
   if (!is_feasible(smaller) || !smaller.violations.empty() || smaller.saturation_year || !smaller.wait_s) return false;
-  return smaller.wait_s->p95 < std::max(600.0, 1.5 * chosen.wait_s.value_or(WaitSummary{}).p95);
+  const auto p95 = [](const CandidateResult& c) { return worst_year_of(c).wait_s.value_or(WaitSummary{}).p95; };
+  return p95(smaller) < std::max(600.0, 1.5 * p95(chosen));
 }
 
 }  // namespace rackcast

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "simcore/planning/plan/estate.hpp"
+
 namespace rackcast {
 namespace {
 
@@ -59,7 +61,9 @@ bool is_response_key(const std::string& key, const std::vector<Requirement>& req
 }
 
 BidStatus bid_status(const OfferedPrices& offer, const Compliance& compliance, const CandidateResult& simulated) {
-  if (offer.parts.front().value_or(Money{}) == Money{}) return BidStatus::kNoServerPrice;
+  const auto is_storage = [](const FleetEntry& entry) { return entry.buy_year != 1 || !entry.tier.empty(); };
+  const bool has_servers = simulated.fleet.empty() || !std::ranges::all_of(simulated.fleet, is_storage);
+  if (has_servers && offer.parts.front().value_or(Money{}) == Money{}) return BidStatus::kNoServerPrice;
   if (!compliance.failed.empty()) return BidStatus::kFailsRequirement;
   return simulated.jobs_unrunnable > 0 || simulated.overloaded ? BidStatus::kCannotRunWorkload : BidStatus::kScored;
 }
@@ -107,11 +111,12 @@ class BidEvaluator {
                           path,
                           {{"prices", bid.cost.estimated}, {"unknown_gpus", unknown_gpus}}});
     findings.insert(findings.end(), gpus.begin(), gpus.end());
-    if (const Money due = bid.cost.purchase * (1 + terms_.tax_rate); plan_.budget && due > Money(*plan_.budget))
+    const std::optional<double> budget = budget_through(plan_, 1);
+    if (const Money due = bid.cost.purchase * (1 + terms_.tax_rate); budget && due > Money(*budget))
       findings.push_back({code::kBidOverBudget,
                           Severity::kWarning,
                           path,
-                          {{"excess", (due - Money(*plan_.budget)).amount()}, {"currency", currency_}}});
+                          {{"excess", (due - Money(*budget)).amount()}, {"currency", currency_}}});
     return bid;
   }
 

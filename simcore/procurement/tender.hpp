@@ -20,7 +20,7 @@ inline constexpr const char* kBidGpuMatched = "bid-gpu-matched";
 inline constexpr const char* kBidGpuUnknown = "bid-gpu-unknown";
 /// A bid names no GPU, so the planned one is simulated. No arguments.
 inline constexpr const char* kBidGpuMissing = "bid-gpu-missing";
-/// A bid's purchase, with tax, exceeds the plan's budget. Arguments: excess, currency.
+/// A bid's purchase, with tax, exceeds the budget of year 1. Arguments: excess, currency.
 inline constexpr const char* kBidOverBudget = "bid-over-budget";
 /// A response has a key that this tender does not ask for. Arguments: file, key.
 inline constexpr const char* kUnknownResponseKey = "unknown-response-key";

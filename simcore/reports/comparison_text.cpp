@@ -118,10 +118,8 @@ const std::vector<Sentence>& all() {
        [](F) -> std::string { return "Queue waits, energy and the cloud cost cover only the jobs that ran."; }},
       {code::kOverloaded,
        [](F) -> std::string {
-         return "Demand exceeds capacity from year 1, so the queue grows without limit and the waits reflect only "
-                "the "
-                "length of "
-                "the trace. The TCO includes the cloud cost of the excess work.";
+         return "Demand exceeds capacity from year 1, so the queue grows without limit and the waits reflect only the "
+                "length of the trace. The TCO includes the cloud cost of the excess work.";
        }},
       {code::kOverloadedLater,
        [](F f) {
@@ -195,8 +193,7 @@ const std::vector<Sentence>& all() {
       {code::kUnusedPartitions,
        [](F f) {
          return fmt::format(
-             "{} buys nodes only for the partitions {}, which no job uses. Correct the names, or remove them to "
-             "serve "
+             "{} buys nodes only for the partitions {}, which no job uses. Correct the names, or remove them to serve "
              "all jobs.",
              quoted(f, "candidate"), listed(f.words("partitions"), "and"));
        }},

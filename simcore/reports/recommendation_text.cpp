@@ -194,8 +194,7 @@ Recommendation nothing_ranked(const Comparison& comparison, const Decision& deci
   if (baseline) text.details.push_back(baseline_outcome(*baseline, comparison));
   text.details.emplace_back(
       "Run optimize to search for a roadmap within the limits as they are. It also tries cloud bursting, and says "
-      "which "
-      "limit to relax if it finds none.");
+      "which limit to relax if it finds none.");
   return text;
 }
 

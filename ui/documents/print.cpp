@@ -11,7 +11,10 @@
 #include "resources/resources.hpp"
 #include "simcore/planning/plan/input_files.hpp"
 #include "simcore/planning/plan/prices.hpp"
+#include "simcore/procurement/orders.hpp"
+#include "simcore/reports/fleet_report.hpp"
 #include "ui/charts/charts.hpp"
+#include "ui/charts/timeline/fleet_timeline.hpp"
 #include "ui/documents/render.hpp"
 #include "ui/widgets/chart_view.hpp"
 #include "ui/widgets/cluster_drawings.hpp"
@@ -22,14 +25,15 @@ namespace rackcast::ui {
 namespace {
 
 constexpr int kFigureWidth = 640;
+constexpr std::size_t kMaxTimelineBars = 14;  // so that the figure fits on a page
 
 QChart* chart_of(doc::Figure::Kind kind, const Dossier& dossier) {
   using Kind = doc::Figure::Kind;
-  const Comparison& comparison = dossier.comparison;
+  const Comparison comparison = with_baseline_first(dossier.comparison);
   switch (kind) {
     case Kind::kWaits: return wait_chart(comparison);
     case Kind::kUtilisation: return utilization_chart(comparison);
-    case Kind::kOwnOrRent: return own_or_rent_chart(comparison, dossier.chosen);
+    case Kind::kOwnOrRent: return own_or_rent_chart(dossier.comparison, dossier.chosen);
     case Kind::kDemand: return offered_load_chart(comparison.workload);
     case Kind::kBacktest:
       return backtest_chart(dossier.backtest.value_or(ReplayResult{}).backtest.value_or(Backtest{}).by_month,
@@ -61,8 +65,11 @@ QString fingerprint(Plan plan, const Catalog& base) {
 Picture::Picture(doc::Figure::Kind kind, const Dossier& dossier, const Catalog& base) {
   if (kind == doc::Figure::Kind::kRacks) {
     const auto catalog = catalog_of(dossier.plan, base);
-    widget_.reset(rack_elevation(evaluate_purchase(dossier.plan, dossier.candidate(), *catalog),
+    widget_.reset(rack_elevation(first_order(dossier.plan, dossier.candidate(), *catalog).purchase,
                                  resolve_site(dossier.plan.site, kDefaultCurrency, *catalog).rack_units));
+    widget_->setFixedWidth(kFigureWidth);
+  } else if (kind == doc::Figure::Kind::kTimeline) {
+    widget_ = std::make_shared<FleetTimeline>(dossier.comparison, dossier.chosen, kMaxTimelineBars);
     widget_->setFixedWidth(kFigureWidth);
   } else {
     widget_ = std::make_shared<ChartView>(chart_of(kind, dossier));

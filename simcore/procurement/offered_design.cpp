@@ -1,0 +1,100 @@
+// Turns a bidder's answers into the design that is simulated.
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "simcore/planning/plan/estate.hpp"
+#include "simcore/procurement/orders.hpp"
+#include "simcore/procurement/quotes.hpp"
+
+namespace rackcast {
+namespace {
+
+/// Returns whether a group of the whole fleet, which has no dates, is in the design's order of year 1.
+bool is_ordered(const NodeGroup& group, const ClusterSpec& design) {
+  return group.index < design.nodes.size() && is_in_first_order(design.nodes[group.index]);
+}
+
+/// Gives a node group the GPU, the count and the sizes that a quote offers for it.
+void apply_offer(const Quote& quote, const NodeGroup& planned, NodeGroupSpec& group, const Catalog& catalog) {
+  const std::string prefix = fmt::format("{}nodes{}.", group.has_gpus() ? "" : "cpu_", planned.index + 1);
+  const auto whole_number = [&](const char* key, int planned_value, double most) {
+    return static_cast<int>(std::clamp(quote.number(prefix + key).value_or(planned_value), 1.0, most));
+  };
+  if (group.has_gpus()) {
+    const Gpu* gpu =
+        gpu_named(quote.text(prefix + "model").value_or(group.gpu), quote.number(prefix + "vram", "GB"), catalog);
+    const int per_node = whole_number("gpus", group.gpus_per_node, 72);
+    // What was stated for the planned server does not hold for another, but its dates and its place in the site do.
+    if ((gpu != nullptr && gpu->id != group.gpu) || per_node != group.gpus_per_node) {
+      group = {.gpu = gpu != nullptr ? gpu->id : group.gpu,
+               .gpus_per_node = per_node,
+               .count = group.count,
+               .name = group.name,
+               .retire_year = group.retire_year,
+               .lead_months = group.lead_months,
+               .warranty_years = group.warranty_years,
+               .fabric = group.fabric,
+               .nics = group.nics,
+               .partitions = group.partitions};
+    }
+  }
+  group.count = whole_number("count", group.count, 20'000);
+  group.cpus = whole_number("cores", planned.cpus, 10'000);
+  if (const auto memory = quote.number(prefix + "memory", "GB")) group.memory_gb = std::clamp(*memory, 1.0, 1e6);
+}
+
+/// Models a bandwidth other than the required one as more or fewer ports of the planned type, on the ordered GPU nodes.
+void apply_bandwidth(double gbps, const Cluster& planned, ClusterSpec& cluster) {
+  std::vector<const NodeGroup*> ordered;
+  for (const NodeGroup& group : planned.groups) {
+    if (is_ordered(group, cluster)) ordered.push_back(&group);
+  }
+  if (ordered.empty()) return;
+  const auto port_gbps = [&](const NodeGroup* group) {
+    return planned.fabrics.at(group->fabric).fabric->nic_gbps.value();
+  };
+  const auto ports = [&](const NodeGroup* group) {
+    return static_cast<int>(std::clamp(gbps / port_gbps(group), 1.0, 72.0));
+  };
+  const NodeGroup* slowest =
+      std::ranges::min(ordered, {}, [&](const NodeGroup* group) { return group->nics * port_gbps(group); });
+  if (ports(slowest) == slowest->nics) return;
+  if (ordered.size() == cluster.nodes.size()) cluster.nics_per_node = ports(slowest);
+  for (const NodeGroup* group : ordered) cluster.nodes.at(group->index).nics = ports(group);
+}
+
+}  // namespace
+
+Candidate candidate_of(const Quote& quote, const Plan& plan, Candidate design, const Catalog& catalog) {
+  const auto whole_fleet = [&] { return resolve_cluster(undated(with_estate(plan, design).cluster), catalog); };
+  design.name = quote.bidder;
+  ClusterSpec& cluster = design.cluster;
+  const Cluster planned = whole_fleet();
+  for (const auto* groups : {&planned.groups, &planned.cpu_groups}) {
+    for (const NodeGroup& group : *groups) {
+      if (is_ordered(group, cluster)) apply_offer(quote, group, cluster.nodes.at(group.index), catalog);
+    }
+  }
+  for (std::size_t index = 0; index < cluster.storage.size(); ++index) {
+    StorageSpec& storage = cluster.storage[index];
+    if (is_in_first_order(storage))
+      storage.tb =
+          std::clamp(quote.number(fmt::format("storage.tb{}", index + 1), "TB").value_or(storage.tb), 0.1, 1e7);
+  }
+  if (const auto ratio = quote.number("network.oversubscription"))
+    cluster.oversubscription = std::clamp(*ratio, 1.0, 16.0);
+  if (const auto gbps = quote.number("network.gbps", "Gb/s")) apply_bandwidth(*gbps, planned, cluster);
+  try {
+    (void)whole_fleet();
+  } catch (const InputError& error) {
+    throw InputError(quote.file(), std::string("the offered system cannot be simulated: ") + error.what());
+  }
+  return design;
+}
+
+Candidate candidate_of(const Quote& quote, Candidate design, const Catalog& catalog) {
+  return candidate_of(quote, Plan{}, std::move(design), catalog);
+}
+
+}  // namespace rackcast
