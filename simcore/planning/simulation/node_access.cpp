@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "hardware_db/support/text.hpp"
+#include "simcore/planning/simulation/recorded_hardware.hpp"
 
 namespace rackcast {
 namespace {
@@ -24,9 +25,16 @@ class ModelRule {
     const auto partition = std::ranges::find(partitions, labels[kind.partition], &Partition::name);
     if (partition != partitions.end()) of_partition_ = partition->gpus;
     if (!trial.scheduler.keep_gpu_types) return;
-    const std::string type = lowercase(labels[kind.gpu_type]);
-    const auto has_type = [&](const NodeGroup& group) { return is_gpu_of_type(group.gpu->id, type); };
-    if (std::ranges::any_of(trial.cluster.groups, has_type)) type_ = type;
+    const auto keep_if_in_service = [&](const std::string& type) {
+      const auto has_type = [&](const NodeGroup& group) { return is_gpu_of_type(group.gpu->id, type); };
+      if (type_.empty() && std::ranges::any_of(trial.cluster.groups, has_type)) type_ = type;
+    };
+    const std::string& type = labels[kind.gpu_type];
+    keep_if_in_service(lowercase(type));
+    // A name such as "big" gives no model, but the plan may state it.
+    const auto& recorded = trial.demand.recorded_hardware;
+    if (const std::string* gpu = recorded && !type.empty() ? stated_gpu(recorded->stated().by_type, type) : nullptr)
+      keep_if_in_service(lowercase(*gpu));
   }
 
   [[nodiscard]] bool partition_names_gpus() const { return !of_partition_.empty(); }

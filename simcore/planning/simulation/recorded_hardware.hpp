@@ -40,6 +40,7 @@ class RecordedHardware {
   [[nodiscard]] const Gpu& reference() const { return *reference_; }
   /// Returns the node of a job that states neither its GPU type nor its partition.
   [[nodiscard]] RecordedNode reference_node() const { return node_with(*reference_, "", 1); }
+  [[nodiscard]] const RecordedOn& stated() const { return on_; }
   [[nodiscard]] RecordedNode node_of(const Job& job) const;
   [[nodiscard]] Network network_of(const RecordedNode& node) const;
 

@@ -126,6 +126,22 @@ TEST_CASE("jobs that are tied to a GPU model move on when its nodes retire") {
   CHECK(result.by_year.at(1).jobs_unrunnable == 0);
 }
 
+TEST_CASE("a job keeps a GPU type whose model only the plan states") {
+  Plan plan = year_on({gpu_nodes(1, "A100-SXM-80"), gpu_nodes(1)}, "fp64-simulation");
+  plan.workload.recorded_on.by_type = {{"old", "A100-SXM-80"}};
+  const Trace trace = trace_of("submit_h,runtime_h,gpus,gpu_type\n" + rows(2, 24, "1,1,old"));
+  CHECK(only(plan, trace).busy_gpu_hours < 1);
+  plan.scheduler.keep_gpu_types = true;
+  CHECK(only(plan, trace).busy_gpu_hours == Approx(2));
+}
+
+TEST_CASE("capacity is counted in the reference GPU, whichever GPU the jobs ran on") {
+  Plan plan = year_on({gpu_nodes(2)}, "fp64-simulation");
+  plan.workload.recorded_on.by_type = {{"old", "A100-SXM-80"}};
+  const Trace trace = trace_of("submit_h,runtime_h,gpus,gpu_type\n" + rows(5, 24, "1,1,old") + rows(5, 24, "1,1,"));
+  CHECK(only(plan, trace).capacity_reference_gpu_hours == Approx(16 * 8760));
+}
+
 TEST_CASE("a partition's GPUs that a fleet never has leave its jobs unable to run") {
   Plan plan = year_on({gpu_nodes(1)});
   plan.scheduler.config.partitions = {{.name = "old", .gpus = {"A100-SXM-80"}}};
