@@ -47,11 +47,11 @@ void add_methods(Document& document, const Dossier& dossier) {
   const Comparison& comparison = dossier.comparison;
   document.heading("Methods");
   std::string methods = fmt::format(
-      "We replayed each job on a model of the system with Rackcast {}, which uses SimGrid. Run times were scaled from "
-      "{} by job class, allowing for traffic on the proposed network and for reading from the proposed storage. Jobs "
-      "were scheduled with the policy \"{}\", and energy use was calculated from the replay at a PUE of {}. Costs are "
-      "undiscounted and assume {} inflation. Estimates make up {} of the total.",
-      version(), comparison.reference_gpu, comparison.policy, comparison.pue, percent(dossier.plan.finance.inflation),
+      "We replayed each job on a model of the system with Rackcast {}, which uses SimGrid. The jobs' run times were "
+      "scaled from {} by job class, allowing for traffic on the proposed network and for reading from the proposed "
+      "storage. Jobs were scheduled with the policy \"{}\", and energy use was calculated from the replay at a PUE of "
+      "{}. Costs are undiscounted and assume {} inflation. Estimates make up {} of the total.",
+      version(), recorded_gpus(dossier), comparison.policy, comparison.pue, percent(dossier.plan.finance.inflation),
       percent(dossier.result().tco_estimated_share));
   for (const std::string& sentence : backtest_verdict(dossier)) methods += ' ' + sentence;
   document.say(methods);

@@ -106,12 +106,16 @@ std::vector<std::string> backtest_verdict(const Dossier& dossier) {
                   reason)};
 }
 
+std::string recorded_gpus(const Dossier& dossier) {
+  const RecordedOn& recorded = dossier.plan.workload.recorded_on;
+  const bool is_mixed = dossier.plan.existing || !recorded.by_type.empty() || !recorded.by_partition.empty() ||
+                        std::ranges::count(dossier.comparison.findings, code::kGpuTypesMatched, &Finding::code) > 0;
+  return is_mixed ? "the GPUs that they ran on" : dossier.comparison.reference_gpu;
+}
+
 std::string describe_workload(const Dossier& dossier) {
   const Audit& audit = dossier.comparison.workload;
   const WorkloadSpec& workload = dossier.plan.workload;
-  const bool is_mixed = dossier.plan.existing || !workload.recorded_on.by_type.empty() ||
-                        !workload.recorded_on.by_partition.empty() ||
-                        std::ranges::count(dossier.comparison.findings, code::kGpuTypesMatched, &Finding::code) > 0;
   std::string sentence = fmt::format(
       "{} {}{} over {}{}. They use {} GPU-hours on {}, and the largest job needs {}.",
       workload.generate ? "The workload is synthetic: it was generated from stated demand, not measured. It has"
@@ -121,7 +125,7 @@ std::string describe_workload(const Dossier& dossier) {
       audit.first_submit && audit.last_submit
           ? fmt::format(", from {} to {}", audit.first_submit->substr(0, 10), audit.last_submit->substr(0, 10))
           : "",
-      grouped(audit.gpu_hours.value_or(0)), is_mixed ? "the GPUs that they ran on" : dossier.comparison.reference_gpu,
+      grouped(audit.gpu_hours.value_or(0)), recorded_gpus(dossier),
       counted(static_cast<std::size_t>(std::ceil(audit.largest_job)), "GPU"));
   if (workload.demand_factor != 1)
     sentence += fmt::format(" These figures are after scaling the demand by {}.", workload.demand_factor);

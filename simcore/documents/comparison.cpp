@@ -35,18 +35,22 @@ Sheet tco_sheet(const Comparison& comparison) {
   Sheet sheet{"Total cost of ownership (TCO) by item, in " + comparison.currency, "Costs", {"Item"}, "lr"};
   const std::size_t columns = comparison.candidates.size() + 1;
   std::vector<const CostItem*> row_items;
+  const auto row_of = [&](const CostItem& item) {
+    const auto same = std::ranges::find_if(row_items, [&](const CostItem* other) {
+      return other->kind == item.kind && (item.kind != CostKind::kOther || other->name == item.name);
+    });
+    return static_cast<std::size_t>(same - row_items.begin());
+  };
   for (const CandidateResult& c : comparison.candidates) {
     for (const CostItem& item : c.cost_items) {
-      const auto same = std::ranges::find_if(row_items, [&](const CostItem* other) {
-        return other->kind == item.kind && (item.kind != CostKind::kOther || other->name == item.name);
-      });
-      const auto row = static_cast<std::size_t>(same - row_items.begin());
-      if (row == row_items.size()) {
-        row_items.push_back(&item);
-        sheet.rows.emplace_back(columns, Cell{"–", 0.0, 2}).front() = text(item.name);
-      }
-      sheet.rows[row][sheet.header.size()] = money(item.amount);
+      if (row_of(item) == row_items.size()) row_items.push_back(&item);
     }
+  }
+  // Capital costs come first, although the baseline in the first column has none.
+  std::ranges::stable_partition(row_items, [](const CostItem* item) { return item->kind < CostKind::kEnergy; });
+  for (const CostItem* item : row_items) sheet.rows.emplace_back(columns, Cell{"–", 0.0, 2}).front() = text(item->name);
+  for (const CandidateResult& c : comparison.candidates) {
+    for (const CostItem& item : c.cost_items) sheet.rows[row_of(item)][sheet.header.size()] = money(item.amount);
     sheet.header.push_back(c.name);
   }
   std::vector<Cell> totals{text("Total")};

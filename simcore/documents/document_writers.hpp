@@ -27,6 +27,8 @@ void add_later_purchases(Document& document, const Dossier& dossier);
 
 /// Says how well the replay matches the recorded queue waits, or why there is no backtest.
 [[nodiscard]] std::vector<std::string> backtest_verdict(const Dossier& dossier);
+/// Names the GPU that the jobs were recorded on, or says "the GPUs that they ran on" if there may be several.
+[[nodiscard]] std::string recorded_gpus(const Dossier& dossier);
 /// Describes the size, the period and the growth of the workload in a paragraph.
 [[nodiscard]] std::string describe_workload(const Dossier& dossier);
 
