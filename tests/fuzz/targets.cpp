@@ -11,6 +11,7 @@
 #include "simcore/compat/acceptance.hpp"
 #include "simcore/compat/estimate.hpp"
 #include "simcore/compat/sweep.hpp"
+#include "simcore/planning/plan/estate_import.hpp"
 #include "simcore/planning/plan/prices.hpp"
 #include "simcore/procurement/funder.hpp"
 #include "simcore/procurement/quotes.hpp"
@@ -99,6 +100,23 @@ void measurements(Bytes bytes, Folder folder) {
   reread([&] { return load_profile(put(to_json_text(fitted), folder)); });
 }
 
+void slurm_estate(Folder folder) {
+  const Plan read{.workload{.traces{"jobs.txt"}}, .existing = import_estate(folder, Catalog::built_in()).estate};
+  reread([&] { return parse_plan(to_json_text(read, {}), "input", {}, Catalog::built_in()); });
+}
+
+void scontrol(Bytes bytes, Folder folder) {
+  put(bytes, folder, "scontrol-show-node.txt");
+  slurm_estate(folder);
+}
+
+void gres_conf(Bytes bytes, Folder folder) {
+  if (contains(lowercase(decode_text(bytes)), "include")) return;  // it might name a file that is not this test's
+  put("NodeName=n[1-3] Gres=gpu:4\n", folder, "slurm.conf");
+  put(bytes, folder, "gres.conf");
+  slurm_estate(folder);
+}
+
 void slurm_conf(Bytes bytes, Folder folder) {
   if (const std::string text = lowercase(decode_text(bytes)); contains(text, "include") && contains(text, "/"))
     return;  // it might name a file that is not this test's
@@ -170,6 +188,8 @@ const std::map<std::string, Target>& targets() {
       {"fio", measurements},
       {"nvidia-smi", measurements},
       {"slurm-conf", slurm_conf},
+      {"scontrol", scontrol},
+      {"gres-conf", gres_conf},
       {"sacctmgr-assoc", sacctmgr("sacctmgr-assoc.txt")},
       {"sacctmgr-qos", sacctmgr("sacctmgr-qos.txt")},
       {"quote", quote},

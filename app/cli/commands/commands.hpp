@@ -8,6 +8,7 @@
 namespace rackcast::cli {
 
 Command start_command();
+Command estate_command();
 Command inspect_command();
 Command replay_command();
 Command generate_command();
@@ -38,6 +39,7 @@ Command refit_command();
 /// Lists every command, in the order of `--help`. A subcommand comes after its parent.
 inline constexpr std::array kCommands{
     start_command,
+    estate_command,
     inspect_command,
     replay_command,
     generate_command,

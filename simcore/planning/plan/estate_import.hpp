@@ -13,10 +13,12 @@ namespace rackcast {
 
 struct ImportedEstate {
   Candidate estate;
-  /// Sentences that say what was guessed, what was left out, and what Slurm cannot know.
+  /// Sentences that say what was guessed, what was left out, and what Slurm cannot know. The last is
+  /// `open_facts_note`.
   std::vector<std::string> notes;
-  std::vector<std::string> hosts;  ///< for each node group, its hosts as Slurm lists them
-  RecordedOn recorded_on;          ///< the hardware that this site's jobs ran on
+  RecordedOn recorded_on;  ///< the hardware that this site's jobs ran on
+  /// Set by the caller: GPUs that the user has just named for a type, and which therefore overrule the plan's.
+  std::vector<std::string> stated_gpus;
 };
 
 /// Reads slurm.conf with its includes and gres.conf, or saved scontrol output, and groups equal nodes.
@@ -27,6 +29,10 @@ struct ImportedEstate {
 [[nodiscard]] ImportedEstate import_estate(const std::filesystem::path& folder_or_file, const Catalog& catalog,
                                            const std::map<std::string, std::string>& gpu_by_type = {},
                                            const std::optional<std::string>& default_gpu = {});
+
+/// Returns a sentence on what an estate leaves open that Slurm cannot know, and what is assumed in its place. Returns
+/// nothing if the estate states all of it.
+[[nodiscard]] std::optional<std::string> open_facts_note(const Candidate& estate);
 
 /// Says whose value wins where a node group of the plan differs from Slurm's in its GPUs, cores, memory or partitions.
 enum class OnConflict : std::uint8_t { kKeepPlan, kTakeSlurm };

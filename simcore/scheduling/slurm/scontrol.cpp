@@ -160,7 +160,10 @@ bool is_scontrol_output(std::string_view text) {
   return false;
 }
 
-std::vector<Statement> parse_scontrol(std::string_view text, const std::string& file) {
+std::vector<Statement> parse_scontrol(std::string text, const std::string& file) {
+  // Output that was pasted from an e-mail or a web page has no-break spaces.
+  for (std::size_t at = text.find("\u00A0"); at != std::string::npos; at = text.find("\u00A0", at))
+    text.replace(at, 2, "  ");
   std::vector<Statement> statements;
   RecordReader records(statements);
   for (readers::Lines lines(text); lines.next();) {

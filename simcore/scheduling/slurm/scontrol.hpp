@@ -15,7 +15,7 @@ namespace rackcast::slurm {
 
 /// Converts the output of any of the three commands, or of several in a row, with or without `-o`. Lines that belong to
 /// no record, such as a shell's prompt, are skipped. Throws InputError for a record that is cut short.
-[[nodiscard]] std::vector<Statement> parse_scontrol(std::string_view text, const std::string& file);
+[[nodiscard]] std::vector<Statement> parse_scontrol(std::string text, const std::string& file);
 
 /// Adds a PartitionName line for each partition that only the nodes' own records name.
 void add_partitions_of_nodes(std::vector<Statement>& statements);

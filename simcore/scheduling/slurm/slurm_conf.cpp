@@ -253,6 +253,7 @@ class ConfReader {
   }
 
   void add_nodes(const Setting& names, SlurmNode node, const slurm::NodeDetails& details) {
+    if (names.value.empty()) names.fail("the name is missing. Name the nodes, or remove the line.");
     for (const std::string& name : names.hosts()) {
       if (groups_.contains(name)) names.fail(fmt::format("{} is defined twice. Keep one.", in_quotes(name)));
       if (site_.nodes.size() == limit::kSlurmNodes)

@@ -150,7 +150,6 @@ enum class Likeness : std::uint8_t { kEqual, kSameHardware, kSameGpus };
 struct FormingGroup {
   const EstateNode* first = nullptr;
   NodeGroupSpec spec;
-  std::vector<std::string> hosts;
   std::set<std::string> partitions;
 
   [[nodiscard]] bool takes(const EstateNode& node, Likeness likeness) const {
@@ -178,7 +177,6 @@ std::vector<FormingGroup> form_groups(const std::vector<EstateNode>& nodes, Like
     // The largest size counts, so that every recorded job still fits.
     group->spec.cpus = std::max(group->spec.cpus, node.cpus);
     group->spec.memory_gb = std::max(group->spec.memory_gb, node.memory_gb);
-    group->hosts.push_back(node.host);
     group->partitions.insert(node.partitions.begin(), node.partitions.end());
   }
   return groups;
@@ -216,7 +214,6 @@ void add_groups(const std::vector<EstateNode>& nodes, const slurm::Inventory& in
     if (group.partitions.size() < inventory.site.partitions.size())
       group.spec.partitions.assign(group.partitions.begin(), group.partitions.end());
     imported.estate.cluster.nodes.push_back(group.spec);
-    imported.hosts.push_back(slurm::compress_host_list(group.hosts));
   }
 }
 
@@ -269,12 +266,25 @@ ImportedEstate import_estate(const std::filesystem::path& folder_or_file, const 
   for (const std::string& name : identifier.unused_names())
     imported.notes.push_back(fmt::format("No GPU node has a type, feature or partition named {}.", in_quotes(name)));
   imported.notes.insert(imported.notes.end(), inventory.undefined_nodes.begin(), inventory.undefined_nodes.end());
-  imported.notes.push_back(fmt::format(
-      "Slurm does not know the fabric, the storage, the age of the nodes, their power or the racks. Until you correct "
-      "them, the fabric is {}, the storage is local NVMe, the nodes are out of warranty and take the catalogue's "
-      "nameplate power, and there is no spare rack.",
-      kDefaultFabric));
+  imported.notes.push_back(open_facts_note(imported.estate).value_or(""));
   return imported;
+}
+
+std::optional<std::string> open_facts_note(const Candidate& estate) {
+  const ClusterSpec& cluster = estate.cluster;
+  const auto all_have = [&](auto member) {
+    return std::ranges::all_of(cluster.nodes, [&](const NodeGroupSpec& group) { return (group.*member).has_value(); });
+  };
+  std::vector<std::string> open;
+  if (!cluster.fabric && !all_have(&NodeGroupSpec::fabric))
+    open.push_back(fmt::format("the fabric (taken to be {})", kDefaultFabric));
+  if (cluster.storage.empty()) open.emplace_back("the storage (local NVMe only)");
+  if (!all_have(&NodeGroupSpec::age_years)) open.emplace_back("the age of the nodes (out of warranty)");
+  if (!cluster.held.it_kw && !all_have(&NodeGroupSpec::power_w))
+    open.emplace_back("the power in use (the catalogue's nameplate ratings)");
+  if (!cluster.held.racks) open.emplace_back("the racks (none spare)");
+  if (open.empty()) return std::nullopt;
+  return fmt::format("Correct what Slurm cannot know: {}.", listed(open, "and"));
 }
 
 }  // namespace rackcast

@@ -51,6 +51,14 @@ void update_group(NodeGroupSpec& own, const NodeGroupSpec& found, OnConflict on_
   if (found.memory_gb) own.memory_gb = found.memory_gb;
 }
 
+/// Gives a group the GPU that the user has now named for it, and the jobs that ran on it too.
+void change_gpu(NodeGroupSpec& group, const std::string& gpu, WorkloadSpec& workload, std::vector<std::string>& notes) {
+  if (group.gpu == gpu || !group.has_gpus()) return;
+  notes.push_back(fmt::format("The group {} now has {}, and had {}.", name_in_notes(group), gpu, group.gpu));
+  if (!workload.generate && workload.recorded_on.gpu == group.gpu) workload.recorded_on.gpu = gpu;
+  group.gpu = gpu;
+}
+
 /// Returns, for each imported group, the index of the plan's group that stands for the same nodes.
 std::vector<std::optional<std::size_t>> counterparts(const std::vector<NodeGroupSpec>& own,
                                                      const std::vector<NodeGroupSpec>& found) {
@@ -67,16 +75,21 @@ std::vector<std::optional<std::size_t>> counterparts(const std::vector<NodeGroup
   return indices;
 }
 
+bool is_stated(const ImportedEstate& imported, const std::string& gpu) {
+  return std::ranges::count(imported.stated_gpus, gpu) > 0;
+}
+
 /// Sets the recorded hardware that the plan leaves open. `corrected` leads from an imported GPU to the plan's.
-void fill_recorded_on(RecordedOn& own, const RecordedOn& found, const std::map<std::string, std::string>& corrected,
-                      OnConflict on_conflict) {
+void fill_recorded_on(RecordedOn& own, const ImportedEstate& imported,
+                      const std::map<std::string, std::string>& corrected, OnConflict on_conflict) {
+  const RecordedOn& found = imported.recorded_on;
   const bool replaces = on_conflict == OnConflict::kTakeSlurm;
   const auto in_plan = [&](const std::string& gpu) { return corrected.contains(gpu) ? corrected.at(gpu) : gpu; };
   if (found.gpu && (replaces || !own.gpu)) own.gpu = in_plan(*found.gpu);
   if (found.gpus_per_node && (replaces || !own.gpus_per_node)) own.gpus_per_node = found.gpus_per_node;
   for (const auto names : {&RecordedOn::by_type, &RecordedOn::by_partition}) {
     for (const auto& [name, gpu] : found.*names) {
-      if (replaces || !(own.*names).contains(name)) (own.*names)[name] = in_plan(gpu);
+      if (replaces || is_stated(imported, gpu) || !(own.*names).contains(name)) (own.*names)[name] = in_plan(gpu);
     }
   }
 }
@@ -99,6 +112,7 @@ std::vector<std::string> merge_estate(Plan& plan, const ImportedEstate& imported
     }
     for (std::size_t group = 0; group < found.size(); ++group) {
       if (const auto& index = indices[group]) {
+        if (is_stated(imported, found[group].gpu)) change_gpu(own[*index], found[group].gpu, plan.workload, notes);
         update_group(own[*index], found[group], on_conflict, notes);
         if (own[*index].has_gpus()) corrected.emplace(found[group].gpu, own[*index].gpu);
       } else {
@@ -110,8 +124,7 @@ std::vector<std::string> merge_estate(Plan& plan, const ImportedEstate& imported
     if (!plan.candidates.empty()) notes.emplace_back("The plan's candidates are now additions to the existing estate.");
   }
   // The GPU-hours of generated jobs refer to a GPU that the user chose, and not to one of the site's.
-  if (!plan.workload.generate)
-    fill_recorded_on(plan.workload.recorded_on, imported.recorded_on, corrected, on_conflict);
+  if (!plan.workload.generate) fill_recorded_on(plan.workload.recorded_on, imported, corrected, on_conflict);
   return notes;
 }
 
