@@ -1,5 +1,9 @@
 #include "app/cli/plan_options.hpp"
 
+#include <fmt/core.h>
+
+#include <cmath>
+
 #include "app/cli/output_options.hpp"
 #include "hardware_db/support/files.hpp"
 #include "hardware_db/support/input_error.hpp"
@@ -19,6 +23,30 @@ void add_profile_flag(CLI::App& command, std::vector<std::filesystem::path>& pro
 
 void add_demand_factor_flag(CLI::App& command, std::optional<double>& factor) {
   add_number(command, "--demand-factor", "F", factor, {0.01, 100}, "Scale demand by resampling users and weeks");
+}
+
+void add_budgets_flag(CLI::App& command, std::vector<std::string>& items) {
+  add_comma_list(command, "--budgets", items,
+                 "Money by year, such as 1=1200000,3=400000. What is not spent carries forward")
+      ->type_name("YEAR=AMOUNT,...")
+      ->excludes("--budget");
+}
+
+std::vector<YearBudget> parse_budgets(const std::vector<std::string>& items) {
+  std::vector<YearBudget> budgets;
+  for (const std::string& item : items) {
+    const auto [year_text, amount_text] = split_once(item, '=');
+    const double year = to_number(trimmed(year_text)).value_or(0);
+    const double amount = to_number(trimmed(amount_text)).value_or(-1);
+    if (!(year >= 1 && year <= 1000 && year == std::floor(year) && amount >= 0 && std::isfinite(amount))) {
+      throw InputError("--budgets",
+                       fmt::format("{} is not a year of the plan and an amount. Count years from 1, and write "
+                                   "amounts without separators, as in 1=1200000,3=400000.",
+                                   in_quotes(item)));
+    }
+    budgets.push_back({static_cast<int>(year), amount});
+  }
+  return budgets;
 }
 
 void PlanOptions::add_flags(CLI::App& command) {

@@ -17,6 +17,11 @@ namespace rackcast::cli {
 void add_profile_flag(CLI::App& command, std::vector<std::filesystem::path>& profiles);
 void add_demand_factor_flag(CLI::App& command, std::optional<double>& factor);
 
+/// Declares --budgets, which excludes the --budget that the command already has.
+void add_budgets_flag(CLI::App& command, std::vector<std::string>& items);
+/// Reads the items of --budgets. Throws InputError.
+[[nodiscard]] std::vector<YearBudget> parse_budgets(const std::vector<std::string>& items);
+
 /// The options of the commands that simulate a plan's candidates. The functions throw InputError.
 struct PlanOptions {
   std::optional<std::string> file;

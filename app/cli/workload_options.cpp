@@ -73,7 +73,7 @@ void MachineOptions::add_flags(CLI::App& command) {
   add_number(command, "--memory-per-node", "GB", node_size.memory_gb_per_node, {0.001, 1e9}, "Memory per node")
       ->needs(count);
   add_value(command, "--slurm", "DIR", slurm,
-            "A folder with slurm.conf and, optionally, sacctmgr-assoc.txt and sacctmgr-qos.txt");
+            "A folder with slurm.conf or scontrol-show-node.txt, and optionally sacctmgr's tables");
 }
 
 void MachineOptions::apply_to(Plan& plan) const {

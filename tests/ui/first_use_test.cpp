@@ -36,7 +36,9 @@ TEST_CASE_METHOD(Session, "clicks and keys lead from a sacct file to a saved com
   const Comparison comparison = results();
   CHECK(comparison.reference_gpu == "A100-SXM-40");
   CHECK(comparison.workload.gpu_hours == 168 * 4 * 3);
-  REQUIRE(comparison.candidates.size() == 3);
+  CHECK(std::ranges::any_of(window.document().plan().candidates, [](const Candidate& candidate) {
+    return candidate.cluster.nodes.at(0).gpu == "A100-SXM-40";
+  }));
   for (const CandidateResult& candidate : comparison.candidates) CHECK(candidate.rank);
   CHECK(label("recommendation") == comparison.recommendation.front());
 
@@ -75,6 +77,17 @@ TEST_CASE_METHOD(Session, "an answer that cannot be true is refused beside the q
   type<QDoubleSpinBox>("Memory per GPU (GB)", "200");
   click("Buy or rent?");
   CHECK_THAT(label("start_error"), Contains("which has 80 GB"));
+}
+
+TEST_CASE_METHOD(Session, "limits that no design meets are explained beside the questions") {
+  click("I have no trace");
+  type<QDoubleSpinBox>("Room power (kW)", "0.1");
+  type<QDoubleSpinBox>("95% of jobs start within (h)", "12");
+  click("Buy or rent?");
+  CHECK_THAT(label("start_advice"), Contains("power limit"));
+  click("Compare the nearest designs");
+  CHECK_FALSE(results().candidates.at(0).rank);
+  CHECK(window.document().plan().targets == std::vector<WaitTarget>{{12}});
 }
 
 TEST_CASE_METHOD(Session, "a file that is dropped anywhere opens as what it is") {

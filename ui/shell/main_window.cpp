@@ -145,6 +145,13 @@ void MainWindow::connect_start_page() {
   connect(start_, &StartPage::plan_made, this, [this](const Plan& plan) {
     if (may_discard()) open_plan(plan, {}, false);
   });
+  connect(start_, &StartPage::candidates_suggested, this, [this](const Plan& suggested) {
+    document_.restructure([&](Plan& plan) {
+      for (const Candidate& candidate : suggested.candidates) add_candidate(plan, candidate);
+      if (plan.targets.empty()) plan.targets = suggested.targets;
+    });
+    compare();
+  });
   connect(start_, &StartPage::file_chosen, this, [this](const QString& path) {
     if (may_discard()) open_file(path);
   });
@@ -266,8 +273,9 @@ void MainWindow::build_menus() {
 }
 
 std::vector<CommandRunner*> MainWindow::runners() {
-  return {&results_->runner(), &results_->hybrid_runner(), &results_->draws_runner(), &search_->runner(),
-          &sweep_->runner(),   &documents_->runner(),      &backtest_->runner(),      &calibration_->runner()};
+  return {&results_->runner(),  &results_->hybrid_runner(), &results_->draws_runner(),
+          &search_->runner(),   &sweep_->runner(),          &documents_->runner(),
+          &backtest_->runner(), &calibration_->runner(),    &start_->runner()};
 }
 
 void MainWindow::show_page(QWidget* page) { navigation_->setCurrentRow(pages_->indexOf(page)); }
@@ -296,16 +304,9 @@ void MainWindow::compare() {
     return;
   }
   if (document_.plan().candidates.empty()) {
-    show_page(results_);
-    attempt([this] {
-      const auto& audit = workload_->audit();
-      const auto suggested =
-          audit ? suggest_candidates(document_.plan(), *audit, document_.catalog()) : std::vector<Candidate>{};
-      document_.restructure([&](Plan& plan) { plan.candidates = suggested; });
-    });
-    if (document_.plan().candidates.empty()) {
-      return show_page(workload_);
-    }
+    if (!workload_->audit()) return show_page(workload_);
+    show_page(start_);
+    return start_->suggest_candidates();
   }
   show_page(results_);
   results_->run();

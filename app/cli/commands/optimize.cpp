@@ -1,6 +1,5 @@
 #include <fmt/core.h>
 
-#include <cmath>
 #include <type_traits>
 
 #include "app/cli/commands/commands.hpp"
@@ -8,7 +7,6 @@
 #include "app/cli/output_options.hpp"
 #include "app/cli/plan_options.hpp"
 #include "app/cli/terminal.hpp"
-#include "hardware_db/support/text.hpp"
 #include "simcore/compat/optimize.hpp"
 #include "simcore/engine/forking_simulator.hpp"
 #include "simcore/planning/plan/prices.hpp"
@@ -33,10 +31,7 @@ void add_constraint_flags(CLI::App& command, OptimizeOptions& options) {
   const HelpSection section(command, "Constraints, which override the plan's");
   add_number(command, "--budget", "AMOUNT", options.budget, {0, 1e15},
              "Limit on the capital cost, in the plan's currency");
-  add_comma_list(command, "--budgets", options.budgets,
-                 "Money by year, such as 1=1200000,3=400000. What is not spent carries forward")
-      ->type_name("YEAR=AMOUNT,...")
-      ->excludes("--budget");
+  add_budgets_flag(command, options.budgets);
   add_number(command, "--target-hours", "N", options.target_hours, {0, 1e5},
              "Wait target: in every year, 95% of jobs must start within this time");
   add_number(command, "--target-max-gpus", "N", options.target_max_gpus, {0, 1e6},
@@ -82,23 +77,6 @@ void add_optimize_flags(CLI::App& command, OptimizeOptions& options) {
       "  rackcast optimize plan.json --budget 1500000 --target-hours 4 --out designs.json\n"
       "  rackcast optimize plan.json --budgets 1=1200000,3=400000 --target-hours 4 --target-max-gpus 4\n"
       "  rackcast optimize plan.json --max-kw 40 --gpus H200-SXM,B200 --no-burst");
-}
-
-std::vector<YearBudget> parse_budgets(const std::vector<std::string>& items) {
-  std::vector<YearBudget> budgets;
-  for (const std::string& item : items) {
-    const auto [year_text, amount_text] = split_once(item, '=');
-    const double year = to_number(trimmed(year_text)).value_or(0);
-    const double amount = to_number(trimmed(amount_text)).value_or(-1);
-    if (!(year >= 1 && year <= 1000 && year == std::floor(year) && amount >= 0 && std::isfinite(amount))) {
-      throw InputError("--budgets",
-                       fmt::format("{} is not a year of the plan and an amount. Count years from 1, and write "
-                                   "amounts without separators, as in 1=1200000,3=400000.",
-                                   in_quotes(item)));
-    }
-    budgets.push_back({static_cast<int>(year), amount});
-  }
-  return budgets;
 }
 
 /// Applies the flags to the plan. The result passes through the plan's text, so that the plan reader validates them.

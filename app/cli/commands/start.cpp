@@ -1,13 +1,20 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <span>
+
 #include "app/cli/commands/commands.hpp"
+#include "app/cli/estate_options.hpp"
 #include "app/cli/messages.hpp"
 #include "app/cli/output_options.hpp"
+#include "app/cli/plan_options.hpp"
 #include "app/cli/terminal.hpp"
 #include "app/cli/workload_options.hpp"
+#include "simcore/engine/forking_simulator.hpp"
 #include "simcore/planning/comparison/starter.hpp"
 #include "simcore/planning/plan/prices.hpp"
-#include "simcore/reports/explain.hpp"
+#include "simcore/reports/studies/estate_text.hpp"
+#include "simcore/reports/studies/suggestion_text.hpp"
 #include "workloads/calendar.hpp"
 
 namespace rackcast::cli {
@@ -16,15 +23,19 @@ namespace {
 struct StartOptions {
   WorkloadOptions workload;
   MachineOptions machine;
+  EstateOptions estate;
   Answers answers;
   bool gpu_given = false, class_given = false;
-  std::optional<double> budget, max_kw;
+  bool keep_nodes = false, rules_only = false, own_room = false, no_burst = false;
+  std::vector<std::string> budgets;
+  std::optional<std::string> plan_file;
+  std::optional<std::string> answered;  ///< a flag that was given and that --plan replaces
+  bool json = false, progress = false;
   OutputFile out;
 };
 
-void add_start_flags(CLI::App& command, StartOptions& options) {
+void add_answer_flags(CLI::App& command, StartOptions& options) {
   Answers& answers = options.answers;
-  options.workload.add_flags(command);
   add_number(command, "--gpu-hours-per-month", "H", answers.gpu_hours_per_month, {1, 1e7},
              "Demand, if there is no trace")
       ->excludes("TRACE")
@@ -33,7 +44,8 @@ void add_start_flags(CLI::App& command, StartOptions& options) {
              "GPUs in the largest job, if there is no trace")
       ->excludes("TRACE")
       ->capture_default_str();
-  add_value(command, "--gpu", "ID", answers.gpu, "The GPU model that the jobs ran on, or that the GPU-hours refer to")
+  add_value(command, "--gpu", "ID", answers.gpu,
+            "The GPU model that the jobs ran on, or that the GPU-hours refer to. One suggestion buys it")
       ->each([&options](const std::string&) { options.gpu_given = true; })
       ->capture_default_str();
   add_value(command, "--class", "ID", answers.job_class, "The job class, which describes the kind of work")
@@ -47,21 +59,66 @@ void add_start_flags(CLI::App& command, StartOptions& options) {
       ->capture_default_str();
   add_value(command, "--currency", "CODE", answers.currency, "The currency of all amounts")->capture_default_str();
   command.add_flag("--data-stays", answers.data_stays, "Consider only cloud regions in that country");
-  add_number(command, "--budget", "AMOUNT", options.budget, {0, 1e15}, "Limit on the capital cost");
-  add_number(command, "--max-kw", "N", options.max_kw, {0.1, 1e7}, "Limit on nameplate power, in kW");
+  command.add_flag("--own-room", options.own_room, "The site has its own machine room, and pays no colocation fee");
+}
+
+void add_limit_flags(CLI::App& command, StartOptions& options) {
+  Answers& answers = options.answers;
+  const HelpSection section(command, "Limits");
+  add_number(command, "--budget", "AMOUNT", answers.budget, {0, 1e15}, "Limit on the capital cost");
+  add_budgets_flag(command, options.budgets);
+  add_number(command, "--max-kw", "N", answers.max_kw, {0.1, 1e7},
+             "Limit on nameplate power, in kW, including the existing estate");
+  add_number(command, "--max-racks", "N", answers.max_racks, {1, 1e5}, "Limit on the number of racks");
+  add_number(
+      command, "--target-hours", "HOURS", answers.wait_hours, {0, 1e5},
+      fmt::format("In every year, 95% of jobs must start within this time (default: {})", kDefaultWaitTargetHours));
+  add_number(command, "--target-max-gpus", "N", answers.target_max_gpus, {1, 1e6},
+             "The wait target covers only jobs of up to this many GPUs")
+      ->needs("--target-hours");
+  add_number(command, "--lead-months", "N", answers.lead_months, {0, 36}, "Delivery time, from order to first job");
+  command.add_flag("--no-burst", options.no_burst, "Suggest no design that sends jobs to the cloud");
+}
+
+void add_start_flags(CLI::App& command, StartOptions& options) {
+  const std::size_t inherited = command.get_options().size();
+  options.workload.add_flags(command);
+  add_answer_flags(command, options);
+  add_limit_flags(command, options);
   options.machine.add_flags(command);
   command.get_option("--nodes")->needs("--gpus-per-node");
+  options.estate.add_flags(command);
+  {
+    const HelpSection section(command, "The existing estate");
+    command
+        .add_flag("--keep-nodes", options.keep_nodes, "The nodes of --nodes stay in service, as the existing estate")
+        ->needs("--nodes");
+    command
+        .add_flag("--rules-only", options.rules_only,
+                  "Take only the scheduling rules of --slurm, and replace its nodes")
+        ->needs("--slurm");
+  }
+  const std::vector<CLI::Option*> declared = command.get_options();
+  for (CLI::Option* answer : std::span(declared).subspan(inherited))
+    answer->each([&options, answer](const std::string&) { options.answered = answer->get_name(); });
+  add_value(command, "--plan", "PLAN", options.plan_file,
+            "Add suggestions to a copy of this plan, which replaces all answers; - is standard input");
+  command.add_flag("--json", options.json, "Print the plan together with the advice, as JSON");
+  add_progress_flag(command, options.progress);
   options.out.add_flag(command, "FILE.json");
   command.footer(
-      "With --slurm, the candidates are scheduled by the same rules as that cluster.\n\nExamples:\n"
+      "With --slurm, that cluster's nodes are the existing estate, its rules schedule the jobs, and each candidate\n"
+      "is an addition to it.\n\nExamples:\n"
       "  rackcast start jobs.txt --gpu A100-SXM-80 --class vision-training --country NL --out plan.json\n"
+      "  rackcast start jobs.txt --slurm site --growth 0.25 --budgets 1=1200000,3=400000 --max-kw 60 \\\n"
+      "    --kw-in-use 36 --retire v100=2 --target-hours 4 --target-max-gpus 4 --out plan.json\n"
       "  rackcast start --gpu-hours-per-month 400 --class mcmc --country CH --currency CHF | rackcast compare -");
 }
 
-void warn_of_assumed_answers(const StartOptions& options) {
-  if (!options.gpu_given) {
+void warn_of_assumed_answers(const StartOptions& options, const Plan& plan, bool knows_gpu) {
+  if (!knows_gpu) {
     print_warnings({fmt::format("Run times are assumed to be measured on {}. If that is wrong, give --gpu.",
-                                options.answers.gpu)});
+                                plan.workload.recorded_on.gpu.value_or(""))});
   }
   if (!options.class_given) {
     print_warnings({fmt::format(
@@ -70,39 +127,92 @@ void warn_of_assumed_answers(const StartOptions& options) {
   }
 }
 
+/// Builds the plan that the flags describe, without candidates, and adds the notes on its estate to `notes`.
+Plan plan_from_flags(const StartOptions& options, const Catalog& catalog, std::vector<std::string>& notes) {
+  Answers answers = options.answers;
+  answers.traces.assign(options.workload.traces.begin(), options.workload.traces.end());
+  answers.budgets = parse_budgets(options.budgets);
+  const MachineOptions& machine = options.machine;
+  std::optional<ImportedEstate> imported;
+  if (machine.slurm && !options.rules_only && !options.keep_nodes)
+    imported =
+        options.estate.import(*machine.slurm, options.gpu_given ? std::optional(answers.gpu) : std::nullopt, catalog);
+  const bool has_recorded_gpu = imported && imported->recorded_on.gpu && !answers.traces.empty();
+  if (has_recorded_gpu &&
+      (!options.gpu_given || std::ranges::count(imported->estate.cluster.nodes, answers.gpu, &NodeGroupSpec::gpu) == 0))
+    answers.gpu = imported->recorded_on.gpu.value_or(answers.gpu);  // no job ran on a GPU that the site lacks
+
+  Plan plan = plan_from_answers(answers, catalog);
+  plan.site.own_room = options.own_room;
+  plan.search.burst = !options.no_burst;
+  machine.apply_to(plan);
+  (void)load_scheduler(plan.scheduler);  // reports a bad --slurm folder now
+  if (!answers.traces.empty()) options.workload.apply_to(plan.workload);
+  if (options.keep_nodes && plan.today) plan.existing = estate_of(*plan.today, answers.gpu);
+  notes = options.estate.apply_to(plan, imported);
+  if (plan.existing) plan.name = "Extend the cluster";
+  options.out.check(plan, std::nullopt);
+  (void)parse_plan(to_json_text(plan, {}), "the flags", {}, catalog);
+  warn_of_assumed_answers(options, plan, options.gpu_given || has_recorded_gpu);
+  return plan;
+}
+
+void print_suggestions(const Suggestions& suggestions, const std::vector<std::string>& advice,
+                       const std::string& file) {
+  print_table(suggestion_table(suggestions));
+  std::vector<std::string> key;
+  key.reserve(suggestions.designs.size());
+  for (const CandidateResult& design : suggestions.designs)
+    key.push_back(fmt::format("[{}] {}", key.size() + 1, design.name));
+  print_list("Designs, as nodes x GPUs per node", key);
+  print_list("Advice", advice);
+  print_paragraph(fmt::format("Next: rackcast compare {0}, or rackcast optimize {0} for a fuller search", file));
+}
+
 int run_start(const StartOptions& options) {
   options.out.check_is_new();
   const Catalog catalog = personal_catalog();
-  Answers answers = options.answers;
-  answers.traces.assign(options.workload.traces.begin(), options.workload.traces.end());
-  Plan plan = first_plan(answers, catalog);
-  plan.budget = options.budget;
-  plan.site.max_it_kw = options.max_kw;
-  options.machine.apply_to(plan);
-  (void)load_scheduler(plan.scheduler);  // reports a bad --slurm folder now
-  options.out.check(plan, std::nullopt);
-  warn_of_assumed_answers(options);
-  if (!answers.traces.empty()) {
-    options.workload.apply_to(plan.workload);
-    const Audit found = audit(load_workload(plan.workload));
-    print_warnings(found.warnings);
-    plan.candidates = suggest_candidates(plan, found, catalog);
+  std::vector<std::string> notes;
+  if (options.plan_file && options.answered)
+    throw InputError("--plan",
+                     fmt::format("the plan holds all answers. Remove {}, or change the plan.", *options.answered));
+  const Plan plan =
+      options.plan_file ? read_plan(*options.plan_file, catalog) : plan_from_flags(options, catalog, notes);
+  options.out.check(plan, options.plan_file);
+  const Trace trace = load_workload(plan.workload);
+  if (!plan.workload.generate) print_warnings(audit(trace).warnings);
+  std::optional<std::string> named_gpu = plan.workload.recorded_on.gpu;
+  if (!options.plan_file)
+    named_gpu = options.gpu_given ? std::optional(catalog.gpus.at(options.answers.gpu).id) : std::nullopt;
+
+  ForkingSimulator simulator;
+  ProgressReporter progress(options.progress);
+  const Suggestions suggestions = suggest_designs(plan, trace, named_gpu, catalog, simulator, progress.callback());
+  progress.finish();
+  FirstPlan first = describe_suggestions(suggestions);
+  if (options.out.path) {
+    keep_prices(first.plan, catalog, today());
+    save_plan(first.plan, *options.out.path);
   }
-  if (!options.out.path) {
-    fmt::print("{}", to_json_text(plan, {}));
-    return 0;
+  if (options.json) {
+    first.advice.insert(first.advice.end(), notes.begin(), notes.end());
+    fmt::print("{}", first_plan_text(first));
+  } else if (options.out.path) {
+    if (plan.existing) print_table(estate_groups_table(*plan.existing, *catalog_of(plan, catalog)));
+    print_list("Notes on the estate", notes);
+    print_suggestions(suggestions, first.advice, *options.out.path);
+  } else {
+    fmt::print("{}", to_json_text(first.plan, {}));
+    print_warnings(notes);
+    print_warnings(first.advice);
   }
-  keep_prices(plan, catalog, today());
-  save_plan(plan, *options.out.path);
-  print_table(design_table(plan, catalog));
-  print_paragraph("Next: rackcast compare " + *options.out.path);
   return 0;
 }
 
 }  // namespace
 
 Command start_command() {
-  return make_command("start", "Write a first plan, with candidates sized for a job trace or a demand estimate",
+  return make_command("start", "Write a first plan, with candidates from a quick search within your limits",
                       add_start_flags, run_start);
 }
 

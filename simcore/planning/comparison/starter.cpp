@@ -10,6 +10,8 @@
 #include "resources/resources.hpp"
 #include "simcore/performance/speed.hpp"
 #include "simcore/planning/comparison/purchase.hpp"
+#include "simcore/scheduling/slurm/scontrol.hpp"
+#include "simcore/scheduling/slurm/site_files.hpp"
 #include "workloads/readers/gzip.hpp"
 
 namespace rackcast {
@@ -17,6 +19,7 @@ namespace {
 
 constexpr double kComfortableLoad = 0.7;
 constexpr int kFullNode = 8;
+constexpr double kMostSuggestedGpus = 16'000;
 
 /// The properties of the workload that size a first design.
 struct Need {
@@ -24,6 +27,7 @@ struct Need {
   const Gpu* recorded = nullptr;
   double mean_gpus = 0;
   int largest_job = 1;
+  bool extends_estate = false;
 };
 
 Need need_of(const Plan& plan, double mean_gpus, double largest_job, const Catalog& catalog) {
@@ -43,10 +47,44 @@ double slowdown_on(const Gpu& gpu, const Need& need, const Catalog& catalog) {
   return model.slowdown(need.job_class, gpu) / model.slowdown(need.job_class, *need.recorded);
 }
 
+Need need_of(const Plan& plan, const Answers& answers, const Catalog& catalog) {
+  return need_of(plan, answers.gpu_hours_per_month * 12 * (kHour / kYear), answers.largest_job, catalog);
+}
+
+/// Returns the audited need, less what the existing estate still provides half-way through the planning period.
+Need need_of(const Plan& plan, const Audit& audit, const Catalog& catalog) {
+  require_gpu_work(audit);
+  Need need =
+      need_of(plan, audit.gpu_hours.value_or(0) / std::max(24.0, audit.span_s / 3600), audit.largest_job, catalog);
+  if (!plan.existing) return need;
+  need.extends_estate = true;
+  const double mid_life = (plan.years.value_or(kDefaultYears) + 1) / 2;
+  for (const NodeGroupSpec& group : plan.existing->cluster.nodes) {
+    if (!group.has_gpus() || (group.retire_year && *group.retire_year <= mid_life)) continue;
+    const Gpu& gpu = catalog.gpus.at(group.gpu);
+    if (gpu.vram_gb.value() < need.job_class.vram_gb) continue;
+    const int gpus = group.count * group.gpus_per_node;
+    need.mean_gpus = std::max(0.0, need.mean_gpus - kComfortableLoad * gpus / slowdown_on(gpu, need, catalog));
+    if (gpus >= need.largest_job) need.largest_job = 1;
+  }
+  return need;
+}
+
+/// Returns the number of GPUs that hold what a job keeps in one recorded GPU.
+double spread_on(const Gpu& gpu, const Need& need) {
+  return std::ceil(std::max(1.0, need.job_class.vram_gb / gpu.vram_gb.value()));
+}
+
+double gpus_needed(const Gpu& gpu, const Need& need, const Catalog& catalog) {
+  const double to_carry = need.mean_gpus * slowdown_on(gpu, need, catalog) / kComfortableLoad;
+  return std::max(std::ceil(to_carry), need.largest_job * spread_on(gpu, need));
+}
+
 Candidate design(const Gpu& gpu, int gpus, const Need& need, const Catalog& catalog) {
   const int nodes = groups_of(gpus, kFullNode);
   const int per_node = gpu.is_card && nodes == 1 ? gpus : kFullNode;
   Candidate candidate{fmt::format("{} x {}", nodes * per_node, gpu.id), {{{gpu.id, per_node, nodes}}}};
+  if (need.extends_estate) return candidate;  // it joins the estate's fabric and storage
   // Storage is sized by the workload rather than the design, so that all candidates have the same cloud cost.
   const double recorded_gpus = std::max<double>(need.largest_job, std::round(need.mean_gpus / kComfortableLoad));
   candidate.cluster.storage = {
@@ -67,14 +105,13 @@ std::vector<Candidate> designs_for(const Plan& plan, const Need& need, const Cat
   std::vector<Option> options;
   for (const std::string& id : current_gpus()) {
     const Gpu& gpu = catalog.gpus.at(id);
-    const double to_carry = need.mean_gpus * slowdown_on(gpu, need, catalog) / kComfortableLoad;
-    // A job that does not fit one GPU's memory takes several GPUs, if its class allows that.
-    const double spread = std::ceil(std::max(1.0, need.job_class.vram_gb / gpu.vram_gb.value()));
-    const double gpus = std::max(std::ceil(to_carry), need.largest_job * spread);
-    if ((spread > 1 && !need.job_class.divisible) || gpus > 16'000) continue;
+    const double spread = spread_on(gpu, need);
+    const double gpus = gpus_needed(gpu, need, catalog);
+    if ((spread > 1 && !need.job_class.divisible) || gpus > kMostSuggestedGpus) continue;
     const Candidate candidate = design(gpu, static_cast<int>(gpus), need, catalog);
     const Purchase purchase = evaluate_purchase(plan, candidate, catalog);
-    options.push_back({candidate, &gpu, purchase.cluster.gpus(), total(purchase.bill) * spread});
+    const NodeGroupSpec& nodes = candidate.cluster.nodes.front();
+    options.push_back({candidate, &gpu, nodes.count * nodes.gpus_per_node, total(purchase.bill) * spread});
   }
   if (options.empty()) throw InputError("no standard design can run this workload. Describe a candidate yourself.");
   std::ranges::stable_sort(options, {}, &Option::price);
@@ -121,6 +158,27 @@ CloudSpec cloud_for(const Plan& plan, const Need& need, bool data_stays, const C
   return cloud;
 }
 
+void set_limits(Plan& plan, const Answers& answers) {
+  plan.budgets = answers.budgets;
+  if (answers.budgets.empty()) {
+    plan.budget = answers.budget;
+  } else if (answers.budget) {
+    plan.budgets.insert(plan.budgets.begin(), {1, *answers.budget});
+  }
+  for (const YearBudget& budget : answers.budgets) {
+    if (budget.year > std::ceil(answers.years)) {
+      throw InputError(
+          fmt::format("a budget arrives in year {}, after the planning period of {} years. Lengthen the "
+                      "period, or give an earlier year.",
+                      budget.year, answers.years));
+    }
+  }
+  plan.site.max_it_kw = answers.max_kw;
+  plan.site.max_racks = answers.max_racks;
+  if (answers.wait_hours) plan.targets = {{.wait_hours = *answers.wait_hours, .max_gpus = answers.target_max_gpus}};
+  if (answers.lead_months) plan.finance.lead_months = *answers.lead_months;
+}
+
 }  // namespace
 
 std::vector<std::string> current_gpus() {
@@ -130,7 +188,7 @@ std::vector<std::string> current_gpus() {
   return gpus;
 }
 
-Plan first_plan(const Answers& answers, const Catalog& catalog) {
+Plan plan_from_answers(const Answers& answers, const Catalog& catalog) {
   Plan plan{.name = "Buy or rent?",
             .currency = catalog.currencies.at(answers.currency).id,
             .years = answers.years,
@@ -152,84 +210,48 @@ Plan first_plan(const Answers& answers, const Catalog& catalog) {
   } else {
     workload.job_class = answers.job_class;
   }
-  const Need need = need_of(plan, answers.gpu_hours_per_month * 12 * (kHour / kYear), answers.largest_job, catalog);
-  plan.cloud = cloud_for(plan, need, answers.data_stays, catalog);
-  if (answers.traces.empty()) plan.candidates = designs_for(plan, need, catalog);
+  plan.cloud = cloud_for(plan, need_of(plan, answers, catalog), answers.data_stays, catalog);
+  set_limits(plan, answers);
   return plan;
 }
 
-std::vector<Candidate> suggest_candidates(const Plan& plan, const Audit& audit, const Catalog& catalog) {
-  const double gpu_hours = audit.gpu_hours.value_or(0);
-  if (gpu_hours == 0)
+Plan first_plan(const Answers& answers, const Catalog& catalog) {
+  Plan plan = plan_from_answers(answers, catalog);
+  if (answers.traces.empty()) plan.candidates = designs_for(plan, need_of(plan, answers, catalog), catalog);
+  return plan;
+}
+
+Candidate estate_of(const UniformMachine& machine, const std::string& gpu) {
+  return {.cluster{.nodes{{.gpu = gpu,
+                           .gpus_per_node = machine.gpus_per_node.value_or(kFullNode),
+                           .count = machine.nodes,
+                           .cpus = machine.cpus_per_node,
+                           .memory_gb = machine.memory_gb_per_node}}}};
+}
+
+void require_gpu_work(const Audit& audit) {
+  if (audit.gpu_hours.value_or(0) == 0)
     throw InputError(
         "the jobs' use of GPUs is unknown or zero, so no cluster can be sized for them. Map a column to gpus.");
-  return designs_for(plan, need_of(plan, gpu_hours / std::max(24.0, audit.span_s / 3600), audit.largest_job, catalog),
-                     catalog);
 }
 
-const std::vector<std::string>& variation_axes() {
-  static const std::vector<std::string> axes{"gpu", "nodes", "fabric", "storage"};
-  return axes;
+std::vector<Candidate> suggest_candidates(const Plan& plan, const Audit& audit, const Catalog& catalog) {
+  return designs_for(plan, need_of(plan, audit, catalog), catalog);
 }
 
-std::vector<std::string> variations(const Candidate& candidate, const std::string& axis, const Catalog& catalog) {
-  const ClusterSpec& cluster = candidate.cluster;
-  std::vector<std::string> values;
-  if (axis == "gpu") {
-    values = catalog.gpus.ids();
-    std::erase(values, cluster.nodes.front().gpu);
-  } else if (axis == "fabric") {
-    values = catalog.fabrics.ids();
-    std::erase(values, cluster.fabric.value_or(kDefaultFabric));
-  } else if (axis == "storage") {
-    for (const StorageTier& tier : catalog.tiers.records) {
-      const bool its_own = !cluster.storage.empty() && tier.id == cluster.storage.front().tier;
-      if (!its_own && tier.role != StorageTier::Role::kArchive) values.push_back(tier.id);
-    }
-  } else {
-    const int now = cluster.nodes.front().count;
-    const int step = groups_of(now, 4);
-    for (const int count : {now - 2 * step, now - step, now + step, now + 2 * step, now + 4 * step}) {
-      if (count > 0) values.push_back(std::to_string(count));
-    }
-  }
-  return values;
-}
-
-Candidate varied(Candidate candidate, const std::string& axis, const std::string& value, const Catalog& catalog) {
-  ClusterSpec& cluster = candidate.cluster;
-  NodeGroupSpec& nodes = cluster.nodes.front();
-  std::string change = value;
-  if (axis == "gpu") {
-    // A price, a server or a cap that was stated for the old GPU does not hold for the new one.
-    nodes = {.gpu = value,
-             .gpus_per_node = nodes.gpus_per_node,
-             .count = nodes.count,
-             .cpus = nodes.cpus,
-             .memory_gb = nodes.memory_gb};
-  } else if (axis == "nodes") {
-    const double count = to_number(value).value_or(0);
-    if (count < 1 || count > limit::kNodesInGroup || count != std::floor(count))
-      throw InputError(fmt::format("found {}. Give a number of nodes from 1 to 20,000.", in_quotes(value)));
-    nodes.count = static_cast<int>(count);
-    change = counted(static_cast<std::size_t>(nodes.count), "node");
-  } else if (axis == "fabric") {
-    cluster.fabric = value;
-    cluster.nics_per_node.reset();
-  } else if (axis == "storage") {
-    const double tb = resolve_cluster(cluster, catalog).storage.front().spec.tb;
-    (cluster.storage.empty() ? cluster.storage.emplace_back() : cluster.storage.front()) = {value, tb};
-  } else {
-    throw InputError(unknown("axis", axis, variation_axes()));
-  }
-  (void)resolve_cluster(cluster, catalog);
-  candidate.name += ", but " + change;
-  return candidate;
+Candidate rough_design(const Plan& plan, const Audit& audit, const std::string& gpu, const Catalog& catalog) {
+  const Need need = need_of(plan, audit, catalog);
+  const Gpu& model = catalog.gpus.at(gpu);
+  return design(model, static_cast<int>(std::min(gpus_needed(model, need, catalog), kMostSuggestedGpus)), need,
+                catalog);
 }
 
 FileKind kind_of_file(const std::filesystem::path& file) {
-  if (std::error_code absent; std::filesystem::exists(file / "slurm.conf", absent)) return FileKind::kSlurmFolder;
+  for (const char* name : {slurm::kSlurmConfFile, slurm::kScontrolNodeFile}) {
+    if (std::error_code absent; std::filesystem::exists(file / name, absent)) return FileKind::kSlurmFolder;
+  }
   const std::string start = readers::read_start(file);
+  if (file.filename() == slurm::kSlurmConfFile || slurm::is_scontrol_output(start)) return FileKind::kSlurmFolder;
   if (contains(start, "\"rackcast-profile/")) return FileKind::kProfile;
   if (is_measurement(start)) return FileKind::kMeasurements;
   // Any JSON other than sacct's is treated as a plan, because the plan reader gives the most helpful errors.

@@ -36,6 +36,7 @@ struct Relaxation {
   double from = 0, to = 0;
   std::string design;       ///< the name of the design. Relaxations that name the same design are all needed for it
   std::optional<int> year;  ///< the year whose budget to raise, or in which the design comes closest to the new limit
+  std::string candidate;    ///< the design as JSON, in the form that a plan uses; results do not hold it
 };
 
 /// Says how far the design search looked, and what it picked.

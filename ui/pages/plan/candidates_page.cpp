@@ -99,7 +99,7 @@ void CandidatesPage::offer_variations(QMenu* menu) {
   const QStringList titles{tr("&GPU"), tr("Number of &nodes"), tr("&Fabric"), tr("&Storage")};
   for (const std::string& axis : variation_axes()) {
     QMenu* values = menu->addMenu(titles.at(menu->actions().size()));
-    for (const std::string& value : variations(candidate, axis, document_.catalog())) {
+    for (const std::string& value : variations_in(document_.plan(), candidate, axis, document_.catalog())) {
       QAction* action = values->addAction(qt(value).replace("&", "&&"));
       try {
         connect(action, &QAction::triggered, this,

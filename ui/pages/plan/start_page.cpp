@@ -4,7 +4,9 @@
 #include <QFileInfo>
 #include <QLabel>
 #include <QScrollArea>
+#include <QScrollBar>
 #include <QVBoxLayout>
+#include <utility>
 
 #include "ui/shell/settings.hpp"
 #include "ui/widgets/plan_form.hpp"
@@ -35,7 +37,17 @@ StartPage::StartPage(const PlanDocument& document) : document_(document) {
   if (document.base().currencies.find(currency) != nullptr) answers_.currency = currency;
   connect(&document, &PlanDocument::opened, this, [this] {
     asking_ = false;
+    runner_.cancel();
+    error_.clear();
+    pending_.reset();
+    advice_.clear();
     set_recommendation({});
+  });
+  connect(&runner_, &CommandRunner::running_changed, this, &StartPage::build_side);
+  connect(&runner_, &CommandRunner::answered, this, &StartPage::take_answer);
+  connect(&runner_, &CommandRunner::failed, this, [this](const QString& message) {
+    error_ = message;
+    build_side();
   });
 }
 
@@ -45,10 +57,60 @@ void StartPage::showEvent(QShowEvent* /*event*/) {
 }
 
 void StartPage::ask_questions() {
+  runner_.cancel();
   asking_ = true;
+  error_.clear();
+  pending_.reset();
   build_side();
   QWidget* first = side_->findChildren<QWidget*>("first_question").back();
   QTimer::singleShot(0, first, qOverload<>(&QWidget::setFocus));  // once it shows
+}
+
+void StartPage::suggest_candidates() {
+  asking_ = false;
+  search(document_.text());
+}
+
+void StartPage::search_from_answers() {
+  Answers answers = answers_;
+  answers.growth = growth_percent_ / 100.0;
+  if (later_budget_) answers.budgets = {{later_budget_year_, *later_budget_}};
+  try {
+    search(QByteArray::fromStdString(to_json_text(plan_from_answers(answers, document_.base()), {})));
+  } catch (const InputError& fault) {
+    error_ = fault.what();
+    pending_.reset();
+    build_side();
+  }
+}
+
+void StartPage::search(const QByteArray& plan) {
+  error_.clear();
+  pending_.reset();
+  runner_.start({"start", "--plan", "-", "--json"}, plan);
+}
+
+void StartPage::take_answer(const std::string& json) {
+  try {
+    pending_ = parse_first_plan(json, document_.base());
+  } catch (const std::exception& fault) {
+    error_ = tr("The suggestions could not be read: %1").arg(fault.what());
+  }
+  if (pending_ && pending_->feasible) return accept_suggestions();
+  build_side();
+}
+
+void StartPage::accept_suggestions() {
+  const std::optional<FirstPlan> first = std::exchange(pending_, std::nullopt);
+  if (!first) return;
+  if (asking_) {
+    Q_EMIT plan_made(first->plan);
+  } else {
+    Q_EMIT candidates_suggested(first->plan);
+  }
+  // The questions stay if the user chose to keep an unsaved plan.
+  if (!asking_) advice_ = first->advice;
+  build_side();
 }
 
 void StartPage::set_recommendation(const std::vector<std::string>& sentences) {
@@ -102,6 +164,7 @@ void StartPage::build_choices() {
 
 void StartPage::build_side() {
   QVBoxLayout* column = refill(side_);
+  build_search_state(column);
   if (asking_) {
     build_questions(column);
   } else if (!document_.plan().candidates.empty()) {
@@ -112,8 +175,36 @@ void StartPage::build_side() {
                                                          : as_lines(recommendation_).replace('\n', "\n\n"),
                                  Tone::kCard));
     column->addWidget(button_row({{tr("See its results"), [this] { Q_EMIT results_wanted(); }}}));
+    add_list(column, tr("About the suggested candidates"), advice_);
   }
   column->addStretch();
+  // The state of the search is at the top, and the button that starts it is at the bottom.
+  if (runner_.is_running() || pending_ || !error_.isEmpty())
+    QTimer::singleShot(0, side_, [this] { side_->verticalScrollBar()->setValue(0); });
+}
+
+void StartPage::build_search_state(QVBoxLayout* column) {
+  QLabel* error = make_label(error_.left(1).toUpper() + error_.mid(1), Tone::kError);
+  error->setObjectName("start_error");
+  column->addWidget(error);
+  if (runner_.is_running()) column->addWidget(make_label(tr("Searching for designs within your limits…"), Tone::kCard));
+  if (!pending_) return;
+  QLabel* advice = make_label(as_lines(pending_->advice).replace('\n', "\n\n"), Tone::kWarning);
+  advice->setObjectName("start_advice");
+  column->addWidget(advice);
+  column->addWidget(button_row({{tr("Compare the nearest designs"), [this] { accept_suggestions(); }}}));
+}
+
+void StartPage::build_limits(PlanForm& form) {
+  const QString none = tr("no limit");
+  form.section(tr("Limits"));
+  form.row(tr("Budget"), form.number(outside(answers_.budget), {0, 1e15}, none));
+  form.row(tr("Later budget"), form.number(outside(later_budget_), {0, 1e15}, tr("none")));
+  form.row(tr("Year of the later budget"), form.number(outside(later_budget_year_), {2, 30}));
+  form.row(tr("Room power (kW)"), form.number(outside(answers_.max_kw), {0.1, 1e6}, none));
+  form.row(tr("95% of jobs start within (h)"),
+           form.number(outside(answers_.wait_hours), {0, 1e5}, QLocale().toString(kDefaultWaitTargetHours)));
+  form.row(tr("Delivery time (months)"), form.number(outside(answers_.lead_months), {0, 36}, tr("none")));
 }
 
 void StartPage::build_questions(QVBoxLayout* column) {
@@ -128,22 +219,12 @@ void StartPage::build_questions(QVBoxLayout* column) {
   form.row(tr("Largest job (GPUs)"), form.number(outside(answers_.largest_job), {1, 4096}));
   form.row(tr("Memory per GPU (GB)"), form.number(outside(answers_.vram_gb), {1, 1000}, tr("typical for the work")));
   form.row(tr("Yearly growth (%)"), form.number(outside(growth_percent_), {-50, 200}));
-  form.row(tr("Service life (years)"), form.number(outside(answers_.years), {1, 30}));
+  form.row(tr("Planning period (years)"), form.number(outside(answers_.years), {1, 30}));
   form.row(tr("Country"), form.choice(outside(answers_.country), named_choices(catalog.countries)));
   form.row(tr("Currency"), form.choice(outside(answers_.currency), plain_choices(catalog.currencies.ids())));
   form.add(form.flag(outside(answers_.data_stays), tr("Data must stay in this country")));
-  QLabel* error = make_label({}, Tone::kError);
-  error->setObjectName("start_error");
-  form.add(primary_button(tr("Buy or rent?"), [this, error] {
-    try {
-      answers_.growth = growth_percent_ / 100.0;
-      Q_EMIT plan_made(first_plan(answers_, document_.base()));
-    } catch (const InputError& fault) {
-      const QString text = fault.what();
-      show_text(error, text.left(1).toUpper() + text.mid(1));
-    }
-  }));
-  form.add(error);
+  build_limits(form);
+  form.add(primary_button(tr("Buy or rent?"), [this] { search_from_answers(); }));
 }
 
 }  // namespace rackcast::ui

@@ -63,6 +63,7 @@ class Relaxer {
   /// Records each limit that the design breaks.
   void note(const Design& design) {
     if (!design.result) return;
+    const std::size_t first = found_.size();
     for (const LimitTerm& term : kLimits) {
       DesignLimits alone;
       const auto value = alone.*term.value = limits_.*term.value;
@@ -75,6 +76,8 @@ class Relaxer {
       if (term.value == &DesignLimits::shortfall) add_to_budget_of(design.sketch.shortfall_year, change);
     }
     note_waits(*design.result);
+    for (std::size_t index = first; index < found_.size(); ++index)
+      found_[index].candidate = candidate_text(design.candidate);
   }
 
   /// Turns a shortfall into a rise of one year's budget, which carries forward to the years that lack money later.

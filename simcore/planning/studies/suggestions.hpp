@@ -1,0 +1,36 @@
+#pragma once
+
+#include "simcore/planning/comparison/evaluate_plan.hpp"
+
+// Seeds a first plan's candidates from a quick search.
+namespace rackcast {
+
+/// The wait target of a plan that states none. Without one, the cheapest design lets jobs queue for days.
+inline constexpr double kDefaultWaitTargetHours = 24;
+
+/// What became of the wait target of a plan.
+enum class TargetSource : std::uint8_t {
+  kGiven,
+  kDefault,     ///< the plan had none, and now has the default
+  kLengthened,  ///< the plan had none, and no design within its limits meets the default, so it has a longer one
+};
+
+struct Suggestions {
+  Plan plan;                             ///< with the suggestions added to its candidates
+  std::vector<CandidateResult> designs;  ///< the suggestions, with those that meet every limit first
+  std::optional<CandidateResult> baseline;
+  TargetSource target = TargetSource::kGiven;
+  std::vector<Finding> findings;            ///< the search's, on how it applied a single budget
+  std::optional<Comparison> failed_search;  ///< set if no design meets the limits; it says which to relax
+  std::optional<std::string> named_gpu;
+  std::optional<std::size_t> with_named_gpu;  ///< an index into `designs`
+};
+
+/// Suggests up to four designs within the plan's limits: the cheapest; the cheapest that differs from it in its use of
+/// the cloud; one with much shorter waits; and one that buys `named_gpu`. Where no design meets the limits, or none
+/// with that GPU, the nearest is added with its violations. Throws InputError.
+[[nodiscard]] Suggestions suggest_designs(const Plan& plan, const Trace& trace,
+                                          const std::optional<std::string>& named_gpu, const Catalog& base,
+                                          Simulator& simulator, const Progress& progress = {});
+
+}  // namespace rackcast

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "hardware_db/support/text_table.hpp"
+#include "simcore/planning/studies/suggestions.hpp"
+
+namespace rackcast {
+
+/// A first plan with its suggestions in words, as `rackcast start --json` prints it.
+struct FirstPlan {
+  Plan plan;
+  bool feasible = false;  ///< at least one suggestion meets every limit
+  std::vector<std::string> advice;
+};
+
+/// Says what the search assumed, which suggestions break a limit and why, and which limit to relax if all of them do.
+[[nodiscard]] FirstPlan describe_suggestions(const Suggestions& suggestions);
+
+/// Tabulates the suggestions after the baseline, with a row for each. Their names are too long for a cell, so the rows
+/// are numbered in the order of `Suggestions::designs`.
+[[nodiscard]] TextTable suggestion_table(const Suggestions& suggestions);
+
+[[nodiscard]] std::string first_plan_text(const FirstPlan& first);
+/// Throws std::exception for text that `first_plan_text` did not write.
+[[nodiscard]] FirstPlan parse_first_plan(std::string_view text, const Catalog& catalog);
+
+}  // namespace rackcast
