@@ -37,10 +37,16 @@ class Camera : Driver {
     go_to("Will it fit?");
     go_to_tab("Accuracy");
     for (const char* chart : {"training", "inference", "collectives"}) take_chart(chart);
+    window.open_example("refresh");
+    (void)results();
+    go_to_tab("Timeline");
+    take("Timeline");
+    go_to("Existing estate");
+    take("Estate");
   }
 
   void take_all() {
-    window.open_example("small-firm");
+    window.open_example("refresh");
     (void)results();
     for (const auto& [page, tab, button] : {std::tuple{"Results", "Uncertainty", "Calculate ranges"},
                                             {"Results", "Own or burst", "Vary the node count"},

@@ -174,9 +174,10 @@ void MainWindow::build_view_menu() {
   QMenu* view = menuBar()->addMenu(tr("&View"));
   for (int row = 0, number = 1; row < navigation_->count(); ++row) {
     if (navigation_->item(row)->flags() == Qt::NoItemFlags) continue;
-    view->addAction(navigation_->item(row)->text(),
-                    number < 10 ? QKeySequence(QString("Ctrl+%1").arg(number++)) : QKeySequence(), this,
-                    [this, row] { navigation_->setCurrentRow(row); });
+    // The first eight pages have Ctrl+1 to Ctrl+8, and the results have Ctrl+9.
+    const bool is_results = pages_->widget(row) == results_;
+    const QKeySequence keys(is_results || number < 9 ? QString("Ctrl+%1").arg(is_results ? 9 : number++) : QString());
+    view->addAction(navigation_->item(row)->text(), keys, this, [this, row] { navigation_->setCurrentRow(row); });
   }
   view->addSeparator();
   auto* looks = new QActionGroup(this);

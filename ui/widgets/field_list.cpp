@@ -44,9 +44,9 @@ QWidget* more_button(OpenRows& open, const OpenRows::Row& row, std::ptrdiff_t ke
 
 QWidget* FieldForm::cell(const Field& field, std::size_t index, const ListLayout& layout,
                          const QString& flag_label) const {
-  if (!table_->applies(field, scope_.innermost())) return make_label(QObject::tr("none"), Tone::kQuiet);
-  QWidget* own = layout.editor ? layout.editor(*this, field, index) : nullptr;
-  return own != nullptr ? with_field_help(own, field) : editor(field, flag_label);
+  if (QWidget* own = layout.editor ? layout.editor(*this, field, index) : nullptr) return with_field_help(own, field);
+  return table_->applies(field, scope_.innermost()) ? editor(field, flag_label)
+                                                    : make_label(QObject::tr("none"), Tone::kQuiet);
 }
 
 QWidget* FieldForm::details_panel(const std::vector<const Field*>& fields, std::size_t index,

@@ -254,7 +254,8 @@ void PlanForm::grid(const QStringList& headings, const std::vector<std::vector<Q
   auto* table = new QWidget;
   auto* layout = new QGridLayout(table);
   layout->setContentsMargins({});
-  layout->setSpacing(4);
+  layout->setVerticalSpacing(4);
+  layout->setHorizontalSpacing(6);
   constexpr int kWidthPerStretch = 130;
   int widest = 2 * kWidthPerStretch;  // a grid with few columns does not fill the page
   for (int row = 0; row < std::ssize(rows); ++row) {

@@ -151,7 +151,7 @@ void TimelinePainter::paint_bar_legend(QPainter& painter) const {
     keys.push_back({QObject::tr("On order"), content_.colour, Stage::kOnOrder});
   if (buys) keys.push_back({QObject::tr("Bought"), content_.colour, Stage::kUnderWarranty});
   keys.push_back(
-      {QObject::tr("Pale: out of warranty"), buys ? content_.colour : baseline_colour(), Stage::kOutOfWarranty});
+      {QObject::tr("Faint: out of warranty"), buys ? content_.colour : baseline_colour(), Stage::kOutOfWarranty});
   double x = left_ + 0.5;
   for (const Key& key : keys) {
     paint_stage(painter, QRectF(x, legend_top_ + std::round(row_ / 2) - 4.5, 14, 10), key.colour, key.stage);

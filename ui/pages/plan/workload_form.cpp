@@ -1,9 +1,11 @@
 #include "ui/pages/plan/workload_form.hpp"
 
+#include <QComboBox>
 #include <QFileDialog>
 #include <QHBoxLayout>
 #include <QLabel>
 
+#include "ui/pages/plan/gpu_map_form.hpp"
 #include "ui/widgets/field_form.hpp"
 #include "ui/widgets/theme.hpp"
 
@@ -60,14 +62,41 @@ void add_column_choices(PlanForm& form, const ReadOptions& options, const Previe
   }
 }
 
+/// Returns the choice between a job class and CPU-only jobs, for one group of generated jobs.
+QWidget* group_class_box(PlanForm& form, const FieldForm& group, std::size_t row, OpenRows& open) {
+  static constexpr double kFirstCoreHours = 100'000;
+  const GroupProfile shown = form.shown_plan().workload.generate.value_or(WorkloadProfile{}).groups.at(row);
+  const bool is_cpu_only = shown.core_hours_per_month.has_value();
+  const auto set = [row](Plan& plan, const std::string& job_class) {
+    if (!plan.workload.generate) return;
+    GroupProfile& profile = plan.workload.generate->groups.at(row);
+    profile.job_class = job_class;
+    profile.core_hours_per_month = job_class.empty() ? std::optional(kFirstCoreHours) : std::nullopt;
+  };
+  auto* box = qobject_cast<QComboBox*>(
+      form.choice_box(is_cpu_only ? "" : shown.job_class, group.choices("class"), QObject::tr("CPU-only jobs"), set));
+  // CPU-only jobs have other keys, so the form changes, and shows where their demand is given.
+  QObject::connect(box, &QComboBox::currentIndexChanged, box, [&open, row, is_cpu_only](int choice) {
+    if (choice == 0) open.rows.emplace("groups", row);
+    if (is_cpu_only != (choice == 0)) open.rebuild();
+  });
+  return box;
+}
+
 void add_generator(PlanForm& form, FieldForm generator, OpenRows& open) {
   generator.rows({"gpu_hours_per_month"});
   generator.skip({"seed"});
   generator.other_rows();
   generator.rows({"seed"});
   form.section(QObject::tr("Groups"));
-  generator.list("groups", QObject::tr("Add a group"), first_profile().groups.front(),
-                 {.columns = {"name", "class", "share", "max_gpus"}, .open = &open, .details_per_line = 3});
+  ListLayout layout{.columns = {"name", "class", "share", "max_gpus"},
+                    .open = &open,
+                    .details_per_line = 3,
+                    .only_if_set = {"core_hours_per_month"}};
+  layout.editor = [&](const FieldForm& group, const Field& field, std::size_t row) {
+    return field.key == "class" ? group_class_box(form, group, row, open) : nullptr;
+  };
+  generator.list("groups", QObject::tr("Add a group"), first_profile().groups.front(), layout);
   form.section(QObject::tr("Deadlines"));
   generator.list("deadlines", QObject::tr("Add a deadline"), Deadline{1});
 }
@@ -128,7 +157,14 @@ void build_workload_form(PlanForm& form, PlanDocument& document, OpenRows& open)
 
   form.section(QObject::tr("Hardware that the jobs ran on"),
                QObject::tr("Run times on each candidate are scaled from this hardware."));
-  workload.child("recorded_on").other_rows();
+  FieldForm recorded = workload.child("recorded_on");
+  recorded.skip({"by_type", "by_partition"});
+  recorded.other_rows();
+  form.add(make_label(QObject::tr("If the jobs ran on several GPU models, their GPU types are matched to the catalogue "
+                                  "by name. Correct a match here, or give the GPU of each partition."),
+                      Tone::kQuiet));
+  add_gpus_by_type(form);
+  add_gpus_by_partition(form);
   const FieldForm::Keys reading{"map", "columns", "time_zone", "date_order", "decimal_mark"};
   if (shown.generate) {
     workload.skip({"class"});

@@ -22,7 +22,7 @@ BacktestPage::BacktestPage(PlanDocument& document)
       stale_(make_label({}, Tone::kWarning)) {
   lay_out_form_and_answer(this, form_, 420, stale_, result_);
 
-  connect(&document, &PlanDocument::restructured, this, when_shown(this, [this] { build_form(); }));
+  rebuild_with_plan(document, this, [this] { build_form(); });
   connect(&document, &PlanDocument::opened, this, &BacktestPage::show_nothing);
   connect(&document, &PlanDocument::changed, this, [this] {
     show_text(stale_, asked_ && asked_ != as_recorded(document_.plan()) ? tr("The plan has changed since this replay.")
@@ -47,9 +47,9 @@ void BacktestPage::build_form() {
   const Plan& plan = document_.plan();
   QVBoxLayout* column = refill(form_);
   PlanForm form(document_, column);
-  form.section(
-      tr("Current cluster"),
-      tr("Choose a folder with slurm.conf, or describe identical nodes. A resource left empty does not limit jobs."));
+  form.section(tr("Current cluster"),
+               tr("The replay uses the existing estate, or else the nodes in slurm.conf. You can also describe "
+                  "identical nodes, where a resource left empty does not limit jobs."));
   const FieldForm fields(form);
   fields.child("scheduler").row("slurm", form.slurm_folder());
   const auto set_kind = [](Plan& p, const std::string& kind) {

@@ -29,6 +29,26 @@ Plan question_in(Plan plan, std::size_t candidates) {
   return plan;
 }
 
+/// Divides the columns of a table of designs among tables that fit the page. Each ends with the long names, which may
+/// be cut short there.
+std::vector<TextTable> in_narrow_parts(const TextTable& table) {
+  constexpr std::size_t kColumnsPerPart = 6;
+  std::vector<TextTable> parts;
+  for (std::size_t first = 1; first < table.header.size(); first += kColumnsPerPart) {
+    TextTable& part = parts.emplace_back(TextTable{.title = table.title, .roles = table.roles});
+    part.rows.resize(table.rows.size());
+    const auto take = [&](std::size_t column) {
+      part.header.push_back(table.header[column]);
+      part.alignment += table.aligns_right(column) ? 'r' : 'l';
+      for (std::size_t row = 0; row < table.rows.size(); ++row) part.rows[row].push_back(table.rows[row][column]);
+    };
+    for (std::size_t column = first; column < std::min(first + kColumnsPerPart, table.header.size()); ++column)
+      take(column);
+    take(0);
+  }
+  return parts;
+}
+
 }  // namespace
 
 SearchPage::SearchPage(PlanDocument& document, QString cache)
@@ -80,9 +100,11 @@ void SearchPage::build_form() {
   PlanForm form(document_, column);
   FieldForm plan(form);
   FieldForm search = plan.child("search");
-  form.section(tr("Limits"));
+  form.section(tr("Budget"));
   add_budget_form(form);
+  form.section(tr("Wait targets for every year"));
   add_target_form(form, &open_);
+  form.section(tr("Other limits"));
   plan.child("site").rows({"max_it_kw", "max_racks"});
   search.rows({"wait_hours", "min_vram_gb"});
   form.add(primary_button(tr("Search"), [this] { run(); }));
@@ -107,8 +129,11 @@ void SearchPage::run() {
 
 void SearchPage::show_front() {
   QVBoxLayout* column = refill(result_);
-  QLabel* summary =
-      make_label(as_lines(front_.recommendation, "•  "), front_.candidates.empty() ? Tone::kWarning : Tone::kCard);
+  // Only the first sentence comes before the roadmap, so that both fit on a small screen.
+  const std::vector<std::string>& sentences = front_.recommendation;
+  const auto rest = front_.candidates.empty() || sentences.empty() ? sentences.end() : sentences.begin() + 1;
+  QLabel* summary = front_.candidates.empty() ? make_label(as_lines(sentences, "•  "), Tone::kWarning)
+                                              : make_label(as_lines({sentences.begin(), rest}), Tone::kCard);
   summary->setObjectName("search_summary");
   if (front_.candidates.empty()) {
     column->addWidget(summary, 0, Qt::AlignTop);
@@ -121,7 +146,7 @@ void SearchPage::show_front() {
   for (const CandidateResult& design : front_.candidates) design_->addItem(qt(design.name));
   design_->setCurrentIndex(static_cast<int>(front_.search.value_or(SearchReport{}).cheapest.value_or(0)));
   auto* bar = new QHBoxLayout;
-  bar->addWidget(make_label(tr("Roadmap of"), Tone::kHeading));
+  bar->addWidget(make_label(tr("Design:")));
   bar->addWidget(design_, 1);
   bar->addWidget(primary_button(tr("Make it a candidate"),
                                 [this] { adopt_design(static_cast<std::size_t>(design_->currentIndex())); }));
@@ -132,6 +157,7 @@ void SearchPage::show_front() {
   connect(design_, &QComboBox::currentIndexChanged, this, &SearchPage::show_roadmap);
   show_roadmap();
   add_designs(column);
+  column->addWidget(make_label(as_lines({rest, sentences.end()}, "•  "), Tone::kCard));
   column->addWidget(make_label(as_lines(front_.warnings, "•  "), Tone::kWarning));
   column->addStretch();
 }
@@ -162,16 +188,14 @@ void SearchPage::add_designs(QVBoxLayout* column) {
     charts->addWidget(view);
     connect(view, &ChartView::mark_chosen, this, &SearchPage::choose_design);
   }
-  TextTable table = front_table(front_);
-  // The long names go last, where they may be cut short.
-  std::ranges::rotate(table.header, table.header.begin() + 1);
-  std::ranges::rotate(table.alignment, table.alignment.begin() + 1);
-  for (auto& row : table.rows) std::ranges::rotate(row, row.begin() + 1);
-  auto* rows = new TextTableView(table);
-  rows->setObjectName("front");
+  const TextTable table = front_table(front_);
   column->addWidget(make_label(qt(table.title), Tone::kHeading));
-  column->addWidget(rows);
-  connect(rows, &TextTableView::cell_chosen, this, &SearchPage::choose_design);
+  for (const TextTable& part : in_narrow_parts(table)) {
+    auto* rows = new TextTableView(part);
+    rows->setObjectName("front");
+    column->addWidget(rows);
+    connect(rows, &TextTableView::cell_chosen, this, &SearchPage::choose_design);
+  }
 }
 
 void SearchPage::adopt_design(std::size_t index) {
