@@ -30,7 +30,7 @@ Plan growing_site(int seed = 1) {
   return plan;
 }
 
-Candidate estate_of(const char* gpu, int nodes) {
+Candidate old_nodes(const char* gpu, int nodes) {
   return {.cluster{.nodes{{.gpu = gpu, .gpus_per_node = 4, .count = nodes, .name = "old"}},
                    .fabric = "roce-100",
                    .storage{{"nfs-nvme", 50}}}};
@@ -82,7 +82,7 @@ TEST_CASE("the search never loses to a feasible design drawn at random from its 
   plan.search.gpus = {"H100-SXM", "H200-SXM"};
   plan.search.burst = seed > 3;
   plan.search.effort = 100;
-  if (seed % 2 == 0) plan.existing = estate_of("A100-SXM-80", 2 + seed / 2);
+  if (seed % 2 == 0) plan.existing = old_nodes("A100-SXM-80", 2 + seed / 2);
   if (seed >= 5) plan.budgets = {{1, 900'000}, {3, 700'000}};
   std::vector<Candidate> drawn;
   for (int number = 0; number < 25; ++number) drawn.push_back(random_roadmap(plan, number, random));
@@ -113,7 +113,7 @@ TEST_CASE("a roadmap buys as demand grows, and compare ranks it with the same fi
 
 TEST_CASE("an estate that is large enough buys nothing, and one that will be too small buys later") {
   Plan plan = growing_site();
-  plan.existing = estate_of("H100-SXM", 4);
+  plan.existing = old_nodes("H100-SXM", 4);
   plan.workload.growth = 0;
   CHECK(roadmaps_for(plan).candidates.at(0).purchase_cost == Money{});
   plan.workload.growth = 0.6;
@@ -127,13 +127,13 @@ TEST_CASE("nodes retire early if they cost more to run than they give, or to fre
   Plan plan = growing_site();
   plan.workload.growth = 0;
   SECTION("they are not needed") {
-    plan.existing = estate_of("H100-SXM", 6);
+    plan.existing = old_nodes("H100-SXM", 6);
     plan.existing->cluster.nodes.push_back({.gpu = "V100-SXM2-32", .gpus_per_node = 4, .count = 5});
     const Candidate best = cheapest_design(plan, roadmaps_for(plan));
     CHECK(std::ranges::count(best.retire, EstateChange{"V100-SXM2-32", 1}) == 1);
   }
   SECTION("the room is full") {
-    plan.existing = estate_of("V100-SXM2-32", 12);
+    plan.existing = old_nodes("V100-SXM2-32", 12);
     plan.site.max_it_kw = compared_by_hand(plan, {{"as it is"}}).at(0).max_it_kw + 0.1;
     const Comparison found = roadmaps_for(plan);
     CHECK_FALSE(cheapest_design(plan, found).retire.empty());
