@@ -255,7 +255,8 @@ void Explorer::explore(std::size_t replays, const Progress& progress, Cost cost)
 }
 
 bool Explorer::can_exhaust(std::size_t replays) {
-  for (std::size_t index = 0; model_.periods() <= replays; ++index) {
+  // Without growth, countless roadmaps share a few replays, so the number of designs needs its own limit.
+  for (std::size_t index = 0; model_.periods() <= replays && designs_.size() <= kSketchesPerReplay * replays; ++index) {
     if (index == designs_.size()) return true;
     expand(designs_[index]);
   }
