@@ -92,13 +92,17 @@ GpuName parse_gpu_name(std::string_view text) {
 /// Returns whether two memory sizes are the same, given that names round them, as with 141 and 144 GB.
 bool is_same_memory(double gb, double other) { return std::abs(gb - other) <= std::max(0.3, 0.06 * other); }
 
-/// Returns whether a MIG profile has that much memory on the GPU. One slice has an eighth of the memory, two a quarter,
-/// three or four half, and seven all of it. Profiles of one, two or four slices also come with twice that.
+/// Returns whether a MIG profile has its usual memory on the GPU. One slice has an eighth of the memory, two a quarter,
+/// three or four half, and seven all of it.
+bool is_usual_profile(const Gpu& gpu, const MigProfile& mig) {
+  const double eighths = mig.slices > 4 ? 8 : mig.slices == 3 ? 4 : mig.slices;
+  return is_same_memory(mig.gb, gpu.vram_gb.value() * eighths / 8);
+}
+
+/// Returns whether the GPU has the profile at all. Those of one, two or four slices also come with twice the memory.
 bool offers_profile(const Gpu& gpu, const MigProfile& mig) {
-  const auto has = [&](double eighths) { return is_same_memory(mig.gb, gpu.vram_gb.value() * eighths / 8); };
-  if (mig.slices > 4) return has(8);
-  if (mig.slices == 3) return has(4);
-  return has(mig.slices) || has(2 * mig.slices);
+  return is_usual_profile(gpu, mig) ||
+         (mig.slices <= 4 && mig.slices != 3 && is_usual_profile(gpu, {mig.slices, mig.gb / 2}));
 }
 
 /// A GPU of the catalogue, and how well a name describes it.
@@ -176,8 +180,10 @@ GpuMatch match_gpu_type(std::string_view type, const Catalog& catalog, const std
   const auto place = [&](const GpuFit& fit) { return std::ranges::find(preferred, fit.gpu->id); };
   const auto is_other = [&](const GpuFit& fit) { return place(fit) == preferred.end(); };
   if (!std::ranges::all_of(fits, is_other)) std::erase_if(fits, is_other);
-  std::ranges::stable_sort(
-      fits, {}, [&](const GpuFit& fit) { return std::tuple(place(fit), fit.gpu->is_card, fit.gpu->vram_gb.value()); });
+  std::ranges::stable_sort(fits, {}, [&](const GpuFit& fit) {
+    const bool is_rare = name.mig && !is_usual_profile(*fit.gpu, *name.mig);
+    return std::tuple(place(fit), is_rare, fit.gpu->is_card, fit.gpu->vram_gb.value());
+  });
 
   GpuMatch match;
   const bool is_one_model = std::ranges::all_of(fits, [&](const GpuFit& fit) { return fit.model == fits[0].model; });

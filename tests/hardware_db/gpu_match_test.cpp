@@ -75,6 +75,8 @@ TEST_CASE("the site's own GPUs settle a type that fits several variants") {
 
 TEST_CASE("a MIG profile is matched to the GPU that it is a slice of") {
   CHECK(matched_id("a100_3g.40gb") == "A100-SXM-80");
+  CHECK(matched_id("a100_1g.10gb") == "A100-SXM-80");
+  CHECK(matched_id("a100_1g.10gb", {"A100-PCIe-40"}) == "A100-PCIe-40");
   CHECK(matched_id("a100_1g.5gb", {"A100-PCIe-80", "A100-PCIe-40"}) == "A100-PCIe-40");
   CHECK(matched_id("nvidia_h100_nvl_3g.47gb") == "H100-NVL");
   CHECK(matched_id("1g.10gb", {"V100-PCIe-32", "L40S", "H100-PCIe"}) == "H100-PCIe");

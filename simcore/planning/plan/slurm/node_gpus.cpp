@@ -90,12 +90,15 @@ const std::vector<NodeGpus>& GpuIdentifier::identify(const SlurmNode& node, cons
   // Whole GPUs come first, because the slices beside them are most likely of the same model.
   std::vector<std::pair<std::string, double>> types(node.gpus.begin(), node.gpus.end());
   std::ranges::stable_partition(types, [](const auto& type) { return !slice_memory_gb(type.first); });
+  // The memory in a slice's name tells the variants of that model apart, as a feature does.
+  Words hints = features;
+  if (types.size() > 1 && slice_memory_gb(types.back().first)) hints.push_back(types.back().first);
   std::vector<GpuTally> tallies;
   Words preferred = preferred_;
   for (const auto& [type, count] : types) {
     if (count <= 0) continue;
     const std::optional<double> slice_gb = slice_memory_gb(type);
-    const NodeGpus found = identify_type(type, features, partitions, preferred);
+    const NodeGpus found = identify_type(type, slice_gb ? features : hints, partitions, preferred);
     if (!found.gpu.empty()) preferred.insert(preferred.begin(), found.gpu);
     auto tally = std::ranges::find_if(tallies, [&](const GpuTally& other) { return other.gpus.gpu == found.gpu; });
     if (tally == tallies.end() && slice_gb && found.gpu.empty()) tally = tallies.begin();
