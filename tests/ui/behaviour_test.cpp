@@ -79,7 +79,7 @@ TEST_CASE_METHOD(Session, "an error stands beside its field until it is mended")
 TEST_CASE_METHOD(Session, "a click on a number says where it comes from") {
   window.open_file(write_plan());
   auto& table = await<QTableView>("Comparison");
-  const auto rows = table.model()->match(table.model()->index(0, 0), Qt::DisplayRole, "Purchase");
+  const auto rows = table.model()->match(table.model()->index(0, 0), Qt::DisplayRole, "Capital cost in year 1");
   REQUIRE(rows.size() == 1);
   QTest::mouseClick(table.viewport(), Qt::LeftButton, {}, table.visualRect(rows.front().siblingAtColumn(1)).center());
   CHECK_THAT(label("explanation"), Contains("bill of materials") && Contains("estimated"));

@@ -33,7 +33,8 @@ TEST_CASE_METHOD(Session, "the window shows the numbers that the command line pr
   const QAbstractItemModelTester tester(&model, QAbstractItemModelTester::FailureReportingMode::Fatal);
   REQUIRE(model.rowCount() > 10);
   for (int row = 0; row < model.rowCount(); ++row) {
-    CHECK(printed.contains(model.index(row, 0).data().toString() + ' ' + model.index(row, 1).data().toString()));
+    const QString label = model.index(row, 0).data().toString().trimmed();
+    CHECK(printed.contains(label + ' ' + model.index(row, 1).data().toString()));
   }
   go_to_tab("Waits");
   CHECK(await<QChartView>("Queue wait in year 1").chart()->series().at(0)->name() == "&lt;b&gt;R&amp;D&lt;/b&gt;");

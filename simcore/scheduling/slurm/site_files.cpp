@@ -87,8 +87,7 @@ SiteFiles read_site_files(const std::filesystem::path& folder_or_file) {
   SiteFiles site{site_folder(folder_or_file), first};
   const std::string advice = fmt::format("scontrol -a show node > {}", kScontrolNodeFile);
   if (!is_present(first) && !is_present(site.folder / kScontrolNodeFile)) {
-    throw InputError(first.string(),
-                     "there is no such file. Copy it from /etc/slurm, or run in this folder: " + advice);
+    throw InputError(first.string(), "no such file. Copy it from /etc/slurm, or run in this folder: " + advice);
   }
   const std::string text = is_present(first) ? decode_text(read_file(first)) : "";
   if (trimmed(text).starts_with('{'))

@@ -33,10 +33,13 @@ std::string replaced_all(std::string text, std::string_view from, std::string_vi
 
 TEST_CASE("scontrol's nodes read the same however the output was saved") {
   const std::string plain = kShownNodes;
-  const std::string text = GENERATE_COPY(plain, replaced_all(replaced_all(plain, "\n   ", " "), "\n\n", "\n"),
-                                         "\xEF\xBB\xBF" + replaced_all(plain, "\n", "\r\n"),
-                                         "[ann@login ~]$ scontrol show node NodeName=g1\n" + plain + "[ann@login ~]$ ",
-                                         replaced_all(plain, "\n   ", "\n"), replaced_all(plain, " ", "\u00A0"));
+  const std::vector<std::string> forms{plain,
+                                       replaced_all(replaced_all(plain, "\n   ", " "), "\n\n", "\n"),
+                                       "\xEF\xBB\xBF" + replaced_all(plain, "\n", "\r\n"),
+                                       "[ann@login ~]$ scontrol show node NodeName=g1\n" + plain + "[ann@login ~]$ ",
+                                       replaced_all(plain, "\n   ", "\n"),
+                                       replaced_all(plain, " ", "\u00A0")};
+  const std::string text = GENERATE_COPY(from_range(forms));
   const Folder folder;
   const SlurmSite site = read_slurm_site(folder.write("nodes.txt", text));
   REQUIRE(site.nodes.size() == 2);
