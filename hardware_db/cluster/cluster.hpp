@@ -40,6 +40,7 @@ struct NodeGroupSpec {
   std::optional<double> power_w;        ///< the nameplate power of one node, in place of the catalogue's
   std::vector<std::string> partitions;  ///< the partitions whose jobs may run here; empty for all
   bool retired_early = false;           ///< a candidate set `retire_year` for these nodes of the existing estate
+  std::optional<int> due_retire_year;   ///< the estate's own `retire_year`, if they are retired early
 
   [[nodiscard]] bool has_gpus() const { return !gpu.empty(); }
   bool operator==(const NodeGroupSpec&) const = default;

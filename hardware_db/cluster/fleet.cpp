@@ -34,6 +34,7 @@ class FleetBuilder {
       schedule(Kind::kStorage, index, spec.storage[index], terms.lead_months, terms.warranty_years);
     std::erase_if(items_,
                   [&](const Acquisition& item) { return item.year > last_year_ || item.retired <= item.year - 1.0; });
+    for (Acquisition& item : items_) await_successor(item);
     take_stock();
     std::set<double> times{terms.years};
     for (int year = 0; year < last_year_; ++year) times.insert(year);
@@ -68,6 +69,19 @@ class FleetBuilder {
     // Cards come from stock, so they have no lead time of their own.
     const double filled = std::max(nodes.delivered, *spec.fill_year - 1.0);
     items_.push_back({Kind::kSlots, index, *spec.fill_year, filled, nodes.retired, filled + warranty});
+  }
+
+  /// Keeps nodes that a candidate retires early in service until the next delivery, if an order is on its way then.
+  void await_successor(Acquisition& item) const {
+    if (item.kind == Kind::kStorage || !spec_.nodes[item.index].retired_early) return;
+    std::set<double> deliveries;
+    for (const Acquisition& order : items_) {
+      if (order.kind == Kind::kSlots || order.year == 0) continue;
+      if (order.year - 1 <= item.retired && item.retired <= order.delivered) deliveries.insert(order.delivered);
+    }
+    if (deliveries.empty()) return;
+    const std::optional<int> due = spec_.nodes[item.index].due_retire_year;
+    item.retired = due ? std::min(*deliveries.begin(), *due - 1.0) : *deliveries.begin();
   }
 
   /// Selects the nodes and storage for which `is_chosen` holds, with the GPU slots that are filled by `year`.

@@ -50,7 +50,7 @@ TEST_CASE_METHOD(FleetSession, "the timeline gives each part of the fleet its da
   go_to_tab("Timeline");
   CHECK(await<ui::FleetTimeline>("timeline").accessibleName() == "Fleet timeline: Later");
   CHECK_THAT(read_timeline(), Contains("(<old>)\nAlready owned, and 2 years old today\nUnder warranty until the start "
-                                       "of year 2\nRetired early, from year 3") &&
+                                       "of year 2\nRetired early, from the start of year 3") &&
                                   Contains("Ordered in year 2") && Contains("In service from month 4 of year 2") &&
                                   Contains("Capacity of the baseline") && Contains("\n\nYear 3\n"));
   CHECK_THAT(label("roadmap"), Contains("Year 2: buy 4 nodes") && Contains("of running cost"));

@@ -153,7 +153,10 @@ std::vector<FleetEntry> fleet_entries(const Fleet& fleet, double years, const Ca
                      .in_service = item.delivered,
                      .warranty_end = item.warranty_end,
                      .price = total(item.bill)};
-    if (item.retired < years) entry.retire_year = static_cast<int>(item.retired) + 1;
+    if (item.retired < years) {
+      entry.retire_year = static_cast<int>(item.retired) + 1;
+      entry.out_of_service = item.retired;
+    }
     if (item.kind == Kind::kStorage) {
       const StorageSpec& storage = fleet.spec().storage[item.index];
       entry.tier = catalog.tiers.at(storage.tier).name;

@@ -182,7 +182,9 @@ TableOf<Candidate> candidate_fields() {
       .at_most(limit::kNodeGroups)
       .by_default("none")
       .see("fleet.md")
-      .help("Nodes of the existing estate that this candidate takes out of service.");
+      .help(
+          "Nodes of the existing estate that this candidate takes out of service. If an order is on its way, they stay "
+          "until it arrives.");
   t.add("fill", &Candidate::fill, "Slots to fill", estate_change_fields())
       .at_most(limit::kNodeGroups)
       .by_default("none")

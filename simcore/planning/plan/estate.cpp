@@ -55,8 +55,8 @@ void apply_change(std::vector<NodeGroupSpec>& groups, const EstateChange& change
     if (changed < group.count) after.emplace_back(group).count -= changed;
     if (changed == 0) continue;
     group.count = changed;
+    if (&kind == &kRetirement && !std::exchange(group.retired_early, true)) group.due_retire_year = group.retire_year;
     group.*kind.year = change.year;
-    group.retired_early = group.retired_early || &kind == &kRetirement;
     after.push_back(std::move(group));
   }
   groups = std::move(after);

@@ -113,13 +113,14 @@ struct FleetEntry {
   int gpus = 0;      ///< in all its nodes
   double tb = 0;
   bool owned = false;
-  int buy_year = 0;                    ///< 0 if it is owned
-  double in_service = 0;               ///< when it is delivered; 0 if it is owned
-  std::optional<int> retire_year;      ///< set if it goes out of service within the planning period
-  bool retired_early = false;          ///< the candidate, and not the existing estate, sets that year
-  std::optional<double> warranty_end;  ///< negative if it has ended; absent for owned hardware of unknown age
-  std::optional<double> age_years;     ///< of owned nodes at the start of year 1, if the plan gives it
-  Money price;                         ///< at today's prices, without tax and without its share of networks and racks
+  int buy_year = 0;                      ///< 0 if it is owned
+  double in_service = 0;                 ///< when it is delivered; 0 if it is owned
+  std::optional<int> retire_year;        ///< set if it goes out of service within the planning period
+  bool retired_early = false;            ///< the candidate, and not the existing estate, sets that year
+  std::optional<double> warranty_end;    ///< negative if it has ended; absent for owned hardware of unknown age
+  std::optional<double> age_years;       ///< of owned nodes at the start of year 1, if the plan gives it
+  Money price;                           ///< at today's prices, without tax and without its share of networks and racks
+  std::optional<double> out_of_service;  ///< the time within `retire_year`; after its start if it awaits a delivery
 };
 
 /// One year of a fleet. Hardware, load and capacity are those at the end of the year. Waits cover the whole year, apart

@@ -35,8 +35,8 @@ class RoadmapWriter {
     }
     for (const YearResult& year : candidate_.by_year) {
       add_retirements(year.year, false);
-      add_retirements(year.year, true);
       add_order(year);
+      add_retirements(year.year, true);
     }
     add_cloud();
     return std::move(steps_);
@@ -63,15 +63,16 @@ class RoadmapWriter {
       return entry.retire_year == year && entry.retired_early == early && !fills_slots(entry);
     };
     std::vector<std::string> names;
+    const char* when = early ? " early" : "";
     for (const FleetEntry& entry : fleet_) {
       if (!retires(entry)) continue;
+      if (entry.out_of_service > year - 1) when = " early, once the order has arrived";
       int nodes = 0;
       for (const FleetEntry& other : fleet_) nodes += retires(other) && are_one_group(entry, other) ? other.nodes : 0;
       const std::string name = retiring_name(entry, nodes);
       if (entry.nodes == 0 || std::ranges::count(names, name) == 0) names.push_back(name);
     }
-    if (!names.empty())
-      steps_.push_back(fmt::format("Year {}: retire {}{}.", year, listed(names, "and"), early ? " early" : ""));
+    if (!names.empty()) steps_.push_back(fmt::format("Year {}: retire {}{}.", year, listed(names, "and"), when));
   }
 
   /// Returns "second", "third" and so on, if the entry adds one GPU to the fleet's only node with that GPU.

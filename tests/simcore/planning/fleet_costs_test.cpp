@@ -1,6 +1,7 @@
 #include "simcore/planning/comparison/fleet_checks.hpp"
 #include "simcore/planning/comparison/fleet_years.hpp"
 #include "simcore/planning/plan/estate.hpp"
+#include "simcore/reports/fleet_report.hpp"
 #include "tests/simcore/plans.hpp"
 
 namespace rackcast::test {
@@ -84,6 +85,26 @@ TEST_CASE("each year is replayed on the nodes that are in service then") {
   CHECK(gpus_by_year(baseline) == std::vector(5, 32));
   CHECK(baseline.purchase_cost == Money{});
   CHECK(must(from_json_text<Comparison>(to_json_text(comparison)).baseline).tco == baseline.tco);
+}
+
+TEST_CASE("nodes that retire early stay until their successors arrive, and then free the room for them") {
+  Plan plan = extension(2, {h100_nodes(2, 2)});
+  plan.finance.lead_months = 6;
+  plan.candidates[0].retire = {{"H100-SXM", 2}};
+  const Comparison swapped = compared(plan, busy_nodes(1.5));
+  const CandidateResult& result = swapped.candidates.at(0);
+  const auto old = std::ranges::find(result.fleet, true, &FleetEntry::retired_early);
+  REQUIRE(old != result.fleet.end());
+  CHECK(old->out_of_service == 1.5);
+  CHECK(result.cloud_spend == Money{});
+  CHECK(result.max_it_kw == Approx(must(swapped.baseline).max_it_kw));
+  CHECK_THAT(joined(roadmap_steps(result, swapped)), Contains("early, once the order has arrived"));
+
+  // They never outstay the retirement that the estate itself states.
+  plan.finance.lead_months = 18;
+  estate_nodes(plan).retire_year = 3;
+  CHECK(gpus_by_year(compared(plan, busy_nodes(1.5)).candidates.at(0)) == std::vector{16, 16, 16, 16, 16});
+  CHECK(compared(plan, busy_nodes(1.5)).candidates.at(0).by_year.at(2).cloud_spend > Money{});
 }
 
 TEST_CASE("a site whose nodes have all retired rents its work") {

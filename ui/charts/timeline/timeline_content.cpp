@@ -43,9 +43,9 @@ TimelineBar timeline_bar(const FleetEntry& entry, const std::string& currency) {
   const double warranty = entry.warranty_end.value_or(0);
   lines << (warranty > entry.in_service ? QObject::tr("Under warranty until %1").arg(moment_name(warranty))
                                         : QObject::tr("Out of warranty"));
-  if (entry.retire_year) {
-    lines << (entry.retired_early ? QObject::tr("Retired early, from year %1") : QObject::tr("Retired from year %1"))
-                 .arg(*entry.retire_year);
+  if (entry.out_of_service) {
+    lines << (entry.retired_early ? QObject::tr("Retired early, from %1") : QObject::tr("Retired from %1"))
+                 .arg(moment_name(*entry.out_of_service));
   }
   bar.description = lines.join('\n');
   return bar;

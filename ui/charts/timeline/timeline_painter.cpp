@@ -113,7 +113,7 @@ void TimelinePainter::paint_years(QPainter& painter) const {
 
 void TimelinePainter::paint_bar(QPainter& painter, const TimelineBar& bar, double top) const {
   const FleetEntry& entry = bar.entry;
-  const double end = entry.retire_year ? *entry.retire_year - 1 : content_.length;
+  const double end = entry.out_of_service.value_or(content_.length);
   const double delivered = std::min(entry.in_service, end);
   const double warranty = std::clamp(entry.warranty_end.value_or(0), delivered, end);
   const auto stretch = [&](double from, double to) {
