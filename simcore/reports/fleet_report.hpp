@@ -14,6 +14,8 @@ namespace rackcast {
 /// already first, is returned as it is. Use the result for display, and never save it.
 [[nodiscard]] Comparison with_baseline_first(Comparison comparison);
 
+/// Quotes the name of a candidate. The long names that a search gives its roadmaps stay whole.
+[[nodiscard]] std::string quoted_design(const std::string& name);
 /// Names a bottleneck as the middle of a sentence would, such as "GPU memory" or "storage".
 [[nodiscard]] std::string bottleneck_name(Bottleneck bottleneck);
 /// Names a part of a fleet, such as "2 nodes of 8 x H200-SXM", "4 CPU-only nodes" or "100 TB of Lustre".

@@ -59,7 +59,7 @@ class RecommendationWriter {
 
   [[nodiscard]] std::string best_candidate() const {
     return fmt::format("{} is the cheapest candidate that runs all the work within the plan's limits: {}.",
-                       in_quotes(best_.name), cost_and_wait());
+                       quoted_design(best_.name), cost_and_wait());
   }
 
   [[nodiscard]] bool is_phased() const {
@@ -90,9 +90,10 @@ class RecommendationWriter {
         sentences.back() += " That is less than buying, so also try a candidate with a cloud bursting rule.";
     } else if (const auto first = std::ranges::find(comparison_.candidates, 1, &CandidateResult::rank);
                first != comparison_.candidates.end()) {
-      sentences.push_back(first->tco == best_.tco ? in_quotes(first->name) + " costs the same."
-                                                  : fmt::format("The cheapest feasible candidate, {}, costs {} more.",
-                                                                in_quotes(first->name), money(first->tco - best_.tco)));
+      sentences.push_back(first->tco == best_.tco
+                              ? quoted_design(first->name) + " costs the same."
+                              : fmt::format("The cheapest feasible candidate, {}, costs {} more.",
+                                            quoted_design(first->name), money(first->tco - best_.tco)));
     }
     return sentences;
   }
@@ -101,19 +102,19 @@ class RecommendationWriter {
     std::vector<std::string> sentences;
     if (const CandidateResult* quicker = decision_.quicker; quicker != nullptr)
       sentences.push_back(fmt::format("For {} more, {} cuts that wait to {}.", money(quicker->tco - best_.tco),
-                                      in_quotes(quicker->name),
+                                      quoted_design(quicker->name),
                                       in_words(Seconds(worst_year_of(*quicker).wait_s.value_or(WaitSummary{}).p95))));
     if (const CandidateResult* missed = decision_.near_miss; missed != nullptr)
       sentences.push_back(fmt::format("A candidate that is not ranked costs {} less. {}",
                                       money(best_.tco - missed->tco), what_it_lacks(*missed, comparison_)));
     const std::string subject =
-        comparison_.baseline && &best_ == &*comparison_.baseline ? "The estate" : in_quotes(best_.name);
+        comparison_.baseline && &best_ == &*comparison_.baseline ? "The estate" : quoted_design(best_.name);
     if (const auto year = best_.saturation_year)
       sentences.push_back(fmt::format("{} is saturated {}.", subject,
                                       *year == 1 ? "from the start" : fmt::format("from year {}", *year)));
     if (const auto rent = decision_.rent_until_delivery)
       sentences.push_back(fmt::format("{} of the cost of {} is cloud rental until it is delivered.", money(*rent),
-                                      in_quotes(best_.name)));
+                                      quoted_design(best_.name)));
     return sentences;
   }
 

@@ -41,9 +41,19 @@ inline constexpr const char* kLateOrder = "late-order";
 inline constexpr const char* kLocalStorageOnly = "local-storage-only";
 /// Its later purchases need money beyond the plan's `budget`: amount, currency, year (of the first of them).
 inline constexpr const char* kNeedsLaterMoney = "needs-later-money";
+/// Keeping nodes that it retires early would break a limit of the room: nodes, and excess_kw unless it is the racks.
+inline constexpr const char* kRetiresForRoom = "retires-for-room";
+/// Keeping nodes that it retires early would cost more: nodes, saving, currency.
+inline constexpr const char* kRetiresToSave = "retires-to-save";
+/// Its new nodes do not join the estate's fabric: fabric.
+inline constexpr const char* kSeparateFabric = "separate-fabric";
+/// It only just meets a wait target: year, wait_s, limit_s.
+inline constexpr const char* kNarrowMargin = "narrow-margin";
 
 // About the search as a whole.
 
+/// A reported design is simpler than the cheapest, and costs little more: design, extra, currency.
+inline constexpr const char* kSimplerDesign = "simpler-design";
 /// The plan has only `budget`, and the search paid for later purchases from it too.
 inline constexpr const char* kBudgetCoversAllYears = "budget-covers-all-years";
 /// No design fits into `budget` as a whole, so the search applied it to year 1 alone.

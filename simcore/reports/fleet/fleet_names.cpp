@@ -45,6 +45,11 @@ Comparison with_baseline_first(Comparison comparison) {
   return comparison;
 }
 
+std::string quoted_design(const std::string& name) {
+  constexpr std::size_t kLongestRoadmapName = 300;
+  return name.size() <= kLongestRoadmapName ? '"' + printable(name) + '"' : in_quotes(name);
+}
+
 std::string bottleneck_name(Bottleneck bottleneck) {
   switch (bottleneck) {
     case Bottleneck::kGpus: return "GPUs";

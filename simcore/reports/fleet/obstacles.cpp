@@ -102,7 +102,7 @@ std::string other_violations(const CandidateResult& candidate) {
 }  // namespace
 
 std::string what_it_lacks(const CandidateResult& candidate, const Comparison& comparison) {
-  const std::string name = in_quotes(candidate.name);
+  const std::string name = quoted_design(candidate.name);
   const std::string others = other_violations(candidate);
   std::vector<std::string> needs = resources_needed(candidate, comparison.currency);
   std::vector<std::string> failings;

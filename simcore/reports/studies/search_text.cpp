@@ -8,6 +8,7 @@
 #include "hardware_db/support/text.hpp"
 #include "simcore/planning/studies/study_codes.hpp"
 #include "simcore/reports/comparison_text.hpp"
+#include "simcore/reports/fleet_report.hpp"
 #include "simcore/reports/sentences.hpp"
 
 namespace rackcast {
@@ -73,6 +74,40 @@ constexpr std::array kSearchSentences{
              [](const Finding& f) {
                return fmt::format("From year {}, this design needs {} beyond the budget.", f.number("year"),
                                   in_words(Money(f.number("amount")), f.word("currency")));
+             }},
+    Sentence{code::search::kRetiresForRoom,
+             [](const Finding& f) {
+               return fmt::format(
+                   "Keeping the {} nodes that retire early would {}.", printable(f.word("nodes")),
+                   f.arguments.contains("excess_kw")
+                       ? fmt::format("exceed the room's power limit by {} kW", grouped(f.number("excess_kw"), 1))
+                       : "need more racks than the room has");
+             }},
+    Sentence{
+        code::search::kRetiresToSave,
+        [](const Finding& f) {
+          return fmt::format(
+              "Keeping the {} nodes that retire early would cost about {} more, and the other nodes can do their work.",
+              printable(f.word("nodes")), in_words(Money(f.number("saving")), f.word("currency")));
+        }},
+    Sentence{code::search::kSeparateFabric,
+             [](const Finding& f) {
+               return fmt::format(
+                   "The new nodes get a fabric of their own ({}), so they cannot share a job with the existing ones.",
+                   f.word("fabric"));
+             }},
+    Sentence{
+        code::search::kNarrowMargin,
+        [](const Finding& f) {
+          return fmt::format(
+              "It only just meets a wait target in year {} ({} against {}), so slightly more demand would break it.",
+              f.number("year"), in_words(Seconds(f.number("wait_s"))), in_words(Seconds(f.number("limit_s"))));
+        }},
+    Sentence{code::search::kSimplerDesign,
+             [](const Finding& f) {
+               return fmt::format("For {} more, {} is simpler to buy and to run.",
+                                  in_words(Money(f.number("extra")), f.word("currency")),
+                                  quoted_design(f.word("design")));
              }},
     Sentence{code::search::kBudgetCoversAllYears,
              [](const Finding&) -> std::string {
@@ -141,7 +176,7 @@ std::vector<std::string> no_design_advice(const SearchReport& search, const Find
     for (; first != search.relaxations.end() && first->design == design; ++first)
       changes.push_back(relaxation_text(*first, currency));
     sentences.push_back(fmt::format("{} {}. That allows {}.", sentences.size() == 1 ? "To get one," : "Alternatively,",
-                                    listed(changes, "and"), in_quotes(design)));
+                                    listed(changes, "and"), quoted_design(design)));
   }
   if (search.relaxations.empty()) {
     sentences.push_back(
@@ -159,7 +194,7 @@ std::string most_throughput_text(const Comparison& result, std::size_t index, bo
   const CandidateResult& best = result.candidates.at(index);
   return fmt::format(
       "{} is {}. In year 1 it has {} times the throughput of the cheapest, for a capital cost of {} and a TCO of {}.",
-      subject, in_quotes(best.name),
+      subject, quoted_design(best.name),
       grouped(best.capacity_reference_gpu_hours / result.candidates.front().capacity_reference_gpu_hours, 2),
       in_words(best.capex, result.currency), in_words(best.tco, result.currency));
 }
@@ -192,6 +227,7 @@ void add_search_advice(const std::vector<Finding>& findings, Comparison& result)
   std::vector<std::string> added;
   const Found cheapest = result.candidates.at(search.cheapest.value_or(0)).found.value_or(Found{});
   for (const Finding& caveat : cheapest.caveats) added.push_back(caveat.text);
+  if (const Finding* simpler = find_code(findings, code::search::kSimplerDesign)) added.push_back(simpler->text);
   added.push_back(most_throughput_text(result, *search.best, search.best == search.cheapest,
                                        find_code(findings, code::search::kNoBudget) == nullptr));
   for (const char* code : {code::search::kBudgetCoversAllYears, code::search::kBudgetCoversYearOne,

@@ -7,6 +7,7 @@
 
 #include "hardware_db/support/text.hpp"
 #include "simcore/reports/comparison_text.hpp"
+#include "simcore/reports/fleet_report.hpp"
 #include "simcore/reports/studies/search_text.hpp"
 
 namespace rackcast {
@@ -75,14 +76,14 @@ FirstPlan describe_suggestions(const Suggestions& suggestions) {
     if (is_feasible(design)) {
       const Found found = design.found.value_or(Found{});
       for (const Finding& caveat : found.caveats)
-        advice.push_back(fmt::format("{}: {}", in_quotes(design.name), describe_search_finding(caveat)));
+        advice.push_back(fmt::format("{}: {}", quoted_design(design.name), describe_search_finding(caveat)));
       continue;
     }
     const std::string subject = index == suggestions.with_named_gpu && index > 0
                                     ? fmt::format("No design with {} was found within the limits. The nearest",
                                                   suggestions.named_gpu.value_or(""))
                                     : "The nearest design";
-    advice.push_back(fmt::format("{}, {}, is in the plan, but is ruled out. {}", subject, in_quotes(design.name),
+    advice.push_back(fmt::format("{}, {}, is in the plan, but is ruled out. {}", subject, quoted_design(design.name),
                                  obstacle_text(design)));
   }
   add_assumed_limits(suggestions, advice);

@@ -129,8 +129,9 @@ TEST_CASE("nodes retire early if they cost more to run than they give, or to fre
   SECTION("they are not needed") {
     plan.existing = old_nodes("H100-SXM", 6);
     plan.existing->cluster.nodes.push_back({.gpu = "V100-SXM2-32", .gpus_per_node = 4, .count = 5});
-    const Candidate best = cheapest_design(plan, roadmaps_for(plan));
-    CHECK(std::ranges::count(best.retire, EstateChange{"V100-SXM2-32", 1}) == 1);
+    const Comparison found = roadmaps_for(plan);
+    CHECK(std::ranges::count(cheapest_design(plan, found).retire, EstateChange{"V100-SXM2-32", 1}) == 1);
+    CHECK_THAT(joined(found.recommendation), Contains("Keeping the V100-SXM2-32 nodes that retire early would cost"));
   }
   SECTION("the room is full") {
     plan.existing = old_nodes("V100-SXM2-32", 12);
@@ -138,6 +139,7 @@ TEST_CASE("nodes retire early if they cost more to run than they give, or to fre
     const Comparison found = roadmaps_for(plan);
     CHECK_FALSE(cheapest_design(plan, found).retire.empty());
     CHECK(found.candidates.at(0).max_it_kw <= must(plan.site.max_it_kw));
+    CHECK_THAT(joined(found.recommendation), Contains("retire early would exceed the room's power limit"));
   }
 }
 

@@ -72,8 +72,48 @@ Binding limit_on_shrinking(const Design& design, const Explorer& explorer, const
   return {BindingLimit::kNone, {code::search::kFreeToResize}};
 }
 
-std::vector<Finding> caveats_of(const Design& design, const Plan& plan) {
-  std::vector<Finding> caveats;
+/// Says for each early retirement what keeping those nodes would do.
+std::vector<Finding> reasons_to_retire(const Design& design, const DesignLimits& limits, const Sketcher& sketcher,
+                                       const Plan& plan) {
+  std::vector<Finding> reasons;
+  for (const EstateChange& change : design.candidate.retire) {
+    Candidate kept = design.candidate;
+    std::erase(kept.retire, change);
+    const Sketch sketch = sketcher.sketch(kept);
+    Finding reason{code::search::kRetiresForRoom, Severity::kNote, {}, {{"nodes", change.nodes}}};
+    if (const double excess = sketch.kw - limits.kw.value_or(sketch.kw); excess > 0) {
+      reason.arguments.emplace("excess_kw", excess);
+    } else if (sketch.racks <= limits.racks.value_or(sketch.racks)) {
+      if (sketch.tco <= design.sketch.tco) continue;
+      reason.code = code::search::kRetiresToSave;
+      reason.arguments.emplace("saving", sketch.tco - design.sketch.tco);
+      reason.arguments.emplace("currency", plan.currency.value_or(kDefaultCurrency));
+    }
+    reasons.push_back(std::move(reason));
+  }
+  return reasons;
+}
+
+/// Returns a note if the wait comes within a fifth of a target, which is less than the error of a replay.
+std::optional<Finding> narrow_margin(const CandidateResult& result) {
+  std::optional<Finding> note;
+  double closest = 0.8;
+  for (const YearResult& year : result.by_year) {
+    for (const TargetYear& target : year.targets) {
+      if (target.wait_s > target.limit_s || target.wait_s <= closest * target.limit_s) continue;
+      closest = target.wait_s / target.limit_s;
+      note = {code::search::kNarrowMargin,
+              Severity::kNote,
+              {},
+              {{"year", static_cast<double>(year.year)}, {"wait_s", target.wait_s}, {"limit_s", target.limit_s}}};
+    }
+  }
+  return note;
+}
+
+std::vector<Finding> caveats_of(const Design& design, const DesignLimits& limits, const Sketcher& sketcher,
+                                const Plan& plan) {
+  std::vector<Finding> caveats = reasons_to_retire(design, limits, sketcher, plan);
   const auto note = [&](const char* code, decltype(Finding::arguments) arguments = {}) {
     caveats.push_back({.code = code, .severity = Severity::kNote, .arguments = std::move(arguments)});
   };
@@ -84,6 +124,9 @@ std::vector<Finding> caveats_of(const Design& design, const Plan& plan) {
     const double months = 12 * (plan.years.value_or(kDefaultYears) - last + 1) - plan.finance.lead_months;
     if (months < 12) note(code::search::kLateOrder, {{"year", last}, {"months", months}});
   }
+  if (roadmap::has_separate_fabric(candidate, plan))
+    note(code::search::kSeparateFabric, {{"fabric", candidate.cluster.fabric.value_or("")}});
+  if (auto margin = design.result ? narrow_margin(*design.result) : std::nullopt) caveats.push_back(std::move(*margin));
   const Candidate whole = with_estate(plan, candidate);
   const auto is_local = [](const StorageSpec& storage) { return storage.tier == roadmap::kLocalTier; };
   if (roadmap::count_gpu_nodes(whole) > 1 && !candidate.cluster.storage.empty() &&
@@ -105,7 +148,12 @@ Found find_binding_limit(const Design& design, const Explorer& explorer, const S
   std::optional<Binding> binding = limit_on_growing(design, explorer.limits(), sketcher, plan);
   auto [limit, reason] = binding ? std::move(*binding) : limit_on_shrinking(design, explorer, sketcher, plan);
   reason.severity = Severity::kNote;
-  return {candidate_text(design.candidate), key_of(limit), {}, limit, std::move(reason), caveats_of(design, plan)};
+  return {candidate_text(design.candidate),
+          key_of(limit),
+          {},
+          limit,
+          std::move(reason),
+          caveats_of(design, explorer.limits(), sketcher, plan)};
 }
 
 }  // namespace rackcast

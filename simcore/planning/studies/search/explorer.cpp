@@ -57,7 +57,7 @@ void Explorer::add(SketchedDesign design) {
   model_.add(design.periods);
   entry = &designs_.emplace_back(Design{std::move(design)});
   entry->outlook = model_.outlook(entry->periods, {});
-  entry->steps = roadmap::count_steps(entry->candidate);
+  entry->steps = roadmap::count_steps(entry->candidate, plan);
 }
 
 Design* Explorer::consider(Candidate candidate) {

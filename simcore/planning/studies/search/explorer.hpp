@@ -10,7 +10,7 @@
 
 namespace rackcast {
 
-/// A further order, retirement or burst rule has to save this share of the TCO to be worth its trouble.
+/// A further order, retirement, fabric or burst rule has to save this share of the TCO to be worth its trouble.
 inline constexpr double kCostOfAStep = 0.005;
 
 /// A design in the search, with the results of its replays.

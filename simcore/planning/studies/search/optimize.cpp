@@ -8,6 +8,7 @@
 #include "simcore/planning/studies/plan_values.hpp"
 #include "simcore/planning/studies/search/binding_limit.hpp"
 #include "simcore/planning/studies/search/relaxer.hpp"
+#include "simcore/planning/studies/search/roadmap.hpp"
 #include "simcore/planning/studies/study_codes.hpp"
 
 namespace rackcast {
@@ -59,6 +60,16 @@ SearchReport report_of(Explorer& explorer, const Plan& plan) {
   return report;
 }
 
+/// Returns the index of the design with the fewest steps and node types, among those within 5% of the lowest TCO.
+std::size_t simplest_of(const std::vector<const Design*>& front) {
+  constexpr double kSimilarCost = 1.05;
+  const auto effort = [&](const Design* design) {
+    return std::pair(design->standing().cost > kSimilarCost * front.front()->standing().cost,
+                     design->steps + roadmap::count_node_types(design->candidate));
+  };
+  return static_cast<std::size_t>(std::ranges::min_element(front, {}, effort) - front.begin());
+}
+
 Comparison conclude_search(const Evaluation& evaluation, const Sketcher& sketcher, Explorer& explorer,
                            const std::vector<const Design*>& front) {
   SearchReport report = report_of(explorer, evaluation.plan());
@@ -74,6 +85,13 @@ Comparison conclude_search(const Evaluation& evaluation, const Sketcher& sketche
   }
   if (!candidates.empty()) {
     report.cheapest = 0;
+    if (const std::size_t simplest = simplest_of(front); simplest > 0)
+      report.findings.push_back({code::search::kSimplerDesign,
+                                 Severity::kNote,
+                                 {},
+                                 {{"design", candidates[simplest].name},
+                                  {"extra", (candidates[simplest].tco - candidates.front().tco).amount()},
+                                  {"currency", evaluation.plan().currency.value_or(kDefaultCurrency)}}});
     report.best =
         std::ranges::max_element(candidates, {}, &CandidateResult::capacity_reference_gpu_hours) - candidates.begin();
   }

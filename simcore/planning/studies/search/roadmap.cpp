@@ -82,8 +82,22 @@ std::set<int> order_years(const Candidate& design) {
   return years;
 }
 
-int count_steps(const Candidate& design) {
-  return static_cast<int>(order_years(design).size() + design.retire.size()) + (design.burst ? 1 : 0);
+bool has_separate_fabric(const Candidate& design, const Plan& plan) {
+  return plan.existing && design.cluster.fabric && !node_order_years(design).empty() &&
+         design.cluster.fabric != plan.existing->cluster.fabric.value_or(kDefaultFabric);
+}
+
+int count_steps(const Candidate& design, const Plan& plan) {
+  return static_cast<int>(order_years(design).size() + design.retire.size()) + (design.burst ? 1 : 0) +
+         (has_separate_fabric(design, plan) ? 1 : 0);
+}
+
+int count_node_types(const Candidate& design) {
+  std::set<std::pair<std::string, int>> types;
+  for (const NodeGroupSpec& group : design.cluster.nodes) {
+    if (is_bought(group)) types.emplace(group.gpu, group.gpus_per_node);
+  }
+  return static_cast<int>(types.size());
 }
 
 void tidy(Candidate& design) {

@@ -25,8 +25,12 @@ inline constexpr const char* kLocalTier = "local-nvme";
 [[nodiscard]] std::set<int> node_order_years(const Candidate& design);
 /// Returns the years in which anything is ordered: nodes, storage, or GPUs for empty slots.
 [[nodiscard]] std::set<int> order_years(const Candidate& design);
-/// Counts what a site has to organise: each order, each early retirement, and cloud bursting.
-[[nodiscard]] int count_steps(const Candidate& design);
+/// Returns whether a design buys nodes on another fabric than that of the existing estate.
+[[nodiscard]] bool has_separate_fabric(const Candidate& design, const Plan& plan);
+/// Counts what a site has to organise: each order, each early retirement, a separate fabric, and cloud bursting.
+[[nodiscard]] int count_steps(const Candidate& design, const Plan& plan);
+/// Counts the kinds of node that a design buys.
+[[nodiscard]] int count_node_types(const Candidate& design);
 
 /// Drops empty groups, joins those of one type and year, and puts the groups to buy first, by type and then by year.
 void tidy(Candidate& design);
