@@ -101,6 +101,7 @@ TEST_CASE("a roadmap buys as demand grows, and compare ranks it with the same fi
   plan.finance.lead_months = 3;
   const Comparison found = roadmaps_for(plan);
   CHECK(found.candidates.at(0).by_year.back().gpus > found.candidates.at(0).by_year.front().gpus);
+  CHECK(must(found.candidates.at(0).found).limit != BindingLimit::kNone);
   for (const CandidateResult& design : found.candidates) adopt(plan, design, catalog());
   const std::vector<CandidateResult> again = compared_by_hand(plan, plan.candidates);
   for (std::size_t index = 0; index < again.size(); ++index) {

@@ -88,6 +88,7 @@ class Explorer {
   [[nodiscard]] std::vector<Design*> promising(std::size_t count, bool only_cheapest, Cost cost);
   [[nodiscard]] std::vector<Design*> choose(std::size_t count, bool only_cheapest, Cost cost);
   [[nodiscard]] Design* unconfirmed(Design& best, Cost cost);
+  [[nodiscard]] std::vector<Design*> doubtful_smaller_designs(const std::vector<Design*>& designs);
   void seek_cheapest(std::size_t replays, std::size_t batch, const Progress& progress, Cost cost);
   /// Replays the most telling year of each design, or all years.
   void replay(const std::vector<Design*>& designs, bool all_years, const Progress& progress = {});

@@ -87,6 +87,19 @@ std::vector<Design*> Explorer::front() {
   return front;
 }
 
+/// Lists the designs with one node fewer that may or may not meet the limits. Their replays tell which limit binds.
+std::vector<Design*> Explorer::doubtful_smaller_designs(const std::vector<Design*>& designs) {
+  std::vector<Design*> doubtful;
+  for (const Design* design : designs) {
+    const std::optional<Candidate> fewer = space_.one_node_fewer(design->candidate);
+    Design* smaller = fewer ? consider(*fewer) : nullptr;
+    if (smaller != nullptr && !smaller->is_complete() && is_alive(*smaller) && !qualifies(*smaller) &&
+        std::ranges::count(doubtful, smaller) == 0)
+      doubtful.push_back(smaller);
+  }
+  return doubtful;
+}
+
 std::vector<const Design*> Explorer::settle(std::size_t most, const Progress& progress) {
   // Its other years may move a design off the front, and bring another onto it.
   for (double done = 0;; done += 0.8 * (1 - done)) {
@@ -97,8 +110,10 @@ std::vector<const Design*> Explorer::settle(std::size_t most, const Progress& pr
     const std::vector<Design*> chosen = spread_over(front(), most, rivals);
     std::vector<Design*> open = chosen;
     std::erase_if(open, [](const Design* design) { return design->is_complete(); });
+    const bool all_years = !open.empty();
+    if (open.empty()) open = doubtful_smaller_designs(chosen);
     if (open.empty()) return {chosen.begin(), chosen.end()};
-    replay(open, true, stage(progress, done, done + 0.8 * (1 - done)));
+    replay(open, all_years, stage(progress, done, done + 0.8 * (1 - done)));
   }
 }
 
