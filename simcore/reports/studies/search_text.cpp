@@ -208,6 +208,17 @@ std::string search_coverage_text(const SearchReport& search) {
                      screened, grouped(static_cast<double>(search.simulated)));
 }
 
+/// Puts a design's caveats into the recommendation, after its roadmap if that is there, or else after the headline.
+void add_design_caveats(const CandidateResult& design, Comparison& result) {
+  std::vector<std::string>& sentences = result.recommendation;
+  const std::vector<std::string> steps = roadmap_steps(design, result);
+  auto place = steps.empty() ? sentences.end() : std::ranges::find(sentences, steps.back());
+  if (place == sentences.end()) place = sentences.begin();
+  if (place != sentences.end()) ++place;
+  const Found found = design.found.value_or(Found{});
+  for (const Finding& caveat : found.caveats) place = sentences.insert(place, caveat.text) + 1;
+}
+
 }  // namespace
 
 std::string describe_search_finding(const Finding& finding) { return describe(finding, kSearchSentences); }
@@ -224,10 +235,13 @@ void add_search_advice(const std::vector<Finding>& findings, Comparison& result)
     sentences = no_design_advice(search, find_code(findings, code::search::kJobUnrunnable), result.currency);
     return;
   }
+  add_design_caveats(result.candidates.at(search.cheapest.value_or(0)), result);
   std::vector<std::string> added;
-  const Found cheapest = result.candidates.at(search.cheapest.value_or(0)).found.value_or(Found{});
-  for (const Finding& caveat : cheapest.caveats) added.push_back(caveat.text);
-  if (const Finding* simpler = find_code(findings, code::search::kSimplerDesign)) added.push_back(simpler->text);
+  // A design that is already put forward for its shorter waits is not named twice.
+  const CandidateResult* quicker = decide(result).quicker;
+  if (const Finding* simpler = find_code(findings, code::search::kSimplerDesign);
+      simpler != nullptr && (quicker == nullptr || quicker->name != simpler->word("design")))
+    added.push_back(simpler->text);
   added.push_back(most_throughput_text(result, *search.best, search.best == search.cheapest,
                                        find_code(findings, code::search::kNoBudget) == nullptr));
   for (const char* code : {code::search::kBudgetCoversAllYears, code::search::kBudgetCoversYearOne,
