@@ -67,7 +67,8 @@ class Camera : Driver {
  private:
   void wait_for_answers() {
     QTest::qWait(500);
-    until([this] { return !window.findChild<QAction*>("cancel")->isEnabled(); }, "answers");
+    // Ranges for a fleet take minutes, which is longer than a test may wait.
+    while (window.findChild<QAction*>("cancel")->isEnabled()) QTest::qWait(100);
     QTest::qWait(500);
   }
   void save(QWidget& widget, const QString& name) {

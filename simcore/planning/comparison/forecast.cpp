@@ -210,6 +210,18 @@ std::vector<ReplayedYear> Forecaster::replay(const std::vector<YearRequest>& req
   return answers;
 }
 
+/// Returns whether the year before had more work than capacity, and this one has the same hardware and more work.
+bool Forecaster::stays_overloaded(const CandidateForecast& forecast, int year) const {
+  if (year == 1 || costs_.plan.workload.growth < 0) return false;
+  const CandidateYear& before = forecast.years.back();
+  if (!before.simulated.overloaded || before.simulated.offered_load < 1) return false;
+  const Candidate whole = with_estate(costs_.plan, forecast.candidate);
+  const auto fleet = fleet_of(costs_.plan, forecast.candidate, costs_.hardware);
+  return std::ranges::all_of(fleet->periods_in(year), [&](const FleetPeriod& period) {
+    return hardware_key(whole, *period.cluster) == hardware_key(whole, before.cluster);
+  });
+}
+
 void Forecaster::extend(const std::vector<CandidateForecast*>& forecasts, int last_year, const Progress& progress) {
   const Plan& plan = costs_.plan;
   const double stages = plan.workload.growth == 0 ? 1 : last_year;
@@ -228,7 +240,8 @@ void Forecaster::extend(const std::vector<CandidateForecast*>& forecasts, int la
                             !(with_estate(plan, forecast->candidate).burst &&
                               forecast->years.front().simulated.offered_load * demand_factor(year) < 0.9);
       open.push_back(forecast);
-      requests.push_back({&forecast->candidate, year, is_plain});
+      requests.push_back(
+          {&forecast->candidate, year, is_plain || (forecast->costs_only && stays_overloaded(*forecast, year))});
     }
     const Progress part = year <= stages ? stage(progress, (year - 1) / stages, year / stages) : Progress();
     std::vector<ReplayedYear> answers = replay(requests, part);
