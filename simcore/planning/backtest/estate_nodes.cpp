@@ -5,8 +5,8 @@
 #include "hardware_db/catalog/gpu_match.hpp"
 #include "hardware_db/support/text.hpp"
 #include "simcore/planning/backtest/replay_codes.hpp"
+#include "simcore/planning/plan/estate.hpp"
 #include "simcore/planning/plan/prices.hpp"
-#include "simcore/planning/simulation/recorded_hardware.hpp"
 
 namespace rackcast {
 namespace {

@@ -105,6 +105,17 @@ Candidate with_estate(const Plan& plan, Candidate candidate) {
   return candidate;
 }
 
+const std::string* stated_gpu(const std::map<std::string, std::string>& gpus, const std::string& name) {
+  auto found = gpus.find(name);
+  if (found == gpus.end())
+    found = std::ranges::find(gpus, lowercase(name), [](const auto& entry) { return lowercase(entry.first); });
+  return found != gpus.end() && !name.empty() ? &found->second : nullptr;
+}
+
+Cluster estate_as_recorded(const Plan& plan, const Catalog& catalog) {
+  return plan.existing ? resolve_cluster(undated(with_estate(plan, baseline_candidate()).cluster), catalog) : Cluster{};
+}
+
 std::optional<double> budget_through(const Plan& plan, int year) {
   if (plan.budgets.empty()) return year == 1 ? plan.budget : std::nullopt;
   double amount = 0;

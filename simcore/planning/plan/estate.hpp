@@ -16,6 +16,12 @@ inline constexpr const char* kBaselineName = "Buy nothing";
 /// Returns the candidate that adds nothing to the existing estate.
 [[nodiscard]] inline Candidate baseline_candidate() { return {kBaselineName}; }
 
+/// Returns the value of a name in `by_type` or `by_partition`, or null. An exact key comes before one in another case.
+[[nodiscard]] const std::string* stated_gpu(const std::map<std::string, std::string>& gpus, const std::string& name);
+
+/// Returns the existing estate with all its hardware in service, or a cluster with no nodes if the plan has none.
+[[nodiscard]] Cluster estate_as_recorded(const Plan& plan, const Catalog& catalog);
+
 /// Returns the money that has become available for purchases up to and including `year`, with tax. Returns nothing if
 /// the plan sets no limit on that year.
 [[nodiscard]] std::optional<double> budget_through(const Plan& plan, int year);

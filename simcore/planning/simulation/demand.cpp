@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "hardware_db/support/text.hpp"
+#include "simcore/planning/plan/estate.hpp"
 #include "simcore/planning/simulation/recorded_hardware.hpp"
 #include "workloads/job_key.hpp"
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "hardware_db/support/text.hpp"
+#include "simcore/planning/plan/estate.hpp"
 #include "simcore/planning/simulation/recorded_hardware.hpp"
 
 namespace rackcast {

@@ -21,17 +21,6 @@ bool admits_partition(const NodeGroup& group, const std::string& partition) {
 
 }  // namespace
 
-const std::string* stated_gpu(const std::map<std::string, std::string>& gpus, const std::string& name) {
-  auto found = gpus.find(name);
-  if (found == gpus.end())
-    found = std::ranges::find(gpus, lowercase(name), [](const auto& entry) { return lowercase(entry.first); });
-  return found != gpus.end() && !name.empty() ? &found->second : nullptr;
-}
-
-Cluster estate_as_recorded(const Plan& plan, const Catalog& catalog) {
-  return plan.existing ? resolve_cluster(undated(with_estate(plan, baseline_candidate()).cluster), catalog) : Cluster{};
-}
-
 RecordedHardware::RecordedHardware(const Trace& trace, RecordedOn on, Cluster estate, const Catalog& catalog)
     : on_(std::move(on)), estate_(std::move(estate)), catalog_(catalog) {
   for (const Job& job : trace.jobs) {

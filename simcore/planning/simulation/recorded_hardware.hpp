@@ -79,10 +79,4 @@ class RecordedHardware {
   const Gpu* reference_ = nullptr;
 };
 
-/// Returns the value of a name in `by_type` or `by_partition`, or null. An exact key comes before one in another case.
-[[nodiscard]] const std::string* stated_gpu(const std::map<std::string, std::string>& gpus, const std::string& name);
-
-/// Returns the existing estate with all its hardware in service, or a cluster with no nodes if the plan has none.
-[[nodiscard]] Cluster estate_as_recorded(const Plan& plan, const Catalog& catalog);
-
 }  // namespace rackcast
