@@ -43,7 +43,7 @@ inline constexpr const char* kLocalStorageOnly = "local-storage-only";
 inline constexpr const char* kNeedsLaterMoney = "needs-later-money";
 /// Keeping nodes that it retires early would break a limit of the room: nodes, and excess_kw unless it is the racks.
 inline constexpr const char* kRetiresForRoom = "retires-for-room";
-/// Keeping nodes that it retires early would cost more: nodes, saving, currency.
+/// Keeping nodes that it retires early would cost more: nodes.
 inline constexpr const char* kRetiresToSave = "retires-to-save";
 /// Its new nodes do not join the estate's fabric: fabric.
 inline constexpr const char* kSeparateFabric = "separate-fabric";

@@ -83,13 +83,12 @@ constexpr std::array kSearchSentences{
                        ? fmt::format("exceed the room's power limit by {} kW", grouped(f.number("excess_kw"), 1))
                        : "need more racks than the room has");
              }},
-    Sentence{
-        code::search::kRetiresToSave,
-        [](const Finding& f) {
-          return fmt::format(
-              "Keeping the {} nodes that retire early would cost about {} more, and the other nodes can do their work.",
-              printable(f.word("nodes")), in_words(Money(f.number("saving")), f.word("currency")));
-        }},
+    Sentence{code::search::kRetiresToSave,
+             [](const Finding& f) {
+               return fmt::format(
+                   "The {} nodes retire early because they cost more to run than their work costs elsewhere.",
+                   printable(f.word("nodes")));
+             }},
     Sentence{code::search::kSeparateFabric,
              [](const Finding& f) {
                return fmt::format(
@@ -178,25 +177,34 @@ std::vector<std::string> no_design_advice(const SearchReport& search, const Find
     sentences.push_back(fmt::format("{} {}. That allows {}.", sentences.size() == 1 ? "To get one," : "Alternatively,",
                                     listed(changes, "and"), quoted_design(design)));
   }
-  if (search.relaxations.empty()) {
+  if (!search.relaxations.empty()) {
+    sentences.emplace_back(
+        "Each change is the smallest that the search found. A higher effort may find a smaller one.");
+  } else {
     sentences.push_back(
-        fmt::format("Lifting the limits does not help. {}Allow other GPUs or more nodes, or check the job classes, the "
+        fmt::format("Lifting the limits does not help. {}Allow other GPUs, other storage or more nodes, or check the "
+                    "job classes, the "
                     "services and the site's cooling.",
                     obstacle == nullptr ? "" : obstacle->text + ' '));
   }
   return sentences;
 }
 
-std::string most_throughput_text(const Comparison& result, std::size_t index, bool is_cheapest, bool has_budget) {
-  const char* subject = has_budget ? "The design with the most throughput within the budget"
-                                   : "The design with the most throughput among those tried";
+std::string most_throughput_text(const Comparison& result, std::size_t index, bool is_cheapest) {
+  const char* subject = "The design with the most throughput within the budget";
   if (is_cheapest) return fmt::format("{} is also the cheapest.", subject);
   const CandidateResult& best = result.candidates.at(index);
+  const CandidateResult& cheapest = result.candidates.front();
+  std::string at_end;
+  if (best.by_year.size() > 1 && cheapest.by_year.back().capacity_gpu_hours > 0)
+    at_end =
+        fmt::format(" and {} times in year {}",
+                    grouped(best.by_year.back().capacity_gpu_hours / cheapest.by_year.back().capacity_gpu_hours, 2),
+                    best.by_year.back().year);
   return fmt::format(
-      "{} is {}. In year 1 it has {} times the throughput of the cheapest, for a capital cost of {} and a TCO of {}.",
-      subject, quoted_design(best.name),
-      grouped(best.capacity_reference_gpu_hours / result.candidates.front().capacity_reference_gpu_hours, 2),
-      in_words(best.capex, result.currency), in_words(best.tco, result.currency));
+      "{} is {}. It has {} times the throughput of the cheapest after the first delivery{}, for a TCO of {}.", subject,
+      quoted_design(best.name), grouped(best.capacity_reference_gpu_hours / cheapest.capacity_reference_gpu_hours, 2),
+      at_end, in_words(best.tco, result.currency));
 }
 
 std::string search_coverage_text(const SearchReport& search) {
@@ -242,8 +250,9 @@ void add_search_advice(const std::vector<Finding>& findings, Comparison& result)
   if (const Finding* simpler = find_code(findings, code::search::kSimplerDesign);
       simpler != nullptr && (quicker == nullptr || quicker->name != simpler->word("design")))
     added.push_back(simpler->text);
-  added.push_back(most_throughput_text(result, *search.best, search.best == search.cheapest,
-                                       find_code(findings, code::search::kNoBudget) == nullptr));
+  // Without a budget, the largest design is only where the search stopped.
+  if (find_code(findings, code::search::kNoBudget) == nullptr)
+    added.push_back(most_throughput_text(result, *search.best, search.best == search.cheapest));
   for (const char* code : {code::search::kBudgetCoversAllYears, code::search::kBudgetCoversYearOne,
                            code::search::kNoWaitTarget, code::search::kWaitLimitCoversYearOne}) {
     if (const Finding* note = find_code(findings, code)) added.push_back(note->text);

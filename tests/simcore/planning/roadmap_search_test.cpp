@@ -132,7 +132,7 @@ TEST_CASE("nodes retire early if they cost more to run than they give, or to fre
     plan.existing->cluster.nodes.push_back({.gpu = "V100-SXM2-32", .gpus_per_node = 4, .count = 5});
     const Comparison found = roadmaps_for(plan);
     CHECK(std::ranges::count(cheapest_design(plan, found).retire, EstateChange{"V100-SXM2-32", 1}) == 1);
-    CHECK_THAT(joined(found.recommendation), Contains("Keeping the V100-SXM2-32 nodes that retire early would cost"));
+    CHECK_THAT(joined(found.recommendation), Contains("The V100-SXM2-32 nodes retire early because they cost more"));
   }
   SECTION("the room is full") {
     plan.existing = old_nodes("V100-SXM2-32", 12);
@@ -142,6 +142,29 @@ TEST_CASE("nodes retire early if they cost more to run than they give, or to fre
     CHECK(found.candidates.at(0).max_it_kw <= must(plan.site.max_it_kw));
     CHECK_THAT(joined(found.recommendation), Contains("retire early would exceed the room's power limit"));
   }
+}
+
+TEST_CASE("an estate whose storage is the bottleneck gets faster storage") {
+  Plan plan = growing_site();
+  plan.existing = old_nodes("A100-SXM-80", 4);
+  plan.workload.growth = 0.2;
+  plan.search.tiers.clear();
+  plan.search.storage_tb.reset();
+  plan = with_values(
+      plan, {{"workload.classes", R"([{"id": "llm-finetune", "read_mbs": 3000, "dataset_passes": 50}])"}}, catalog());
+  const Comparison found = roadmaps_for(plan);
+  REQUIRE(must(found.baseline).bottleneck == Bottleneck::kStorage);
+  CHECK_FALSE(cheapest_design(plan, found).cluster.storage.empty());
+}
+
+TEST_CASE("without a budget, a search stays near the size that the work needs") {
+  Plan plan = growing_site();
+  plan.workload.generate = {.gpu_hours_per_month = 400, .groups{{"a", "llm-finetune", 1, 5, 1}}};
+  plan.search.effort = 300;
+  const Comparison found = roadmaps_for(plan);
+  REQUIRE_FALSE(found.candidates.empty());
+  // Even in the last year, the work keeps fewer than two GPUs busy.
+  for (const CandidateResult& design : found.candidates) CHECK(design.by_year.back().gpus <= 32);
 }
 
 TEST_CASE("one budget pays for later purchases too, unless no design lasts on it") {

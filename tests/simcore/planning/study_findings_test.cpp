@@ -104,7 +104,7 @@ TEST_CASE("every finding of a search has a sentence") {
             "D was dropped, because it crashed."},
            {code::search::kRetiresForRoom, {{"nodes", "v100"}, {"excess_kw", 3.0}}, "power limit by 3.0 kW"},
            {code::search::kRetiresForRoom, {{"nodes", "v100"}}, "more racks"},
-           {code::search::kRetiresToSave, {{"nodes", "v100"}, {"saving", 900.0}, {"currency", "EUR"}}, "EUR 900 more"},
+           {code::search::kRetiresToSave, {{"nodes", "v100"}}, "cost more to run"},
            {code::search::kSeparateFabric, {{"fabric", "roce-100"}}, "of their own (roce-100)"},
            {code::search::kNarrowMargin, {{"year", 5.0}, {"wait_s", 45.0}, {"limit_s", 50.0}}, "45 s against 50 s"},
            {code::search::kSimplerDesign,

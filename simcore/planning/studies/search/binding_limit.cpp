@@ -18,13 +18,18 @@ std::optional<Binding> limit_on_growing(const Design& design, const DesignLimits
   const std::optional<Candidate> grown = DesignSpace::resized(design.candidate, 1);
   if (!grown) return std::nullopt;
   const Sketch larger = sketcher.measure(*grown);
+  // A second node on a separate fabric needs a switch, which it would not on the estate's.
+  if (Candidate joined = *grown; roadmap::has_separate_fabric(joined, plan)) {
+    joined.cluster.fabric.reset();
+    if (limits.admits(sketcher.measure(joined))) return std::nullopt;
+  }
   Finding over_budget{.code = code::search::kBoundByBudget,
                       .arguments{{"currency", plan.currency.value_or(kDefaultCurrency)}}};
   // One of the plan's own candidates may spend more than `budget` after year 1.
   const double spent = limits.admits(design.sketch) ? limits.spent_by(larger) : larger.due;
   if (const double excess = std::max(spent - limits.budget.value_or(spent), larger.shortfall); excess > 0) {
     over_budget.arguments.emplace("excess", excess);
-    if (larger.shortfall > 0) over_budget.arguments.emplace("year", static_cast<double>(larger.shortfall_year));
+    if (larger.shortfall > 0) over_budget.arguments.emplace("year", static_cast<double>(larger.worst_shortfall_year));
     return Binding{BindingLimit::kBudget, over_budget};
   }
   if (const double excess = larger.kw - limits.kw.value_or(larger.kw); excess > 0)
@@ -73,8 +78,7 @@ Binding limit_on_shrinking(const Design& design, const Explorer& explorer, const
 }
 
 /// Says for each early retirement what keeping those nodes would do.
-std::vector<Finding> reasons_to_retire(const Design& design, const DesignLimits& limits, const Sketcher& sketcher,
-                                       const Plan& plan) {
+std::vector<Finding> reasons_to_retire(const Design& design, const DesignLimits& limits, const Sketcher& sketcher) {
   std::vector<Finding> reasons;
   for (const EstateChange& change : design.candidate.retire) {
     Candidate kept = design.candidate;
@@ -86,8 +90,6 @@ std::vector<Finding> reasons_to_retire(const Design& design, const DesignLimits&
     } else if (sketch.racks <= limits.racks.value_or(sketch.racks)) {
       if (sketch.tco <= design.sketch.tco) continue;
       reason.code = code::search::kRetiresToSave;
-      reason.arguments.emplace("saving", sketch.tco - design.sketch.tco);
-      reason.arguments.emplace("currency", plan.currency.value_or(kDefaultCurrency));
     }
     reasons.push_back(std::move(reason));
   }
@@ -113,7 +115,7 @@ std::optional<Finding> narrow_margin(const CandidateResult& result) {
 
 std::vector<Finding> caveats_of(const Design& design, const DesignLimits& limits, const Sketcher& sketcher,
                                 const Plan& plan) {
-  std::vector<Finding> caveats = reasons_to_retire(design, limits, sketcher, plan);
+  std::vector<Finding> caveats = reasons_to_retire(design, limits, sketcher);
   const auto note = [&](const char* code, decltype(Finding::arguments) arguments = {}) {
     caveats.push_back({.code = code, .severity = Severity::kNote, .arguments = std::move(arguments)});
   };

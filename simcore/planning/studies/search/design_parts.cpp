@@ -203,6 +203,10 @@ Candidate DesignParts::finish(Candidate design, bool was_single) const {
   ClusterSpec& cluster = design.cluster;
   const int nodes = roadmap::count_gpu_nodes(design);
   if (plan_.existing ? nodes == 0 : nodes <= 1) cluster.fabric.reset();
+  // A lone node outside the estate's fabric gets no switch, so the plainest fabric stands for them all.
+  if (plan_.existing && nodes == 1 && cluster.fabric && plan_.search.fabrics.empty() && fabrics_.back() &&
+      plan_.existing->cluster.storage_fabric != kSharedFabric)
+    cluster.fabric = fabrics_.back();
   if (!plan_.existing && nodes > 1) {
     if (!cluster.fabric) cluster.fabric = fabrics_.front();
     const std::vector<std::string> allowed = tiers(nodes, false);

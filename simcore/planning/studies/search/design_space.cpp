@@ -45,14 +45,20 @@ bool DesignSpace::contains(const Candidate& design) const {
   std::vector<NodeGroupSpec> types;
   int nodes = 0;
   bool has_workstation = false;
+  double size = 0;  // as a multiple of the most nodes that can be useful
   for (const NodeGroupSpec& group : design.cluster.nodes) {
     if (!roadmap::is_bought(group)) continue;
     const int year = roadmap::year_of(group);
     if (year > (is_phased_ ? last_order_year_ : 1) || (group.fill_year && group.fill_year <= year)) return false;
     nodes += group.count;
+    const auto type =
+        std::ranges::find_if(types_, [&](const NodeChoice& t) { return roadmap::is_same_type(t.spec, group); });
+    if (type != types_.end()) size += static_cast<double>(group.count) / type->most;
     has_workstation = has_workstation || is_workstation(group);
     if (types.empty() || !roadmap::is_same_type(types.back(), group)) types.push_back(group);
   }
+  // Only a budget is a reason to go on buying throughput that nothing uses. Twice as much leaves room for two types.
+  if (size > 2 && !limits_.budget && !limits_.shortfall) return false;
   const std::set<int> years = roadmap::node_order_years(design);
   const std::size_t most_types = !spec_.mixes ? 1 : years.size() > 1 ? 3 : 2;
   const std::size_t most_orders = std::max<std::size_t>(

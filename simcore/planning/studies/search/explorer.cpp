@@ -11,7 +11,8 @@ namespace {
 
 // These constants divide the effort, and affect no figure that is reported.
 constexpr double kLikely = 0.85;                // a design this likely to pass is confirmed only if it is reported
-constexpr double kUnlikely = 0.02;              // one less likely is tried only while no design qualifies
+constexpr double kUnlikely = 0.02;              // one less likely is a long shot
+constexpr std::size_t kLongShots = 24;          // long shots are tried for this many replays, while no design qualifies
 constexpr std::size_t kSketchesPerReplay = 20;  // the neighbours to sketch for each replay of the effort
 constexpr double kHeaviestUsefulLoad = 2;       // beyond it, a design meets a limit only by renting most of its work
 
@@ -170,13 +171,14 @@ void Explorer::replay(const std::vector<Design*>& designs, bool all_years, const
 std::vector<Design*> Explorer::promising(std::size_t count, bool only_cheapest, Cost cost) {
   const Design* best = cheapest(cost);
   const double ceiling = only_cheapest && best != nullptr ? cost_of(*best, cost) : kNever.value();
+  const double least_chance = best == nullptr && replays() < kLongShots ? 1e-4 : kUnlikely;
   std::vector<Prospect> prospects;
   std::vector<Design*> designs;
   for (Design& design : designs_) {
     const Standing standing{cost_of(design, cost), std::max(design.standing().wait_s, design.outlook.wait_s),
                             design.sketch.capacity};
     const bool is_known = qualifies(design);
-    const bool is_open = standing.cost < ceiling && design.outlook.chance >= (best != nullptr ? kUnlikely : 1e-4) &&
+    const bool is_open = standing.cost < ceiling && design.outlook.chance >= least_chance &&
                          (only_cheapest || design.sketch.peak_load <= kHeaviestUsefulLoad || best == nullptr ||
                           best->is_mostly_rented());
     if (is_known ? std::isinf(standing.cost) : !is_open || !is_alive(design)) continue;
@@ -255,8 +257,9 @@ void Explorer::explore(std::size_t replays, const Progress& progress, Cost cost)
 }
 
 bool Explorer::can_exhaust(std::size_t replays) {
-  // Without growth, countless roadmaps share a few replays, so the number of designs needs its own limit.
-  for (std::size_t index = 0; model_.periods() <= replays && designs_.size() <= kSketchesPerReplay * replays; ++index) {
+  // Countless roadmaps may share a few replays or fail the screening, so their number needs its own limit.
+  const std::size_t most = considered() + kSketchesPerReplay * replays / 2;
+  for (std::size_t index = 0; model_.periods() <= replays && considered() <= most; ++index) {
     if (index == designs_.size()) return true;
     expand(designs_[index]);
   }

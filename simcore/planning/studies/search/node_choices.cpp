@@ -86,23 +86,30 @@ void DesignSpace::rate(NodeChoice& type, const Sketch& unchanged) const {
   if (is_workstation(type.spec)) return;
   const int count = type.typical;
   std::vector<std::pair<DesignSetting, Sketch>> tried;
+  bool is_held_back = false;  // by storage, so that it adds nothing
   const auto attempt = [&](const DesignSetting& setting) {
     if (std::ranges::count(tried, setting, &std::pair<DesignSetting, Sketch>::first) > 0) return;
     const Sketch sketch = sketcher_.sketch(parts_.assemble({roadmap::order_of(type.spec, count, 1)}, setting));
-    if (sketch.buildable && sketch.capacity > unchanged.capacity) tried.emplace_back(setting, sketch);
+    if (sketch.buildable && sketch.capacity > 1.001 * unchanged.capacity) {
+      tried.emplace_back(setting, sketch);
+    } else {
+      is_held_back = is_held_back || sketch.storage_bound_year > 0;
+    }
   };
   const auto price = [&](const auto& entry) { return entry.second.due / (entry.second.capacity - unchanged.capacity); };
   for (const auto& fabric : parts_.fabrics()) {
     for (const std::string& tier : parts_.tiers(count, false)) attempt({fabric, tier});
     if (!fabric) break;  // new nodes leave the estate's fabric only if a later step shows that it pays
   }
-  if (tried.empty()) {
-    type.settings = {{parts_.fabrics().front(), parts_.tiers(2, false).front()}};
-    return;
+  const DesignSetting usual = tried.empty() ? DesignSetting{parts_.fabrics().front(), parts_.tiers(2, false).front()}
+                                            : std::ranges::min(tried, {}, price).first;
+  if (tried.empty() ? is_held_back : std::ranges::min(tried, {}, price).second.storage_bound_year > 0) {
+    for (const std::string& tier : parts_.tiers(count, true)) attempt({usual.fabric, tier});
+    if (parts_.may_cache() && usual.tier != roadmap::kLocalTier) attempt({usual.fabric, usual.tier, true});
   }
-  if (const auto [best, sketch] = std::ranges::min(tried, {}, price); sketch.storage_bound_year > 0) {
-    for (const std::string& tier : parts_.tiers(count, true)) attempt({best.fabric, tier});
-    if (parts_.may_cache() && best.tier != roadmap::kLocalTier) attempt({best.fabric, best.tier, true});
+  if (tried.empty()) {
+    type.settings = {usual};
+    return;
   }
   const auto best = std::ranges::min(tried, {}, price);
   type.capacity = (best.second.capacity - unchanged.capacity) / count;

@@ -138,7 +138,7 @@ Comparison search_designs(const Plan& plan, const Trace& trace, const Catalog& b
   Comparison result = conclude_search(evaluation, sketcher, explorer, {});
   if (result.search)
     result.search->relaxations =
-        find_relaxations(evaluation, sketcher, explorer, std::max<std::size_t>(12, effort / 5));
+        find_relaxations(evaluation, sketcher, explorer, std::clamp<std::size_t>(effort / 10, 12, 100));
   return result;
 }
 

@@ -45,7 +45,9 @@ class Relaxer {
     if (const Design* quickest = limits_waits ? explorer.quickest() : nullptr; quickest != nullptr) note(*quickest);
     for (const LimitTerm& term : kLimits) {
       DesignLimits lifted = limits_;
-      if (std::exchange(lifted.*term.value, std::nullopt)) try_within(lifted, term.cost);
+      if (!std::exchange(lifted.*term.value, std::nullopt)) continue;
+      const bool is_room = term.value == &DesignLimits::kw || term.value == &DesignLimits::racks;
+      is_room ? try_larger_rooms(term, lifted) : try_within(lifted, term.cost);
     }
     if (found_.empty())
       try_within({.wait_s = limits_.wait_s, .has_targets = limits_.has_targets}, kLimits.front().cost);
@@ -54,10 +56,33 @@ class Relaxer {
   }
 
  private:
-  void try_within(const DesignLimits& lifted, Explorer::Cost cost) {
+  std::optional<Design> least_within(const DesignLimits& lifted, Explorer::Cost cost) {
     Explorer explorer(evaluation_, sketcher_, lifted);
     explorer.explore(replays_, {}, cost);
-    if (const Design* least = explorer.cheapest(cost); least != nullptr) note(*least);
+    const Design* least = explorer.cheapest(cost);
+    return least == nullptr ? std::nullopt : std::optional(*least);
+  }
+
+  void try_within(const DesignLimits& lifted, Explorer::Cost cost) {
+    if (const std::optional<Design> least = least_within(lifted, cost)) note(*least);
+  }
+
+  /// Narrows a limit of the room by bisection, since only a search with a limit favours frugal nodes and retirements.
+  void try_larger_rooms(const LimitTerm& term, DesignLimits lifted) {
+    constexpr int kHalvings = 2;
+    std::optional<Design> best = least_within(lifted, term.cost);
+    if (!best) return;
+    double too_small = (limits_.*term.value).value_or(0);
+    for (int halving = 0; halving < kHalvings && term.needed(best->sketch) > 1.05 * too_small; ++halving) {
+      const double middle = (too_small + term.needed(best->sketch)) / 2;
+      lifted.*term.value = middle;
+      if (std::optional<Design> smaller = least_within(lifted, term.cost)) {
+        best = std::move(smaller);
+      } else {
+        too_small = middle;
+      }
+    }
+    note(*best);
   }
 
   /// Records each limit that the design breaks.

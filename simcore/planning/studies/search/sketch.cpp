@@ -47,6 +47,7 @@ Sketch Sketcher::measure(const Purchase& purchase) const {
     const double missing = sketch.due + sketch.later_due - budget_through(plan, year).value_or(0);
     if (plan.budgets.empty() || missing <= sketch.shortfall) continue;
     sketch.shortfall = missing;
+    sketch.worst_shortfall_year = year;
     if (sketch.shortfall_year == 0) sketch.shortfall_year = year;
   }
   for (const NodeGroupSpec& group : purchase.fleet->spec().nodes) {

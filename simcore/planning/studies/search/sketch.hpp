@@ -12,16 +12,17 @@ struct Sketch {
   bool buildable = false;  ///< it breaks no limit other than the budgets, the room power or the rack count
   bool fits_work = false;  ///< every job and service can be placed on it, in every year
   int nodes = 0, gpus = 0, racks = 0;
-  double due = 0;            ///< the capital cost of year 1, with tax
-  double kw = 0;             ///< the highest nameplate power of any year
-  double least_vram_gb = 0;  ///< the smallest memory among the GPUs to buy
-  double capacity = 0;       ///< an upper bound on throughput, in GPU-hours of the reference GPU per year
-  double load = 0;           ///< today's demand divided by that capacity
-  double tco = 0;            ///< an estimate
-  double later_due = 0;      ///< the purchases after year 1, with tax and inflation
-  double shortfall = 0;      ///< the most by which the purchases up to any year exceed the plan's `budgets`
-  int shortfall_year = 0;    ///< the first year in which they do
-  double peak_load = 0;      ///< the highest load of any year, once its orders have arrived
+  double due = 0;                ///< the capital cost of year 1, with tax
+  double kw = 0;                 ///< the highest nameplate power of any year
+  double least_vram_gb = 0;      ///< the smallest memory among the GPUs to buy
+  double capacity = 0;           ///< an upper bound on throughput, in GPU-hours of the reference GPU per year
+  double load = 0;               ///< today's demand divided by that capacity
+  double tco = 0;                ///< an estimate
+  double later_due = 0;          ///< the purchases after year 1, with tax and inflation
+  double shortfall = 0;          ///< the most by which the purchases up to any year exceed the plan's `budgets`
+  int shortfall_year = 0;        ///< the first year in which they do
+  int worst_shortfall_year = 0;  ///< the year in which they do so by the most
+  double peak_load = 0;          ///< the highest load of any year, once its orders have arrived
   bool fits_services = false;
   int storage_bound_year = 0;  ///< the first year in which storage throughput limits the capacity, or 0
   int periods = 0;             ///< the number of its sketched periods
