@@ -159,6 +159,27 @@ const std::vector<Sentence>& all() {
              "that it really takes, as existing.it_kw.",
              grouped(f.number("needed_kw"), 1), grouped(f.number("limit_kw"), 1));
        }},
+      {code::kStatedPowerTooHigh,
+       [](F f) {
+         return fmt::format(
+             "The existing estate is said to take {} kW, and the catalogue rates it at {} kW. Check that "
+             "existing.it_kw is in kW, and within the room's limit.",
+             grouped(f.number("stated_kw"), 1), grouped(f.number("rated_kw"), 1));
+       }},
+      {code::kPeakExceedsRoom,
+       [](F f) {
+         return fmt::format(
+             "Its simulated peak of {} kW is above the room's {} kW. It keeps the limit only if the estate never takes "
+             "more than the stated {} kW, so measure the estate's peak, or cap the GPUs' power.",
+             grouped(f.number("peak_kw"), 1), grouped(f.number("limit_kw"), 1), grouped(f.number("stated_kw"), 1));
+       }},
+      {code::kPeakExceedsStated,
+       [](F f) {
+         return fmt::format(
+             "The stated {} kW stand in for the estate's nameplate power, but its replay peaks at {} kW. If "
+             "existing.it_kw is an average, give the peak instead.",
+             grouped(f.number("stated_kw"), 1), grouped(f.number("peak_kw"), 1));
+       }},
       {code::kNeverInService,
        [](F f) {
          return fmt::format(

@@ -28,7 +28,7 @@ class RecommendationWriter {
     } else if (decision_.advice == Advice::kBuy) {
       text.headline = action() + best_candidate();
       const std::vector<std::string> steps =
-          is_phased() ? roadmap_steps(best_, comparison_) : std::vector<std::string>{};
+          is_phased() || best_.burst_cost > Money{} ? roadmap_steps(best_, comparison_) : std::vector<std::string>{};
       text.details.insert(text.details.begin(), steps.begin(), steps.end());
       text.details.push_back(own_or_rent());
     } else {
@@ -54,7 +54,13 @@ class RecommendationWriter {
                              : std::ranges::all_of(best_.by_year, waits_as_long)
                                  ? " in every year"
                                  : fmt::format(" in the worst year (year {})", worst.year);
-    return fmt::format("{}, with 95% of jobs starting within {}{}", cost, wait, when);
+    // A target for only some jobs may be shorter than this wait, and still be met.
+    const auto is_shorter = [&](const TargetYear& target) {
+      return target.limit_s < worst.wait_s.value_or(WaitSummary{}).p95;
+    };
+    const bool seems_missed = !best_.by_year.empty() && std::ranges::any_of(best_.by_year.front().targets, is_shorter);
+    return fmt::format("{}, with 95% of {}jobs starting within {}{}{}", cost, seems_missed ? "all " : "", wait, when,
+                       seems_missed ? ", and each wait target met for its own jobs" : "");
   }
 
   [[nodiscard]] std::string best_candidate() const {
@@ -81,12 +87,26 @@ class RecommendationWriter {
                        cost_and_wait());
   }
 
+  /// Says so if the estate misses a wait target while year 1's order is on its way, which the ranking excuses.
+  [[nodiscard]] std::optional<std::string> wait_for_delivery(const CandidateResult& baseline) const {
+    if (baseline.by_year.empty() || std::ranges::all_of(baseline.by_year.front().targets, &TargetYear::met))
+      return std::nullopt;
+    double first = kNever.value();
+    for (const FleetEntry& entry : best_.fleet) first = entry.buy_year == 1 ? std::min(first, entry.in_service) : first;
+    if (first <= 0 || std::isinf(first) || best_.burst_cost > Money{}) return std::nullopt;
+    return fmt::format(
+        "Until the first delivery, in month {:.0f}, waits stay as long as they are today. The targets count from then.",
+        std::floor(12 * first + 1e-6) + 1);
+  }
+
   [[nodiscard]] std::vector<std::string> reasons_with_estate(const CandidateResult& baseline) const {
     std::vector<std::string> sentences = roadmap_steps(best_, comparison_);
     if (decision_.advice == Advice::kKeep) sentences.erase(sentences.begin());  // the headline says to buy nothing
     if (&best_ != &baseline) {
+      if (const auto gap = wait_for_delivery(baseline)) sentences.push_back(*gap);
       sentences.push_back(baseline_outcome(baseline, comparison_));
-      if (!baseline.error && baseline.tco < best_.tco && baseline.cloud_spend > Money{} && best_.burst_cost == Money{})
+      if (!comparison_.search && !baseline.error && baseline.tco < best_.tco && baseline.cloud_spend > Money{} &&
+          best_.burst_cost == Money{})
         sentences.back() += " That is less than buying, so also try a candidate with a cloud bursting rule.";
     } else if (const auto first = std::ranges::find(comparison_.candidates, 1, &CandidateResult::rank);
                first != comparison_.candidates.end()) {

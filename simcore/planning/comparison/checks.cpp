@@ -29,7 +29,9 @@ void check_price_dates(const Plan& plan, const Site& site, const Comparison& res
   for (const CandidateResult& candidate : result.candidates) {
     for (const auto* bill : {&candidate.bill_of_materials, &candidate.later_purchases}) {
       for (const BillLine& line : *bill) {
-        if (line.amount > Money{}) check(line.item, line.provenance);
+        // GPUs for empty slots have their year after a comma, and the same price in every year.
+        const std::size_t end = line.category == kLaterGpusCategory ? line.item.rfind(',') : std::string::npos;
+        if (line.amount > Money{}) check(line.item.substr(0, end), line.provenance);
       }
     }
   }

@@ -38,7 +38,8 @@ SchedulerSpec resolve_scheduler(const Plan& plan, const Trace& trace, Comparison
   spec.config = std::move(site.config);
   result.ignored_settings = std::move(site.ignored);
   append(result.findings, passed_on(site.warnings, code::kSlurmFileWarning, "scheduler.slurm"));
-  if (spec.slurm) result.ignored_settings.emplace_back("today's nodes, and their assignment to partitions");
+  if (spec.slurm && !plan.existing)
+    result.ignored_settings.emplace_back("today's nodes, and their assignment to partitions");
   if (plan.workload.anonymise && !spec.config.associations.empty())
     result.findings.push_back({code::kAnonymisedAccounts, Severity::kWarning, "workload.anonymise"});
   result.policy = name_of(spec.config.policy);
@@ -215,6 +216,7 @@ CandidateResult Evaluation::price(const CandidateForecast& forecast) const {
   costs_.price(purchase, years, result);
   append(result.findings, check_candidate(plan(), demand_, *purchase.fleet, years, result));
   append(result.findings, check_fleet_dates(costs_, candidate, *purchase.fleet));
+  append(result.findings, check_peak_power(plan(), candidate, result));
   return result;
 }
 

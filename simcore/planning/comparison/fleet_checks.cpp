@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "hardware_db/support/text.hpp"
+#include "simcore/planning/plan/estate.hpp"
 
 namespace rackcast {
 namespace {
@@ -42,6 +43,11 @@ void check_estate(const CostModel& costs, const ClusterSpec& estate, std::vector
   if (const auto limit = costs.plan.site.max_it_kw; limit && !estate.held.it_kw && kw > *limit)
     findings.push_back(
         {code::kEstateExceedsRoom, Severity::kWarning, "existing.it_kw", {{"needed_kw", kw}, {"limit_kw", *limit}}});
+  constexpr double kImplausibleRatio = 20;  // the room may hold much that the plan omits, but this suggests watts
+  if (const auto stated = estate.held.it_kw;
+      stated && *stated > costs.plan.site.max_it_kw.value_or(kImplausibleRatio * kw))
+    findings.push_back(
+        {code::kStatedPowerTooHigh, Severity::kWarning, "existing.it_kw", {{"stated_kw", *stated}, {"rated_kw", kw}}});
 }
 
 void check_targets(const Plan& plan, const Trace& trace, std::vector<Finding>& findings) {
@@ -120,6 +126,22 @@ std::vector<Finding> check_fleet_dates(const CostModel& costs, const Candidate& 
                         {{"year", static_cast<double>(std::next(last_with_storage)->year)}}});
   }
   return findings;
+}
+
+std::vector<Finding> check_peak_power(const Plan& plan, const Candidate& candidate, const CandidateResult& result) {
+  const std::optional<double> stated = plan.existing ? plan.existing->cluster.held.it_kw : std::nullopt;
+  if (!stated) return {};
+  Finding finding{code::kPeakExceedsRoom,
+                  Severity::kWarning,
+                  "existing.it_kw",
+                  {{"peak_kw", result.peak_it_kw}, {"stated_kw", *stated}}};
+  if (const auto limit = plan.site.max_it_kw; limit && result.max_it_kw <= *limit && result.peak_it_kw > *limit) {
+    finding.arguments.emplace("limit_kw", *limit);
+    return {finding};
+  }
+  finding.code = code::kPeakExceedsStated;
+  if (candidate == baseline_candidate() && result.peak_it_kw > 1.05 * result.max_it_kw) return {finding};
+  return {};
 }
 
 std::vector<Finding> check_fleet_settings(const CostModel& costs, const Trace& trace) {

@@ -12,6 +12,13 @@ namespace code {
 inline constexpr const char* kPastServiceLife = "past-service-life";
 /// The nameplate power of the existing estate alone exceeds the room's limit. Arguments: needed_kw, limit_kw.
 inline constexpr const char* kEstateExceedsRoom = "estate-exceeds-room";
+/// The stated power of the estate is over the room's limit, or many times its rating. Arguments: stated_kw, rated_kw.
+inline constexpr const char* kStatedPowerTooHigh = "stated-power-too-high";
+/// The simulated peak exceeds the room's limit, which the estate's stated power keeps. Arguments: peak_kw, limit_kw,
+/// stated_kw.
+inline constexpr const char* kPeakExceedsRoom = "peak-exceeds-room";
+/// The estate's replay peaks above its stated power. Arguments: peak_kw, stated_kw.
+inline constexpr const char* kPeakExceedsStated = "peak-exceeds-stated-power";
 /// An order is placed or delivered only after the planning period, or after its retirement. Arguments: what, year.
 inline constexpr const char* kNeverInService = "never-in-service";
 /// The last working storage retires while nodes stay, and local drives stand in for it unpriced. Argument: year.
@@ -30,6 +37,10 @@ inline constexpr const char* kUnusedPartitions = "unused-partitions";
 /// fleet for storage that retires with no successor.
 [[nodiscard]] std::vector<Finding> check_fleet_dates(const CostModel& costs, const Candidate& candidate,
                                                      const Fleet& fleet);
+
+/// Checks a simulated peak against the room's limit and, for the baseline, against the power stated for the estate.
+[[nodiscard]] std::vector<Finding> check_peak_power(const Plan& plan, const Candidate& candidate,
+                                                    const CandidateResult& result);
 
 /// Checks the age and the power of the existing estate, and looks for budgets, targets and partitions that have no
 /// effect.

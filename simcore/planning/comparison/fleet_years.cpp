@@ -124,7 +124,8 @@ YearResult summarise_year(const Plan& plan, const Site& site, const Fleet& fleet
   result.wait_s = pooled_summary(periods);
   for (std::size_t index = 0; index < plan.targets.size(); ++index) {
     TargetYear& target = result.targets.emplace_back(judge_target(plan.targets[index], index, periods));
-    target.met = last.precedes_first_delivery || (target.met && !result.overloaded);
+    const bool covers_no_job = target.jobs == 0 && last.has_gpus() && result.jobs_unrunnable == 0;
+    target.met = last.precedes_first_delivery || covers_no_job || (target.met && !result.overloaded);
   }
   return result;
 }

@@ -142,7 +142,8 @@ std::vector<ResultFigure> replay(const Methods& m) {
      "The share of GPU time that is busy, over the span of the trace or the replay, whichever is longer.",
      {{kFirstYear, 70, "Utilisation in {first_year}"}}},
     {"offered_load", member<&C::offered_load>(), kShare, &m.speed,
-     "The GPU time that jobs need, divided by the time of the GPUs that can run any of them, over the span of the trace.",
+     "The GPU time that jobs need, divided by the time of the GPUs that can run any of them, over the span of the trace. "
+     "Jobs that burst are left out.",
      {{kFirstYear, 50, "Offered load in {first_year}"}}},
     {"overloaded", member<&C::overloaded>(), kNone, &m.speed,
      "Whether some jobs' backlog grows without limit, so that the waits have no meaning. It can at an offered load below 1."},

@@ -101,7 +101,7 @@ struct TargetYear {
   std::vector<std::string> accounts;
   std::size_t jobs = 0;
   double wait_s = 0;  ///< at that percentile
-  bool met = true;    ///< never in an overloaded year
+  bool met = true;    ///< never in an overloaded year, unless it covers no job
 };
 
 /// A node group or a storage tier of a fleet, with its dates. Times are in years from the start of year 1.

@@ -106,6 +106,7 @@ std::string worst_wait_text(const CandidateResult& candidate, double WaitSummary
 std::string target_wait_text(const YearResult& year, std::size_t target) {
   if (target >= year.targets.size()) return kNoFigure;
   const TargetYear& wait = year.targets[target];
+  if (wait.met && wait.wait_s > wait.limit_s) return in_words(Seconds(wait.wait_s)) + " (before delivery)";
   if (wait.met) return wait.jobs == 0 ? "no jobs" : in_words(Seconds(wait.wait_s));
   return year.overloaded || wait.jobs == 0 ? "missed" : in_words(Seconds(wait.wait_s)) + " (missed)";
 }

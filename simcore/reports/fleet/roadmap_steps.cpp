@@ -19,10 +19,19 @@ bool are_one_group(const FleetEntry& one, const FleetEntry& other) {
          one.buy_year == other.buy_year;
 }
 
+/// Names where work is rented, such as "the cloud (Azure, mostly on H100-SXM)".
+std::string cloud_name(const Comparison& comparison) {
+  if (comparison.cloud_instances.empty()) return "the cloud";
+  return fmt::format("the cloud ({}, mostly on {})", comparison.cloud_provider, comparison.cloud_instances.front().gpu);
+}
+
 class RoadmapWriter {
  public:
   RoadmapWriter(const CandidateResult& candidate, const Comparison& comparison)
-      : candidate_(candidate), fleet_(candidate.fleet), currency_(comparison.currency) {}
+      : candidate_(candidate),
+        fleet_(candidate.fleet),
+        currency_(comparison.currency),
+        cloud_(cloud_name(comparison)) {}
 
   [[nodiscard]] std::vector<std::string> write() && {
     const bool buys = !std::ranges::all_of(fleet_, &FleetEntry::owned);
@@ -132,20 +141,21 @@ class RoadmapWriter {
     if (highest == nullptr) return;
     const std::string price = in_words(candidate_.cloud_spend, currency_);
     if (years.size() == 1) {
-      steps_.push_back(fmt::format("Year {}: run {} of the work in the cloud, for {}.", first,
-                                   percent(highest->cloud_share), price));
+      steps_.push_back(fmt::format("Year {}: run {} of the work in {}, for {}.", first, percent(highest->cloud_share),
+                                   cloud_, price));
       return;
     }
     const bool is_range = years.size() > 2 && std::ssize(years) == last - first + 1;
     steps_.push_back(
-        fmt::format("Years {}: run part of the work in the cloud, for {} in all. That part peaks at {} in year {}.",
-                    is_range ? fmt::format("{} to {}", first, last) : listed(years, "and"), price,
+        fmt::format("Years {}: run part of the work in {}, for {} in all. That part peaks at {} in year {}.",
+                    is_range ? fmt::format("{} to {}", first, last) : listed(years, "and"), cloud_, price,
                     percent(highest->cloud_share), highest->year));
   }
 
   const CandidateResult& candidate_;
   const std::vector<FleetEntry>& fleet_;
   const std::string& currency_;
+  std::string cloud_;
   std::vector<std::string> steps_;
 };
 

@@ -103,7 +103,8 @@ TextTable roadmap_table(const Comparison& comparison, const CandidateResult& can
                      [](Y y) { return grouped(y.demand_gpu_hours); });
   columns.add_if_any("Capacity" + hours, "speed", &YearResult::capacity_gpu_hours,
                      [](Y y) { return grouped(y.capacity_gpu_hours); });
-  columns.add("Offered load", "speed", year_load);
+  columns.add(candidate.burst_cost > Money{} ? "Offered load, without the work that bursts" : "Offered load", "speed",
+              year_load);
   columns.add_if_any("Work run in the cloud", "waits", &YearResult::cloud_share,
                      [](Y y) { return percent(y.cloud_share); });
   columns.add_if_any("Jobs that cannot run", "waits", &YearResult::jobs_unrunnable,

@@ -9,9 +9,10 @@
 namespace rackcast {
 
 TextTable estate_groups_table(const Candidate& estate, const Catalog& catalog) {
-  TextTable table{estate.name.empty() ? "Existing estate" : "Existing estate: " + estate.name,
-                  {"Node group", "Nodes", "GPUs per node", "Cores", "Memory (GB)", "kW", "Retires", "Partitions"},
-                  "lrlrrrll"};
+  TextTable table{
+      estate.name.empty() ? "Existing estate" : "Existing estate: " + estate.name,
+      {"Node group", "Nodes", "GPUs per node", "Cores", "Memory (GB)", "Nodes' kW", "Retires", "Partitions"},
+      "lrlrrrll"};
   const Cluster cluster = resolve_cluster(undated(estate.cluster), catalog);
   Watts power;
   for (const auto* groups : {&cluster.groups, &cluster.cpu_groups}) {

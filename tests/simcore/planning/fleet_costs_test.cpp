@@ -107,6 +107,28 @@ TEST_CASE("nodes that retire early stay until their successors arrive, and then 
   CHECK(compared(plan, busy_nodes(1.5)).candidates.at(0).by_year.at(2).cloud_spend > Money{});
 }
 
+TEST_CASE("a stated power that the replay or the room contradicts draws a warning") {
+  // Two busy DGX H100s take far more than 2 kW, and a third is rated at 10.2 kW.
+  Plan plan = extension(2, {h100_nodes(1)});
+  plan.existing = Candidate{.cluster{.nodes = {h100_nodes(2)}, .held{.it_kw = 2}}};
+  plan.site.max_it_kw = 13;
+  const Comparison low = compared(plan, busy_nodes(2.5));
+  CHECK(finding_of(low.candidates.at(0).findings, code::kPeakExceedsRoom).number("peak_kw") > 13);
+  CHECK(low.candidates.at(0).rank);
+  plan.site.max_it_kw = 60;
+  const CandidateResult baseline = must(compared(plan, busy_nodes(2.5)).baseline);
+  CHECK(finding_of(baseline.findings, code::kPeakExceedsStated).path == "existing.it_kw");
+  plan.existing = Candidate{.cluster{.nodes = {h100_nodes(2)}, .held{.it_kw = 21'000}}};
+  CHECK(find_code(compared(plan, busy_nodes(1)).findings, code::kStatedPowerTooHigh) != nullptr);
+}
+
+TEST_CASE("an overloaded fleet does not miss a target that covers no job") {
+  Plan plan = extension(1, {});
+  plan.targets = {{.wait_hours = 4, .min_gpus = 64}, {.wait_hours = 4}};
+  const YearResult year = must(compared(plan, busy_nodes(2)).baseline).by_year.at(0);
+  CHECK(std::tuple(year.overloaded, year.targets.at(0).met, year.targets.at(1).met) == std::tuple(true, true, false));
+}
+
 TEST_CASE("a site whose nodes have all retired rents its work") {
   Plan plan = extension(2, {});
   estate_nodes(plan).retire_year = 4;
