@@ -38,7 +38,8 @@ std::vector<YearBudget> parse_budgets(const std::vector<std::string>& items) {
     const auto [year_text, amount_text] = split_once(item, '=');
     const double year = to_number(trimmed(year_text)).value_or(0);
     const double amount = to_number(trimmed(amount_text)).value_or(-1);
-    if (!(year >= 1 && year <= 1000 && year == std::floor(year) && amount >= 0 && std::isfinite(amount))) {
+    const bool is_year = year >= 1 && year <= 1000 && year == std::floor(year);
+    if (!is_year || !std::isfinite(amount) || amount < 0) {
       throw InputError("--budgets",
                        fmt::format("{} is not a year of the plan and an amount. Count years from 1, and write "
                                    "amounts without separators, as in 1=1200000,3=400000.",

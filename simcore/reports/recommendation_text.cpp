@@ -44,7 +44,7 @@ class RecommendationWriter {
   [[nodiscard]] std::string cost_and_wait() const {
     const WorstYear worst = worst_year_of(best_);
     const std::string wait = in_words(Seconds(worst.wait_s.value_or(WaitSummary{}).p95));
-    const std::string cost =
+    std::string cost =
         fmt::format("{} over {} year{}", money(best_.tco), comparison_.years, comparison_.years == 1 ? "" : "s");
     if (!worst.wait_s && !best_.by_year.empty()) return cost;
     const auto waits_as_long = [&](const YearResult& year) {

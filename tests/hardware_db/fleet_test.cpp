@@ -173,11 +173,11 @@ TEST_CASE("in random estates, one more node costs about one node, however the es
   const std::vector<NodeGroupSpec> types{dgx_nodes(1), {"H200-SXM", 8}, {"A100-SXM-80", 4},
                                          {"L40S", 8},  {"H100-NVL", 4}, {"RTX-PRO-6000-Server", 4}};
   const std::vector<std::string> fabrics{"ib-ndr-400", "ib-hdr-200", "roce-100", "tcp-25"};
-  std::mt19937 random(16);  // NOLINT(cert-msc32-c,cert-msc51-cpp): the test must be repeatable
+  std::mt19937 random(16);  // NOLINT(bugprone-random-generator-seed,cert-msc*): the test must be repeatable
   constexpr int kDraws = 200;
   double ratios = 0;
   for (int draw = 0; draw < kDraws; ++draw) {
-    const NodeGroupSpec node = types[random() % types.size()];
+    const NodeGroupSpec& node = types[random() % types.size()];
     const SiteSpec site{.own_room = random() % 2 == 0};
     ClusterSpec spec{.nodes = {as_owned(node), node}, .fabric = fabrics[random() % fabrics.size()]};
     spec.nodes[0].count = 2 + static_cast<int>(random() % 60);
@@ -197,7 +197,7 @@ TEST_CASE("in random estates, one more node costs about one node, however the es
 }
 
 TEST_CASE("a cluster that is bought in random steps costs no more than one bought at once") {
-  std::mt19937 random(5);  // NOLINT(cert-msc32-c,cert-msc51-cpp): the test must be repeatable
+  std::mt19937 random(5);  // NOLINT(bugprone-random-generator-seed,cert-msc*): the test must be repeatable
   for (int draw = 0; draw < 50; ++draw) {
     ClusterSpec phased;
     int nodes = 0;

@@ -42,12 +42,13 @@ std::optional<WaitSummary> pooled_summary(const std::vector<ReplayedPeriod>& per
   PooledWaits tail;
   double length = 0;
   for (const auto& [when, replay] : periods) {
-    if (!replay->wait_s) continue;
+    const std::optional<WaitSummary> wait_s = replay->wait_s;
+    if (!wait_s) continue;
     length += when->length();
-    pooled.mean += when->length() * replay->wait_s->mean;
-    pooled.max = std::max(pooled.max, replay->wait_s->max);
-    median.add(when->length(), replay->wait_percentiles_s, replay->wait_s->p50);
-    tail.add(when->length(), replay->wait_percentiles_s, replay->wait_s->p95);
+    pooled.mean += when->length() * wait_s->mean;
+    pooled.max = std::max(pooled.max, wait_s->max);
+    median.add(when->length(), replay->wait_percentiles_s, wait_s->p50);
+    tail.add(when->length(), replay->wait_percentiles_s, wait_s->p95);
   }
   if (length == 0) return std::nullopt;
   return WaitSummary{pooled.mean / length, median.at(50), tail.at(95), pooled.max};

@@ -237,8 +237,8 @@ void Forecaster::extend(const std::vector<CandidateForecast*>& forecasts, int la
       }
       // A full cluster bursts its excess work whatever the order of the queue, so the policy no longer affects costs.
       const bool is_plain = forecast->costs_only && year > 1 && plan.targets.empty() &&
-                            !(with_estate(plan, forecast->candidate).burst &&
-                              forecast->years.front().simulated.offered_load * demand_factor(year) < 0.9);
+                            (!with_estate(plan, forecast->candidate).burst ||
+                             forecast->years.front().simulated.offered_load * demand_factor(year) >= 0.9);
       open.push_back(forecast);
       requests.push_back(
           {&forecast->candidate, year, is_plain || (forecast->costs_only && stays_overloaded(*forecast, year))});

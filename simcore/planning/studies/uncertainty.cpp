@@ -74,6 +74,7 @@ ScenarioFigures figures_in_scenario(const CandidateResult& c, bool is_baseline) 
 
 std::vector<ScenarioFigures> scenario_figures(const Comparison& comparison) {
   std::vector<ScenarioFigures> figures;
+  figures.reserve(comparison.candidates.size() + 1);
   for (const CandidateResult& c : comparison.candidates) figures.push_back(figures_in_scenario(c, false));
   if (comparison.baseline) figures.push_back(figures_in_scenario(*comparison.baseline, true));
   return figures;

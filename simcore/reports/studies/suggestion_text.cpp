@@ -37,7 +37,7 @@ std::string obstacle_text(CandidateResult design) {
   std::vector<std::string> codes;
   for (const Finding& finding : design.findings) {
     if (finding.severity != Severity::kViolation || std::ranges::count(codes, finding.code) > 0) continue;
-    text = codes.empty() ? finding.text : text + ' ' + finding.text;
+    text = codes.empty() ? finding.text : fmt::format("{} {}", text, finding.text);
     codes.push_back(finding.code);
   }
   return text;

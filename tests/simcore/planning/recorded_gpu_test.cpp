@@ -24,6 +24,7 @@ Plan plan_on_estate(std::vector<NodeGroupSpec> nodes, const std::string& job_cla
 
 std::vector<std::string> recorded_gpus(const Demand& demand) {
   std::vector<std::string> ids;
+  ids.reserve(demand.kind_of_job.size());
   for (const std::uint32_t kind : demand.kind_of_job) ids.push_back(demand.gpu_of(demand.kinds[kind]).id);
   return ids;
 }

@@ -84,8 +84,8 @@ TEST_CASE("the search never loses to a feasible design drawn at random from its 
   plan.search.effort = 100;
   if (seed % 2 == 0) plan.existing = old_nodes("A100-SXM-80", 2 + seed / 2);
   if (seed >= 5) plan.budgets = {{1, 900'000}, {3, 700'000}};
-  std::vector<Candidate> drawn;
-  for (int number = 0; number < 25; ++number) drawn.push_back(random_roadmap(plan, number, random));
+  std::vector<Candidate> drawn(25);
+  std::ranges::generate(drawn, [&, number = 0]() mutable { return random_roadmap(plan, number++, random); });
   std::vector<CandidateResult> rivals = compared_by_hand(plan, drawn);
   std::erase_if(rivals, [](const CandidateResult& c) { return !c.rank; });
   REQUIRE_FALSE(rivals.empty());
@@ -209,7 +209,9 @@ TEST_CASE("a target that the room cannot meet is answered with the wait that it 
 
 TEST_CASE("a budget for one node gives a hybrid, which is labelled as mostly renting") {
   Plan plan = growing_site();
-  plan.workload.generate->gpu_hours_per_month = 30'000;
+  WorkloadProfile busier = must(plan.workload.generate);
+  busier.gpu_hours_per_month = 30'000;
+  plan.workload.generate = busier;
   plan.workload.growth = 0;
   plan.search.burst = true;
   plan.budget = 250'000;

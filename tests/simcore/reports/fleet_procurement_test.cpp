@@ -44,7 +44,9 @@ TEST_CASE("a tender covers the order of year 1, without what the site has") {
 TEST_CASE("a tender's limits are those that the estate leaves") {
   Plan plan = shrinking_estate({{"one", {{eight_gpu_nodes(1)}}}});
   plan.site.max_it_kw = 60;
-  plan.existing->cluster.held = {.racks = 10, .it_kw = 36};
+  Candidate estate = must(plan.existing);
+  estate.cluster.held = {.racks = 10, .it_kw = 36};
+  plan.existing = estate;
   CHECK(must(must(requirement_keyed(plan, "room.kw")).most) == Approx(24));
   CHECK_FALSE(requirement_keyed(plan, "room.racks"));
   CHECK(requirement_keyed(plan, "room.units"));

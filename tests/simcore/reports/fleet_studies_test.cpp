@@ -15,7 +15,9 @@ TEST_CASE("with an estate, the hybrid curve starts at the estate with bursting")
   CHECK(curve.node == "8 x H100-SXM");
   CHECK(curve.points.at(0).gpus == 16);
   CHECK(curve.points.at(1).gpus == 24);
-  plan.existing->burst = BurstRule{};
+  Candidate estate = must(plan.existing);
+  estate.burst = BurstRule{};
+  plan.existing = estate;
   CHECK(curve.points.at(0).tco == must(compared(plan, trace).baseline).tco);
   const HybridCurve idle = narrated_curve(evaluate_hybrid(plan, "more", steady(30, 1, 1, 24), catalog(), simulator));
   CHECK_THAT(idle.summary.at(0), Contains("cheapest to buy nothing"));

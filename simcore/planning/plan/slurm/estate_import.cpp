@@ -136,8 +136,8 @@ std::vector<EstateNode> fitted_to_servers(const std::vector<EstateNode>& nodes, 
     for (int part = 0; part < parts; ++part) {
       EstateNode& added = fitted.emplace_back(node);
       added.gpus.count = (gpus + part) / parts;
-      if (node.cpus) added.cpus = std::max(1, *node.cpus / parts);
-      if (node.memory_gb) added.memory_gb = std::ceil(*node.memory_gb / parts);
+      if (const auto cpus = node.cpus) added.cpus = std::max(1, *cpus / parts);
+      if (const auto gb = node.memory_gb) added.memory_gb = std::ceil(*gb / parts);
     }
   }
   return fitted;
@@ -188,7 +188,7 @@ std::string group_name(const EstateNode& first, const std::vector<NodeGroupSpec>
     return std::ranges::any_of(earlier, [&](const NodeGroupSpec& other) { return other.name == name; });
   };
   const std::string host_stem = first.host.substr(0, first.host.find_last_not_of("0123456789-_") + 1);
-  const std::string stem = printable(first.gpus.label.empty() ? host_stem : first.gpus.label);
+  std::string stem = printable(first.gpus.label.empty() ? host_stem : first.gpus.label);
   if (!stem.empty() && !is_taken(stem)) return stem;
   const std::string longer = (first.gpus.label.empty() ? "" : stem + '-') + printable(first.host);
   std::string name = longer;

@@ -73,8 +73,9 @@ NodeGpus GpuIdentifier::identify_type(const std::string& type, const Words& feat
   if (!type.empty() && !is_slice) names.resize(1 + features.size());
   for (const auto& [source, name] : names) {
     const GpuMatch open = match_gpu_type(name, catalog_);
-    const GpuMatch match = open.gpu == nullptr ? match_gpu_type(name, catalog_, preferred)
-                                               : narrowed(open, name + ' ' + type, features, preferred, catalog_);
+    const GpuMatch match = open.gpu == nullptr
+                               ? match_gpu_type(name, catalog_, preferred)
+                               : narrowed(open, fmt::format("{} {}", name, type), features, preferred, catalog_);
     if (match.gpu != nullptr)
       return {.gpu = match.gpu->id, .label = label_for(name), .remark = match_remark(source, name, match)};
   }

@@ -75,7 +75,7 @@ class DesignSpace::Moves {
     for (std::size_t other = 0; other < space_.types_.size(); ++other) {
       const NodeChoice& type = space_.types_[other];
       const bool is_resized = type.spec.gpu == group.gpu && !space_.is_workstation(type.spec);
-      if (roadmap::is_same_type(type.spec, group) || !(is_resized || std::ranges::count(space_.promising_, other) > 0))
+      if (roadmap::is_same_type(type.spec, group) || (!is_resized && std::ranges::count(space_.promising_, other) == 0))
         continue;
       for (const int fewer : std::set{1, group.count}) {
         const double equal = fewer * type.busy / space_.busy_nodes(group);
