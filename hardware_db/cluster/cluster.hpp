@@ -64,6 +64,8 @@ struct Holdings {
   std::optional<double> it_kw;             ///< the part of the room's power that the owned hardware takes today
   std::optional<int> free_ports;           ///< on the fabric of the first owned node group
   std::optional<double> oversubscription;  ///< of the fabrics that the owned nodes are on
+  bool changes_storage_fabric = false;     ///< the cluster's storage network replaces this one at the first delivery
+  std::optional<std::string> storage_fabric;
 
   bool operator==(const Holdings&) const = default;
 };

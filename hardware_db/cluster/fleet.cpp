@@ -29,6 +29,7 @@ class FleetBuilder {
         site_(site),
         catalog_(catalog),
         last_year_(static_cast<int>(std::ceil(terms.years - 1e-9))) {
+    if (spec.held.changes_storage_fabric) as_held_.emplace(spec).storage_fabric = spec.held.storage_fabric;
     for (std::size_t index = 0; index < spec.nodes.size(); ++index) schedule_nodes(index);
     for (std::size_t index = 0; index < spec.storage.size(); ++index)
       schedule(Kind::kStorage, index, spec.storage[index], terms.lead_months, terms.warranty_years);
@@ -72,16 +73,19 @@ class FleetBuilder {
   }
 
   /// Keeps nodes that a candidate retires early in service until the next delivery, if an order is on its way then.
+  /// Nodes of their own kind, with or without GPUs, are awaited even if something else arrives sooner.
   void await_successor(Acquisition& item) const {
     if (item.kind == Kind::kStorage || !spec_.nodes[item.index].retired_early) return;
-    std::set<double> deliveries;
+    const NodeGroupSpec& nodes = spec_.nodes[item.index];
+    std::set<std::pair<bool, double>> deliveries;
     for (const Acquisition& order : items_) {
-      if (order.kind == Kind::kSlots || order.year == 0) continue;
-      if (order.year - 1 <= item.retired && item.retired <= order.delivered) deliveries.insert(order.delivered);
+      const bool is_on_its_way = order.year > 0 && order.year - 1 <= item.retired && item.retired <= order.delivered;
+      if (order.kind == Kind::kSlots || !is_on_its_way) continue;
+      const bool is_successor = order.kind == Kind::kNodes && spec_.nodes[order.index].has_gpus() == nodes.has_gpus();
+      deliveries.emplace(!is_successor, order.delivered);
     }
     if (deliveries.empty()) return;
-    const std::optional<int> due = spec_.nodes[item.index].due_retire_year;
-    item.retired = due ? std::min(*deliveries.begin(), *due - 1.0) : *deliveries.begin();
+    item.retired = std::min(deliveries.begin()->second, nodes.due_retire_year.value_or(INT32_MAX) - 1.0);
   }
 
   /// Selects the nodes and storage for which `is_chosen` holds, with the GPU slots that are filled by `year`.
@@ -99,7 +103,13 @@ class FleetBuilder {
   }
 
   [[nodiscard]] Cluster build(const assembly::Selection& selection) const {
-    Cluster cluster = assembly::build_cluster(spec_, selection, catalog_, current_.get());
+    // A candidate's storage network arrives with its first nodes or storage.
+    const auto is_new = [&](const Acquisition& item) {
+      return item.year > 0 && item.kind != Kind::kSlots &&
+             (item.kind == Kind::kNodes ? selection.nodes : selection.storage)[item.index];
+    };
+    const bool is_estate = as_held_ && std::ranges::none_of(items_, is_new);
+    Cluster cluster = assembly::build_cluster(is_estate ? *as_held_ : spec_, selection, catalog_, current_.get());
     Watts owned = std::min(owned_support_, cluster.support_power());
     for (const auto* groups : {&cluster.groups, &cluster.cpu_groups}) {
       for (const NodeGroup& group : *groups) owned += group.spec.owned ? group.spec.count * group.nameplate : Watts{};
@@ -230,6 +240,7 @@ class FleetBuilder {
   const Site& site_;
   const Catalog& catalog_;
   int last_year_;
+  std::optional<ClusterSpec> as_held_;      // the description with the estate's storage network, if that differs
   std::vector<Acquisition> items_;          // the nodes, slots and storage, without their bills
   std::map<std::string, double> held_;      // the quantity of each part that outlasts nodes
   std::shared_ptr<const Cluster> current_;  // the latest state, whose switches the next one keeps

@@ -63,6 +63,18 @@ TEST_CASE_METHOD(EstateSession,
   CHECK(groups().at(0).age_years == 6);
 }
 
+TEST_CASE_METHOD(EstateSession, "correcting a guessed GPU corrects the GPU that its jobs were recorded on") {
+  window.open_file(write_conf());
+  window.document().restructure([](Plan& edited) {
+    edited.workload.generate.reset();
+    edited.workload.recorded_on = {.gpu = "V100-SXM2-32", .by_type{{"v100", "V100-SXM2-32"}, {"big", "B200"}}};
+  });
+  REQUIRE(groups().at(0).gpu == "V100-SXM2-32");
+  choose("GPU 1", "V100-PCIe-32");
+  CHECK(plan().workload.recorded_on ==
+        RecordedOn{.gpu = "V100-PCIe-32", .by_type{{"v100", "V100-PCIe-32"}, {"big", "B200"}}});
+}
+
 TEST_CASE_METHOD(EstateSession, "a Slurm file without nodes is refused, and changes nothing") {
   answer_with_file(write_conf("ClusterName=hill\n"));
   click("Import a Slurm file…");

@@ -98,6 +98,8 @@ Candidate with_estate(const Plan& plan, Candidate candidate) {
   const auto inherit = [](auto& own, const auto& estates) { own = own ? own : estates; };
   inherit(cluster.fabric, estate.fabric);
   inherit(cluster.storage_fabric, estate.storage_fabric);
+  cluster.held.changes_storage_fabric = cluster.storage_fabric != estate.storage_fabric;
+  cluster.held.storage_fabric = estate.storage_fabric;
   inherit(cluster.management_nodes, estate.management_nodes);
   inherit(cluster.login_nodes, estate.login_nodes);
   inherit(candidate.burst, plan.existing->burst);
@@ -114,6 +116,22 @@ const std::string* stated_gpu(const std::map<std::string, std::string>& gpus, co
 
 Cluster estate_as_recorded(const Plan& plan, const Catalog& catalog) {
   return plan.existing ? resolve_cluster(undated(with_estate(plan, baseline_candidate()).cluster), catalog) : Cluster{};
+}
+
+void correct_recorded_gpu(Plan& plan, std::size_t group, const std::string& gpu) {
+  // The GPU-hours of generated jobs refer to a GPU that the user chose, and not to one of the site's.
+  if (!plan.existing || plan.workload.generate || gpu.empty()) return;
+  const std::vector<NodeGroupSpec>& groups = plan.existing->cluster.nodes;
+  const NodeGroupSpec& nodes = groups.at(group);
+  const bool is_only_one = std::ranges::count(groups, nodes.gpu, &NodeGroupSpec::gpu) == 1;
+  RecordedOn& recorded = plan.workload.recorded_on;
+  if (is_only_one && recorded.gpu == nodes.gpu) recorded.gpu = gpu;
+  for (auto& [type, model] : recorded.by_type) {
+    if (model == nodes.gpu && (is_only_one || nodes.name == type)) model = gpu;
+  }
+  for (auto& [partition, model] : recorded.by_partition) {
+    if (model == nodes.gpu && (is_only_one || std::ranges::count(nodes.partitions, partition) > 0)) model = gpu;
+  }
 }
 
 std::optional<double> budget_through(const Plan& plan, int year) {

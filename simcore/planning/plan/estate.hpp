@@ -22,6 +22,9 @@ inline constexpr const char* kBaselineName = "Buy nothing";
 /// Returns the existing estate with all its hardware in service, or a cluster with no nodes if the plan has none.
 [[nodiscard]] Cluster estate_as_recorded(const Plan& plan, const Catalog& catalog);
 
+/// Prepares the correction of a node group's GPU: the jobs that `recorded_on` places on these nodes get the new model.
+void correct_recorded_gpu(Plan& plan, std::size_t group, const std::string& gpu);
+
 /// Returns the money that has become available for purchases up to and including `year`, with tax. Returns nothing if
 /// the plan sets no limit on that year.
 [[nodiscard]] std::optional<double> budget_through(const Plan& plan, int year);

@@ -3,6 +3,7 @@
 #include <QComboBox>
 #include <QLabel>
 
+#include "simcore/planning/plan/estate.hpp"
 #include "ui/widgets/theme.hpp"
 
 namespace rackcast::ui {
@@ -98,6 +99,7 @@ QWidget* HardwareForm::gpu_box(const FieldForm& group, std::size_t row) const {
   if (!gpu.empty() && std::ranges::count(gpus, gpu, &Choices::value_type::first) == 0) gpus.emplace_back(gpu, qt(gpu));
   auto* box = qobject_cast<QComboBox*>(
       form_.choice_box(gpu, gpus, QObject::tr("CPU-only"), [index = index_, row](Plan& plan, const std::string& id) {
+        if (!index) correct_recorded_gpu(plan, row, id);
         set_gpu(hardware_in(plan, index).cluster.nodes.at(row), id);
       }));
   // CPU-only nodes have other keys, so the form changes.
