@@ -167,6 +167,17 @@ TEST_CASE("without a budget, a search stays near the size that the work needs") 
   for (const CandidateResult& design : found.candidates) CHECK(design.by_year.back().gpus <= 32);
 }
 
+TEST_CASE("a roadmap never switches every GPU off, however cheap the cloud is") {
+  Plan plan = growing_site();
+  plan.existing = old_nodes("V100-SXM2-32", 4);
+  plan.site.electricity_per_kwh = 5;
+  plan.search.burst = true;
+  const Comparison found = roadmaps_for(plan);
+  REQUIRE_FALSE(found.candidates.empty());
+  for (const CandidateResult& design : found.candidates)
+    CHECK(std::ranges::count(design.by_year, 0, &YearResult::gpus) == 0);
+}
+
 TEST_CASE("one budget pays for later purchases too, unless no design lasts on it") {
   Plan plan = growing_site();
   const CandidateResult unlimited = roadmaps_for(plan).candidates.at(0);

@@ -200,6 +200,9 @@ SketchedDesign Sketcher::outline(Candidate candidate, const Filter& filter) cons
   const Fleet& fleet = *purchase->fleet;
   sketch.fits_work = sketch.fits_services = true;
   for (const FleetPeriod& period : fleet.periods()) add_period(whole, fleet, period, design);
+  // To switch the estate off is to rent, and a token purchase later on would only disguise that.
+  if (!design.candidate.retire.empty() && !std::ranges::all_of(fleet.periods(), &FleetPeriod::has_gpus))
+    sketch.buildable = sketch.fits_work = sketch.fits_services = false;
   if (!sketch.fits_work && !(sketch.fits_services && whole.burst)) return design;
 
   std::vector<CandidateYear> years;
