@@ -34,13 +34,17 @@ std::string describe_request(const Dossier& dossier, const GrantSums& grant) {
     if (!extends || entry.owned || entry.nodes > 0) continue;
     parts.push_back(fleet_entry_name(entry) + (entry.buy_year > 1 ? fmt::format(" (in year {})", entry.buy_year) : ""));
   }
+  const auto is_after_grant = [&](const FleetEntry& entry) { return entry.buy_year - 1 >= grant.grant_years; };
   const Money price =
       chosen.later_purchases.empty() ? chosen.capex * (1 + dossier.plan.finance.tax_rate) : chosen.purchase_cost;
-  return fmt::format("We request {} {} towards {} {}. It costs {} to buy, and {} to buy and run for {} years{}.",
+  return fmt::format("We request {} {} towards {} {}. It costs {} to buy, and {} to buy and run for {} years{}.{}",
                      dossier.comparison.currency, grouped(grant.request.amount()),
                      extends ? "an extension of our cluster by" : "a system of", listed(parts, "and"),
                      dossier.in_words(price), dossier.in_words(chosen.tco), dossier.comparison.years,
-                     extends ? " together with the existing estate" : "");
+                     extends ? " together with the existing estate" : "",
+                     std::ranges::any_of(chosen.fleet, is_after_grant)
+                         ? " The request leaves out what is ordered after the grant ends."
+                         : "");
 }
 
 void add_methods(Document& document, const Dossier& dossier) {

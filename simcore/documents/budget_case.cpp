@@ -109,11 +109,12 @@ void add_size_justification(Document& document, const Dossier& dossier) {
     document.say("There is no smaller system of this kind.");
   } else {
     const CandidateResult& smaller = dossier.others.front();
-    document.say(fmt::format(
-        "With {}, the capital cost would be {} lower. In that case, {}.",
-        lowercase(smaller.name.substr(0, 1)) + smaller.name.substr(1),
-        dossier.in_words(chosen.capex + total(chosen.later_purchases) - smaller.capex - total(smaller.later_purchases)),
-        describe_outcome(smaller)));
+    document.say(
+        fmt::format("With {}, the capital cost would be {} lower. In that case, {}.",
+                    lowercase(smaller.name.substr(0, 1)) + smaller.name.substr(1),
+                    dossier.in_words(chosen.later_purchases.empty() ? chosen.capex - smaller.capex
+                                                                    : chosen.purchase_cost - smaller.purchase_cost),
+                    describe_outcome(smaller)));
     if (smaller_design_suffices(smaller, chosen))
       document.gap(
           "the replay shows that the smaller system would perform about as well. Explain why the larger one is needed, "

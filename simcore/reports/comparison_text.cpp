@@ -180,6 +180,13 @@ const std::vector<Sentence>& all() {
              "existing.it_kw is an average, give the peak instead.",
              grouped(f.number("stated_kw"), 1), grouped(f.number("peak_kw"), 1));
        }},
+      {code::kRecordedOnOtherVariant,
+       [](F f) {
+         return fmt::format(
+             "Jobs are taken to have run on {}, but the existing estate has {}. If they ran on the estate, correct "
+             "workload.recorded_on, or they change speed on their own nodes.",
+             f.word("recorded"), f.word("owned"));
+       }},
       {code::kNeverInService,
        [](F f) {
          return fmt::format(

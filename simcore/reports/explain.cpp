@@ -80,7 +80,11 @@ std::vector<std::string> describe_design(const Plan& plan, const Candidate& cand
   const Cluster& cluster = purchase.cluster;
   const std::size_t violations = count_violations(purchase.findings);
   std::vector<std::string> fabrics;
-  for (const ComputeFabric& fabric : cluster.fabrics) {
+  const bool adds_gpus = std::ranges::any_of(cluster.groups, [](const NodeGroup& group) { return !group.spec.owned; });
+  for (std::size_t index = 0; index < cluster.fabrics.size(); ++index) {
+    const ComputeFabric& fabric = cluster.fabrics[index];
+    const auto is_added_to_it = [&](const NodeGroup& group) { return !group.spec.owned && group.fabric == index; };
+    if (plan.existing && adds_gpus && std::ranges::none_of(cluster.groups, is_added_to_it)) continue;
     if (fabric.size.switches() > 0 && std::ranges::count(fabrics, fabric.fabric->name) == 0)
       fabrics.push_back(fabric.fabric->name);
   }

@@ -121,7 +121,8 @@ class RecommendationWriter {
   [[nodiscard]] std::vector<std::string> alternatives() const {
     std::vector<std::string> sentences;
     if (const CandidateResult* quicker = decision_.quicker; quicker != nullptr)
-      sentences.push_back(fmt::format("For {} more, {} cuts that wait to {}.", money(quicker->tco - best_.tco),
+      sentences.push_back(fmt::format("For {} more{}, {} cuts the wait to {}.", money(quicker->tco - best_.tco),
+                                      comparison_.baseline ? " than the recommended option" : "",
                                       quoted_design(quicker->name),
                                       in_words(Seconds(worst_year_of(*quicker).wait_s.value_or(WaitSummary{}).p95))));
     if (const CandidateResult* missed = decision_.near_miss; missed != nullptr)

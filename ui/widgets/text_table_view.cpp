@@ -117,6 +117,8 @@ QVariant TextTableModel::headerData(int section, Qt::Orientation orientation, in
   const auto column = static_cast<std::size_t>(section);
   if (role == kColourRole && section > 0 && column <= table_.candidates)
     return candidate_colour(column - 1, baseline_is_first_);
+  if (role == Qt::ToolTipRole && table_.header[column].size() > 30)
+    return "<p>" + qt(table_.header[column]).toHtmlEscaped() + "</p>";
   return role == Qt::DisplayRole ? qt(table_.header[column]) : QVariant();
 }
 
@@ -137,6 +139,7 @@ TextTableView::TextTableView(const TextTable& table, bool baseline_is_first) {
   verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 6);
   horizontalHeader()->setVisible(!table.header.empty());
   horizontalHeader()->setHighlightSections(false);
+  horizontalHeader()->setTextElideMode(Qt::ElideRight);
   horizontalHeader()->setAccessibleName(tr("Headings"));
   horizontalHeader()->setSortIndicator(-1, Qt::AscendingOrder);
   horizontalHeader()->setSortIndicatorClearable(true);

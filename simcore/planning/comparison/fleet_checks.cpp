@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "hardware_db/support/text.hpp"
 #include "simcore/planning/plan/estate.hpp"
@@ -48,6 +49,25 @@ void check_estate(const CostModel& costs, const ClusterSpec& estate, std::vector
       stated && *stated > costs.plan.site.max_it_kw.value_or(kImplausibleRatio * kw))
     findings.push_back(
         {code::kStatedPowerTooHigh, Severity::kWarning, "existing.it_kw", {{"stated_kw", *stated}, {"rated_kw", kw}}});
+}
+
+void check_recorded_variants(const RecordedOn& recorded, const ClusterSpec& estate, std::vector<Finding>& findings) {
+  std::set<std::string> gpus;
+  if (recorded.gpu) gpus.insert(*recorded.gpu);
+  for (const auto* names : {&recorded.by_type, &recorded.by_partition}) {
+    for (const auto& [name, gpu] : *names) gpus.insert(gpu);
+  }
+  // Variants share the first part of their id, such as A100. The RTX cards share it too, but are other chips.
+  const auto model_of = [](const std::string& id) { return id.starts_with("RTX") ? id : id.substr(0, id.find('-')); };
+  for (const std::string& gpu : gpus) {
+    const auto variant =
+        std::ranges::find(estate.nodes, model_of(gpu), [&](const NodeGroupSpec& group) { return model_of(group.gpu); });
+    if (variant == estate.nodes.end() || std::ranges::count(estate.nodes, gpu, &NodeGroupSpec::gpu) > 0) continue;
+    findings.push_back({code::kRecordedOnOtherVariant,
+                        Severity::kWarning,
+                        "workload.recorded_on",
+                        {{"recorded", gpu}, {"owned", variant->gpu}}});
+  }
 }
 
 void check_targets(const Plan& plan, const Trace& trace, std::vector<Finding>& findings) {
@@ -148,6 +168,8 @@ std::vector<Finding> check_fleet_settings(const CostModel& costs, const Trace& t
   const Plan& plan = costs.plan;
   std::vector<Finding> findings;
   if (plan.existing) check_estate(costs, plan.existing->cluster, findings);
+  if (plan.existing && !plan.workload.generate)
+    check_recorded_variants(plan.workload.recorded_on, plan.existing->cluster, findings);
   for (std::size_t index = 0; index < plan.budgets.size(); ++index) {
     if (const int year = plan.budgets[index].year; year > costs.horizon.count())
       findings.push_back({code::kBudgetAfterHorizon,

@@ -19,6 +19,8 @@ inline constexpr const char* kStatedPowerTooHigh = "stated-power-too-high";
 inline constexpr const char* kPeakExceedsRoom = "peak-exceeds-room";
 /// The estate's replay peaks above its stated power. Arguments: peak_kw, stated_kw.
 inline constexpr const char* kPeakExceedsStated = "peak-exceeds-stated-power";
+/// `recorded_on` names a variant of a GPU of which the estate has only others. Arguments: recorded, owned.
+inline constexpr const char* kRecordedOnOtherVariant = "recorded-on-other-variant";
 /// An order is placed or delivered only after the planning period, or after its retirement. Arguments: what, year.
 inline constexpr const char* kNeverInService = "never-in-service";
 /// The last working storage retires while nodes stay, and local drives stand in for it unpriced. Argument: year.

@@ -53,6 +53,7 @@ std::vector<FindingExample> finding_examples() {
        {{"peak_kw", 63.0}, {"limit_kw", 60.0}, {"stated_kw", 36.0}},
        "63.0 kW is above the room's 60.0"},
       {"peak-exceeds-stated-power", {{"peak_kw", 52.0}, {"stated_kw", 36.0}}, "peaks at 52.0 kW"},
+      {"recorded-on-other-variant", {{"recorded", "A100-SXM-40"}, {"owned", "A100-SXM-80"}}, "estate has A100-SXM-80"},
       {"never-in-service", {{"what", "8 x B200"}, {"year", 9.0}}, "in year 9 does not enter service"},
       {"storage-retired", {{"year", 4.0}}, "In year 4, the storage retires"},
       {"budget-after-horizon", {{"year", 9.0}}, "budget of year 9"},

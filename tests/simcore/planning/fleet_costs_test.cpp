@@ -107,6 +107,39 @@ TEST_CASE("nodes that retire early stay until their successors arrive, and then 
   CHECK(compared(plan, busy_nodes(1.5)).candidates.at(0).by_year.at(2).cloud_spend > Money{});
 }
 
+TEST_CASE("GPU nodes that retire early await the GPU nodes of an order, and not its storage") {
+  NodeGroupSpec slow = h100_nodes(2, 2);
+  slow.lead_months = 9;
+  Plan plan = extension(2, {slow});
+  plan.finance.lead_months = 1;
+  plan.candidates[0].cluster.storage = {{.tier = "nfs-nvme", .tb = 20, .buy_year = 2}};
+  plan.candidates[0].retire = {{"H100-SXM", 2}};
+  CHECK(compared(plan, busy_nodes(1.5)).candidates.at(0).cloud_spend == Money{});
+}
+
+TEST_CASE("a candidate's own storage network arrives with its order, and is paid for") {
+  Plan plan = extension(4, {h100_nodes(1, 4)});
+  plan.existing =
+      Candidate{.cluster{.nodes = {h100_nodes(4)}, .storage{{"nfs-nvme", 100}}, .storage_fabric = "roce-100"}};
+  plan.candidates.push_back(plan.candidates[0]);
+  plan.candidates[1].name = "faster";
+  plan.candidates[1].cluster.storage_fabric = "roce-400";
+  const Comparison comparison = compared(plan, busy_nodes(2));
+  const CandidateResult& faster = comparison.candidates.at(1);
+  CHECK(faster.by_year.at(2).energy_kwh == must(comparison.baseline).by_year.at(2).energy_kwh);
+  const std::string switch_id = catalog().fabrics.at("roce-400").switch_part;
+  CHECK(std::ranges::any_of(faster.later_purchases, [&](const BillLine& line) {
+    return line.item.starts_with("Storage") && line.item.find(switch_id) != std::string::npos;
+  }));
+}
+
+TEST_CASE("jobs that were recorded on another variant of the estate's GPU draw a warning") {
+  Plan plan = extension(2, {});
+  CHECK(find_code(compared(plan, busy_nodes(1)).findings, code::kRecordedOnOtherVariant) == nullptr);
+  plan.workload.recorded_on.gpu = "H100-PCIe";
+  CHECK(finding_of(compared(plan, busy_nodes(1)).findings, code::kRecordedOnOtherVariant).word("owned") == "H100-SXM");
+}
+
 TEST_CASE("a stated power that the replay or the room contradicts draws a warning") {
   // Two busy DGX H100s take far more than 2 kW, and a third is rated at 10.2 kW.
   Plan plan = extension(2, {h100_nodes(1)});
