@@ -16,6 +16,8 @@ namespace rackcast {
 
 /// Quotes the name of a candidate. The long names that a search gives its roadmaps stay whole.
 [[nodiscard]] std::string quoted_design(const std::string& name);
+/// Returns the month, counted from 1, that a time in years falls in.
+[[nodiscard]] int month_at(double years);
 /// Names a bottleneck as the middle of a sentence would, such as "GPU memory" or "storage".
 [[nodiscard]] std::string bottleneck_name(Bottleneck bottleneck);
 /// Names a part of a fleet, such as "2 nodes of 8 x H200-SXM", "4 CPU-only nodes" or "100 TB of Lustre".

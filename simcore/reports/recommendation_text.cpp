@@ -95,8 +95,8 @@ class RecommendationWriter {
     for (const FleetEntry& entry : best_.fleet) first = entry.buy_year == 1 ? std::min(first, entry.in_service) : first;
     if (first <= 0 || std::isinf(first) || best_.burst_cost > Money{}) return std::nullopt;
     return fmt::format(
-        "Until the first delivery, in month {:.0f}, waits stay as long as they are today. The targets count from then.",
-        std::floor(12 * first + 1e-6) + 1);
+        "Until the first delivery, in month {}, waits stay as long as they are today. The targets count from then.",
+        month_at(first));
   }
 
   [[nodiscard]] std::vector<std::string> reasons_with_estate(const CandidateResult& baseline) const {

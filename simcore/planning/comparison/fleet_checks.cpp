@@ -151,16 +151,13 @@ std::vector<Finding> check_fleet_dates(const CostModel& costs, const Candidate& 
 std::vector<Finding> check_peak_power(const Plan& plan, const Candidate& candidate, const CandidateResult& result) {
   const std::optional<double> stated = plan.existing ? plan.existing->cluster.held.it_kw : std::nullopt;
   if (!stated) return {};
-  Finding finding{code::kPeakExceedsRoom,
-                  Severity::kWarning,
-                  "existing.it_kw",
-                  {{"peak_kw", result.peak_it_kw}, {"stated_kw", *stated}}};
+  decltype(Finding::arguments) power{{"peak_kw", result.peak_it_kw}, {"stated_kw", *stated}};
   if (const auto limit = plan.site.max_it_kw; limit && result.max_it_kw <= *limit && result.peak_it_kw > *limit) {
-    finding.arguments.emplace("limit_kw", *limit);
-    return {finding};
+    power.emplace("limit_kw", *limit);
+    return {{code::kPeakExceedsRoom, Severity::kWarning, "existing.it_kw", power}};
   }
-  finding.code = code::kPeakExceedsStated;
-  if (candidate == baseline_candidate() && result.peak_it_kw > 1.05 * result.max_it_kw) return {finding};
+  if (candidate == baseline_candidate() && result.peak_it_kw > 1.05 * result.max_it_kw)
+    return {{code::kPeakExceedsStated, Severity::kWarning, "existing.it_kw", power}};
   return {};
 }
 

@@ -210,12 +210,18 @@ std::vector<ReplayedYear> Forecaster::replay(const std::vector<YearRequest>& req
   return answers;
 }
 
-/// Returns whether the year before had more work than capacity, and this one has the same hardware and more work.
-bool Forecaster::stays_overloaded(const CandidateForecast& forecast, int year) const {
-  if (year == 1 || costs_.plan.workload.growth < 0) return false;
-  const CandidateYear& before = forecast.years.back();
-  if (!before.simulated.overloaded || before.simulated.offered_load < 1) return false;
+/// Returns whether only a year's costs are wanted, and the order of the queue does not affect them.
+bool Forecaster::may_replay_plainly(const CandidateForecast& forecast, int year) const {
+  if (!forecast.costs_only || year == 1) return false;
   const Candidate whole = with_estate(costs_.plan, forecast.candidate);
+  // A full cluster bursts its excess work whatever the order of the queue.
+  if (costs_.plan.targets.empty() &&
+      (!whole.burst || forecast.years.front().simulated.offered_load * demand_factor(year) >= 0.9))
+    return true;
+  // A fleet that had more work than capacity stays overloaded on the same hardware, unless the demand falls.
+  const CandidateYear& before = forecast.years.back();
+  if (costs_.plan.workload.growth < 0 || !before.simulated.overloaded || before.simulated.offered_load < 1)
+    return false;
   const auto fleet = fleet_of(costs_.plan, forecast.candidate, costs_.hardware);
   return std::ranges::all_of(fleet->periods_in(year), [&](const FleetPeriod& period) {
     return hardware_key(whole, *period.cluster) == hardware_key(whole, before.cluster);
@@ -235,13 +241,8 @@ void Forecaster::extend(const std::vector<CandidateForecast*>& forecasts, int la
         forecast->years.emplace_back();
         continue;
       }
-      // A full cluster bursts its excess work whatever the order of the queue, so the policy no longer affects costs.
-      const bool is_plain = forecast->costs_only && year > 1 && plan.targets.empty() &&
-                            (!with_estate(plan, forecast->candidate).burst ||
-                             forecast->years.front().simulated.offered_load * demand_factor(year) >= 0.9);
       open.push_back(forecast);
-      requests.push_back(
-          {&forecast->candidate, year, is_plain || (forecast->costs_only && stays_overloaded(*forecast, year))});
+      requests.push_back({&forecast->candidate, year, may_replay_plainly(*forecast, year)});
     }
     const Progress part = year <= stages ? stage(progress, (year - 1) / stages, year / stages) : Progress();
     std::vector<ReplayedYear> answers = replay(requests, part);

@@ -67,7 +67,7 @@ class Forecaster {
 
   [[nodiscard]] const Demand& demand_in(int year);
   void limit_kept_demand();
-  [[nodiscard]] bool stays_overloaded(const CandidateForecast& forecast, int year) const;
+  [[nodiscard]] bool may_replay_plainly(const CandidateForecast& forecast, int year) const;
   void extend_clouds(int year);
   void run(const std::vector<std::string>& keys, const std::vector<Task>& tasks, const Progress& progress);
 

@@ -50,6 +50,8 @@ std::string quoted_design(const std::string& name) {
   return name.size() <= kLongestRoadmapName ? '"' + printable(name) + '"' : in_quotes(name);
 }
 
+int month_at(double years) { return static_cast<int>(std::floor(12 * years + 1e-6)) + 1; }
+
 std::string bottleneck_name(Bottleneck bottleneck) {
   switch (bottleneck) {
     case Bottleneck::kGpus: return "GPUs";

@@ -15,15 +15,12 @@ using YearCell = std::function<std::string(const YearResult&)>;
 
 /// Says what happens to a part of the fleet in one year.
 std::string entry_state(const FleetEntry& entry, int year) {
-  const auto month_of = [year](double time) {
-    return static_cast<int>(std::floor(12 * (time - (year - 1)) + 1e-6)) + 1;
-  };
   if (year == entry.retire_year) {
-    const int month = month_of(entry.out_of_service.value_or(0));
+    const int month = month_at(entry.out_of_service.value_or(0) - (year - 1));
     return month > 1 ? fmt::format("retired in month {}", month) : "retired";
   }
   if (year < entry.buy_year || year > entry.retire_year.value_or(year)) return kNoFigure;
-  const int month = month_of(entry.in_service);
+  const int month = month_at(entry.in_service - (year - 1));
   if (entry.owned || month < 1) return "in service";
   if (month > 12) return year == entry.buy_year ? "ordered" : "on order";
   if (month > 1) return fmt::format("new in month {}", month);

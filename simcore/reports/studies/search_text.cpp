@@ -183,8 +183,7 @@ std::vector<std::string> no_design_advice(const SearchReport& search, const Find
   } else {
     sentences.push_back(
         fmt::format("Lifting the limits does not help. {}Allow other GPUs, other storage or more nodes, or check the "
-                    "job classes, the "
-                    "services and the site's cooling.",
+                    "job classes, the services and the site's cooling.",
                     obstacle == nullptr ? "" : obstacle->text + ' '));
   }
   return sentences;

@@ -16,7 +16,7 @@ namespace {
 
 /// Names a time that is given in years from the start, such as "month 7 of year 2".
 QString moment_name(double time) {
-  const auto months = static_cast<int>(std::floor(12 * time + 1e-6));
+  const int months = month_at(time) - 1;
   return months % 12 == 0 ? QObject::tr("the start of year %1").arg(months / 12 + 1)
                           : QObject::tr("month %1 of year %2").arg(months % 12 + 1).arg(months / 12 + 1);
 }

@@ -51,9 +51,7 @@ bool DesignSpace::contains(const Candidate& design) const {
     const int year = roadmap::year_of(group);
     if (year > (is_phased_ ? last_order_year_ : 1) || (group.fill_year && group.fill_year <= year)) return false;
     nodes += group.count;
-    const auto type =
-        std::ranges::find_if(types_, [&](const NodeChoice& t) { return roadmap::is_same_type(t.spec, group); });
-    if (type != types_.end()) size += static_cast<double>(group.count) / type->most;
+    if (const NodeChoice* type = choice_of(group)) size += static_cast<double>(group.count) / type->most;
     has_workstation = has_workstation || is_workstation(group);
     if (types.empty() || !roadmap::is_same_type(types.back(), group)) types.push_back(group);
   }

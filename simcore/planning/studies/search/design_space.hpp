@@ -55,6 +55,8 @@ class DesignSpace {
 
   // node_choices.cpp
   void choose_node_types();
+  /// Returns the choice for the type of a node group, or null if the search does not try it.
+  [[nodiscard]] const NodeChoice* choice_of(const NodeGroupSpec& type) const;
   void size_up(NodeChoice& type) const;
   void rate(NodeChoice& type, const Sketch& unchanged) const;
   void shortlist_types();

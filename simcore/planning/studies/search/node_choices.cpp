@@ -25,10 +25,15 @@ double DesignSpace::busy_gpus(const Gpu& gpu) const {
   return std::max(busy, 1e-9);
 }
 
-double DesignSpace::busy_nodes(const NodeGroupSpec& type) const {
+const DesignSpace::NodeChoice* DesignSpace::choice_of(const NodeGroupSpec& type) const {
   const auto known =
       std::ranges::find_if(types_, [&](const NodeChoice& other) { return roadmap::is_same_type(other.spec, type); });
-  return known != types_.end() ? known->busy : busy_gpus(evaluation_.hardware().gpus.at(type.gpu)) / type.gpus_per_node;
+  return known == types_.end() ? nullptr : &*known;
+}
+
+double DesignSpace::busy_nodes(const NodeGroupSpec& type) const {
+  const NodeChoice* known = choice_of(type);
+  return known != nullptr ? known->busy : busy_gpus(evaluation_.hardware().gpus.at(type.gpu)) / type.gpus_per_node;
 }
 
 void DesignSpace::choose_node_types() {
@@ -36,9 +41,8 @@ void DesignSpace::choose_node_types() {
     return wanted.empty() || std::ranges::count(wanted, value) > 0;
   };
   const auto add = [&](NodeGroupSpec spec) {
-    const auto is_same = [&](const NodeChoice& other) { return roadmap::is_same_type(other.spec, spec); };
     if (!roadmap::is_bought(spec) || !is_among(spec_.gpus, spec.gpu) ||
-        !is_among(spec_.gpus_per_node, spec.gpus_per_node) || std::ranges::any_of(types_, is_same))
+        !is_among(spec_.gpus_per_node, spec.gpus_per_node) || choice_of(spec) != nullptr)
       return;
     spec.name.reset();
     spec.fill_year = spec.retire_year = std::nullopt;
@@ -86,14 +90,14 @@ void DesignSpace::rate(NodeChoice& type, const Sketch& unchanged) const {
   if (is_workstation(type.spec)) return;
   const int count = type.typical;
   std::vector<std::pair<DesignSetting, Sketch>> tried;
-  bool is_held_back = false;  // by storage, so that it adds nothing
+  bool is_storage_bound = false;  // the best setting is or, if none adds throughput, any of them
   const auto attempt = [&](const DesignSetting& setting) {
     if (std::ranges::count(tried, setting, &std::pair<DesignSetting, Sketch>::first) > 0) return;
     const Sketch sketch = sketcher_.sketch(parts_.assemble({roadmap::order_of(type.spec, count, 1)}, setting));
     if (sketch.buildable && sketch.capacity > 1.001 * unchanged.capacity) {
       tried.emplace_back(setting, sketch);
     } else {
-      is_held_back = is_held_back || sketch.storage_bound_year > 0;
+      is_storage_bound = is_storage_bound || sketch.storage_bound_year > 0;
     }
   };
   const auto price = [&](const auto& entry) { return entry.second.due / (entry.second.capacity - unchanged.capacity); };
@@ -101,9 +105,13 @@ void DesignSpace::rate(NodeChoice& type, const Sketch& unchanged) const {
     for (const std::string& tier : parts_.tiers(count, false)) attempt({fabric, tier});
     if (!fabric) break;  // new nodes leave the estate's fabric only if a later step shows that it pays
   }
-  const DesignSetting usual = tried.empty() ? DesignSetting{parts_.fabrics().front(), parts_.tiers(2, false).front()}
-                                            : std::ranges::min(tried, {}, price).first;
-  if (tried.empty() ? is_held_back : std::ranges::min(tried, {}, price).second.storage_bound_year > 0) {
+  DesignSetting usual{parts_.fabrics().front(), parts_.tiers(2, false).front()};
+  if (!tried.empty()) {
+    const auto& [setting, sketch] = *std::ranges::min_element(tried, {}, price);
+    usual = setting;
+    is_storage_bound = sketch.storage_bound_year > 0;
+  }
+  if (is_storage_bound) {
     for (const std::string& tier : parts_.tiers(count, true)) attempt({usual.fabric, tier});
     if (parts_.may_cache() && usual.tier != roadmap::kLocalTier) attempt({usual.fabric, usual.tier, true});
   }
@@ -146,7 +154,7 @@ void DesignSpace::shortlist_types() {
 void DesignSpace::list_estate() {
   const Plan& plan = evaluation_.plan();
   if (!plan.existing || plan.existing->cluster.nodes.empty()) return;
-  const Cluster estate = resolve_cluster(undated(with_estate(plan, {}).cluster), evaluation_.hardware());
+  const Cluster estate = estate_as_recorded(plan, evaluation_.hardware());
   // CPU-only nodes are never retired, because the trace may leave out their jobs.
   for (const NodeGroup& group : estate.groups) {
     const NodeGroupSpec& spec = plan.existing->cluster.nodes.at(group.index);
