@@ -44,6 +44,15 @@ class ColouredHeader : public QHeaderView {
   ColouredHeader() : QHeaderView(Qt::Horizontal) {}
 
  protected:
+  /// Elides a heading that is too long, which Qt does not do under a style sheet.
+  void initStyleOptionForIndex(QStyleOptionHeader* option, int section) const override {
+    constexpr int kMargins = 8;
+    QHeaderView::initStyleOptionForIndex(option, section);
+    if (sectionSize(section) >= sectionSizeHint(section)) return;
+    QFont bold = font();
+    bold.setBold(true);
+    option->text = QFontMetrics(bold).elidedText(option->text, Qt::ElideRight, sectionSize(section) - 2 * kMargins);
+  }
   void paintSection(QPainter* painter, const QRect& rect, int section) const override {
     painter->save();
     QHeaderView::paintSection(painter, rect, section);
@@ -139,7 +148,6 @@ TextTableView::TextTableView(const TextTable& table, bool baseline_is_first) {
   verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 6);
   horizontalHeader()->setVisible(!table.header.empty());
   horizontalHeader()->setHighlightSections(false);
-  horizontalHeader()->setTextElideMode(Qt::ElideRight);
   horizontalHeader()->setAccessibleName(tr("Headings"));
   horizontalHeader()->setSortIndicator(-1, Qt::AscendingOrder);
   horizontalHeader()->setSortIndicatorClearable(true);
