@@ -34,6 +34,14 @@ class Labels {
   std::unordered_map<std::string, Label, Hash, std::equal_to<>> index_;
 };
 
+/// Why a run ended, where that matters to a replay.
+enum class RunEnd : std::uint8_t {
+  kOwn,        ///< it completed, failed, timed out or was cancelled, or the log does not say
+  kPreempted,  ///< the scheduler stopped it to make room for another job
+  kNodeFailed,
+  kRequeued,  ///< it was put back in the queue, and the log does not say why
+};
+
 /// One run of a job; a requeued job has one for each attempt that started. Times are on the trace's clock (see
 /// `Trace::origin`), and resources are totals over all the job's nodes.
 struct Job {
@@ -49,6 +57,10 @@ struct Job {
   std::optional<int> nodes;
   Label user = 0, account = 0, partition = 0, qos = 0, name = 0, job_class = 0, gpu_type = 0, cluster = 0;
   Label allocated_gpu_type = 0;  ///< the type that it ran on, if that is known and is not `gpu_type`, which it required
+  Label reservation = 0;         ///< the advance reservation that it ran in
+  Label dependency = 0;          ///< the value of sbatch's --dependency, such as "afterok:12:14_3,afterany:15"
+  std::uint16_t array_throttle = 0;  ///< the most tasks of its array that may run at once; 0 if the log does not say
+  RunEnd ended = RunEnd::kOwn;
 
   [[nodiscard]] Label recorded_gpu_type() const { return allocated_gpu_type != 0 ? allocated_gpu_type : gpu_type; }
 };
