@@ -5,8 +5,32 @@
 #include <algorithm>
 
 #include "hardware_db/support/text.hpp"
+#include "workloads/readers/job_values.hpp"
 
 namespace rackcast {
+namespace {
+
+/// A column that is written only if a job has a value for it.
+struct OptionalColumn {
+  const char* name;
+  std::string (*cell)(const Job&, const Labels&);
+};
+
+std::vector<OptionalColumn> optional_columns_of(const Trace& trace) {
+  std::vector<OptionalColumn> columns{
+      {"allocated_gpu_type", [](const Job& job, const Labels& labels) { return labels[job.allocated_gpu_type]; }},
+      {"reservation", [](const Job& job, const Labels& labels) { return labels[job.reservation]; }},
+      {"dependency", [](const Job& job, const Labels& labels) { return labels[job.dependency]; }},
+      {"array_throttle",
+       [](const Job& job, const Labels&) { return job.array_throttle > 0 ? std::to_string(job.array_throttle) : ""; }},
+      {"state", [](const Job& job, const Labels&) { return std::string(readers::state_name(job.ended)); }}};
+  std::erase_if(columns, [&](const OptionalColumn& column) {
+    return std::ranges::all_of(trace.jobs, [&](const Job& job) { return column.cell(job, trace.labels).empty(); });
+  });
+  return columns;
+}
+
+}  // namespace
 
 void anonymise(Trace& trace) {
   Labels labels;
@@ -21,7 +45,7 @@ void anonymise(Trace& trace) {
   std::size_t id = 0;
   for (Job& job : trace.jobs) {
     job.id = std::to_string(++id);
-    job.name = 0;
+    job.name = job.reservation = job.dependency = 0;
     number(job.user, users, "user");
     number(job.account, accounts, "account");
     for (Label* kept :
@@ -49,9 +73,9 @@ std::string to_csv(const Trace& trace) {
   std::string csv =
       "id,submit,eligible,wait,runtime,time_limit,gpus,cpus,memory_mib,nodes,user,account,partition,qos,class,gpu_type,"
       "job_name";
-  const bool has_allocated_types =
-      std::ranges::any_of(trace.jobs, [](const Job& job) { return job.allocated_gpu_type != 0; });
-  csv += has_allocated_types ? ",allocated_gpu_type\n" : "\n";
+  const std::vector<OptionalColumn> optional_columns = optional_columns_of(trace);
+  for (const OptionalColumn& column : optional_columns) csv += fmt::format(",{}", column.name);
+  csv += '\n';
   const auto out = std::back_inserter(csv);
   const Seconds origin = trace.origin.value_or(Seconds{});
   const auto time = [](const std::optional<Seconds>& value) { return value ? fmt::to_string(value->value()) : ""; };
@@ -63,7 +87,7 @@ std::string to_csv(const Trace& trace) {
     for (const Label label : {job.user, job.account, job.partition, job.qos, job.job_class, job.gpu_type, job.name}) {
       csv += ',' + csv_cell(trace.labels[label]);
     }
-    if (has_allocated_types) csv += ',' + csv_cell(trace.labels[job.allocated_gpu_type]);
+    for (const OptionalColumn& column : optional_columns) csv += ',' + csv_cell(column.cell(job, trace.labels));
     csv += '\n';
   }
   return csv;

@@ -128,7 +128,8 @@ TEST_CASE("sacct: UNLIMITED and Partition_Limit are no limit") {
 }
 
 TEST_CASE("sacct: a running job counts its time so far") {
-  CHECK(job_of({.end = "Unknown", .elapsed = "2-03:00:00", .state = "RUNNING"}).runtime == 51 * kHour);
+  CHECK(job_of({.end = "Unknown", .elapsed = "2-03:00:00", .limit = "3-00:00:00", .state = "RUNNING"}).runtime ==
+        51 * kHour);
 }
 
 TEST_CASE("sacct: array tasks and the parts of a heterogeneous job are jobs") {

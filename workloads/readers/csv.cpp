@@ -8,6 +8,7 @@
 #include "hardware_db/support/text.hpp"
 #include "workloads/readers/csv_columns.hpp"
 #include "workloads/readers/formats.hpp"
+#include "workloads/readers/job_values.hpp"
 #include "workloads/readers/rows.hpp"
 #include "workloads/readers/slurm/slurm_values.hpp"
 
@@ -98,7 +99,12 @@ class CsvRowReader {
     read_resources(job);
     if (fault_ != nullptr) return out_.reject(fault_, faulty_cell_);
     read_names(job);
-    running ? out_.add_running(std::move(job)) : out_.add(std::move(job));
+    job.ended = run_end_of(cell(Field::kState));
+    job.array_throttle = to_throttle(cells_.number(cell(Field::kArrayThrottle)));
+    if (running) return out_.add_running(std::move(job));
+    const bool unfinished =
+        is_running_state(cell(Field::kState)) || (columns_[Field::kEnd] && is_blank(cell(Field::kEnd)));
+    unfinished ? out_.add_unfinished(std::move(job)) : out_.add(std::move(job));
   }
 
  private:
@@ -231,6 +237,11 @@ class CsvRowReader {
     job.gpu_type = out_.label(text(Field::kGpuType));
     const Label given = out_.label(text(Field::kAllocatedGpuType));
     job.allocated_gpu_type = given != job.gpu_type ? given : 0;
+    const auto if_set = [&](Field field) {
+      return is_blank(cell(field)) || cell(field) == "(null)" ? "" : text(field);
+    };
+    job.reservation = out_.label(if_set(Field::kReservation));
+    job.dependency = out_.label(if_set(Field::kDependency));
   }
 
   CellReader& cells_;
@@ -299,7 +310,7 @@ void read_csv(const Source& source) {
     const bool overflows = std::any_of(row.begin() + static_cast<std::ptrdiff_t>(std::min(width, row.size())),
                                        row.end(), [](std::string_view cell) { return !cell.empty(); });
     if (std::ranges::equal(row, layout.header)) {
-      out.skip("repeated header");
+      out.skip(kRepeatedHeader);
     } else if (is_summary(row, layout.columns)) {
       out.skip("row of totals");
     } else if (overflows) {

@@ -84,6 +84,10 @@ constexpr std::array<FieldSpec, kFieldCount> kFields{{
     {"nodes", "nodes numnodes nodenum nnodes nodecount numberofnodes"},
     {"memory", "memory mem ram reqmem", kMemoryUnits},
     {"allocated_gpu_type", "allocatedgputype allocgputype"},
+    {"reservation", "reservation reservationname"},
+    {"dependency", "dependency dependencies"},
+    {"array_throttle", "arraythrottle arraytaskthrottle"},
+    {"state", "state jobstate status jobstatus"},
 }};
 
 std::optional<double> unit_named(const FieldSpec& spec, std::string_view name) {

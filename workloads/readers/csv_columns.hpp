@@ -33,8 +33,12 @@ enum class Field : std::uint8_t {
   kNodes,
   kMemory,
   kAllocatedGpuType,
+  kReservation,
+  kDependency,
+  kArrayThrottle,
+  kState,
 };
-inline constexpr std::size_t kFieldCount = static_cast<std::size_t>(Field::kAllocatedGpuType) + 1;
+inline constexpr std::size_t kFieldCount = static_cast<std::size_t>(Field::kState) + 1;
 
 struct Column {
   std::size_t index = 0;

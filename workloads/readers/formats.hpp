@@ -9,6 +9,7 @@
 namespace rackcast::readers {
 
 struct BillFile;
+class SubmitLines;
 
 /// What a format's reader needs: one file's text, the user's options, a cell parser, and the builder to add jobs to.
 struct Source {
@@ -17,6 +18,7 @@ struct Source {
   CellReader& cells;
   TraceBuilder& out;
   BillFile& bill;  ///< takes the rows of a cloud bill, which become jobs once all its files are read
+  SubmitLines* submit_lines = nullptr;  ///< takes the rows of a sacct export that has submit lines but no times
 };
 
 // Each trace format has a detector, which looks only at the start of the text, and a reader. They are registered in
@@ -40,6 +42,7 @@ void preview_table(const Source& source, std::size_t rows, Preview& preview);
 /// The sacct command that exports every column that Rackcast uses, for appending to error messages.
 inline constexpr std::string_view kSacctAdvice =
     "Export with:\n  sacct -a -X -D -P -S now-365days -E now -o JobID,User,Account,Partition,QOS,Submit,Eligible,Start,"
-    "End,Elapsed,Timelimit,NNodes,NCPUS,ReqTRES,AllocTRES,State,NodeList,JobName > jobs.txt";
+    "End,Elapsed,Timelimit,NNodes,NCPUS,ReqTRES,AllocTRES,State,NodeList,Reservation,JobName,SubmitLine"
+    " > jobs.txt\nBefore Slurm 21.08, leave out SubmitLine.";
 
 }  // namespace rackcast::readers

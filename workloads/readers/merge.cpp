@@ -24,15 +24,13 @@ void append(Trace& all, Trace& part) {
     job.submit += shift;
     job.eligible += shift;
     for (Label* label : {&job.user, &job.account, &job.partition, &job.qos, &job.name, &job.job_class, &job.gpu_type,
-                         &job.cluster, &job.allocated_gpu_type}) {
+                         &job.cluster, &job.allocated_gpu_type, &job.reservation, &job.dependency}) {
       *label = all.labels.intern(part.labels[*label]);
     }
     all.jobs.push_back(std::move(job));
   }
   if (part.bill) all.bill = part.bill;
-  all.rows += part.rows;
-  for (const auto& [reason, count] : part.skipped) all.skipped[reason] += count;
-  all.warnings.insert(all.warnings.end(), part.warnings.begin(), part.warnings.end());
+  add_row_counts(all, part);
   if (!contains(", " + all.format + ',', ", " + part.format + ',')) all.format += ", " + part.format;
 }
 
@@ -72,12 +70,22 @@ void drop_duplicates(Trace& trace, const std::vector<Part>& parts, const std::ve
     Job& first = jobs[original->first];
     first.runtime = std::max(first.runtime, job.runtime);
     if (!first.gpus) first.gpus = job.gpus;
+    if (first.reservation == 0) first.reservation = job.reservation;
+    if (first.dependency == 0) first.dependency = job.dependency;
+    if (first.array_throttle == 0) first.array_throttle = job.array_throttle;
+    if (first.ended == RunEnd::kOwn) first.ended = job.ended;
   }
   const Job* base = jobs.data();
   trace.skip_jobs("already read", [&](const Job& job) { return repeated[static_cast<std::size_t>(&job - base)]; });
 }
 
 }  // namespace
+
+void add_row_counts(Trace& all, const Trace& part) {
+  all.rows += part.rows;
+  for (const auto& [reason, count] : part.skipped) all.skipped[reason] += count;
+  all.warnings.insert(all.warnings.end(), part.warnings.begin(), part.warnings.end());
+}
 
 Trace merge(std::vector<Part> parts) {
   // One file may happen to have no GPU jobs. If no file has any, the site may not track GPUs, so their use is unknown.

@@ -18,4 +18,7 @@ struct Part {
 /// dates. At most one part may have a cloud bill.
 [[nodiscard]] Trace merge(std::vector<Part> parts);
 
+/// Adds a file's row counts and warnings to those of the whole trace.
+void add_row_counts(Trace& all, const Trace& part);
+
 }  // namespace rackcast::readers

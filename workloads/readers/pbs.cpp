@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <set>
+#include <unordered_map>
 
 #include "hardware_db/support/text.hpp"
 #include "workloads/readers/date_parser.hpp"
@@ -14,6 +15,7 @@ namespace rackcast::readers {
 namespace {
 
 constexpr std::size_t kStampLength = 19;
+constexpr std::string_view kNotAnEnd = "not the end of a job";
 
 bool is_record(std::string_view line) {
   return line.size() > kStampLength + 3 && line[2] == '/' && line[5] == '/' && line[kStampLength] == ';' &&
@@ -109,14 +111,45 @@ std::string_view selected_gpu_type(const Record& record) {
   return type;
 }
 
+/// Converts "afterok:12.head@head,beforeok:14.head@head" to Slurm's "afterok:12.head". A "before" entry only mirrors
+/// the "after" entry of the other job.
+std::string dependency_of(const Record& record) {
+  std::string dependency;
+  for (const auto entry : split(record.text({"depend"}), ',')) {
+    if (!entry.starts_with("after")) continue;
+    const auto [type, ids] = split_once(entry, ':');
+    dependency += (dependency.empty() ? "" : ",") + std::string(type);
+    for (const auto id : split(ids, ':')) dependency += ':' + std::string(split_once(id, '@').first);
+  }
+  return dependency;
+}
+
+/// Returns the time for which the job ran. The used wall time leaves out suspensions, so it comes first. It can wrongly
+/// be zero for a job on several nodes, and that of a restarted job can include its earlier attempts.
+Seconds runtime_of(const Record& record) {
+  const Seconds elapsed(record.number({"end"}) - record.number({"start"}));
+  const auto used = record.duration("resources_used.walltime");
+  if (!used) return elapsed;
+  const bool includes_earlier_runs = record.number({"run_count"}) > 1 && *used > elapsed;
+  return elapsed > Seconds{} && (*used == Seconds{} || includes_earlier_runs) ? elapsed : *used;
+}
+
+RunEnd ending_of_record(const Record& record) {
+  constexpr double kSisterNodeFailed = -14;   // JOB_EXEC_RERUN_SIS_FAIL
+  constexpr double kPrimaryNodeFailed = -20;  // JOB_EXEC_RERUN_MS_FAIL
+  const double status = record.number({"Exit_status"});
+  if (status == kSisterNodeFailed || status == kPrimaryNodeFailed) return RunEnd::kNodeFailed;
+  return record.type == 'R' ? RunEnd::kRequeued : RunEnd::kOwn;
+}
+
 Job to_job(const Record& record, TraceBuilder& out) {
   Job job{.id = std::string(record.id),
           .submit = Seconds(record.number({"ctime", "qtime"})),
           .eligible = Seconds(record.number({"etime"})),
           .time_limit = record.duration("Resource_List.walltime")};
   job.wait = Seconds(record.number({"start"})) - job.submit;
-  job.runtime =
-      record.duration("resources_used.walltime").value_or(Seconds(record.number({"end"}) - record.number({"start"})));
+  job.runtime = runtime_of(record);
+  job.ended = ending_of_record(record);
   read_resources(record, job);
   if (job.gpus > 0) job.allocated_gpu_type = out.label(selected_gpu_type(record));
   const std::string_view project = record.text({"account", "project"});
@@ -124,6 +157,7 @@ Job to_job(const Record& record, TraceBuilder& out) {
   job.user = out.label(record.text({"user"}));
   job.partition = out.label(record.text({"queue"}));
   job.name = out.label(record.text({"jobname"}));
+  job.reservation = out.label(record.text({"resvname", "resvID"}));
   return job;
 }
 
@@ -143,58 +177,71 @@ class PbsReader {
     const Record record(line);
     const bool started = record.number({"start"}) > 0 && record.number({"ctime", "qtime"}) > 0;
     last_stamp_ = std::max(last_stamp_, stamp_of(record));
-    if (contains("SERA", std::string_view(&record.type, 1)) && record.type != 'S' && !started) {
-      // Torque's rerun and abort records have no attributes, so a rerun attempt ends at the record's timestamp.
-      close_attempt(record.id, record.type == 'R' ? std::optional(stamp_of(record)) : std::nullopt);
+    // A dependency is removed from the job once it is met, so only the earliest records have all of it.
+    if (const Label dependency = out_.label(dependency_of(record))) dependencies_.try_emplace(record.id, dependency);
+    if (const auto open = open_.find(record.id); open != open_.end() && (record.type == 'D' || record.type == 'A'))
+      open->second.stopped = stamp_of(record);
+    if ((record.type == 'E' || record.type == 'R') && !started) {
+      // Torque's rerun records have no attributes, so the attempt ends at the record's timestamp.
+      record.type == 'R' ? end_attempt(record.id, stamp_of(record), RunEnd::kRequeued) : drop_attempt(record.id);
       out_.at(number);
-      out_.skip(record.type == 'E' ? kNeverStarted : "not the end of a job");
+      out_.skip(record.type == 'E' ? kNeverStarted : kNotAnEnd);
     } else if (!started || (record.type != 'S' && record.type != 'E' && record.type != 'R')) {
-      out_.skip("not the end of a job");
+      out_.skip(kNotAnEnd);
     } else if (contains(record.id, "[]")) {
       out_.skip("summary of an array");
     } else {
-      close_attempt(record.id, std::nullopt);
+      drop_attempt(record.id);
       out_.at(number);
       if (record.type == 'S') {
-        open_.emplace(record.id, std::pair(line, number));
+        open_.emplace(record.id, Attempt{line, number});
       } else {
-        add_ended(record);
+        out_.add(job_of(record));
       }
     }
   }
 
-  /// Adds the jobs that have a start record but no end record. They were still running when the log ended.
+  /// Adds the jobs that have a start record but no end record. Unless they were deleted or aborted, they were still
+  /// running when the log ended.
   void finish() {
-    while (!open_.empty()) close_attempt(open_.begin()->first, last_stamp_);
+    while (!open_.empty()) end_attempt(open_.begin()->first, open_.begin()->second.stopped, RunEnd::kOwn);
   }
 
  private:
-  void add_ended(const Record& record) {
+  /// A start record whose end has not been read.
+  struct Attempt {
+    std::string_view line;
+    std::size_t number = 0;
+    std::optional<Seconds> stopped;  ///< the timestamp of a record that deleted or aborted the job
+  };
+
+  Job job_of(const Record& record) {
     Job job = to_job(record, out_);
-    // A rerun keeps the first submit time, but cannot queue before the attempt that it repeats has ended.
-    if (const auto rerun = rerun_at_.find(record.id); rerun != rerun_at_.end())
-      job.eligible = std::max(job.eligible, rerun->second);
-    if (record.type == 'R') rerun_at_[record.id] = job.submit + job.wait.value_or(Seconds{}) + job.runtime;
-    out_.add(std::move(job));
+    if (const auto found = dependencies_.find(record.id); found != dependencies_.end()) job.dependency = found->second;
+    return job;
   }
 
-  /// Closes the job's open start record. With `stamp`, it becomes a job that ends at that time. Without, it is skipped,
-  /// because another record describes the same attempt.
-  void close_attempt(std::string_view id, std::optional<Seconds> stamp) {
+  /// Skips the job's open start record, because another record describes the same attempt.
+  void drop_attempt(std::string_view id) {
+    if (open_.erase(id) > 0) out_.skip(kNotAnEnd);
+  }
+
+  /// Turns the job's open start record into a job that ends at `stamp`, or else runs to the end of the log.
+  void end_attempt(std::string_view id, std::optional<Seconds> stamp, RunEnd ended) {
     const auto found = open_.find(id);
     if (found == open_.end()) return;
-    const Record start(found->second.first);
-    out_.at(found->second.second);
+    const Record start(found->second.line);
+    out_.at(found->second.number);
     open_.erase(found);
-    if (!stamp) return out_.skip("not the end of a job");
-    Job job = to_job(start, out_);
-    job.runtime = *stamp - stamp_of(start);
-    out_.add(std::move(job));
+    Job job = job_of(start);
+    job.runtime = stamp.value_or(last_stamp_) - stamp_of(start);
+    job.ended = ended;
+    stamp ? out_.add(std::move(job)) : out_.add_unfinished(std::move(job));
   }
 
   TraceBuilder& out_;
-  std::map<std::string_view, std::pair<std::string_view, std::size_t>> open_;  // start records, with their line
-  std::map<std::string_view, Seconds> rerun_at_;
+  std::map<std::string_view, Attempt> open_;
+  std::unordered_map<std::string_view, Label> dependencies_;
   Seconds last_stamp_;
 };
 

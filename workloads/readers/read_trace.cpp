@@ -17,6 +17,7 @@
 #include "workloads/readers/gzip.hpp"
 #include "workloads/readers/merge.hpp"
 #include "workloads/readers/rows.hpp"
+#include "workloads/readers/slurm/submit_line.hpp"
 
 namespace rackcast {
 namespace {
@@ -81,6 +82,8 @@ void copy_field(Trace& trace, const std::string& field, const std::string& from)
 struct TraceFiles {
   std::vector<Part> logs;
   std::deque<BillFile> bills;
+  SubmitLines submit_lines;
+  std::vector<Trace> submit_line_files;  ///< the rows and warnings of the files that have only submit lines
 };
 
 void read_part(std::string bytes, const std::string& name, const ReadOptions& options, TraceFiles& files) {
@@ -97,13 +100,17 @@ void read_part(std::string bytes, const std::string& name, const ReadOptions& op
   while (true) {
     TraceBuilder out(name);
     BillFile bill;
-    const Source source{text, options, cells, out, bill};
+    const Source source{text, options, cells, out, bill, &files.submit_lines};
     const Format& format = *std::ranges::find_if(kFormats, [&](const Format& f) { return f.matches(source); });
     format.read(source);
     if (cells.settle(text, name)) continue;
     if (format.read == read_focus) {
       bill.unread = std::move(out).finish_rows();
       files.bills.push_back(std::move(bill));
+      return;
+    }
+    if (out.trace().jobs.empty() && out.trace().skipped.contains(std::string(kSubmitLineRow))) {
+      files.submit_line_files.push_back(std::move(out).finish_rows());
       return;
     }
 
@@ -172,7 +179,13 @@ void warn_of_similar_accounts(Trace& trace) {
 
 Trace finish(TraceFiles files, const ReadOptions& options) {
   if (!files.bills.empty()) files.logs.push_back(part_of_bill(files.bills, options));
+  if (files.logs.empty()) {
+    throw InputError(files.submit_line_files.front().name,
+                     fmt::format("it has submit lines but no times. Give it together with the jobs. {}", kSacctAdvice));
+  }
   Trace trace = merge(std::move(files.logs));
+  for (const Trace& file : files.submit_line_files) add_row_counts(trace, file);
+  files.submit_lines.join_to(trace);
   trace.sort_by_submit();
   if (trace.bill && trace.span() > 1.1 * trace.bill->period) {
     trace.warnings.push_back(

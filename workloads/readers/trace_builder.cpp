@@ -34,6 +34,24 @@ bool TraceBuilder::is_plausible(const Job& job) {
          within(job.nodes.value_or(1), 0, 1e6, "impossible node count");
 }
 
+void TraceBuilder::follow_earlier_attempt(Job& job) {
+  if (!job.wait || (interrupted_at_.empty() && job.ended == RunEnd::kOwn)) return;
+  const Seconds start = job.submit + *job.wait;
+  const std::pair key(job.id, job.submit);
+  if (const auto earlier = interrupted_at_.find(key); earlier != interrupted_at_.end() && earlier->second <= start)
+    job.eligible = std::max(job.eligible, earlier->second);
+  if (job.ended != RunEnd::kOwn && !job.id.empty()) interrupted_at_[key] = start + job.runtime;
+}
+
+void TraceBuilder::cut_runaway(Job& job) {
+  constexpr Seconds kOverrun = kHour;  // a scheduler may let a job run a little past its limit
+  if (!job.time_limit || *job.time_limit <= Seconds{} || job.runtime <= *job.time_limit + kOverrun) return;
+  job.runtime = *job.time_limit;
+  note(
+      "a job that is shown as running long after its time limit is a runaway job, whose end was never recorded. It "
+      "was cut to its limit");
+}
+
 void TraceBuilder::add(Job job) {
   if (!is_plausible(job)) return;
   if (trace_.jobs.size() == limit::kJobs) fail("there are more than 20 million jobs. Use a shorter period.");
@@ -43,6 +61,7 @@ void TraceBuilder::add(Job job) {
         "zone");
     job.wait = Seconds{};
   }
+  follow_earlier_attempt(job);
   job.eligible = std::clamp(job.eligible, job.submit, job.submit + job.wait.value_or(kYear));
   if (job.time_limit && (*job.time_limit <= Seconds{} || *job.time_limit > 10 * kYear)) job.time_limit.reset();
   if (job.nodes == 0) job.nodes.reset();
@@ -55,8 +74,30 @@ void TraceBuilder::add_running(Job job) {
   const std::size_t index = trace_.jobs.size();
   add(std::move(job));
   if (trace_.jobs.size() == index) return;
-  running_.push_back(index);
+  running_.push_back({index, position_, false});
   note("a job with no end time is counted as running until the last time in the file");
+}
+
+void TraceBuilder::add_unfinished(Job job) {
+  const std::size_t index = trace_.jobs.size();
+  cut_runaway(job);
+  add(std::move(job));
+  if (trace_.jobs.size() > index) running_.push_back({index, position_, true});
+}
+
+void TraceBuilder::finish_running_jobs() {
+  constexpr Seconds kSuspectRuntime = 30 * kDay;
+  for (const Running& running : running_) {
+    Job& job = trace_.jobs[running.index];
+    position_ = running.position;
+    if (!running.has_runtime) job.runtime = latest_ - job.submit - job.wait.value_or(Seconds{});
+    cut_runaway(job);
+    if (!job.time_limit && job.runtime > kSuspectRuntime) {
+      note(
+          "a job with no time limit has been running for over 30 days, and is counted in full. If it is a runaway "
+          "job, whose end was never recorded, remove its row");
+    }
+  }
 }
 
 void TraceBuilder::skip(std::string_view reason) {
@@ -96,10 +137,7 @@ Trace TraceBuilder::finish(std::string_view advice) && {
 }
 
 Trace TraceBuilder::finish_rows() && {
-  for (const std::size_t index : running_) {
-    Job& job = trace_.jobs[index];
-    job.runtime = latest_ - job.submit - job.wait.value_or(Seconds{});
-  }
+  finish_running_jobs();
   for (const auto& [reason, seen] : rejections_) {
     trace_.warnings.push_back(
         fmt::format("{}: skipped {} for: {} (first at {}). Correct these rows, or export them again, to include them.",

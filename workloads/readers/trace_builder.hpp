@@ -12,9 +12,11 @@ namespace rackcast::readers {
 /// Reasons for skipping a row that several readers share. They are keys of `Trace::skipped`.
 inline constexpr std::string_view kNeverStarted = "never started";
 inline constexpr std::string_view kCutShort = "too few fields";
+inline constexpr std::string_view kSubmitLineRow = "submit line of a job";
+inline constexpr std::string_view kRepeatedHeader = "repeated header";
 
-/// Builds a trace from a file's rows. A reader must call exactly one of `add`, `add_running`, `skip` and `reject` per
-/// row, so that the audit accounts for every row.
+/// Builds a trace from a file's rows. A reader must call exactly one of `add`, `add_running`, `add_unfinished`,
+/// `skip` and `reject` per row, so that the audit accounts for every row.
 class TraceBuilder {
  public:
   explicit TraceBuilder(const std::string& file) { trace_.name = file; }
@@ -28,10 +30,14 @@ class TraceBuilder {
   [[nodiscard]] Trace& trace() { return trace_; }
   Label label(std::string_view text) { return trace_.labels.intern(text); }
 
-  /// Adds a finished job, or rejects its row if a value is impossible.
+  /// Adds a finished job, or rejects its row if a value is impossible. An attempt that keeps the submit time of an
+  /// interrupted one is not eligible before that has ended.
   void add(Job job);
   /// Adds a job that was still running. `finish` sets its run time to end at the latest time in the file.
   void add_running(Job job);
+  /// Adds a job that was still running, with its run time so far. Here and in `add_running`, a job that is well past
+  /// its time limit is a runaway job, whose end was never recorded, and is cut to that limit.
+  void add_unfinished(Job job);
   /// Records a time that the file mentions, for `add_running`.
   void saw_time(Seconds time) { latest_ = std::max(latest_, time); }
   /// Counts a valid row that is not a job, such as a job step.
@@ -56,12 +62,22 @@ class TraceBuilder {
   using Tallies = std::map<std::string, Tally, std::less<>>;
   void count_row(Tallies& tallies, std::string_view text, std::string_view value);
   [[nodiscard]] bool is_plausible(const Job& job);
+  void follow_earlier_attempt(Job& job);
+  void cut_runaway(Job& job);
+  void finish_running_jobs();
+
+  /// A job that had not ended, and the position of its row.
+  struct Running {
+    std::size_t index = 0, position = 0;
+    bool has_runtime = false;
+  };
 
   Trace trace_;
   std::size_t position_ = 0;
   const char* position_kind_ = "line";
   Seconds latest_;
-  std::vector<std::size_t> running_;
+  std::vector<Running> running_;
+  std::map<std::pair<std::string, Seconds>, Seconds> interrupted_at_;  // by id and submit time
   Tallies rejections_;
   Tallies notes_;
 };

@@ -7,7 +7,9 @@
 #include "hardware_db/support/limits.hpp"
 #include "hardware_db/support/text.hpp"
 #include "workloads/readers/formats.hpp"
+#include "workloads/readers/job_values.hpp"
 #include "workloads/readers/slurm/sacct_job.hpp"
+#include "workloads/readers/slurm/submit_line.hpp"
 
 namespace rackcast::readers {
 namespace {
@@ -64,20 +66,33 @@ std::string id_of(const json& record) {
   return fmt::format("{:.0f}", number(member(record, {"job_id"})).value_or(0));
 }
 
+/// Returns why the run ended. A list of states starts with the base state, and REQUEUED is a flag after it.
+RunEnd ending_of(const json& states) {
+  for (const json& state : states) {
+    if (const RunEnd ended = run_end_of(text(state)); ended != RunEnd::kOwn) return ended;
+  }
+  return RunEnd::kOwn;
+}
+
 void read_job(const json& record, TraceBuilder& out) {
   const auto time = [&](const char* key) { return Seconds(number(member(record, {"time", key})).value_or(0)); };
   const Seconds none;
   if (time("submission") == none) return out.reject("no submit time", id_of(record));
   const bool unassigned = text(member(record, {"nodes"})).starts_with("None") && time("elapsed") == none;
-  if (time("start") == none || unassigned || text(member(record, {"state", "current"})) == "PENDING") {
+  const json& state = member(record, {"state", "current"});
+  const RunEnd ended = ending_of(state);
+  if (time("start") == none || unassigned || (text(state) == "PENDING" && ended == RunEnd::kOwn))
     return out.skip(kNeverStarted);
-  }
   Job job{.id = id_of(record),
           .submit = time("submission"),
           .eligible = time("eligible"),
           .runtime = time("elapsed"),
           .time_limit = 60 * time("limit"),
-          .wait = time("start") - time("submission")};
+          .wait = time("start") - time("submission"),
+          .reservation = out.label(text(member(record, {"reservation", "name"}))),
+          .array_throttle = to_throttle(number(member(record, {"array", "limits", "max", "running", "tasks"}))),
+          .ended = ended};
+  parse_submit_line(text(member(record, {"submit_line"}))).apply_to(job, out.trace().labels);
   const Tres allocated = tres_of(member(record, {"tres", "allocated"}));
   take_resources(job, allocated, out);
   take_gpu_type(job, tres_of(member(record, {"tres", "requested"})), allocated, out);
@@ -89,7 +104,7 @@ void read_job(const json& record, TraceBuilder& out) {
                                    {&job.cluster, "cluster"}}) {
     *label = out.label(text(member(record, {key})));
   }
-  out.add(std::move(job));
+  is_running_state(text(state)) ? out.add_unfinished(std::move(job)) : out.add(std::move(job));
 }
 
 }  // namespace

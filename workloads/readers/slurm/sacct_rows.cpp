@@ -5,6 +5,8 @@
 #include "hardware_db/support/text.hpp"
 #include "workloads/readers/cell_reader.hpp"
 #include "workloads/readers/csv_columns.hpp"
+#include "workloads/readers/date_parser.hpp"
+#include "workloads/readers/slurm/submit_line.hpp"
 
 namespace rackcast::readers {
 namespace {
@@ -33,7 +35,7 @@ bool is_sacct_header(const std::vector<std::string>& header) {
   };
   if (has(" alloctres reqtres allocgres reqgres ")) return true;
   const bool has_id = std::ranges::count(header, "JobID") + std::ranges::count(header, "JobIDRaw") > 0;
-  return has_id && has(" elapsed elapsedraw ncpus alloccpus nnodes state timelimit ") &&
+  return has_id && has(" elapsed elapsedraw ncpus alloccpus nnodes state timelimit submitline ") &&
          !CsvColumns(header, {})[Field::kGpus];
 }
 
@@ -59,7 +61,8 @@ SacctRows::Kind SacctRows::kind_of(std::string_view name) {
     return Kind::kNumeric;
   }
   if (is_among(" nodelist partition flags reqgres allocgres licenses ", name)) return Kind::kList;
-  if (is_among(" jobname comment admincomment systemcomment submitline workdir constraints extra container stdout "
+  if (is_among(" submitline ", name)) return Kind::kCommand;
+  if (is_among(" jobname comment admincomment systemcomment workdir constraints extra container stdout "
                "stderr stdin ",
                name)) {
     return Kind::kFreeText;
@@ -98,7 +101,10 @@ std::optional<SacctRows> SacctRows::open(std::string_view text, const std::vecto
   constexpr std::size_t kLinesToSearch = 30;
   if (columns.empty()) {
     for (Lines lines(text); lines.next() && lines.number() <= kLinesToSearch && lines.line().size() < 20'000;) {
-      if (auto rows = open_at_header(lines)) return rows;
+      if (auto rows = open_at_header(lines)) {
+        rows->ends_in_line_break_ = text.ends_with('\n');
+        return rows;
+      }
     }
   }
   std::vector<std::string> header;
@@ -108,9 +114,12 @@ std::optional<SacctRows> SacctRows::open(std::string_view text, const std::vecto
   if (!is_sacct_header(header)) return std::nullopt;
   for (const char* delimiter : {"|", ";", "\t", ","}) {
     SacctRows rows(Lines(text), header, delimiter);
+    rows.follows_headers_ = columns.empty();
+    rows.ends_in_line_break_ = text.ends_with('\n');
     SacctRows trial = rows;
     while (trial.next() && trial.line_number() <= kLinesToSearch) {
-      if (!trial.cells().empty() && (!columns.empty() || contains(trial.cells()[14], ":"))) return rows;
+      if (trial.header() != header) break;
+      if (trial.width() == header.size() && (!columns.empty() || contains(trial.cells()[14], ":"))) return rows;
     }
   }
   return columns.empty() ? std::nullopt : std::optional(SacctRows(Lines(text), header, "|"));
@@ -132,7 +141,8 @@ bool SacctRows::can_hold(Kind kind, std::string_view token) {
     case Kind::kTres: return token.empty() || contains(token, "=");
     case Kind::kWord:
     case Kind::kList: return !contains(token, "\n");
-    case Kind::kFreeText: return true;
+    case Kind::kFreeText:
+    case Kind::kCommand: return true;
   }
   return false;
 }
@@ -141,7 +151,7 @@ bool SacctRows::can_hold(Kind kind, std::string_view token) {
 std::size_t SacctRows::most_tokens(std::size_t column, std::size_t token) const {
   const std::size_t spare = tokens_.size() - token - (kinds_.size() - column - 1);
   const Kind kind = kinds_[column];
-  if (kind == Kind::kFreeText || (kind == Kind::kList && delimiter_ == ",")) return spare;
+  if (kind == Kind::kFreeText || kind == Kind::kCommand || (kind == Kind::kList && delimiter_ == ",")) return spare;
   if (kind != Kind::kTres || delimiter_ != "," || tokens_[token].empty()) return 1;
   // Where two TRES lists are adjacent, the second begins at the first repeated key.
   std::vector<std::string_view> keys;
@@ -158,10 +168,13 @@ bool SacctRows::assign(std::size_t column, std::size_t token) {
   if (column == kinds_.size()) return token == tokens_.size();
   const std::size_t state = column * tokens_.size() + token;
   if (dead_ends_[state] || !can_hold(kinds_[column], tokens_[token])) return false;
+  if (needs_command_ && kinds_[column] == Kind::kCommand && !is_submit_command(tokens_[token])) return false;
+  const bool is_lazy = kinds_[column] == Kind::kList || (needs_command_ && kinds_[column] == Kind::kFreeText);
   const std::size_t longest = most_tokens(column, token);
   for (std::size_t tried = 0; tried < longest; ++tried) {
-    // Free text and TRES match greedily. A list matches lazily, since a job that ran has only one partition.
-    const std::size_t run = kinds_[column] == Kind::kList ? tried + 1 : longest - tried;
+    // Free text and TRES match greedily. A list matches lazily, since a job that ran has only one partition, and
+    // so does a name beside a command, which may be a shell pipeline.
+    const std::size_t run = is_lazy ? tried + 1 : longest - tried;
     if (!assign(column + 1, token + run)) continue;
     cells_[column] = trimmed({tokens_[token].begin(), tokens_[token + run - 1].end()});
     return true;
@@ -198,29 +211,96 @@ bool SacctRows::split_row(Lines& lines) {
     std::ranges::transform(tokens_, cells_.begin(), trimmed);
     return true;
   }
-  dead_ends_.assign(kinds_.size() * tokens_.size(), false);
-  return assign(0, 0);
+  const auto fits = [&](bool needs_command) {
+    needs_command_ = needs_command;
+    dead_ends_.assign(kinds_.size() * tokens_.size(), false);
+    return assign(0, 0);
+  };
+  return (std::ranges::count(kinds_, Kind::kCommand) > 0 && fits(true)) || fits(false);
+}
+
+bool SacctRows::split_uneven(std::string_view row) {
+  if (is_fixed_width() || (lines_.is_last() && !ends_in_line_break_)) return false;  // its last cell may be cut
+  tokenise(row, delimiter_, tokens_);
+  if (ends_in_delimiter_ && tokens_.back().empty()) tokens_.pop_back();
+  // Among commas, the end of a list cannot be told from the start of the next column.
+  if (delimiter_ == "," && (contains(row, "=") || contains(row, "[") || contains(row, "\""))) return false;
+  cells_.assign(kinds_.size(), {});
+  for (std::size_t column = 0; column < std::min(tokens_.size(), kinds_.size()); ++column) {
+    if (!can_hold(kinds_[column], tokens_[column])) return false;
+    cells_[column] = trimmed(tokens_[column]);
+  }
+  return true;
+}
+
+bool SacctRows::starts_with_id(std::string_view line) const {
+  const std::string_view first = trimmed(line.substr(0, line.find(delimiter_)));
+  return can_hold(Kind::kId, first) && first.size() < line.size() && !contains(first, " ");
+}
+
+bool SacctRows::has_time(std::string_view line) const {
+  std::vector<std::string_view> tokens;
+  tokenise(line, delimiter_, tokens);
+  return std::ranges::any_of(tokens, [](std::string_view token) {
+    return to_number(token) > (25 * kYear).value() || (contains(token, ":") && parse_date(token));
+  });
+}
+
+bool SacctRows::continues_last_cell(std::string_view line) const {
+  const bool is_text = kinds_.back() == Kind::kFreeText || kinds_.back() == Kind::kCommand;
+  if (!is_text || kinds_.front() == Kind::kFreeText) return false;
+  if (!contains(line, delimiter_)) return true;
+  return kinds_.back() == Kind::kCommand && kinds_.front() == Kind::kId && !starts_with_id(line) && !has_time(line) &&
+         !line.starts_with('"');
+}
+
+bool SacctRows::split_joined_lines() {
+  constexpr int kMostLinesInARow = 50;
+  Lines joined = lines_;
+  for (int count = 0; count < kMostLinesInARow; ++count) {
+    if (split_row(joined)) {
+      lines_ = joined;
+      return true;
+    }
+    // Never join a line that is a row of its own, even if it lacks some columns.
+    Lines following = joined;
+    if (!following.next()) break;
+    const std::string_view line = following.line();
+    const bool may_start_row = kinds_.front() != Kind::kId || starts_with_id(line);
+    if ((may_start_row && has_time(line) && has_time(joined.line())) || split_row(following)) break;
+    if (std::ranges::none_of(line, is_digit) && open_at_header(following)) break;
+    joined.extend();
+  }
+  return false;
+}
+
+bool SacctRows::take_header() {
+  // No name of a column has a digit, and every job has one in its id.
+  if (std::ranges::any_of(lines_.line(), is_digit)) return false;
+  auto below = open_at_header(lines_);
+  if (!below) return false;
+  if (!follows_headers_) return true;
+  below->line_number_ = line_number_;
+  below->ends_in_line_break_ = ends_in_line_break_;
+  *this = std::move(*below);
+  return true;
 }
 
 bool SacctRows::next() {
-  constexpr int kMostLinesInARow = 50;
   const bool follows_a_row = !cells_.empty();
   while (lines_.next()) {
     if (is_empty_row(lines_.line()) || is_rule(lines_.line())) continue;
     line_number_ = lines_.number();
-    Lines joined = lines_;
-    for (int count = 0; count < kMostLinesInARow; ++count) {
-      if (split_row(joined)) {
-        lines_ = joined;
-        return true;
-      }
-      Lines following = joined;
-      if (!following.next() || split_row(following)) break;  // never join a line that is a complete row
-      joined.extend();
+    is_header_ = take_header();
+    if (!is_header_ && follows_a_row && continues_last_cell(lines_.line())) continue;
+    if (!is_header_ && split_joined_lines()) {
+      width_ = kinds_.size();
+    } else if (!is_header_ && split_uneven(lines_.line())) {
+      width_ = tokens_.size();
+    } else {
+      width_ = 0;
+      cells_.clear();
     }
-    const bool ends_a_name = follows_a_row && kinds_.back() == Kind::kFreeText && !contains(lines_.line(), delimiter_);
-    if (ends_a_name) continue;
-    cells_.clear();
     return true;
   }
   return false;

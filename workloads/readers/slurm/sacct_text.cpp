@@ -7,8 +7,10 @@
 #include "hardware_db/support/input_error.hpp"
 #include "hardware_db/support/text.hpp"
 #include "workloads/readers/formats.hpp"
+#include "workloads/readers/job_values.hpp"
 #include "workloads/readers/slurm/sacct_job.hpp"
 #include "workloads/readers/slurm/sacct_rows.hpp"
+#include "workloads/readers/slurm/submit_line.hpp"
 
 namespace rackcast::readers {
 namespace {
@@ -17,18 +19,23 @@ class SacctReader {
  public:
   SacctReader(const Source& source, SacctRows& rows) : source_(source), out_(source.out), rows_(rows) {}
 
-  void read() {
-    refuse_incomplete();
+  /// Reads the rows below one header. Returns whether another header follows.
+  bool read() {
+    const bool has_only_submit_lines = id_ && submit_line_ && !start_ && !end_ && source_.submit_lines != nullptr;
+    if (!has_only_submit_lines) refuse_incomplete();
     while (rows_.next()) {
       out_.at(rows_.line_number());
-      if (rows_.text().starts_with(rows_.header().front()) && contains(rows_.text(), rows_.header().back())) {
-        out_.skip("repeated header");
-      } else if (rows_.cells().empty()) {
+      if (rows_.is_header()) {
+        out_.skip(kRepeatedHeader);
+        return true;
+      }
+      if (rows_.cells().empty() || lacks_needed_cell()) {
         out_.reject("fields that do not match the header", rows_.text());
       } else {
-        read_row();
+        has_only_submit_lines ? read_submit_line() : read_row();
       }
     }
+    return false;
   }
 
  private:
@@ -58,6 +65,26 @@ class SacctReader {
     if (!alloc_tres_ && !req_tres_ && !cpus_ && !nodes_ && !gres_) missing.emplace_back("AllocTRES");
     if (missing.empty()) return;
     out_.fail(fmt::format("no {} column, so the jobs cannot be replayed. {}", listed(missing, "or"), kSacctAdvice));
+  }
+
+  [[nodiscard]] bool lacks_needed_cell() const {
+    if (rows_.width() >= rows_.header().size()) return false;
+    return std::ranges::any_of(std::initializer_list<Index>{id_, submit_, start_, end_, elapsed_, cpus_, nodes_, gpus_,
+                                                            alloc_tres_, req_tres_, gres_},
+                               [&](Index index) { return index >= rows_.width(); });
+  }
+
+  [[nodiscard]] SubmitOptions submit_options() const {
+    std::string_view line = cell(submit_line_);
+    if (is_cut_off(submit_line_)) line = line.substr(0, line.rfind(' '));  // its last word may be part of an id
+    return parse_submit_line(line);
+  }
+
+  void read_submit_line() {
+    if (contains(cell(id_), ".")) return out_.skip("job step");
+    const SubmitOptions options = submit_options();
+    for (const Index index : {id_, raw_id_}) source_.submit_lines->add(cell(index), options);
+    out_.skip(kSubmitLineRow);
   }
 
   /// ElapsedRaw counts seconds and TimelimitRaw minutes.
@@ -96,8 +123,12 @@ class SacctReader {
     if (contains(id, "[")) out_.note("a range of array tasks that shows a start counts as one job");
     if (contains(id, "+") && !is_cut_off(id_))
       out_.note("each component of a heterogeneous job is counted and queued as a separate job");
+    if (rows_.width() < rows_.header().size())
+      out_.note("a row with fewer fields than the header was read as if its last fields were empty");
+    if (rows_.width() > rows_.header().size())
+      out_.note("a row with more fields than the header was read without its last fields");
 
-    Job job{.id = std::string(id)};
+    Job job{.id = std::string(id), .ended = run_end_of(cell(state_))};
     const bool has_runtime = read_times(job);
     read_resources(job);
     job.user = out_.label(cell(user_));
@@ -107,7 +138,11 @@ class SacctReader {
     job.name = out_.label(cell(name_));
     job.job_class = out_.label(cell(class_));
     job.cluster = out_.label(cell(cluster_));
-    has_runtime ? out_.add(std::move(job)) : out_.add_running(std::move(job));
+    job.reservation = out_.label(cell(reservation_));
+    submit_options().apply_to(job, out_.trace().labels);
+    if (!has_runtime) return out_.add_running(std::move(job));
+    const bool is_running = is_running_state(cell(state_)) || (end_ && is_blank(cell(end_)));
+    is_running ? out_.add_unfinished(std::move(job)) : out_.add(std::move(job));
   }
 
   bool read_times(Job& job) {
@@ -190,6 +225,7 @@ class SacctReader {
   TraceBuilder& out_;
   SacctRows& rows_;
   Index id_ = find("id", {"JobID", "JobIDRaw"});
+  Index raw_id_ = find("", {"JobIDRaw"});
   Index user_ = find("user", {"User", "UID"});
   Index account_ = find("account", {"Account", "Group"});
   Index partition_ = find("partition", {"Partition"});
@@ -211,7 +247,9 @@ class SacctReader {
   Index alloc_tres_ = find("", {"AllocTRES"});
   Index req_tres_ = find("", {"ReqTRES"});
   Index gres_ = find("", {"ReqGRES", "AllocGRES"});
-  Index state_ = find("", {"State"});
+  Index state_ = find("state", {"State"});
+  Index reservation_ = find("reservation", {"Reservation"});
+  Index submit_line_ = find("", {"SubmitLine"});
   Index node_list_ = find("", {"NodeList"});
 };
 
@@ -220,12 +258,12 @@ class SacctReader {
 bool is_sacct_text(const Source& source) { return SacctRows::open(source.text, source.options.columns).has_value(); }
 
 void read_sacct_text(const Source& source) {
-  for (const char* field : {"wait", "gpu_type", "gpu_share"}) {
+  for (const char* field : {"wait", "gpu_type", "gpu_share", "dependency", "array_throttle"}) {
     if (source.options.map.contains(field))
       source.out.fail(fmt::format("the field {} cannot be mapped for sacct output. Remove it from the map.", field));
   }
   auto rows = SacctRows::open(source.text, source.options.columns);
-  if (rows) SacctReader(source, *rows).read();
+  for (bool has_header = rows.has_value(); has_header;) has_header = SacctReader(source, *rows).read();
 }
 
 }  // namespace rackcast::readers
