@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <set>
 
 #include "hardware_db/support/text.hpp"
@@ -32,7 +33,9 @@ void note_lost_rows(const std::vector<std::string>& lines, Readings& into) {
 struct NcclRun {
   std::string name;
   Words columns;
-  std::set<std::string_view> listed_hosts, logging_hosts, gpu_names;
+  std::set<std::string_view> logging_hosts, gpu_names;
+  /// For each host name, the number of ranks on each device number and bus id.
+  std::map<std::string_view, std::map<std::pair<std::string_view, std::string_view>, int>> listed_hosts;
   int listed_ranks = 0, logged_ranks = 0, logged_devices = 0;
   std::vector<Reading> rows;
   double bus_factor = 0, fastest = 0;  ///< from the row with the most digits
@@ -40,7 +43,8 @@ struct NcclRun {
 
   void take_device(const Words& words, std::string_view line) {
     ++listed_ranks;
-    listed_hosts.insert(after(words, "on"));
+    const std::string_view bus_id = split_once(split_once(line.substr(line.find("Rank")), '[').second, ']').first;
+    ++listed_hosts[after(words, "on")][{after(words, "device"), bus_id}];
     if (const std::size_t bus = line.rfind(']'); bus != std::string_view::npos)
       gpu_names.insert(trimmed(line.substr(bus + 1)));
   }
@@ -90,8 +94,22 @@ struct NcclRun {
     return ranks > 1 && std::abs(bus_factor - 2.0 * (ranks - 1) / ranks) <= slack ? std::optional(ranks) : std::nullopt;
   }
 
+  /// nccl-tests cuts a host's name at the first dot, so several nodes may print one name. No two ranks share a GPU, so
+  /// a name stands for as many nodes as it repeats a device.
+  [[nodiscard]] std::optional<int> listed_nodes() const {
+    int nodes = 0;
+    for (const auto& [host, devices] : listed_hosts) {
+      const auto& [device, ranks] =
+          *std::ranges::max_element(devices, {}, [](const auto& entry) { return entry.second; });
+      // A rank that sees only its own GPU calls it device 0, and old versions print too little of its bus id to differ.
+      if (ranks > 1 && devices.size() == 1 && !contains(device.second, ":")) return std::nullopt;
+      nodes += ranks;
+    }
+    return nodes;
+  }
+
   [[nodiscard]] std::optional<int> nodes(int ranks) const {
-    if (!listed_hosts.empty()) return static_cast<int>(listed_hosts.size());
+    if (!listed_hosts.empty()) return listed_nodes();
     // A log that was cut may lack some hosts, so it counts only where its hosts hold all the ranks.
     const auto hosts = static_cast<int>(logging_hosts.size());
     return hosts > 0 && hosts * logged_devices == ranks ? std::optional(hosts) : std::nullopt;
@@ -182,6 +200,8 @@ void read_perftest(std::string_view text, const std::string& file, Readings& int
     ++number;
     const Words words = words_of(line);
     if (contains(line, "BW Test")) directions = contains(line, "Bidirectional") ? 2 : 1;
+    // With --report-both, each direction follows alone after their sum.
+    if (contains(line, "Local results") || contains(line, "Remote results")) directions = 1;
     if (contains(line, "Link type")) link = lowercase(words.back());
     if (contains(line, "BW average[")) {
       unit = perftest_unit(line);

@@ -2,6 +2,7 @@
 
 #include <string_view>
 
+#include "hardware_db/support/json_field.hpp"
 #include "simcore/calibration/readings.hpp"
 
 // Parsers for the output of each tool. Each adds to `into`, and throws an InputError that names `file`.
@@ -13,6 +14,9 @@ void read_nccl_tests(std::string_view text, const std::string& file, Readings& i
 void read_perftest(std::string_view text, const std::string& file, Readings& into);
 void read_smi_xml(std::string_view text, const std::string& file, Readings& into);
 void read_smi_topology(std::string_view text, const std::string& file, Readings& into);
+
+/// Returns the number under a key, divided by `unit`, if it is present and above zero.
+[[nodiscard]] std::optional<double> number_at(const std::optional<JsonField>& parent, const char* key, double unit = 1);
 
 /// Splits a line at spaces and tabs, and drops empty pieces.
 [[nodiscard]] std::vector<std::string_view> words_of(std::string_view line);

@@ -96,6 +96,53 @@ TEST_CASE("perftest's rates are read in each unit and direction") {
   CHECK(rate("Bidirectional ", "Gb/sec", "192.00") == Approx(12));
 }
 
+TEST_CASE("nodes that print one host name are told apart by their repeated devices") {
+  const auto nodes_of = [](const auto& device) {
+    std::string text;
+    for (int rank = 0; rank < 12; ++rank)
+      text += fmt::format("#  Rank {} Pid 7 on gpu device {} A100\n", rank, device(rank));
+    return parse_readings(text + nccl_table(12, 90, 40), "out.txt").readings.at(0).nodes;
+  };
+  CHECK(nodes_of([](int rank) { return fmt::format("{0} [0000:{0}8:00]", rank % 4); }) == 3);
+  CHECK(nodes_of([](int rank) { return fmt::format("0 [0000:{}8:00]", rank % 6); }) == 2);  // each rank sees one GPU
+  CHECK_FALSE(nodes_of([](int) { return "0 [0x00]"; }));
+}
+
+TEST_CASE("perftest's report of each direction is not halved as their sum is") {
+  const auto table = [](const char* title, double gbps) {
+    return fmt::format(
+        "{}\n #bytes #iterations BW peak[Gb/sec] BW average[Gb/sec] MsgRate[Mpps]\n 65536 5000 0 {} 0.1\n", title,
+        gbps);
+  };
+  const std::string text =
+      table("RDMA_Write Bidirectional BW Test", 784) + table(" Local results: ", 392) + table(" Remote results: ", 392);
+  CHECK(must(value_of(profile_of(text, {.fabric = "ib-ndr-400"}), "ib-ndr-400", "payload_gbs")) == Approx(49));
+}
+
+TEST_CASE("fio's total is all bytes over the longest run time") {
+  const auto job = [](double gbs, int ms) {
+    return fmt::format(R"({{"jobname": "j", "groupid": 0, "error": 0, "read": {{"bw_bytes": {}, "runtime": {}}}}})",
+                       gbs * 1e9, ms);
+  };
+  // 20 GB in 5 s and 20 GB in 20 s.
+  CHECK(parse_readings(fio_file(job(4, 5000) + ',' + job(1, 20000)), "out.txt").readings.at(0).rate() == Approx(2e9));
+}
+
+TEST_CASE("the last report of each run of fio counts, and an option may be set twice") {
+  const auto report = [](const char* direction, double gbs) {
+    return fio_file(
+        fio_job(direction, gbs, fmt::format(R"("direct": "0", "direct": "1", "rw": "{}")", direction).c_str()));
+  };
+  const std::string text = report("read", 2) + report("read", 3) + report("write", 1);
+  const Readings all = parse_readings(text + report("write", 5).substr(0, 80), "out.txt");
+  REQUIRE(all.readings.size() == 2);
+  CHECK(all.readings[0].rate() == Approx(3e9));
+  CHECK(all.readings[0].caveat.empty());
+  CHECK(all.readings[1].rate() == Approx(1e9));
+  CHECK_THAT(joined(all.notes), Contains("cut short"));
+  CHECK_THROWS_WITH(parse_readings(text.substr(0, 80), "out.txt"), Contains("broken JSON") && Contains("line 3"));
+}
+
 TEST_CASE("fio's jobs add up within a group, and give a tier its rates") {
   const std::string text =
       fio_file(fio_job("read", 3) + ',' + fio_job("read", 5) + ',' + fio_job("write", 2, R"("direct": "1")", 1));
