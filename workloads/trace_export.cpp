@@ -32,35 +32,6 @@ std::vector<OptionalColumn> optional_columns_of(const Trace& trace) {
 
 }  // namespace
 
-void anonymise(Trace& trace) {
-  Labels labels;
-  std::map<Label, Label> users;
-  std::map<Label, Label> accounts;
-  const auto number = [&](Label& label, std::map<Label, Label>& seen, const char* kind) {
-    if (label == 0) return;
-    const auto [entry, added] = seen.try_emplace(label);
-    if (added) entry->second = labels.intern(fmt::format("{}-{}", kind, seen.size()));
-    label = entry->second;
-  };
-  std::size_t id = 0;
-  for (Job& job : trace.jobs) {
-    job.id = std::to_string(++id);
-    job.name = job.reservation = job.dependency = 0;
-    number(job.user, users, "user");
-    number(job.account, accounts, "account");
-    for (Label* kept :
-         {&job.partition, &job.qos, &job.job_class, &job.gpu_type, &job.cluster, &job.allocated_gpu_type}) {
-      *kept = labels.intern(trace.labels[*kept]);
-    }
-  }
-  trace.labels = std::move(labels);
-  // A warning may quote a row of the file, including its names.
-  for (std::string& warning : trace.warnings) {
-    const std::size_t first = warning.find('"');
-    if (first != std::string::npos) warning.replace(first, warning.rfind('"') - first + 1, "[withheld]");
-  }
-}
-
 std::string csv_cell(std::string_view text) {
   const bool formula = !text.empty() && contains("=+-@\t\r", text.substr(0, 1));
   if (!formula && text.find_first_of(",;\"\n\r") == std::string_view::npos) return std::string(text);
@@ -70,9 +41,7 @@ std::string csv_cell(std::string_view text) {
 }
 
 std::string to_csv(const Trace& trace) {
-  std::string csv =
-      "id,submit,eligible,wait,runtime,time_limit,gpus,cpus,memory_mib,nodes,user,account,partition,qos,class,gpu_type,"
-      "job_name";
+  std::string csv(readers::kExportedColumns);
   const std::vector<OptionalColumn> optional_columns = optional_columns_of(trace);
   for (const OptionalColumn& column : optional_columns) csv += fmt::format(",{}", column.name);
   csv += '\n';

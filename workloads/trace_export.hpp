@@ -3,13 +3,18 @@
 #include <string>
 #include <string_view>
 
+#include "workloads/readers/read_trace.hpp"
 #include "workloads/trace.hpp"
 
 namespace rackcast {
 
-/// Replaces users, accounts and job ids with numbers in order of appearance. Removes job names, and any input quoted in
-/// the warnings.
+/// Replaces users, accounts, partitions, QoS, reservations, clusters and job ids with numbers in order of appearance.
+/// Attempts keep one id, array tasks keep their index, and dependencies name the new ids. Removes job names, except as
+/// numbers where a singleton dependency needs them, and the file names and quoted input in the warnings.
 void anonymise(Trace& trace);
+
+/// Withholds every cell of a preview but its times and resources. `options` are those that it was read with.
+void anonymise_preview(Preview& preview, const ReadOptions& options);
 
 /// Writes the trace as CSV text, from which `read_trace` reads the same jobs back.
 [[nodiscard]] std::string to_csv(const Trace& trace);

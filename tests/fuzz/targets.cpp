@@ -169,6 +169,7 @@ const std::map<std::string, Target>& targets() {
       {"swf", trace},
       {"pbs", trace},
       {"lsf", trace},
+      {"grid-engine", trace},
       {"csv", trace},
       {"focus", trace},
       {"mapped-trace", mapped_trace},

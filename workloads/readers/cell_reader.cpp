@@ -61,6 +61,21 @@ std::optional<Seconds> clock_duration(std::string_view text, std::optional<Secon
   return total;
 }
 
+/// Parses a duration that a spreadsheet has formatted as a time of day.
+std::optional<Seconds> twelve_hour_duration(std::string_view text) {
+  const auto written =
+      text.ends_with('M') && contains(text, ":") ? parse_date("1970-01-01 " + std::string(text)) : std::nullopt;
+  return written ? std::optional(written->time_of_day) : std::nullopt;
+}
+
+/// Rewrites ISO 8601's "P1DT2H30M" as "1D 2H30M". Months have no fixed length, so it returns nullopt for them.
+std::optional<std::string> iso_duration_in_words(std::string_view text) {
+  if (!text.starts_with('P') || text.size() < 3) return std::nullopt;
+  const auto [date, time] = split_once(text.substr(1), 'T');
+  return contains(date, "M") ? std::nullopt
+                             : std::optional(std::string(date) + (date.empty() ? "" : " ") + std::string(time));
+}
+
 std::size_t line_of(std::string_view text, std::string_view cell) {
   return static_cast<std::size_t>(std::ranges::count(text.substr(0, text.find(cell)), '\n')) + 1;
 }
@@ -117,9 +132,11 @@ std::optional<double> CellReader::number_with_marks(std::string_view text) {
 
 std::optional<Seconds> CellReader::duration(std::string_view text, std::optional<Seconds> unit) {
   if (const auto value = number(text)) return *value * unit.value_or(kSecond);
+  if (const auto words = iso_duration_in_words(text)) return duration_in_words(*words);
+  if (const auto time_of_day = twelve_hour_duration(text)) return time_of_day;
   if (std::ranges::any_of(text, is_letter)) return duration_in_words(text);
   if (text.find(':') == std::string_view::npos) return std::nullopt;
-  const auto [days, time] = split_once(text, '-');
+  const auto [days, time] = split_once(text, text.find('.') < text.find(':') ? '.' : '-');
   if (time.empty()) return clock_duration(text, unit);
   const auto whole_days = to_number(days);
   const auto rest = clock_duration(time, kHour);
@@ -163,7 +180,12 @@ std::optional<Moment> CellReader::moment(std::string_view text, std::optional<Se
   if (!wall_clock) return std::nullopt;
   saw_dates_ = true;
   if (const auto offset = written->utc_offset) return Moment{*wall_clock - *offset, *wall_clock - *offset};
-  return zone_.to_unix(*wall_clock);
+  return local_moment(*wall_clock);
+}
+
+Moment CellReader::local_moment(Seconds wall_clock) {
+  saw_dates_ = true;
+  return zone_.to_unix(wall_clock);
 }
 
 std::optional<bool> CellReader::Ambiguity::decide() {

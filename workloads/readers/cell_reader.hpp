@@ -26,11 +26,14 @@ class CellReader {
 
   /// Parses a number with either decimal mark and optional thousands separators. Returns nullopt if it is not one.
   [[nodiscard]] std::optional<double> number(std::string_view text);
-  /// Parses a duration: a number of `unit`s (seconds by default), [D-]HH:MM:SS, "2 days 03:00:00" or "1h 30m". Accepts
-  /// 12:30 only if `unit` says whether it starts with hours or minutes.
+  /// Parses a duration: a number of `unit`s (seconds by default), [D-]HH:MM:SS, D.HH:MM:SS, "2 days 03:00:00", "1h
+  /// 30m", ISO 8601's PT1H30M, or a spreadsheet's "1:30:00 AM". Accepts 12:30 only if `unit` says whether it starts
+  /// with hours or minutes.
   [[nodiscard]] std::optional<Seconds> duration(std::string_view text, std::optional<Seconds> unit);
   /// Parses a point in time: a date, or a number of `unit`s on the file's own clock.
   [[nodiscard]] std::optional<Moment> moment(std::string_view text, std::optional<Seconds> unit);
+  /// Converts a date in the file's time zone, given in seconds since 1970-01-01 00:00 local time.
+  [[nodiscard]] Moment local_moment(Seconds wall_clock);
   /// Returns whether any time so far was written as a date and not as a number.
   [[nodiscard]] bool saw_dates() const { return saw_dates_; }
 

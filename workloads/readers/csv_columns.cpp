@@ -7,6 +7,7 @@
 
 #include "hardware_db/support/input_error.hpp"
 #include "hardware_db/support/text.hpp"
+#include "workloads/readers/csv/count_names.hpp"
 #include "workloads/readers/read_trace.hpp"
 #include "workloads/readers/rows.hpp"
 
@@ -43,6 +44,7 @@ constexpr std::array<Unit, 8> kMemoryUnits{{{"kb", 1.0 / 1024},
                                             {"mib", 1},
                                             {"gib", 1024}}};
 constexpr std::array<Unit, 2> kCountUnits{{{"milli", 1e-3}, {"percent", 1e-2}}};
+constexpr std::array<Unit, 4> kShareUnits{{{"milli", 1e-3}, {"percent", 1e-2}, {"pct", 1e-2}, {"%", 1e-2}}};
 
 struct FieldSpec {
   std::string_view name;
@@ -71,14 +73,18 @@ constexpr std::array<FieldSpec, kFieldCount> kFields{{
      "completedat deletiontime",
      kTimeUnits},
     {"wait", "wait waittime waitingtime queuewait queuetime queuedelay", kTimeUnits},
-    {"runtime", "runtime duration elapsed elapsedtime executiontime runningtime wallduration walltime", kTimeUnits},
-    {"time_limit", "timelimit walltimelimit requestedtime requestedwalltime reqtime reqwalltime limit walltime",
+    {"runtime",
+     "runtime duration elapsed elapsedtime executiontime runningtime wallduration walltimeused usedwalltime "
+     "wallclockused walltime",
      kTimeUnits},
-    {"gpus",
-     "gpus gpu numgpus numgpu gpunum ngpus ngpu gpucount numberofgpus allocgpus gpusrequested requestedgpus "
-     "reqgpus numchips accelerators",
+    {"time_limit",
+     "timelimit walltimelimit requestedtime requestedwalltime reqtime reqwalltime wallclockreq wallclockrequested "
+     "wallclocklimit requestedwallclock walltimereq walltimerequested timereq timerequested requestedruntime "
+     "maxwalltime limit walltime",
+     kTimeUnits},
+    {"gpus", "gpus gpu numgpus numgpu gpunum ngpus ngpu gpucount numberofgpus allocgpus numchips accelerators",
      kCountUnits},
-    {"gpu_share", "gpushare gpufraction gpumilli", kCountUnits},
+    {"gpu_share", "gpushare gpufraction gpumilli", kShareUnits},
     {"cpus", "cpus cpu cores numcpus numcpu cpunum ncpus cpucount cpucores numcores ncores alloccpus processors procs",
      kCountUnits},
     {"nodes", "nodes numnodes nodenum nnodes nodecount numberofnodes"},
@@ -107,6 +113,7 @@ std::optional<Column> match(const FieldSpec& spec, std::string_view synonym, std
                             std::string_view key, std::size_t index) {
   if (!key.starts_with(synonym)) return std::nullopt;
   const auto [stem, unit] = split_unit(spec, name);
+  if (spec.units.data() == kCountUnits.data() && contains(name, "%")) return std::nullopt;  // a utilisation
   if (key == synonym) return Column{index, unit};
   // gpu_milli is a share of one GPU, not a count, and has a field of its own.
   if (key == "gpumilli") return std::nullopt;
@@ -118,9 +125,16 @@ std::optional<Column> match(const FieldSpec& spec, std::string_view synonym, std
 
 }  // namespace
 
+std::string_view name_of(Field field) { return kFields.at(static_cast<std::size_t>(field)).name; }
+
+std::pair<std::string, std::optional<double>> split_time_unit(std::string_view heading) {
+  return split_unit(kFields.at(static_cast<std::size_t>(Field::kSubmit)), heading);
+}
+
 CsvColumns::CsvColumns(const std::vector<std::string>& header, const std::map<std::string, std::string>& map) {
   for (const auto& [field, target] : map) apply_map(header, field, target);
   match_synonyms(header);
+  match_counts(header);
   if (complaint_.empty()) check_complete(header);
 }
 
@@ -152,9 +166,6 @@ void CsvColumns::apply_map(const std::vector<std::string>& header, const std::st
 }
 
 void CsvColumns::match_synonyms(const std::vector<std::string>& header) {
-  const auto taken = [&](std::size_t index) {
-    return std::ranges::any_of(columns_, [&](const auto& column) { return column && column->index == index; });
-  };
   std::vector<std::string> keys(header.size());
   std::ranges::transform(header, keys.begin(), column_key);
   for (std::size_t field = 0; field < kFieldCount && !header.empty(); ++field) {
@@ -164,11 +175,31 @@ void CsvColumns::match_synonyms(const std::vector<std::string>& header) {
       const bool is_limit =
           synonym == "walltime" && spec.name == "runtime" && (*this)[Field::kStart] && (*this)[Field::kEnd];
       for (std::size_t index = 0; index < header.size() && !columns_.at(field) && !is_limit; ++index) {
-        if (const auto found = match(spec, synonym, header[index], keys[index], index); found && !taken(index))
+        if (const auto found = match(spec, synonym, header[index], keys[index], index); found && !reads(index))
           columns_.at(field) = found;
       }
     }
   }
+}
+
+/// Matches the counts that have no column yet by the words of the names. Allocated counts come before requested ones.
+void CsvColumns::match_counts(const std::vector<std::string>& header) {
+  for (const Field field : {Field::kNodes, Field::kGpus, Field::kCpus}) {
+    std::optional<Column>& column = columns_.at(static_cast<std::size_t>(field));
+    if (column) continue;
+    std::optional<CountKind> best;
+    for (std::size_t index = 0; index < header.size(); ++index) {
+      const auto kind = count_kind_of(header[index], field);
+      const bool is_per_node = kind == CountKind::kPerNode;
+      if (!kind || (best && kind >= best) || reads(index) || (is_per_node && !(*this)[Field::kNodes])) continue;
+      best = kind;
+      column = Column{.index = index, .is_inferred = true, .is_per_node = is_per_node};
+    }
+  }
+}
+
+bool CsvColumns::reads(std::size_t index) const {
+  return std::ranges::any_of(columns_, [&](const auto& column) { return column && column->index == index; });
 }
 
 void CsvColumns::check_complete(const std::vector<std::string>& header) {

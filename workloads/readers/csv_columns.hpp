@@ -40,9 +40,17 @@ enum class Field : std::uint8_t {
 };
 inline constexpr std::size_t kFieldCount = static_cast<std::size_t>(Field::kState) + 1;
 
+/// Returns a field's name in a column map.
+[[nodiscard]] std::string_view name_of(Field field);
+
+/// Splits a heading such as "time_ms" or "Run time (h)" into its key and its unit of time in seconds, if it has one.
+[[nodiscard]] std::pair<std::string, std::optional<double>> split_time_unit(std::string_view heading);
+
 struct Column {
   std::size_t index = 0;
   std::optional<double> unit;  ///< the column's unit in seconds, MiB or whole devices, if the header or map gives one
+  bool is_inferred = false;    ///< it was matched by the words of its name, and not by a known name or the map
+  bool is_per_node = false;
 };
 
 /// Maps each job attribute to the CSV column that holds it.
@@ -57,12 +65,17 @@ class CsvColumns {
   }
   /// Returns the number of attributes that have a column.
   [[nodiscard]] std::size_t matched() const;
+  /// Returns whether a field is read from the column at this index.
+  [[nodiscard]] bool reads(std::size_t index) const;
+  /// Stops reading a field, because its column holds something else.
+  void drop(Field field) { columns_[static_cast<std::size_t>(field)].reset(); }
   /// Returns why jobs cannot be read with this header, and how to fix it. Empty if the header is usable.
   [[nodiscard]] const std::string& complaint() const { return complaint_; }
 
  private:
   void apply_map(const std::vector<std::string>& header, const std::string& field, const std::string& target);
   void match_synonyms(const std::vector<std::string>& header);
+  void match_counts(const std::vector<std::string>& header);
   void check_complete(const std::vector<std::string>& header);
 
   std::array<std::optional<Column>, kFieldCount> columns_;

@@ -15,6 +15,7 @@ class DateScanner {
   explicit DateScanner(std::string_view text) : rest_(text) {}
 
   std::optional<WrittenTime> scan() {
+    if (!scan_compact_date()) return std::nullopt;
     while (!rest_.empty()) {
       const char next = rest_.front();
       bool understood = true;
@@ -42,9 +43,9 @@ class DateScanner {
     std::size_t digits = 0;  ///< 0 for the name of a month
   };
 
-  Part take_digits() {
+  Part take_digits(std::size_t most = 9) {
     Part part;
-    for (; !rest_.empty() && is_digit(rest_.front()) && part.digits < 9; rest_.remove_prefix(1), ++part.digits) {
+    for (; !rest_.empty() && is_digit(rest_.front()) && part.digits < most; rest_.remove_prefix(1), ++part.digits) {
       part.value = part.value * 10 + (rest_.front() - '0');
     }
     return part;
@@ -62,6 +63,35 @@ class DateScanner {
     return true;
   }
 
+  [[nodiscard]] std::size_t leading_digits() const {
+    return static_cast<std::size_t>(std::ranges::find_if_not(rest_, is_digit) - rest_.begin());
+  }
+
+  /// Takes a leading YYYYMMDD, and any HH, HHMM or HHMMSS after it. Returns false if that time is impossible.
+  bool scan_compact_date() {
+    if (leading_digits() < 8) return true;
+    for (const std::size_t width : {4U, 2U, 2U}) add(take_digits(width));
+    if (rest_.find_first_of("T _-") == 0) rest_.remove_prefix(1);
+    const std::size_t digits = leading_digits();
+    if (digits == 0 || rest_.substr(digits).starts_with(':')) return true;
+    const int hours = take_digits(2).value;
+    const int minutes = take_digits(2).value;
+    const int seconds = take_digits(2).value;
+    time_.time_of_day = hours * kHour + minutes * kMinute + Seconds(seconds + take_fraction());
+    has_time_ = true;
+    return digits % 2 == 0 && digits <= 6 && hours < 24 && minutes < 60 && seconds <= 60;
+  }
+
+  double take_fraction() {
+    double fraction = 0;
+    if (rest_.size() < 2 || !is_digit(rest_[1]) || !(take('.') || take(','))) return 0;
+    for (double scale = 0.1; !rest_.empty() && is_digit(rest_.front()); rest_.remove_prefix(1)) {
+      fraction += scale * (rest_.front() - '0');
+      scale /= 10;
+    }
+    return fraction;
+  }
+
   bool scan_number() {
     const Part first = take_digits();
     if (!take(':')) return first.digits <= 4 && add(first);
@@ -69,12 +99,7 @@ class DateScanner {
     double seconds = 0;
     if (take(':')) {
       seconds = take_digits().value;
-      if (rest_.size() > 1 && is_digit(rest_[1]) && (take('.') || take(','))) {
-        for (double scale = 0.1; !rest_.empty() && is_digit(rest_.front()); rest_.remove_prefix(1)) {
-          seconds += scale * (rest_.front() - '0');
-          scale /= 10;
-        }
-      }
+      seconds += take_fraction();
     }
     time_.time_of_day = first.value * kHour + minutes.value * kMinute + Seconds(seconds);
     return !std::exchange(has_time_, true) && first.value <= 24 && minutes.digits == 2 && minutes.value < 60 &&

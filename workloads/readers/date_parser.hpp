@@ -21,7 +21,8 @@ struct WrittenTime {
 };
 
 /// Parses ISO 8601 and common spreadsheet formats: 2026/12/25, 25.12.2026, 12/25/26, 25-Dec-2026, "Dec 25, 2026" and
-/// "Fri Dec 25 14:00:00 2026", with an optional time, AM or PM, and UTC offset. Returns nullopt for anything else.
+/// "Fri Dec 25 14:00:00 2026", with an optional time, AM or PM, and UTC offset. It also parses compact forms such as
+/// 20261225 and 20261225T140000Z. Returns nullopt for anything else.
 [[nodiscard]] std::optional<WrittenTime> parse_date(std::string_view text);
 
 }  // namespace rackcast::readers

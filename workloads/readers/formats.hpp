@@ -23,6 +23,8 @@ struct Source {
 
 // Each trace format has a detector, which looks only at the start of the text, and a reader. They are registered in
 // read_trace.cpp. CSV is the fallback, so it has no detector.
+[[nodiscard]] bool is_grid_engine(const Source& source);
+void read_grid_engine(const Source& source);
 [[nodiscard]] bool is_sacct_json(const Source& source);
 void read_sacct_json(const Source& source);
 [[nodiscard]] bool is_lsf(const Source& source);

@@ -10,6 +10,11 @@
 
 namespace rackcast::readers {
 
+/// The columns with which every trace that Rackcast exports begins.
+inline constexpr std::string_view kExportedColumns =
+    "id,submit,eligible,wait,runtime,time_limit,gpus,cpus,memory_mib,nodes,user,account,partition,qos,class,gpu_type,"
+    "job_name";
+
 /// Returns what a job state says about the end of a run. It accepts Slurm's names, also where sacct has shortened them.
 [[nodiscard]] inline RunEnd run_end_of(std::string_view state) {
   const std::string name = lowercase(state.substr(0, 7));

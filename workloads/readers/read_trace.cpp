@@ -35,7 +35,9 @@ struct Format {
 
 constexpr const char* kFocusFormat = "focus";
 
-constexpr std::array<Format, 7> kFormats{{
+constexpr std::array<Format, 8> kFormats{{
+    {"grid-engine", is_grid_engine, read_grid_engine, false, true,
+     "Use the file accounting in the cell's folder common."},
     {"sacct-json", is_sacct_json, read_sacct_json, false, true, kSacctAdvice},
     {"lsf", is_lsf, read_lsf, false, true, "Use an lsb.acct file with JOB_FINISH records."},
     {"pbs", is_pbs, read_pbs, false, true, "Use a file from server_priv/accounting with E records."},
@@ -153,7 +155,7 @@ void add_coverage_warnings(Trace& trace) {
   }
   std::set<std::string> clusters;
   for (const Job& job : trace.jobs) {
-    if (job.cluster != 0) clusters.insert(printable(trace.labels[job.cluster]));
+    if (job.cluster != 0) clusters.insert(in_quotes(trace.labels[job.cluster]));
   }
   if (clusters.size() > 1) {
     trace.warnings.push_back(

@@ -1,5 +1,6 @@
 // Reads the Standard Workload Format of the Parallel Workloads Archive: 18 numbers per line, with -1 for unknown.
 #include <array>
+#include <map>
 
 #include "hardware_db/support/large.hpp"
 #include "hardware_db/support/text.hpp"
@@ -28,6 +29,9 @@ enum SwfColumn : std::uint8_t {
   kPartition,
   kStandardFields = 18,
 };
+
+// Values of the status field. The three between them mark the partial executions of a job that was swapped out.
+constexpr double kCompleted = 1, kCancelled = 5;
 
 struct Fields {
   std::array<std::string_view, 64> text;
@@ -112,6 +116,45 @@ std::optional<std::size_t> gpu_field(const Source& source) {
   return number ? std::optional(static_cast<std::size_t>(*number) - 1) : std::nullopt;
 }
 
+/// The partial executions of jobs. A log should sum each job up on a line of its own. Where it does not, the parts
+/// are added up to one job, as if it had been suspended between them.
+class PartialExecutions {
+ public:
+  void add(Job part, std::size_t line) {
+    const auto [entry, added] = jobs_.try_emplace(part.id, Parts{part, line});
+    if (added) return;
+    entry->second.job.runtime += part.runtime;
+    ++entry->second.count;
+  }
+
+  void finish(TraceBuilder& out) {
+    if (jobs_.empty()) return;
+    const auto skip = [&](std::size_t rows, std::string_view reason) {
+      for (; rows > 0; --rows) out.skip(reason);
+    };
+    for (const Job& job : out.trace().jobs) {
+      if (const auto summed = jobs_.extract(job.id))
+        skip(summed.mapped().count, "part of a job that has a line of its own");
+    }
+    for (auto& [id, parts] : jobs_) {
+      out.at(parts.first_line);
+      skip(parts.count - 1, "later part of a job");
+      if (parts.job.submit < Seconds{}) {
+        out.skip("no submit time");
+      } else {
+        out.add(std::move(parts.job));
+      }
+    }
+  }
+
+ private:
+  struct Parts {
+    Job job;
+    std::size_t first_line = 0, count = 1;
+  };
+  std::map<std::string, Parts> jobs_;
+};
+
 }  // namespace
 
 bool is_swf(const Source& source) {
@@ -132,6 +175,7 @@ void read_swf(const Source& source) {
   reserve_large(out.trace().jobs, most_rows(source.text));
   const auto gpus = gpu_field(source);
   NumberedLabels labels;
+  PartialExecutions parts;
   Fields fields;
   for (Lines lines(source.text); lines.next();) {
     const std::string_view line = trimmed(lines.line());
@@ -141,15 +185,17 @@ void read_swf(const Source& source) {
     fields.read(line);
     const auto& value = fields.value;
     const double processors = value[kAllocated] > 0 ? value[kAllocated] : value[kRequested];
+    const bool is_part = value[kStatus] > kCompleted && value[kStatus] < kCancelled;
     if (fields.count < kStandardFields || (gpus && fields.count <= *gpus)) {
       out.reject(kCutShort, line);
     } else if (fields.leading_numbers <= kMemory) {
       out.reject("a field that is not a number", fields.text[fields.leading_numbers]);
-    } else if (value[kStatus] >= 2 && value[kStatus] <= 4) {
-      out.skip("part of a job that has a line of its own");
-    } else if (value[kRuntime] < 0) {
+    } else if (value[kRuntime] < 0 && value[kStatus] == kCompleted) {
+      out.reject("no run time", line);
+    } else if (value[kRuntime] < 0 ||
+               (value[kRuntime] == 0 && value[kAllocated] <= 0 && value[kStatus] == kCancelled)) {
       out.skip(kNeverStarted);
-    } else if (value[kSubmit] < 0 || processors <= 0) {
+    } else if (!is_part && (value[kSubmit] < 0 || processors <= 0)) {
       out.skip(value[kSubmit] < 0 ? "no submit time" : "no processor count");
     } else {
       Job job = to_job(fields, processors, labels, out);
@@ -157,9 +203,10 @@ void read_swf(const Source& source) {
       if (!gpus && fields.count > kStandardFields) {
         out.note("fields after the 18th were not read. If one counts GPUs, name it as in --map gpus=19");
       }
-      out.add(std::move(job));
+      is_part ? parts.add(std::move(job), lines.number()) : out.add(std::move(job));
     }
   }
+  parts.finish(out);
 }
 
 }  // namespace rackcast::readers

@@ -120,6 +120,10 @@ void TraceBuilder::reject(std::string_view reason, std::string_view value) {
 
 void TraceBuilder::note(std::string_view text) { count_row(notes_, text, ""); }
 
+void TraceBuilder::warn(std::string_view text) {
+  trace_.warnings.push_back(fmt::format("{}: {} (header at {}).", trace_.name, text, place()));
+}
+
 Trace TraceBuilder::finish(std::string_view advice) && {
   if (trace_.jobs.empty()) {
     std::vector<std::string> reasons;

@@ -46,6 +46,8 @@ class TraceBuilder {
   void reject(std::string_view reason, std::string_view value);
   /// Records a caveat about a job that is kept. Identical notes are combined into one warning.
   void note(std::string_view text);
+  /// Records a caveat about the columns below the current line.
+  void warn(std::string_view text);
 
   /// Throws an InputError that names the file and the current position.
   [[noreturn]] void fail(std::string_view cause_and_fix) const;

@@ -25,8 +25,10 @@ struct InspectOptions {
 void add_inspect_flags(CLI::App& command, InspectOptions& options) {
   options.source.add_flags(command);
   add_json_flag(command, options.json);
-  command.add_flag("--anonymise,--anonymize", options.anonymise,
-                   "Replace users, accounts and job ids with numbers, and drop job names");
+  command.add_flag(
+      "--anonymise,--anonymize", options.anonymise,
+      "Replace job ids and the names of users, accounts, partitions, QoS, reservations and clusters with numbers, "
+      "and drop job names");
   options.out.add_flag(command, "FILE.csv", "Also write the jobs as CSV");
   command.add_flag("--preview", options.preview, "Show only the first rows, and the field that each column is read as")
       ->excludes("--json")
@@ -56,7 +58,11 @@ void print_audit(const Audit& audit) {
 void print_previews(const WorkloadSpec& workload) {
   if (workload.traces.empty())
     throw InputError("--preview", "this plan generates its jobs, so it has no file to show.");
-  for (const auto& file : workload.traces) print_table(preview_table(preview_trace(file, workload.reading)));
+  for (const auto& file : workload.traces) {
+    Preview preview = preview_trace(file, workload.reading);
+    if (workload.anonymise) anonymise_preview(preview, workload.reading);
+    print_table(preview_table(preview));
+  }
 }
 
 int run_inspect(const InspectOptions& options) {

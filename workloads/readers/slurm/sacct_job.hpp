@@ -11,6 +11,8 @@ inline void take_resources(Job& job, const Tres& tres, TraceBuilder& out) {
   if (tres.nodes) job.nodes = static_cast<int>(std::min(*tres.nodes, 1e9));
   if (tres.memory) job.memory_mib = static_cast<float>(*tres.memory / kMebibyte);
   job.gpus = static_cast<float>(tres.gpus());
+  if (tres.gpu_type.starts_with("1g.24gb"))
+    out.note("1g.24gb counts as a quarter of an RTX PRO 6000. If it is a seventh of an H100, rename it h100_1g.24gb");
   if (tres.has_shards && !tres.names_gpus()) {
     job.gpus = 1.0F / 7;
     out.note("a job on GPU shards counts as a seventh of a GPU, since accounting does not say how large a shard is");

@@ -8,9 +8,11 @@
 #include "hardware_db/support/text.hpp"
 #include "workloads/readers/formats.hpp"
 #include "workloads/readers/job_values.hpp"
+#include "workloads/readers/slurm/old_gres.hpp"
 #include "workloads/readers/slurm/sacct_job.hpp"
 #include "workloads/readers/slurm/sacct_rows.hpp"
 #include "workloads/readers/slurm/submit_line.hpp"
+#include "workloads/readers/time_column.hpp"
 
 namespace rackcast::readers {
 namespace {
@@ -62,7 +64,8 @@ class SacctReader {
     if (!submit_) missing.emplace_back("Submit");
     if (!start_ && !(end_ && elapsed_)) missing.emplace_back("Start");
     if (!end_ && !elapsed_) missing.emplace_back("Elapsed");
-    if (!alloc_tres_ && !req_tres_ && !cpus_ && !nodes_ && !gres_) missing.emplace_back("AllocTRES");
+    if (!alloc_tres_ && !req_tres_ && !cpus_ && !nodes_ && !alloc_gres_ && !req_gres_)
+      missing.emplace_back("AllocTRES");
     if (missing.empty()) return;
     out_.fail(fmt::format("no {} column, so the jobs cannot be replayed. {}", listed(missing, "or"), kSacctAdvice));
   }
@@ -70,7 +73,7 @@ class SacctReader {
   [[nodiscard]] bool lacks_needed_cell() const {
     if (rows_.width() >= rows_.header().size()) return false;
     return std::ranges::any_of(std::initializer_list<Index>{id_, submit_, start_, end_, elapsed_, cpus_, nodes_, gpus_,
-                                                            alloc_tres_, req_tres_, gres_},
+                                                            alloc_tres_, req_tres_, alloc_gres_, req_gres_},
                                [&](Index index) { return index >= rows_.width(); });
   }
 
@@ -87,16 +90,24 @@ class SacctReader {
     out_.skip(kSubmitLineRow);
   }
 
-  /// ElapsedRaw counts seconds and TimelimitRaw minutes.
+  /// ElapsedRaw counts seconds and TimelimitRaw minutes. A spreadsheet that saves dates as numbers of days does the
+  /// same with the other durations.
   [[nodiscard]] std::optional<Seconds> duration(Index index, Seconds bare_unit) const {
-    if (const auto count = source_.cells.number(cell(index))) return *count * bare_unit;
-    return parse_slurm_time(cell(index));
+    if (const auto count = source_.cells.number(cell(index))) {
+      const bool is_days = notation_of(source_.cells.number(cell(submit_)).value_or(0)) == TimeNotation::kDayNumber &&
+                           !column_key(rows_.header()[index.value_or(0)]).ends_with("raw");
+      return is_days ? Seconds(std::round(*count * kDay.value())) : *count * bare_unit;
+    }
+    const auto time = parse_slurm_time(cell(index));
+    return time || is_blank(cell(index)) ? time : source_.cells.duration(cell(index), std::nullopt);
   }
 
   [[nodiscard]] std::optional<Moment> moment(Index index) const {
     if (is_blank(cell(index)) || cell(index) == "0") return std::nullopt;
-    const auto time = source_.cells.moment(cell(index), kSecond);
-    return time && time->earlier > kYear ? time : std::nullopt;  // too small to be a Unix time
+    // sacct's times are always dates, and only its Unix times have ten digits.
+    const bool is_unix_time = cell(index).size() <= 10 && to_number(cell(index)) > kYear.value();
+    const auto time = is_unix_time ? source_.cells.moment(cell(index), kSecond) : read_date(source_.cells, cell(index));
+    return time && time->earlier > kYear ? time : std::nullopt;
   }
 
   [[nodiscard]] bool never_started() const {
@@ -196,9 +207,10 @@ class SacctReader {
     if (const auto nodes = count(nodes_)) job.nodes = static_cast<int>(std::clamp(*nodes, -1.0, 1e9));
     read_requested_memory(job);
 
+    const Index gres = Tres::parse_gres(cell(alloc_gres_)).names_gpus() || !req_gres_ ? alloc_gres_ : req_gres_;
     const Index listed_in = cell(alloc_tres_).empty() ? req_tres_ : alloc_tres_;
     const Tres requested = is_cut_off(req_tres_) ? Tres{} : Tres::parse(cell(req_tres_));
-    if (is_cut_off(listed_in) || is_cut_off(gres_)) {
+    if (is_cut_off(listed_in) || is_cut_off(gres)) {
       out_.note("sacct truncated a resource list, so GPUs are unknown. Export with sacct -P");
     } else if (!cell(listed_in).empty()) {
       Tres tres = Tres::parse(cell(listed_in));
@@ -212,12 +224,11 @@ class SacctReader {
       take_resources(job, tres, out_);
       take_gpu_type(job, requested, tres, out_);
     }
-    if (gres_ && !is_cut_off(gres_) && !is_cut_off(listed_in) && job.gpus.value_or(0) == 0) {
-      const Tres gres = Tres::parse_gres(cell(gres_));
-      const int times = gres_ == rows_.column("ReqGRES") ? job.nodes.value_or(1) : 1;  // a request is for each node
-      job.gpus = static_cast<float>(gres.gpus() * times);
-      take_gpu_type(job, gres, gres, out_);
-    }
+    // A request is no measure of --exclusive jobs, so AllocGRES also comes before ReqTRES.
+    const bool lacks_gpus =
+        job.gpus.value_or(0) == 0 || (listed_in == req_tres_ && gres == alloc_gres_ && !cell(gres).empty());
+    if (gres && !is_cut_off(gres) && !is_cut_off(listed_in) && lacks_gpus)
+      take_old_gres(job, cell(req_gres_), cell(alloc_gres_), count(tasks_), out_);
     if (const auto gpus = count(gpus_)) job.gpus = static_cast<float>(*gpus);
   }
 
@@ -246,7 +257,9 @@ class SacctReader {
   Index memory_ = find("memory", {"ReqMem"});
   Index alloc_tres_ = find("", {"AllocTRES"});
   Index req_tres_ = find("", {"ReqTRES"});
-  Index gres_ = find("", {"ReqGRES", "AllocGRES"});
+  Index alloc_gres_ = find("", {"AllocGRES"});
+  Index req_gres_ = find("", {"ReqGRES"});
+  Index tasks_ = find("", {"NTasks"});
   Index state_ = find("state", {"State"});
   Index reservation_ = find("reservation", {"Reservation"});
   Index submit_line_ = find("", {"SubmitLine"});

@@ -6,6 +6,45 @@
 #include "hardware_db/support/text.hpp"
 
 namespace rackcast {
+namespace {
+
+struct MigProfile {
+  int slices = 0;  ///< of the GPU instance
+  double memory_gb = 0;
+  int compute_slices = 0;  ///< fewer than `slices` for a compute instance such as 1c.3g.20gb
+};
+
+/// Finds a profile such as "1g.10gb" in a type in lower case. Sites also write it as 1g_10gb, 1g-10gb and 1g10gb.
+std::optional<MigProfile> find_mig_profile(std::string_view type) {
+  for (std::size_t at = type.find('g', 1); at != std::string_view::npos; at = type.find('g', at + 1)) {
+    const int slices = type[at - 1] - '0';
+    std::string_view rest = type.substr(at + 1);
+    const bool is_dotted = rest.starts_with('.');
+    if (rest.find_first_of("._-") == 0) rest.remove_prefix(1);
+    const std::size_t digits = std::min(rest.find_first_not_of("0123456789"), rest.size());
+    const auto memory = to_number(rest.substr(0, digits));
+    const bool stands_alone = (at < 2 || !is_digit(type[at - 2])) && rest.substr(digits).starts_with('g');
+    if (slices < 1 || slices > 7 || !memory || !(is_dotted || stands_alone)) continue;
+    const bool is_part = at >= 4 && type.substr(at - 3, 2) == "c." && is_digit(type[at - 4]);
+    return MigProfile{slices, *memory, is_part ? std::clamp(type[at - 4] - '0', 1, slices) : slices};
+  }
+  return std::nullopt;
+}
+
+/// Returns the number of slices in the whole GPU. The A30 has four of 6 GB, and the RTX PRO 6000 four of 24 GB. GPUs
+/// of seven slices have a 1g.24gb too, which only the model's name tells apart.
+int slices_of_gpu(std::string_view type, const MigProfile& profile) {
+  const auto names = [&](std::initializer_list<std::string_view> models) {
+    return std::ranges::any_of(models, [&](std::string_view model) { return contains(type, model); });
+  };
+  if (names({"a100", "a800", "h100", "h800", "h20", "b200", "b300"})) return 7;
+  if (names({"4500", "5000"})) return 2;  // the smaller RTX PRO cards
+  const double gb_per_slice = profile.memory_gb / profile.slices;
+  const bool is_quarter = profile.slices != 3 && profile.slices <= 4 && (gb_per_slice == 6 || gb_per_slice == 24);
+  return is_quarter ? 4 : 7;
+}
+
+}  // namespace
 
 std::optional<Seconds> parse_slurm_time(std::string_view text) {
   const bool has_days = contains(text, "-");
@@ -37,14 +76,9 @@ std::optional<Bytes> parse_size(std::string_view text, Bytes bare_unit) {
 }
 
 double gpu_share_of(std::string_view type) {
-  const std::size_t at = type.find("g.");
-  if (at == std::string_view::npos || at == 0 || at + 2 >= type.size()) return 1;
-  if (!is_digit(type[at - 1]) || !is_digit(type[at + 2])) return 1;
-  // The A30, recognised by its profiles 1g.6gb, 2g.12gb and 4g.24gb, has four slices. Other GPUs have seven.
-  const std::string_view profile = type.substr(at - 1);
-  const bool of_four =
-      profile.starts_with("1g.6gb") || profile.starts_with("2g.12gb") || profile.starts_with("4g.24gb");
-  return std::clamp((type[at - 1] - '0') / (of_four ? 4.0 : 7.0), 1.0 / 7, 1.0);
+  const std::string name = lowercase(type);
+  const auto profile = find_mig_profile(name);
+  return profile ? std::min(1.0, static_cast<double>(profile->compute_slices) / slices_of_gpu(name, *profile)) : 1;
 }
 
 void Tres::add(std::string_view key, double count) {
@@ -87,7 +121,7 @@ void for_each_gres_gpu(std::string_view text, const std::function<void(std::stri
     if (entry.starts_with("PER_NODE:")) entry.remove_prefix(9);
     const auto [name, count_after_equals] = split_once(entry, '=');
     auto parts = split(name, ':');
-    if (parts.front() != "gpu") continue;
+    if (parts.front() != "gpu" && parts.front() != "7696487") continue;  // old accounting has the plugin's number
     auto count = to_number(count_after_equals);
     if (!count && parts.size() > 1) {
       count = to_number(parts.back());
