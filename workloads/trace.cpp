@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <numeric>
 
 namespace rackcast {
 
@@ -25,11 +26,36 @@ bool Trace::is_gpu_work() const {
 }
 
 void Trace::sort_by_submit() {
-  if (!std::ranges::is_sorted(jobs, {}, &Job::submit)) std::ranges::stable_sort(jobs, {}, &Job::submit);
+  if (std::ranges::is_sorted(jobs, {}, &Job::submit)) return;
+  if (!dependencies.empty()) {
+    std::vector<std::uint32_t> order(jobs.size());
+    std::iota(order.begin(), order.end(), 0U);
+    std::ranges::stable_sort(order, {}, [this](std::uint32_t index) { return jobs[index].submit; });
+    std::vector<std::uint32_t> moved_to(jobs.size());
+    for (std::uint32_t place = 0; place < order.size(); ++place) moved_to[order[place]] = place;
+    dependencies = renumbered(dependencies, moved_to);
+  }
+  std::ranges::stable_sort(jobs, {}, &Job::submit);
 }
 
 void Trace::skip_jobs(const std::string& reason, const std::function<bool(const Job&)>& matches) {
+  if (!dependencies.empty()) {
+    std::vector<std::uint32_t> moved_to;
+    moved_to.reserve(jobs.size());
+    for (std::uint32_t kept = 0; const Job& job : jobs) moved_to.push_back(matches(job) ? kNoJob : kept++);
+    dependencies = renumbered(dependencies, moved_to);
+  }
   if (const auto count = std::erase_if(jobs, matches); count > 0) skipped[reason] += count;
+}
+
+std::vector<Dependency> renumbered(const std::vector<Dependency>& dependencies,
+                                   const std::vector<std::uint32_t>& moved_to) {
+  std::vector<Dependency> moved;
+  for (const auto& [job, predecessor] : dependencies) {
+    if (std::max(job, predecessor) < moved_to.size() && moved_to[job] != kNoJob && moved_to[predecessor] != kNoJob)
+      moved.push_back({moved_to[job], moved_to[predecessor]});
+  }
+  return moved;
 }
 
 int size_band(double size) {

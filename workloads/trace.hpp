@@ -61,9 +61,27 @@ struct Job {
   Label dependency = 0;          ///< the value of sbatch's --dependency, such as "afterok:12:14_3,afterany:15"
   std::uint16_t array_throttle = 0;  ///< the most tasks of its array that may run at once; 0 if the log does not say
   RunEnd ended = RunEnd::kOwn;
+  // `reconstruct_jobs` sets the remaining members.
+  bool waited_on_jobs = false;    ///< a dependency or its array's throttle explains its eligible time
+  std::uint32_t array = 0;        ///< the tasks of one job array share a number from 1 up
+  std::uint32_t preemptions = 0;  ///< how often the log shows it preempted
 
   [[nodiscard]] Label recorded_gpu_type() const { return allocated_gpu_type != 0 ? allocated_gpu_type : gpu_type; }
 };
+
+/// Says that a job cannot start until another has ended. Both are indices into `Trace::jobs`.
+struct Dependency {
+  std::uint32_t job = 0;
+  std::uint32_t predecessor = 0;
+};
+
+/// Stands for no job where an index is expected.
+inline constexpr std::uint32_t kNoJob = UINT32_MAX;
+
+/// Returns the dependencies with each index replaced by its entry in `moved_to`. Those of a job that moved to `kNoJob`
+/// are dropped.
+[[nodiscard]] std::vector<Dependency> renumbered(const std::vector<Dependency>& dependencies,
+                                                 const std::vector<std::uint32_t>& moved_to);
 
 /// A job trace: the jobs read from accounting files, or generated.
 struct Trace {
@@ -79,6 +97,13 @@ struct Trace {
   std::map<std::string, std::size_t> skipped;  ///< the number of skipped rows, by reason
   std::vector<std::string> warnings;
   std::optional<CloudBill> bill;  ///< present if the jobs were read from a cloud bill
+
+  std::vector<Dependency> dependencies;  ///< `sort_by_submit` and `skip_jobs` keep their indices right
+  /// Whether requeued jobs went on from a checkpoint, and did not start again. Absent if the log does not show it.
+  std::optional<bool> requeued_jobs_resume;
+  double preempted_gpu_hours = 0;  ///< the work that the log shows lost to preemption
+  double filler_gpu_hours = 0;     ///< of the jobs that were left out as filler
+  bool filler_was_preempted = false;
 
   /// Returns the time from the first submit to the last, or the period of the cloud bill if that is longer.
   [[nodiscard]] Seconds span() const {

@@ -59,6 +59,9 @@ std::vector<Block> draw(std::vector<Block> blocks, double share, Random& random)
 void add_copies(Trace& trace, const std::vector<Block>& blocks, int copy, Seconds first, Seconds last, Random& random) {
   const double weeks = std::floor((last - first) / kWeek) + 1;
   std::map<Label, double> shifts;
+  std::vector<std::uint32_t> copy_of(trace.dependencies.empty() ? 0 : trace.jobs.size(), kNoJob);
+  std::uint32_t last_array = std::ranges::max_element(trace.jobs, {}, &Job::array)->array;
+  std::map<std::uint32_t, std::uint32_t> arrays;
   for (const Block& block : blocks) {
     const auto [shift, added] = shifts.try_emplace(block.user);
     if (added || block.user == 0) shift->second = std::floor(random.uniform() * weeks);
@@ -74,8 +77,20 @@ void add_copies(Trace& trace, const std::vector<Block>& blocks, int copy, Second
       job.wait.reset();
       job.user = user;
       job.id += fmt::format("~{}", copy);
+      if (job.array != 0) {
+        const auto [array, is_new] = arrays.try_emplace(job.array, last_array + 1);
+        last_array += is_new ? 1 : 0;
+        job.array = array->second;
+      }
+      if (!copy_of.empty()) copy_of[index] = static_cast<std::uint32_t>(trace.jobs.size());
       trace.jobs.push_back(std::move(job));
     }
+  }
+  // Shifting can move a predecessor from the start of the trace to its end, or away from a job of another user.
+  for (const Dependency& copied : renumbered(trace.dependencies, copy_of)) {
+    const Job& job = trace.jobs[copied.job];
+    const Job& predecessor = trace.jobs[copied.predecessor];
+    if (predecessor.submit <= job.submit && predecessor.user == job.user) trace.dependencies.push_back(copied);
   }
 }
 
