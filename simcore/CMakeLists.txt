@@ -1,5 +1,5 @@
 add_module(performance FOLDERS performance OPTIMIZE -O2 PUBLIC workloads)
-add_module(scheduling FOLDERS scheduling OPTIMIZE -O3 PUBLIC workloads)
+add_module(scheduling FOLDERS scheduling scheduling/site OPTIMIZE -O3 PUBLIC workloads)
 add_module(slurm_site FOLDERS scheduling/slurm OPTIMIZE -O0 PUBLIC scheduling)
 add_module(economics FOLDERS economics OPTIMIZE -O2 PUBLIC workloads)
 
@@ -10,7 +10,8 @@ add_module(estimating FOLDERS estimating OPTIMIZE -O1 PUBLIC calibration schedul
 add_module(plan FOLDERS planning/plan planning/plan/price_import planning/plan/slurm planning/results
            OPTIMIZE -O0 PUBLIC estimating economics slurm_site)
 add_module(planning OPTIMIZE -O2 PUBLIC plan
-           FOLDERS planning/simulation planning/backtest planning/comparison planning/comparison/cloud
+           FOLDERS planning/simulation planning/simulation/site planning/backtest planning/comparison
+                   planning/comparison/cloud
                    planning/comparison/verdict planning/studies planning/studies/search)
 add_module(procurement FOLDERS procurement OPTIMIZE -O0 PUBLIC planning PRIVATE pugixml::pugixml PkgConfig::Zip)
 add_module(reports FOLDERS reports reports/fleet reports/studies reports/verdict OPTIMIZE -O0 PUBLIC procurement)

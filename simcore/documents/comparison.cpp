@@ -128,6 +128,8 @@ void add_replays(Document& document, const Dossier& dossier, const Comparison& c
   document.heading("Queue waits and utilisation");
   document.add(Figure{Figure::Kind::kWaits, "The share of jobs that wait longer than a given time, in year 1."});
   document.add(sheet_of(wait_by_size_table(comparison), "Waits by size"));
+  for (const TextTable& table : wait_by_group_tables(comparison))
+    document.add(sheet_of(table, "Waits by " + table.header.front()));
   document.add(Figure{Figure::Kind::kUtilisation, "GPU utilisation during the replay of year 1."});
 }
 
@@ -140,6 +142,8 @@ void add_backtest_section(Document& document, const Dossier& dossier) {
     document.add(sheet_of(
         backtest_table("Backtest by job size", unit_name(dossier.backtest->unit), dossier.backtest->backtest->by_size),
         "Backtest"));
+    if (const auto& months = dossier.backtest->backtest->by_month; months.size() > 1)
+      document.add(sheet_of(backtest_table("Backtest by month", "Month", months), "Backtest by month"));
   }
 }
 

@@ -7,7 +7,6 @@
 
 #include <algorithm>
 #include <map>
-#include <queue>
 #include <simgrid/s4u/Engine.hpp>
 #include <simgrid/s4u/Exec.hpp>
 #include <simgrid/s4u/Host.hpp>
@@ -34,14 +33,18 @@ struct Stream {
     bool operator<(const Entry& other) const { return mark != other.mark ? mark > other.mark : ticket > other.ticket; }
   };
 
-  std::priority_queue<Entry> jobs;
+  std::vector<Entry> jobs;  // a heap, with the first to end in front
   Seconds lag;
   double rate = 1;
   bool is_used = false;
 
+  void pop() {
+    std::pop_heap(jobs.begin(), jobs.end());
+    jobs.pop_back();
+  }
   [[nodiscard]] Seconds next_end(Seconds now) const {
     if (jobs.empty()) return kNever;
-    const Seconds at_full_speed = std::max(now, jobs.top().mark + lag);
+    const Seconds at_full_speed = std::max(now, jobs.front().mark + lag);
     return rate == 1 ? at_full_speed : now + (at_full_speed - now) / rate;
   }
 };
@@ -93,7 +96,8 @@ class SimGridEngine : public Engine {
       Stream& stream = stream_of(storage);
       if (const auto index = static_cast<std::size_t>(&stream - streams_.data()); !std::exchange(stream.is_used, true))
         used_.insert(std::ranges::lower_bound(used_, index), index);
-      stream.jobs.push({now_ + work - stream.lag, ticket, storage.weight});
+      stream.jobs.push_back({now_ + work - stream.lag, ticket, storage.weight});
+      std::push_heap(stream.jobs.begin(), stream.jobs.end());
     } else {
       multi_leaf_jobs_.push_back({ticket, work, storage, uplinks});
       multi_leaf_jobs_changed_ = true;
@@ -112,14 +116,36 @@ class SimGridEngine : public Engine {
 
     for (const std::size_t index : used_) {
       Stream& stream = streams_[index];
-      for (; stream.next_end(now_) <= next; stream.jobs.pop()) {
-        done.push_back(stream.jobs.top().ticket);
-        add_load(index, -stream.jobs.top().weight);
+      for (; stream.next_end(now_) <= next; stream.pop()) {
+        done.push_back(stream.jobs.front().ticket);
+        add_load(index, -stream.jobs.front().weight);
       }
       stream.lag = stream.jobs.empty() ? Seconds{} : stream.lag + (next - now_) * (1 - stream.rate);
     }
     if (!multi_leaf_jobs_.empty()) advance_multi_leaf_jobs(next, done);
     return now_ = next;
+  }
+
+  std::optional<Seconds> stop(std::uint32_t ticket) override {
+    if (const auto job = std::ranges::find(multi_leaf_jobs_, ticket, &MultiLeafJob::ticket);
+        job != multi_leaf_jobs_.end()) {
+      const Seconds left = job->work;
+      add_load(job->storage.stream, -job->storage.weight);
+      multi_leaf_jobs_.erase(job);
+      multi_leaf_jobs_changed_ = true;
+      return left;
+    }
+    for (const std::size_t index : used_) {
+      std::vector<Stream::Entry>& jobs = streams_[index].jobs;
+      const auto job = std::ranges::find(jobs, ticket, &Stream::Entry::ticket);
+      if (job == jobs.end()) continue;
+      const Seconds left = job->mark + streams_[index].lag - now_;
+      add_load(index, -job->weight);
+      jobs.erase(job);
+      std::make_heap(jobs.begin(), jobs.end());
+      return left;
+    }
+    return std::nullopt;
   }
 
   [[nodiscard]] Seconds lost_on_uplinks() const override { return lost_on_uplinks_; }

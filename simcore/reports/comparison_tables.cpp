@@ -124,6 +124,14 @@ TextTable wait_by_size_table(const Comparison& comparison) {
   return mean_wait_table(comparison, "job size", "GPUs", &CandidateResult::wait_by_size);
 }
 
+std::vector<TextTable> wait_by_group_tables(const Comparison& comparison) {
+  std::vector<TextTable> tables{
+      mean_wait_table(comparison, "QoS", "QoS", &CandidateResult::wait_by_qos),
+      mean_wait_table(comparison, "partition", "Partition", &CandidateResult::wait_by_partition)};
+  std::erase_if(tables, [](const TextTable& table) { return table.rows.empty(); });
+  return tables;
+}
+
 const std::vector<std::pair<const char*, double GpuTime::*>>& gpu_time_parts() {
   static const std::vector<std::pair<const char*, double GpuTime::*>> parts{
       {"Useful work", &GpuTime::useful},
@@ -131,6 +139,7 @@ const std::vector<std::pair<const char*, double GpuTime::*>>& gpu_time_parts() {
       {"Waiting for the network", &GpuTime::network},
       {"Waiting for storage", &GpuTime::storage},
       {"Lost to failures", &GpuTime::failures},
+      {"Lost to preemption", &GpuTime::preemption},
       {"Idle with jobs queued", &GpuTime::idle_with_queue},
       {"Idle", &GpuTime::idle}};
   return parts;
@@ -145,11 +154,24 @@ double share_of(const GpuTime& time, double GpuTime::* part) {
 TextTable gpu_time_table(const Comparison& comparison) {
   CandidateColumns table(comparison, "GPU time breakdown, in " + table_parts::first_year(comparison));
   table.explain_as("speed");
+  const auto any_has = [&](auto figure) {
+    return std::ranges::any_of(comparison.candidates,
+                               [&](const CandidateResult& c) { return static_cast<bool>(c.*figure); });
+  };
   for (const auto& [name, part] : gpu_time_parts()) {
     if (part == &GpuTime::serving && comparison.cloud_services.empty()) continue;
+    if (part == &GpuTime::preemption && !any_has(&CandidateResult::preemptions)) continue;
     table.add(name, [member = part](const CandidateResult& c) {
       return grouped(100 * share_of(c.gpu_time, member), 1) + '%';
     });
+  }
+  if (any_has(&CandidateResult::out_of_service_share)) {
+    table.add("Of the idle time, out of service",
+              [](const CandidateResult& c) { return grouped(100 * c.out_of_service_share, 1) + '%'; });
+  }
+  if (any_has(&CandidateResult::filler_share)) {
+    table.add("Filler that fits in the fullest year, at most",
+              [](const CandidateResult& c) { return percent(c.filler_share.value_or(0)); });
   }
   return table.finish();
 }

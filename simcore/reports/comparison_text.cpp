@@ -11,9 +11,11 @@
 #include "simcore/planning/comparison/evaluation.hpp"
 #include "simcore/planning/comparison/fleet_checks.hpp"
 #include "simcore/planning/simulation/recorded_hardware.hpp"
+#include "simcore/planning/simulation/site/site_conditions.hpp"
 #include "simcore/reports/fleet_report.hpp"
 #include "simcore/reports/sentences.hpp"
 #include "simcore/reports/studies/recorded_gpu_text.hpp"
+#include "simcore/reports/studies/site_condition_text.hpp"
 
 namespace rackcast {
 namespace comparison_sentences {
@@ -130,6 +132,17 @@ const std::vector<Sentence>& all() {
        [](F f) { return share(f) + " of busy GPU time goes to waiting for storage" + in_later_year(f) + '.'; }},
       {code::kNetworkLoss,
        [](F f) { return share(f) + " of busy GPU time goes to waiting for the network" + in_later_year(f) + '.'; }},
+      {code::kPreemptionLoss,
+       [](F f) {
+         return fmt::format("Preempted jobs lose {} of the busy GPU time{}, as work to be done again.", share(f),
+                            in_later_year(f));
+       }},
+      {code::kPreemptionAssumed, describe_site_condition},
+      {code::kPreemptionNotReplayed, describe_site_condition},
+      {code::kOutagesOutsideTrace, describe_site_condition},
+      {code::kPreemptibleWork, describe_site_condition},
+      {code::kFillerLeftOut, describe_site_condition},
+      {code::kFillerCannotYield, describe_site_condition},
       {code::kFailureLoss,
        [](F f) { return share(f) + " of busy GPU time goes to failures" + in_later_year(f) + '.'; }},
       {code::kStorageTooSmall,

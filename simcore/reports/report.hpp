@@ -17,6 +17,8 @@ namespace rackcast {
 /// Tabulates the TCO by item, and how uncertain the prices are.
 [[nodiscard]] TextTable cost_table(const Comparison& comparison);
 [[nodiscard]] TextTable wait_by_size_table(const Comparison& comparison);
+/// Tabulates the mean waits by QoS and by partition, for each of the two that the jobs have several of.
+[[nodiscard]] std::vector<TextTable> wait_by_group_tables(const Comparison& comparison);
 [[nodiscard]] TextTable wait_by_account_table(const Comparison& comparison);
 /// Tabulates net present values, the payback period and prices per GPU-hour.
 [[nodiscard]] TextTable own_or_rent_table(const Comparison& comparison);

@@ -114,6 +114,18 @@ TextTable replay_table(const ReplayResult& result) {
   }
   table.rows.push_back({"Mean wait from eligibility", table_parts::wait(result.eligible_wait_s, &WaitSummary::mean),
                         table_parts::wait(result.observed_eligible_wait_s, &WaitSummary::mean)});
+  const auto add_if_any = [&](const char* label, double replayed, std::optional<double> recorded) {
+    const int decimals = replayed + recorded.value_or(0) < 20 && contains(label, "hours") ? 1 : 0;
+    if (replayed + recorded.value_or(0) > 0)
+      table.rows.push_back({label, grouped(replayed, decimals), recorded ? grouped(*recorded, decimals) : kNoFigure});
+  };
+  add_if_any("Preemptions", result.preemptions, result.observed_preemptions);
+  add_if_any("Jobs cancelled by preemption", result.jobs_cancelled, {});
+  add_if_any("GPU-hours lost to preemption", result.preempted_gpu_hours, result.observed_preempted_gpu_hours);
+  add_if_any("Jobs that depend on another", static_cast<double>(result.dependent_jobs), {});
+  add_if_any("Arrays with a throttle", static_cast<double>(result.throttled_arrays), {});
+  if (result.out_of_service_share > 0)
+    table.rows.push_back({"Node time out of service", grouped(100 * result.out_of_service_share, 1) + '%', kNoFigure});
   return table;
 }
 

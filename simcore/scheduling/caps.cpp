@@ -1,6 +1,7 @@
 #include "simcore/scheduling/caps.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "simcore/scheduling/priorities.hpp"
 
@@ -9,53 +10,127 @@ namespace {
 
 constexpr double kSlack = 1e-6;  // sums of sevenths of a GPU are not exact
 
+/// Returns what the percentages of a relative QoS refer to: the nodes of its partition, or else all nodes. With a GPU
+/// type, only the nodes that its jobs can use count.
+NodeSet relative_base(const Problem& problem, const std::string& partition, const std::string& gpu_type) {
+  NodeSet nodes(problem.nodes.size(), partition.empty() && gpu_type.empty());
+  for (const Lane& lane : problem.lanes) {
+    const Owner& owner = problem.owners[lane.owner];
+    if ((!partition.empty() && owner.partition != partition) || (!gpu_type.empty() && owner.gpu_type != gpu_type))
+      continue;
+    const Shape& shape = problem.shapes[lane.shape];
+    if (gpu_type.empty()) nodes.add(problem.pools[shape.blocks]);
+    for (const Request& option : shape.ways) nodes.add(problem.pools[problem.pieces[option.piece].pool]);
+  }
+  return nodes;
+}
+
+Limits absolute_limits(Limits limits, const Problem& problem, const std::string& partition) {
+  const auto total_of = [&](const NodeSet& nodes) {
+    Resources sum;
+    for (std::size_t node = 0; node < problem.nodes.size(); ++node)
+      sum += problem.nodes[node] * (nodes.has(node) ? 1 : 0);
+    return sum;
+  };
+  const auto part_of = [](double whole, double percent) {
+    return std::floor(whole * std::min(percent, 100.0) / 100 + kSlack);
+  };
+  const NodeSet nodes = relative_base(problem, partition, "");
+  if (limits.gpus) limits.gpus = part_of(total_of(nodes).gpus(), *limits.gpus);
+  if (limits.cpus) limits.cpus = part_of(total_of(nodes).cores(), *limits.cpus);
+  if (limits.nodes) limits.nodes = part_of(static_cast<double>(nodes.count()), *limits.nodes);
+  for (auto& [type, limit] : limits.gpus_by_type)
+    limit = part_of(total_of(relative_base(problem, partition, type)).gpus(), limit);
+  return limits;
+}
+
+std::vector<Qos> with_absolute_limits(const Problem& problem) {
+  std::vector<Qos> all = problem.config.qos;
+  for (Qos& qos : all) {
+    if (!qos.relative) continue;
+    const auto partition = std::ranges::find(problem.config.partitions, qos.name, &Partition::qos);
+    for (Limits* limits : {&qos.total, &qos.per_user, &qos.per_account})
+      *limits = absolute_limits(*limits, problem, partition == problem.config.partitions.end() ? "" : partition->name);
+  }
+  return all;
+}
+
 }  // namespace
 
-Caps::Caps(const Problem& problem) : problem_(problem), of_owner_(problem.owners.size()) {
-  const SchedulerConfig& config = problem.config;
-  for (std::uint32_t index = 0; index < problem.owners.size(); ++index) {
-    const Owner& owner = problem.owners[index];
-    if (const auto* user =
-            owner.user.empty() ? nullptr : find_association(config.associations, owner.account, owner.user)) {
-      attach(index, "user\n" + owner.account + '\n' + owner.user, user->limits);
-    }
-    std::string name = owner.account;
+class Caps::Attacher {
+ public:
+  Attacher(Caps& caps, std::uint32_t index) : caps_(caps), index_(index), owner_(caps.problem_.owners[index]) {}
+
+  void attach_qos(const Qos& qos) {
+    attach("qos\n" + qos.name, qos.total, "group");
+    attach("qos user\n" + qos.name + '\n' + owner_.user, qos.per_user, "user");
+    attach("qos account\n" + qos.name + '\n' + owner_.account, qos.per_account, "account");
+    settled_.merge(seen_);
+  }
+
+  /// Attaches the limits of the user's association and of all the accounts above it. These hold side by side.
+  void attach_associations(const std::vector<Association>& all) {
+    const Association* user =
+        owner_.user.empty() ? nullptr : find_association(all, owner_.account, owner_.user, owner_.partition);
+    const std::string holder =
+        "user\n" + owner_.account + '\n' + owner_.user + '\n' + (user != nullptr ? user->partition : "");
+    if (user != nullptr) attach(holder, user->limits, "group");
+    std::optional<double> max_jobs = user != nullptr ? user->max_jobs : std::nullopt;
+    std::string name = owner_.account;
     for (int depth = 0; depth < kDeepestAccount; ++depth) {
-      const Association* account = find_association(config.associations, name, "");
-      if (account != nullptr) attach(index, "account\n" + name, account->limits);
+      const Association* account = find_association(all, name, "");
+      if (account != nullptr) attach("account\n" + name, account->limits, "group");
+      if (account != nullptr && !max_jobs) max_jobs = account->max_jobs;
       if (name == "root") break;
       name = account == nullptr || account->parent.empty() ? "root" : account->parent;
     }
-    const auto partition = std::ranges::find(config.partitions, owner.partition, &Partition::name);
-    for (const Qos& qos : config.qos) {
-      if (qos.name != owner.qos && (partition == config.partitions.end() || qos.name != partition->qos)) continue;
-      attach(index, "qos\n" + qos.name, qos.total);
-      attach(index, "qos user\n" + qos.name + '\n' + owner.user, qos.per_user);
-      attach(index, "qos account\n" + qos.name + '\n' + owner.account, qos.per_account);
-    }
+    attach("max " + holder, {.jobs = max_jobs}, settled_.contains("account jobs") ? "account" : "user");
+  }
+
+ private:
+  /// `scope` says whose jobs the limits count. Limits of the same scope on the same resource replace each other.
+  void attach(const std::string& holder, const Limits& limits, const std::string& scope) {
+    const auto add = [&](const std::string& what, const std::optional<double>& limit, Resource resource,
+                         bool cumulative) {
+      if (!limit) return;
+      const auto [entry, added] = caps_.by_holder_.try_emplace(holder + '\n' + what, caps_.caps_.size());
+      if (added) caps_.caps_.push_back({resource, cumulative, cumulative ? *limit * kHour.value() : *limit});
+      if (std::ranges::count(caps_.counted_[index_], entry->second) > 0) return;
+      caps_.counted_[index_].push_back(entry->second);
+      if (!settled_.contains(scope + ' ' + what)) caps_.enforced_[index_].push_back(entry->second);
+      seen_.insert(scope + ' ' + what);
+    };
+    add("gpus", limits.gpus, Resource::kGpus, false);
+    add("cpus", limits.cpus, Resource::kCpus, false);
+    add("nodes", limits.nodes, Resource::kNodes, false);
+    add("jobs", limits.jobs, Resource::kJobs, false);
+    add("gpu hours", limits.gpu_hours, Resource::kGpus, true);
+    add("cpu hours", limits.cpu_hours, Resource::kCpus, true);
+    if (const auto typed = limits.gpus_by_type.find(owner_.gpu_type); typed != limits.gpus_by_type.end())
+      add("type " + typed->first, typed->second, Resource::kGpus, false);
+  }
+
+  Caps& caps_;
+  std::uint32_t index_;
+  const Owner& owner_;
+  std::set<std::string> settled_, seen_;  // the kinds of limit that an earlier level has set, and this one
+};
+
+Caps::Caps(const Problem& problem)
+    : problem_(problem), enforced_(problem.owners.size()), counted_(problem.owners.size()) {
+  const SchedulerConfig& config = problem.config;
+  const std::vector<Qos> qos = with_absolute_limits(problem);
+  for (std::uint32_t index = 0; index < problem.owners.size(); ++index) {
+    const Qos& own = rules_named(qos, problem.owners[index].qos);
+    const Qos& partitions = rules_named(qos, rules_named(config.partitions, problem.owners[index].partition).qos);
+    Attacher attacher(*this, index);
+    attacher.attach_qos(own.over_partition ? own : partitions);
+    attacher.attach_qos(own.over_partition ? partitions : own);
+    attacher.attach_associations(config.associations);
   }
   const bool decays = config.priority.half_life > Seconds{} || config.priority.reset_period > Seconds{};
   recovers_ = decays && std::ranges::any_of(caps_, &Cap::cumulative);
-}
-
-void Caps::attach(std::uint32_t owner, const std::string& holder, const Limits& limits) {
-  const auto add = [&](const std::string& what, const std::optional<double>& limit, Resource resource,
-                       bool cumulative) {
-    if (!limit) return;
-    const auto [entry, added] = by_holder_.try_emplace(holder + '\n' + what, caps_.size());
-    if (added) caps_.push_back({resource, cumulative, cumulative ? *limit * kHour.value() : *limit});
-    if (std::ranges::count(of_owner_[owner], entry->second) == 0) of_owner_[owner].push_back(entry->second);
-  };
-  add("gpus", limits.gpus, Resource::kGpus, false);
-  add("cpus", limits.cpus, Resource::kCpus, false);
-  add("nodes", limits.nodes, Resource::kNodes, false);
-  add("jobs", limits.jobs, Resource::kJobs, false);
-  add("gpu hours", limits.gpu_hours, Resource::kGpus, true);
-  add("cpu hours", limits.cpu_hours, Resource::kCpus, true);
-  if (const auto typed = limits.gpus_by_type.find(problem_.owners[owner].gpu_type);
-      typed != limits.gpus_by_type.end()) {
-    add("type " + typed->first, typed->second, Resource::kGpus, false);
-  }
+  limits_nodes_ = std::ranges::count(caps_, Resource::kNodes, &Cap::resource) > 0;
 }
 
 double Caps::amount(const Cap& cap, const Request& option) const {
@@ -72,9 +147,7 @@ double Caps::claim(const Cap& cap, JobIndex job, const Request& option) const {
   return amount(cap, option) * (cap.cumulative ? problem_.jobs[job].limit.value() * option.time_scale : 1);
 }
 
-const std::vector<std::size_t>& Caps::caps_of(JobIndex job) const {
-  return of_owner_[problem_.lanes[problem_.jobs[job].lane].owner];
-}
+const std::vector<std::size_t>& Caps::caps_of(JobIndex job) const { return enforced_[problem_.owner_of(job)]; }
 
 Seconds Caps::headroom(JobIndex job, const Request& option, Seconds now) const {
   Seconds longest = kNever;
@@ -96,13 +169,58 @@ bool Caps::could_ever_allow(JobIndex job, const Request& option) const {
   });
 }
 
-void Caps::start(JobIndex job, const Request& option) {
-  for (const std::size_t index : caps_of(job)) caps_[index].held += claim(caps_[index], job, option);
+bool Caps::leaves_nodes(JobIndex job, const Request& option, const Room& room) const {
+  return std::ranges::all_of(caps_of(job), [&](std::size_t index) {
+    const Cap& cap = caps_[index];
+    if (cap.resource != Resource::kNodes) return true;
+    std::int64_t pieces = std::max<std::int64_t>(0, cap.nodes_left()) * room.most_on_a_node;
+    for (const auto& [node, jobs] : cap.jobs_on_node)
+      pieces += room.counts.empty() ? static_cast<int>(room.nodes.has(node)) : room.counts[node];
+    return pieces >= option.pieces;
+  });
 }
 
-void Caps::finish(JobIndex job, const Request& option, Seconds elapsed, Seconds now) {
+void Caps::keep_within_node_limits(JobIndex job, const Request& option, const Room& room, NodeSet& nodes) const {
   for (const std::size_t index : caps_of(job)) {
+    const Cap& cap = caps_[index];
+    if (cap.resource != Resource::kNodes) continue;
+    NodeSet kept(problem_.nodes.size());
+    for (const auto& [node, jobs] : cap.jobs_on_node) kept.put(node, nodes.has(node));
+    if (!room.holds_on(kept, option.pieces)) {
+      if (cap.nodes_left() >= option.pieces) continue;
+      std::vector<std::uint32_t> others;
+      for (std::uint32_t node = 0; node < problem_.nodes.size(); ++node) {
+        if (nodes.has(node) && !cap.jobs_on_node.contains(node)) others.push_back(node);
+      }
+      if (!room.counts.empty())
+        std::ranges::stable_sort(others, std::greater<>(), [&](std::uint32_t node) { return room.counts[node]; });
+      for (std::int64_t taken = 0; taken < std::min(cap.nodes_left(), std::ssize(others)); ++taken)
+        kept.put(others[static_cast<std::size_t>(taken)], true);
+    }
+    nodes = std::move(kept);
+  }
+}
+
+void Caps::start(JobIndex job, const Request& option, const std::vector<Slice>& slices) {
+  for (const std::size_t index : counted_[problem_.owner_of(job)]) {
     Cap& cap = caps_[index];
+    if (cap.resource != Resource::kNodes || slices.empty()) {
+      cap.held += claim(cap, job, option);
+      continue;
+    }
+    for (const Slice& slice : slices) ++cap.jobs_on_node[slice.node];
+  }
+}
+
+void Caps::finish(JobIndex job, const Request& option, Seconds elapsed, Seconds now, const std::vector<Slice>& slices) {
+  for (const std::size_t index : counted_[problem_.owner_of(job)]) {
+    Cap& cap = caps_[index];
+    if (cap.resource == Resource::kNodes && !slices.empty()) {
+      for (const Slice& slice : slices) {
+        if (--cap.jobs_on_node[slice.node] == 0) cap.jobs_on_node.erase(slice.node);
+      }
+      continue;
+    }
     cap.held -= claim(cap, job, option);
     if (cap.held < kSlack * std::max(1.0, cap.limit * 1e-3))
       cap.held = 0;  // accumulated rounding errors must not block a job for ever

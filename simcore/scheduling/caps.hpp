@@ -2,12 +2,15 @@
 
 #include <vector>
 
-#include "simcore/scheduling/problem.hpp"
+#include "simcore/scheduling/node_pool.hpp"
 
 namespace rackcast {
 
 /// Enforces the resource limits of associations and QoS, such as GrpTRES, MaxJobs and GrpTRESMins. As with Slurm's
 /// AccountingStorageEnforce=safe, a job starts only if its whole time limit fits in the remaining hours.
+///
+/// Of each kind of limit, a job is held to the first that is set: by its partition's QoS, its own QoS, or its
+/// association. It still counts towards the others, for the jobs to which those apply.
 class Caps {
  public:
   explicit Caps(const Problem& problem);
@@ -23,10 +26,16 @@ class Caps {
   /// Returns whether used hours decay or are reset, so that a job held by a limit on hours may start later.
   [[nodiscard]] bool recovers() const { return recovers_; }
 
-  /// Counts a starting job against its limits.
-  void start(JobIndex job, const Request& option);
+  [[nodiscard]] bool limits_nodes() const { return limits_nodes_; }
+  /// Returns whether the limits on nodes leave the job enough. A node that jobs under one limit share counts once.
+  [[nodiscard]] bool leaves_nodes(JobIndex job, const Request& option, const Room& room) const;
+  /// Narrows `nodes` to those that such jobs hold already if they suffice, and otherwise to as many more as are left.
+  void keep_within_node_limits(JobIndex job, const Request& option, const Room& room, NodeSet& nodes) const;
+
+  /// Counts a starting job against its limits. Without `slices`, it is taken to share no node with another.
+  void start(JobIndex job, const Request& option, const std::vector<Slice>& slices = {});
   /// Releases what the job held, and records the resource time that it used.
-  void finish(JobIndex job, const Request& option, Seconds elapsed, Seconds now);
+  void finish(JobIndex job, const Request& option, Seconds elapsed, Seconds now, const std::vector<Slice>& slices = {});
 
  private:
   enum class Resource : std::uint8_t { kGpus, kCpus, kNodes, kJobs };
@@ -37,9 +46,15 @@ class Caps {
     double held = 0;  ///< by running jobs; a cumulative limit counts their whole time limits
     double used = 0;  ///< by finished jobs, decayed to `used_at`
     Seconds used_at;
-  };
+    std::map<std::uint32_t, int> jobs_on_node;  ///< for a limit on nodes
 
-  void attach(std::uint32_t owner, const std::string& holder, const Limits& limits);
+    [[nodiscard]] std::int64_t nodes_left() const {
+      return static_cast<std::int64_t>(limit - held) - std::ssize(jobs_on_node);
+    }
+  };
+  /// Collects the limits of one owner in their order of precedence.
+  class Attacher;
+
   [[nodiscard]] double amount(const Cap& cap, const Request& option) const;
   [[nodiscard]] double claim(const Cap& cap, JobIndex job, const Request& option) const;
   [[nodiscard]] const std::vector<std::size_t>& caps_of(JobIndex job) const;
@@ -47,9 +62,10 @@ class Caps {
 
   const Problem& problem_;
   std::vector<Cap> caps_;
-  std::vector<std::vector<std::size_t>> of_owner_;
+  std::vector<std::vector<std::size_t>> enforced_, counted_;  // by owner
   std::map<std::string, std::size_t> by_holder_;
   bool recovers_ = false;
+  bool limits_nodes_ = false;
 };
 
 }  // namespace rackcast

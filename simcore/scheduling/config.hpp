@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -34,6 +35,10 @@ struct Timers {
   Seconds bf_window = kDay;
   int bf_max_job_test = 500;
   int bf_max_job_user = 0;  ///< 0 for no limit
+  int bf_max_job_array_resv = 20;
+  /// Backfill plans as if the jobs that end within this window ended together, and doubles it for the next such batch.
+  /// Slurm's is 30 s. With 0, it plans with each job's own time limit.
+  Seconds bf_batch_window;
 
   bool operator==(const Timers&) const = default;
 };
@@ -53,7 +58,8 @@ struct PrioritySpec {
 /// The fair-share usage charged per second for one CPU core, one GPU and one GB of memory.
 struct Billing {
   double cpu = 1, gpu = 0, memory_gb = 0;
-  bool largest_only = false;  ///< charges only the largest of the three, as Slurm's MAX_TRES does
+  bool largest_only = false;                  ///< charges only the largest of the three, as Slurm's MAX_TRES does
+  std::map<std::string, double> gpu_by_type;  ///< charged in addition to `gpu`, per GPU or slice of that type
 
   bool operator==(const Billing&) const = default;
 };
@@ -73,8 +79,29 @@ struct Association {
   std::string parent;                ///< the parent of an account; empty for the root
   std::optional<double> shares = 1;  ///< absent for Slurm's Share=parent
   Limits limits;
+  std::string partition;           ///< makes a user's association apply to that partition alone
+  std::optional<double> max_jobs;  ///< Slurm's MaxJobs: the most running jobs of the user, or of each user below
 
   bool operator==(const Association&) const = default;
+};
+
+/// What happens to a job that is preempted.
+enum class PreemptMode : std::uint8_t { kOff, kRequeue, kCancel, kSuspend };
+enum class PreemptBy : std::uint8_t {
+  kNone,
+  kQos,        ///< a QoS names those that it preempts
+  kPartition,  ///< a partition preempts those of a lower tier
+};
+
+struct Preemption {
+  std::optional<PreemptBy> by;  ///< absent to take it from the preemptions in the trace
+  PreemptMode mode = PreemptMode::kRequeue;
+  Seconds exempt_time;          ///< how long a job runs before it can be preempted
+  Seconds requeue_delay{121};   ///< Slurm's cred_expire, plus one second
+  bool youngest_first = false;  ///< otherwise the lowest QoS or tier goes first, and then the job with the fewest nodes
+  Seconds retry_delay{40};      ///< between two preemptions for one job: Slurm's KillWait plus MessageTimeout
+
+  bool operator==(const Preemption&) const = default;
 };
 
 /// A Slurm quality of service (QoS).
@@ -83,6 +110,13 @@ struct Qos {
   double priority = 0;
   double usage_factor = 1;
   Limits total, per_user, per_account;
+  std::vector<std::string> preempts;
+  std::optional<PreemptMode> preempt_mode;  ///< for its own jobs; replaces `Preemption::mode`
+  Seconds grace_time;                       ///< how long its jobs run on once they are preempted
+  std::optional<Seconds> exempt_time;
+  bool over_partition = false;  ///< its limits go before those of the partition's QoS
+  bool relative = false;        ///< its limits on GPUs, cores and nodes are percentages
+  bool no_reserve = false;      ///< backfill reserves no nodes for its jobs
 
   bool operator==(const Qos&) const = default;
 };
@@ -93,7 +127,9 @@ struct Partition {
   double priority = 1;
   std::string qos;
   std::optional<Billing> billing;
-  std::vector<std::string> gpus;  ///< the GPU models of a candidate that it may use; empty for all
+  std::vector<std::string> gpus;            ///< the GPU models of a candidate that it may use; empty for all
+  std::optional<PreemptMode> preempt_mode;  ///< for its own jobs; replaces `Preemption::mode`
+  Seconds grace_time;
 
   bool operator==(const Partition&) const = default;
 };
@@ -109,8 +145,25 @@ struct SchedulerConfig {
   double limit_multiple = 2;  ///< a job with no time limit gets this multiple of its run time
   /// The share of node time that jobs can use. After each job its nodes stay out of service in proportion.
   double availability = 1;
+  Preemption preemption;
 
   bool operator==(const SchedulerConfig&) const = default;
 };
+
+/// Replaces one preemption mode by another, for the cluster and for every QoS and partition.
+inline void replace_preempt_mode(SchedulerConfig& config, PreemptMode from, PreemptMode to) {
+  if (config.preemption.mode == from) config.preemption.mode = to;
+  for (Qos& qos : config.qos) qos.preempt_mode = qos.preempt_mode == from ? to : qos.preempt_mode;
+  for (Partition& partition : config.partitions)
+    partition.preempt_mode = partition.preempt_mode == from ? to : partition.preempt_mode;
+}
+
+/// Returns the QoS or the partition with that name, or one with the default rules if there is none.
+template <typename Rules>
+[[nodiscard]] const Rules& rules_named(const std::vector<Rules>& all, const std::string& name) {
+  static const Rules defaults;
+  const auto found = std::ranges::find(all, name, &Rules::name);
+  return found == all.end() ? defaults : *found;
+}
 
 }  // namespace rackcast

@@ -20,8 +20,13 @@ class EasyPolicy : public Policy {
       const JobIndex job = walk.job();
       const auto& options = problem_.shape_of(job).ways;
       if (std::ranges::none_of(options, [&](const Request& option) { return state_.try_start(job, option, all_); })) {
-        backfill(walk);
-        break;
+        const SchedulerState::Preempting preempting = state_.try_preempt(job, all_);
+        if (preempting == SchedulerState::Preempting::kUnderWay) break;
+        if (preempting == SchedulerState::Preempting::kImpossible) {
+          if (state_.skip_if_reserved(walk)) continue;
+          backfill(walk);
+          break;
+        }
       }
       walk.next();
     }
@@ -81,11 +86,12 @@ class EasyPolicy : public Policy {
 
   /// Selects nodes for a job that will still be running at the reservation, and returns whether it can start. If the
   /// usual selection would delay the reserved job, tries only the nodes that the reserved job does not need.
-  bool choose_beside_reservation(const Request& option) {
+  bool choose_beside_reservation(JobIndex job, const Request& option) {
     const Room& room = state_.nodes().room_for(option);
-    state_.nodes().choose(option, room, room.nodes, slices_);
-    if (loss_from_slices() <= reserved_.spare) return true;
     unneeded_nodes_ = room.nodes;
+    if (!state_.fits_on(job, option, room, unneeded_nodes_)) return false;
+    state_.nodes().choose(option, room, unneeded_nodes_, slices_);
+    if (loss_from_slices() <= reserved_.spare) return true;
     const Resources& size = problem_.pieces[option.piece].size;
     room.nodes.for_each_run([&](std::size_t first, std::size_t end) {
       for (std::size_t node = first; node < end; ++node) {
@@ -106,7 +112,7 @@ class EasyPolicy : public Policy {
       const Seconds in_time = (reserved_.time - state_.now()) / state_.stretch(option);
       longest = std::max(longest, in_time);
       if (problem_.jobs[job].limit <= in_time && state_.try_start(job, option, all_)) return kNever;
-      if (!choose_beside_reservation(option)) continue;
+      if (!choose_beside_reservation(job, option)) continue;
       reserved_.spare -= loss_from_slices();
       for (const Slice& slice : slices_) reserved_.free[slice.node] -= slice.size;
       state_.start(job, option, slices_);
@@ -115,13 +121,22 @@ class EasyPolicy : public Policy {
     return longest;
   }
 
+  /// Lets a job preempt on the nodes that the first job cannot use. Returns whether it did, which ends the pass.
+  bool preempts_elsewhere(JobIndex job, JobIndex first) {
+    if (state_.view_of(job) == 0) return false;
+    unneeded_nodes_ = all_;
+    unneeded_nodes_.remove(problem_.pools[problem_.shape_of(first).blocks]);
+    return state_.try_preempt(job, unneeded_nodes_) != SchedulerState::Preempting::kImpossible;
+  }
+
   void backfill(QueueWalk& walk) {
     const JobIndex first = walk.job();
-    walk.keep_lanes([&](JobIndex job) { return state_.fits_now(problem_.shape_of(job)); });
+    walk.keep_lanes([&](JobIndex job) { return state_.fits_now(problem_.shape_of(job)) || state_.view_of(job) != 0; });
     if (!walk.done()) reserve_for(first);
     while (!walk.done()) {
       if (state_.skip_if_capped(walk)) continue;
       const Seconds longest = try_backfill(walk.job());
+      if (longest != kNever && preempts_elsewhere(walk.job(), first)) break;
       longest == kNever ? walk.next() : walk.skip_longer_than(longest);
     }
   }

@@ -4,19 +4,35 @@
 
 namespace rackcast {
 
+namespace {
+
+std::string member_name(const std::string& user, const std::string& partition) {
+  return partition.empty() ? user : user + '\n' + partition;
+}
+
+}  // namespace
+
 const Association* find_association(const std::vector<Association>& associations, const std::string& account,
                                     const std::string& user) {
-  const auto found =
-      std::ranges::find_if(associations, [&](const auto& a) { return a.account == account && a.user == user; });
-  return found == associations.end() ? nullptr : &*found;
+  return find_association(associations, account, user, "");
+}
+
+const Association* find_association(const std::vector<Association>& associations, const std::string& account,
+                                    const std::string& user, const std::string& partition) {
+  const Association* general = nullptr;
+  for (const Association& entry : associations) {
+    if (entry.user != user || entry.account != account) continue;
+    if (entry.partition == partition) return &entry;
+    if (entry.partition.empty() && general == nullptr) general = &entry;
+  }
+  return general;
 }
 
 FairTree::FairTree(const std::vector<Association>& associations) : associations_(associations) {
   for (const Association& entry : associations) {
     const std::size_t parent = account(entry.account);
-    if (!entry.user.empty() && !users_.contains({entry.account, entry.user})) {
-      users_[{entry.account, entry.user}] = add(parent, entry.shares, true);
-    }
+    const std::pair key(entry.account, member_name(entry.user, entry.partition));
+    if (!entry.user.empty() && !users_.contains(key)) users_[key] = add(parent, entry.shares, true);
   }
 }
 
@@ -39,6 +55,11 @@ std::size_t FairTree::user(const std::string& account_name, const std::string& n
   const auto [entry, added] = users_.try_emplace({account_name, name});
   if (added) entry->second = add(account(account_name), 1, true);
   return entry->second;
+}
+
+std::size_t FairTree::user(const std::string& account_name, const std::string& name, const std::string& partition) {
+  const auto own = users_.find({account_name, member_name(name, partition)});
+  return own != users_.end() ? own->second : user(account_name, name);
 }
 
 // Uses insertion sort, because the order rarely changes between rankings. The order of tied siblings does not matter.

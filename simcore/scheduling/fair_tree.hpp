@@ -17,6 +17,8 @@ class FairTree {
 
   /// Returns the index of a user's association with an account. An unknown user or account is added with one share.
   std::size_t user(const std::string& account, const std::string& name);
+  /// Does the same, but prefers the association that the user has for this partition alone.
+  std::size_t user(const std::string& account, const std::string& name, const std::string& partition);
   /// Returns the number of associations in the tree, including accounts and the root.
   [[nodiscard]] std::size_t size() const { return members_.size(); }
 
@@ -43,7 +45,7 @@ class FairTree {
   const std::vector<Association>& associations_;
   std::vector<Member> members_{1};
   std::map<std::string, std::size_t> accounts_{{"", 0}, {"root", 0}};
-  std::map<std::pair<std::string, std::string>, std::size_t> users_;
+  std::map<std::pair<std::string, std::string>, std::size_t> users_;  // by account, and by user with any partition
   std::vector<double> factors_;
   std::size_t rank_ = 0, users_left_ = 0;
 };
@@ -52,6 +54,11 @@ class FairTree {
 /// none.
 [[nodiscard]] const Association* find_association(const std::vector<Association>& associations,
                                                   const std::string& account, const std::string& user);
+
+/// Returns the user's association for that partition, or else the one for all partitions, or else null.
+[[nodiscard]] const Association* find_association(const std::vector<Association>& associations,
+                                                  const std::string& account, const std::string& user,
+                                                  const std::string& partition);
 
 /// The deepest account hierarchy that is followed. It also stops a cycle of parent accounts.
 inline constexpr int kDeepestAccount = 64;

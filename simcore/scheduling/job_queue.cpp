@@ -43,14 +43,43 @@ void JobQueue::LaneQueue::compact() {
   head = 0;
 }
 
-JobQueue::JobQueue(const Problem& problem) : problem_(problem), lane_queues_(problem.lanes.size()) {}
+void JobQueue::LaneQueue::insert(std::size_t position, JobIndex job, Seconds limit) {
+  // Jobs move up only as far as the next one that has been removed.
+  std::size_t gap = position;
+  while (gap < jobs.size() && shortest[capacity() + gap] != kNever) ++gap;
+  if (gap == jobs.size()) jobs.emplace_back();
+  for (; gap > position; --gap) {
+    jobs[gap] = jobs[gap - 1];
+    set(gap, shortest[capacity() + gap - 1]);
+  }
+  jobs[position] = job;
+  set(position, limit);
+  head = std::min(head, position);
+}
+
+JobQueue::JobQueue(const Problem& problem) : problem_(problem), lane_queues_(problem.lanes.size()) {
+  if (problem.config.priority.age > 0) positions_.resize(problem.jobs.size());
+}
+
+std::size_t JobQueue::position_of(const LaneQueue& lane, JobIndex job) const {
+  if (!positions_.empty()) return positions_[job];
+  return static_cast<std::size_t>(std::ranges::lower_bound(lane.jobs, job) - lane.jobs.begin());
+}
 
 void JobQueue::push(JobIndex job) {
   const std::uint32_t lane = problem_.jobs[job].lane;
   LaneQueue& pending = lane_queues_[lane];
-  if (pending.jobs.size() == pending.capacity()) pending.compact();
-  pending.set(pending.jobs.size(), problem_.jobs[job].limit);
-  pending.jobs.push_back(job);
+  if (pending.jobs.size() == pending.capacity()) {
+    pending.compact();
+    for (std::uint32_t at = 0; at < pending.jobs.size() && !positions_.empty(); ++at) positions_[pending.jobs[at]] = at;
+  }
+  if (!positions_.empty()) positions_[job] = static_cast<std::uint32_t>(pending.jobs.size());
+  const bool is_last = pending.jobs.empty() || (positions_.empty() && pending.jobs.back() < job);
+  std::size_t position = is_last ? pending.jobs.size() : position_of(pending, job);
+  if (positions_.empty() && position > 0 && pending.shortest[pending.capacity() + position - 1] == kNever &&
+      position < pending.jobs.size() && pending.jobs[position] != job)
+    --position;  // the place of a removed job is free, and taking it keeps the order
+  pending.insert(position, job, problem_.jobs[job].limit);
   if (pending.waiting++ > 0) return;
   pending.place_in_active = active_.size();
   active_.push_back(lane);
@@ -59,7 +88,7 @@ void JobQueue::push(JobIndex job) {
 void JobQueue::remove(JobIndex job) {
   LaneQueue& pending = lane_queues_[problem_.jobs[job].lane];
   if (--pending.waiting > 0) {
-    pending.set(static_cast<std::size_t>(std::ranges::lower_bound(pending.jobs, job) - pending.jobs.begin()), kNever);
+    pending.set(position_of(pending, job), kNever);
     pending.head = pending.find(pending.head, kAnyLimit);
     return;
   }
@@ -87,8 +116,25 @@ void QueueWalk::restart() {
 void QueueWalk::next() { skip_longer_than(kAnyLimit); }
 
 void QueueWalk::skip_longer_than(Seconds longest) {
+  move_to(queue_.lane_queues_[queue_.problem_.jobs[job()].lane].find(heap_.front().position + 1, longest));
+}
+
+void QueueWalk::skip_array() {
+  const Problem& problem = queue_.problem_;
+  const JobQueue::LaneQueue& pending = queue_.lane_queues_[problem.jobs[job()].lane];
+  const auto is_task = [&, array = problem.array_of(job())](JobIndex other) {
+    return problem.array_of(other) == array;
+  };
+  // Long strides assume that the jobs between two tasks are tasks too, as they are when an array is queued at once.
+  std::size_t last = heap_.front().position;
+  for (std::size_t stride = std::bit_floor(pending.jobs.size()); stride > 0; stride /= 2) {
+    if (last + stride < pending.jobs.size() && is_task(pending.jobs[last + stride])) last += stride;
+  }
+  move_to(pending.find(last + 1, kAnyLimit));
+}
+
+void QueueWalk::move_to(std::size_t position) {
   const JobQueue::LaneQueue& pending = queue_.lane_queues_[queue_.problem_.jobs[job()].lane];
-  const std::size_t position = pending.find(heap_.front().position + 1, longest);
   skip_lane();
   if (position == pending.jobs.size()) return;
   heap_.push_back({heap_.empty() ? 0 : priorities_.of(pending.jobs[position]), pending.jobs[position],

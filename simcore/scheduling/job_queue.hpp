@@ -14,7 +14,8 @@ class JobQueue {
  public:
   explicit JobQueue(const Problem& problem);
 
-  /// Adds a pending job. Jobs must be pushed in increasing order of index.
+  /// Adds a pending job. Where age counts towards priority it goes to the end of its lane, and otherwise it takes its
+  /// place by index.
   void push(JobIndex job);
   void remove(JobIndex job);
   [[nodiscard]] bool empty() const { return active_.empty(); }
@@ -39,11 +40,17 @@ class JobQueue {
     [[nodiscard]] std::size_t find(std::size_t position, Seconds longest) const;
     /// Drops the removed jobs, and rebuilds the tree with spare capacity.
     void compact();
+    /// Inserts a job before `position`. The tree must have spare capacity.
+    void insert(std::size_t position, JobIndex job, Seconds limit);
   };
+
+  /// Returns the first position in the lane that does not come before the job.
+  [[nodiscard]] std::size_t position_of(const LaneQueue& lane, JobIndex job) const;
 
   const Problem& problem_;
   std::vector<LaneQueue> lane_queues_;
   std::vector<std::uint32_t> active_;
+  std::vector<std::uint32_t> positions_;  // by job, where lanes are in order of arrival and not of index
 };
 
 /// Iterates over the pending jobs in priority order. The current job may be removed from the queue before advancing.
@@ -58,6 +65,8 @@ class QueueWalk {
   void next();
   /// Advances, skipping the next jobs of the current lane while their time limit exceeds `longest`.
   void skip_longer_than(Seconds longest);
+  /// Advances, skipping the tasks of the current job's array that follow it directly in its lane.
+  void skip_array();
   /// Advances, skipping all remaining jobs of the current lane.
   void skip_lane();
   /// Drops every lane whose next job fails `passes`.
@@ -77,6 +86,9 @@ class QueueWalk {
       return priority != other.priority ? priority < other.priority : job > other.job;
     }
   };
+
+  /// Moves the current lane's cursor to `position`, or drops the lane if that is its end.
+  void move_to(std::size_t position);
 
   const JobQueue& queue_;
   Priorities& priorities_;

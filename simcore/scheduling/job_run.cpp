@@ -5,18 +5,19 @@
 #include <stdexcept>
 
 namespace rackcast {
-namespace {
-
-/// Returns a uniform number in [0, 1) from SplitMix64. Seeding `Random` for each of a million jobs would take longer
-/// than the replay.
-double next_uniform(std::uint64_t& state) {
+// The numbers come from SplitMix64. Seeding `Random` for each of a million jobs would take longer than the replay.
+Seconds time_to_failure(double per_second, std::uint64_t& state) {
   std::uint64_t bits = state += 0x9e3779b97f4a7c15U;
   bits = (bits ^ (bits >> 30U)) * 0xbf58476d1ce4e5b9U;
   bits = (bits ^ (bits >> 27U)) * 0x94d049bb133111ebU;
-  return static_cast<double>((bits ^ (bits >> 31U)) >> 11U) * 0x1p-53;
+  const double uniform = static_cast<double>((bits ^ (bits >> 31U)) >> 11U) * 0x1p-53;
+  return Seconds(-std::log(1 - uniform) / per_second);
 }
 
-}  // namespace
+void refuse_endless_job() {
+  throw std::runtime_error(
+      "a job fails so often that it never ends; lower the failure rate, or give its class checkpoints");
+}
 
 int place_on_leaves(const Problem& problem, const Request& option, const std::vector<Slice>& slices,
                     UplinkUse& uplinks) {
@@ -42,24 +43,22 @@ int place_on_leaves(const Problem& problem, const Request& option, const std::ve
 }
 
 JobRun run_of(const Problem& problem, JobIndex job, const Request& option, int crossing) {
-  constexpr std::size_t kMostFailures = 100'000;
   const double scale =
       option.paces.empty() ? option.time_scale : option.paces[static_cast<std::size_t>(crossing)].time_scale;
   JobRun run{problem.jobs[job].runtime * scale};
-  if (!problem.failures || problem.failures->per_node_second == 0) return run;
+  if (!problem.failures || problem.failures->per_node_second == 0 || problem.failures->take_nodes_down()) return run;
 
   const Failures& failures = *problem.failures;
   const double rate = failures.per_node_second * static_cast<double>(option.pieces);
   std::uint64_t state = failures.seed << 32U | problem.jobs[job].source;
   for (Seconds left = run.solo; run.failures < kMostFailures; ++run.failures) {
-    const Seconds until_failure(-std::log(1 - next_uniform(state)) / rate);
+    const Seconds until_failure = time_to_failure(rate, state);
     if (until_failure >= left) return run;
     const Seconds unsaved(std::fmod(until_failure.value(), option.checkpoint_interval.value()));
     left -= until_failure - unsaved;
     run.lost += unsaved + failures.restart;
   }
-  throw std::runtime_error(
-      "a job fails so often that it never ends; lower the failure rate, or give its class checkpoints");
+  refuse_endless_job();
 }
 
 }  // namespace rackcast

@@ -18,8 +18,15 @@ struct JobRun {
   std::size_t failures = 0;
 };
 
-/// Computes a job's run time for a placement, and samples its node failures. A job gets the same random numbers on
-/// every candidate. Throws std::runtime_error if it fails too often to finish.
+/// Computes a job's run time for a placement, and samples the failures from which it restarts in place. A job gets the
+/// same random numbers on every candidate. Throws std::runtime_error if it fails too often to finish.
 [[nodiscard]] JobRun run_of(const Problem& problem, JobIndex job, const Request& option, int crossing);
+
+/// Draws the time until the next failure at that rate, and advances the random state.
+[[nodiscard]] Seconds time_to_failure(double per_second, std::uint64_t& state);
+
+inline constexpr std::size_t kMostFailures = 100'000;
+/// Throws the std::runtime_error for a job that has failed `kMostFailures` times.
+[[noreturn]] void refuse_endless_job();
 
 }  // namespace rackcast

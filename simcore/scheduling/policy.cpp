@@ -74,6 +74,11 @@ bool StrictOrder::run(int depth) {
       walk.next();
       continue;
     }
+    if (state_.try_preempt(job, open_) == SchedulerState::Preempting::kStarted) {
+      walk.next();
+      continue;
+    }
+    if (state_.skip_if_reserved(walk)) continue;
     open_.remove(state_.problem().pools[shape.blocks]);
     if (open_.empty()) break;
     walk.skip_lane();

@@ -44,7 +44,7 @@ struct PolicyType {
 [[nodiscard]] std::unique_ptr<Policy> make_slurm_policy(SchedulerState& state, Random& random);
 
 /// Starts jobs in priority order. A job that does not fit blocks its partition's nodes for all jobs behind it. A job
-/// that is over a usage limit is skipped and blocks nothing.
+/// that is over a usage limit, or must wait for the end of a reservation, is skipped and blocks nothing.
 class StrictOrder {
  public:
   explicit StrictOrder(SchedulerState& state) : state_(state), all_(state.problem().nodes.size(), true) {}

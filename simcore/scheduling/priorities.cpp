@@ -2,22 +2,47 @@
 
 #include <algorithm>
 #include <numbers>
+#include <set>
+#include <tuple>
 #include <utility>
+
+#include "hardware_db/support/text.hpp"
+#include "simcore/scheduling/site/preemption.hpp"
+#include "workloads/readers/slurm/slurm_values.hpp"
 
 namespace rackcast {
 namespace {
 
-template <typename Entry>
-const Entry* find_named(const std::vector<Entry>& entries, const std::string& name) {
-  const auto found = std::ranges::find(entries, name, &Entry::name);
-  return found == entries.end() ? nullptr : &*found;
-}
-
 /// Returns a partition's or QoS's priority as a fraction of the highest one.
 template <typename Entry>
-double normalised(const std::vector<Entry>& entries, const Entry* entry) {
-  if (entry == nullptr || entry->priority <= 0) return 0;
-  return entry->priority / std::ranges::max_element(entries, {}, &Entry::priority)->priority;
+double normalised(const std::vector<Entry>& entries, const Entry& entry) {
+  if (entry.name.empty() || entry.priority <= 0) return 0;
+  return entry.priority / std::ranges::max_element(entries, {}, &Entry::priority)->priority;
+}
+
+/// Numbers the owners by what Slurm sorts on before priority: preemptors go before their victims, then jobs with a
+/// reservation, and then the higher partition tier.
+std::vector<double> precedence_of(const Problem& problem) {
+  const PreemptionRules rules(problem);
+  std::vector<std::tuple<int, bool, int>> keys;
+  keys.reserve(problem.owners.size());
+  for (std::uint32_t index = 0; const Owner& owner : problem.owners) {
+    keys.emplace_back(-rules.treatment_of(index++).depth, owner.has_reservation,
+                      rules_named(problem.config.partitions, owner.partition).tier);
+  }
+  const std::set distinct(keys.begin(), keys.end());
+  std::vector<double> places(keys.size());
+  std::ranges::transform(keys, places.begin(), [&](const auto& key) {
+    return static_cast<double>(1 + std::distance(distinct.begin(), distinct.find(key)));
+  });
+  return places;
+}
+
+double typed_weight(const Billing& billing, const Owner& owner) {
+  const std::string& type = owner.allocated_gpu_type.empty() ? owner.gpu_type : owner.allocated_gpu_type;
+  const auto found =
+      std::ranges::find(billing.gpu_by_type, lowercase(type), [](const auto& entry) { return lowercase(entry.first); });
+  return found == billing.gpu_by_type.end() ? 0 : found->second / gpu_share_of(type);
 }
 
 /// Returns the job size factor: the mean of the job's fraction of all nodes and its fraction of all cores.
@@ -51,13 +76,15 @@ Priorities::Priorities(const Problem& problem, Seconds phase)
   const SchedulerConfig& config = problem.config;
   std::vector<double> of_owner;
   std::map<std::string, std::size_t> users;
+  const std::vector<double> precedence = precedence_of(problem);
   for (const Owner& owner : problem.owners) {
-    const Partition* partition = find_named(config.partitions, owner.partition);
-    const Qos* qos = find_named(config.qos, owner.qos);
-    payers_.push_back({tree_.user(owner.account, owner.user), users.try_emplace(owner.user, users.size()).first->second,
-                       partition != nullptr ? partition->billing.value_or(config.billing) : config.billing,
-                       qos != nullptr ? qos->usage_factor : 1});
-    of_owner.push_back(kTierStep * (partition != nullptr ? partition->tier : 1) +
+    const Partition& partition = rules_named(config.partitions, owner.partition);
+    const Qos& qos = rules_named(config.qos, owner.qos);
+    const Billing billing = partition.billing.value_or(config.billing);
+    payers_.push_back({tree_.user(owner.account, owner.user, owner.partition),
+                       users.try_emplace(owner.user, users.size()).first->second, billing, qos.usage_factor,
+                       typed_weight(billing, owner)});
+    of_owner.push_back(kTierStep * precedence[of_owner.size()] +
                        spec_.partition * normalised(config.partitions, partition) +
                        spec_.qos * normalised(config.qos, qos));
   }
@@ -89,20 +116,30 @@ void Priorities::advance(Seconds now) {
 
 void Priorities::charge(JobIndex job, const Request& option, double sign, Seconds now) {
   if (spec_.fair_share == 0) return;
-  const auto& [member, user, billing, usage_factor] = payers_[problem_.lanes[problem_.jobs[job].lane].owner];
+  const auto& [member, user, billing, usage_factor, per_typed_gpu] = payers_[problem_.owner_of(job)];
   const double cpu =
       // With no core count, assume one core per GPU.
       billing.cpu * std::max(option.total.cores(), option.total.cpu == 0 ? option.total.gpus() : 0);
   const double gpu = billing.gpu * option.total.gpus();
   const double memory = billing.memory_gb * static_cast<double>(option.total.memory_mib) / 1024;
-  const double rate = sign * usage_factor * (billing.largest_only ? std::max({cpu, gpu, memory}) : cpu + gpu + memory);
+  const double typed = per_typed_gpu * option.total.gpus();
+  const double rate =
+      sign * usage_factor * (billing.largest_only ? std::max({cpu, gpu, typed, memory}) : cpu + gpu + typed + memory);
   rate_[member] += rate;
   correction_[member] -= rate * (now - calculated_).value();
 }
 
+void Priorities::restart_age(JobIndex job, Seconds now) {
+  if (spec_.age == 0) return;
+  for (std::size_t next = aged_from_.size(); next < problem_.jobs.size(); ++next)
+    aged_from_.push_back(problem_.jobs[next].ready);
+  aged_from_[job] = now;
+}
+
 double Priorities::current(JobIndex job) {
   const QueuedJob& queued = problem_.jobs[job];
-  double priority = spec_.age * std::clamp((calculated_ - queued.ready) / spec_.max_age, 0.0, 1.0);
+  const Seconds aged_from = aged_from_.empty() ? queued.ready : aged_from_[job];
+  double priority = spec_.age * std::clamp((calculated_ - aged_from) / spec_.max_age, 0.0, 1.0);
   if (spec_.fair_share > 0) {
     if (factors_ == nullptr) factors_ = &tree_.factors(usage_);
     priority += spec_.fair_share * (*factors_)[members_[queued.lane]];

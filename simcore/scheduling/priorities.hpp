@@ -41,6 +41,9 @@ class Priorities {
   /// Starts (`sign` = +1) or stops (`sign` = -1) charging a job's resources to its user's fair-share usage.
   void charge(JobIndex job, const Request& option, double sign, Seconds now);
 
+  /// Makes a job's age count from now, because it has only now become eligible or has been requeued.
+  void restart_age(JobIndex job, Seconds now);
+
   /// Returns a pending job's priority. Higher values are scheduled first.
   [[nodiscard]] double of(JobIndex job) { return varies_ ? current(job) : fixed_[problem_.jobs[job].lane]; }
   /// Returns the time of the next recalculation, which may reorder the queue, or `kNever` if priorities are constant.
@@ -56,6 +59,7 @@ class Priorities {
     std::size_t user = 0;
     Billing billing;
     double usage_factor = 1;
+    double per_typed_gpu = 0;  ///< the weight of its GPU type, per whole GPU
   };
 
   [[nodiscard]] double current(JobIndex job);
@@ -72,6 +76,7 @@ class Priorities {
   // By association: the usage at `calculated_`, the current charge rate, and a correction for jobs that started or
   // ended since `calculated_`.
   std::vector<double> usage_, rate_, correction_;
+  std::vector<Seconds> aged_from_;                // by job; empty while every job ages from `QueuedJob::ready`
   const std::vector<double>* factors_ = nullptr;  // computed lazily; null when out of date
 };
 

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <unordered_map>
 #include "hardware_db/support/large.hpp"
+#include "simcore/scheduling/site/eligibility.hpp"
 
 namespace rackcast {
 namespace {
@@ -14,6 +15,21 @@ std::int64_t divide_up(std::int64_t amount, std::int64_t by) { return (amount + 
 bool depends_on_owner(const SchedulerConfig& config) {
   return config.priority.fair_share > 0 || config.timers.bf_max_job_user > 0 || !config.associations.empty() ||
          !config.qos.empty() || !config.partitions.empty();
+}
+
+void link_jobs(const Trace& trace, Problem& problem) {
+  if (std::ranges::any_of(trace.jobs, [](const Job& job) { return job.array != 0; })) {
+    for (const QueuedJob& queued : problem.jobs) {
+      const Job& job = trace.jobs[queued.source];
+      problem.arrays.push_back(job.array);
+      if (job.array != 0 && job.array_throttle != 0) problem.throttles[job.array] = job.array_throttle;
+    }
+  }
+  if (trace.dependencies.empty()) return;
+  std::vector<std::uint32_t> place(trace.jobs.size(), kNoJob);
+  for (JobIndex index = 0; index < problem.jobs.size(); ++index) place[problem.jobs[index].source] = index;
+  problem.dependencies = renumbered(trace.dependencies, place);
+  std::ranges::stable_sort(problem.dependencies, {}, &Dependency::predecessor);
 }
 
 }  // namespace
@@ -79,19 +95,27 @@ std::uint32_t ProblemBuilder::add_shape(Shape shape) {
 }
 
 Problem ProblemBuilder::finish(const Trace& trace, const std::vector<std::uint32_t>& shape_of_job) && {
-  const bool by_owner = depends_on_owner(problem_.config);
+  const SchedulerConfig& config = problem_.config;
+  const bool by_owner = depends_on_owner(config);
   if (!by_owner) problem_.owners.emplace_back();
-  std::map<std::array<Label, 5>, std::uint32_t> owners;
+  const bool bills_types =
+      !config.billing.gpu_by_type.empty() || std::ranges::any_of(config.partitions, [](const Partition& partition) {
+        return partition.billing && !partition.billing->gpu_by_type.empty();
+      });
+  std::map<std::array<Label, 7>, std::uint32_t> owners;
   const auto owner_of = [&](const Job& job) {
-    const auto [entry, added] = owners.try_emplace({job.account, job.user, job.qos, job.partition, job.gpu_type},
-                                                   static_cast<std::uint32_t>(owners.size()));
+    const Label allocated = bills_types ? job.allocated_gpu_type : 0;
+    const auto [entry, added] = owners.try_emplace(
+        {job.account, job.user, job.qos, job.partition, job.gpu_type, allocated, job.reservation != 0 ? 1U : 0U},
+        static_cast<std::uint32_t>(owners.size()));
     const Labels& text = trace.labels;
     if (added)
-      problem_.owners.push_back(
-          {text[job.account], text[job.user], text[job.qos], text[job.partition], text[job.gpu_type]});
+      problem_.owners.push_back({text[job.account], text[job.user], text[job.qos], text[job.partition],
+                                 text[job.gpu_type], text[allocated], job.reservation != 0});
     return entry->second;
   };
 
+  const ReadyTimes ready(trace);
   std::unordered_map<std::uint64_t, std::uint32_t> lanes;
   reserve_large(problem_.jobs, shape_of_job.size());
   for (JobIndex index = 0; index < shape_of_job.size(); ++index) {
@@ -100,12 +124,15 @@ Problem ProblemBuilder::finish(const Trace& trace, const std::vector<std::uint32
     const auto [entry, added] =
         lanes.try_emplace(std::uint64_t{lane.owner} << 32U | lane.shape, static_cast<std::uint32_t>(lanes.size()));
     if (added) problem_.lanes.push_back(lane);
-    problem_.jobs.push_back({job.eligible - trace.jobs.front().submit, job.runtime,
+    problem_.jobs.push_back({ready.of(index), job.runtime,
                              job.time_limit.value_or(problem_.config.limit_multiple * job.runtime), entry->second,
                              index});
   }
   if (!std::ranges::is_sorted(problem_.jobs, {}, &QueuedJob::ready))
     std::ranges::stable_sort(problem_.jobs, {}, &QueuedJob::ready);
+  link_jobs(trace, problem_);
+  if (trace.origin && !trace.jobs.empty()) problem_.unix_origin = *trace.origin + trace.jobs.front().submit;
+  problem_.requeued_jobs_resume = trace.requeued_jobs_resume;
   return std::move(problem_);
 }
 

@@ -79,6 +79,17 @@ struct Failures {
   double per_node_second = 0;  ///< the failure rate
   Seconds restart;
   std::uint64_t seed = 1;
+  /// How long a failed node is out of service, while its jobs go back to the queue. With 0, they restart in place.
+  Seconds repair;
+
+  [[nodiscard]] bool take_nodes_down() const { return per_node_second > 0 && repair > Seconds{}; }
+};
+
+/// A time in which some nodes take no jobs.
+struct Outage {
+  Seconds begin, end;
+  NodeSet spared;             ///< all the other nodes
+  bool is_announced = false;  ///< the scheduler knows of it beforehand, as it does of a reservation
 };
 
 /// One placement option of a job: the resources that it needs on one set of nodes, and how fast it runs there.
@@ -111,6 +122,8 @@ struct Shape {
 /// The attributes of a job that determine its priority and which limits apply to it.
 struct Owner {
   std::string account, user, qos, partition, gpu_type;
+  std::string allocated_gpu_type;  ///< set if it differs from `gpu_type`, and GPUs are billed by type
+  bool has_reservation = false;
 
   auto operator<=>(const Owner&) const = default;
 };
@@ -124,7 +137,8 @@ struct Lane {
 
 /// A job as the scheduler sees it. The run time and time limit are those on the recorded hardware.
 struct QueuedJob {
-  Seconds ready;  ///< its eligible time, relative to the trace's first submit
+  /// Its eligible time, relative to the trace's first submit. Dependencies and throttles may hold it for longer.
+  Seconds ready;
   Seconds runtime;
   Seconds limit;
   std::uint32_t lane = 0;
@@ -152,7 +166,17 @@ struct Problem {
   std::optional<Bursting> burst;
   std::vector<std::uint32_t> leaf_of_node;  ///< each node's leaf switch; required if any request has `paces`
   std::optional<Failures> failures;
+  std::vector<Outage> outages;  ///< sorted by `begin`
+  /// The furthest that a job looks ahead for outages. It lets a job run whose limit exceeds the time between them.
+  Seconds longest_notice = kNever;
+  std::vector<Dependency> dependencies;              ///< as indices into `jobs`, sorted by predecessor
+  std::vector<std::uint32_t> arrays;                 ///< each job's `Job::array`; empty if there are no arrays
+  std::map<std::uint32_t, std::uint32_t> throttles;  ///< the most tasks that may run at once, by array
+  std::optional<bool> requeued_jobs_resume;          ///< if known, it replaces checkpoints for preempted jobs
+  Seconds unix_origin;  ///< the Unix time of time zero, to which Slurm aligns its plans; 0 if the trace has no dates
 
+  [[nodiscard]] std::uint32_t owner_of(JobIndex job) const { return lanes[jobs[job].lane].owner; }
+  [[nodiscard]] std::uint32_t array_of(JobIndex job) const { return arrays.empty() ? 0 : arrays[job]; }
   [[nodiscard]] const Shape& shape_of(JobIndex job) const { return shapes[lanes[jobs[job].lane].shape]; }
   /// Returns the total resources of all nodes.
   [[nodiscard]] Resources capacity() const;

@@ -6,6 +6,7 @@
 
 #include "simcore/scheduling/bursting.hpp"
 #include "simcore/scheduling/policy.hpp"
+#include "simcore/scheduling/site/eligibility.hpp"
 
 namespace rackcast {
 namespace {
@@ -17,26 +18,26 @@ class EventLoop {
         execution_(execution),
         state_(problem, execution, random.uniform() * problem.config.priority.calc_period),
         policy_(make_policy(state_, random)),
+        eligibility_(problem),
         budget_(problem) {}
 
-  std::vector<Outcome> run(const Progress& progress) && {
+  Schedule run(const Progress& progress) && {
     const std::size_t report_every = problem_.jobs.size() / 200 + 1;
     std::size_t next_report = report_every;
     std::vector<std::uint32_t> done;
     for (Seconds wake = kNever;;) {
       const Seconds arrival = arrived_ < problem_.jobs.size() ? problem_.jobs[arrived_].ready : kNever;
-      const Seconds release = completing_.empty() ? kNever : completing_.top().first;
+      const Seconds timed = state_.timed().empty() ? kNever : state_.timed().top().time;
+      const bool has_work = arrival != kNever || state_.active_jobs() > 0;
+      const Seconds failure = has_work ? state_.calendar().next_failure() : kNever;
+      const Seconds outage = std::max(state_.now(), state_.calendar().next_outage());
       done.clear();
-      const Seconds now = execution_.advance(std::min({wake, arrival, release, next_burst()}), done);
+      const Seconds now = execution_.advance(std::min({wake, arrival, timed, failure, outage, next_burst()}), done);
       if (now == kNever) break;
       state_.set_time(now);
+      if (!has_work) state_.skip_failures();
 
-      Events events{.freed = free_nodes(done)};
-      for (; arrived_ < problem_.jobs.size() && problem_.jobs[arrived_].ready <= now; ++arrived_) {
-        state_.admit(arrived_);
-        if (state_.outcomes()[arrived_].fate != Fate::kWaiting && budget_.permits(arrived_)) offer_to_cloud(arrived_);
-        events.arrived = true;
-      }
+      const Events events = apply_events(done);
       if (events.arrived || events.freed || now >= wake) wake = policy_->schedule(events);
       if (next_burst() <= now && send_overdue()) wake = policy_->schedule({.freed = true});
       if (progress && arrived_ + finished_ >= 2 * next_report) {
@@ -44,34 +45,119 @@ class EventLoop {
         progress(static_cast<double>(arrived_ + finished_) / static_cast<double>(2 * problem_.jobs.size()));
       }
     }
-    // A job can still be pending only if a limit on hours holds it and usage never decays.
+    // A job can still be pending only if a limit on hours holds it, or its predecessor, and usage never decays.
     for (Outcome& outcome : state_.outcomes()) {
       if (outcome.fate == Fate::kWaiting) outcome.fate = Fate::kOverCap;
     }
-    return std::move(state_.outcomes());
+    for (QueueWalk& walk = state_.walk(); !walk.done(); walk.next())
+      state_.outcomes()[walk.job()].fate = Fate::kOverCap;
+    return {std::move(state_.outcomes()), std::move(state_.segments())};
   }
 
  private:
+  Events apply_events(const std::vector<std::uint32_t>& done) {
+    const Seconds now = state_.now();
+    events_ = {};
+    for (const std::uint32_t ticket : done) {
+      if (!state_.running(ticket).is_active) continue;
+      const Seconds elapsed = now - state_.running(ticket).start;
+      state_.finish(ticket);
+      ++finished_;
+      release_after(ticket, elapsed * (1 / problem_.config.availability - 1) + policy_->release_delay());
+    }
+    while (state_.calendar().next_outage() <= now) state_.begin_outage();
+    while (state_.calendar().next_failure() <= now) {
+      state_.fail_node();
+      events_.freed = true;
+    }
+    while (!state_.timed().empty() && state_.timed().top().time <= now) {
+      const TimedEvent event = state_.timed().top();
+      state_.timed().pop();
+      apply(event);
+    }
+    for (; arrived_ < problem_.jobs.size() && problem_.jobs[arrived_].ready <= now; ++arrived_)
+      eligibility_.arrive(arrived_, eligible_);
+    for (const JobIndex job : eligible_) admit(job);
+    eligible_.clear();
+    return events_;
+  }
+
+  void apply(const TimedEvent& event) {
+    const auto still_runs = [&] {
+      return state_.running(event.subject).is_active && state_.running(event.subject).serial == event.serial;
+    };
+    switch (event.kind) {
+      case TimedEvent::Kind::kRelease: return release_after(event.subject, {});
+      case TimedEvent::Kind::kEndOfJob: return eligibility_.end(event.subject, eligible_);
+      case TimedEvent::Kind::kRequeue:
+        state_.admit(event.subject);
+        events_.arrived = true;
+        return;
+      case TimedEvent::Kind::kEndOfGrace:
+        if (!still_runs()) return;
+        state_.evict(event.subject);
+        return release_after(event.subject, policy_->release_delay());
+      case TimedEvent::Kind::kEndOfExemption:
+        if (!still_runs()) return;
+        state_.make_preemptible(event.subject, true);
+        [[fallthrough]];
+      case TimedEvent::Kind::kRetry: events_.arrived = true;
+    }
+  }
+
+  /// Frees a ticket's nodes. The jobs that waited for its job become eligible at the same moment.
+  void release_after(std::uint32_t ticket, Seconds delay) {
+    if (delay > Seconds{}) return state_.timed().push({state_.now() + delay, TimedEvent::Kind::kRelease, ticket});
+    if (state_.running(ticket).is_last_run) eligibility_.end(state_.running(ticket).job, eligible_);
+    state_.release(ticket);
+    events_.freed = true;
+  }
+
+  void admit(JobIndex job) {
+    state_.admit(job);
+    events_.arrived = true;
+    const bool may_burst = budget_.permits(job);
+    if (state_.outcomes()[job].fate == Fate::kWaiting) {
+      if (may_burst) may_burst_.push(job);
+    } else if (may_burst) {
+      offer_to_cloud(job);
+    } else {
+      end_elsewhere(job, 1);
+    }
+  }
+
+  /// Lets the jobs that wait for a job go on once it would have ended, although it does not run on the cluster.
+  void end_elsewhere(JobIndex job, double time_scale) {
+    if (eligibility_.links_jobs())
+      state_.timed().push({state_.now() + problem_.jobs[job].runtime * time_scale, TimedEvent::Kind::kEndOfJob, job});
+  }
+
   /// Returns when the oldest pending job that may burst reaches the wait threshold.
   Seconds next_overdue() {
-    for (; problem_.burst && oldest_ < arrived_; ++oldest_) {
-      if (state_.outcomes()[oldest_].fate == Fate::kWaiting && budget_.permits(oldest_))
-        return problem_.jobs[oldest_].ready + problem_.burst->after;
+    for (; problem_.burst && !may_burst_.empty(); may_burst_.pop()) {
+      const Outcome& outcome = state_.outcomes()[may_burst_.front()];
+      if (outcome.fate == Fate::kWaiting)
+        return problem_.jobs[may_burst_.front()].ready + outcome.held + problem_.burst->after;
     }
     return kNever;
   }
 
   Seconds next_burst() {
-    return std::min(next_overdue(), refused_.empty() ? kNever : std::max(state_.now(), budget_.next_increase()));
+    if (!problem_.burst) return kNever;
+    return std::max(state_.now(), std::min(next_overdue(), refused_.empty() ? kNever : budget_.next_increase()));
   }
 
   /// Sends a job to the cloud if the monthly cap allows, and returns whether it did. A refused job keeps its place in
   /// the queue, and is offered again later.
   bool offer_to_cloud(JobIndex job) {
     if (state_.outcomes()[job].completed()) return false;
-    const bool taken = budget_.take(job, state_.now());
-    taken ? state_.send_to_cloud(job) : refused_.push_back(job);
-    return taken;
+    if (!budget_.take(job, state_.now())) {
+      refused_.push_back(job);
+      return false;
+    }
+    state_.send_to_cloud(job);
+    end_elsewhere(job, problem_.shape_of(job).cloud_time_scale);
+    return true;
   }
 
   /// Offers the overdue and previously refused jobs to the cloud. Returns whether any job was sent.
@@ -80,52 +166,34 @@ class EventLoop {
     if (budget_.has_increased(state_.now())) {
       for (const JobIndex job : std::exchange(refused_, {})) left |= offer_to_cloud(job);
     }
-    for (; next_overdue() <= state_.now(); ++oldest_) left |= offer_to_cloud(oldest_);
+    for (; next_overdue() <= state_.now(); may_burst_.pop()) left |= offer_to_cloud(may_burst_.front());
     return left;
   }
-
-  /// Finishes the jobs in `done`, and releases the nodes whose delay has passed. Returns whether any nodes became free.
-  bool free_nodes(const std::vector<std::uint32_t>& done) {
-    bool freed = false;
-    for (const std::uint32_t ticket : done) {
-      const Outcome& outcome = state_.finish(ticket);
-      const Seconds delay =
-          (outcome.end - outcome.start) * (1 / problem_.config.availability - 1) + policy_->release_delay();
-      ++finished_;
-      if (delay > Seconds{}) {
-        completing_.emplace(state_.now() + delay, ticket);
-      } else {
-        state_.release(ticket);
-        freed = true;
-      }
-    }
-    for (; !completing_.empty() && completing_.top().first <= state_.now(); completing_.pop()) {
-      state_.release(completing_.top().second);
-      freed = true;
-    }
-    return freed;
-  }
-
-  using PendingRelease = std::pair<Seconds, std::uint32_t>;
 
   const Problem& problem_;
   Execution& execution_;
   SchedulerState state_;
   std::unique_ptr<Policy> policy_;
-  std::priority_queue<PendingRelease, std::vector<PendingRelease>, std::greater<>>
-      completing_;  // finished jobs whose nodes are not yet free
+  Eligibility eligibility_;
   BurstBudget budget_;
+  Events events_;
+  std::vector<JobIndex> eligible_;
+  std::queue<JobIndex> may_burst_;  // in the order in which they became eligible
   std::vector<JobIndex> refused_;
   JobIndex arrived_ = 0;
-  JobIndex oldest_ = 0;
   std::size_t finished_ = 0;
 };
 
 }  // namespace
 
-std::vector<Outcome> replay(const Problem& problem, Execution& execution, std::uint64_t seed,
+Schedule replay_in_segments(const Problem& problem, Execution& execution, std::uint64_t seed,
                             const Progress& progress) {
   return EventLoop(problem, execution, Random(seed)).run(progress);
+}
+
+std::vector<Outcome> replay(const Problem& problem, Execution& execution, std::uint64_t seed,
+                            const Progress& progress) {
+  return replay_in_segments(problem, execution, seed, progress).outcomes;
 }
 
 std::map<std::string, std::size_t> unrunnable_jobs(const Problem& problem, const std::vector<Outcome>& outcomes) {

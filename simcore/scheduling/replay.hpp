@@ -33,6 +33,9 @@ class Execution {
   virtual Seconds advance(Seconds until, std::vector<std::uint32_t>& done) = 0;
   /// Returns the GPU time lost so far to uplink contention, in addition to the time lost to storage contention.
   [[nodiscard]] virtual Seconds lost_on_uplinks() const = 0;
+  /// Stops a running job, and returns the work that it had left. An execution that cannot do so returns nothing; the
+  /// replay then takes the job to have run at full speed, and ignores its completion.
+  virtual std::optional<Seconds> stop(std::uint32_t /*ticket*/) { return std::nullopt; }
 };
 
 /// What happened to a job in a replay.
@@ -46,13 +49,38 @@ enum class Fate : std::uint8_t {
 
 /// The result of a replay for one job. Times are relative to the trace's first submit.
 struct Outcome {
-  Seconds start;
-  Seconds end;
+  Seconds start;          ///< of its first run
+  Seconds end;            ///< of its last run
   std::uint32_t way = 0;  ///< the placement option used, as an index into `Shape::ways`
   Fate fate = Fate::kWaiting;
   std::uint16_t crossing = 0;  ///< the largest number of its flows that left any one leaf switch
+  Seconds held;                ///< how long dependencies and throttles delayed it beyond `QueuedJob::ready`
 
   [[nodiscard]] bool completed() const { return fate == Fate::kRan || fate == Fate::kBurst; }
+};
+
+enum class SegmentEnd : std::uint8_t { kFinished, kRequeued, kCancelled, kSuspended, kNodeFailed };
+
+/// One run of a job that was interrupted.
+struct Segment {
+  JobIndex job = 0;
+  std::uint32_t way = 0;
+  Seconds ready, start, end;
+  Seconds kept;     ///< the part of the job's recorded run time that this run did for good
+  Seconds lost;     ///< the time for work that it did in vain
+  Seconds restart;  ///< the time that it spent on restarting after a failure
+  std::uint16_t crossing = 0;
+  SegmentEnd cause = SegmentEnd::kFinished;
+
+  [[nodiscard]] bool was_preempted() const {
+    return cause != SegmentEnd::kFinished && cause != SegmentEnd::kNodeFailed;
+  }
+};
+
+/// The complete result of a replay.
+struct Schedule {
+  std::vector<Outcome> outcomes;  ///< in the order of `Problem::jobs`
+  std::vector<Segment> segments;  ///< every run of the jobs that were interrupted, in the order of their ends
 };
 
 /// A callback that receives the completed fraction of the work, from 0 to 1.
@@ -61,6 +89,10 @@ using Progress = std::function<void(double)>;
 /// Simulates the scheduler on the problem, and returns one outcome per job in the order of `Problem::jobs`. `seed` sets
 /// the phases of the scheduler's timers.
 [[nodiscard]] std::vector<Outcome> replay(const Problem& problem, Execution& execution, std::uint64_t seed = 0,
+                                          const Progress& progress = {});
+
+/// Works as `replay`, and also returns the runs of the jobs that were preempted or whose node failed.
+[[nodiscard]] Schedule replay_in_segments(const Problem& problem, Execution& execution, std::uint64_t seed = 0,
                                           const Progress& progress = {});
 
 /// Counts the jobs that could not run, by reason.

@@ -26,7 +26,9 @@ std::ptrdiff_t lower_bound_index(const std::vector<SchedulerState::Deadline>& de
 SchedulerState::SchedulerState(const Problem& problem, Execution& execution, Seconds priority_phase)
     : problem_(problem),
       execution_(execution),
-      nodes_(problem),
+      rules_(problem),
+      views_(rules_.views(), NodePool(problem)),
+      calendar_(problem),
       queue_(problem),
       priorities_(problem, priority_phase),
       caps_(problem),
@@ -45,19 +47,49 @@ bool SchedulerState::fits_now(const Shape& shape) {
 }
 
 bool SchedulerState::any_fits_now() {
-  return std::ranges::any_of(queue_.lanes(),
-                             [&](std::uint32_t lane) { return fits_now(problem_.shapes[problem_.lanes[lane].shape]); });
+  return std::ranges::any_of(queue_.lanes(), [&](std::uint32_t index) {
+    const Lane& lane = problem_.lanes[index];
+    NodePool& view = views_[rules_.view_of(lane.owner)];
+    return std::ranges::any_of(problem_.shapes[lane.shape].ways,
+                               [&](const Request& option) { return view.room_for(option).total >= option.pieces; });
+  });
+}
+
+Seconds SchedulerState::longest_allowed(JobIndex job, const Request& option) const {
+  if (caps_.limits_nodes() && !caps_.leaves_nodes(job, option, views_[view_of(job)].room_for(option)))
+    return Seconds(-1);
+  return caps_.longest_allowed(job, option, now_);
 }
 
 bool SchedulerState::skip_if_capped(QueueWalk& walk) const {
   if (caps_.empty()) return false;
   const JobIndex job = walk.job();
   Seconds longest(-1);
-  for (const Request& option : problem_.shape_of(job).ways)
-    longest = std::max(longest, caps_.longest_allowed(job, option, now_));
+  for (const Request& option : problem_.shape_of(job).ways) longest = std::max(longest, longest_allowed(job, option));
   if (problem_.jobs[job].limit <= longest) return false;
   walk.skip_longer_than(longest);
   return true;
+}
+
+bool SchedulerState::skip_if_reserved(QueueWalk& walk) {
+  if (problem_.outages.empty()) return false;
+  if (!idle_) idle_.emplace(problem_);
+  const JobIndex job = walk.job();
+  for (const Request& option : problem_.shape_of(job).ways) {
+    const Room& room = idle_->room_for(option);
+    allowed_ = room.nodes;
+    if (!calendar_.keep_unreserved(allowed_, now_, planned_time(job, option)) || room.holds_on(allowed_, option.pieces))
+      return false;
+  }
+  walk.skip_longer_than(problem_.jobs[job].limit - kSecond / 1000);
+  return true;
+}
+
+bool SchedulerState::fits_on(JobIndex job, const Request& option, const Room& room, NodeSet& nodes) const {
+  if (!calendar_.upcoming().empty())
+    calendar_.keep_open(nodes, now_, planned_time(job, option), work_left(job) * option.time_scale);
+  if (caps_.limits_nodes()) caps_.keep_within_node_limits(job, option, room, nodes);
+  return room.holds_on(nodes, option.pieces);
 }
 
 Seconds SchedulerState::next_drift() const {
@@ -67,37 +99,96 @@ Seconds SchedulerState::next_drift() const {
   return deadlines_.empty() ? kNever : priorities_.next_change(now_);
 }
 
-void SchedulerState::start(JobIndex job, const Request& option, const std::vector<Slice>& slices) {
+Seconds SchedulerState::work_left(JobIndex job) const {
+  const auto resumed = resumptions_.empty() ? resumptions_.end() : resumptions_.find(job);
+  return problem_.jobs[job].runtime - (resumed == resumptions_.end() ? Seconds{} : resumed->second.done);
+}
+
+void SchedulerState::change_views(const Running& run, std::size_t first_view, std::int64_t sign) {
+  for (auto view = static_cast<std::uint32_t>(first_view); view < views_.size(); ++view) {
+    if (view != 0) {
+      view_slices_.clear();
+      for (const Slice& slice : run.slices) view_slices_.push_back({slice.node, held_in(view, run, slice)});
+    }
+    const std::vector<Slice>& slices = view == 0 ? run.slices : view_slices_;
+    sign < 0 ? views_[view].take(slices) : views_[view].give_back(slices);
+  }
+}
+
+std::uint32_t SchedulerState::hold(JobIndex job, const std::vector<Slice>& slices, Seconds deadline) {
   if (spare_tickets_.empty()) {
     spare_tickets_.push_back(static_cast<std::uint32_t>(running_.size()));
     running_.emplace_back();
   }
   const std::uint32_t ticket = spare_tickets_.back();
   spare_tickets_.pop_back();
-  Running& running = running_[ticket];
-  running.job = job;
-  running.deadline = now_ + planned_time(job, option);
-  running.slices = slices;
-  const Deadline deadline{running.deadline, ticket};
-  deadlines_.insert(deadlines_.begin() + lower_bound_index(deadlines_, deadline), deadline);
+  Running& run = running_[ticket];
+  run = {.job = job, .deadline = deadline, .slices = std::move(run.slices), .start = now_, .serial = run.serial + 1};
+  run.slices = slices;
+  if (deadline != kNever)
+    deadlines_.insert(deadlines_.begin() + lower_bound_index(deadlines_, {deadline, ticket}), {deadline, ticket});
+  change_views(run, 0, -1);
+  return ticket;
+}
 
-  queue_.remove(job);
-  nodes_.take(slices);
-  caps_.start(job, option);
+void SchedulerState::drop(std::uint32_t ticket) {
+  const Running& run = running_[ticket];
+  change_views(run, 0, 1);
+  if (run.deadline != kNever)
+    deadlines_.erase(deadlines_.begin() + lower_bound_index(deadlines_, {run.deadline, ticket}));
+  if (!run.is_abandoned) spare_tickets_.push_back(ticket);
+}
+
+void SchedulerState::begin_run(JobIndex job, const Request& option, const std::vector<Slice>& slices,
+                               Seconds deadline) {
+  const std::uint32_t ticket = hold(job, slices, deadline);
   priorities_.charge(job, option, 1, now_);
-  outcomes_[job] = {now_, now_, static_cast<std::uint32_t>(&option - problem_.shape_of(job).ways.data()), Fate::kRan};
   const int crossing = place_on_leaves(problem_, option, slices, uplinks_);
   outcomes_[job].crossing = static_cast<std::uint16_t>(crossing);
-  const JobRun run = run_of(problem_, job, option, crossing);
-  execution_.start(ticket, run.solo + run.lost, option.storage, uplinks_);
+  const JobRun whole = run_of(problem_, job, option, crossing);
+  Running& run = running_[ticket];
+  run.is_active = true;
+  run.work = whole.solo + whole.lost;
+  if (const auto resumed = resumptions_.empty() ? resumptions_.end() : resumptions_.find(job);
+      resumed != resumptions_.end() && run.work > Seconds{})
+    run.work = resumed->second.restart + run.work * (work_left(job) / problem_.jobs[job].runtime);
+  ++active_;
+  execution_.start(ticket, run.work, option.storage, uplinks_);
+
+  if (views_.size() == 1) return;
+  const PreemptionRules::Treatment& treatment = rules_.treatment_of(problem_.owner_of(job));
+  if (treatment.exempt_time == Seconds{}) return make_preemptible(ticket, true);
+  timed_.push({now_ + treatment.exempt_time, TimedEvent::Kind::kEndOfExemption, ticket, run.serial});
+}
+
+void SchedulerState::end_run(Running& run, bool keeps_limits) {
+  const Request& option = option_of(run.job);
+  run.is_active = false;
+  --active_;
+  outcomes_[run.job].end = now_;
+  priorities_.charge(run.job, option, -1, now_);
+  caps_.finish(run.job, option, now_ - run.start, now_, run.slices);
+  if (keeps_limits) caps_.start(run.job, option, run.slices);
+}
+
+void SchedulerState::start(JobIndex job, const Request& option, const std::vector<Slice>& slices) {
+  queue_.remove(job);
+  caps_.start(job, option, slices);
+  Outcome& outcome = outcomes_[job];
+  if (outcome.fate != Fate::kRan) outcome.start = now_;
+  outcome.fate = Fate::kRan;
+  outcome.way = static_cast<std::uint32_t>(&option - problem_.shape_of(job).ways.data());
+  if (!may_preempt_at_.empty()) may_preempt_at_.erase(job);
+  begin_run(job, option, slices, now_ + planned_time(job, option));
 }
 
 bool SchedulerState::try_start(JobIndex job, const Request& option, const NodeSet& open) {
-  const Room& room = nodes_.room_for(option);
+  const Room& room = nodes().room_for(option);
   if (room.total < option.pieces || !is_allowed(job, option)) return false;
   allowed_ = room.nodes;
-  if (allowed_.keep(open) && !room.holds_on(allowed_, option.pieces)) return false;
-  nodes_.choose(option, room, allowed_, slices_);
+  const bool may_not_fit = allowed_.keep(open) || !calendar_.upcoming().empty() || caps_.limits_nodes();
+  if (may_not_fit && !fits_on(job, option, room, allowed_)) return false;
+  nodes().choose(option, room, allowed_, slices_);
   start(job, option, slices_);
   return true;
 }
@@ -109,6 +200,10 @@ void SchedulerState::set_time(Seconds now) {
 
 void SchedulerState::admit(JobIndex job) {
   const Shape& shape = problem_.shape_of(job);
+  if (now_ > problem_.jobs[job].ready) {
+    priorities_.restart_age(job, now_);
+    if (outcomes_[job].fate == Fate::kWaiting) outcomes_[job].held = now_ - problem_.jobs[job].ready;
+  }
   if (std::ranges::any_of(shape.ways, [&](const Request& option) { return caps_.could_ever_allow(job, option); })) {
     queue_.push(job);
   } else {
@@ -118,23 +213,34 @@ void SchedulerState::admit(JobIndex job) {
 
 void SchedulerState::send_to_cloud(JobIndex job) {
   if (outcomes_[job].fate == Fate::kWaiting) queue_.remove(job);
-  outcomes_[job] = {now_, now_, 0, Fate::kBurst};
+  outcomes_[job] = {now_, now_, 0, Fate::kBurst, 0, outcomes_[job].held};
 }
 
 const Outcome& SchedulerState::finish(std::uint32_t ticket) {
-  const JobIndex job = running_[ticket].job;
-  Outcome& outcome = outcomes_[job];
-  outcome.end = now_;
-  const Request& option = problem_.shape_of(job).ways[outcome.way];
-  caps_.finish(job, option, now_ - outcome.start, now_);
-  priorities_.charge(job, option, -1, now_);
+  Running& run = running_[ticket];
+  end_run(run, false);
+  run.is_last_run = true;
+  if (run.is_preemptible && !run.is_leaving) make_preemptible(ticket, false);
+  const Outcome& outcome = outcomes_[run.job];
+  if (const auto resumed = resumptions_.empty() ? resumptions_.end() : resumptions_.find(run.job);
+      resumed != resumptions_.end()) {
+    segments_.push_back({run.job,
+                         outcome.way,
+                         resumed->second.ready,
+                         run.start,
+                         now_,
+                         work_left(run.job),
+                         {},
+                         resumed->second.restart,
+                         outcome.crossing});
+    resumptions_.erase(resumed);
+  }
   return outcome;
 }
 
 void SchedulerState::release(std::uint32_t ticket) {
-  nodes_.give_back(running_[ticket].slices);
-  deadlines_.erase(deadlines_.begin() + lower_bound_index(deadlines_, {running_[ticket].deadline, ticket}));
-  spare_tickets_.push_back(ticket);
+  drop(ticket);
+  if (!suspended_.empty()) resume_suspended();
 }
 
 }  // namespace rackcast

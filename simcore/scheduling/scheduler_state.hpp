@@ -1,22 +1,55 @@
 #pragma once
 
+#include <queue>
+#include <unordered_map>
 #include <vector>
 
 #include "simcore/scheduling/caps.hpp"
 #include "simcore/scheduling/job_queue.hpp"
 #include "simcore/scheduling/node_pool.hpp"
 #include "simcore/scheduling/replay.hpp"
+#include "simcore/scheduling/site/node_calendar.hpp"
+#include "simcore/scheduling/site/preemption.hpp"
 
 namespace rackcast {
+
+/// Something that the event loop must do at a later time.
+struct TimedEvent {
+  enum class Kind : std::uint8_t {
+    kRelease,         ///< the nodes of ticket `subject` come free
+    kEndOfJob,        ///< job `subject` ends outside the cluster
+    kRequeue,         ///< job `subject` may be scheduled again
+    kEndOfGrace,      ///< ticket `subject` must stop for a preemptor
+    kEndOfExemption,  ///< ticket `subject` becomes preemptible
+    kRetry,           ///< a job that has preempted others and still waits may do so again
+  };
+  Seconds time;
+  Kind kind = Kind::kRelease;
+  std::uint32_t subject = 0;
+  std::uint32_t serial = 0;  ///< of the ticket's run, which may have ended by then
+
+  bool operator>(const TimedEvent& other) const {
+    return time != other.time ? time > other.time : std::pair(kind, subject) > std::pair(other.kind, other.subject);
+  }
+};
 
 /// The scheduler's state, and the operations that a policy can perform on it. As in a real scheduler, a policy sees the
 /// queue, the free nodes and the time limits, but does not use actual run times.
 class SchedulerState {
  public:
+  /// What holds resources under one ticket: a run of a job, a suspended job, or an outage.
   struct Running {
-    JobIndex job = 0;
+    JobIndex job = 0;  ///< `kNoJob` for an outage
     Seconds deadline;  ///< when it reaches its time limit
     std::vector<Slice> slices;
+    Seconds start;
+    Seconds work;  ///< what the execution was given
+    std::uint32_t serial = 0;
+    bool is_active = false;  ///< the execution advances it
+    bool is_preemptible = false;
+    bool is_leaving = false;    ///< it has been preempted, and its nodes will soon be free
+    bool is_abandoned = false;  ///< the execution could not stop it and will report it, so the ticket is never reused
+    bool is_last_run = false;   ///< its job ended with it
   };
   /// A running job's deadline and its ticket, which identifies the job until its nodes are released.
   using Deadline = std::pair<Seconds, std::uint32_t>;
@@ -26,13 +59,23 @@ class SchedulerState {
   [[nodiscard]] const Problem& problem() const { return problem_; }
   [[nodiscard]] Seconds now() const { return now_; }
   [[nodiscard]] const JobQueue& queue() const { return queue_; }
-  [[nodiscard]] NodePool& nodes() { return nodes_; }
+  [[nodiscard]] NodePool& nodes() { return views_.front(); }
   [[nodiscard]] const Priorities& priorities() const { return priorities_; }
+  [[nodiscard]] const NodeCalendar& calendar() const { return calendar_; }
   /// Restarts and returns the iterator over the queue. There is only one, so this invalidates any walk in progress.
   [[nodiscard]] QueueWalk& walk();
-  /// Returns the deadlines of the running jobs, earliest first.
+  /// Returns the deadlines of the running jobs and the ends of the reservations in force, earliest first.
   [[nodiscard]] const std::vector<Deadline>& deadlines() const { return deadlines_; }
   [[nodiscard]] const Running& running(std::uint32_t ticket) const { return running_[ticket]; }
+
+  /// Returns the job's view of the nodes, in which the jobs that it may preempt hold nothing.
+  [[nodiscard]] std::uint32_t view_of(JobIndex job) const { return rules_.view_of(problem_.owner_of(job)); }
+  [[nodiscard]] NodePool& nodes(std::uint32_t view) { return views_[view]; }
+  /// Returns what a slice of a running job holds in a view.
+  [[nodiscard]] Resources held_in(std::uint32_t view, const Running& run, const Slice& slice) const {
+    const bool yields = view != 0 && run.is_preemptible && rules_.preempts(view, problem_.owner_of(run.job));
+    return yields ? rules_.kept_of(slice.size, problem_.owner_of(run.job)) : slice.size;
+  }
 
   /// Returns the factor from a job's recorded time limit to the time for which it may occupy nodes with this option.
   [[nodiscard]] double stretch(const Request& option) const { return option.time_scale / problem_.config.availability; }
@@ -41,18 +84,24 @@ class SchedulerState {
     return problem_.jobs[job].limit * stretch(option);
   }
   /// Returns whether the option fits on the free resources, ignoring limits and reservations.
-  [[nodiscard]] bool fits_now(const Request& option) { return nodes_.room_for(option).total >= option.pieces; }
+  [[nodiscard]] bool fits_now(const Request& option) { return nodes().room_for(option).total >= option.pieces; }
   /// Returns whether any of the shape's placement options fits on the free resources.
   [[nodiscard]] bool fits_now(const Shape& shape);
-  /// Returns whether any pending job fits on the free resources.
+  /// Returns whether any pending job fits on the free resources and those of the jobs that it may preempt.
   [[nodiscard]] bool any_fits_now();
   [[nodiscard]] bool has_caps() const { return !caps_.empty(); }
   /// Returns whether association and QoS limits allow the job to start now with this option.
   [[nodiscard]] bool is_allowed(JobIndex job, const Request& option) const {
-    return problem_.jobs[job].limit <= caps_.longest_allowed(job, option, now_);
+    return caps_.empty() || problem_.jobs[job].limit <= longest_allowed(job, option);
   }
   /// Advances the walk if limits block every placement option of its current job. Returns whether it advanced.
   bool skip_if_capped(QueueWalk& walk) const;
+  /// Advances the walk if its current job would not fit even on idle nodes before a reservation. Returns whether it
+  /// advanced.
+  bool skip_if_reserved(QueueWalk& walk);
+  /// Narrows `nodes`, a subset of `room.nodes`, to those that the calendar and the limits on nodes leave to the job.
+  /// Returns whether the job fits on them.
+  bool fits_on(JobIndex job, const Request& option, const Room& room, NodeSet& nodes) const;
   /// Returns the next time at which recalculated priorities or decayed usage could let a pending job start, even if no
   /// job arrives or ends. Returns `kNever` if there is none.
   [[nodiscard]] Seconds next_drift() const;
@@ -62,6 +111,15 @@ class SchedulerState {
   /// Starts the job if limits allow it and it fits on the free nodes in `open`. Returns whether it started.
   bool try_start(JobIndex job, const Request& option, const NodeSet& open);
 
+  enum class Preempting : std::uint8_t {
+    kImpossible,
+    kUnderWay,  ///< the job can start once its victims have left
+    kStarted,   ///< its victims were suspended
+  };
+  /// Preempts jobs on the nodes in `open`, to make room for a pending job with the first option that allows it.
+  Preempting try_preempt(JobIndex job, const NodeSet& open);
+  Preempting try_preempt(JobIndex job, const Request& option, const NodeSet& open);
+
   // The remaining functions are for the event loop, not for policies.
   void set_time(Seconds now);
   /// Adds the job to the queue. If it can never run on this cluster, records the reason in its `Outcome::fate` instead.
@@ -69,15 +127,64 @@ class SchedulerState {
   void send_to_cloud(JobIndex job);
   /// Records the end of a running job and returns its outcome. Its nodes stay allocated until `release`.
   const Outcome& finish(std::uint32_t ticket);
-  /// Frees a finished job's nodes and its ticket.
+  /// Frees a ticket and its nodes, and resumes the suspended jobs that then have their cores back.
   void release(std::uint32_t ticket);
   [[nodiscard]] std::vector<Outcome>& outcomes() { return outcomes_; }
+  [[nodiscard]] std::vector<Segment>& segments() { return segments_; }
+  [[nodiscard]] std::priority_queue<TimedEvent, std::vector<TimedEvent>, std::greater<>>& timed() { return timed_; }
+  [[nodiscard]] std::size_t active_jobs() const { return active_; }
+
+  /// Stops a preempted job, and requeues or cancels it. Its nodes stay allocated until `release`.
+  void evict(std::uint32_t ticket);
+  void make_preemptible(std::uint32_t ticket, bool is_preemptible);
+  /// Takes the nodes of the calendar's next outage out of service until its end.
+  void begin_outage();
+  /// Lets the calendar's next failure happen: requeues the node's jobs, and takes it out of service for its repair.
+  void fail_node();
+  /// Drops the failures up to now. They must not keep a replay going in which nothing is left to run.
+  void skip_failures();
 
  private:
+  /// The progress of a job that has been interrupted.
+  struct Resumption {
+    Seconds done;     ///< of its recorded run time
+    Seconds restart;  ///< what its next run spends before it advances
+    Seconds ready;    ///< when it was last queued or suspended
+    std::size_t failures = 0;
+  };
+  struct Suspended {
+    std::uint32_t ticket = 0;
+    std::vector<Slice> slices;  ///< as it ran
+    Seconds limit_left;
+  };
+
+  [[nodiscard]] Seconds longest_allowed(JobIndex job, const Request& option) const;
+  [[nodiscard]] const Request& option_of(JobIndex job) const { return problem_.shape_of(job).ways[outcomes_[job].way]; }
+  [[nodiscard]] Seconds work_left(JobIndex job) const;
+  /// Takes the slices under a new ticket. A policy can plan with `deadline`, unless that is `kNever`.
+  std::uint32_t hold(JobIndex job, const std::vector<Slice>& slices, Seconds deadline);
+  void drop(std::uint32_t ticket);
+  void change_views(const Running& run, std::size_t first_view, std::int64_t sign);
+  void begin_run(JobIndex job, const Request& option, const std::vector<Slice>& slices, Seconds deadline);
+  /// Ends a run for accounting. A suspended job still counts against its limits.
+  void end_run(Running& run, bool keeps_limits);
+  /// Stops a run early, and records it as a segment.
+  void interrupt(std::uint32_t ticket, SegmentEnd cause);
+  void suspend(std::uint32_t ticket);
+  void resume_suspended();
+  void requeue(JobIndex job, Seconds delay);
+  void close_nodes(const std::vector<std::uint32_t>& nodes, Seconds until, bool is_announced);
+  /// Lists the jobs on `allowed` that a view may preempt, in the order in which Slurm tries them.
+  void find_preemptible(std::uint32_t view, const NodeSet& allowed, std::vector<Preemptible>& leaving,
+                        std::vector<Preemptible>& candidates) const;
+
   const Problem& problem_;
   Execution& execution_;
   Seconds now_;
-  NodePool nodes_;
+  PreemptionRules rules_;
+  mutable std::vector<NodePool> views_;  // they cache what fits
+  std::optional<NodePool> idle_;
+  NodeCalendar calendar_;
   JobQueue queue_;
   Priorities priorities_;
   Caps caps_;
@@ -86,8 +193,14 @@ class SchedulerState {
   std::vector<std::uint32_t> spare_tickets_;
   std::vector<Deadline> deadlines_;
   std::vector<Outcome> outcomes_;
+  std::vector<Segment> segments_;
+  std::priority_queue<TimedEvent, std::vector<TimedEvent>, std::greater<>> timed_;
+  std::unordered_map<JobIndex, Resumption> resumptions_;
+  std::unordered_map<JobIndex, Seconds> may_preempt_at_;
+  std::vector<Suspended> suspended_;
+  std::size_t active_ = 0;
   NodeSet allowed_;
-  std::vector<Slice> slices_;
+  std::vector<Slice> slices_, view_slices_;
   UplinkUse uplinks_;
 };
 

@@ -18,18 +18,14 @@ class SlurmPolicy : public Policy {
         main_(state),
         backfill_(state),
         full_ticks_{timers_.sched_interval, random.uniform() * timers_.sched_interval},
-        backfill_ticks_{timers_.bf_interval, random.uniform() * timers_.bf_interval} {}
-
-  /// Returns the mean time from a job's end to the next start on its node, as measured on Slurm 22.05.
-  [[nodiscard]] Seconds release_delay() const override { return Seconds(0.44); }
+        backfill_ticks_{timers_.bf_interval, random.uniform() * timers_.bf_interval},
+        random_(random) {}
 
   Seconds schedule(Events events) override {
     const Seconds now = state_.now();
     const bool drifted = now >= drift_due_;
     const bool changed = events.arrived || events.freed;
-    // slurmctld wakes once per second, so a delay of up to one second is already part of the release delay.
-    if (changed)
-      main_due_ = timers_.batch_sched_delay > kSecond ? std::max(now, last_main_ + timers_.batch_sched_delay) : now;
+    if (changed && main_due_ == kNever) main_due_ = next_main_cycle(events.freed);
     if (drifted) full_due_ = std::min(full_due_, full_ticks_.at_or_after(now));
     if (backfills_ && (changed || drifted)) backfill_due_ = std::min(backfill_due_, backfill_ticks_.at_or_after(now));
 
@@ -47,12 +43,20 @@ class SlurmPolicy : public Policy {
   }
 
  private:
+  /// slurmctld looks for work once per second. On Slurm 22.05, a freed node took its next job 0.44 s later on average.
+  Seconds next_main_cycle(bool after_an_end) {
+    constexpr Seconds kMeanDelay{0.44};
+    const Seconds woken = state_.now() + (after_an_end ? 2 * random_.uniform() * kMeanDelay : Seconds{});
+    return timers_.batch_sched_delay > kSecond ? std::max(woken, last_main_ + timers_.batch_sched_delay) : woken;
+  }
+
   SchedulerState& state_;
   const Timers& timers_;
   bool backfills_;
   StrictOrder main_;
   BackfillCycle backfill_;
   Ticks full_ticks_, backfill_ticks_;
+  Random random_;
   Seconds last_main_ = -1 * kDay;
   Seconds main_due_ = kNever, full_due_ = kNever, backfill_due_ = kNever, drift_due_ = kNever;
 };

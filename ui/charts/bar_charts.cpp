@@ -145,7 +145,8 @@ QChart* cost_chart(const Comparison& comparison) {
 
 QChart* gpu_time_chart(const Comparison& comparison) {
   // Blues are work, browns are losses, and greys are idleness.
-  static constexpr std::array kColours{"#24507e", "#7aa3c7", "#8c4a12", "#c47f3a", "#e3b482", "#7d8590", "#d5dae1"};
+  static constexpr std::array kColours{"#24507e", "#7aa3c7", "#8c4a12", "#c47f3a",
+                                       "#e3b482", "#8a6bb0", "#7d8590", "#d5dae1"};
   QChart* chart = new_chart(QObject::tr("GPU time breakdown"));
   add_value_axis(chart, Qt::AlignBottom, QObject::tr("Share of all GPU time (%)"), 100);
   add_stacked_bars(chart, comparison, [&](const CandidateResult& candidate) {

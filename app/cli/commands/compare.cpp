@@ -153,6 +153,7 @@ void print_comparison(const Comparison& comparison, const CandidateResult* roadm
   if (comparison.has_jobs()) {
     print_keyed(wait_by_size_table(comparison));
     print_keyed(wait_by_account_table(comparison));
+    for (const TextTable& table : wait_by_group_tables(comparison)) print_keyed(table);
     print_table(cloud_table(comparison));
   }
   for (const CandidateResult& candidate : comparison.candidates) {

@@ -73,7 +73,7 @@ int run_inspect(const InspectOptions& options) {
     return 0;
   }
   require_jobs(workload);
-  const Trace trace = load_workload(workload);
+  const Trace trace = load_attempts(workload);
   const Audit found = audit(trace);
   if (options.out.path) write_file(*options.out.path, to_csv(trace));
   options.json ? fmt::print("{}", to_json_text(found)) : print_audit(found);

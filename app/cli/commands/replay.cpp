@@ -10,7 +10,9 @@
 #include "simcore/compat/replay.hpp"
 #include "simcore/engine/forking_simulator.hpp"
 #include "simcore/planning/plan/prices.hpp"
+#include "simcore/planning/plan/saving.hpp"
 #include "simcore/reports/report.hpp"
+#include "simcore/reports/studies/site_condition_text.hpp"
 
 namespace rackcast::cli {
 namespace {
@@ -20,7 +22,7 @@ struct ReplayOptions {
   std::optional<std::string> policy;
   std::optional<double> availability, limit_multiple;
   TraceSource source;
-  bool json = false, progress = false, backtest = false;
+  bool json = false, progress = false, backtest = false, detect_outages = false, save_outages = false;
   int repeats = 1;
   OutputFile jobs_out;
 };
@@ -43,6 +45,9 @@ void add_replay_flags(CLI::App& command, ReplayOptions& options) {
   add_progress_flag(command, options.progress);
   command.add_flag("--backtest", options.backtest,
                    "Compare the replayed queue waits with the recorded ones, and fit an availability");
+  command.add_flag("--detect-outages", options.detect_outages,
+                   "Replay with the outages that the trace shows; --backtest alone only lists them");
+  command.add_flag("--save-outages", options.save_outages, "Do the same, and add those outages to the plan's file");
   add_number(command, "--repeats", "N", options.repeats, {1, 1000},
              "Average this many replays, each with the scheduler's timers shifted");
   add_value(command, "--jobs-out", "FILE.csv", options.jobs_out.path,
@@ -56,6 +61,7 @@ void add_replay_flags(CLI::App& command, ReplayOptions& options) {
 ReplayRequest replay_request(const Plan& plan, const ReplayOptions& options) {
   ReplayRequest request = replay_request_of(plan, plan.existing ? personal_catalog() : Catalog{}, options.backtest);
   request.repeats = options.repeats;
+  request.use_detected_outages = options.detect_outages || options.save_outages;
   SchedulerSpec& scheduler = request.scheduler;
   if (options.policy) scheduler.policy = policy_named(*options.policy);
   scheduler.config.availability = options.availability.value_or(scheduler.config.availability);
@@ -65,10 +71,17 @@ ReplayRequest replay_request(const Plan& plan, const ReplayOptions& options) {
 
 void print_replay(const ReplayResult& result) {
   print_table(replay_table(result));
+  for (const TextTable& table : group_wait_tables(result)) print_table(table);
   if (const auto& backtest = result.backtest) {
     print_table(backtest_table("By job size", unit_name(result.unit), backtest->by_size));
     print_table(backtest_table("By month", "Month", backtest->by_month));
     print_list("Verdict", backtest->verdict);
+  }
+  if (!result.detected_outages.empty()) {
+    print_table(detected_outage_table(result));
+    const char* advice = " Use them with --detect-outages, or add them to a plan with --save-outages.";
+    print_paragraph(detected_outage_text(result) + (result.uses_detected_outages ? "" : advice));
+    fmt::print("\n");
   }
   print_list("Slurm settings that are not modelled", result.ignored_settings);
   if (result.unrelated_settings.empty()) return;
@@ -78,6 +91,9 @@ void print_replay(const ReplayResult& result) {
 
 int run_replay(const ReplayOptions& options) {
   Plan plan = options.source.load(options.jobs_out);
+  if (options.save_outages && options.source.plan_file.value_or("-") == "-")
+    throw InputError("--save-outages", "there is no plan's file to save them in. Give --plan PLAN.");
+  plan.workload.filler = {};  // it ran on this cluster like all other work
   options.machine.apply_to(plan);
   options.jobs_out.check(plan, options.source.plan_file);  // --slurm adds input files
   const ReplayRequest request = replay_request(plan, options);
@@ -88,6 +104,10 @@ int run_replay(const ReplayOptions& options) {
   const auto [result, schedule] = replay_trace(trace, request, simulator, progress.callback());
   progress.finish();
   if (options.jobs_out.path) write_file(*options.jobs_out.path, schedule_csv(trace, schedule));
+  if (options.save_outages && !result.detected_outages.empty()) {
+    const auto confirm = [&outages = result.detected_outages](Plan& saved) { add_outages(saved.scheduler, outages); };
+    update_plan(options.source.plan_file.value_or(""), personal_catalog(), confirm);
+  }
   options.json ? fmt::print("{}", to_json_text(result)) : print_replay(result);
   print_warnings(result.warnings);
   return 0;

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "hardware_db/support/input_error.hpp"
+#include "simcore/planning/backtest/grade.hpp"
 #include "simcore/planning/backtest/replay_codes.hpp"
 #include "simcore/planning/backtest/replay_problem.hpp"
 #include "workloads/calendar.hpp"
@@ -19,10 +20,25 @@ struct ReplayedJob {
   Seconds submit, runtime, start, observed_start;
 };
 
+Problem with_first_jobs(const Problem& whole, std::size_t count) {
+  Problem part = whole;
+  part.jobs.clear();
+  part.arrays.clear();
+  std::vector<std::uint32_t> moved_to(whole.jobs.size(), kNoJob);
+  for (JobIndex job = 0; job < whole.jobs.size(); ++job) {
+    if (whole.jobs[job].source >= count) continue;
+    moved_to[job] = static_cast<std::uint32_t>(part.jobs.size());
+    part.jobs.push_back(whole.jobs[job]);
+    if (!whole.arrays.empty()) part.arrays.push_back(whole.arrays[job]);
+  }
+  part.dependencies = renumbered(whole.dependencies, moved_to);
+  return part;
+}
+
 class Backtester {
  public:
-  Backtester(const Trace& trace, const ReplayProblem& replay, Simulator& simulator)
-      : trace_(trace), replay_(replay), simulator_(simulator), half_(trace.jobs.size() / 2) {}
+  Backtester(const Trace& trace, const ReplayProblem& replay)
+      : trace_(trace), replay_(replay), half_(trace.jobs.size() / 2) {}
 
   void tabulate(const Schedules& schedules, Backtest& result) const {
     const std::vector<Period> months = months_of(trace_);
@@ -62,14 +78,17 @@ class Backtester {
   /// Lowers the availability until the replayed waits of the first half match the recorded ones, but by no more than
   /// the recorded idle time can explain. Waits are capped at the recorded 99th percentile, because one job held for
   /// months would outweigh all the others. The fit never sees the second half.
-  [[nodiscard]] std::optional<AvailabilityFit> fit(const Schedules& unfitted, const Progress& progress) const {
+  [[nodiscard]] std::optional<AvailabilityFit> fit(const Schedules& unfitted, Simulator& simulator,
+                                                   const Progress& progress) const {
+    const auto run = [&](const Problem& problem, const Progress& part) {
+      return run_replays(problem, replay_.result.repeats, simulator, part);
+    };
     constexpr std::size_t kFewestJobs = 50;
     constexpr double kLowest = 0.5;
     constexpr double kRounds = 8;
     if (half_ < kFewestJobs || replay_.problem.config.availability < 1) return std::nullopt;
     AvailabilityFit fit{.unexplained_idle_share = unexplained_idle_share()};
-    Problem first_half = replay_.problem;
-    std::erase_if(first_half.jobs, [&](const QueuedJob& job) { return job.source >= half_; });
+    Problem first_half = with_first_jobs(replay_.problem, half_);
     std::vector<double> recorded;
     recorded.reserve(half_);
     for (std::size_t index = 0; index < half_; ++index)
@@ -137,10 +156,6 @@ class Backtester {
     row.observed_utilization += share(job.observed_start);
   }
 
-  [[nodiscard]] Schedules run(const Problem& problem, const Progress& progress) const {
-    return run_replays(problem, replay_.result.repeats, simulator_, progress);
-  }
-
   [[nodiscard]] BacktestRow mean_waits(const Problem& problem, const Schedules& schedules, std::size_t from,
                                        std::size_t to, Seconds longest = kNever) const {
     BacktestRow row;
@@ -196,28 +211,10 @@ class Backtester {
 
   const Trace& trace_;
   const ReplayProblem& replay_;
-  Simulator& simulator_;
   std::size_t half_;
 };
 
-/// Grades the agreement of the mean waits, and records what that means for forecasts.
-void grade_backtest(Backtest& result) {
-  const double wait = result.overall.wait_s;
-  const double observed = result.overall.observed_wait_s;
-  // A difference of under five seconds does not matter, however short the waits are.
-  const double factor =
-      std::abs(wait - observed) < 5 ? 1 : std::max(wait, observed) / std::max(1e-9, std::min(wait, observed));
-  if (factor <= 1.25) {
-    result.agreement = Agreement::kClose;
-    result.findings.push_back({code::replay::kWaitsClose, Severity::kNote});
-  } else if (factor <= 2) {
-    result.agreement = Agreement::kRough;
-    result.findings.push_back({code::replay::kWaitsRough});
-  } else {
-    result.agreement = Agreement::kFar;
-    result.findings.push_back({wait < observed ? code::replay::kWaitsFarTooShort : code::replay::kWaitsFarTooLong});
-  }
-  result.grade = key_of(result.agreement);
+void judge_fit(Backtest& result) {
   if (const auto& fit = result.fit) {
     const bool helps = std::abs(fit->second_half_wait_s - fit->second_half_observed_wait_s) <
                        std::abs(fit->second_half_unfitted_wait_s - fit->second_half_observed_wait_s);
@@ -230,18 +227,23 @@ void grade_backtest(Backtest& result) {
 
 }  // namespace
 
+Backtest tabulate_backtest(const Trace& trace, const ReplayProblem& replay, const Schedules& schedules) {
+  Backtest result;
+  Backtester(trace, replay).tabulate(schedules, result);
+  grade_backtest(result);
+  return result;
+}
+
 Backtest run_backtest(const Trace& trace, const ReplayProblem& replay, const Schedules& schedules, Simulator& simulator,
                       const Progress& progress) {
-  const Backtester tester(trace, replay, simulator);
-  Backtest result;
-  tester.tabulate(schedules, result);
+  Backtest result = tabulate_backtest(trace, replay, schedules);
   if (result.overall.jobs == 0) {
     throw InputError(trace.name,
                      "no job that ran in the replay has a recorded start, so there is nothing to test against. "
                      "Export the log with start times, and check the machine's size.");
   }
-  result.fit = tester.fit(schedules, progress);
-  grade_backtest(result);
+  result.fit = Backtester(trace, replay).fit(schedules, simulator, progress);
+  judge_fit(result);
   return result;
 }
 

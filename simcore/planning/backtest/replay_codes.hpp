@@ -26,6 +26,10 @@ inline constexpr const char* kWaitsRough = "waits-rough";
 inline constexpr const char* kWaitsFarTooShort = "waits-far-too-short";
 inline constexpr const char* kWaitsFarTooLong = "waits-far-too-long";
 
+/// The overall mean agrees better than the months or the job sizes do: groups ("month" or "size"), factor, and of the
+/// worst such group its name and its error, as replayed over recorded less 1.
+inline constexpr const char* kErrorsCancel = "errors-cancel";
+
 /// The fitted availability also predicts the second half of the trace better: availability.
 inline constexpr const char* kFitGeneralises = "availability-fit-generalises";
 /// The fitted availability does not predict the second half of the trace better.

@@ -11,6 +11,7 @@
 #include "hardware_db/support/text.hpp"
 #include "simcore/planning/backtest/estate_nodes.hpp"
 #include "simcore/planning/backtest/replay_codes.hpp"
+#include "simcore/planning/simulation/site/site_conditions.hpp"
 #include "workloads/job_key.hpp"
 #include "workloads/readers/slurm/slurm_values.hpp"
 
@@ -64,8 +65,9 @@ void measure_in(SizeUnit unit, double capacity, const Trace& trace, ReplayProble
     add_input_warning(*warning, built.result);
 }
 
-void build_on_uniform_machine(const Trace& trace, const UniformMachine& machine, const SchedulerConfig& config,
+void build_on_uniform_machine(const Trace& trace, const UniformMachine& machine, const SchedulerSpec& scheduler,
                               ReplayProblem& built) {
+  const SchedulerConfig& config = scheduler.config;
   const auto is_limited = [&](bool given, std::optional<float> Job::* resource, const char* name) {
     const bool stated = given && any_job(trace, resource);
     if (given && !stated)
@@ -92,10 +94,11 @@ void build_on_uniform_machine(const Trace& trace, const UniformMachine& machine,
                                            machine.memory_gb_per_node.value_or(0) * 1024, 1);
 
   // If jobs may run on any nodes and request whole units of a single resource, only the total that is free matters.
-  // One large node then gives the same schedule faster. That fails for Slurm's backfill, which reserves whole nodes.
+  // One large node then gives the same schedule faster. That fails for Slurm's backfill, which reserves whole nodes,
+  // and for outages.
   const auto is_whole = [&](const Job& job) { return size_of(job, by_gpus) == std::floor(size_of(job, by_gpus)); };
   const bool pooled = !counts_nodes && by_gpus != by_cpus && !by_memory && config.policy != PolicyKind::kBackfill &&
-                      std::ranges::all_of(trace.jobs, is_whole);
+                      !scheduler.has_outages() && std::ranges::all_of(trace.jobs, is_whole);
   const std::size_t nodes = pooled ? 1 : static_cast<std::size_t>(machine.nodes);
   ProblemBuilder builder(std::vector(nodes, pooled ? node * machine.nodes : node), config);
   const std::uint32_t pool = builder.pool(NodeSet(nodes, true));
@@ -121,7 +124,9 @@ class SlurmMachine {
   SlurmMachine(const SlurmSite& site, const Trace& trace, std::vector<Finding>& findings)
       : site_(site), labels_(trace.labels), findings_(findings) {
     for (std::size_t index = 0; index < site.nodes.size(); ++index) {
-      const SlurmNode& node = site.nodes[index];
+      SlurmNode node = site.nodes[index];
+      node.cpus = std::max(1.0, node.cpus - node.system_cpus);
+      node.memory_mib = std::max(1.0, node.memory_mib - node.system_memory_mib);
       double all_gpus = 0;
       for (const auto& [type, count] : node.gpus) all_gpus += count * gpu_share_of(type);
       if (all_gpus == 0) add(index, "", Resources::of(0, node.cpus, node.memory_mib));
@@ -135,6 +140,7 @@ class SlurmMachine {
   }
 
   [[nodiscard]] const std::vector<Resources>& nodes() const { return nodes_; }
+  [[nodiscard]] const std::vector<std::size_t>& origins() const { return origins_; }
 
   Shape shape_of(const Job& job, ProblemBuilder& builder) {
     const SlurmPartition* partition = partition_of(job);
@@ -204,11 +210,13 @@ void build_on_mixed_nodes(const Trace& trace, ProblemBuilder& builder, Make make
   measure_in(in_gpus ? SizeUnit::kGpu : SizeUnit::kCpu, in_gpus ? all.gpus() : all.cores(), trace, built);
 }
 
-void build_on_slurm_site(const Trace& trace, const SlurmSite& site, ReplayProblem& built) {
+/// Returns each of the problem's nodes as an index into the site's.
+std::vector<std::size_t> build_on_slurm_site(const Trace& trace, const SlurmSite& site, ReplayProblem& built) {
   built.result.nodes = static_cast<int>(site.nodes.size());
   SlurmMachine machine(site, trace, built.result.findings);
   ProblemBuilder builder(machine.nodes(), site.config);
   build_on_mixed_nodes(trace, builder, [&](const Job& job) { return machine.shape_of(job, builder); }, built);
+  return machine.origins();
 }
 
 void build_on_estate(const Trace& trace, const EstateNodes& estate, const SchedulerConfig& config,
@@ -237,23 +245,29 @@ ReplayProblem build_replay_problem(const Trace& trace, const ReplayRequest& requ
         "there is no machine to replay on. Give --nodes N or --slurm DIR (\"existing\", \"today\" or "
         "scheduler.slurm in a plan).");
   }
-  const SlurmSite site = load_scheduler(request.scheduler);
+  SchedulerSpec scheduler = request.scheduler;
+  std::vector<Finding> findings;
+  const SlurmSite site = resolve_site_conditions(scheduler, trace, findings);
   const SchedulerConfig& config = site.config;
   ReplayProblem built{.result{.policy = name_of(config.policy),
                               .repeats = request.repeats,
                               .availability = config.availability,
                               .ignored_settings = site.ignored,
-                              .unrelated_settings = site.unrelated}};
+                              .unrelated_settings = site.unrelated,
+                              .findings = std::move(findings)},
+                      .knows_outages = site.calendar.has_tables || !scheduler.outages.empty()};
   for (const auto* warnings : {&trace.warnings, &site.warnings}) {
     for (const std::string& warning : *warnings) add_input_warning(warning, built.result);
   }
+  std::vector<std::size_t> site_nodes;
   if (request.machine) {
-    build_on_uniform_machine(trace, *request.machine, config, built);
+    build_on_uniform_machine(trace, *request.machine, scheduler, built);
   } else if (request.estate && site.nodes.empty()) {
     build_on_estate(trace, *request.estate, config, built);
   } else {
-    build_on_slurm_site(trace, site, built);
+    site_nodes = build_on_slurm_site(trace, site, built);
   }
+  add_recorded_outages(scheduler, trace, site_nodes, built.problem);
   const auto unlimited =
       static_cast<std::size_t>(std::ranges::count_if(trace.jobs, [](const Job& job) { return !job.time_limit; }));
   if (unlimited > 0 && (config.policy == PolicyKind::kEasy || config.policy == PolicyKind::kBackfill)) {
@@ -266,21 +280,33 @@ ReplayProblem build_replay_problem(const Trace& trace, const ReplayRequest& requ
   return built;
 }
 
-std::vector<std::vector<Outcome>> run_replays(const Problem& problem, int repeats, Simulator& simulator,
-                                              const Progress& progress) {
+std::vector<Schedule> run_schedules(const Problem& problem, int repeats, Simulator& simulator,
+                                    const Progress& progress) {
   std::vector<Task> tasks;
   tasks.reserve(static_cast<std::size_t>(repeats));
   for (std::uint64_t seed = 0; std::cmp_less(seed, repeats); ++seed) {
     tasks.push_back({{}, [&problem, seed](Engine& engine, const Progress& report) {
-                       return to_bytes(replay(problem, engine, seed, report));
+                       const Schedule schedule = replay_in_segments(problem, engine, seed, report);
+                       return to_bytes(schedule.outcomes) + to_bytes(schedule.segments);
                      }});
   }
-  std::vector<std::vector<Outcome>> schedules;
+  std::vector<Schedule> schedules;
+  const std::size_t outcome_bytes = problem.jobs.size() * sizeof(Outcome);
   for (TaskResult& result : simulator.run(tasks, progress)) {
     if (result.error) throw std::runtime_error(*result.error);
-    schedules.push_back(from_bytes<Outcome>(std::exchange(result.bytes, {})));
+    std::vector<Segment> segments = from_bytes<Segment>(result.bytes.substr(outcome_bytes));
+    result.bytes.resize(outcome_bytes);
+    schedules.push_back({from_bytes<Outcome>(std::exchange(result.bytes, {})), std::move(segments)});
   }
   return schedules;
+}
+
+std::vector<std::vector<Outcome>> run_replays(const Problem& problem, int repeats, Simulator& simulator,
+                                              const Progress& progress) {
+  std::vector<std::vector<Outcome>> outcomes;
+  for (Schedule& schedule : run_schedules(problem, repeats, simulator, progress))
+    outcomes.push_back(std::move(schedule.outcomes));
+  return outcomes;
 }
 
 }  // namespace rackcast

@@ -18,6 +18,7 @@ struct ReplayRequest {
   int repeats = 1;  ///< each repeat starts the scheduler's timers at a different phase
   bool backtest = false;
   std::shared_ptr<const EstateNodes> estate;
+  bool use_detected_outages = false;  ///< replays with the outages that the recorded starts and ends show
 };
 
 /// Returns whether a plan describes a machine to replay on: as `today`, as a Slurm folder or as its existing estate.

@@ -28,6 +28,7 @@ class CandidateChecker {
     check_lost_time(&GpuTime::storage, code::kStorageLoss, path("storage"));
     check_lost_time(&GpuTime::network, code::kNetworkLoss, path("fabric"));
     check_lost_time(&GpuTime::failures, code::kFailureLoss, "failures");
+    check_lost_time(&GpuTime::preemption, code::kPreemptionLoss, "scheduler.preemption");
     check_storage_size(demand);
     return std::move(findings_);
   }

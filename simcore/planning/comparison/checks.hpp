@@ -29,6 +29,8 @@ inline constexpr const char* kStorageLoss = "storage-loss";
 inline constexpr const char* kNetworkLoss = "network-loss";
 /// More than 5% of busy GPU time is lost to node failures. Arguments: share, year.
 inline constexpr const char* kFailureLoss = "failure-loss";
+/// More than 5% of busy GPU time is lost to preemption. Arguments: share, year.
+inline constexpr const char* kPreemptionLoss = "preemption-loss";
 /// The data does not fit the working storage. Arguments: datasets_tb, checkpoints_tb, capacity_tb, tier, year.
 inline constexpr const char* kStorageTooSmall = "storage-too-small";
 
@@ -56,5 +58,9 @@ inline constexpr const char* kLargeStorageRent = "large-storage-rent";
 /// the catalogue without the plan's own prices.
 [[nodiscard]] std::vector<Finding> check_comparison(const CostModel& costs, const Demand& demand, const Catalog& base,
                                                     const Comparison& result);
+
+/// Reports the filler that a plan leaves out, or else the preemptible work that it could.
+[[nodiscard]] std::vector<Finding> check_filler(const FillerSpec& filler, const SchedulerConfig& config,
+                                                const Demand& demand);
 
 }  // namespace rackcast

@@ -13,6 +13,7 @@
 #include "simcore/planning/comparison/verdict/rent_option.hpp"
 #include "simcore/planning/plan/estate.hpp"
 #include "simcore/planning/plan/prices.hpp"
+#include "simcore/planning/simulation/site/site_conditions.hpp"
 
 namespace rackcast {
 namespace {
@@ -38,8 +39,7 @@ Site site_of(const Plan& plan, const Catalog& catalog) {
 /// Reads the plan's Slurm folder, if any, and records the policy and the scheduler's assumptions in `result`.
 SchedulerSpec resolve_scheduler(const Plan& plan, const Trace& trace, Comparison& result) {
   SchedulerSpec spec = plan.scheduler;
-  SlurmSite site = load_scheduler(spec);
-  spec.config = std::move(site.config);
+  SlurmSite site = resolve_site_conditions(spec, trace, result.findings);
   result.ignored_settings = std::move(site.ignored);
   append(result.findings, passed_on(site.warnings, code::kSlurmFileWarning, "scheduler.slurm"));
   if (spec.slurm && !plan.existing)
@@ -51,7 +51,17 @@ SchedulerSpec resolve_scheduler(const Plan& plan, const Trace& trace, Comparison
     result.assumptions.push_back({name, value, Provenance::rule()});
   };
   if (!spec.policy && !spec.slurm) note("Scheduler", "backfill, as Slurm does it");
-  if (spec.config.availability == 1) note("Availability", "100%: no drains or outages, so real waits will be longer");
+  if (spec.config.availability == 1 && !spec.has_outages())
+    note("Availability", "no drains or maintenance, so real waits will be longer");
+  if (!spec.outages.empty() || !spec.calendar.outages.empty())
+    note("Outages", "those of the trace's period recur, each on the same share of a candidate's nodes");
+  if (!trace.dependencies.empty())
+    note("Dependencies", "a job that waited for another becomes eligible when that one ends on the candidate");
+  if (spec.config.preemption.by.value_or(PreemptBy::kNone) != PreemptBy::kNone) {
+    note("Preempted jobs", !trace.requeued_jobs_resume   ? "go on from the last checkpoint of their class"
+                           : *trace.requeued_jobs_resume ? "resume where they stopped, as in the trace"
+                                                         : "start again, as in the trace");
+  }
   if (std::ranges::any_of(trace.jobs, [](const Job& job) { return !job.time_limit; })) {
     note("Default time limit of a job", fmt::format("{} times its run time", spec.config.limit_multiple));
   }
@@ -69,6 +79,10 @@ void list_plan_defaults(const Plan& plan, const Catalog& catalog, Comparison& re
     result.assumptions.push_back({"Node failures", fmt::format("{:.3g} per 1,000 node-days", failure_rate.value()),
                                   failure_rate.provenance, "queue"});
   }
+  if (plan.failures && plan.failures->repair_hours == FailureSpec{}.repair_hours) {
+    result.assumptions.push_back(
+        {"Repair of a failed node", fmt::format("{} hours", plan.failures->repair_hours), Provenance::rule(), "queue"});
+  }
   result.assumptions.push_back({"Speed of collectives and of serving",
                                 "from fitted constants, which rackcast refit lists", catalog.constants.provenance,
                                 "speed"});
@@ -82,6 +96,18 @@ void list_plan_defaults(const Plan& plan, const Catalog& catalog, Comparison& re
   result.assumptions.push_back(
       {"Exchange rate", fmt::format("1 USD is {:.5g} {}", dollar.value(), result.currency),
        catalog.currencies.at(result.currency == "EUR" ? "USD" : result.currency).per_eur.provenance});
+}
+
+/// Returns how much of the filler the spare capacity of the fullest year could do, or nothing if there is no filler.
+std::optional<double> filler_share_of(const CandidateResult& result, const Demand& demand) {
+  const double yearly = demand.trace->filler_gpu_hours * (kYear / demand.span);
+  if (yearly == 0) return std::nullopt;
+  double share = 1;
+  for (const YearResult& year : result.by_year) {
+    if (year.gpus > 0)
+      share = std::min(share, (year.capacity_gpu_hours - year.demand_gpu_hours) / (yearly * year.demand_factor));
+  }
+  return std::max(0.0, share);
 }
 
 /// Lists what is assumed about the cloud at which the verdict rents.
@@ -127,6 +153,7 @@ Evaluation::Evaluation(const Plan& plan, const Trace& trace, const Catalog& base
   result.findings = passed_on(result.workload.warnings, code::kTraceFileWarning, "workload");
   append(result.findings, demand_.findings);
   scheduler_ = resolve_scheduler(plan, trace, result);
+  append(result.findings, check_filler(plan.workload.filler, scheduler_.config, demand_));
   set_topic(result.assumptions, "queue");
   list_plan_defaults(plan, catalog, result);
   set_topic(result.assumptions, "money");
@@ -238,6 +265,7 @@ CandidateResult Evaluation::price(const CandidateForecast& forecast) const {
   result.was_killed = was_killed;
   if (error) return result;
   costs_.price(purchase, years, result);
+  result.filler_share = filler_share_of(result, demand_);
   append(result.findings, check_candidate(plan(), demand_, *purchase.fleet, years, result));
   append(result.findings, check_fleet_dates(costs_, candidate, *purchase.fleet));
   append(result.findings, check_peak_power(plan(), candidate, result));

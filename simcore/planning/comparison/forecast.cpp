@@ -22,7 +22,8 @@ Task simulation_of(const Trial& trial, const std::optional<std::filesystem::path
             count_stranded_gpus(trial.demand, placed);
             const Problem problem = problem_of(trial, placed.free_gpus, engine);
             Replayed replayed = replay_once(problem, platform_of(trial), engine, progress, cache);
-            Simulated result = summarise(trial, problem, std::move(replayed.outcomes), replayed.lost_on_uplinks);
+            Simulated result = summarise(trial, problem, std::move(replayed.outcomes), replayed.lost_on_uplinks,
+                                         std::move(replayed.segments));
             result.services = placed.services;
             return to_json_text(result);
           }};

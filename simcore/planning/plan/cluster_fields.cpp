@@ -237,6 +237,10 @@ TableOf<FailureSpec> failure_fields() {
       .range(0, 10'000)
       .always_written()
       .help("The time that a job needs to restart after a failure.");
+  t.add("repair_hours", &FailureSpec::repair_hours, "Repair time")
+      .unit("h")
+      .range(0, 10'000)
+      .help("How long a failed node is out of service, while its jobs are requeued. With 0, they restart in place.");
   random_seed(t.add("seed", &FailureSpec::seed, "Random seed")).help("The same seed always gives the same failures.");
   return t;
 }

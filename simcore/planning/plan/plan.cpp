@@ -1,10 +1,12 @@
 #include "simcore/planning/plan/plan.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "hardware_db/support/files.hpp"
 #include "hardware_db/support/text.hpp"
 #include "resources/resources.hpp"
+#include "workloads/history/reconstruct.hpp"
 #include "workloads/synthesis/resample.hpp"
 #include "workloads/trace_export.hpp"
 
@@ -45,7 +47,9 @@ std::size_t candidate_index(const Plan& plan, const std::optional<std::string>& 
 Plan as_recorded(const Plan& plan) {
   Plan recorded{.workload = plan.workload, .today = plan.today, .scheduler = plan.scheduler};
   recorded.workload.demand_factor = 1;
+  recorded.workload.filler = {};
   recorded.scheduler.config.availability = 1;
+  recorded.scheduler.maintenance.reset();
   if (plan.existing && !plan.today) recorded.existing = {.cluster = undated(plan.existing->cluster)};
   // The workload and the estate may name the plan's own hardware. Prices do not affect a replay.
   for (const auto& entries : {plan.prices.value_or(KeptPrices{}).entries, plan.catalog}) {
@@ -64,6 +68,12 @@ SlurmSite load_scheduler(const SchedulerSpec& spec) {
   return site;
 }
 
+void add_outages(SchedulerSpec& spec, const std::vector<OutageSpec>& outages) {
+  for (const OutageSpec& outage : outages) {
+    if (std::ranges::count(spec.outages, outage.start, &OutageSpec::start) == 0) spec.outages.push_back(outage);
+  }
+}
+
 void require_jobs(const WorkloadSpec& workload) {
   if (workload.is_empty())
     throw InputError("workload",
@@ -76,19 +86,60 @@ double tax_rate_of(const Plan& plan, const Catalog& catalog) {
   return catalog.countries.at(plan.site.country.value_or("EU")).vat_rate.value_or(Fact{}).value() * (1 - *reclaimed);
 }
 
-Trace load_workload(const WorkloadSpec& workload) {
+namespace {
+
+void leave_out_filler(Trace& trace, const FillerSpec& filler) {
+  if (filler == FillerSpec{}) return;
+  const auto is_among = [&](const std::vector<std::string>& names, Label label) {
+    return std::ranges::count(names, lowercase(trace.labels[label]), lowercase) > 0;
+  };
+  const auto require_jobs_with = [&](const std::vector<std::string>& names, Label Job::* group, const char* key,
+                                     const char* noun) {
+    std::set<std::string> known;
+    for (const Job& job : trace.jobs) known.insert(lowercase(trace.labels[job.*group]));
+    known.erase("");
+    for (const std::string& name : names) {
+      if (!known.contains(lowercase(name))) throw InputError(key, unknown(noun, name, {known.begin(), known.end()}));
+    }
+  };
+  if (!filler.qos.empty()) require_jobs_with(filler.qos, &Job::qos, "workload.filler.qos", "QoS");
+  if (!filler.partitions.empty())
+    require_jobs_with(filler.partitions, &Job::partition, "workload.filler.partitions", "partition");
+  const auto is_filler = [&](const Job& job) {
+    return is_among(filler.qos, job.qos) || is_among(filler.partitions, job.partition);
+  };
+  for (const Job& job : trace.jobs) {
+    if (!is_filler(job)) continue;
+    trace.filler_gpu_hours += size_of(job, true) * (job.runtime / kHour);
+    trace.filler_was_preempted |= job.preemptions > 0;
+  }
+  trace.skip_jobs("filler", is_filler);
+  if (trace.jobs.empty())
+    throw InputError("workload.filler", "every job is filler. Name only the work that is optional.");
+}
+
+Trace load_jobs(const WorkloadSpec& workload, bool reconstructs) {
   if (workload.is_empty() && workload.demand_factor != 1)
     throw InputError("workload", "the plan has no jobs to scale. Change the users of its services instead.");
   if (workload.is_empty()) return {};
   Trace trace = workload.generate ? generate(*workload.generate) : read_trace(workload.traces, workload.reading);
+  if (reconstructs) reconstruct_jobs(trace);
   assign_classes(trace, workload.class_rules);
+  leave_out_filler(trace, workload.filler);
   if (workload.gpu_jobs_only) {
     trace.skip_jobs("uses no GPU", [](const Job& job) { return job.gpus == 0; });
     if (trace.jobs.empty()) throw InputError(trace.name, "no job uses a GPU. Use a log from a GPU cluster.");
   }
   resample(trace, workload.demand_factor, workload.seed);
+  trace.filler_gpu_hours *= workload.demand_factor;
   if (workload.anonymise) anonymise(trace);
   return trace;
 }
+
+}  // namespace
+
+Trace load_workload(const WorkloadSpec& workload) { return load_jobs(workload, true); }
+
+Trace load_attempts(const WorkloadSpec& workload) { return load_jobs(workload, false); }
 
 }  // namespace rackcast

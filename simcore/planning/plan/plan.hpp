@@ -10,6 +10,7 @@
 #include "simcore/economics/cloud.hpp"
 #include "simcore/economics/ownership.hpp"
 #include "simcore/performance/service_spec.hpp"
+#include "simcore/planning/plan/outage_spec.hpp"
 #include "simcore/scheduling/slurm/slurm_site.hpp"
 #include "workloads/models/job_class.hpp"
 #include "workloads/readers/read_trace.hpp"
@@ -35,6 +36,13 @@ struct RecordedOn {
   bool operator==(const RecordedOn&) const = default;
 };
 
+/// The work that only fills idle nodes and yields to all other work, so that the site need not buy or rent for it.
+struct FillerSpec {
+  std::vector<std::string> qos, partitions;
+
+  bool operator==(const FillerSpec&) const = default;
+};
+
 /// The jobs to run, and how to read and adjust them.
 struct WorkloadSpec {
   std::vector<std::filesystem::path> traces;
@@ -50,6 +58,7 @@ struct WorkloadSpec {
   double demand_factor = 1;  ///< today's demand, as a multiple of the trace's
   double growth = 0;         ///< yearly growth of demand, as a fraction
   int seed = 1;              ///< seeds the resampling for `demand_factor` and `growth`
+  FillerSpec filler;
 
   /// Returns whether there are no jobs, as in a plan that has only services.
   [[nodiscard]] bool is_empty() const { return traces.empty() && !generate; }
@@ -62,7 +71,11 @@ struct SchedulerSpec {
   std::optional<PolicyKind> policy;  ///< overrides the policy in `slurm` and `config`
   SchedulerConfig config;
   bool keep_gpu_types = false;  ///< a job runs only on the GPU type that it requested, if the candidate has it
+  std::optional<MaintenanceSpec> maintenance;
+  std::vector<OutageSpec> outages;
+  RecordedCalendar calendar;  ///< not a key of a plan; it is set when the Slurm folder is read
 
+  [[nodiscard]] bool has_outages() const { return maintenance || !outages.empty() || !calendar.outages.empty(); }
   bool operator==(const SchedulerSpec&) const = default;
 };
 
@@ -89,6 +102,7 @@ struct FailureSpec {
   std::optional<double> per_1000_node_days;
   double restart_minutes = 15;
   int seed = 1;
+  double repair_hours = 24;
 
   bool operator==(const FailureSpec&) const = default;
 };
@@ -175,6 +189,7 @@ struct SearchSpec {
 struct UncertaintySpec {
   double speed_ups = 0.3, hardware_prices = 0.15, cloud_prices = 0.25, growth = 0.1, tariff = 0.25;
   int seed = 1;
+  std::optional<double> waits;  ///< the error of the scheduler's model; absent to take it from a backtest
 
   bool operator==(const UncertaintySpec&) const = default;
 };
@@ -267,7 +282,7 @@ void save_plan(const Plan& plan, const std::filesystem::path& file);
 /// Returns the index of the named candidate, or 0 if no name is given. Throws InputError for an unknown name.
 [[nodiscard]] std::size_t candidate_index(const Plan& plan, const std::optional<std::string>& name);
 
-/// Returns the part of a plan that a backtest replays: the unscaled trace, on a fully available cluster.
+/// Returns the part of a plan that a backtest replays: the whole unscaled trace, with only the outages that it had.
 [[nodiscard]] Plan as_recorded(const Plan& plan);
 
 /// Returns pointers to the plan's members of type `path`, so that they can be changed. For the files that a plan reads,
@@ -281,10 +296,15 @@ void relocate(Plan& plan, const std::filesystem::path& from, const std::filesyst
 /// Returns the effective scheduling rules, with the existing nodes if a Slurm folder is named. Throws InputError.
 [[nodiscard]] SlurmSite load_scheduler(const SchedulerSpec& spec);
 
+/// Adds those of the outages that the scheduler does not list yet.
+void add_outages(SchedulerSpec& spec, const std::vector<OutageSpec>& outages);
+
 /// Throws InputError for the workload of a plan that has only services.
 void require_jobs(const WorkloadSpec& workload);
-/// Reads or generates the jobs, and then classifies, filters, scales and anonymises them as asked. An empty workload
-/// gives a trace without jobs. Throws InputError.
+/// Reads or generates the jobs, folds preempted attempts and finds dependencies, and then classifies, filters, scales
+/// and anonymises the jobs as asked. An empty workload gives a trace without jobs. Throws InputError.
 [[nodiscard]] Trace load_workload(const WorkloadSpec& workload);
+/// Works as `load_workload`, but leaves each attempt of a preempted job as the log has it, for an audit or an export.
+[[nodiscard]] Trace load_attempts(const WorkloadSpec& workload);
 
 }  // namespace rackcast

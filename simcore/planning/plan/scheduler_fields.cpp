@@ -1,5 +1,7 @@
 // The plan keys under "scheduler".
+#include <algorithm>
 #include <set>
+#include <tuple>
 
 #include "simcore/planning/plan/sections.hpp"
 #include "simcore/scheduling/policy.hpp"
@@ -35,6 +37,14 @@ TableOf<Timers> timer_fields() {
   t.add("bf_max_job_user", &Timers::bf_max_job_user, "Backfill depth per user")
       .range(0, 1e6)
       .help("The number of jobs per user that one backfill cycle examines; 0 means no limit.");
+  t.add("bf_max_job_array_resv", &Timers::bf_max_job_array_resv, "Backfill depth per array")
+      .range(0, 1e6)
+      .help("The number of tasks of one job array for which a backfill cycle reserves nodes.");
+  t.add("bf_batch_window", &Timers::bf_batch_window, "Backfill batch window")
+      .duration(kSecond, "s", 0)
+      .help(
+          "Backfill takes the jobs that end within this window to end together, and doubles it for each further "
+          "batch. A Slurm folder sets it to Slurm's 30 s.");
   return t;
 }
 
@@ -76,11 +86,14 @@ TableOf<Billing> billing_fields() {
       .always_written()
       .help("The fair-share usage charged per second for one CPU core.");
   t.add("gpu", &Billing::gpu, "GPU weight").range(0, 1e6).help("The fair-share usage charged per second for one GPU.");
+  t.add("gpu_by_type", &Billing::gpu_by_type, "GPU weights by type")
+      .range(0, 1e6)
+      .help("The usage charged per second for one GPU of each type, in addition to the GPU weight.");
   t.add("memory_gb", &Billing::memory_gb, "Memory weight")
       .range(0, 1e6)
       .help("The fair-share usage charged per second for one GB of memory.");
   t.add("largest_only", &Billing::largest_only, "Charge only the largest")
-      .help("Charges the largest of the three instead of their sum, as Slurm's MAX_TRES does.");
+      .help("Charges the largest of these instead of their sum, as Slurm's MAX_TRES does.");
   return t;
 }
 
@@ -117,15 +130,22 @@ TableOf<Association> association_fields() {
       .always_written()
       .help("The fair-share allocation, relative to entries with the same parent.");
   t.add("limits", &Association::limits, "Limits", limit_fields()).help("The usage limits of the account or user.");
+  t.add("partition", &Association::partition, "Partition")
+      .only_with("user", "only a user's entry can have a partition. Add the user, or remove this key.")
+      .help("Makes a user's entry apply to that partition alone.");
+  t.add("max_jobs", &Association::max_jobs, "Jobs per user")
+      .range(0, 1e12)
+      .by_default("as for the parent")
+      .help("The most running jobs of the user, or of each user of the account.");
   return t;
 }
 
 void check_account_tree(const JsonField& json, const FieldScope& scope) {
-  std::set<std::pair<std::string, std::string>> seen;
+  std::set<std::tuple<std::string, std::string, std::string>> seen;
   std::vector<std::string> accounts{"root"};
   auto association = scope.get<SchedulerSpec>().config.associations.begin();
   for (const JsonField& entry : json.elements()) {
-    if (!seen.emplace(association->account, association->user).second)
+    if (!seen.emplace(association->account, association->user, association->partition).second)
       entry.fail("this entry is listed twice. Keep one.");
     if (const auto parent = entry.find("parent")) {
       if (!association->user.empty()) parent->fail("a user's parent is the account. Remove this key.");
@@ -133,6 +153,38 @@ void check_account_tree(const JsonField& json, const FieldScope& scope) {
     }
     if (association->user.empty()) accounts.push_back(association->account);
     ++association;
+  }
+}
+
+/// Adds the keys that say what happens to the preempted jobs of a QoS or a partition.
+template <typename Rules>
+void add_treatment(TableOf<Rules>& t) {
+  t.add("preempt_mode", &Rules::preempt_mode, "When preempted")
+      .one_of("mode", preempt_modes())
+      .by_default("as for the scheduler")
+      .help("What happens to its jobs when they are preempted.");
+  t.add("grace_seconds", &Rules::grace_time, "Grace time")
+      .duration(kSecond, "s", 0)
+      .help("How long its jobs run on once they are preempted.");
+}
+
+void check_preempted_qos(const JsonField& json, const FieldScope& scope) {
+  const std::vector<Qos>& all = scope.get<SchedulerSpec>().config.qos;
+  std::vector<std::string> names(all.size());
+  std::ranges::transform(all, names.begin(), &Qos::name);
+  auto qos = all.begin();
+  for (const JsonField& entry : json.elements()) {
+    std::vector<std::string> below = qos->preempts;
+    for (std::size_t next = 0; next < below.size(); ++next) {
+      const std::string name = below[next];
+      if (name == qos->name) entry.fail("this QoS preempts itself, directly or through others. Break that cycle.");
+      if (next < qos->preempts.size() && std::ranges::count(names, name) == 0)
+        entry.fail(unknown("QoS to preempt", name, names));
+      for (const std::string& further : rules_named(all, name).preempts) {
+        if (std::ranges::count(below, further) == 0) below.push_back(further);
+      }
+    }
+    ++qos;
   }
 }
 
@@ -149,6 +201,17 @@ TableOf<Qos> qos_fields() {
   t.add("limits_per_user", &Qos::per_user, "Limits per user", limit_fields()).help("The limits on each user's jobs.");
   t.add("limits_per_account", &Qos::per_account, "Limits per account", limit_fields())
       .help("The limits on each account's jobs.");
+  t.add("over_partition", &Qos::over_partition, "Override the partition's QoS")
+      .help("Its limits replace those of the partition's QoS, and not the reverse.");
+  t.add("relative", &Qos::relative, "Limits are percentages")
+      .help("Its limits on GPUs, cores and nodes are percentages of the cluster, or of the partition that has it.");
+  t.add("no_reserve", &Qos::no_reserve, "No backfill reservations").help("Backfill reserves no nodes for its jobs.");
+  t.add("preempts", &Qos::preempts, "Preempts").or_single_item().help("The QoS whose jobs its jobs may preempt.");
+  add_treatment(t);
+  t.add("exempt_minutes", &Qos::exempt_time, "Exempt time")
+      .duration(kMinute, "min", 0)
+      .by_default("as for the scheduler")
+      .help("How long its jobs run before they can be preempted.");
   return t;
 }
 
@@ -176,6 +239,7 @@ TableOf<Partition> partition_fields() {
   gpu_id(t.add("gpus", &Partition::gpus, "GPU models"))
       .by_default("all")
       .help("The GPU models of a candidate that the partition may use.");
+  add_treatment(t);
   return t;
 }
 
@@ -204,8 +268,11 @@ TableOf<SchedulerConfig> slurm_rule_fields() {
   t.add("accounts", &SchedulerConfig::associations, "Accounts", association_fields())
       .check(check_account_tree)
       .help("The accounts and their users, with shares and limits.");
-  t.add("qos", &SchedulerConfig::qos, "QoS", qos_fields()).help("The qualities of service.");
+  t.add("qos", &SchedulerConfig::qos, "QoS", qos_fields()).check(check_preempted_qos).help("The qualities of service.");
   t.add("partitions", &SchedulerConfig::partitions, "Partitions", partition_fields()).help("The partitions.");
+  t.add("preemption", &SchedulerConfig::preemption, "Preemption", preemption_fields())
+      .see("scheduler.md")
+      .help("Which jobs may stop others to take their nodes.");
   return t;
 }
 
@@ -236,11 +303,17 @@ TableOf<SchedulerSpec> scheduler_fields() {
       .reads(slurm_site_files)
       .see("traces.md")
       .help(
-          "A folder with slurm.conf and sacctmgr's tables. It replaces the timers, priority, billing, accounts, QoS "
-          "and partitions.");
+          "A folder with slurm.conf and sacctmgr's tables. It replaces the timers, priority, billing, accounts, QoS, "
+          "partitions and preemption.");
   t.include(&SchedulerSpec::config, node_time_fields());
   t.add("keep_gpu_types", &SchedulerSpec::keep_gpu_types, "Keep jobs on the GPU type that they requested")
       .help("A job that requested a GPU type runs only on that type, if the candidate has it.");
+  t.add("maintenance", &SchedulerSpec::maintenance, "Regular maintenance", maintenance_fields())
+      .see("scheduler.md")
+      .help("Regular windows in which all nodes are reserved. They replace the maintenance that the trace had.");
+  t.add("outages", &SchedulerSpec::outages, "Outages", outage_fields())
+      .see("scheduler.md")
+      .help("The times within the trace in which nodes were out of service.");
   t.include(&SchedulerSpec::config, slurm_rule_fields());
   t.prepare = refuse_rules_beside_slurm;
   return t;

@@ -65,4 +65,9 @@ FieldBuilder random_seed(FieldBuilder field);
 /// Accepts one file name or a list of them, and refuses an empty name.
 FieldBuilder file_list(FieldBuilder field);
 
+[[nodiscard]] FieldChoices preempt_modes();
+[[nodiscard]] TableOf<Preemption> preemption_fields();
+[[nodiscard]] TableOf<MaintenanceSpec> maintenance_fields();
+[[nodiscard]] TableOf<OutageSpec> outage_fields();
+
 }  // namespace rackcast::sections

@@ -80,6 +80,10 @@ TableOf<UncertaintySpec> uncertainty_fields() {
   t.add("tariff", &UncertaintySpec::tariff, "Electricity price")
       .range(0, 1)
       .help("The relative spread of the electricity price.");
+  t.add("waits", &UncertaintySpec::waits, "Queue model")
+      .range(0, 20)
+      .by_default("from a backtest, where the plan has one")
+      .help("The relative error of replayed waits, which widens their ranges.");
   random_seed(t.add("seed", &UncertaintySpec::seed, "Random seed"))
       .help("The same seed always gives the same Monte Carlo samples.");
   return t;

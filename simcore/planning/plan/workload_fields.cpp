@@ -216,6 +216,15 @@ TableOf<WorkloadProfile> generator_fields() {
   return t;
 }
 
+TableOf<FillerSpec> filler_fields() {
+  TableOf<FillerSpec> t;
+  t.add("qos", &FillerSpec::qos, "Filler QoS").or_single_item().help("The QoS whose jobs are filler.");
+  t.add("partitions", &FillerSpec::partitions, "Filler partitions")
+      .or_single_item()
+      .help("The partitions whose jobs are filler.");
+  return t;
+}
+
 }  // namespace
 
 TableOf<WorkloadSpec> workload_fields() {
@@ -245,6 +254,9 @@ TableOf<WorkloadSpec> workload_fields() {
       .help("Drops CPU-only jobs from the trace.");
   t.add("anonymise", &WorkloadSpec::anonymise, "Anonymise users, accounts and jobs")
       .help("Replaces the names of users, accounts and jobs in all output.");
+  t.add("filler", &WorkloadSpec::filler, "Filler", filler_fields())
+      .see("scheduler.md")
+      .help("Preemptible work that the site need not buy or rent for. It is left out of demand, waits and costs.");
   t.add("demand_factor", &WorkloadSpec::demand_factor, "Demand factor")
       .range(0.01, 100)
       .help("Today's demand, as a multiple of the demand in the trace.");

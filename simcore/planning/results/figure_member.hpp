@@ -31,7 +31,9 @@ RACKCAST_JSON(CostLine, fixed, at_full_use)
 RACKCAST_MEMBERS(BillLine, write_released, read_released, category, item, quantity, unit_price, amount, low, high,
                  provenance, owned_value)
 RACKCAST_JSON_ADDED(BillLine, year)
-RACKCAST_JSON(GpuTime, useful, network, storage, failures, idle_with_queue, idle, serving)
+RACKCAST_MEMBERS(GpuTime, write_released, read_released, useful, network, storage, failures, idle_with_queue, idle,
+                 serving)
+RACKCAST_JSON_ADDED(GpuTime, preemption)
 RACKCAST_MEMBERS(ServiceResult, write_released, read_released, name, gpu, instance, gpus, replicas, tp, pp, ttft_ms,
                  tpot_ms, output_tokens_per_s, input_tokens_per_s, mean_load, busy_it_kw, hardware_share, cost,
                  cost_per_million_tokens, cost_per_million_output_tokens)

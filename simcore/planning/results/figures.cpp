@@ -153,7 +153,7 @@ std::vector<ResultFigure> replay(const Methods& m) {
     {"excess_share", member<&C::excess_share>(), kShare, &m.speed, "The share of the work that exceeds capacity, among the jobs that did not burst and weighted by on-demand price."},
     {"busy_gpu_hours", member<&C::busy_gpu_hours>(), kGpuHours, &m.speed, "The GPU time that jobs held in the replay."},
     {"gpu_time", member<&C::gpu_time>(), kGpuHours, &m.speed,
-     "All GPU time, divided into `useful`, `serving`, lost to the `network`, `storage` or `failures`, "
+     "All GPU time, divided into `useful`, `serving`, lost to the `network`, `storage`, `failures` or `preemption`, "
      "`idle_with_queue` and `idle`."},
     {"node_failures", member<&C::node_failures>(), kNone, &m.waits, "The node failures that interrupted a job."},
     {"services", member<&C::services>(), kNone, &m.speed, "The GPUs, latency and cost of each inference service."},
@@ -304,6 +304,15 @@ std::vector<ResultFigure> optional_figures(const Methods& m) {
     {"fleet", member<&C::fleet>(), kNone, &m.purchase, "Each node group and storage tier, with its dates."},
     {"burst_tb_months", member<&C::burst_tb_months>(), kNone, &m.renting,
      "The cloud storage that the jobs that ran in the cloud take, in TB-months."},
+    {"preemptions", member<&C::preemptions>(), kNone, &m.waits, "The times that a job was preempted."},
+    {"out_of_service_share", member<&C::out_of_service_share>(), kShare, &m.waits,
+     "The share of node time that maintenance, outages and repairs take."},
+    {"wait_by_qos", member<&C::wait_by_qos>(), kSeconds, &m.waits, "The queue wait for each QoS, if there are several."},
+    {"wait_by_partition", member<&C::wait_by_partition>(), kSeconds, &m.waits,
+     "The queue wait for each partition, if there are several."},
+    {"filler_share", member<&C::filler_share>(), kShare, &m.speed,
+     "The most of the filler that the spare capacity of the fullest year could do, with the filler's hours taken as "
+     "hours of the reference GPU. It is null without filler."},
     {"cloud_spend_provider", member<&C::cloud_spend_provider>(), kNone, &m.renting,
      "The allowed provider at which `cloud_spend` is lowest, and is priced. It is empty if nothing is rented."},
     {"tco_by_provider", member<&C::tco_by_provider>(), kMoney, &m.owning,

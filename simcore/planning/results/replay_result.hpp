@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 #include "hardware_db/support/finding.hpp"
+#include "simcore/planning/plan/outage_spec.hpp"
 #include "workloads/waits.hpp"
 
 namespace rackcast {
@@ -27,7 +28,7 @@ struct AvailabilityFit {
   double second_half_observed_wait_s = 0, second_half_wait_s = 0, second_half_unfitted_wait_s = 0;
 };
 
-/// Says how well the replayed mean wait agrees with the recorded one.
+/// Says how well the replayed mean waits agree with the recorded ones: overall, by month and by job size.
 enum class Agreement : std::uint8_t {
   kClose,  ///< within a factor of 1.25, or within five seconds
   kRough,  ///< within a factor of 2
@@ -39,6 +40,22 @@ enum class Agreement : std::uint8_t {
   return agreement == Agreement::kClose ? "close" : agreement == Agreement::kRough ? "rough" : "far";
 }
 
+/// How far a replay's mean waits are from the recorded ones. Each figure is a factor, and 1 is exact.
+struct WaitError {
+  double overall = 1;
+  double by_month = 1, by_size = 1;  ///< geometric means, weighted by each group's total wait
+  double low = 1, high = 1;          ///< P10 and P90 of the real wait over the replayed one
+};
+
+/// The queue waits of the jobs of one QoS or partition.
+struct GroupWaits {
+  std::string name;
+  std::size_t jobs = 0;
+  WaitSummary wait_s;
+  std::optional<WaitSummary> observed_wait_s;
+  double preemptions = 0, observed_preemptions = 0;
+};
+
 /// A comparison of a replay's waits and utilisation with those that the job trace recorded.
 struct Backtest {
   std::string grade;                 ///< `key_of(agreement)`
@@ -48,6 +65,8 @@ struct Backtest {
   std::optional<AvailabilityFit> fit;  ///< present if a lower availability explains the first half's waits better
   Agreement agreement = Agreement::kFar;
   std::vector<Finding> findings;  ///< with the codes in backtest/replay_codes.hpp
+  WaitError error;
+  std::optional<WaitError> error_with_outages;  ///< if the detected outages were used, where they are not
 };
 
 /// The outcome of replaying a job trace on today's machine. Members are named as their keys in the JSON.
@@ -66,6 +85,14 @@ struct ReplayResult {
   std::optional<Backtest> backtest;
   std::vector<std::string> ignored_settings, unrelated_settings, warnings;
   std::vector<Finding> findings;  ///< with the codes in backtest/replay_codes.hpp; `narrate` turns them into `warnings`
+  double preemptions = 0, preempted_gpu_hours = 0;  ///< the latter is the work that they made jobs lose
+  double observed_preemptions = 0, observed_preempted_gpu_hours = 0;
+  double jobs_cancelled = 0;  ///< by preemption; they count as completed
+  std::vector<GroupWaits> wait_by_qos, wait_by_partition;
+  std::size_t dependent_jobs = 0, throttled_arrays = 0;
+  double out_of_service_share = 0;  ///< of node time
+  std::vector<OutageSpec> detected_outages;
+  bool uses_detected_outages = false;
 };
 
 }  // namespace rackcast

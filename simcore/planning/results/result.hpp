@@ -27,6 +27,7 @@ struct SizeWaits {
 /// GPU-hours by use. They add up to all the candidate's GPUs over the trace's span or the replay, whichever is longer.
 struct GpuTime {
   double useful = 0, network = 0, storage = 0, failures = 0, idle_with_queue = 0, idle = 0, serving = 0;
+  double preemption = 0;
 };
 
 /// An inference service on one candidate, or in the cloud.
@@ -95,6 +96,9 @@ struct Simulated {
   std::vector<TargetWait> target_waits;  ///< in the order of the plan's targets
   Bottleneck bottleneck = Bottleneck::kNone;
   double burst_tb_months = 0;  ///< the cloud storage that the jobs that burst take
+  std::size_t preemptions = 0;
+  double out_of_service_share = 0;                        ///< of node time, for maintenance, outages and repairs
+  std::vector<SizeWaits> wait_by_qos, wait_by_partition;  ///< empty if the jobs have only one
 };
 
 /// One of the plan's wait targets in one year.
@@ -190,6 +194,7 @@ struct CandidateResult : Simulated {
   std::map<std::string, Money> tco_by_provider;  ///< with the rented work at each allowed provider
   Money wait_cost;
   CostSwings swings;
+  std::optional<double> filler_share;  ///< set if the plan has filler
 };
 
 /// A cloud instance type, and the jobs for which it is the cheapest.

@@ -14,16 +14,26 @@ RACKCAST_JSON(SweepTable, columns, rows)
 RACKCAST_JSON(BacktestRow, name, jobs, wait_s, observed_wait_s, utilization, observed_utilization)
 RACKCAST_JSON(AvailabilityFit, availability, unexplained_idle_share, first_half_observed_wait_s, first_half_wait_s,
               second_half_observed_wait_s, second_half_wait_s, second_half_unfitted_wait_s)
+RACKCAST_JSON(WaitError, overall, by_month, by_size, low, high)
+RACKCAST_JSON(GroupWaits, name, jobs, wait_s, observed_wait_s, preemptions, observed_preemptions)
+NLOHMANN_JSON_SERIALIZE_ENUM(OutageKind, {{OutageKind::kMaintenance, "maintenance"},
+                                          {OutageKind::kUnplanned, "unplanned"},
+                                          {OutageKind::kNotInstalled, "not-installed"}})
+RACKCAST_JSON(OutageSpec, start, hours, share, kind)
 RACKCAST_MEMBERS(Backtest, write_released, read_released, grade, verdict, overall, by_size, by_month, fit)
 
 static void to_json(Json& json, const Backtest& backtest) {
   write_released(json, backtest);
   json["findings"] = backtest.findings;
+  json["error"] = backtest.error;
+  json["error_with_outages"] = backtest.error_with_outages;
 }
 
 static void from_json(const Json& json, Backtest& backtest) {
   read_released(json, backtest);
   backtest.findings = json.value("findings", std::vector<Finding>{});
+  backtest.error = json.value("error", WaitError{});
+  json.value("error_with_outages", Json()).get_to(backtest.error_with_outages);
   for (const Agreement agreement : {Agreement::kClose, Agreement::kRough, Agreement::kFar}) {
     if (backtest.grade == key_of(agreement)) backtest.agreement = agreement;
   }
@@ -32,7 +42,9 @@ static void from_json(const Json& json, Backtest& backtest) {
 RACKCAST_MEMBERS(ReplayResult, write_released, read_released, policy, repeats, nodes, unit, capacity, availability,
                  jobs_completed, jobs_unrunnable, unrunnable, utilization, wait_s, eligible_wait_s, observed_wait_s,
                  observed_eligible_wait_s, backtest, ignored_settings, unrelated_settings, warnings)
-RACKCAST_JSON_ADDED(ReplayResult, findings)
+RACKCAST_JSON_ADDED(ReplayResult, findings, preemptions, preempted_gpu_hours, observed_preemptions,
+                    observed_preempted_gpu_hours, jobs_cancelled, wait_by_qos, wait_by_partition, dependent_jobs,
+                    throttled_arrays, out_of_service_share, detected_outages, uses_detected_outages)
 RACKCAST_MEMBERS(AcceptanceLine, write_released, read_released, file, subject, check, required, found, result)
 
 static void to_json(Json& json, const AcceptanceLine& line) {

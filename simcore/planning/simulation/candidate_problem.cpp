@@ -4,6 +4,7 @@
 
 #include "simcore/planning/simulation/candidate_simulation.hpp"
 #include "simcore/planning/simulation/placement.hpp"
+#include "simcore/planning/simulation/site/site_conditions.hpp"
 #include "simcore/planning/simulation/storage_load.hpp"
 
 namespace rackcast {
@@ -44,8 +45,11 @@ class JobMapper {
       const double rate =
           failures->per_1000_node_days.value_or(trial_.catalog.rules.failures_per_1000_node_days.value());
       problem.failures = {rate / 1000 / kDay.value(), failures->restart_minutes * kMinute,
-                          static_cast<std::uint64_t>(failures->seed)};
+                          static_cast<std::uint64_t>(failures->seed), failures->repair_hours * kHour};
     }
+    // A candidate must not look cheaper for the work that it cancels, so users submit such jobs again.
+    replace_preempt_mode(problem.config, PreemptMode::kCancel, PreemptMode::kRequeue);
+    add_expected_outages(trial_.scheduler, *demand.trace, demand.span, problem);
     return problem;
   }
 

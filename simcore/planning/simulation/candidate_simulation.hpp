@@ -38,7 +38,7 @@ struct Trial {
 [[nodiscard]] double capacity_in_recorded_gpu_hours(const Trial& trial, const Problem& problem);
 
 /// Reduces the outcomes of a replay to queue waits, utilisation, power, lost time, overload and the bottleneck.
-[[nodiscard]] Simulated summarise(const Trial& trial, const Problem& problem, std::vector<Outcome> outcomes,
-                                  Seconds lost_on_uplinks);
+[[nodiscard]] Simulated summarise(const Trial& trial, const Problem& whole_jobs, std::vector<Outcome> job_outcomes,
+                                  Seconds lost_on_uplinks, std::vector<Segment> segments = {});
 
 }  // namespace rackcast

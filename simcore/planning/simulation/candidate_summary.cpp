@@ -3,6 +3,8 @@
 
 #include "simcore/planning/simulation/candidate_simulation.hpp"
 #include "simcore/planning/simulation/queues.hpp"
+#include "simcore/planning/simulation/site/job_runs.hpp"
+#include "simcore/planning/simulation/site/site_conditions.hpp"
 #include "simcore/planning/simulation/wait_figures.hpp"
 #include "simcore/scheduling/job_run.hpp"
 #include "workloads/calendar.hpp"
@@ -17,12 +19,15 @@ std::vector<double> rounded(std::vector<double> values) {
 }
 
 GpuTime divide_gpu_time(const Problem& problem, const std::vector<Outcome>& outcomes, Seconds horizon,
-                        Seconds lost_on_uplinks, std::size_t& failures) {
+                        Seconds lost_on_uplinks, const InterruptionLosses& losses, std::size_t& failures) {
   QueueClock queue;
   for (JobIndex index = 0; index < outcomes.size(); ++index) {
     if (outcomes[index].completed()) queue.add(problem.jobs[index].ready, outcomes[index].start);
   }
-  GpuTime hours{.network = lost_on_uplinks / kHour};
+  GpuTime hours{.network = lost_on_uplinks / kHour,
+                .failures = losses.failed_gpu_hours,
+                .preemption = losses.preempted_gpu_hours};
+  failures += losses.failures;
   double busy = 0;
   double busy_with_queue = 0;
   for (JobIndex index = 0; index < outcomes.size(); ++index) {
@@ -41,7 +46,7 @@ GpuTime divide_gpu_time(const Problem& problem, const std::vector<Outcome>& outc
   }
   const double gpus = problem.capacity().gpus();
   const auto beyond_rounding = [&](double rest) { return rest > 1e-9 * gpus * (horizon / kHour) ? rest : 0; };
-  hours.storage = beyond_rounding(busy - hours.useful - hours.network - hours.failures);
+  hours.storage = beyond_rounding(busy - hours.useful - hours.network - hours.failures - hours.preemption);
   hours.idle_with_queue = beyond_rounding(gpus * (queue.until(horizon) / kHour) - busy_with_queue);
   hours.idle = beyond_rounding(gpus * (horizon / kHour) - busy - hours.idle_with_queue);
   return hours;
@@ -142,8 +147,13 @@ double share_of(double used, double capacity) { return capacity > 0 ? used / cap
 
 }  // namespace
 
-Simulated summarise(const Trial& trial, const Problem& problem, std::vector<Outcome> outcomes,
-                    Seconds lost_on_uplinks) {
+Simulated summarise(const Trial& trial, const Problem& whole_jobs, std::vector<Outcome> job_outcomes,
+                    Seconds lost_on_uplinks, std::vector<Segment> segments) {
+  Schedule schedule{std::move(job_outcomes), std::move(segments)};
+  const std::optional<JobRuns> runs = split_into_runs(whole_jobs, schedule);
+  const Problem& problem = runs ? runs->problem : whole_jobs;
+  const std::vector<Outcome>& outcomes = runs ? runs->outcomes : schedule.outcomes;
+  const InterruptionLosses losses = losses_in(whole_jobs, schedule.segments);
   const Demand& demand = trial.demand;
   const NodeLayout layout(trial.cluster);
   const JobPower job_power(layout, problem, trial.catalog.rules);
@@ -181,15 +191,18 @@ Simulated summarise(const Trial& trial, const Problem& problem, std::vector<Outc
 
   const Resources capacity = problem.capacity();
   result.busy_gpu_hours = gpu_time / kHour;
-  result.gpu_time = divide_gpu_time(problem, outcomes, horizon, lost_on_uplinks, result.node_failures);
+  result.gpu_time = divide_gpu_time(problem, outcomes, horizon, lost_on_uplinks, losses, result.node_failures);
+  result.preemptions = losses.preemptions;
+  result.out_of_service_share = share_out_of_service(problem, demand.span);
   result.gpu_time.serving = (trial.cluster.gpus() - capacity.gpus()) * (horizon / kHour);
   result.utilization = std::min(1.0, share_of(gpu_time / horizon, capacity.gpus()));
   result.offered_load = share_of(gpu_time / demand.span, usable_gpus(layout, problem));
   result.peak_busy_it_kw = peak_busy_power(job_power, problem, outcomes) / kKilowatt;
   result.busy_it_kw = energy / (kKilowatt * demand.span);
   result.capacity_reference_gpu_hours =
-      capacity_in_recorded_gpu_hours(trial, problem) *
-      (1 - share_of(result.gpu_time.failures + lost_on_uplinks / kHour, result.busy_gpu_hours));
+      capacity_in_recorded_gpu_hours(trial, whole_jobs) * (1 - result.out_of_service_share) *
+      (1 - share_of(result.gpu_time.failures + result.gpu_time.preemption + lost_on_uplinks / kHour,
+                    result.busy_gpu_hours));
   result.timeline_step_s = timeline.step().value();
   result.utilization_timeline = rounded(timeline.means(std::max(1.0, capacity.gpus())));
   result.queue_timeline = rounded(queue.means());
@@ -206,8 +219,8 @@ Simulated summarise(const Trial& trial, const Problem& problem, std::vector<Outc
     result.overloaded = true;
     result.excess_share = 1 - 1 / result.offered_load;
   }
-  move_burst_data(trial, problem, outcomes, result);
-  add_waits(trial, problem, outcomes, result);
+  move_burst_data(trial, whole_jobs, schedule.outcomes, result);
+  add_waits(trial, whole_jobs, schedule.outcomes, result);
   result.bottleneck = judge_bottleneck(trial, layout, queued, result, lost_on_uplinks);
   return result;
 }

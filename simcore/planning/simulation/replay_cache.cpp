@@ -73,23 +73,27 @@ class Digest {
   RACKCAST_DIGEST(Piece, a, b, c)
   RACKCAST_DIGEST(StorageUse, a, b)
   RACKCAST_DIGEST(Pace, a, b)
-  RACKCAST_DIGEST(Failures, a, b, c)
+  RACKCAST_DIGEST(Failures, a, b, c, d)
   RACKCAST_DIGEST(Request, a, b, c, d, e, f, g, h, i, j)
-  RACKCAST_DIGEST(Owner, a, b, c, d, e)
+  RACKCAST_DIGEST(Owner, a, b, c, d, e, f, g)
   RACKCAST_DIGEST(Lane, a, b)
   RACKCAST_DIGEST(QueuedJob, a, b, c, d, e)
   RACKCAST_DIGEST(Bursting, a, b, c)
-  RACKCAST_DIGEST(Timers, a, b, c, d, e, f, g, h)
+  RACKCAST_DIGEST(Timers, a, b, c, d, e, f, g, h, i, j)
   RACKCAST_DIGEST(PrioritySpec, a, b, c, d, e, f, g, h, i, j)
-  RACKCAST_DIGEST(Billing, a, b, c, d)
+  RACKCAST_DIGEST(Billing, a, b, c, d, e)
   RACKCAST_DIGEST(Limits, a, b, c, d, e, f, g)
-  RACKCAST_DIGEST(Association, a, b, c, d, e)
-  RACKCAST_DIGEST(Qos, a, b, c, d, e, f)
-  RACKCAST_DIGEST(Partition, a, b, c, d, e, f)
-  RACKCAST_DIGEST(SchedulerConfig, a, b, c, d, e, f, g, h, i)
-  RACKCAST_DIGEST(Problem, a, b, c, d, e, f, g, h, i, j, k)
+  RACKCAST_DIGEST(Association, a, b, c, d, e, f, g)
+  RACKCAST_DIGEST(Qos, a, b, c, d, e, f, g, h, i, j, k, l, m)
+  RACKCAST_DIGEST(Partition, a, b, c, d, e, f, g, h)
+  RACKCAST_DIGEST(SchedulerConfig, a, b, c, d, e, f, g, h, i, j)
+  RACKCAST_DIGEST(Problem, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r)
+  RACKCAST_DIGEST(Preemption, a, b, c, d, e, f)
+  RACKCAST_DIGEST(Outage, a, b, c, d)
+  RACKCAST_DIGEST(Dependency, a, b)
+  RACKCAST_DIGEST(Segment, a, b, c, d, e, f, g, h, i, j)
   RACKCAST_DIGEST(SharedStorage, a, b)
-  RACKCAST_DIGEST(Outcome, a, b, c, d, e)
+  RACKCAST_DIGEST(Outcome, a, b, c, d, e, f)
 
   bool with_rents_;
   Hasher hasher_;
@@ -98,14 +102,15 @@ class Digest {
 std::string cache_file_name(const Problem& problem, const Platform& platform) {
   std::error_code no_such_link;
   const auto built = fs::last_write_time(os::own_program(), no_such_link).time_since_epoch().count();
-  Digest digest(problem.burst && problem.burst->monthly_cap);
+  Digest digest(problem.burst &&
+                (problem.burst->monthly_cap || !problem.dependencies.empty() || !problem.throttles.empty()));
   digest.add_all(version(), built, problem, platform.storage, platform.uplinks);
   return digest.text() + kExtension;
 }
 
 std::string checksum_of(const Replayed& replayed) {
   Digest digest;
-  digest.add_all(replayed.outcomes, replayed.lost_on_uplinks);
+  digest.add_all(replayed.outcomes, replayed.lost_on_uplinks, replayed.segments);
   return digest.text();
 }
 
@@ -117,7 +122,10 @@ std::optional<Replayed> load(const fs::path& file, std::size_t jobs) {
   in.read(checksum.data(), std::ssize(checksum));
   in.read(reinterpret_cast<char*>(&replayed.lost_on_uplinks), sizeof replayed.lost_on_uplinks);
   in.read(reinterpret_cast<char*>(replayed.outcomes.data()), static_cast<std::streamsize>(jobs * sizeof(Outcome)));
-  if (!in || checksum != checksum_of(replayed)) return std::nullopt;
+  if (!in) return std::nullopt;
+  for (Segment segment; in.read(reinterpret_cast<char*>(&segment), sizeof segment);)
+    replayed.segments.push_back(segment);
+  if (checksum != checksum_of(replayed)) return std::nullopt;
   std::error_code ignored;
   fs::last_write_time(file, fs::file_time_type::clock::now(), ignored);
   return replayed;
@@ -142,8 +150,8 @@ void prune(const fs::path& folder) {
 
 bool store(const Replayed& replayed, const fs::path& file) {
   try {
-    write_file(file,
-               checksum_of(replayed) + to_bytes(std::vector{replayed.lost_on_uplinks}) + to_bytes(replayed.outcomes));
+    write_file(file, checksum_of(replayed) + to_bytes(std::vector{replayed.lost_on_uplinks}) +
+                         to_bytes(replayed.outcomes) + to_bytes(replayed.segments));
     return true;
   } catch (const InputError&) {
     return false;
@@ -156,8 +164,8 @@ Replayed replay_once(const Problem& problem, const Platform& platform, Engine& e
                      const std::optional<fs::path>& folder) {
   const fs::path file = folder ? *folder / cache_file_name(problem, platform) : fs::path();
   if (auto cached = folder ? load(file, problem.jobs.size()) : std::nullopt) return std::move(*cached);
-  Replayed replayed{replay(problem, engine, 0, progress)};
-  replayed.lost_on_uplinks = engine.lost_on_uplinks();
+  Schedule schedule = replay_in_segments(problem, engine, 0, progress);
+  Replayed replayed{std::move(schedule.outcomes), engine.lost_on_uplinks(), std::move(schedule.segments)};
   if (folder && store(replayed, file)) prune(*folder);
   return replayed;
 }

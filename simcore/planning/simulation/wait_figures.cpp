@@ -31,6 +31,26 @@ std::vector<SizeWaits> waits_by_account(const Trace& trace, std::vector<std::vec
   return result;
 }
 
+/// Returns the waits of each QoS or partition, or none if all jobs have the same.
+std::vector<SizeWaits> waits_by(Label Job::* group, const Trace& trace, const Problem& problem,
+                                const std::vector<Outcome>& outcomes) {
+  if (std::ranges::adjacent_find(trace.jobs, std::not_equal_to<>(), group) == trace.jobs.end()) return {};
+  std::map<Label, std::vector<double>> waits;
+  for (JobIndex index = 0; index < outcomes.size(); ++index) {
+    const Job& job = trace.jobs[problem.jobs[index].source];
+    if (outcomes[index].completed())
+      waits[job.*group].push_back((outcomes[index].start - (job.submit - trace.jobs.front().submit)).value());
+  }
+  std::vector<SizeWaits> rows;
+  for (auto& [label, seconds] : waits) {
+    const std::size_t jobs = seconds.size();
+    rows.push_back({label == 0 ? "(none)" : trace.labels[label], jobs,
+                    summarise_waits(std::move(seconds)).value_or(WaitSummary{})});
+  }
+  std::ranges::sort(rows, {}, &SizeWaits::name);
+  return rows;
+}
+
 /// Returns the values at each percentile from 0 to 100, or none if there are no values.
 std::vector<double> percentiles_of(std::vector<double> values) {
   std::ranges::sort(values);
@@ -48,7 +68,7 @@ TargetWait wait_for(const WaitTarget& target, const Trace& trace, const Problem&
     const Job& job = trace.jobs[problem.jobs[index].source];
     if (outcomes[index].completed() && target.covers(size_of(job, true)) &&
         (target.accounts.empty() || is_named[job.account]))
-      waits.push_back((outcomes[index].start - problem.jobs[index].ready).value());
+      waits.push_back((outcomes[index].start - problem.jobs[index].ready - outcomes[index].held).value());
   }
   if (waits.empty()) return {};
   TargetWait result{waits.size(), quantile(waits, target.percentile / 100)};
@@ -67,9 +87,8 @@ void add_waits(const Trial& trial, const Problem& problem, const std::vector<Out
   for (JobIndex index = 0; index < outcomes.size(); ++index) {
     if (!outcomes[index].completed()) continue;
     const Job& job = trace.jobs[problem.jobs[index].source];
-    const Seconds queued = outcomes[index].start - problem.jobs[index].ready;
-    from_eligible.push_back(queued.value());
-    from_submit.push_back((queued + (job.eligible - job.submit)).value());
+    from_eligible.push_back((outcomes[index].start - problem.jobs[index].ready - outcomes[index].held).value());
+    from_submit.push_back((outcomes[index].start - (job.submit - trace.jobs.front().submit)).value());
     by_size[size_band(size_of(job, true))].push_back(from_submit.back());
     by_account[job.account].push_back(from_submit.back());
   }
@@ -82,6 +101,8 @@ void add_waits(const Trial& trial, const Problem& problem, const std::vector<Out
         {size_band_name(band), jobs, summarise_waits(std::move(waits)).value_or(WaitSummary{})});
   }
   result.wait_by_account = waits_by_account(trace, std::move(by_account));
+  result.wait_by_qos = waits_by(&Job::qos, trace, problem, outcomes);
+  result.wait_by_partition = waits_by(&Job::partition, trace, problem, outcomes);
   result.wait_s = summarise_waits(from_submit);
   result.eligible_wait_s = summarise_waits(std::move(from_eligible));
   result.wait_percentiles_s = percentiles_of(std::move(from_submit));

@@ -103,5 +103,9 @@ inline constexpr const char* kChoiceRuledOut = "choice-ruled-out";
 inline constexpr const char* kDecisionHolds = "decision-holds";
 /// An input has the default spread: input, and its P10 and P90 as low and high.
 inline constexpr const char* kDefaultSpread = "default-spread";
+/// The ranges of the waits include the error of the scheduler's model: low, high, source ("backtest" or "plan").
+inline constexpr const char* kWaitError = "wait-error";
+/// They leave it out, because there is nothing to backtest.
+inline constexpr const char* kWaitErrorUnknown = "wait-error-unknown";
 
 }  // namespace rackcast::code::uncertainty

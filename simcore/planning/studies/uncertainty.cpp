@@ -9,6 +9,7 @@
 #include "simcore/planning/results/worst_year.hpp"
 #include "simcore/planning/studies/scenario.hpp"
 #include "simcore/planning/studies/study_codes.hpp"
+#include "simcore/planning/studies/wait_error.hpp"
 
 namespace rackcast {
 namespace {
@@ -294,6 +295,7 @@ Uncertainty assess_uncertainty(const Comparison& comparison, int samples, const 
   const double share = samples / (samples + 15.0);
   analysis.run_samples(samples, stage(progress, 0, share));
   analysis.run_sensitivity(stage(progress, share, 1));
+  add_wait_error(analysis.result, plan, trace, base, simulator);
   for (const Input input : kInputs) {
     if (spread_in({}, input) != scenarios.spread_of(input)) continue;
     analysis.result.findings.push_back({code::uncertainty::kDefaultSpread,

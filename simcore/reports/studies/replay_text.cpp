@@ -5,7 +5,9 @@
 #include <cmath>
 #include "hardware_db/support/text.hpp"
 #include "simcore/planning/backtest/replay_codes.hpp"
+#include "simcore/planning/simulation/site/site_conditions.hpp"
 #include "simcore/reports/sentences.hpp"
+#include "simcore/reports/studies/site_condition_text.hpp"
 
 namespace rackcast {
 namespace {
@@ -28,6 +30,9 @@ std::string replay_job_count(const Finding& finding) {
 
 constexpr std::array kReplaySentences{
     Sentence{code::replay::kInputWarning, [](const Finding& f) { return f.word("message"); }},
+    Sentence{code::kPreemptionAssumed, describe_site_condition},
+    Sentence{code::kPreemptionNotReplayed, describe_site_condition},
+    Sentence{code::kOutagesOutsideTrace, describe_site_condition},
     Sentence{code::replay::kResourceNotRequested, unrequested_resource_text},
     Sentence{code::replay::kWholeNodes,
              [](const Finding&) -> std::string {
@@ -57,10 +62,21 @@ constexpr std::array kReplaySentences{
                return fmt::format("{} cannot run: each {}.", replay_job_count(f), f.word("reason"));
              }}};
 
+std::string cancelling_errors_text(const Finding& finding) {
+  const bool by_month = finding.word("groups") == "month";
+  const double error = finding.number("error");
+  return fmt::format(
+      "That mean hides larger errors: the typical {} is off by a factor of {:.2f}, and the waits {} {} are {} too {}.",
+      by_month ? "month" : "job size", finding.number("factor"), by_month ? "in" : "of size", finding.word("name"),
+      percent(std::abs(error)), error < 0 ? "short" : "long");
+}
+
 constexpr std::array kBacktestSentences{
+    Sentence{code::replay::kErrorsCancel, cancelling_errors_text},
     Sentence{code::replay::kWaitsClose,
              [](const Finding&) -> std::string {
-               return "The agreement is close, so you can rely on the forecast waits for this workload.";
+               return "The agreement is close, also by month and by job size, so you can rely on the forecast waits "
+                      "for this workload.";
              }},
     Sentence{
         code::replay::kWaitsRough,

@@ -39,6 +39,18 @@ constexpr std::array kUncertaintySentences{
                return fmt::format("No single input changes the decision, even at {} times its spread.",
                                   f.number("spreads"));
              }},
+    Sentence{code::uncertainty::kWaitError,
+             [](const Finding& f) {
+               return fmt::format(
+                   "The ranges of the waits allow for real waits of {:.2g} to {:.2g} times the replayed ones, as {}. "
+                   "The chance of meeting a wait target does not.",
+                   f.number("low"), f.number("high"),
+                   f.word("source") == "plan" ? "the plan states" : "the backtest's months and job sizes show");
+             }},
+    Sentence{code::uncertainty::kWaitErrorUnknown,
+             [](const Finding&) -> std::string {
+               return "The ranges of the waits leave out the error of the replay itself, since there is no backtest.";
+             }},
     Sentence{code::uncertainty::kDefaultSpread, [](const Finding& f) {
                return fmt::format("By default, the range of {} from P10 to P90 is {}.",
                                   lowercase(input_label(input_with_key(f.word("input")))), spread_range_text(f));

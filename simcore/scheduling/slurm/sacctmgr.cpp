@@ -4,45 +4,13 @@
 
 #include <algorithm>
 
-#include "hardware_db/support/files.hpp"
-#include "hardware_db/support/input_error.hpp"
 #include "hardware_db/support/text.hpp"
-#include "simcore/scheduling/slurm/statements.hpp"
-#include "workloads/readers/rows.hpp"
+#include "simcore/scheduling/slurm/conf_rules.hpp"
+#include "simcore/scheduling/slurm/sacctmgr_table.hpp"
 #include "workloads/readers/slurm/slurm_values.hpp"
 
 namespace rackcast::slurm {
 namespace {
-
-/// Returns the non-empty cells of each row. Values keep their leading blanks, which `show assoc tree` uses for depth.
-std::vector<Statement> read_table(const std::filesystem::path& file, const char* needed, const char* subject) {
-  const std::string text = decode_text(read_file(file));
-  readers::Lines lines(text);
-  while (lines.next() && trimmed(lines.line()).empty()) {
-  }
-  const auto header = split(lines.line(), '|');
-  const std::string advice = fmt::format("Export it with: sacctmgr -P show {} > {}", subject, file.filename().string());
-  if (std::ranges::find(header, needed) == header.end()) {
-    throw InputError(file.string(),
-                     fmt::format("the first line is not a header with the column {}. {}", needed, advice));
-  }
-  std::vector<Statement> rows;
-  while (lines.next()) {
-    if (trimmed(lines.line()).empty()) continue;
-    const std::string place = fmt::format("{}: line {}", file.string(), lines.number());
-    const auto cells = split(lines.line(), '|');
-    if (cells.size() != header.size()) {
-      throw InputError(
-          place, fmt::format("this row has {} fields, but the header has {}. {}", cells.size(), header.size(), advice));
-    }
-    Statement& row = rows.emplace_back();
-    for (std::size_t i = 0; i < cells.size(); ++i) {
-      if (!trimmed(cells[i]).empty())
-        row.push_back({std::string(header[i]), readers::column_key(header[i]), std::string(cells[i]), place});
-    }
-  }
-  return rows;
-}
 
 /// Reads a list of TRES limits. With `in_minutes`, they limit resource-minutes used, not resources held at once.
 void read_tres_limits(const Setting& cell, bool in_minutes, Limits& limits, SlurmSite& site) {
@@ -69,18 +37,13 @@ void read_tres_limits(const Setting& cell, bool in_minutes, Limits& limits, Slur
 /// Returns whether the cell was one of the limits that accounts and QoS share.
 bool read_group_limit(const Setting& cell, Limits& limits, SlurmSite& site) {
   if (cell.key == "grpjobs") {
-    limits.jobs = std::min(limits.jobs.value_or(cell.number()), cell.number());
+    limits.jobs = cell.number();
   } else if (cell.key == "grptres" || cell.key == "grptresmins") {
     read_tres_limits(cell, cell.key == "grptresmins", limits, site);
   } else {
     return false;
   }
   return true;
-}
-
-std::string_view value_of(const Statement& row, std::string_view key) {
-  const Setting* found = find_setting(row, key);
-  return found == nullptr ? "" : std::string_view(found->value);
 }
 
 Association read_association(const Statement& row, SlurmSite& site) {
@@ -90,15 +53,45 @@ Association read_association(const Statement& row, SlurmSite& site) {
       entry.shares = cell.has("parent") ? std::nullopt : std::optional(cell.number());
     } else if (cell.key == "parname" || cell.key == "parentname") {
       entry.parent = cell.value;
-    } else if (cell.key == "maxjobs" && !entry.user.empty()) {
-      entry.limits.jobs = std::min(entry.limits.jobs.value_or(cell.number()), cell.number());
-    } else if (!read_group_limit(cell, entry.limits, site) && cell.key != "maxjobs" &&
-               (cell.key.starts_with("grp") || cell.key.starts_with("max") || cell.key == "priority" ||
-                cell.key == "partition")) {
+    } else if (cell.key == "maxjobs") {
+      entry.max_jobs = cell.number();
+    } else if (cell.key == "partition") {
+      entry.partition = cell.value;
+    } else if (!read_group_limit(cell, entry.limits, site) &&
+               (cell.key.starts_with("grp") || cell.key.starts_with("max") || cell.key == "priority")) {
       note_once(site.ignored, cell.name + " of associations");
     }
   }
   return entry;
+}
+
+void read_qos_flags(const Setting& cell, Qos& qos, SlurmSite& site) {
+  qos.over_partition = cell.has("overpartqos");
+  qos.relative = cell.has("relative");
+  qos.no_reserve = cell.has("noreserve");
+  for (const auto flag : split(cell.value, ',')) {
+    // The other flags in this list decide only which jobs are admitted.
+    if (!contains(",overpartqos,relative,noreserve,denyonlimit,partitionmaxnodes,partitionminnodes,partitiontimelimit,"
+                  "requiresreservation,",
+                  ',' + lowercase(flag) + ','))
+      note_once(site.ignored, fmt::format("{} of QoS: {}", cell.name, flag));
+  }
+}
+
+bool read_qos_preemption(const Setting& cell, Qos& qos, SlurmSite& site) {
+  if (cell.key == "preempt") {
+    for (const auto name : split(cell.value, ',')) qos.preempts.emplace_back(trimmed(name));
+  } else if (cell.key == "preemptmode") {
+    qos.preempt_mode = preempt_mode_of(cell, site);
+    if (qos.preempt_mode == PreemptMode::kOff) qos.preempt_mode.reset();  // for a QoS, Slurm takes OFF as CLUSTER
+  } else if (cell.key == "gracetime") {
+    qos.grace_time = time_of(cell);
+  } else if (cell.key == "preemptexempttime") {
+    qos.exempt_time = exempt_time_of(cell);
+  } else {
+    return false;
+  }
+  return true;
 }
 
 }  // namespace
@@ -108,10 +101,7 @@ void note_once(std::vector<std::string>& list, const std::string& setting) {
 }
 
 void read_associations(const std::filesystem::path& file, const std::string& cluster, SlurmSite& site) {
-  std::vector<Statement> rows = read_table(file, "Account", "assoc tree");
-  const auto is_ours = [&](const Statement& row) { return lowercase(value_of(row, "cluster")) == lowercase(cluster); };
-  if (std::ranges::any_of(rows, is_ours)) std::erase_if(rows, std::not_fn(is_ours));
-
+  const std::vector<Statement> rows = read_table(file, {"Account"}, "assoc tree", cluster);
   auto& associations = site.config.associations;
   std::vector<std::string> ancestors;
   for (const Statement& row : rows) {
@@ -137,7 +127,7 @@ void read_associations(const std::filesystem::path& file, const std::string& clu
 }
 
 void read_qos(const std::filesystem::path& file, SlurmSite& site) {
-  for (const Statement& row : read_table(file, "Name", "qos")) {
+  for (const Statement& row : read_table(file, {"Name"}, "qos")) {
     Qos& qos = site.config.qos.emplace_back(Qos{.name = std::string(value_of(row, "name"))});
     for (const Setting& cell : row) {
       if (cell.key == "priority") {
@@ -148,8 +138,10 @@ void read_qos(const std::filesystem::path& file, SlurmSite& site) {
         read_tres_limits(cell, false, cell.key == "maxtrespu" ? qos.per_user : qos.per_account, site);
       } else if (cell.key == "maxjobspu" || cell.key == "maxjobspa") {
         (cell.key == "maxjobspu" ? qos.per_user : qos.per_account).jobs = cell.number();
-      } else if (!read_group_limit(cell, qos.total, site) && cell.key != "name" && cell.value != "cluster" &&
-                 cell.value != "00:00:00") {
+      } else if (cell.key == "flags") {
+        read_qos_flags(cell, qos, site);
+      } else if (!read_group_limit(cell, qos.total, site) && !read_qos_preemption(cell, qos, site) &&
+                 cell.key != "name") {
         note_once(site.ignored, cell.name + " of QoS");
       }
     }

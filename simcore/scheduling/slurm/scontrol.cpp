@@ -85,7 +85,7 @@ Statement partition_line(const Statement& record) {
     if (is_unset(setting.value) || is_one_of(key, "totalcpus totalnodes tres nodesets")) continue;
     if (key == "exclusive" && is_one_of(setting.value, "node topo")) {
       line.push_back(make_setting("OverSubscribe", "EXCLUSIVE", setting.place));  // as older versions print it
-    } else if (!is_default || key == "nodes" || key == "qos" || key.starts_with("priority")) {
+    } else if (!is_default || key == "nodes" || key == "qos" || key == "preemptmode" || key.starts_with("priority")) {
       line.push_back(setting);
     }
   }
@@ -102,7 +102,8 @@ std::optional<Setting> config_setting(std::string_view line, const std::string& 
   const bool is_rule =
       is_one_of(setting.key,
                 "clustername accountingstorageenforce schedulertype schedulerparameters selecttype "
-                "selecttypeparameters preempttype preemptmode topologyplugin jobsubmitplugins licenses");
+                "selecttypeparameters preempttype preemptmode preemptexempttime preemptparameters jobrequeue killwait "
+                "messagetimeout authinfo topologyplugin jobsubmitplugins licenses");
   const bool is_off = is_one_of(setting.value, "off none preempt/none topology/none topology/default topology/flat");
   return is_rule && !is_off ? std::optional(setting) : std::nullopt;
 }

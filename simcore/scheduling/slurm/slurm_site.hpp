@@ -14,12 +14,34 @@ struct SlurmNode {
   std::string name;
   double cpus = 1;
   double memory_mib = 1;
-  std::map<std::string, double> gpus;  ///< GPU count by type; the type is empty for untyped GPUs
+  std::map<std::string, double> gpus;             ///< GPU count by type; the type is empty for untyped GPUs
+  double system_cpus = 0, system_memory_mib = 0;  ///< the part of `cpus` and `memory_mib` that jobs cannot use
 };
 
 struct SlurmPartition {
   std::vector<std::size_t> nodes;  ///< indices into `SlurmSite::nodes`
   bool exclusive = false;
+};
+
+/// A time in which Slurm's tables show nodes out of service or reserved.
+struct RecordedOutage {
+  Seconds begin;                   ///< local time, in seconds since 1970
+  Seconds end;                     ///< `kNever` if it had not ended
+  std::vector<std::size_t> nodes;  ///< indices into `SlurmSite::nodes`
+  bool is_reservation = false;
+  std::string name;                    ///< of a reservation
+  double cpus = 0;                     ///< of a reservation's nodes
+  std::optional<double> unused_share;  ///< of a reservation's node time, if the table says
+
+  bool operator==(const RecordedOutage&) const = default;
+};
+
+struct RecordedCalendar {
+  bool has_tables = false;
+  std::size_t nodes = 0;  ///< of the whole site
+  std::vector<RecordedOutage> outages;
+
+  bool operator==(const RecordedCalendar&) const = default;
 };
 
 /// An existing cluster and its scheduling rules, read from Slurm's configuration files.
@@ -33,6 +55,7 @@ struct SlurmSite {
   std::vector<std::string> ignored;    ///< settings that affect scheduling but are not modelled
   std::vector<std::string> unrelated;  ///< settings that do not affect it, such as log files and ports
   std::vector<std::string> warnings;
+  RecordedCalendar calendar;
 };
 
 /// Reads slurm.conf or saved scontrol output, given as a folder or a file, and sacctmgr's tables. Throws InputError.

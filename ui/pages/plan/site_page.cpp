@@ -6,6 +6,7 @@
 
 #include "ui/widgets/field_form.hpp"
 #include "ui/widgets/theme.hpp"
+#include "workloads/calendar.hpp"
 
 namespace rackcast::ui {
 
@@ -38,6 +39,18 @@ void SitePage::build_scheduler() {
   scheduler.rows({"policy"});
   scheduler.row("slurm", form.slurm_folder());
   scheduler.other_rows();
+  if (!document_.plan().scheduler.slurm) {
+    FieldForm preemption = scheduler.child("preemption");
+    form.section(tr("Preemption"));
+    preemption.other_rows();
+  }
+  form.section(tr("Filler"), tr("Preemptible work that the site need not buy or rent for."));
+  plan.child("workload").child("filler").other_rows();
+  form.section(tr("Maintenance"));
+  scheduler.optional_rows("maintenance", tr("As the trace had it"), tr("Regular windows for all nodes"));
+  form.section(tr("Outages during the trace"),
+               tr("Slurm's tables of events give these too, and a backtest finds them."));
+  scheduler.list("outages", tr("Add an outage"), OutageSpec{today() + "T08:00", 8}, {.item_name = tr("Outage")});
   form.section(tr("Failures"));
   plan.optional_rows("failures", tr("Nodes never fail"), tr("Nodes fail at random, and jobs restart"));
   if (!document_.plan().scheduler.slurm) {

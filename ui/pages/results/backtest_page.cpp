@@ -5,6 +5,7 @@
 #include <QScrollArea>
 
 #include "hardware_db/support/text.hpp"
+#include "simcore/reports/studies/site_condition_text.hpp"
 #include "ui/charts/charts.hpp"
 #include "ui/shell/output_dialog.hpp"
 #include "ui/widgets/chart_view.hpp"
@@ -99,6 +100,14 @@ void BacktestPage::show_result(const std::string& json) {
     }
   }
   add_table(column, replay_table(result));
+  for (const TextTable& table : group_wait_tables(result)) add_table(column, table);
+  if (!result.detected_outages.empty()) {
+    add_table(column, detected_outage_table(result));
+    column->addWidget(make_label(qt(detected_outage_text(result))));
+    column->addWidget(button_row({{tr("Add these outages to the plan"), [this, outages = result.detected_outages] {
+                                     document_.restructure([&](Plan& plan) { add_outages(plan.scheduler, outages); });
+                                   }}}));
+  }
   column->addWidget(make_label(as_lines(result.warnings, "•  "), Tone::kWarning));
   if (const auto& backtest = result.backtest) {
     column->addWidget(new ChartView(backtest_chart(backtest->by_month, "Mean wait by month")));

@@ -95,6 +95,7 @@ void waits_tab(const ResultView& view) {
   view.add({wait_bars(comparison, QObject::tr("Mean wait by account, in year 1"), &Simulated::wait_by_account)});
   view.add(wait_by_size_table(comparison));
   view.add(wait_by_account_table(comparison));
+  for (const TextTable& table : wait_by_group_tables(comparison)) view.add(table);
 }
 
 void utilization_tab(const ResultView& view) {
