@@ -11,56 +11,78 @@ namespace {
 constexpr double kCloseFactor = 1.25;
 constexpr double kRoughFactor = 2;
 
-/// Returns the logarithm of the recorded wait over the replayed one. Differences of a few seconds do not matter,
-/// however short the waits are.
-double log_error(const BacktestRow& row) {
+/// Returns the logarithm of the recorded wait over the replayed one, with `floor` added to both. Differences of a few
+/// seconds do not matter, however short the waits are.
+double log_error(const BacktestRow& row, double floor) {
   constexpr double kNegligibleSeconds = 5;
   if (std::abs(row.wait_s - row.observed_wait_s) < kNegligibleSeconds) return 0;
-  return std::log(std::max(1.0, row.observed_wait_s) / std::max(1.0, row.wait_s));
+  return std::log(std::max(1.0, row.observed_wait_s + floor) / std::max(1.0, row.wait_s + floor));
 }
 
-double total_wait(const BacktestRow& row) { return static_cast<double>(row.jobs) * (row.wait_s + row.observed_wait_s); }
-
-/// Returns the mean of `measure` over the rows, each weighted by the time that its jobs waited.
-template <typename Measure>
-double mean_by_wait(const std::vector<BacktestRow>& rows, Measure measure) {
-  double sum = 0;
-  double weights = 0;
-  for (const BacktestRow& row : rows) {
-    sum += total_wait(row) * measure(log_error(row));
-    weights += total_wait(row);
+/// The errors of the months or of the job sizes, each weighted by the time that its jobs waited.
+class GroupErrors {
+ public:
+  /// A tenth of the overall mean is added to each wait. A group with next to none would otherwise be off without limit.
+  GroupErrors(const std::vector<BacktestRow>& rows, const BacktestRow& overall) {
+    for (const BacktestRow& row : rows) {
+      const double weight = static_cast<double>(row.jobs) * (row.wait_s + row.observed_wait_s);
+      if (weight > 0)
+        groups_.push_back({log_error(row, std::max(overall.wait_s, overall.observed_wait_s) / 10), weight, &row});
+      weights_ += weight;
+    }
+    std::ranges::stable_sort(groups_, {}, &Group::error);
   }
-  return weights > 0 ? sum / weights : 0;
-}
 
-WaitError error_of(const Backtest& result) {
-  constexpr double kP90OfNormal = 1.2816;
-  const double bias = log_error(result.overall);
-  const auto size = [](double error) { return std::abs(error); };
-  const auto scatter = [bias](double error) { return (error - bias) * (error - bias); };
-  const double spread =
-      kP90OfNormal * std::sqrt(std::max(mean_by_wait(result.by_month, scatter), mean_by_wait(result.by_size, scatter)));
-  return {std::exp(std::abs(bias)), std::exp(mean_by_wait(result.by_month, size)),
-          std::exp(mean_by_wait(result.by_size, size)), std::exp(std::min(0.0, bias - spread)),
-          std::exp(std::max(0.0, bias + spread))};
-}
+  [[nodiscard]] double typical_factor() const {
+    double sum = 0;
+    for (const Group& group : groups_) sum += std::abs(group.error) * group.weight / weights_;
+    return std::exp(sum);
+  }
+  [[nodiscard]] double factor_at(double quantile) const {
+    double below = 0;
+    for (const Group& group : groups_) {
+      below += group.weight;
+      if (below >= quantile * weights_) return std::exp(group.error);
+    }
+    return 1;
+  }
+  /// Returns the group that adds most to the typical factor. There must be one.
+  [[nodiscard]] const BacktestRow& worst() const {
+    return *std::ranges::max(groups_, {}, [](const Group& group) { return std::abs(group.error) * group.weight; }).row;
+  }
 
-void report_cancelling(const std::vector<BacktestRow>& rows, const char* groups, double factor, Backtest& result) {
+ private:
+  struct Group {
+    double error = 0, weight = 0;
+    const BacktestRow* row = nullptr;
+  };
+  std::vector<Group> groups_;
+  double weights_ = 0;
+};
+
+void report_cancelling(const GroupErrors& errors, const char* groups, Backtest& result) {
+  const double factor = errors.typical_factor();
   if (factor <= kCloseFactor || factor <= 1.1 * result.error.overall) return;
-  const BacktestRow& worst = *std::ranges::max_element(
-      rows, {}, [](const BacktestRow& row) { return total_wait(row) * std::abs(log_error(row)); });
-  result.findings.push_back(
-      {.code = code::replay::kErrorsCancel,
-       .arguments{
-           {"groups", groups}, {"factor", factor}, {"name", worst.name}, {"error", std::exp(-log_error(worst)) - 1}}});
+  const BacktestRow& worst = errors.worst();
+  result.findings.push_back({.code = code::replay::kErrorsCancel,
+                             .arguments{{"groups", groups},
+                                        {"factor", factor},
+                                        {"name", worst.name},
+                                        {"error", std::exp(-log_error(worst, 0)) - 1}}});
 }
 
 }  // namespace
 
 void grade_backtest(Backtest& result) {
-  const WaitError& error = result.error = error_of(result);
-  report_cancelling(result.by_month, "month", error.by_month, result);
-  report_cancelling(result.by_size, "size", error.by_size, result);
+  const GroupErrors months(result.by_month, result.overall);
+  const GroupErrors sizes(result.by_size, result.overall);
+  const double bias = log_error(result.overall, 0);
+  const WaitError& error =
+      result.error = {std::exp(std::abs(bias)), months.typical_factor(), sizes.typical_factor(),
+                      std::min({1.0, std::exp(bias), months.factor_at(0.1), sizes.factor_at(0.1)}),
+                      std::max({1.0, std::exp(bias), months.factor_at(0.9), sizes.factor_at(0.9)})};
+  report_cancelling(months, "month", result);
+  report_cancelling(sizes, "size", result);
   const double factor = std::max({error.overall, error.by_month, error.by_size});
   if (factor <= kCloseFactor) {
     result.agreement = Agreement::kClose;
