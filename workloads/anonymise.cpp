@@ -107,8 +107,8 @@ void drop_named_classes(Trace& trace) {
   }
 }
 
-/// Withholds what the warnings quote from the files. A warning about one file starts with its path, and then goes on in
-/// lower case or with a currency.
+/// Withholds what the warnings quote from the files, and the files' paths. A warning about one file starts with its
+/// path, and goes on to name a place, as in "at line 3".
 void anonymise_warnings(std::vector<std::string>& warnings) {
   Pseudonyms files("file ");
   for (std::string& warning : warnings) {

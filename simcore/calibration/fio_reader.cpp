@@ -65,6 +65,13 @@ std::optional<std::size_t> object_length(std::string_view text) {
   return std::nullopt;
 }
 
+/// Returns where the report starts, given the text before its version. Only a report's own brace starts a line, which
+/// finds it even if a tool has sorted the keys.
+std::size_t start_of_report(std::string_view before) {
+  if (const std::size_t line = before.rfind("\n{"); line != std::string_view::npos) return line + 1;
+  return before.starts_with('{') ? 0 : std::min(before.rfind('{'), before.size());
+}
+
 /// Returns what tells one run of fio from another: its options and the names of its jobs.
 std::string identity_of_run(const nlohmann::json& report) {
   std::string identity = report.value("global options", nlohmann::json{}).dump();
@@ -79,12 +86,11 @@ std::string identity_of_run(const nlohmann::json& report) {
 /// Returns the last report of each run in the text. Under --status-interval a run prints many, each for all its time so
 /// far. fio prints warnings and other formats around them, and repeats the key of an option that was set twice.
 std::vector<JsonField> final_reports(std::string_view text, const std::string& file, Readings& into) {
-  constexpr std::string_view kFirstKey = "\"fio version\"";
+  constexpr std::string_view kVersionKey = "\"fio version\"";
   std::vector<std::pair<std::string, std::string>> runs;  // the identity and the report
-  for (std::size_t end = 0, key = text.find(kFirstKey); key != std::string_view::npos;
-       key = text.find(kFirstKey, end)) {
-    const std::size_t brace = text.rfind('{', key);
-    const std::size_t start = brace == std::string_view::npos || brace < end ? key : brace;
+  for (std::size_t end = 0, key = text.find(kVersionKey); key != std::string_view::npos;
+       key = text.find(kVersionKey, end)) {
+    const std::size_t start = end + start_of_report(text.substr(end, key - end));
     const auto length = object_length(text.substr(start));
     const auto report = nlohmann::json::parse(text.substr(start, length.value_or(0)), nullptr, false);
     if (!report.is_object() && runs.empty()) {

@@ -31,6 +31,7 @@ TEST_CASE("jobs and requests read a date in every notation") {
   const auto table =
       folder.write("r.csv", fmt::format("time,input_tokens,output_tokens\n{},1,1\n{},1,1\n", first, second));
   CHECK(read_requests(table).at(1).arrival == 6 * kHour);
+  if (first == "46027.25") return;  // no spreadsheet writes JSON
   const auto line = [](const std::string& time) {
     const bool is_number = time.find_first_of("-: T") == std::string::npos;
     return fmt::format(R"({{"timestamp": {0}{1}{0}, "input_length": 1, "output_length": 1}})", is_number ? "" : "\"",
@@ -46,6 +47,8 @@ TEST_CASE("a column of requests may state its unit, and its dates may have the m
     return read_requests(folder.write("r.csv", text)).at(1).arrival;
   };
   CHECK(gap("Timestamp (ms)", "0", "2500") == Seconds(2.5));
+  CHECK(gap("timestamp_s", "40000", "43600") == kHour);
+  CHECK_THROWS_WITH(gap("time", "40000", "43600"), Contains("timestamp_s or timestamp_d"));
   CHECK(gap("created_at", "12/25/2026 23:00", "12/26/2026 01:00") == 2 * kHour);
   CHECK(gap("time", "01/02/2026 10:00", "01/02/2026 11:00") == kHour);
   CHECK_THROWS_WITH(gap("time", "01/02/2026 10:00", "01/03/2026 11:00"), Contains("Write dates as in 2026-12-25"));
@@ -90,6 +93,14 @@ TEST_CASE("sacct: an export reads the same after a spreadsheet has turned its ti
   CHECK(std::tuple(must(trace.jobs[0].wait), trace.jobs[0].runtime) == std::tuple(6 * kHour, 3 * kHour));
 }
 
+TEST_CASE("sacct: a count may be in a spreadsheet's notation, and an unreadable one is reported") {
+  const Trace trace = trace_of(
+      "JobID|Submit|Start|Elapsed|NCPUS\n1|1772445600|1772445600|10:00|1.024E+03\n2|1772445600|1772445600|10:00|2K\n"
+      "3|1772445600|1772445600|10:00|#REF!\n");
+  CHECK(std::tuple(must(trace.jobs.at(0).cpus), must(trace.jobs.at(1).cpus)) == std::tuple(1024.F, 2048.F));
+  CHECK_THAT(joined(trace.warnings), Contains("unreadable count") && Contains("line 4"));
+}
+
 TEST_CASE("CSV: a share of a GPU is never above 1") {
   const auto hours = [](const std::string& heading, const std::string& share) {
     return must(audit(trace_of("submit,runtime,gpus," + heading + "\n0,3600,1," + share + '\n')).gpu_hours);
@@ -108,7 +119,8 @@ TEST_CASE("CSV: counts are found by the words of their names, and allocated ones
                                        {"Resource_List.ngpus,Resource_List.ncpus,GPU %", "4,16,85"},
                                        {"nodes_req,gpus_per_node,cores_per_node", "2,2,8"},
                                        {"gres/gpu,total_cores,alloc_nodes", "4,16,n[1-2]"},
-                                       {"gpus,cpus", "gpu:a100:4,16"}}));
+                                       {"gpus,cpus", "gpu:a100:4,16000m"},
+                                       {"gpus,cpu_used,TotalCPU,cpu_request", "4,950,950,16"}}));
   CAPTURE(headings);
   const Trace trace = trace_of("submit,runtime," + headings + "\n0,60," + cells + '\n');
   CHECK(std::tuple(must(trace.jobs.at(0).gpus), must(trace.jobs.at(0).cpus)) == std::tuple(4.F, 16.F));

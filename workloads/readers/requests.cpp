@@ -28,8 +28,14 @@ struct WrittenArrivals {
   std::vector<std::string> times;
   std::optional<Seconds> stated_unit;
   Seconds own_clock_unit = kSecond;         ///< of times that are no dates, if no unit is stated
+  bool may_be_days = true;                  ///< false in a format that no spreadsheet writes
   std::function<void(std::size_t)> refuse;  ///< throws the error for the time at an index
 };
+
+Seconds span_of(const std::vector<ServedRequest>& requests) {
+  const auto [first, last] = std::ranges::minmax(requests, {}, &ServedRequest::arrival);
+  return last.arrival - first.arrival;
+}
 
 /// Returns whether the times must be read again. A request trace has no options, so an ambiguity has other advice than
 /// in a job trace. The order of day and month does not matter within one day.
@@ -38,8 +44,7 @@ bool settle_arrivals(readers::CellReader& cells, const std::vector<ServedRequest
   try {
     return cells.settle(text, file);
   } catch (const InputError& error) {
-    const auto [first, last] = std::ranges::minmax(requests, {}, &ServedRequest::arrival);
-    if (cells.saw_dates() && last.arrival - first.arrival < kDay) return false;
+    if (cells.saw_dates() && span_of(requests) < kDay) return false;
     const std::string_view message = error.what();
     throw InputError(fmt::format("{} Write dates as in 2026-12-25, and numbers with a decimal point only.",
                                  message.substr(0, message.rfind(" Give the "))));
@@ -50,12 +55,16 @@ void read_arrivals(const WrittenArrivals& written, std::vector<ServedRequest>& r
                    const std::string& file) {
   readers::CellReader cells({});
   std::size_t first_invalid = 0;
+  bool reads_days = false;
   do {
     readers::TimeColumn column(cells, written.stated_unit);
     for (auto time = written.times.begin(); time != written.times.end() && column.observe(*time);) ++time;
     if (const auto complaint = column.complaint()) throw InputError(file, *complaint);
     auto unit = written.stated_unit;
-    if (!unit && column.notation() == readers::TimeNotation::kOwnClock) unit = written.own_clock_unit;
+    const bool looks_like_days = !unit && column.notation() == readers::TimeNotation::kDayNumber;
+    reads_days = looks_like_days && written.may_be_days;
+    if (!unit && !reads_days && (looks_like_days || column.notation() == readers::TimeNotation::kOwnClock))
+      unit = written.own_clock_unit;
     first_invalid = requests.size();
     for (std::size_t index = 0; index < requests.size(); ++index) {
       const auto moment = column.read(written.times[index], unit);
@@ -64,6 +73,12 @@ void read_arrivals(const WrittenArrivals& written, std::vector<ServedRequest>& r
     }
   } while (settle_arrivals(cells, requests, text, file));
   if (first_invalid < requests.size()) written.refuse(first_invalid);
+  // As seconds, the day numbers of a month would span half a minute, which no real trace does.
+  if (reads_days && span_of(requests) > 31 * kDay) {
+    throw InputError(file,
+                     "the times may be seconds or dates in a spreadsheet's day numbers. Name their column timestamp_s "
+                     "or timestamp_d to say which.");
+  }
 }
 
 std::vector<ServedRequest> read_json_lines(std::string_view text, const std::string& file) {
@@ -72,7 +87,7 @@ std::vector<ServedRequest> read_json_lines(std::string_view text, const std::str
   const auto refuse = [&](std::size_t index) {
     throw InputError(fmt::format("{}: line {}: timestamp", file, line_numbers[index]), kInvalidTime);
   };
-  WrittenArrivals written{.own_clock_unit = kSecond / 1000, .refuse = refuse};
+  WrittenArrivals written{.own_clock_unit = kSecond / 1000, .may_be_days = false, .refuse = refuse};
   for (readers::Lines lines(text); lines.next();) {
     if (trimmed(lines.line()).empty()) continue;
     const JsonField entry = JsonField::parse(lines.line(), fmt::format("{}: line {}", file, lines.number()));

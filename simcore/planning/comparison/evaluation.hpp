@@ -15,7 +15,7 @@ inline constexpr const char* kTraceFileWarning = "trace-warning";
 inline constexpr const char* kSlurmFileWarning = "slurm-warning";
 /// Passes on a caveat from the reader of a service's model. Arguments: service, message.
 inline constexpr const char* kModelFileWarning = "model-warning";
-/// The trace is anonymised, so its accounts match none of the scheduler's. No arguments.
+/// The trace is anonymised, so its accounts, partitions and QoS match none of the site's. No arguments.
 inline constexpr const char* kAnonymisedAccounts = "anonymised-accounts";
 }  // namespace code
 

@@ -244,7 +244,7 @@ TableOf<WorkloadSpec> workload_fields() {
   t.add("gpu_jobs_only", &WorkloadSpec::gpu_jobs_only, "Leave out jobs that use no GPU")
       .help("Drops CPU-only jobs from the trace.");
   t.add("anonymise", &WorkloadSpec::anonymise, "Anonymise users, accounts and jobs")
-      .help("Replaces the names of users, accounts and jobs in all output.");
+      .help("Replaces the names of users, accounts, jobs, partitions, QoS, reservations and clusters in all output.");
   t.add("demand_factor", &WorkloadSpec::demand_factor, "Demand factor")
       .range(0.01, 100)
       .help("Today's demand, as a multiple of the demand in the trace.");

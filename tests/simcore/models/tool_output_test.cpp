@@ -128,6 +128,11 @@ TEST_CASE("fio's total is all bytes over the longest run time") {
   CHECK(parse_readings(fio_file(job(4, 5000) + ',' + job(1, 20000)), "out.txt").readings.at(0).rate() == Approx(2e9));
 }
 
+TEST_CASE("a report of fio is found whatever the order of its keys") {
+  const std::string text = "{\n  \"jobs\": [" + fio_job("read", 3) + "],\n  \"fio version\": \"fio-3.36\"\n}\n";
+  CHECK(parse_readings(text, "out.txt").readings.at(0).rate() == Approx(3e9));
+}
+
 TEST_CASE("the last report of each run of fio counts, and an option may be set twice") {
   const auto report = [](const char* direction, double gbs) {
     return fio_file(

@@ -25,6 +25,8 @@ bool take_prefix(std::string_view& key, std::string_view words) {
 /// Returns the nouns for what a field counts. A column "node" names a node, so that noun needs a word for a count.
 std::string_view nouns_of(Field field, std::string_view key) {
   if (field == Field::kGpus) return "gpus gpu accelerators accelerator";
+  if (field == Field::kCpus && (contains(key, "tot") || contains(key, "used")))
+    return "cpus vcpus cores processors procs slots";  // TotalCPU and cpu_used are times
   if (field == Field::kCpus) return "cpus cpu vcpus vcpu cores core processors processor procs slots";
   const bool says_count =
       contains(key, "count") || contains(key, "cnt") || key.starts_with("num") || key.ends_with("ct");

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -49,6 +50,7 @@ void scan_rows(const Source& source, const CsvLayout& layout, Use use) {
   for (Lines lines = layout.lines; lines.next();) {
     if (is_empty_row(lines.line()) || is_comment(lines.line())) continue;
     const CsvRow& row = splitter.split(lines);
+    if (std::ranges::equal(row, layout.header)) continue;
     if (later_layout(source, lines, row) || (!layout.is_summary(row) && !use(row))) return;
   }
 }

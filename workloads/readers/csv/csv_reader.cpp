@@ -62,8 +62,9 @@ std::optional<CsvLayout> read_section(const Source& source, CsvLayout& layout) {
     const bool overflows = std::any_of(row.begin() + static_cast<std::ptrdiff_t>(std::min(width, row.size())),
                                        row.end(), [](std::string_view cell) { return !cell.empty(); });
     const bool is_short = row.size() < width && !layout.header[row.size()].empty();
-    next = later_layout(source, lines, row);
-    if (next || std::ranges::equal(row, layout.header)) {
+    const bool repeats_header = std::ranges::equal(row, layout.header);
+    if (!repeats_header) next = later_layout(source, lines, row);
+    if (repeats_header || next) {
       out.skip(kRepeatedHeader);
     } else if (layout.is_summary(row)) {
       out.skip("row of totals");

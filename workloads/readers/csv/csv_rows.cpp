@@ -121,6 +121,10 @@ bool CsvRowReader::read_times(Job& job) {
 std::optional<double> CsvRowReader::amount(Field field, const char* reason, const Job& job) {
   const auto value = parsed(field, reason, [&](std::string_view written) {
     const auto number = cells_.number(written);
+    if (field == Field::kCpus && written.ends_with('m')) {  // Kubernetes writes half a core as 500m
+      const auto thousandths = to_number(written.substr(0, written.size() - 1));
+      return thousandths ? std::optional(*thousandths / 1000) : std::nullopt;
+    }
     if (number || field != Field::kGpus) return number;
     const Tres gres = Tres::parse_gres(written);  // as in "gpu:a100:2"
     return gres.names_gpus() ? std::optional(gres.gpus()) : std::nullopt;

@@ -234,6 +234,7 @@ bool SacctRows::split_uneven(std::string_view row) {
 }
 
 bool SacctRows::starts_with_id(std::string_view line) const {
+  if (is_fixed_width()) line = trimmed(line);
   const std::string_view first = trimmed(line.substr(0, line.find(delimiter_)));
   return can_hold(Kind::kId, first) && first.size() < line.size() && !contains(first, " ");
 }

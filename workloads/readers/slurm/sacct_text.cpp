@@ -131,6 +131,10 @@ class SacctReader {
     }
     if (!is_blank(cell(elapsed_)) && !duration(elapsed_, kSecond))
       return out_.reject("unreadable run time", cell(elapsed_));
+    for (const Index index : {cpus_, nodes_, gpus_}) {
+      if (!is_blank(cell(index)) && !is_cut_off(index) && !count(index))
+        return out_.reject("an unreadable count", cell(index));
+    }
     if (contains(id, "[")) out_.note("a range of array tasks that shows a start counts as one job");
     if (contains(id, "+") && !is_cut_off(id_))
       out_.note("each component of a heterogeneous job is counted and queued as a separate job");
@@ -183,7 +187,8 @@ class SacctReader {
   }
 
   [[nodiscard]] std::optional<double> count(Index index) const {
-    const auto amount = parse_size(cell(index), Bytes(1));
+    if (const auto number = source_.cells.number(cell(index))) return std::clamp(*number, -1.0, 1e9);
+    const auto amount = parse_size(cell(index), Bytes(1));  // large counts are abbreviated, as in 2K
     return amount ? std::optional(std::min(amount->value(), 1e9)) : std::nullopt;
   }
 
