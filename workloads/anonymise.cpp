@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <set>
 #include <unordered_map>
+#include <utility>
 
 #include "hardware_db/support/text.hpp"
 #include "workloads/models/job_class.hpp"
