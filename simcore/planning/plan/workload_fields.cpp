@@ -253,7 +253,7 @@ TableOf<WorkloadSpec> workload_fields() {
   t.add("gpu_jobs_only", &WorkloadSpec::gpu_jobs_only, "Leave out jobs that use no GPU")
       .help("Drops CPU-only jobs from the trace.");
   t.add("anonymise", &WorkloadSpec::anonymise, "Anonymise users, accounts and jobs")
-      .help("Replaces the names of users, accounts and jobs in all output.");
+      .help("Replaces the names of users, accounts, jobs, partitions, QoS, reservations and clusters in all output.");
   t.add("filler", &WorkloadSpec::filler, "Filler", filler_fields())
       .see("scheduler.md")
       .help("Preemptible work that the site need not buy or rent for. It is left out of demand, waits and costs.");
