@@ -82,6 +82,8 @@ void replace_names(Trace& trace, const Labels& old_labels, Label Job::* member, 
       for (const auto part : member == &Job::partition ? split(name, ',') : std::vector<std::string_view>{name})
         text += (text.empty() ? "" : ",") + pseudonyms.of(part);
       replacement = trace.labels.intern(text);
+      if (member == &Job::partition || member == &Job::qos || member == &Job::reservation)
+        trace.labels.set_original(replacement, name);
     }
     job.*member = replacement;
   }

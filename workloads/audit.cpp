@@ -111,7 +111,7 @@ std::optional<double> recorded_peak(const Trace& trace, bool in_gpus) {
     for (; !changes.empty() && changes.top().first <= time.value(); changes.pop()) apply(changes.top().second);
   };
   for (const Job& job : trace.jobs) {
-    if (!job.wait) continue;
+    if (!job.wait || job.preemptions > 0) continue;  // a preempted job did not run in one piece
     settle_up_to(job.submit);
     const double size = job.runtime > Seconds{} ? size_of(job, in_gpus) : 0;
     const Seconds start = job.submit + *job.wait;

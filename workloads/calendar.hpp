@@ -40,6 +40,14 @@ class TimeZone {
 /// Formats seconds since 1970 in ISO 8601 without a zone, such as "2026-03-31T14:05:00".
 [[nodiscard]] std::string iso_time(Seconds since_1970);
 
+/// Returns the Unix time of the trace's time zero. A trace without dates has one only if its times are large enough to
+/// be Unix times themselves.
+[[nodiscard]] inline std::optional<Seconds> unix_origin_of(const Trace& trace) {
+  constexpr Seconds kYear2001{1e9};
+  if (trace.origin || trace.jobs.empty() || trace.jobs.front().submit < kYear2001) return trace.origin;
+  return Seconds{};
+}
+
 struct Period {
   std::string name;
   Seconds begin;

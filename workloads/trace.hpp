@@ -25,6 +25,13 @@ class Labels {
   Label intern(std::string_view text);
   [[nodiscard]] const std::string& operator[](Label label) const { return texts_[label]; }
   [[nodiscard]] std::size_t size() const { return texts_.size(); }
+  /// Returns the name that a pseudonym replaced, or else the label's own text. It is for matching a partition, a QoS or
+  /// a reservation to the site's rules, and never for output.
+  [[nodiscard]] const std::string& original(Label label) const {
+    const auto found = originals_.find(label);
+    return found == originals_.end() ? texts_[label] : found->second;
+  }
+  void set_original(Label label, const std::string& name) { originals_[label] = name; }
 
  private:
   struct Hash : std::hash<std::string_view> {
@@ -32,6 +39,7 @@ class Labels {
   };
   std::vector<std::string> texts_{""};
   std::unordered_map<std::string, Label, Hash, std::equal_to<>> index_;
+  std::map<Label, std::string> originals_;
 };
 
 /// Why a run ended, where that matters to a replay.

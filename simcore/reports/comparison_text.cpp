@@ -286,9 +286,7 @@ const std::vector<Sentence>& all() {
        }},
       {code::kAnonymisedAccounts,
        [](F) -> std::string {
-         return "Anonymised names match none of the site's accounts, partitions or QoS, so their shares, caps and "
-                "nodes "
-                "do not apply.";
+         return "Anonymised names match none of the scheduler's accounts, so their shares and caps do not apply.";
        }},
 
       // Calibration.

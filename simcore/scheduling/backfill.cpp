@@ -57,7 +57,8 @@ void BackfillCycle::add_batch(Forecast& forecast, const NodeSet& pool) {
     if (before > first && run.job == kNoJob) break;  // the end of a reservation is planned exactly
     for (const Slice& slice : run.slices) {
       const Resources held = state_.held_in(view_, run, slice);
-      if (pool.has(slice.node) && held != Resources{})
+      // Slurm takes a job that could be preempted out of its plan, even if suspending it would not free everything.
+      if (pool.has(slice.node) && held == slice.size)
         forecast.releases.push_back({{}, slice.node, forecast.free[slice.node] += held});
     }
     if (forecast.releases.size() == before) continue;

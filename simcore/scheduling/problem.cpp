@@ -110,8 +110,9 @@ Problem ProblemBuilder::finish(const Trace& trace, const std::vector<std::uint32
         static_cast<std::uint32_t>(owners.size()));
     const Labels& text = trace.labels;
     if (added)
-      problem_.owners.push_back({text[job.account], text[job.user], text[job.qos], text[job.partition],
-                                 text[job.gpu_type], text[allocated], job.reservation != 0});
+      problem_.owners.push_back({text[job.account], text[job.user], text.original(job.qos),
+                                 text.original(job.partition), text[job.gpu_type], text[allocated],
+                                 job.reservation != 0});
     return entry->second;
   };
 

@@ -43,13 +43,14 @@ std::vector<Resources> EstateNodes::resources() const {
 EstateNodes::Choice EstateNodes::nodes_for(const Job& job, const Labels& labels, const SchedulerConfig& config) const {
   std::vector<Finding> findings;
   std::vector<bool> chosen(groups_.size(), true);
-  const std::string partition(split_once(labels[job.partition], ',').first);
+  const std::string partition(split_once(labels.original(job.partition), ',').first);
   const auto serves = [&](const NodeGroupSpec& group) {
     return (group.partitions.empty() || std::ranges::count(group.partitions, partition) > 0) &&
            (group.has_gpus() || size_of(job, true) == 0);
   };
   if (!partition.empty() && !narrow_groups(groups_, chosen, serves))
-    findings.push_back({code::replay::kUnknownPartition, Severity::kWarning, "existing", {{"partition", partition}}});
+    findings.push_back(
+        {code::replay::kUnknownPartition, Severity::kWarning, "existing", {{"partition", labels[job.partition]}}});
   const auto has_one_of = [](const std::vector<std::string>& ids) {
     return [&ids](const NodeGroupSpec& group) { return std::ranges::count(ids, group.gpu) > 0; };
   };

@@ -71,8 +71,9 @@ class OutageDetector {
 
  private:
   void add(Seconds begin, Seconds end, double share, OutageKind kind) {
-    const std::string start = trace_.origin ? iso_time(TimeZone(trace_.time_zone).to_wall_clock(*trace_.origin + begin))
-                                            : fmt::format("{:.0f}", begin.value());
+    const std::optional<Seconds> origin = unix_origin_of(trace_);
+    const std::string start = origin ? iso_time(TimeZone(trace_.time_zone).to_wall_clock(*origin + begin))
+                                     : fmt::format("{:.0f}", begin.value());
     const double steps = end - begin < kHour ? 1000 : 100;
     found_.emplace_back(begin, OutageSpec{start, std::round((end - begin) / kHour * steps) / steps,
                                           std::round(100 * share) / 100, kind});

@@ -183,10 +183,11 @@ class SlurmMachine {
 
   /// Returns the job's partition, or null if it may use every node.
   const SlurmPartition* partition_of(const Job& job) {
-    const std::string name(split_once(labels_[job.partition], ',').first);
+    const std::string name(split_once(labels_.original(job.partition), ',').first);
     const auto found = site_.partitions.find(name.empty() ? site_.default_partition : name);
     if (found != site_.partitions.end()) return &found->second;
-    if (!name.empty()) warn({.code = code::replay::kUnknownPartition, .arguments{{"partition", name}}});
+    if (!name.empty())
+      warn({.code = code::replay::kUnknownPartition, .arguments{{"partition", labels_[job.partition]}}});
     return nullptr;
   }
 

@@ -44,10 +44,7 @@ SchedulerSpec resolve_scheduler(const Plan& plan, const Trace& trace, Comparison
   append(result.findings, passed_on(site.warnings, code::kSlurmFileWarning, "scheduler.slurm"));
   if (spec.slurm && !plan.existing)
     result.ignored_settings.emplace_back("today's nodes, and their assignment to partitions");
-  const auto names_partitions = [](const NodeGroupSpec& group) { return !group.partitions.empty(); };
-  const bool has_partitions =
-      spec.slurm || (plan.existing && std::ranges::any_of(plan.existing->cluster.nodes, names_partitions));
-  if (plan.workload.anonymise && (has_partitions || !spec.config.associations.empty()))
+  if (plan.workload.anonymise && !spec.config.associations.empty())
     result.findings.push_back({code::kAnonymisedAccounts, Severity::kWarning, "workload.anonymise"});
   result.policy = name_of(spec.config.policy);
   const auto note = [&](const char* name, const std::string& value) {

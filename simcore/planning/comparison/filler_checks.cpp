@@ -38,7 +38,7 @@ std::vector<Finding> check_filler(const FillerSpec& filler, const SchedulerConfi
   for (const Job& job : trace.jobs) hours[{job.qos, job.partition}] += size_of(job, true) * (job.runtime / kHour);
   std::vector<Owner> owners;
   for (const auto& [labels, amount] : hours)
-    owners.push_back({.qos = trace.labels[labels.first], .partition = trace.labels[labels.second]});
+    owners.push_back({.qos = trace.labels.original(labels.first), .partition = trace.labels.original(labels.second)});
   for (const std::string& name : filler.qos) owners.push_back({.qos = name});
   for (const std::string& name : filler.partitions) owners.push_back({.partition = name});
   const Preemptibility preemptible(config, owners);

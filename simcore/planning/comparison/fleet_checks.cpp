@@ -96,7 +96,7 @@ void check_partitions(const Plan& plan, const Trace& trace, std::vector<Finding>
     for (std::size_t index = 0; index < candidate.cluster.nodes.size(); ++index) {
       const NodeGroupSpec& group = candidate.cluster.nodes[index];
       const auto is_served = [&](const Job& job) {
-        return job.partition == 0 || std::ranges::count(group.partitions, trace.labels[job.partition]) > 0;
+        return job.partition == 0 || std::ranges::count(group.partitions, trace.labels.original(job.partition)) > 0;
       };
       if (group.owned || group.partitions.empty() || std::ranges::any_of(trace.jobs, is_served)) continue;
       findings.push_back({code::kUnusedPartitions,

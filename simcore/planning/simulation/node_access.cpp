@@ -23,7 +23,7 @@ class ModelRule {
   ModelRule(const Trial& trial, const JobKind& kind) : trial_(trial) {
     const Labels& labels = trial.demand.trace->labels;
     const auto& partitions = trial.scheduler.config.partitions;
-    const auto partition = std::ranges::find(partitions, labels[kind.partition], &Partition::name);
+    const auto partition = std::ranges::find(partitions, labels.original(kind.partition), &Partition::name);
     if (partition != partitions.end()) of_partition_ = partition->gpus;
     if (!trial.scheduler.keep_gpu_types) return;
     const auto keep_if_in_service = [&](const std::string& type) {
@@ -74,7 +74,7 @@ const std::vector<Access>& AccessRules::of(const JobKind& kind) {
 }
 
 std::vector<Access> AccessRules::work_out(const JobKind& kind) const {
-  const std::string& partition = trial_.demand.trace->labels[kind.partition];
+  const std::string& partition = trial_.demand.trace->labels.original(kind.partition);
   const ModelRule models(trial_, kind);
   const auto could_use = [&](const NodeType& type) { return type.has_gpus() || kind.gpus == 0; };
   const auto is_allowed = [&](const NodeType& type) {

@@ -31,7 +31,7 @@ RecordedHardware::RecordedHardware(const Trace& trace, RecordedOn on, Cluster es
   }
   for (auto& [labels, origin] : origins_) {
     origin.type = trace.labels[labels.first];
-    origin.partition = split_once(trace.labels[labels.second], ',').first;
+    origin.partition = split_once(trace.labels.original(labels.second), ',').first;
     identify(origin);
   }
   separate_types();

@@ -66,9 +66,10 @@ std::string cancelling_errors_text(const Finding& finding) {
   const bool by_month = finding.word("groups") == "month";
   const double error = finding.number("error");
   return fmt::format(
-      "That mean hides larger errors: the typical {} is off by a factor of {:.2f}, and the waits {} {} are {} too {}.",
-      by_month ? "month" : "job size", finding.number("factor"), by_month ? "in" : "of size", finding.word("name"),
-      percent(std::abs(error)), error < 0 ? "short" : "long");
+      "That mean hides larger errors by {0}. The typical {0} is off by a factor of {1:.2f}, and the waits {2} {3} are "
+      "{4} too {5}.",
+      by_month ? "month" : "job size", finding.number("factor"), by_month ? "in" : "of jobs of size",
+      finding.word("name"), percent(std::abs(error)), error < 0 ? "short" : "long");
 }
 
 constexpr std::array kBacktestSentences{

@@ -8,6 +8,7 @@
 #include "ui/pages/plan/gpu_map_form.hpp"
 #include "ui/widgets/field_form.hpp"
 #include "ui/widgets/theme.hpp"
+#include "workloads/trace_export.hpp"
 
 namespace rackcast::ui {
 namespace {
@@ -104,12 +105,14 @@ void add_generator(PlanForm& form, FieldForm generator, OpenRows& open) {
 }  // namespace
 
 std::optional<Preview> preview_of(const WorkloadSpec& workload) {
-  // A pipe can be read only once, and an anonymised trace must not show its names.
-  if (std::error_code absent; workload.traces.empty() || workload.anonymise ||
-                              !std::filesystem::is_regular_file(workload.traces.front(), absent))
+  // A pipe can be read only once.
+  if (std::error_code absent;
+      workload.traces.empty() || !std::filesystem::is_regular_file(workload.traces.front(), absent))
     return std::nullopt;
   try {
-    return preview_trace(workload.traces.front(), workload.reading);
+    Preview preview = preview_trace(workload.traces.front(), workload.reading);
+    if (workload.anonymise) anonymise_preview(preview, workload.reading);
+    return preview;
   } catch (const InputError&) {
     return std::nullopt;  // the audit says why
   }

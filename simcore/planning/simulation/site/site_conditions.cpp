@@ -20,20 +20,18 @@ Rules& rules_to_change(std::vector<Rules>& all, const std::string& name) {
   return found != all.end() ? *found : all.emplace_back(Rules{.name = name});
 }
 
-/// Lists the QoS or the partitions whose jobs the trace shows preempted, and the others.
-std::pair<std::vector<std::string>, std::vector<std::string>> preempted_and_others(const Trace& trace,
-                                                                                   Label Job::* group) {
-  std::map<Label, bool> was_preempted;
-  for (const Job& job : trace.jobs) was_preempted[job.*group] |= job.preemptions > 0;
-  std::pair<std::vector<std::string>, std::vector<std::string>> names;
-  for (const auto& [label, preempted] : was_preempted)
-    (preempted ? names.first : names.second).push_back(trace.labels[label]);
-  return names;
-}
-
 /// Lets the groups that were never preempted preempt those that were. Returns false if the trace has only one sort.
 bool assume_preemption(PreemptBy by, const Trace& trace, SchedulerConfig& config, std::vector<Finding>& findings) {
-  const auto [victims, others] = preempted_and_others(trace, by == PreemptBy::kQos ? &Job::qos : &Job::partition);
+  std::map<Label, bool> was_preempted;
+  for (const Job& job : trace.jobs)
+    was_preempted[by == PreemptBy::kQos ? job.qos : job.partition] |= job.preemptions > 0;
+  std::vector<std::string> victims;
+  std::vector<std::string> others;
+  std::vector<std::string> shown;
+  for (const auto& [label, preempted] : was_preempted) {
+    (preempted ? victims : others).push_back(trace.labels.original(label));
+    if (preempted) shown.push_back(trace.labels[label]);
+  }
   if (others.empty()) return false;
   if (by == PreemptBy::kQos) {
     for (const std::string& name : others) rules_to_change(config.qos, name).preempts = victims;
@@ -46,7 +44,7 @@ bool assume_preemption(PreemptBy by, const Trace& trace, SchedulerConfig& config
   findings.push_back({code::kPreemptionAssumed,
                       Severity::kWarning,
                       "scheduler.preemption",
-                      {{"by", by == PreemptBy::kQos ? "qos" : "partition"}, {"names", victims}}});
+                      {{"by", by == PreemptBy::kQos ? "qos" : "partition"}, {"names", shown}}});
   return true;
 }
 
@@ -88,7 +86,8 @@ class ReplayClock {
 
  private:
   [[nodiscard]] Seconds at_unix(Seconds time) const {
-    return trace_.origin ? time - *trace_.origin - trace_.jobs.front().submit : kNever;
+    const std::optional<Seconds> origin = unix_origin_of(trace_);
+    return origin ? time - *origin - trace_.jobs.front().submit : kNever;
   }
 
   const Trace& trace_;
@@ -103,7 +102,7 @@ class CalendarBuilder {
     for (const Job& job : trace.jobs) {
       if (job.wait) end_ = std::max(end_, job.submit + *job.wait - trace.jobs.front().submit);
       if (job.reservation != 0) {
-        reserved_work_[trace.labels[job.reservation]] += std::max(1.0, size_of(job, false)) * job.runtime;
+        reserved_work_[trace.labels.original(job.reservation)] += std::max(1.0, size_of(job, false)) * job.runtime;
       }
     }
   }
