@@ -6,6 +6,7 @@
 #include <fstream>
 #include <iostream>
 
+#include "hardware_db/support/archive.hpp"
 #include "hardware_db/support/input_error.hpp"
 #include "hardware_db/support/limits.hpp"
 
@@ -53,6 +54,7 @@ void require_readable(const fs::path& path) {
 }
 
 std::string read_file(const fs::path& path) {
+  if (is_member_path(path)) return read_member(path, limit::kFileBytes);
   require_readable(path);
   std::ifstream file(path, std::ios::binary);
   return read_stream(file, path.string());

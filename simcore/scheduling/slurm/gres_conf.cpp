@@ -1,6 +1,7 @@
 // Reads the GPU types of gres.conf, as gres.conf(5) describes it.
 #include <map>
 
+#include "hardware_db/support/archive.hpp"
 #include "hardware_db/support/text.hpp"
 #include "simcore/scheduling/slurm/inventory.hpp"
 #include "simcore/scheduling/slurm/statements.hpp"
@@ -20,7 +21,9 @@ double devices_on(const Statement& line) {
 }  // namespace
 
 void apply_gres_types(const std::filesystem::path& file, std::vector<SlurmNode>& nodes) {
-  if (std::error_code absent; !std::filesystem::is_regular_file(file, absent)) return;
+  if (std::error_code absent;
+      is_member_path(file) ? !file_exists(file) : !std::filesystem::is_regular_file(file, absent))
+    return;
   std::map<std::string, CountByType> by_node;
   for (const SlurmNode& node : nodes) by_node[node.name];
   CountByType everywhere;  // a line with no NodeName holds on each node that has the file

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "hardware_db/support/archive.hpp"
 #include "hardware_db/support/files.hpp"
 #include "hardware_db/support/input_error.hpp"
 #include "hardware_db/support/text.hpp"
@@ -26,14 +27,9 @@ constexpr std::array<ScontrolFile, 3> kScontrolFiles{
      {Subject::kPartitions, kScontrolPartitionFile, "scontrol -a show partition"},
      {Subject::kRules, kScontrolConfigFile, "scontrol show config"}}};
 
-bool is_present(const std::filesystem::path& path) {
-  std::error_code absent;
-  return std::filesystem::exists(path, absent);
-}
-
 bool is_one_file(const std::filesystem::path& path) {
   std::error_code absent;
-  return is_present(path) && !std::filesystem::is_directory(path, absent);
+  return file_exists(path) && !std::filesystem::is_directory(path, absent) && !is_archive(path);
 }
 
 Subject subject_of(const Statement& statement) {
@@ -50,7 +46,7 @@ bool covers(const std::vector<Statement>& statements, Subject subject) {
 void complete_from_scontrol(SiteFiles& site) {
   for (const auto& [subject, name, command] : kScontrolFiles) {
     const std::filesystem::path file = site.folder / name;
-    if (covers(site.statements, subject) || !is_present(file)) continue;
+    if (covers(site.statements, subject) || !file_exists(file)) continue;
     std::vector<Statement> statements = parse_scontrol(decode_text(read_file(file)), file.string());
     if (!covers(statements, subject)) {
       throw InputError(file.string(),
@@ -78,7 +74,7 @@ std::filesystem::path site_folder(const std::filesystem::path& folder_or_file) {
 }
 
 SiteFiles read_site_files(const std::filesystem::path& folder_or_file) {
-  if (!is_present(folder_or_file)) {
+  if (!file_exists(folder_or_file)) {
     throw InputError(folder_or_file.string(),
                      fmt::format("there is no such folder or file. Name the folder that holds {} or {}.",
                                  kSlurmConfFile, kScontrolNodeFile));
@@ -86,10 +82,10 @@ SiteFiles read_site_files(const std::filesystem::path& folder_or_file) {
   const std::filesystem::path first = is_one_file(folder_or_file) ? folder_or_file : folder_or_file / kSlurmConfFile;
   SiteFiles site{site_folder(folder_or_file), first};
   const std::string advice = fmt::format("scontrol -a show node > {}", kScontrolNodeFile);
-  if (!is_present(first) && !is_present(site.folder / kScontrolNodeFile)) {
+  if (!file_exists(first) && !file_exists(site.folder / kScontrolNodeFile)) {
     throw InputError(first.string(), "no such file. Copy it from /etc/slurm, or run in this folder: " + advice);
   }
-  const std::string text = is_present(first) ? decode_text(read_file(first)) : "";
+  const std::string text = file_exists(first) ? decode_text(read_file(first)) : "";
   if (trimmed(text).starts_with('{'))
     throw InputError(first.string(), "Slurm's JSON is not read. Save the plain text with: " + advice);
   const bool is_conf = !is_scontrol_output(text);

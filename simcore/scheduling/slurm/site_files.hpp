@@ -23,8 +23,8 @@ struct SiteFiles {
   std::vector<std::string> warnings;
 };
 
-/// Reads a folder, or one file of any name with the files beside it that complete it. Throws InputError, also if no
-/// file has a node.
+/// Reads a folder, an archive, or one file of any name with the files beside it that complete it. Throws InputError,
+/// also if no file has a node.
 [[nodiscard]] SiteFiles read_site_files(const std::filesystem::path& folder_or_file);
 
 /// Returns the folder itself, or the one that holds the file.

@@ -5,6 +5,7 @@
 #include <set>
 #include <utility>
 
+#include "hardware_db/support/archive.hpp"
 #include "hardware_db/support/input_error.hpp"
 #include "hardware_db/support/limits.hpp"
 #include "hardware_db/support/text.hpp"
@@ -98,7 +99,7 @@ class ConfReader {
     }
     site_.warnings.insert(site_.warnings.end(), undefined_.begin(), undefined_.end());
     for (const SacctmgrTable& table : kSacctmgrTables) {
-      if (exists(files.folder / table.file)) table.read(files.folder / table.file, cluster_, site_);
+      if (file_exists(files.folder / table.file)) table.read(files.folder / table.file, cluster_, site_);
     }
     drop_inactive_settings();
     return {std::move(site_), std::move(details_), {future_.begin(), future_.end()},
@@ -363,6 +364,7 @@ slurm::Inventory slurm::read_inventory(const std::filesystem::path& folder_or_fi
 SlurmSite read_slurm_site(const std::filesystem::path& folder) { return slurm::read_inventory(folder).site; }
 
 std::vector<std::filesystem::path> slurm_site_files(const std::filesystem::path& folder) {
+  if (const auto archive = archive_of(folder)) return {*archive};
   std::vector<std::filesystem::path> files = slurm::configuration_files(folder);
   for (const SacctmgrTable& table : kSacctmgrTables) files.push_back(slurm::site_folder(folder) / table.file);
   return files;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "hardware_db/support/archive.hpp"
 #include "hardware_db/support/files.hpp"
 #include "hardware_db/support/input_error.hpp"
 #include "hardware_db/support/limits.hpp"
@@ -48,7 +49,7 @@ struct Reading {
 };
 
 /// Finds the files that an Include line names. The folder is usually a copy made on another machine, so an absolute
-/// path is looked for inside it first.
+/// path is looked for inside it first. An archive never includes a file from outside itself.
 std::vector<fs::path> find_included(const fs::path& named, Reading& reading) {
   std::vector<fs::path> patterns;
   for (auto first = named.begin(); first != named.end(); ++first) {
@@ -56,10 +57,10 @@ std::vector<fs::path> find_included(const fs::path& named, Reading& reading) {
     fs::path& pattern = patterns.emplace_back(reading.folder);
     for (auto part = first; part != named.end(); ++part) pattern /= *part;
   }
-  if (named.is_absolute()) patterns.push_back(named);
+  if (named.is_absolute() && !archive_of(reading.folder)) patterns.push_back(named);
   std::vector<fs::path> files;
   for (const auto& pattern : patterns) {
-    files = os::matching_files(pattern);
+    files = files_matching(pattern);
     if (!files.empty()) break;
     if (!contains(named.string(), "*")) reading.sought.push_back(pattern);
   }
@@ -91,13 +92,14 @@ void include(std::string name, const std::string& place, Reading& reading) {
                      fmt::format("the included file {} is missing. Copy it beside slurm.conf.", in_quotes(name)));
   }
   for (const auto& file : files) {
-    if (!reading.skips_errors) require_readable(file);
+    if (!reading.skips_errors && !is_member_path(file)) require_readable(file);
     ++reading.files;
     if (reading.is_over_limits())
       throw InputError(place, "the includes come to over 1,000 files or 64 MiB. Check what they name.");
     std::error_code counts_as_another;
-    if (std::ranges::none_of(reading.open_files,
-                             [&](const fs::path& open) { return fs::equivalent(open, file, counts_as_another); })) {
+    if (std::ranges::none_of(reading.open_files, [&](const fs::path& open) {
+          return open == file || fs::equivalent(open, file, counts_as_another);
+        })) {
       read_into(conf_text(file, reading), file, reading);
     } else if (!contains(name, "*") && !reading.skips_errors) {
       throw InputError(place, fmt::format("{} includes itself. Remove this line.", in_quotes(name)));
