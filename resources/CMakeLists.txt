@@ -1,5 +1,5 @@
 # Compiles the data in, so that the programs run from anywhere.
-file(GLOB files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} catalog/*.json examples/*.json
+file(GLOB files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} catalog/*.json collect/*.sh examples/*.json
      measurements/*.csv funders/*.json icons/*.svg schemas/*.json)
 set(entries "")
 foreach(name IN LISTS files)

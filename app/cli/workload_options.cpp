@@ -8,19 +8,21 @@
 #include "hardware_db/support/input_error.hpp"
 #include "hardware_db/support/text.hpp"
 #include "simcore/planning/plan/prices.hpp"
+#include "simcore/planning/plan/slurm/site_plan.hpp"
 
 namespace rackcast::cli {
 
 void WorkloadOptions::add_flags(CLI::App& command) {
-  add_value(
-      command, "TRACE", "FILE", traces,
-      "sacct, SWF, PBS, Torque, LSF or CSV files, or FOCUS cloud bills, plain or gzipped; duplicate jobs count once");
+  add_value(command, "TRACE", "FILE", traces,
+            "A site archive; sacct, SWF, PBS, Torque, LSF or CSV files; or FOCUS cloud bills. Files may be gzipped, "
+            "and duplicate jobs count once");
   const HelpSection section(command, "Reading the trace");
   add_comma_list(command, "--columns", reading.columns, "Column names, for a file with no header row");
   add_repeatable(command, "--map", "FIELD=COLUMN[:UNIT]", column_map,
                  "Read a field from a column, as in submit=created:ms");
-  add_value(command, "--time-zone", "ZONE", reading.time_zone,
-            "Time zone of timestamps that have none, such as Europe/Amsterdam (default: UTC)");
+  add_value(
+      command, "--time-zone", "ZONE", reading.time_zone,
+      "Time zone of timestamps that have none, such as Europe/Amsterdam (default: a site archive's, or else UTC)");
   add_value(command, "--date-order", "dmy|mdy", reading.date_order, "How to read ambiguous dates such as 01/02/2026");
   add_value(command, "--decimal-mark", "point|comma", reading.decimal_mark,
             "How to read ambiguous numbers such as 1,234");
@@ -33,6 +35,8 @@ void WorkloadOptions::apply_to(WorkloadSpec& workload) const {
   if (!traces.empty()) {
     workload.traces.assign(traces.begin(), traces.end());
     workload.generate.reset();
+    if (const auto zone = reading.time_zone ? std::nullopt : time_zone_among(workload.traces))
+      workload.reading.time_zone = zone;
   }
   for (const std::string& entry : column_map) {
     const auto [field, column] = split_once(entry, '=');
@@ -61,7 +65,7 @@ Plan TraceSource::load(const OutputFile& out) const {
   Plan plan = plan_file ? read_plan(*plan_file, personal_catalog()) : Plan{};
   out.check(plan, plan_file);
   workload.apply_to(plan.workload);
-  out.check(plan.workload.traces);
+  out.check(plan, plan_file);
   return plan;
 }
 
@@ -74,7 +78,15 @@ void MachineOptions::add_flags(CLI::App& command) {
   add_number(command, "--memory-per-node", "GB", node_size.memory_gb_per_node, {0.001, 1e9}, "Memory per node")
       ->needs(count);
   add_value(command, "--slurm", "DIR", slurm,
-            "A folder with slurm.conf or scontrol-show-node.txt, and optionally sacctmgr's tables");
+            "A site archive, or a folder with slurm.conf or scontrol-show-node.txt, and optionally sacctmgr's tables");
+}
+
+MachineOptions MachineOptions::or_archive_of(const WorkloadOptions& workload) const {
+  MachineOptions machine = *this;
+  if (slurm || nodes) return machine;
+  if (const auto folder = slurm_folder_among({workload.traces.begin(), workload.traces.end()}))
+    machine.slurm = folder->string();
+  return machine;
 }
 
 void MachineOptions::apply_to(Plan& plan) const {

@@ -42,6 +42,8 @@ struct MachineOptions {
   std::optional<std::string> slurm;
 
   void add_flags(CLI::App& command);
+  /// Returns these options, with a site archive among the traces as `--slurm` if no flag names a cluster.
+  [[nodiscard]] MachineOptions or_archive_of(const WorkloadOptions& workload) const;
   /// Sets the plan's `today` and Slurm folder. `--slurm` replaces the plan's own `today`, and `--nodes` wins over both.
   void apply_to(Plan& plan) const;
 };

@@ -13,6 +13,7 @@
 #include "simcore/compat/sweep.hpp"
 #include "simcore/planning/plan/estate_import.hpp"
 #include "simcore/planning/plan/prices.hpp"
+#include "simcore/planning/plan/slurm/site_plan.hpp"
 #include "simcore/procurement/funder.hpp"
 #include "simcore/procurement/quotes.hpp"
 #include "workloads/readers/requests.hpp"
@@ -133,6 +134,15 @@ Target sacctmgr(const char* name) {
   };
 }
 
+void site_archive(Bytes bytes, Folder folder) {
+  const std::filesystem::path archive = put(bytes, folder, "site.tar.gz");
+  Plan plan;
+  use_traces(plan, {archive});
+  (void)preview_trace(archive, {});
+  check_trace(read_trace({archive}));
+  if (plan.scheduler.slurm) slurm_estate(archive);
+}
+
 void cases(Bytes bytes, Folder /*folder*/) {
   for (const Fields& row : parse_table(decode_text(bytes), "input", {"gpu"}).rows) {
     row.has("concurrency") ? (void)read_inference_case(row, Catalog::built_in())
@@ -193,6 +203,7 @@ const std::map<std::string, Target>& targets() {
       {"gres-conf", gres_conf},
       {"sacctmgr-assoc", sacctmgr("sacctmgr-assoc.txt")},
       {"sacctmgr-qos", sacctmgr("sacctmgr-qos.txt")},
+      {"site-archive", site_archive},
       {"quote", quote},
       {"workbook", workbook}};
   return all;

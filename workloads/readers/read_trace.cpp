@@ -14,9 +14,9 @@
 #include "hardware_db/support/text.hpp"
 #include "workloads/readers/focus/charges.hpp"
 #include "workloads/readers/formats.hpp"
-#include "workloads/readers/gzip.hpp"
 #include "workloads/readers/merge.hpp"
 #include "workloads/readers/rows.hpp"
+#include "workloads/readers/slurm/site_archive.hpp"
 
 namespace rackcast {
 namespace {
@@ -191,19 +191,24 @@ Trace read_trace(const std::vector<std::filesystem::path>& files, const ReadOpti
   TraceFiles read;
   read.logs.reserve(files.size());
   std::size_t jobs = 0;
+  std::vector<std::string> warnings = warnings_on_site_archives(files);
   for (const auto& file : files) {
     const std::size_t logs = read.logs.size();
-    read_part(read_bytes(file), file.string(), options, read);
+    TraceInput input = read_trace_input(file, options);
+    read_part(std::move(input.bytes), input.name, input.options, read);
+    warnings.insert(warnings.end(), input.warnings.begin(), input.warnings.end());
     if (read.logs.size() > logs) jobs += read.logs.back().trace.jobs.size();
     if (jobs > limit::kJobs)
       throw InputError(file.string(), "this brings the jobs to over 20 million. Name fewer files.");
   }
-  return finish(std::move(read), options);
+  Trace trace = finish(std::move(read), options);
+  trace.warnings.insert(trace.warnings.begin(), warnings.begin(), warnings.end());
+  return trace;
 }
 
 Preview preview_trace(const std::filesystem::path& file, const ReadOptions& options) {
   constexpr std::size_t kRows = 5;
-  std::string text = read_start(file);
+  std::string text = read_trace_start(file);
   // Keep 30 lines, not counting SWF comments: enough to get past any title rows, and quick to parse.
   std::size_t end = 0;
   for (int rows = 0; rows < 30 && (end = text.find('\n', end + 1)) != std::string::npos;)

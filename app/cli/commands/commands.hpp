@@ -7,6 +7,7 @@
 // Each command is defined in the file that is named after its first word.
 namespace rackcast::cli {
 
+Command collect_command();
 Command start_command();
 Command estate_command();
 Command inspect_command();
@@ -38,6 +39,7 @@ Command refit_command();
 
 /// Lists every command, in the order of `--help`. A subcommand comes after its parent.
 inline constexpr std::array kCommands{
+    collect_command,
     start_command,
     estate_command,
     inspect_command,

@@ -18,8 +18,9 @@ struct EstateCommandOptions {
 };
 
 void add_estate_flags(CLI::App& command, EstateCommandOptions& options) {
-  CLI::Option* slurm = add_value(command, "SLURM", "PATH", options.slurm,
-                                 "slurm.conf, saved \"scontrol show node\" output, or a folder with either");
+  CLI::Option* slurm = add_value(
+      command, "SLURM", "PATH", options.slurm,
+      "A site archive, slurm.conf, saved \"scontrol show node\" output, or a folder with either of those two");
   CLI::Option* plan = add_value(command, "--plan", "PLAN", options.plan_file, "Write the estate into this plan");
   command
       .add_flag("--replace", options.replace, "Overwrite the plan's GPUs, cores, memory and partitions with Slurm's")

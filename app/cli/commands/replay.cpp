@@ -49,7 +49,7 @@ void add_replay_flags(CLI::App& command, ReplayOptions& options) {
             "Write each job's start and end time in the first replay");
   command.footer(
       "The policies backfill and builtin model Slurm with and without backfill.\n\n"
-      "Examples:\n  rackcast replay jobs.txt --slurm site/ --backtest\n"
+      "Examples:\n  rackcast replay site.tar.gz --backtest\n  rackcast replay jobs.txt --slurm site/ --backtest\n"
       "  rackcast replay log.swf.gz --nodes 100 --cpus-per-node 1 --policy easy");
 }
 
@@ -78,7 +78,7 @@ void print_replay(const ReplayResult& result) {
 
 int run_replay(const ReplayOptions& options) {
   Plan plan = options.source.load(options.jobs_out);
-  options.machine.apply_to(plan);
+  options.machine.or_archive_of(options.source.workload).apply_to(plan);
   options.jobs_out.check(plan, options.source.plan_file);  // --slurm adds input files
   const ReplayRequest request = replay_request(plan, options);
   ProgressReporter progress(options.progress);

@@ -100,10 +100,8 @@ void add_start_flags(CLI::App& command, StartOptions& options) {
     command
         .add_flag("--keep-nodes", options.keep_nodes, "The nodes of --nodes stay in service, as the existing estate")
         ->needs("--nodes");
-    command
-        .add_flag("--rules-only", options.rules_only,
-                  "Take only the scheduling rules of --slurm, and replace its nodes")
-        ->needs("--slurm");
+    command.add_flag("--rules-only", options.rules_only,
+                     "Take only the scheduling rules of --slurm or a site archive, and replace its nodes");
   }
   const std::vector<CLI::Option*> declared = command.get_options();
   for (CLI::Option* answer : std::span(declared).subspan(inherited))
@@ -114,8 +112,8 @@ void add_start_flags(CLI::App& command, StartOptions& options) {
   add_progress_flag(command, options.progress);
   options.out.add_flag(command, "FILE.json");
   command.footer(
-      "With --slurm, that cluster's nodes are the existing estate, its rules schedule the jobs, and each candidate\n"
-      "is an addition to it.\n\nExamples:\n"
+      "With --slurm or a site archive, that cluster's nodes are the existing estate, its rules schedule the jobs,\n"
+      "and each candidate is an addition to it.\n\nExamples:\n"
       "  rackcast start jobs.txt --gpu A100-SXM-80 --class vision-training --country NL --out plan.json\n"
       "  rackcast start jobs.txt --slurm site --growth 0.25 --budgets 1=1200000,3=400000 --max-kw 60 \\\n"
       "    --kw-in-use 36 --retire v100=2 --target-hours 4 --target-max-gpus 4 --out plan.json\n"
@@ -155,7 +153,10 @@ StartingPoint start_from_flags(const StartOptions& options, const Catalog& catal
   answers.traces.assign(options.workload.traces.begin(), options.workload.traces.end());
   answers.budget = parse_budget(options.budget, answers.currency);
   answers.budgets = parse_budgets(options.budgets, answers.currency);
-  const MachineOptions& machine = options.machine;
+  const MachineOptions machine = options.machine.or_archive_of(options.workload);
+  if (options.rules_only && !machine.slurm)
+    throw InputError("--rules-only",
+                     "there are no Slurm rules to take. Give --slurm or a site archive, or remove this flag.");
   std::optional<ImportedEstate> imported;
   if (machine.slurm && !options.rules_only && !options.keep_nodes)
     imported =

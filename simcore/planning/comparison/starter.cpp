@@ -5,14 +5,17 @@
 #include <algorithm>
 #include <cmath>
 
+#include "hardware_db/support/archive.hpp"
 #include "hardware_db/support/json_field.hpp"
 #include "hardware_db/support/text.hpp"
 #include "resources/resources.hpp"
 #include "simcore/performance/speed.hpp"
 #include "simcore/planning/comparison/purchase.hpp"
+#include "simcore/planning/plan/slurm/site_plan.hpp"
 #include "simcore/scheduling/slurm/scontrol.hpp"
 #include "simcore/scheduling/slurm/site_files.hpp"
 #include "workloads/readers/gzip.hpp"
+#include "workloads/readers/slurm/site_archive.hpp"
 
 namespace rackcast {
 namespace {
@@ -207,7 +210,11 @@ Plan plan_from_answers(const Answers& answers, const Catalog& catalog) {
 
 Plan first_plan(const Answers& answers, const Catalog& catalog) {
   Plan plan = plan_from_answers(answers, catalog);
-  if (answers.traces.empty()) plan.candidates = designs_for(plan, need_of(plan, answers, catalog), catalog);
+  if (answers.traces.empty()) {
+    plan.candidates = designs_for(plan, need_of(plan, answers, catalog), catalog);
+  } else {
+    use_traces(plan, answers.traces);
+  }
   return plan;
 }
 
@@ -237,6 +244,8 @@ Candidate rough_design(const Plan& plan, const Audit& audit, const std::string& 
 }
 
 FileKind kind_of_file(const std::filesystem::path& file) {
+  if (is_archive(file) || file_exists(file / kSiteManifestFile))
+    return file_exists(file / kSiteJobsFile) || !slurm_folder_among({file}) ? FileKind::kTrace : FileKind::kSlurmFolder;
   for (const char* name : {slurm::kSlurmConfFile, slurm::kScontrolNodeFile}) {
     if (std::error_code absent; std::filesystem::exists(file / name, absent)) return FileKind::kSlurmFolder;
   }

@@ -3,6 +3,7 @@
 
 #include "simcore/planning/plan/sections.hpp"
 #include "workloads/calendar.hpp"
+#include "workloads/readers/slurm/site_archive.hpp"
 
 namespace rackcast::sections {
 namespace {
@@ -220,7 +221,10 @@ TableOf<WorkloadProfile> generator_fields() {
 
 TableOf<WorkloadSpec> workload_fields() {
   TableOf<WorkloadSpec> t;
-  file_list(t.add("trace", &WorkloadSpec::traces, "Job trace")).see("traces.md").help("The accounting files to read.");
+  file_list(t.add("trace", &WorkloadSpec::traces, "Job trace"))
+      .reads(trace_input_files)
+      .see("traces.md")
+      .help("The accounting files to read.");
   t.add("generate", &WorkloadSpec::generate, "Generated jobs", generator_fields())
       .help("Describes jobs to generate, in place of a trace.");
   t.include(&WorkloadSpec::reading, read_option_fields());
