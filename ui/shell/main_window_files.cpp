@@ -12,6 +12,7 @@
 #include "ui/pages/tools/calibration_page.hpp"
 #include "ui/shell/main_window.hpp"
 #include "ui/shell/settings.hpp"
+#include "workloads/readers/slurm/site_archive.hpp"
 
 namespace rackcast::ui {
 namespace {
@@ -22,6 +23,11 @@ QStringList files_in(const QDropEvent& event) {
     if (url.isLocalFile()) paths << url.toLocalFile();
   }
   return paths;
+}
+
+/// On the estate's page, a site archive gives the nodes. Elsewhere it starts a plan, as any trace does.
+FileKind kind_of_opened(const std::filesystem::path& file, bool on_estate_page) {
+  return on_estate_page && is_site_archive(file) ? FileKind::kSlurmFolder : kind_of_file(file);
 }
 
 }  // namespace
@@ -49,7 +55,7 @@ void MainWindow::open_plan(Plan plan, const QString& path, bool is_saved) {
 void MainWindow::open_file(const QString& path) {
   const std::filesystem::path file = path.toStdString();
   attempt([&] {
-    switch (kind_of_file(file)) {
+    switch (kind_of_opened(file, estate_->isVisible())) {
       case FileKind::kPlan:
         open_plan(load_plan(file, document_.base()), path, true);
         return Settings().add_recent_plan(QFileInfo(path).absoluteFilePath());
@@ -86,7 +92,8 @@ void MainWindow::open_traces(const std::vector<std::filesystem::path>& paths) {
 void MainWindow::take_dropped(const QStringList& paths) {
   attempt([&] {
     std::map<FileKind, std::vector<std::filesystem::path>> files;
-    for (const QString& path : paths) files[kind_of_file(path.toStdString())].emplace_back(path.toStdString());
+    for (const QString& path : paths)
+      files[kind_of_opened(path.toStdString(), estate_->isVisible())].emplace_back(path.toStdString());
     const std::size_t plans = files[FileKind::kPlan].size() + (files[FileKind::kTrace].empty() ? 0 : 1);
     if (plans > 1)
       throw InputError(
@@ -118,7 +125,7 @@ void MainWindow::locate_missing() {
   const std::filesystem::path& lost = missing.front();
   const QString title = tr("Locate %1").arg(qt(lost.filename().string()));
   const QString folder = QFileInfo(document_.path()).absolutePath();
-  const QString found = lost == document_.plan().scheduler.slurm
+  const QString found = lost == document_.plan().scheduler.slurm && !lost.extension().string().ends_with("gz")
                             ? QFileDialog::getExistingDirectory(this, title, folder)
                             : QFileDialog::getOpenFileName(this, title, folder);
   if (found.isEmpty()) return;

@@ -135,8 +135,8 @@ QWidget* EstatePage::actions() {
     if (!path.isEmpty()) import(path.toStdString());
   };
   const auto import_file = [this, import_chosen] {
-    import_chosen(
-        QFileDialog::getOpenFileName(this, tr("Choose slurm.conf, or the saved output of scontrol show node")));
+    import_chosen(QFileDialog::getOpenFileName(
+        this, tr("Choose a site archive, slurm.conf, or the saved output of scontrol show node")));
   };
   const auto import_folder = [this, import_chosen] {
     import_chosen(
@@ -186,7 +186,8 @@ void EstatePage::build_form() {
     form.section(tr("Existing estate"),
                  tr("This plan starts from an empty room. If the site already has a cluster, describe it here. Each "
                     "candidate is then an addition to it, and is compared with buying nothing.\n\n"
-                    "Import slurm.conf or the saved output of \"scontrol show node\", or drop it on this page."));
+                    "Import a site archive, slurm.conf or the saved output of \"scontrol show node\", or drop it on "
+                    "this page."));
   }
   form.add(actions());
   add_notice(form);

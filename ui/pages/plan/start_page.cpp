@@ -8,8 +8,11 @@
 #include <QVBoxLayout>
 #include <utility>
 
+#include "hardware_db/support/files.hpp"
+#include "ui/shell/output_dialog.hpp"
 #include "ui/shell/settings.hpp"
 #include "ui/widgets/plan_form.hpp"
+#include "workloads/readers/slurm/site_archive.hpp"
 
 namespace rackcast::ui {
 namespace {
@@ -118,6 +121,18 @@ void StartPage::set_recommendation(const std::vector<std::string>& sentences) {
   if (!asking_ && isVisible()) build_side();
 }
 
+void StartPage::save_collect_script() {
+  const QString path =
+      choose_output_file(this, tr("Save the script, and then run it with bash on a login node"), kCollectScriptName);
+  if (path.isEmpty()) return;
+  try {
+    write_file(path.toStdString(), collect_script());
+  } catch (const InputError& fault) {
+    error_ = fault.what();
+    build_side();
+  }
+}
+
 void StartPage::build_choices() {
   QVBoxLayout* column = refill(choices_);
   column->addWidget(make_label(tr("Which GPU cluster to buy, or whether to rent"), Tone::kTitle));
@@ -142,10 +157,11 @@ void StartPage::build_choices() {
     column->addWidget(button);
   };
   way(tr("I have accounting data"),
-      tr("Choose a Slurm, PBS or LSF log, a CSV or a FOCUS cloud bill. Or drop it on this window."),
+      tr("Choose a site archive, a Slurm, PBS or LSF log, a CSV or a FOCUS cloud bill. Or drop it here."),
       [this] { Q_EMIT traces_wanted(); });
   way(tr("I have no trace"), tr("Answer a few questions to get a first buy-or-rent recommendation."),
       [this] { ask_questions(); });
+  column->addWidget(link(tr("Save a script that collects a Slurm site's data…"), [this] { save_collect_script(); }));
 
   QStringList recent = Settings().recent_plans();
   recent.removeIf([](const QString& path) { return !QFileInfo::exists(path); });

@@ -45,6 +45,7 @@ class StartPage : public QWidget {
   void showEvent(QShowEvent* event) override;
 
  private:
+  void save_collect_script();
   void build_choices();
   void build_side();
   void build_questions(QVBoxLayout* column);

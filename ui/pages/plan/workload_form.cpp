@@ -4,7 +4,9 @@
 #include <QFileDialog>
 #include <QHBoxLayout>
 #include <QLabel>
+#include <QMessageBox>
 
+#include "simcore/planning/plan/slurm/site_plan.hpp"
 #include "ui/pages/plan/gpu_map_form.hpp"
 #include "ui/widgets/field_form.hpp"
 #include "ui/widgets/theme.hpp"
@@ -119,8 +121,8 @@ WorkloadProfile first_profile() { return {.groups = {{"research", "llm-finetune"
 
 std::vector<std::filesystem::path> choose_traces(QWidget* parent) {
   std::vector<std::filesystem::path> paths;
-  for (const QString& name :
-       QFileDialog::getOpenFileNames(parent, QObject::tr("Accounting files: sacct, SWF, PBS, LSF, CSV or FOCUS"))) {
+  for (const QString& name : QFileDialog::getOpenFileNames(
+           parent, QObject::tr("A site archive, or accounting files: sacct, SWF, PBS, LSF, CSV or FOCUS"))) {
     paths.emplace_back(name.toStdString());
   }
   return paths;
@@ -132,10 +134,15 @@ void build_workload_form(PlanForm& form, PlanDocument& document, OpenRows& open)
   const auto use_files = [&document] {
     const auto paths = choose_traces(nullptr);
     if (paths.empty()) return;
-    document.restructure([&](Plan& plan) {
-      plan.workload.traces = paths;
-      plan.workload.generate.reset();
-    });
+    try {
+      Plan changed = document.plan();
+      use_traces(changed, paths);
+      document.restructure([&](Plan& plan) { plan = changed; });
+    } catch (const InputError& error) {
+      QMessageBox box(QMessageBox::Warning, QObject::tr("Not opened"), error.what(), QMessageBox::Ok);
+      box.setTextFormat(Qt::PlainText);
+      box.exec();
+    }
   };
   const auto use_generator = [&document] {
     document.restructure([](Plan& plan) {
