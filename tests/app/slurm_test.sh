@@ -1,75 +1,19 @@
 #!/usr/bin/env bash
-# Runs sweeps on a real Slurm of one node. It lives in a network of its own, which has only loopback.
+# Runs sweeps on two real Slurm clusters of one node each. They live in a network of their own, with only loopback.
 # Usage: slurm_test.sh RACKCAST
 set -euo pipefail
 
-if [[ -z ${IN_OWN_NETWORK-} ]]; then
-  as_root=()
-  ((EUID == 0)) || as_root=(sudo)
-  exec "${as_root[@]}" unshare --net env IN_OWN_NETWORK=1 "$0" "$@"
-fi
+# shellcheck source=tests/app/slurm_cluster.bash
+source "$(dirname "$(readlink -f "$0")")/slurm_cluster.bash"
 
-rackcast=$(readlink -f "$1")
-home=$(mktemp -d)
-daemons=()
-finish() {
-  ((${#daemons[@]} == 0)) || kill "${daemons[@]}"
-  wait
-  rm -rf "$home"
-}
-trap finish EXIT
-fail() {
-  echo "FAILED: $*" >&2
-  tail -n 5 "$home"/*.log >&2
-  exit 1
-}
-await() {
-  for _ in $(seq 300); do
-    "${@:2}" && return
-    sleep 0.2
-  done
-  fail "waited in vain for $1"
-}
-has_tasks() { [[ -n $(squeue --noheader) ]]; }
-has_no_tasks() { ! has_tasks; }
-is_idle() { [[ $(sinfo --noheader --format=%t 2>/dev/null) == idle ]]; }
-
-cd "$home"
-chmod 755 .
-mkdir state spool
-ip link set lo up
-# The resolver passes over 127.0.0.1 on a machine that has no other IPv4 address.
-ip address add 127.0.0.2/8 dev lo
-export SLURM_CONF=$home/slurm.conf RACKCAST_CATALOG=$home/no-catalog.json
-cat >slurm.conf <<EOF
-ClusterName=test
-SlurmctldHost=$(hostname -s)(127.0.0.1)
-SlurmUser=root
-AuthInfo=socket=$home/munge.socket
-StateSaveLocation=$home/state
-SlurmdSpoolDir=$home/spool
-SlurmctldPidFile=$home/slurmctld.pid
-SlurmdPidFile=$home/slurmd.pid
-SlurmdParameters=config_overrides
-ProctrackType=proctrack/pgid
-TaskPlugin=task/none
-MailProg=/bin/true
-SelectType=select/cons_tres
-SelectTypeParameters=CR_CPU
-SchedulerParameters=sched_interval=1,batch_sched_delay=0
-NodeName=node NodeHostname=$(hostname -s) NodeAddr=127.0.0.1 CPUs=2
+start_accounting </dev/null
+for cluster in remote:7100 test:7200; do
+  configure_cluster "${cluster%:*}" "${cluster#*:}" <<EOF
+NodeName=node $on_this_host Port=$((${cluster#*:} + 1)) CPUs=2
 PartitionName=all Nodes=node Default=YES
 EOF
-mungekey --create --keyfile=munge.key
-munged --foreground --force --key-file="$home/munge.key" --socket="$home/munge.socket" --seed-file="$home/munge.seed" \
-  --pid-file="$home/munge.pid" >munged.log 2>&1 &
-daemons+=($!)
-await munged test -S munge.socket
-slurmctld -D >slurmctld.log 2>&1 &
-daemons+=($!)
-slurmd -D -N node >slurmd.log 2>&1 &
-daemons+=($!)
-await "the node" is_idle
+  start_cluster node
+done
 
 sweep=("$rackcast" sweep --example small-firm --set years=2..4 --set 'workload.growth=0,0.2')
 on_slurm=("${sweep[@]}" --executor slurm)
@@ -104,6 +48,27 @@ await "the array" has_tasks
 kill "$client"
 ! wait "$client" || fail "a stopped sweep passed for done"
 await "an empty queue" has_no_tasks
+
+echo "A sweep on another cluster is submitted once, however that cluster is named."
+submitted_once() {
+  "$@" --work-dir "$(mktemp -d -p .)" --sbatch=--begin=now+2 --retries 0 | cmp local.csv - ||
+    fail "the sweep lost its jobs with: $*"
+}
+for way in --clusters=remote -Mremote --clusters=remote,test; do
+  submitted_once "${on_slurm[@]}" --sbatch="$way"
+done
+for variable in SBATCH_CLUSTERS=remote SLURM_CLUSTERS=test,remote SQUEUE_STATES=RUNNING; do
+  submitted_once env "$variable" "${on_slurm[@]}"
+done
+
+echo "Stopping a sweep on another cluster cancels its jobs there."
+await "an empty queue" has_no_tasks --clusters=remote
+"${on_slurm[@]}" --work-dir stopped-elsewhere --sbatch=--clusters=remote --sbatch=--hold >/dev/null 2>stopped.log &
+client=$!
+await "the array" has_tasks --clusters=remote
+kill "$client"
+! wait "$client" || fail "a stopped sweep passed for done"
+await "an empty queue" has_no_tasks --clusters=remote
 
 echo "Slurm's refusal is passed on."
 ! "${on_slurm[@]}" --work-dir refused --sbatch=--partition=none 2>refused.log || fail "no refusal"
