@@ -93,8 +93,8 @@ warn_missing() {
     "this script."
 }
 
-# setting NAME: prints a value from the output of "show config", which is on standard input.
-setting() { awk -v name="$1" '$1 == name && $2 == "=" { sub(/^[^=]*= */, ""); print; exit }'; }
+# setting NAME: prints its values from the output of "show config", which is on standard input.
+setting() { awk -v name="$1" '$1 == name && $2 == "=" { sub(/^[^=]*= */, ""); print }'; }
 
 # Removes the settings that can hold a password or a token. This happens with or without --anonymise.
 without_secrets() {
@@ -271,6 +271,7 @@ users_in() {
 check_visibility() {
   local advice="Ask a Slurm operator or administrator to run this script." level users=absent
   [[ ! -f $raw/sacct.txt ]] || users=$(users_in sacct.txt 2)
+  # sacctmgr shows the setting twice, for slurm.conf and for slurmdbd.conf.
   private_data+=,$(sacctmgr --readonly show config 2>/dev/null </dev/null | setting PrivateData)
   level=$(accounting user "Names=$(id -un)" format=AdminLevel 2>/dev/null </dev/null)
   if ((EUID == 0)) || [[ $level == *Operator* || $level == *Administrator* ]]; then private_data=''; fi

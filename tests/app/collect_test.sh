@@ -59,6 +59,7 @@ await "the jobs" has_no_tasks
 scontrol update NodeName=zeus2 State=DRAIN Reason='bertrand spilt | coffee'
 quietly scontrol create reservation ReservationName=workshop Users=alice Nodes=zeus1 StartTime=now Duration=5 \
   Flags=MAINT
+sleep 2 # sacct names a reservation only for jobs that started in a later second than it did
 submit alice --reservation=workshop --gres=gpu:1 --wrap='exec sleep 2' >/dev/null
 await "the jobs" has_no_tasks
 await "the accounting records" is_accounted
@@ -90,7 +91,7 @@ expect shared/slurm.conf '^AuthInfo=cred_expire=5$'
 
 echo "No name, path or address is left in the anonymised archive."
 names='alice|bertrand|genomics|optics|faculty|commons|reserve\b|scavenger|urgent|normal|workshop|hyperion|zeus|moonshot'
-names+="|confidential|coffee|6100[12]|127\.0\.0|munge|$home|\b$(hostname -s)\b"
+names+="|confidential|coffee|\b6100[12]\b|127\.0\.0|munge|$home|\b$(hostname -s)\b"
 ! gzip -dc out/shared.tar.gz | grep -aiE "$names" || fail "the lines above are not anonymous"
 
 echo "Both archives and their folders give the same waits and the same estate."
