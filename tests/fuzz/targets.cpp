@@ -179,6 +179,7 @@ const std::map<std::string, Target>& targets() {
       {"swf", trace},
       {"pbs", trace},
       {"lsf", trace},
+      {"grid-engine", trace},
       {"csv", trace},
       {"focus", trace},
       {"mapped-trace", mapped_trace},
