@@ -393,6 +393,8 @@ anonymise_tables='
     if (column == "NodeList" || column == "NodeName") return hosts(value)
     if (column == "State") { sub(/ by .*/, "", value); return value }
     if (column == "SubmitLine") return submit_line(value)
+    # Slurm writes these two reasons itself, and neither is an outage.
+    if (column == "Reason" && tolower(value) ~ /^powered down/) return "Powered down"
     if (column == "Reason") return value == "Cluster Registered TRES" ? value : ""
     # A job with --dependency=singleton waits for those of the same name, so its name becomes a number.
     if (column == "JobName") return tolower(submit_line($21)) ~ /singleton/ ? alias("job", value) : ""
@@ -454,7 +456,7 @@ anonymise_settings='
     GENERAL_KEYS = "accountingstorageenforce accountingstoragetres completewait dependencyparameters " \
       "enforcepartlimits fairsharedampeningfactor grestypes jobdefaults jobrequeue killwait maxarraysize " \
       "maxjobcount overtimelimit privatedata resumetimeout resvoverrun returntoservice schedulerparameters " \
-      "schedulertimeslice schedulertype slurm_version suspendtime topologyparam topologyplugin"
+      "messagetimeout schedulertimeslice schedulertype slurm_version suspendtime topologyparam topologyplugin"
     RECORD_KEYS = "boards cfgtres corespeccount corespersocket count cpuefctv cpus cpuspeclist cputot default " \
       "defaulttime exclusive exclusivetopo exclusiveuser gracetime gres hidden jobdefaults lln maxcpuspernode " \
       "maxcpuspersocket maxnodes maxtime memspeclimit minnodes name oversubscribe overtimelimit preemptmode procs " \

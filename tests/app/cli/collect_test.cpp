@@ -82,6 +82,8 @@ TEST_CASE("an anonymised archive has no name, path or address, and gives the sam
   CHECK_THAT(read_file(shared / "sacctmgr-qos.txt"), Contains("qos2|10|qos1\n"));
   CHECK_THAT(read_file(shared / "sacctmgr-reservations.txt"), Contains("|reservation1|") && EndsWith("|na2\n"));
   CHECK(read_slurm_site(shared).config.partitions.at(0).qos == "qos2");
+  CHECK(read_slurm_site(shared).calendar.outages.size() == 2);  // a node that is only powered down is in service
+  CHECK(read_slurm_site(shared).config.preemption == read_slurm_site(node.archive).config.preemption);
 
   const auto schedule = [&](const std::filesystem::path& site) {
     const auto file = node.folder.path() / "schedule.csv";
