@@ -26,7 +26,7 @@ add_suite(hardware_db FOLDERS hardware_db)
 add_suite(workloads LIBRARIES ZLIB::ZLIB FOLDERS workloads)
 add_suite(simcore LIBRARIES engine probe PkgConfig::SimGrid
           FOLDERS simcore/models simcore/scheduling simcore/planning simcore/prices simcore/reports simcore/simulation
-                  simcore/verdict)
+                  simcore/site simcore/verdict)
 # Each release's interface, as programs that link only the library of that name. Building them is the test.
 foreach(library hardware_db workloads simcore)
   set(program released_0_2_0_${library})

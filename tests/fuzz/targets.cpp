@@ -205,6 +205,8 @@ const std::map<std::string, Target>& targets() {
       {"sacctmgr-assoc", sacctmgr("sacctmgr-assoc.txt")},
       {"sacctmgr-qos", sacctmgr("sacctmgr-qos.txt")},
       {"site-archive", site_archive},
+      {"sacctmgr-events", sacctmgr("sacctmgr-events.txt")},
+      {"sacctmgr-reservations", sacctmgr("sacctmgr-reservations.txt")},
       {"quote", quote},
       {"workbook", workbook}};
   return all;

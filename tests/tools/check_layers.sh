@@ -20,6 +20,7 @@ layers=(
   'simcore/estimating/'
   'simcore/planning/plan/'
   'simcore/planning/results/'
+  'simcore/planning/site/'
   'simcore/planning/simulation/ simcore/planning/backtest/'
   'simcore/planning/comparison/'
   'simcore/planning/studies/'

@@ -63,6 +63,17 @@ std::vector<FindingExample> finding_examples() {
       {"storage-loss", {{"share", 0.1}}, "10% of busy GPU time goes to waiting for storage"},
       {"network-loss", {{"share", 0.2}}, "20% of busy GPU time goes to waiting for the network"},
       {"failure-loss", {{"share", 0.3}}, "30% of busy GPU time goes to failures"},
+      {"preemption-loss", {{"share", 0.1}}, "10% of busy GPU time goes to work that preempted jobs lose"},
+      {"preemption-assumed",
+       {{"by", "partition"}, {"names", Words{"a", "b"}}},
+       R"(the partitions "a" and "b" preempted)"},
+      {"preemption-not-replayed",
+       {{"preemptions", 3.0}, {"gpu_hours", 12.0}},
+       "3 preemptions, which cost 12.0 GPU-hours"},
+      {"outages-outside-trace", {{"outages", 2.0}}, "of the 2 given"},
+      {"preemptible-work", {{"by", "qos"}, {"names", Words{"low"}}, {"share", 0.2}}, "20% of the GPU-hours"},
+      {"filler-left-out", {{"gpu_hours", 5000.0}, {"share", 0.2}}, "5,000 GPU-hours a year"},
+      {"filler-cannot-yield", {{"by", "qos"}, {"names", Words{"low"}}}, "nothing preempts them"},
       {"storage-too-small",
        {{"datasets_tb", 9.0}, {"checkpoints_tb", 2.0}, {"capacity_tb", 5.0}, {"tier", "NFS"}},
        "(9.0 TB) and checkpoints (2.0 TB) outgrow the 5.0 TB"},
@@ -107,7 +118,8 @@ std::filesystem::path in_source_tree(const char* path) { return sample("../..") 
 std::set<std::string> declared_codes() {
   const std::regex declaration("const char\\* k\\w+ = \"([a-z-]+)\";");
   std::set<std::string> codes;
-  for (const char* folder : {"hardware_db/cluster", "simcore/planning/simulation", "simcore/planning/comparison"}) {
+  for (const char* folder :
+       {"hardware_db/cluster", "simcore/planning/site", "simcore/planning/simulation", "simcore/planning/comparison"}) {
     for (const auto& entry : std::filesystem::recursive_directory_iterator(in_source_tree(folder))) {
       if (entry.is_directory()) continue;
       std::string text = read_file(entry.path());

@@ -38,7 +38,8 @@ TEST_CASE("a Slurm folder's input files are found past malformed lines, loops an
   CHECK(input_names(plan, folder) == std::vector<std::string>{"slurm.conf", "gone.conf", "hpc.conf", "nodes.conf",
                                                               "more/a.conf", "gres.conf", "scontrol-show-node.txt",
                                                               "scontrol-show-partition.txt", "scontrol-show-config.txt",
-                                                              "sacctmgr-assoc.txt", "sacctmgr-qos.txt"});
+                                                              "sacctmgr-assoc.txt", "sacctmgr-qos.txt",
+                                                              "sacctmgr-events.txt", "sacctmgr-reservations.txt"});
 }
 
 TEST_CASE("an input file is recognised through links, and before it exists") {

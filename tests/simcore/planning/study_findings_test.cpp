@@ -77,6 +77,9 @@ TEST_CASE("every finding of a replay has a sentence") {
   }
   for (const WordingCase& each : std::vector<WordingCase>{
            {code::replay::kWaitsClose, {}, "is close"},
+           {code::replay::kErrorsCancel,
+            {{"groups", "month"}, {"factor", 1.5}, {"name", "2026-03"}, {"error", -0.6}},
+            "in 2026-03 are 60% too short"},
            {code::replay::kWaitsRough, {}, "is rough"},
            {code::replay::kWaitsFarTooShort, {}, "drains"},
            {code::replay::kWaitsFarTooLong, {}, "described in full"},

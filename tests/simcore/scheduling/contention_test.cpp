@@ -98,16 +98,17 @@ TEST_CASE("datasets and checkpoints that outgrow their tier get a warning") {
 
 TEST_CASE("failures cost what Daly's formula says") {
   // With failures at rate r, a stretch of t between checkpoints meets e^(rt) - 1 of them, and takes that many times
-  // 1/r plus the restart.
+  // 1/r plus the restart. A requeued job can also fail during its restart R, which gives e^(rR) times as many.
   const double interval = GENERATE(1.0, 4.0);
   Plan plan = plan_for("interactive", {cluster("a")});
   plan.workload.classes = {{"interactive", {}, {{"checkpoint_minutes", 60 * interval}}}};
-  plan.failures = {600, 30};
+  const bool requeues = GENERATE(false, true);
+  plan.failures = {.per_1000_node_days = 600, .restart_minutes = 30, .repair_hours = requeues ? 1.0 : 0.0};
   const double rate = 4 * 0.6 / 24;
-  const double failures = 4000 * 8 / interval * std::expm1(rate * interval);
+  const double failures = 4000 * 8 / interval * std::expm1(rate * interval) * (requeues ? std::exp(rate * 0.5) : 1);
   const CandidateResult result = only(plan, steady(4000, 32, 8, 48));
   CHECK(static_cast<double>(result.node_failures) == Approx(failures).epsilon(0.05));
-  CHECK(result.gpu_time.failures / 32 == Approx(failures * (1 / rate + 0.5) - 4000 * 8).epsilon(0.05));
+  CHECK(result.gpu_time.failures / 32 == Approx(failures * (1 / rate + (requeues ? 0 : 0.5)) - 4000 * 8).epsilon(0.05));
   CHECK(result.gpu_time.useful == Approx(4000 * 8 * 32));
 }
 
@@ -127,7 +128,10 @@ TEST_CASE("the parts of GPU time add up, whatever holds the jobs back") {
                             .days = 30,
                             .gpu_hours_per_month = 60'000,
                             .groups = {{"a", "llm-training", 3, 9, 128}, {"b", "vision-training", 1, 9, 16}}};
-  plan.failures = {50};
+  plan.workload.generate->groups[0].qos = "high";
+  plan.workload.generate->groups[1].qos = "low";
+  plan.scheduler.config.qos = {{.name = "high", .preempts{"low"}}};
+  plan.failures = {.per_1000_node_days = 50, .repair_hours = GENERATE(0.0, 2.0)};
   plan.services = {{.name = "chat", .model = "llama-3-8b", .users = 100}};
   const CandidateResult result = only(plan, load_workload(plan.workload));
   const GpuTime& time = result.gpu_time;
@@ -138,7 +142,7 @@ TEST_CASE("the parts of GPU time add up, whatever holds the jobs back") {
     all += time.*part;
   }
   CHECK(all == Approx(320 * result.timeline_step_s * static_cast<double>(result.utilization_timeline.size()) / 3600));
-  CHECK(time.useful + time.network + time.storage + time.failures == Approx(result.busy_gpu_hours));
+  CHECK(time.useful + time.network + time.storage + time.failures + time.preemption == Approx(result.busy_gpu_hours));
 }
 
 TEST_CASE("by option a job takes fewer of a faster GPU, as far as its memory allows") {

@@ -41,7 +41,7 @@ TEST_CASE("slurm.conf gives nodes, partitions and rules, and lists what is ignor
   CHECK(site.partitions.at("big").exclusive);
   CHECK(config.partitions[1].tier == 3);
   CHECK(config.partitions[0].billing == Billing{0.5, 8, 0.25});
-  CHECK(config.timers == Timers{.bf_interval = Seconds(10), .bf_window = 2 * kDay});
+  CHECK(config.timers == Timers{.bf_interval = Seconds(10), .bf_window = 2 * kDay, .bf_batch_window = Seconds(30)});
   CHECK(config.priority == PrioritySpec{.fair_share = 5000, .half_life = 14 * kDay});
   CHECK(config.associations == std::vector<Association>{{"root"},
                                                         {"faculty", "", "root", 40, {.gpus = 8}},
@@ -49,9 +49,8 @@ TEST_CASE("slurm.conf gives nodes, partitions and rules, and lists what is ignor
                                                         {"lab", "ann", "", 2}});
   CHECK(config.qos ==
         std::vector<Qos>{{.name = "long", .priority = 10, .per_user{.jobs = 5, .gpus_by_type = {{"a100", 2}}}}});
-  CHECK(site.ignored == std::vector<std::string>{"PreemptType=preempt/qos", "schedulerparameters: bf_busy_nodes",
-                                                 "Weight of nodes", "GrpTRES on mem", "MaxWall of associations",
-                                                 "Flags of QoS"});
+  CHECK(site.ignored == std::vector<std::string>{"schedulerparameters: bf_busy_nodes", "Weight of nodes",
+                                                 "GrpTRES on mem", "MaxWall of associations"});
   CHECK(site.unrelated == std::vector<std::string>{"SlurmctldPort"});
 }
 
