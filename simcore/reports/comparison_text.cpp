@@ -11,7 +11,7 @@
 #include "simcore/planning/comparison/evaluation.hpp"
 #include "simcore/planning/comparison/fleet_checks.hpp"
 #include "simcore/planning/simulation/recorded_hardware.hpp"
-#include "simcore/planning/simulation/site/site_conditions.hpp"
+#include "simcore/planning/site/site_conditions.hpp"
 #include "simcore/reports/fleet_report.hpp"
 #include "simcore/reports/sentences.hpp"
 #include "simcore/reports/studies/recorded_gpu_text.hpp"
@@ -134,8 +134,7 @@ const std::vector<Sentence>& all() {
        [](F f) { return share(f) + " of busy GPU time goes to waiting for the network" + in_later_year(f) + '.'; }},
       {code::kPreemptionLoss,
        [](F f) {
-         return fmt::format("Preempted jobs lose {} of the busy GPU time{}, as work to be done again.", share(f),
-                            in_later_year(f));
+         return share(f) + " of busy GPU time goes to work that preempted jobs lose" + in_later_year(f) + '.';
        }},
       {code::kPreemptionAssumed, describe_site_condition},
       {code::kPreemptionNotReplayed, describe_site_condition},

@@ -119,9 +119,14 @@ TextTable replay_table(const ReplayResult& result) {
     if (replayed + recorded.value_or(0) > 0)
       table.rows.push_back({label, grouped(replayed, decimals), recorded ? grouped(*recorded, decimals) : kNoFigure});
   };
-  add_if_any("Preemptions", result.preemptions, result.observed_preemptions);
+  // A log does not show suspensions as preemptions, so a count of none says little.
+  const auto if_recorded = [&](double value) {
+    return result.observed_preemptions > 0 ? std::optional(value) : std::nullopt;
+  };
+  add_if_any("Preemptions", result.preemptions, if_recorded(result.observed_preemptions));
   add_if_any("Jobs cancelled by preemption", result.jobs_cancelled, {});
-  add_if_any("GPU-hours lost to preemption", result.preempted_gpu_hours, result.observed_preempted_gpu_hours);
+  add_if_any("GPU-hours lost to preemption", result.preempted_gpu_hours,
+             if_recorded(result.observed_preempted_gpu_hours));
   add_if_any("Jobs that depend on another", static_cast<double>(result.dependent_jobs), {});
   add_if_any("Arrays with a throttle", static_cast<double>(result.throttled_arrays), {});
   if (result.out_of_service_share > 0)

@@ -142,7 +142,7 @@ class SchedulerState {
   /// Lets the calendar's next failure happen: requeues the node's jobs, and takes it out of service for its repair.
   void fail_node();
   /// Drops the failures up to now. They must not keep a replay going in which nothing is left to run.
-  void skip_failures();
+  void skip_failures() { calendar_.skip_failures(now_); }
 
  private:
   /// The progress of a job that has been interrupted.

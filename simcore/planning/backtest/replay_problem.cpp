@@ -11,7 +11,7 @@
 #include "hardware_db/support/text.hpp"
 #include "simcore/planning/backtest/estate_nodes.hpp"
 #include "simcore/planning/backtest/replay_codes.hpp"
-#include "simcore/planning/simulation/site/site_conditions.hpp"
+#include "simcore/planning/site/site_conditions.hpp"
 #include "workloads/job_key.hpp"
 #include "workloads/readers/slurm/slurm_values.hpp"
 

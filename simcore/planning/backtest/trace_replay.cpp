@@ -8,8 +8,8 @@
 #include "simcore/planning/backtest/estate_nodes.hpp"
 #include "simcore/planning/backtest/replay_codes.hpp"
 #include "simcore/planning/backtest/replay_problem.hpp"
-#include "simcore/planning/simulation/site/job_runs.hpp"
-#include "simcore/planning/simulation/site/site_conditions.hpp"
+#include "simcore/planning/site/job_runs.hpp"
+#include "simcore/planning/site/site_conditions.hpp"
 #include "simcore/scheduling/site/eligibility.hpp"
 #include "workloads/trace_export.hpp"
 

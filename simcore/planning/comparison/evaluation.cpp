@@ -13,7 +13,7 @@
 #include "simcore/planning/comparison/verdict/rent_option.hpp"
 #include "simcore/planning/plan/estate.hpp"
 #include "simcore/planning/plan/prices.hpp"
-#include "simcore/planning/simulation/site/site_conditions.hpp"
+#include "simcore/planning/site/site_conditions.hpp"
 
 namespace rackcast {
 namespace {

@@ -3,7 +3,7 @@
 
 #include "hardware_db/support/text.hpp"
 #include "simcore/planning/comparison/checks.hpp"
-#include "simcore/planning/simulation/site/site_conditions.hpp"
+#include "simcore/planning/site/site_conditions.hpp"
 #include "simcore/scheduling/site/preemption.hpp"
 
 namespace rackcast {

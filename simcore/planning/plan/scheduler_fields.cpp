@@ -271,7 +271,7 @@ TableOf<SchedulerConfig> slurm_rule_fields() {
   t.add("qos", &SchedulerConfig::qos, "QoS", qos_fields()).check(check_preempted_qos).help("The qualities of service.");
   t.add("partitions", &SchedulerConfig::partitions, "Partitions", partition_fields()).help("The partitions.");
   t.add("preemption", &SchedulerConfig::preemption, "Preemption", preemption_fields())
-      .see("scheduler.md")
+      .see("sites.md")
       .help("Which jobs may stop others to take their nodes.");
   return t;
 }
@@ -309,10 +309,10 @@ TableOf<SchedulerSpec> scheduler_fields() {
   t.add("keep_gpu_types", &SchedulerSpec::keep_gpu_types, "Keep jobs on the GPU type that they requested")
       .help("A job that requested a GPU type runs only on that type, if the candidate has it.");
   t.add("maintenance", &SchedulerSpec::maintenance, "Regular maintenance", maintenance_fields())
-      .see("scheduler.md")
+      .see("sites.md")
       .help("Regular windows in which all nodes are reserved. They replace the maintenance that the trace had.");
   t.add("outages", &SchedulerSpec::outages, "Outages", outage_fields())
-      .see("scheduler.md")
+      .see("sites.md")
       .help("The times within the trace in which nodes were out of service.");
   t.include(&SchedulerSpec::config, slurm_rule_fields());
   t.prepare = refuse_rules_beside_slurm;

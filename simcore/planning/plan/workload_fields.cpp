@@ -259,7 +259,7 @@ TableOf<WorkloadSpec> workload_fields() {
   t.add("anonymise", &WorkloadSpec::anonymise, "Anonymise users, accounts and jobs")
       .help("Replaces the names of users, accounts, jobs, partitions, QoS, reservations and clusters in all output.");
   t.add("filler", &WorkloadSpec::filler, "Filler", filler_fields())
-      .see("scheduler.md")
+      .see("sites.md")
       .help("Preemptible work that the site need not buy or rent for. It is left out of demand, waits and costs.");
   t.add("demand_factor", &WorkloadSpec::demand_factor, "Demand factor")
       .range(0.01, 100)

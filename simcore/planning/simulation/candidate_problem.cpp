@@ -4,8 +4,8 @@
 
 #include "simcore/planning/simulation/candidate_simulation.hpp"
 #include "simcore/planning/simulation/placement.hpp"
-#include "simcore/planning/simulation/site/site_conditions.hpp"
 #include "simcore/planning/simulation/storage_load.hpp"
+#include "simcore/planning/site/site_conditions.hpp"
 
 namespace rackcast {
 namespace {

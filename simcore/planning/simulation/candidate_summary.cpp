@@ -3,9 +3,9 @@
 
 #include "simcore/planning/simulation/candidate_simulation.hpp"
 #include "simcore/planning/simulation/queues.hpp"
-#include "simcore/planning/simulation/site/job_runs.hpp"
-#include "simcore/planning/simulation/site/site_conditions.hpp"
 #include "simcore/planning/simulation/wait_figures.hpp"
+#include "simcore/planning/site/job_runs.hpp"
+#include "simcore/planning/site/site_conditions.hpp"
 #include "simcore/scheduling/job_run.hpp"
 #include "workloads/calendar.hpp"
 

@@ -1,4 +1,4 @@
-#include "simcore/planning/simulation/site/job_runs.hpp"
+#include "simcore/planning/site/job_runs.hpp"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "simcore/planning/simulation/site/site_conditions.hpp"
+#include "simcore/planning/site/site_conditions.hpp"
 
 #include <fmt/core.h>
 

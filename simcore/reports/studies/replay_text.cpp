@@ -5,7 +5,7 @@
 #include <cmath>
 #include "hardware_db/support/text.hpp"
 #include "simcore/planning/backtest/replay_codes.hpp"
-#include "simcore/planning/simulation/site/site_conditions.hpp"
+#include "simcore/planning/site/site_conditions.hpp"
 #include "simcore/reports/sentences.hpp"
 #include "simcore/reports/studies/site_condition_text.hpp"
 

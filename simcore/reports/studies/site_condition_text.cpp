@@ -6,7 +6,7 @@
 #include <array>
 
 #include "hardware_db/support/text.hpp"
-#include "simcore/planning/simulation/site/site_conditions.hpp"
+#include "simcore/planning/site/site_conditions.hpp"
 #include "simcore/reports/sentences.hpp"
 #include "simcore/reports/table_parts.hpp"
 

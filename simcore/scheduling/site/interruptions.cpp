@@ -173,8 +173,4 @@ void SchedulerState::fail_node() {
   }
 }
 
-void SchedulerState::skip_failures() {
-  while (calendar_.next_failure() <= now_) calendar_.take_failure();
-}
-
 }  // namespace rackcast

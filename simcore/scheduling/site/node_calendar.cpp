@@ -34,6 +34,14 @@ std::uint32_t NodeCalendar::take_failure() {
   return node;
 }
 
+void NodeCalendar::skip_failures(Seconds now) {
+  while (next_failure() <= now) {
+    const std::uint32_t node = failures_.top().second;
+    failures_.pop();
+    draw_failure(node, now);
+  }
+}
+
 bool NodeCalendar::keep_open(NodeSet& nodes, Seconds now, Seconds time_limit, Seconds run_time) const {
   // A log shows a drain from when the node was empty. It was ordered while the last job ran, on average halfway
   // through.

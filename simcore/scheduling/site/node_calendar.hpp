@@ -18,6 +18,8 @@ class NodeCalendar {
   [[nodiscard]] Seconds next_failure() const { return failures_.empty() ? kNever : failures_.top().first; }
   /// Returns the node of the next failure, and draws that node's following one.
   std::uint32_t take_failure();
+  /// Drops the failures up to now.
+  void skip_failures(Seconds now);
 
   /// Lists the outages that have not begun, earliest first.
   [[nodiscard]] std::span<const Outage> upcoming() const { return upcoming_; }
