@@ -55,6 +55,14 @@ class EventLoop {
   }
 
  private:
+  /// One stay of a job in the queue. A job that is requeued has several.
+  struct Wait {
+    JobIndex job = 0;
+    Seconds since;
+  };
+
+  [[nodiscard]] bool goes_on(const Wait& wait) const { return state_.queued_since(wait.job) == wait.since; }
+
   Events apply_events(const std::vector<std::uint32_t>& done) {
     const Seconds now = state_.now();
     events_ = {};
@@ -89,10 +97,7 @@ class EventLoop {
     switch (event.kind) {
       case TimedEvent::Kind::kRelease: return release_after(event.subject, {});
       case TimedEvent::Kind::kEndOfJob: return eligibility_.end(event.subject, eligible_);
-      case TimedEvent::Kind::kRequeue:
-        state_.admit(event.subject);
-        events_.arrived = true;
-        return;
+      case TimedEvent::Kind::kRequeue: return admit(event.subject);
       case TimedEvent::Kind::kEndOfGrace:
         if (!still_runs()) return;
         state_.evict(event.subject);
@@ -117,10 +122,11 @@ class EventLoop {
     state_.admit(job);
     events_.arrived = true;
     const bool may_burst = budget_.permits(job);
-    if (state_.outcomes()[job].fate == Fate::kWaiting) {
-      if (may_burst) may_burst_.push(job);
+    const Fate fate = state_.outcomes()[job].fate;
+    if (fate == Fate::kWaiting || fate == Fate::kRan) {
+      if (may_burst) may_burst_.push({job, state_.queued_since(job)});
     } else if (may_burst) {
-      offer_to_cloud(job);
+      offer_to_cloud({job, state_.queued_since(job)});
     } else {
       end_elsewhere(job, 1);
     }
@@ -129,15 +135,13 @@ class EventLoop {
   /// Lets the jobs that wait for a job go on once it would have ended, although it does not run on the cluster.
   void end_elsewhere(JobIndex job, double time_scale) {
     if (eligibility_.links_jobs())
-      state_.timed().push({state_.now() + problem_.jobs[job].runtime * time_scale, TimedEvent::Kind::kEndOfJob, job});
+      state_.timed().push({state_.now() + state_.work_left(job) * time_scale, TimedEvent::Kind::kEndOfJob, job});
   }
 
   /// Returns when the oldest pending job that may burst reaches the wait threshold.
   Seconds next_overdue() {
     for (; problem_.burst && !may_burst_.empty(); may_burst_.pop()) {
-      const Outcome& outcome = state_.outcomes()[may_burst_.front()];
-      if (outcome.fate == Fate::kWaiting)
-        return problem_.jobs[may_burst_.front()].ready + outcome.held + problem_.burst->after;
+      if (goes_on(may_burst_.front())) return may_burst_.front().since + problem_.burst->after;
     }
     return kNever;
   }
@@ -149,14 +153,14 @@ class EventLoop {
 
   /// Sends a job to the cloud if the monthly cap allows, and returns whether it did. A refused job keeps its place in
   /// the queue, and is offered again later.
-  bool offer_to_cloud(JobIndex job) {
-    if (state_.outcomes()[job].completed()) return false;
-    if (!budget_.take(job, state_.now())) {
-      refused_.push_back(job);
+  bool offer_to_cloud(const Wait& wait) {
+    if (!goes_on(wait)) return false;
+    if (!budget_.take(wait.job, state_.now())) {
+      refused_.push_back(wait);
       return false;
     }
-    state_.send_to_cloud(job);
-    end_elsewhere(job, problem_.shape_of(job).cloud_time_scale);
+    end_elsewhere(wait.job, problem_.shape_of(wait.job).cloud_time_scale);
+    state_.send_to_cloud(wait.job);
     return true;
   }
 
@@ -164,7 +168,7 @@ class EventLoop {
   bool send_overdue() {
     bool left = false;
     if (budget_.has_increased(state_.now())) {
-      for (const JobIndex job : std::exchange(refused_, {})) left |= offer_to_cloud(job);
+      for (const Wait& wait : std::exchange(refused_, {})) left |= offer_to_cloud(wait);
     }
     for (; next_overdue() <= state_.now(); may_burst_.pop()) left |= offer_to_cloud(may_burst_.front());
     return left;
@@ -178,8 +182,8 @@ class EventLoop {
   BurstBudget budget_;
   Events events_;
   std::vector<JobIndex> eligible_;
-  std::queue<JobIndex> may_burst_;  // in the order in which they became eligible
-  std::vector<JobIndex> refused_;
+  std::queue<Wait> may_burst_;  // in the order in which they became eligible
+  std::vector<Wait> refused_;
   JobIndex arrived_ = 0;
   std::size_t finished_ = 0;
 };

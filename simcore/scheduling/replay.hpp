@@ -59,7 +59,14 @@ struct Outcome {
   [[nodiscard]] bool completed() const { return fate == Fate::kRan || fate == Fate::kBurst; }
 };
 
-enum class SegmentEnd : std::uint8_t { kFinished, kRequeued, kCancelled, kSuspended, kNodeFailed };
+enum class SegmentEnd : std::uint8_t {
+  kFinished,
+  kRequeued,
+  kCancelled,
+  kSuspended,
+  kNodeFailed,
+  kBurst,  ///< the rest of a requeued job ran in the cloud
+};
 
 /// One run of a job that was interrupted.
 struct Segment {
@@ -73,7 +80,7 @@ struct Segment {
   SegmentEnd cause = SegmentEnd::kFinished;
 
   [[nodiscard]] bool was_preempted() const {
-    return cause != SegmentEnd::kFinished && cause != SegmentEnd::kNodeFailed;
+    return cause == SegmentEnd::kRequeued || cause == SegmentEnd::kCancelled || cause == SegmentEnd::kSuspended;
   }
 };
 

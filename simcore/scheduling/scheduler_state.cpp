@@ -175,7 +175,11 @@ void SchedulerState::start(JobIndex job, const Request& option, const std::vecto
   queue_.remove(job);
   caps_.start(job, option, slices);
   Outcome& outcome = outcomes_[job];
-  if (outcome.fate != Fate::kRan) outcome.start = now_;
+  if (outcome.fate == Fate::kRan) {
+    resumptions_.at(job).is_queued = false;
+  } else {
+    outcome.start = now_;
+  }
   outcome.fate = Fate::kRan;
   outcome.way = static_cast<std::uint32_t>(&option - problem_.shape_of(job).ways.data());
   if (!may_preempt_at_.empty()) may_preempt_at_.erase(job);
@@ -206,12 +210,30 @@ void SchedulerState::admit(JobIndex job) {
   }
   if (std::ranges::any_of(shape.ways, [&](const Request& option) { return caps_.could_ever_allow(job, option); })) {
     queue_.push(job);
+    if (outcomes_[job].fate == Fate::kRan) resumptions_.at(job).is_queued = true;
   } else {
     outcomes_[job].fate = shape.ways.empty() ? Fate::kTooLarge : Fate::kOverCap;
   }
 }
 
+Seconds SchedulerState::queued_since(JobIndex job) const {
+  if (!outcomes_[job].completed()) return problem_.jobs[job].ready + outcomes_[job].held;
+  const auto resumed = resumptions_.find(job);
+  return resumed != resumptions_.end() && resumed->second.is_queued ? resumed->second.ready : kNever;
+}
+
 void SchedulerState::send_to_cloud(JobIndex job) {
+  if (outcomes_[job].fate == Fate::kRan) {
+    queue_.remove(job);
+    segments_.push_back({.job = job,
+                         .ready = queued_since(job),
+                         .start = now_,
+                         .end = now_,
+                         .kept = work_left(job),
+                         .cause = SegmentEnd::kBurst});
+    resumptions_.erase(job);
+    return;
+  }
   if (outcomes_[job].fate == Fate::kWaiting) queue_.remove(job);
   outcomes_[job] = {now_, now_, 0, Fate::kBurst, 0, outcomes_[job].held};
 }

@@ -124,7 +124,12 @@ class SchedulerState {
   void set_time(Seconds now);
   /// Adds the job to the queue. If it can never run on this cluster, records the reason in its `Outcome::fate` instead.
   void admit(JobIndex job);
+  /// Sends a job to the cloud, or the rest of one that has been requeued.
   void send_to_cloud(JobIndex job);
+  /// Returns when an admitted job last joined the queue, or `kNever` if it has left it for a node or the cloud.
+  [[nodiscard]] Seconds queued_since(JobIndex job) const;
+  /// Returns the part of a job's recorded run time that is still to be done.
+  [[nodiscard]] Seconds work_left(JobIndex job) const;
   /// Records the end of a running job and returns its outcome. Its nodes stay allocated until `release`.
   const Outcome& finish(std::uint32_t ticket);
   /// Frees a ticket and its nodes, and resumes the suspended jobs that then have their cores back.
@@ -151,6 +156,7 @@ class SchedulerState {
     Seconds restart;  ///< what its next run spends before it advances
     Seconds ready;    ///< when it was last queued or suspended
     std::size_t failures = 0;
+    bool is_queued = false;
   };
   struct Suspended {
     std::uint32_t ticket = 0;
@@ -160,7 +166,6 @@ class SchedulerState {
 
   [[nodiscard]] Seconds longest_allowed(JobIndex job, const Request& option) const;
   [[nodiscard]] const Request& option_of(JobIndex job) const { return problem_.shape_of(job).ways[outcomes_[job].way]; }
-  [[nodiscard]] Seconds work_left(JobIndex job) const;
   /// Takes the slices under a new ticket. A policy can plan with `deadline`, unless that is `kNever`.
   std::uint32_t hold(JobIndex job, const std::vector<Slice>& slices, Seconds deadline);
   void drop(std::uint32_t ticket);

@@ -14,7 +14,8 @@ std::optional<JobRuns> split_into_runs(const Problem& problem, const Schedule& s
     const QueuedJob& job = problem.jobs[segment.job];
     is_split[segment.job] = true;
     runs.push_back({{segment.ready, segment.kept, job.limit, job.lane, job.source},
-                    {segment.start, segment.end, segment.way, Fate::kRan, segment.crossing}});
+                    {segment.start, segment.end, segment.way,
+                     segment.cause == SegmentEnd::kBurst ? Fate::kBurst : Fate::kRan, segment.crossing}});
   }
   for (JobIndex index = 0; index < problem.jobs.size(); ++index) {
     if (is_split[index]) continue;

@@ -48,6 +48,16 @@ TEST_CASE("a forecast counts the work that preemption loses, and all of a cancel
   CHECK_THAT(joined(result.warnings), Contains("\"low\" can be preempted, and have 83% of the GPU-hours"));
 }
 
+TEST_CASE("a requeued job that waits too long takes the rest of its work to the cloud") {
+  const Folder folder;
+  Plan plan = plan_with_scavengers(folder);
+  plan.candidates[0].burst = BurstRule{1};
+  const CandidateResult c = compared_as_loaded(plan).candidates.at(0);
+  CHECK(c.jobs_burst == 100);
+  CHECK(c.burst_rent_for_trace == Approx(c.rent_for_trace * 9 / 12));
+  CHECK(c.busy_gpu_hours == Approx(100 * 8 * 3.75));
+}
+
 TEST_CASE("filler is neither bought nor rented for") {
   const Folder folder;
   Plan plan = plan_with_scavengers(folder);
