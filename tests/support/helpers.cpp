@@ -3,6 +3,7 @@
 #include <cstdlib>
 #include <fstream>
 #include <iostream>
+#include "workloads/calendar.hpp"
 
 namespace rackcast::test {
 
@@ -41,6 +42,18 @@ std::string joined(const std::vector<std::string>& lines) {
   std::string text;
   for (const std::string& line : lines) text += line + '\n';
   return text;
+}
+
+fs::path write_plan_with_an_outage(const Folder& folder) {
+  constexpr int kMarchFirst = 1'772'323'200;
+  std::string jobs = "submit,wait,runtime,time_limit,gpus,nodes\n";
+  for (int hour = 0; hour < 100; ++hour) {
+    const int wait = hour >= 48 && hour < 54 ? 54 - hour : 0;
+    jobs += iso_time(Seconds(kMarchFirst + hour * 3600)) + ',' + std::to_string(wait * 3600) + ",1800,3600,0.5,1\n";
+  }
+  folder.write("jobs.csv", jobs);
+  return folder.write("plan.json", R"({"format": "rackcast-plan/1", "workload": {"trace": "jobs.csv"},
+                                      "today": {"nodes": 1, "gpus_per_node": 4}})");
 }
 
 void PlainEngine::start(std::uint32_t ticket, Seconds work, StorageUse /*storage*/, const UplinkUse& /*uplinks*/) {

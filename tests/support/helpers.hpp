@@ -45,6 +45,10 @@ class Folder {
 [[nodiscard]] Trace trace_of(const std::string& text, const ReadOptions& options = {});
 [[nodiscard]] std::string joined(const std::vector<std::string>& lines);
 
+/// Writes a plan for a node of 4 GPUs, whose log has hourly jobs that waited through maintenance of 6 hours from
+/// 2026-03-03T00:00. Returns the plan's path.
+std::filesystem::path write_plan_with_an_outage(const Folder& folder);
+
 /// Runs jobs at full speed and times no collective, in this process.
 class PlainEngine : public Engine {
  public:

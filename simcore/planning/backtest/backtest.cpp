@@ -113,7 +113,8 @@ class Backtester {
         best = tried, best_percent = middle;
       tried.wait_s > tried.observed_wait_s ? low = middle + 1 : high = middle;
     }
-    if (best_percent == 100) return std::nullopt;
+    // An availability that explains less than half of the waits is not their cause.
+    if (best_percent == 100 || best.wait_s < best.observed_wait_s / 2) return std::nullopt;
 
     Problem all = replay_.problem;
     fit.availability = all.config.availability = best_percent / 100.0;

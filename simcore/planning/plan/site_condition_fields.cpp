@@ -78,10 +78,7 @@ TableOf<OutageSpec> outage_fields() {
       .check(check_outage_start)
       .help("A time in the trace's time zone, such as 2026-03-01T08:00, or seconds for a trace without dates.");
   t.add("hours", &OutageSpec::hours, "Length").unit("h").range(0, 100'000).required().help("How long it lasted.");
-  t.add("share", &OutageSpec::share, "Share of the nodes")
-      .unit("fraction")
-      .range(0, 1)
-      .help("The share of the nodes that it took.");
+  t.add("share", &OutageSpec::share, "Nodes").unit("fraction").range(0, 1).help("The share of the nodes that it took.");
   t.add("kind", &OutageSpec::kind, "Kind")
       .one_of(
           "kind of outage",

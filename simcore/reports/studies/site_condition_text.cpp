@@ -114,8 +114,8 @@ std::string detected_outage_text(const ReplayResult& result) {
   const WaitError& without = result.backtest->error;
   const WaitError& with = *result.backtest->error_with_outages;
   return text + fmt::format(
-                    " With them, the typical month is off by a factor of {:.2f} instead of {:.2f}, and the whole "
-                    "span by {:.2f} instead of {:.2f}.",
+                    " With them, the typical month is off by a factor of {:.3g} instead of {:.3g}, and the whole "
+                    "span by {:.3g} instead of {:.3g}.",
                     with.by_month, without.by_month, with.overall, without.overall);
 }
 

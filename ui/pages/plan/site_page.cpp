@@ -26,6 +26,15 @@ void SitePage::build_site() {
   site.rows({"max_it_kw", "max_racks", "max_rack_kw", "rack_units", "max_rack_kg"});
   form.section(tr("Operation and running costs"));
   site.other_rows();
+  FieldForm plan(form);
+  FieldForm scheduler = plan.child("scheduler");
+  form.section(tr("Maintenance"));
+  scheduler.optional_rows("maintenance", tr("As the trace had it"), tr("Regular windows for all nodes"));
+  form.section(tr("Outages during the trace"),
+               tr("Slurm's tables of events give these too, and a backtest finds them."));
+  scheduler.list("outages", tr("Add an outage"), OutageSpec{today() + "T08:00", 8}, {.item_name = tr("Outage")});
+  form.section(tr("Failures"));
+  plan.optional_rows("failures", tr("Nodes never fail"), tr("Nodes fail at random, and jobs restart"));
   column->addStretch();
 }
 
@@ -46,13 +55,6 @@ void SitePage::build_scheduler() {
   }
   form.section(tr("Filler"), tr("Preemptible work that the site need not buy or rent for."));
   plan.child("workload").child("filler").other_rows();
-  form.section(tr("Maintenance"));
-  scheduler.optional_rows("maintenance", tr("As the trace had it"), tr("Regular windows for all nodes"));
-  form.section(tr("Outages during the trace"),
-               tr("Slurm's tables of events give these too, and a backtest finds them."));
-  scheduler.list("outages", tr("Add an outage"), OutageSpec{today() + "T08:00", 8}, {.item_name = tr("Outage")});
-  form.section(tr("Failures"));
-  plan.optional_rows("failures", tr("Nodes never fail"), tr("Nodes fail at random, and jobs restart"));
   if (!document_.plan().scheduler.slurm) {
     FieldForm priority = scheduler.child("priority");
     form.section(tr("Job priority"), tr("With no weights, jobs are queued in order of arrival."));
