@@ -73,6 +73,7 @@ struct Job {
   bool waited_on_jobs = false;    ///< a dependency or its array's throttle explains its eligible time
   std::uint32_t array = 0;        ///< the tasks of one job array share a number from 1 up
   std::uint32_t preemptions = 0;  ///< how often the log shows it preempted
+  bool was_held = false;          ///< it was submitted with --begin or --hold; the readers set this
 
   [[nodiscard]] Label recorded_gpu_type() const { return allocated_gpu_type != 0 ? allocated_gpu_type : gpu_type; }
 };

@@ -352,9 +352,10 @@ anonymise_names='
   }
 
   # Keeps only the dependency and the array of a submit line. Options end at the name of the script, or at --wrap.
-  function submit_line(line,   words, n, i, name, value, dependency, array) {
+  function submit_line(line,   words, n, i, name, value, dependency, array, hold) {
     n = split(line, words, " ")
     for (i = 2; i <= n && (words[i] ~ /^-./ || words[i] == ":") && words[i] != "--"; i++) {
+      if (words[i] ~ /^(-H$|-b|--hol|--beg)/) hold = " --hold"
       if (match(words[i], /^--[^=]*=/)) {
         name = substr(words[i], 3, RLENGTH - 3); value = substr(words[i], RLENGTH + 1)
       } else if (words[i] ~ /^--/) {
@@ -370,7 +371,7 @@ anonymise_names='
     if (tolower(dependency) !~ /^(after(any|ok|notok|corr|burstbuffer)?|singleton|[0-9_+*:,?])+$/) dependency = ""
     if (array !~ /^[0-9,:%-]+$/) array = ""
     if (n == 0) return ""
-    return "sbatch" (dependency != "" ? " --dependency=" dependency : "") (array != "" ? " --array=" array : "")
+    return "sbatch" (dependency != "" ? " --dependency=" dependency : "") (array != "" ? " --array=" array : "") hold
   }
 
   BEGIN {

@@ -140,6 +140,7 @@ const std::vector<Sentence>& all() {
       {code::kPreemptionNotReplayed, describe_site_condition},
       {code::kOutagesOutsideTrace, describe_site_condition},
       {code::kPreemptibleWork, describe_site_condition},
+      {code::kWaitsIncludePredecessors, describe_site_condition},
       {code::kFillerLeftOut, describe_site_condition},
       {code::kFillerCannotYield, describe_site_condition},
       {code::kFailureLoss,

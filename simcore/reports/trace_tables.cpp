@@ -135,11 +135,15 @@ TextTable replay_table(const ReplayResult& result) {
 }
 
 TextTable backtest_table(const std::string& title, const std::string& heading, const std::vector<BacktestRow>& rows) {
-  TextTable table{title, {heading, "Jobs", "Mean wait", "Recorded wait", "Utilisation", "Recorded utilisation"}, "lr"};
+  const bool any_held = std::ranges::any_of(rows, [](const BacktestRow& row) { return row.observed_held_s >= 1; });
+  TextTable table{title + (any_held ? ", with waits from eligibility" : ""),
+                  {heading, "Jobs", "Mean wait", "Recorded wait", "Utilisation", "Recorded utilisation"},
+                  "lr"};
   for (const BacktestRow& row : rows) {
     const auto cell = [&](double seconds) { return row.jobs == 0 ? kNoFigure : in_words(Seconds(seconds)); };
-    table.rows.push_back({row.name, table_parts::count(row.jobs), cell(row.wait_s), cell(row.observed_wait_s),
-                          percent(row.utilization), percent(row.observed_utilization)});
+    table.rows.push_back({row.name, table_parts::count(row.jobs), cell(row.eligible_wait_s()),
+                          cell(row.observed_eligible_wait_s()), percent(row.utilization),
+                          percent(row.observed_utilization)});
   }
   return table;
 }

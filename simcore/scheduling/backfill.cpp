@@ -179,7 +179,7 @@ void BackfillCycle::begin_cycle() {
   slots_.assign(1, {state_.now(), all_});
   for (const Outage& outage : state_.calendar().upcoming()) {
     if (outage.begin > state_.now() + std::min(2 * timers_.bf_window, problem_.longest_notice)) break;
-    if (outage.is_announced) reserve(outage.begin, outage.end, outage.spared);
+    if (outage.is_announced()) reserve(outage.begin, outage.end, outage.spared);
   }
   forget_releases();
   searches_.clear();

@@ -38,6 +38,16 @@ class NodeSet {
     }
     return lost != 0;
   }
+  /// Removes the nodes for which `passes` is false.
+  template <typename Test>
+  void keep_if(Test passes) {
+    for (std::size_t i = 0; i < words_.size(); ++i) {
+      for (std::uint64_t left = words_[i]; left != 0; left &= left - 1) {
+        const std::size_t node = i * kBits + static_cast<std::size_t>(std::countr_zero(left));
+        if (!passes(node)) put(node, false);
+      }
+    }
+  }
   void remove(const NodeSet& other) {
     for (std::size_t i = 0; i < words_.size(); ++i) words_[i] &= ~other.words_[i];
   }

@@ -85,11 +85,21 @@ struct Failures {
   [[nodiscard]] bool take_nodes_down() const { return per_node_second > 0 && repair > Seconds{}; }
 };
 
+/// Says how an outage affects the jobs that would start before it.
+enum class Notice : std::uint8_t {
+  kMaintenance,  ///< the scheduler holds the jobs whose time limit would reach into it
+  kReservation,  ///< the same, but jobs that have a reservation may use its nodes
+  kDrain,        ///< the nodes run empty before it
+  kNone,
+};
+
 /// A time in which some nodes take no jobs.
 struct Outage {
   Seconds begin, end;
-  NodeSet spared;             ///< all the other nodes
-  bool is_announced = false;  ///< the scheduler knows of it beforehand, as it does of a reservation
+  NodeSet spared;  ///< all the other nodes
+  Notice notice = Notice::kNone;
+
+  [[nodiscard]] bool is_announced() const { return notice == Notice::kMaintenance || notice == Notice::kReservation; }
 };
 
 /// One placement option of a job: the resources that it needs on one set of nodes, and how fast it runs there.

@@ -72,6 +72,10 @@ bool SchedulerState::skip_if_capped(QueueWalk& walk) const {
 }
 
 bool SchedulerState::skip_if_reserved(QueueWalk& walk) {
+  if (has_reservation(walk.job())) {
+    walk.skip_lane();
+    return true;
+  }
   if (problem_.outages.empty()) return false;
   if (!idle_) idle_.emplace(problem_);
   const JobIndex job = walk.job();
@@ -87,7 +91,8 @@ bool SchedulerState::skip_if_reserved(QueueWalk& walk) {
 
 bool SchedulerState::fits_on(JobIndex job, const Request& option, const Room& room, NodeSet& nodes) const {
   if (!calendar_.upcoming().empty())
-    calendar_.keep_open(nodes, now_, planned_time(job, option), work_left(job) * option.time_scale);
+    calendar_.keep_open(nodes, now_, planned_time(job, option), work_left(job) * option.time_scale,
+                        has_reservation(job));
   if (caps_.limits_nodes()) caps_.keep_within_node_limits(job, option, room, nodes);
   return room.holds_on(nodes, option.pieces);
 }
@@ -115,7 +120,8 @@ void SchedulerState::change_views(const Running& run, std::size_t first_view, st
   }
 }
 
-std::uint32_t SchedulerState::hold(JobIndex job, const std::vector<Slice>& slices, Seconds deadline) {
+std::uint32_t SchedulerState::hold(JobIndex job, const std::vector<Slice>& slices, Seconds deadline,
+                                   bool is_reservation) {
   if (spare_tickets_.empty()) {
     spare_tickets_.push_back(static_cast<std::uint32_t>(running_.size()));
     running_.emplace_back();
@@ -125,6 +131,7 @@ std::uint32_t SchedulerState::hold(JobIndex job, const std::vector<Slice>& slice
   Running& run = running_[ticket];
   run = {.job = job, .deadline = deadline, .slices = std::move(run.slices), .start = now_, .serial = run.serial + 1};
   run.slices = slices;
+  run.is_reservation = is_reservation;
   if (deadline != kNever)
     deadlines_.insert(deadlines_.begin() + lower_bound_index(deadlines_, {deadline, ticket}), {deadline, ticket});
   change_views(run, 0, -1);
@@ -187,11 +194,17 @@ void SchedulerState::start(JobIndex job, const Request& option, const std::vecto
 }
 
 bool SchedulerState::try_start(JobIndex job, const Request& option, const NodeSet& open) {
-  const Room& room = nodes().room_for(option);
+  const bool is_reserved = has_reservation(job);
+  const Room& room = views_[is_reserved ? view_of(job) : 0].room_for(option);
   if (room.total < option.pieces || !is_allowed(job, option)) return false;
   allowed_ = room.nodes;
   const bool may_not_fit = allowed_.keep(open) || !calendar_.upcoming().empty() || caps_.limits_nodes();
   if (may_not_fit && !fits_on(job, option, room, allowed_)) return false;
+  if (is_reserved) {
+    NodeSet reserved = allowed_;
+    reserved.keep_if([&](std::size_t node) { return nodes().free()[node].cpu < 0; });
+    if (room.holds_on(reserved, option.pieces)) allowed_ = std::move(reserved);
+  }
   nodes().choose(option, room, allowed_, slices_);
   start(job, option, slices_);
   return true;

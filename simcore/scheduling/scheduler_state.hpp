@@ -47,9 +47,10 @@ class SchedulerState {
     std::uint32_t serial = 0;
     bool is_active = false;  ///< the execution advances it
     bool is_preemptible = false;
-    bool is_leaving = false;    ///< it has been preempted, and its nodes will soon be free
-    bool is_abandoned = false;  ///< the execution could not stop it and will report it, so the ticket is never reused
-    bool is_last_run = false;   ///< its job ended with it
+    bool is_leaving = false;      ///< it has been preempted, and its nodes will soon be free
+    bool is_abandoned = false;    ///< the execution could not stop it and will report it, so the ticket is never reused
+    bool is_reservation = false;  ///< it is an outage whose nodes the jobs with a reservation may use
+    bool is_last_run = false;     ///< its job ended with it
   };
   /// A running job's deadline and its ticket, which identifies the job until its nodes are released.
   using Deadline = std::pair<Seconds, std::uint32_t>;
@@ -73,6 +74,7 @@ class SchedulerState {
   [[nodiscard]] NodePool& nodes(std::uint32_t view) { return views_[view]; }
   /// Returns what a slice of a running job holds in a view.
   [[nodiscard]] Resources held_in(std::uint32_t view, const Running& run, const Slice& slice) const {
+    if (run.is_reservation && view != 0 && view == rules_.reservation_view()) return {};
     const bool yields = view != 0 && run.is_preemptible && rules_.preempts(view, problem_.owner_of(run.job));
     return yields ? rules_.kept_of(slice.size, problem_.owner_of(run.job)) : slice.size;
   }
@@ -96,8 +98,8 @@ class SchedulerState {
   }
   /// Advances the walk if limits block every placement option of its current job. Returns whether it advanced.
   bool skip_if_capped(QueueWalk& walk) const;
-  /// Advances the walk if its current job would not fit even on idle nodes before a reservation. Returns whether it
-  /// advanced.
+  /// Advances the walk if its current job would not fit even on idle nodes before a reservation, or has one
+  /// itself and so blocks no other job. Returns whether it advanced.
   bool skip_if_reserved(QueueWalk& walk);
   /// Narrows `nodes`, a subset of `room.nodes`, to those that the calendar and the limits on nodes leave to the job.
   /// Returns whether the job fits on them.
@@ -164,10 +166,13 @@ class SchedulerState {
     Seconds limit_left;
   };
 
+  [[nodiscard]] bool has_reservation(JobIndex job) const {
+    return rules_.reservation_view() != 0 && view_of(job) == rules_.reservation_view();
+  }
   [[nodiscard]] Seconds longest_allowed(JobIndex job, const Request& option) const;
   [[nodiscard]] const Request& option_of(JobIndex job) const { return problem_.shape_of(job).ways[outcomes_[job].way]; }
   /// Takes the slices under a new ticket. A policy can plan with `deadline`, unless that is `kNever`.
-  std::uint32_t hold(JobIndex job, const std::vector<Slice>& slices, Seconds deadline);
+  std::uint32_t hold(JobIndex job, const std::vector<Slice>& slices, Seconds deadline, bool is_reservation = false);
   void drop(std::uint32_t ticket);
   void change_views(const Running& run, std::size_t first_view, std::int64_t sign);
   void begin_run(JobIndex job, const Request& option, const std::vector<Slice>& slices, Seconds deadline);
@@ -178,7 +183,7 @@ class SchedulerState {
   void suspend(std::uint32_t ticket);
   void resume_suspended();
   void requeue(JobIndex job, Seconds delay);
-  void close_nodes(const std::vector<std::uint32_t>& nodes, Seconds until, bool is_announced);
+  void close_nodes(const std::vector<std::uint32_t>& nodes, Seconds until, Notice notice);
   /// Lists the jobs on `allowed` that a view may preempt, in the order in which Slurm tries them.
   void find_preemptible(std::uint32_t view, const NodeSet& allowed, std::vector<Preemptible>& leaving,
                         std::vector<Preemptible>& candidates) const;

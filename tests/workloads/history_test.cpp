@@ -97,6 +97,24 @@ TEST_CASE("stated dependencies name jobs, tasks and whole arrays") {
   CHECK(links_of(trace) == Links{"11<10", "4<1_1", "4<1_2", "5<1_2", "5<4", "6_2<1_2", "8<4"});
 }
 
+TEST_CASE("a stated hold, or the end of some task of an array, is not taken for a dependency") {
+  const Trace trace = reconstructed({{"1_1", "ana", 0, 0, 0, 100},
+                                     {"1_2", "ana", 0, 0, 0, 200},
+                                     {"4", "ana", 1, 100, 100, 150},
+                                     {"5", "ana", 1, 200, 200, 250, "COMPLETED", "--begin=now+199"},
+                                     {"6", "ana", 1, 200, 200, 350, "COMPLETED", "-H"},
+                                     {"7", "ana", 1, 200, 200, 450}});
+  CHECK(links_of(trace) == Links{"7<1_2"});
+}
+
+TEST_CASE("a job waits for every attempt of a predecessor whose node failed") {
+  const Trace trace = reconstructed({{"1", "ana", 0, 0, 0, 100, "NODE_FAIL"},
+                                     {"2", "ana", 1, 900, 900, 950, "COMPLETED", "-d afterok:1"},
+                                     {"1", "ana", 100, 221, 500, 900}});
+  CHECK(links_of(trace) == Links{"2<1", "2<1"});
+  CHECK(trace.jobs.at(1).waited_on_jobs);
+}
+
 TEST_CASE("an array whose tasks became eligible as others ended has a throttle") {
   std::vector<LoggedRun> runs;
   for (int task = 0; task < 7; ++task) {

@@ -166,8 +166,8 @@ QChart* backtest_chart(const std::vector<BacktestRow>& rows, const std::string& 
   std::vector<Bars> sets{{QObject::tr("Replayed"), series_colour(0)}, {QObject::tr("Recorded"), series_colour(1)}};
   for (const BacktestRow& row : rows) {
     names << qt(row.name);
-    sets[0].values << row.wait_s;
-    sets[1].values << row.observed_wait_s;
+    sets[0].values << row.eligible_wait_s();
+    sets[1].values << row.observed_eligible_wait_s();
   }
   return wait_bars_of(escaped(title), names, sets);
 }

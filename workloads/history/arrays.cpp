@@ -49,7 +49,8 @@ void find_throttle(Trace& trace, const std::vector<std::uint32_t>& tasks, const 
   };
   const auto late = std::ranges::count_if(tasks, is_late);
   // Tasks that each wait for a task of another array are late too, but seldom just after one of their own.
-  if (throttle == 0 && late > 0 && 10 * std::ranges::count_if(tasks, follows_a_task) >= 9 * late)
+  if (throttle == 0 && late > 0 && !trace.jobs[tasks.front()].was_held &&
+      10 * std::ranges::count_if(tasks, follows_a_task) >= 9 * late)
     throttle = static_cast<std::uint16_t>(std::min<int>(most_at_once(trace, tasks, ends), UINT16_MAX));
   if (throttle == 0) return;
   for (const std::uint32_t task : tasks) {

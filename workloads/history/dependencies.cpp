@@ -19,7 +19,12 @@ class DependencyFinder {
     for (std::uint32_t index = 0; index < jobs_.size(); ++index) {
       const Job& job = jobs_[index];
       if (job.user != 0 && ends[index] != kNever) ends_by_user_[job.user].push_back(index);
-      if (job.array != 0) ++tasks_[job.array];
+      if (job.array != 0) {
+        ++tasks_[job.array];
+        Seconds& last = array_ends_.try_emplace(job.array, ends[index]).first->second;
+        last = std::max(last, ends[index]);
+      }
+      if (job.ended != RunEnd::kOwn) first_submits_.try_emplace(job.id, job.submit);
       if (!any_stated) continue;
       by_id_[job.id].push_back(index);
       if (job.array != 0) by_id_[split_once(job.id, '_').first].push_back(index);
@@ -41,7 +46,8 @@ class DependencyFinder {
       }
       const auto explains_hold = [&](std::uint32_t other) { return job.eligible <= ends_[other] + kSlowestRelease; };
       job.waited_on_jobs = job.waited_on_jobs || std::ranges::any_of(predecessors, explains_hold);
-      if (const auto inferred = !job.waited_on_jobs && is_held(job) ? inferred_for(index) : std::nullopt) {
+      if (const auto inferred =
+              !job.waited_on_jobs && !job.was_held && is_held(job) ? inferred_for(index) : std::nullopt) {
         predecessors.push_back(*inferred);
         job.waited_on_jobs = true;
       }
@@ -52,12 +58,13 @@ class DependencyFinder {
   [[nodiscard]] static bool is_held(const Job& job) { return job.eligible > job.submit + kSameMoment; }
 
  private:
-  /// Orders jobs as they were submitted. Dependencies follow this order, so they cannot form a cycle.
+  /// Orders jobs as they were first submitted. Dependencies follow this order, so they cannot form a cycle.
   [[nodiscard]] auto place_of(std::uint32_t index) const {
     const std::string& id = jobs_[index].id;
     std::uint64_t number = 0;
     std::from_chars(id.data(), id.data() + id.size(), number);
-    return std::tuple(jobs_[index].submit.value(), number, index);
+    const auto rerun = first_submits_.find(id);
+    return std::tuple((rerun != first_submits_.end() ? rerun->second : jobs_[index].submit).value(), number, index);
   }
   [[nodiscard]] bool precedes(std::uint32_t other, std::uint32_t index) const {
     return (jobs_[index].array == 0 || jobs_[other].array != jobs_[index].array) && place_of(other) < place_of(index);
@@ -116,7 +123,11 @@ class DependencyFinder {
     for (int tried = 0; next != own->second.begin() && tried < kMostTried; ++tried) {
       const std::uint32_t other = *--next;
       if (lag(other) > kSlowestRelease) break;
-      const bool is_plausible = lag(other) <= kPromptRelease || job.submit - jobs_[other].submit <= kMinute;
+      // A job that is no task waits for a whole array. Tasks end so often that any hold would otherwise match one.
+      const bool ends_array =
+          job.array != 0 || jobs_[other].array == 0 || ends_[other] >= array_ends_.at(jobs_[other].array);
+      const bool is_plausible =
+          ends_array && (lag(other) <= kPromptRelease || job.submit - jobs_[other].submit <= kMinute);
       if (is_plausible && ends_[other] > job.submit && precedes(other, index) &&
           (!best || likelihood(other) > likelihood(*best)))
         best = other;
@@ -130,6 +141,8 @@ class DependencyFinder {
   std::unordered_map<Label, Indices> ends_by_user_;      // the earliest end first
   std::unordered_map<std::string_view, Indices> by_id_;  // the latest end first; an array's id has all its tasks
   std::unordered_map<std::uint32_t, std::size_t> tasks_;
+  std::unordered_map<std::uint32_t, Seconds> array_ends_;
+  std::unordered_map<std::string_view, Seconds> first_submits_;  // of the jobs that ran again after a node failed
 };
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 #include <set>
+#include <span>
 
 #include "hardware_db/support/input_error.hpp"
 #include "simcore/planning/backtest/grade.hpp"
@@ -18,6 +19,7 @@ struct ReplayedJob {
   std::size_t source = 0;
   double size = 0;
   Seconds submit, runtime, start, observed_start;
+  Seconds eligible, observed_eligible;
 };
 
 Problem with_first_jobs(const Problem& whole, std::size_t count) {
@@ -68,7 +70,9 @@ class Backtester {
                          row.wait_s / samples,
                          row.observed_wait_s / samples,
                          row.utilization / machines,
-                         row.observed_utilization / machines};
+                         row.observed_utilization / machines,
+                         row.held_s / samples,
+                         row.observed_held_s / samples};
     };
     result.overall = finished(result.overall, whole.name);
     for (const auto& [band, row] : by_size) result.by_size.push_back(finished(row, size_band_name(band)));
@@ -91,8 +95,8 @@ class Backtester {
     Problem first_half = with_first_jobs(replay_.problem, half_);
     std::vector<double> recorded;
     recorded.reserve(half_);
-    for (std::size_t index = 0; index < half_; ++index)
-      recorded.push_back(trace_.jobs[index].wait.value_or(Seconds{}).value());
+    for (const Job& job : std::span(trace_.jobs).first(half_))
+      recorded.push_back(std::max(0.0, (job.wait.value_or(Seconds{}) - (job.eligible - job.submit)).value()));
     const Seconds longest(quantile(recorded, 0.99));
     double round = 0;
     const auto waits_at = [&](int percent) {
@@ -137,7 +141,9 @@ class Backtester {
         const Job& job = trace_.jobs[source];
         if (!outcomes[index].completed() || !job.wait) continue;
         visit(ReplayedJob{source, replay_.sizes[source], job.submit, job.runtime,
-                          trace_.jobs.front().submit + outcomes[index].start, job.submit + *job.wait});
+                          trace_.jobs.front().submit + outcomes[index].start, job.submit + *job.wait,
+                          trace_.jobs.front().submit + problem.jobs[index].ready + outcomes[index].held,
+                          std::min(job.eligible, job.submit + *job.wait)});
       }
     }
   }
@@ -146,6 +152,8 @@ class Backtester {
     ++row.jobs;
     row.wait_s += (job.start - job.submit).value();
     row.observed_wait_s += (job.observed_start - job.submit).value();
+    row.held_s += (job.eligible - job.submit).value();
+    row.observed_held_s += (job.observed_eligible - job.submit).value();
   }
 
   static void add_use(const ReplayedJob& job, Seconds begin, Seconds end, BacktestRow& row) {
@@ -157,16 +165,17 @@ class Backtester {
     row.observed_utilization += share(job.observed_start);
   }
 
+  /// Returns the mean waits from eligibility of the jobs in a range of the trace.
   [[nodiscard]] BacktestRow mean_waits(const Problem& problem, const Schedules& schedules, std::size_t from,
                                        std::size_t to, Seconds longest = kNever) const {
     BacktestRow row;
     for_each_job(problem, schedules, [&](ReplayedJob job) {
-      job.start = std::min(job.start, job.submit + longest);
-      job.observed_start = std::min(job.observed_start, job.submit + longest);
+      job.start = std::min(job.start, job.eligible + longest);
+      job.observed_start = std::min(job.observed_start, job.observed_eligible + longest);
       if (job.source >= from && job.source < to) add_wait(job, row);
     });
     const auto samples = static_cast<double>(std::max<std::size_t>(1, row.jobs));
-    return {.wait_s = row.wait_s / samples, .observed_wait_s = row.observed_wait_s / samples};
+    return {.wait_s = row.eligible_wait_s() / samples, .observed_wait_s = row.observed_eligible_wait_s() / samples};
   }
 
   /// Returns the share of the machine that was idle although a job that had waited ten minutes would have fitted, over

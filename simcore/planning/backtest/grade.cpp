@@ -15,8 +15,8 @@ constexpr double kRoughFactor = 2;
 /// seconds do not matter, however short the waits are.
 double log_error(const BacktestRow& row, double floor) {
   constexpr double kNegligibleSeconds = 5;
-  if (std::abs(row.wait_s - row.observed_wait_s) < kNegligibleSeconds) return 0;
-  return std::log(std::max(1.0, row.observed_wait_s + floor) / std::max(1.0, row.wait_s + floor));
+  if (std::abs(row.eligible_wait_s() - row.observed_eligible_wait_s()) < kNegligibleSeconds) return 0;
+  return std::log(std::max(1.0, row.observed_eligible_wait_s() + floor) / std::max(1.0, row.eligible_wait_s() + floor));
 }
 
 /// The errors of the months or of the job sizes, each weighted by the time that its jobs waited.
@@ -25,9 +25,10 @@ class GroupErrors {
   /// A tenth of the overall mean is added to each wait. A group with next to none would otherwise be off without limit.
   GroupErrors(const std::vector<BacktestRow>& rows, const BacktestRow& overall) {
     for (const BacktestRow& row : rows) {
-      const double weight = static_cast<double>(row.jobs) * (row.wait_s + row.observed_wait_s);
+      const double weight = static_cast<double>(row.jobs) * (row.eligible_wait_s() + row.observed_eligible_wait_s());
       if (weight > 0)
-        groups_.push_back({log_error(row, std::max(overall.wait_s, overall.observed_wait_s) / 10), weight, &row});
+        groups_.push_back({log_error(row, std::max(overall.eligible_wait_s(), overall.observed_eligible_wait_s()) / 10),
+                           weight, &row});
       weights_ += weight;
     }
     std::ranges::stable_sort(groups_, {}, &Group::error);
@@ -92,7 +93,8 @@ void grade_backtest(Backtest& result) {
     result.findings.push_back({code::replay::kWaitsRough});
   } else {
     result.agreement = Agreement::kFar;
-    const bool is_too_long = error.overall > kCloseFactor && result.overall.wait_s > result.overall.observed_wait_s;
+    const bool is_too_long =
+        error.overall > kCloseFactor && result.overall.eligible_wait_s() > result.overall.observed_eligible_wait_s();
     result.findings.push_back({is_too_long ? code::replay::kWaitsFarTooLong : code::replay::kWaitsFarTooShort});
   }
   result.grade = key_of(result.agreement);

@@ -55,6 +55,13 @@ SchedulerSpec resolve_scheduler(const Plan& plan, const Trace& trace, Comparison
     note("Availability", "no drains or maintenance, so real waits will be longer");
   if (!spec.outages.empty() || !spec.calendar.outages.empty())
     note("Outages", "those of the trace's period recur, each on the same share of a candidate's nodes");
+  const auto held = static_cast<double>(std::ranges::count_if(trace.jobs, &Job::waited_on_jobs));
+  if (held > 0.02 * static_cast<double>(trace.jobs.size())) {
+    result.findings.push_back({code::kWaitsIncludePredecessors,
+                               Severity::kWarning,
+                               "targets",
+                               {{"share", held / static_cast<double>(trace.jobs.size())}}});
+  }
   if (!trace.dependencies.empty())
     note("Dependencies", "a job that waited for another becomes eligible when that one ends on the candidate");
   if (spec.config.preemption.by.value_or(PreemptBy::kNone) != PreemptBy::kNone) {

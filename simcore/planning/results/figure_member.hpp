@@ -18,7 +18,8 @@ NLOHMANN_JSON_SERIALIZE_ENUM(Bottleneck, {{Bottleneck::kNone, "none"},
                                           {Bottleneck::kCores, "cores"},
                                           {Bottleneck::kMemory, "memory"},
                                           {Bottleneck::kStorage, "storage"},
-                                          {Bottleneck::kNetwork, "network"}})
+                                          {Bottleneck::kNetwork, "network"},
+                                          {Bottleneck::kOutages, "outages"}})
 RACKCAST_JSON(TargetWait, jobs, wait_s, percentiles_s)
 RACKCAST_JSON(TargetYear, limit_s, percentile, min_gpus, max_gpus, accounts, jobs, wait_s, met)
 RACKCAST_JSON(FleetEntry, name, gpu, tier, nodes, gpus, tb, owned, buy_year, in_service, retire_year, retired_early,

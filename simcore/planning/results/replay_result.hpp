@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -17,6 +18,10 @@ struct BacktestRow {
   std::size_t jobs = 0;
   double wait_s = 0, observed_wait_s = 0;
   double utilization = 0, observed_utilization = 0;
+  double held_s = 0, observed_held_s = 0;  ///< the part of the waits before the jobs were eligible
+
+  [[nodiscard]] double eligible_wait_s() const { return std::max(0.0, wait_s - held_s); }
+  [[nodiscard]] double observed_eligible_wait_s() const { return std::max(0.0, observed_wait_s - observed_held_s); }
 };
 
 /// An availability that was fitted to the first half of the jobs, and the waits that it predicts for the second half.
@@ -28,7 +33,8 @@ struct AvailabilityFit {
   double second_half_observed_wait_s = 0, second_half_wait_s = 0, second_half_unfitted_wait_s = 0;
 };
 
-/// Says how well the replayed mean waits agree with the recorded ones: overall, by month and by job size.
+/// Says how well the replayed mean waits from eligibility agree with the recorded ones: overall, by month and by job
+/// size.
 enum class Agreement : std::uint8_t {
   kClose,  ///< within a factor of 1.25, or within five seconds
   kRough,  ///< within a factor of 2

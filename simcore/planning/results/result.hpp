@@ -57,6 +57,7 @@ enum class Bottleneck : std::uint8_t {
   kMemory,
   kStorage,
   kNetwork,
+  kOutages,  ///< GPUs are out of service, or are held for maintenance, while jobs queue
 };
 
 /// The queue wait of the jobs that one of the plan's targets covers.

@@ -11,7 +11,9 @@ RACKCAST_MEMBERS(HybridCurve, write_released, read_released, candidate, currency
                  cheapest, summary, warnings)
 RACKCAST_JSON_ADDED(HybridCurve, findings, keeps_hardware)
 RACKCAST_JSON(SweepTable, columns, rows)
-RACKCAST_JSON(BacktestRow, name, jobs, wait_s, observed_wait_s, utilization, observed_utilization)
+RACKCAST_MEMBERS(BacktestRow, write_released, read_released, name, jobs, wait_s, observed_wait_s, utilization,
+                 observed_utilization)
+RACKCAST_JSON_ADDED(BacktestRow, held_s, observed_held_s)
 RACKCAST_JSON(AvailabilityFit, availability, unexplained_idle_share, first_half_observed_wait_s, first_half_wait_s,
               second_half_observed_wait_s, second_half_wait_s, second_half_unfitted_wait_s)
 RACKCAST_JSON(WaitError, overall, by_month, by_size, low, high)

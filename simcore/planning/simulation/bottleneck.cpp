@@ -73,7 +73,8 @@ class BottleneckJudge {
         burst += replay_.work_of(job);
     }
     return burst > kShortOfRoom * figures_.rent_for_trace ||
-           figures_.offered_load >= trial_.catalog.rules.saturated_load.value() * problem_.config.availability;
+           figures_.offered_load >= trial_.catalog.rules.saturated_load.value() * problem_.config.availability *
+                                        (1 - figures_.out_of_service_share);
   }
 
   [[nodiscard]] bool misses_a_target() const {
@@ -172,6 +173,28 @@ class BottleneckJudge {
     return use;
   }
 
+  /// Returns the mean share of the queue's nodes that were out of service while its jobs were blocked. The wait of a
+  /// job that starts as maintenance ends counts too, since the nodes stood idle for it.
+  [[nodiscard]] double closed_while_blocked(const NodeQueue& queue) const {
+    const Seconds soon = problem_.config.timers.sched_interval + problem_.config.timers.bf_interval;
+    Seconds closed;
+    for (const Outage& outage : problem_.outages) {
+      NodeSet nodes = problem_.pools[queue.reach];
+      nodes.remove(outage.spared);
+      Seconds since = outage.begin;
+      for (std::size_t at = 0; at < queue.blocked.size() && outage.notice == Notice::kMaintenance; ++at) {
+        const QueuedJob& job = problem_.jobs[queue.blocked[at]];
+        const Seconds start = replay_.outcomes[queue.blocked[at]].start;
+        if (start >= outage.end && start <= outage.end + soon)
+          since = std::min(since, std::max(job.ready, outage.begin - job.limit));
+      }
+      closed += static_cast<double>(nodes.count()) * queue.clock.between(since, outage.end);
+    }
+    const Failures failures = problem_.failures.value_or(Failures{});
+    return closed / queue.clock.until(kNever) / static_cast<double>(problem_.pools[queue.reach].count()) +
+           failures.per_node_second * failures.repair.value();
+  }
+
   /// Returns what stood idle while the queue's jobs were blocked: first on their own nodes, then on each other type.
   std::vector<Waste> idle_while_blocked(const NodeQueue& queue) {
     const auto use = use_while_blocked(queue);
@@ -202,6 +225,7 @@ class BottleneckJudge {
       // Jobs seldom divide a node's cores or memory evenly, so these run out well before all of them are in use.
       const bool host_is_full = std::max(cores, memory) > std::max(0.5, gpus / (1 - kLargeWaste));
       wastes.front() = {host_is_full ? host : Bottleneck::kJobSize, 1 - gpus};
+      if (closed_while_blocked(queue) > (1 - gpus) / 2) wastes.front().cause = Bottleneck::kOutages;
     }
     return wastes;
   }

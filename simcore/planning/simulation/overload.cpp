@@ -1,6 +1,7 @@
 // A trace stands for a period that repeats. The work that is left when the period ends would be done in the next one,
 // as far as that has room to spare. What does not fit there is excess, and a queue that has any is overloaded.
 #include "simcore/planning/simulation/queues.hpp"
+#include "simcore/planning/site/site_conditions.hpp"
 #include "simcore/scheduling/job_run.hpp"
 #include "workloads/calendar.hpp"
 
@@ -167,7 +168,7 @@ class OverloadJudge {
         time.overhang = std::max(time.overhang, overhang.longest_fill_time(queue.room));
       }
     }
-    time.for_load = all.longest_fill_time(queue.room);
+    time.for_load = all.longest_fill_time(queue.room) / std::max(0.01, 1 - share_out_of_service(problem_, span_));
     time.after_span = full_between(span_, kNever) + late_with_room.longest_fill_time(queue.room);
     if (uses_storage) add_storage_time(time);
     time.with_gaps = std::max(time.for_load, full_between({}, kNever) + with_room.longest_fill_time(queue.room));

@@ -65,6 +65,25 @@ void complete_preemption(SchedulerConfig& config, const Trace& trace, std::vecto
                       {{"preemptions", preemptions}, {"gpu_hours", trace.preempted_gpu_hours}}});
 }
 
+/// Sites close a project by allowing it no jobs. That is today's state, and must not stop the jobs that it has run.
+void reopen_closed_accounts(SlurmSite& site, const Trace& trace) {
+  std::size_t closed = 0;
+  for (Association& entry : site.config.associations) {
+    if (entry.limits.jobs != 0 && entry.max_jobs != 0) continue;
+    if (entry.limits.jobs == 0) entry.limits.jobs.reset();
+    if (entry.max_jobs == 0) entry.max_jobs.reset();
+    const auto is_its = [&](const Job& job) {
+      return trace.labels[job.account] == entry.account && (entry.user.empty() || trace.labels[job.user] == entry.user);
+    };
+    if (std::ranges::any_of(trace.jobs, is_its) && closed++ == 0) {
+      site.warnings.push_back(
+          fmt::format("Accounts or users that may run no jobs today, such as {}, have jobs in the trace. "
+                      "Those are replayed without that limit.",
+                      in_quotes(entry.user.empty() ? entry.account : entry.user)));
+    }
+  }
+}
+
 /// Converts the times of outages to the clock of a replay, which starts at the trace's first submit.
 class ReplayClock {
  public:
@@ -101,9 +120,7 @@ class CalendarBuilder {
       : spec_(spec), trace_(trace), problem_(problem), clock_(trace), nodes_(problem.nodes.size()), end_(trace.span()) {
     for (const Job& job : trace.jobs) {
       if (job.wait) end_ = std::max(end_, job.submit + *job.wait - trace.jobs.front().submit);
-      if (job.reservation != 0) {
-        reserved_work_[trace.labels.original(job.reservation)] += std::max(1.0, size_of(job, false)) * job.runtime;
-      }
+      if (job.reservation != 0) used_reservations_.insert(trace.labels.original(job.reservation));
     }
   }
 
@@ -112,7 +129,8 @@ class CalendarBuilder {
       if (!applies(outage.kind)) continue;
       const Seconds begin = clock_.start_of(outage);
       const auto count = static_cast<std::size_t>(std::lround(outage.share * static_cast<double>(nodes_)));
-      add(begin, begin + outage.hours * kHour, outage.kind == OutageKind::kMaintenance,
+      add(begin, begin + outage.hours * kHour,
+          outage.kind == OutageKind::kMaintenance ? Notice::kMaintenance : Notice::kDrain,
           [&](std::size_t node) { return (node + 1) * count / nodes_ > node * count / nodes_; });
     }
   }
@@ -122,16 +140,15 @@ class CalendarBuilder {
     const std::size_t recorded = spec_.calendar.nodes;
     for (const RecordedOutage& outage : spec_.calendar.outages) {
       const bool is_whole = outage.nodes.size() == recorded;
-      const bool is_maintenance = outage.is_reservation && is_whole;
+      const bool is_maintenance = is_whole && notice_of(outage) == Notice::kMaintenance;
       if ((is_maintenance || !outage.is_reservation) &&
           !applies(is_maintenance ? OutageKind::kMaintenance : OutageKind::kUnplanned))
         continue;
-      // The jobs of a reservation are replayed like all others, so only the part that they left unused is closed.
       const auto closed =
-          static_cast<std::size_t>(std::lround(unused_share(outage) * static_cast<double>(outage.nodes.size())));
+          static_cast<std::size_t>(std::lround(closed_share(outage) * static_cast<double>(outage.nodes.size())));
       NodeSet out(recorded);
       for (std::size_t at = 0; at < closed; ++at) out.put(outage.nodes[at], true);
-      add(clock_.at_local(outage.begin), clock_.at_local(outage.end), outage.is_reservation, [&](std::size_t node) {
+      add(clock_.at_local(outage.begin), clock_.at_local(outage.end), notice_of(outage), [&](std::size_t node) {
         return out.has(site_nodes.empty() ? (2 * node + 1) * recorded / (2 * nodes_) : site_nodes[node]);
       });
     }
@@ -145,7 +162,7 @@ class CalendarBuilder {
     const Seconds length = maintenance.hours * kHour * (due / windows);
     for (int window = 0; window < windows; ++window) {
       const Seconds begin = (window + 0.5) * interval - length / 2;
-      add(begin, begin + length, true, [](std::size_t) { return true; });
+      add(begin, begin + length, Notice::kMaintenance, [](std::size_t) { return true; });
     }
     if (windows > 1) problem_.longest_notice = (interval - length) / 2;
   }
@@ -153,21 +170,23 @@ class CalendarBuilder {
   void finish() { std::ranges::stable_sort(problem_.outages, {}, &Outage::begin); }
 
  private:
-  [[nodiscard]] double unused_share(const RecordedOutage& outage) const {
-    if (!outage.is_reservation || outage.unused_share) return outage.unused_share.value_or(1);
-    const auto used = reserved_work_.find(outage.name);
-    if (used == reserved_work_.end()) return 1;
-    Seconds all;
-    for (const RecordedOutage& other : spec_.calendar.outages) {
-      if (other.name == outage.name) all += other.cpus * (other.end - other.begin);
-    }
-    return all > Seconds{} ? std::max(0.0, 1 - used->second / all) : 1;
+  [[nodiscard]] Notice notice_of(const RecordedOutage& outage) const {
+    if (!outage.is_reservation) return outage.was_drained ? Notice::kDrain : Notice::kNone;
+    return used_reservations_.contains(outage.name) ? Notice::kReservation : Notice::kMaintenance;
   }
 
-  void add(Seconds begin, Seconds end, bool is_announced, const std::function<bool(std::size_t)>& is_out) {
+  /// If the trace does not say which jobs had a reservation, they are replayed like all others. Only the part that they
+  /// left unused is then closed. Slurm adds up the unused time only as it passes.
+  [[nodiscard]] double closed_share(const RecordedOutage& outage) const {
+    const Seconds passed = std::min(clock_.at_local(outage.end), end_) - clock_.at_local(outage.begin);
+    if (!outage.unused || !used_reservations_.empty() || !(passed > Seconds{})) return 1;
+    return std::min(1.0, *outage.unused / passed);
+  }
+
+  void add(Seconds begin, Seconds end, Notice notice, const std::function<bool(std::size_t)>& is_out) {
     if (end == kNever || end > end_ + kYear) end = std::max(begin, end_);
     if (begin > end_ || end <= std::max(begin, Seconds{})) return;
-    Outage outage{begin, end, NodeSet(nodes_), is_announced};
+    Outage outage{begin, end, NodeSet(nodes_), notice};
     for (std::size_t node = 0; node < nodes_; ++node) outage.spared.put(node, !is_out(node));
     if (std::cmp_less(outage.spared.count(), nodes_)) problem_.outages.push_back(std::move(outage));
   }
@@ -177,8 +196,8 @@ class CalendarBuilder {
   Problem& problem_;
   ReplayClock clock_;
   std::size_t nodes_;
-  Seconds end_;                                   // the last submit or recorded start
-  std::map<std::string, Seconds> reserved_work_;  // core time, by reservation
+  Seconds end_;  // the last submit or recorded start
+  std::set<std::string> used_reservations_;
 };
 
 void fill_calendar(const SchedulerSpec& spec, const Trace& trace, Seconds span,
@@ -199,6 +218,7 @@ void fill_calendar(const SchedulerSpec& spec, const Trace& trace, Seconds span,
 
 SlurmSite resolve_site_conditions(SchedulerSpec& spec, const Trace& trace, std::vector<Finding>& findings) {
   SlurmSite site = load_scheduler(spec);
+  if (spec.slurm) reopen_closed_accounts(site, trace);
   complete_preemption(site.config, trace, findings);
   spec.config = site.config;
   spec.calendar = site.calendar;
@@ -240,7 +260,7 @@ double share_out_of_service(const Problem& problem, Seconds span) {
   for (const Outage& outage : problem.outages) {
     for (std::size_t node = 0; node < problem.nodes.size(); ++node) {
       const Seconds end = std::min(outage.end, span);
-      if (outage.spared.has(node) || end <= counted_until[node]) continue;
+      if (outage.notice == Notice::kReservation || outage.spared.has(node) || end <= counted_until[node]) continue;
       lost += std::max(Seconds{}, end - std::max(outage.begin, counted_until[node]));
       counted_until[node] = end;
     }

@@ -20,6 +20,8 @@ inline constexpr const char* kPreemptibleWork = "preemptible-work";
 inline constexpr const char* kFillerLeftOut = "filler-left-out";
 /// Nothing preempts some of the filler. Arguments: by, names.
 inline constexpr const char* kFillerCannotYield = "filler-cannot-yield";
+/// Jobs wait for others, which adds to their wait from submission. Argument: share (of the jobs).
+inline constexpr const char* kWaitsIncludePredecessors = "waits-include-predecessors";
 }  // namespace code
 
 /// Reads the Slurm folder, if any, into `spec`, and completes its rules for preemption from the trace. Returns the
@@ -35,7 +37,8 @@ void add_recorded_outages(const SchedulerSpec& spec, const Trace& trace, const s
 /// recorded maintenance, and failures with repairs that of recorded drains.
 void add_expected_outages(const SchedulerSpec& spec, const Trace& trace, Seconds span, Problem& problem);
 
-/// Returns the share of node time within `span` that outages and repairs take.
+/// Returns the share of node time within `span` that outages and repairs take. A reservation whose jobs are
+/// replayed does not count.
 [[nodiscard]] double share_out_of_service(const Problem& problem, Seconds span);
 
 }  // namespace rackcast

@@ -62,6 +62,7 @@ std::string bottleneck_name(Bottleneck bottleneck) {
     case Bottleneck::kMemory: return "main memory";
     case Bottleneck::kStorage: return "storage";
     case Bottleneck::kNetwork: return "network";
+    case Bottleneck::kOutages: return "maintenance and outages";
     case Bottleneck::kNone: break;
   }
   return "none";

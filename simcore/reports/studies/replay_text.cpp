@@ -126,8 +126,9 @@ std::string availability_fit_text(const AvailabilityFit& fit) {
 
 void narrate(Backtest& backtest) {
   write_texts(backtest.findings, kBacktestSentences);
-  backtest.verdict = {fmt::format("The replay gives a mean wait of {}.",
-                                  against_recorded(backtest.overall.wait_s, backtest.overall.observed_wait_s))};
+  backtest.verdict = {fmt::format(
+      "The replay gives a mean wait{} of {}.", backtest.overall.observed_held_s >= 1 ? " from eligibility" : "",
+      against_recorded(backtest.overall.eligible_wait_s(), backtest.overall.observed_eligible_wait_s()))};
   for (const Finding& finding : backtest.findings) {
     const bool concerns_fit =
         finding.code == code::replay::kFitGeneralises || finding.code == code::replay::kFitDoesNotGeneralise;

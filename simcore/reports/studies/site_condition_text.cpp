@@ -51,6 +51,14 @@ constexpr std::array kSiteConditionSentences{
                    "priced for them too. If the site need not buy for that work, mark it as filler.",
                    named_groups(f), percent(f.number("share")));
              }},
+    Sentence{
+        code::kWaitsIncludePredecessors,
+        [](const Finding& f) {
+          return fmt::format(
+              "{} of the jobs wait for other jobs to end, and the queue waits shown include that time. Wait targets "
+              "count from eligibility, so they show better what more hardware buys.",
+              percent(f.number("share")));
+        }},
     Sentence{code::kFillerLeftOut,
              [](const Finding& f) {
                return fmt::format(

@@ -46,7 +46,8 @@ SchedulerState::Preempting SchedulerState::try_preempt(JobIndex job, const NodeS
 SchedulerState::Preempting SchedulerState::try_preempt(JobIndex job, const Request& option, const NodeSet& open) {
   const std::uint32_t view = view_of(job);
   const Room& room = views_[view].room_for(option);
-  if (view == 0 || room.total < option.pieces || !is_allowed(job, option)) return Preempting::kImpossible;
+  if (view == 0 || has_reservation(job) || room.total < option.pieces || !is_allowed(job, option))
+    return Preempting::kImpossible;
   NodeSet allowed = room.nodes;
   allowed.keep(open);
   if (!fits_on(job, option, room, allowed)) return Preempting::kImpossible;
@@ -143,14 +144,16 @@ void SchedulerState::resume_suspended() {
   });
 }
 
-void SchedulerState::close_nodes(const std::vector<std::uint32_t>& nodes, Seconds until, bool is_announced) {
+void SchedulerState::close_nodes(const std::vector<std::uint32_t>& nodes, Seconds until, Notice notice) {
+  const bool is_announced = notice == Notice::kMaintenance || notice == Notice::kReservation;
   // Taking more than a node has leaves it no room, whatever still runs there and however small a job is.
   std::vector<Slice> slices;
   for (const std::uint32_t node : nodes) {
     slices.push_back({node, problem_.nodes[node]});
     slices.back().size += {1, 1, 1};
   }
-  timed_.push({std::max(now_, until), TimedEvent::Kind::kRelease, hold(kNoJob, slices, is_announced ? until : kNever)});
+  timed_.push({std::max(now_, until), TimedEvent::Kind::kRelease,
+               hold(kNoJob, slices, is_announced ? until : kNever, notice == Notice::kReservation)});
 }
 
 void SchedulerState::begin_outage() {
@@ -159,12 +162,12 @@ void SchedulerState::begin_outage() {
   for (std::uint32_t node = 0; node < problem_.nodes.size(); ++node) {
     if (!outage.spared.has(node)) closed.push_back(node);
   }
-  close_nodes(closed, outage.end, outage.is_announced);
+  close_nodes(closed, outage.end, outage.notice);
 }
 
 void SchedulerState::fail_node() {
   const std::uint32_t node = calendar_.take_failure();
-  close_nodes({node}, now_ + problem_.failures.value_or(Failures{}).repair, false);
+  close_nodes({node}, now_ + problem_.failures.value_or(Failures{}).repair, Notice::kNone);
   for (std::uint32_t ticket = 0; ticket < running_.size(); ++ticket) {
     if (!running_[ticket].is_active || std::ranges::count(running_[ticket].slices, node, &Slice::node) == 0) continue;
     interrupt(ticket, SegmentEnd::kNodeFailed);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <queue>
 #include <span>
 
@@ -23,9 +24,9 @@ class NodeCalendar {
 
   /// Lists the outages that have not begun, earliest first.
   [[nodiscard]] std::span<const Outage> upcoming() const { return upcoming_; }
-  /// Removes the nodes on which a job may not start now: those that are reserved before its time limit has passed, and
-  /// those that are draining for an outage that was not announced. Returns whether any node was removed.
-  bool keep_open(NodeSet& nodes, Seconds now, Seconds time_limit, Seconds run_time) const;
+  /// Removes the nodes on which a job may not start now: those that are reserved for others before its time limit has
+  /// passed, and those that are draining.
+  void keep_open(NodeSet& nodes, Seconds now, Seconds time_limit, Seconds run_time, bool has_reservation) const;
   /// Removes the nodes that are reserved at any time from now until the time limit. Returns whether there were any.
   bool keep_unreserved(NodeSet& nodes, Seconds now, Seconds time_limit) const;
 
@@ -36,7 +37,8 @@ class NodeCalendar {
 
   const Problem& problem_;
   std::span<const Outage> upcoming_;
-  std::vector<const Outage*> reserved_;  // the announced outages that have begun, and may not have ended
+  std::vector<const Outage*> announced_;                     // those that may not have ended, earliest first
+  std::vector<std::array<std::vector<Seconds>, 3>> begins_;  // by node and notice, the next one last
   std::priority_queue<Failure, std::vector<Failure>, std::greater<>> failures_;
   std::vector<std::uint64_t> random_;  // by node, so that a node fails at the same times on every candidate
 };

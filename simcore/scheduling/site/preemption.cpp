@@ -47,9 +47,20 @@ PreemptionRules::PreemptionRules(const Problem& problem)
     : treatments_(problem.owners.size()),
       views_(problem.owners.size()),
       victims_{std::vector<bool>(problem.owners.size())} {
+  if (const PreemptBy by = problem.config.preemption.by.value_or(PreemptBy::kNone); by != PreemptBy::kNone)
+    find_victims(problem, by);
+  for (std::size_t owner = 0; owner < problem.owners.size(); ++owner) {
+    if (!problem.owners[owner].has_reservation) continue;
+    if (reservation_view_ == 0) {
+      reservation_view_ = static_cast<std::uint32_t>(victims_.size());
+      victims_.emplace_back(problem.owners.size());
+    }
+    views_[owner] = reservation_view_;
+  }
+}
+
+void PreemptionRules::find_victims(const Problem& problem, PreemptBy by) {
   const SchedulerConfig& config = problem.config;
-  const PreemptBy by = config.preemption.by.value_or(PreemptBy::kNone);
-  if (by == PreemptBy::kNone) return;
   std::map<std::string, int> depths = preemption_depths(config.qos);
   for (std::size_t owner = 0; owner < problem.owners.size(); ++owner) {
     const Qos& qos = rules_named(config.qos, problem.owners[owner].qos);
@@ -64,6 +75,7 @@ PreemptionRules::PreemptionRules(const Problem& problem)
                                   : qos.exempt_time.value_or(config.preemption.exempt_time),
                               by_qos ? qos.priority : partition.tier, by_qos ? depths[problem.owners[owner].qos] : 0};
     if (treatment.mode == PreemptMode::kSuspend) treatment.grace_time = treatment.exempt_time = {};
+    if (problem.owners[owner].has_reservation) treatment = {};
   }
 
   std::map<std::string, std::uint32_t> known;

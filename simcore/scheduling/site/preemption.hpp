@@ -7,7 +7,8 @@
 namespace rackcast {
 
 /// Says which jobs may preempt which, and how. Owners that may preempt the same jobs share a view of the nodes, in
-/// which the resources of those jobs count as free. View 0 is that of the owners who preempt nobody.
+/// which the resources of those jobs count as free. View 0 is that of the owners who preempt nobody. Jobs
+/// with a reservation neither preempt nor are preempted, and have a view in which reserved nodes are free.
 class PreemptionRules {
  public:
   /// What happens to an owner's job when it is preempted.
@@ -22,6 +23,8 @@ class PreemptionRules {
 
   [[nodiscard]] std::size_t views() const { return victims_.size(); }
   [[nodiscard]] std::uint32_t view_of(std::uint32_t owner) const { return views_[owner]; }
+  /// Returns the view of the jobs that have a reservation, or 0 if there are none.
+  [[nodiscard]] std::uint32_t reservation_view() const { return reservation_view_; }
   [[nodiscard]] bool preempts(std::uint32_t view, std::uint32_t owner) const { return victims_[view][owner]; }
   [[nodiscard]] const Treatment& treatment_of(std::uint32_t owner) const { return treatments_[owner]; }
   /// Returns the part of an allocation that a preempted job keeps. As in Slurm, a suspended job gives up only its
@@ -31,6 +34,9 @@ class PreemptionRules {
   }
 
  private:
+  void find_victims(const Problem& problem, PreemptBy by);
+
+  std::uint32_t reservation_view_ = 0;
   std::vector<Treatment> treatments_;       // by owner
   std::vector<std::uint32_t> views_;        // by owner
   std::vector<std::vector<bool>> victims_;  // by view and owner

@@ -96,16 +96,26 @@ bool is_out_of_service(const std::string& state, const std::string& reason) {
          });
 }
 
-/// Keeps as many of the last of `nodes` as have that many CPUs.
-void keep_with_cpus(std::vector<std::size_t>& nodes, double cpus, const SlurmSite& site) {
+/// Keeps as many of the last of `nodes` as the reservation's CPUs or its GPUs fill, whichever are more.
+void keep_reserved(std::vector<std::size_t>& nodes, const Tres& reserved, const SlurmSite& site) {
+  double cpus = reserved.cpus.value_or(0);
+  double gpus = reserved.gpus();
   auto first = nodes.end();
-  while (first != nodes.begin() && cpus >= site.nodes[*std::prev(first)].cpus / 2) cpus -= site.nodes[*--first].cpus;
+  for (; first != nodes.begin(); --first) {
+    const SlurmNode& node = site.nodes[*std::prev(first)];
+    double own_gpus = 0;
+    for (const auto& [type, count] : node.gpus) own_gpus += count;
+    if (cpus < node.cpus / 2 && (own_gpus == 0 || gpus < own_gpus / 2)) break;
+    cpus -= node.cpus;
+    gpus -= own_gpus;
+  }
   nodes.erase(nodes.begin(), first);
 }
 
 }  // namespace
 
 void read_events(const std::filesystem::path& file, const std::string& cluster, SlurmSite& site) {
+  (void)read_table(file, {"NodeName", "Nodes", "Node"}, "event");  // without that column, no row could be used
   CalendarTable table(file, "event", cluster, site);
   for (const Statement& row : table.rows()) {
     const Setting* nodes = first_cell(row, {"nodename", "nodes", "node"});
@@ -113,6 +123,8 @@ void read_events(const std::filesystem::path& file, const std::string& cluster, 
       continue;
     RecordedOutage outage = table.times_of(row);
     outage.nodes = table.nodes_in(*nodes);
+    const std::string state = lowercase(value_of(row, "state"));
+    outage.was_drained = !contains(state, "down") || contains(state, "drain");
     if (!outage.nodes.empty()) site.calendar.outages.push_back(std::move(outage));
   }
   table.report_unknown_nodes();
@@ -125,28 +137,26 @@ void read_reservations(const std::filesystem::path& file, const std::string& clu
     RecordedOutage outage = table.times_of(row);
     outage.is_reservation = true;
     if (const Setting* name = first_cell(row, {"name", "reservation"})) outage.name = name->value;
-    const Setting* listed_nodes = first_cell(row, {"nodes", "nodename", "nodelist"});
-    const std::optional<double> cpus = Tres::parse(value_of(row, "tres")).cpus;
+    const Setting* listed_nodes = first_cell(row, {"nodename", "nodenames", "nodes", "nodelist"});
+    const Tres reserved = Tres::parse(value_of(row, "tres"));
     if (listed_nodes != nullptr && !readers::is_blank(listed_nodes->value) && !listed_nodes->has("all")) {
       outage.nodes = table.nodes_in(*listed_nodes);
-    } else if (cpus || (listed_nodes != nullptr && listed_nodes->has("all"))) {
+    } else if (reserved.cpus || (listed_nodes != nullptr && listed_nodes->has("all"))) {
       outage.nodes.resize(site.nodes.size());
       std::iota(outage.nodes.begin(), outage.nodes.end(), std::size_t{0});
     }
-    if (cpus) keep_with_cpus(outage.nodes, *cpus, site);
+    if (reserved.cpus) keep_reserved(outage.nodes, reserved, site);
     if (outage.nodes.empty()) continue;  // it holds only licences, or a few cores
-    for (const std::size_t node : outage.nodes) outage.cpus += site.nodes[node].cpus;
     guessed += listed_nodes == nullptr && outage.nodes.size() < site.nodes.size() ? 1 : 0;
-    if (const Setting* unused = find_setting(row, "unusedwall");
-        unused != nullptr && outage.end > outage.begin && outage.end != kNever)
-      outage.unused_share = std::min(1.0, Seconds(unused->number(0, 1e12)) / (outage.end - outage.begin));
+    if (const Setting* unused = find_setting(row, "unusedwall")) outage.unused = Seconds(unused->number(0, 1e12));
+    if (contains(lowercase(value_of(row, "flags")), "maint")) outage.unused = kNever;
     site.calendar.outages.push_back(std::move(outage));
   }
   table.report_unknown_nodes();
   if (guessed == 0) return;
   site.warnings.push_back(fmt::format(
       "{} does not say which nodes {} held, so the last nodes of the configuration stand in for them. Export it with: "
-      "sacctmgr -P show reservation format=Cluster,Name,TRES,Start,End,UnusedWall,Nodes",
+      "sacctmgr -P show reservation format=Cluster,Name,TRES,Start,End,UnusedWall,Flags,NodeNames",
       file.string(), counted(guessed, "reservation")));
 }
 

@@ -17,10 +17,11 @@ struct TableHeader {
   char delimiter = '|';
 };
 
-/// Splits a line. Only a spreadsheet quotes cells, and it saves with another delimiter than sacctmgr's.
+/// Splits a line. sacctmgr quotes no cell, but a spreadsheet may.
 std::vector<std::string> cells_of(readers::Lines& lines, char delimiter) {
   readers::QuotedRow quoted(delimiter);
-  const std::vector<std::string_view> cells = delimiter == '|' ? split(lines.line(), '|') : quoted.split(lines);
+  const std::vector<std::string_view> cells =
+      delimiter == '|' && !lines.line().starts_with('"') ? split(lines.line(), '|') : quoted.split(lines);
   return {cells.begin(), cells.end()};
 }
 
@@ -74,7 +75,10 @@ std::vector<Statement> read_table(const std::filesystem::path& file, const std::
     }
     Statement& row = rows.emplace_back();
     for (std::size_t i = 0; i < cells.size(); ++i) {
-      if (!trimmed(cells[i]).empty()) row.push_back({names[i], readers::column_key(names[i]), cells[i], place});
+      const std::string key = readers::column_key(names[i]);
+      const std::string value(trimmed(cells[i]));
+      if (!value.empty())
+        row.push_back({std::string(trimmed(names[i])), key, key == "account" ? cells[i] : value, place});
     }
     if (row.empty()) rows.pop_back();
   }

@@ -4,7 +4,7 @@
 
 namespace rackcast::slurm {
 
-/// Returns the non-empty cells of each row of a table from `sacctmgr -P show SUBJECT`. Values keep their leading
+/// Returns the non-empty cells of each row of a table from `sacctmgr -P show SUBJECT`. Accounts keep their leading
 /// blanks, which `show assoc tree` uses for depth. If any row is of `cluster`, the rows of other clusters are left out.
 /// Throws InputError unless the header has one of the `needed` columns.
 [[nodiscard]] std::vector<Statement> read_table(const std::filesystem::path& file,

@@ -29,9 +29,9 @@ struct RecordedOutage {
   Seconds end;                     ///< `kNever` if it had not ended
   std::vector<std::size_t> nodes;  ///< indices into `SlurmSite::nodes`
   bool is_reservation = false;
-  std::string name;                    ///< of a reservation
-  double cpus = 0;                     ///< of a reservation's nodes
-  std::optional<double> unused_share;  ///< of a reservation's node time, if the table says
+  std::string name;               ///< of a reservation
+  std::optional<Seconds> unused;  ///< of a reservation's time so far, if the table says
+  bool was_drained = false;       ///< of a node that was emptied first, and did not simply go down
 
   bool operator==(const RecordedOutage&) const = default;
 };

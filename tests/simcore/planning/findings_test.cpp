@@ -72,6 +72,7 @@ std::vector<FindingExample> finding_examples() {
        "3 preemptions, which cost 12.0 GPU-hours"},
       {"outages-outside-trace", {{"outages", 2.0}}, "of the 2 given"},
       {"preemptible-work", {{"by", "qos"}, {"names", Words{"low"}}, {"share", 0.2}}, "20% of the GPU-hours"},
+      {"waits-include-predecessors", {{"share", 0.3}}, "30% of the jobs wait for other jobs"},
       {"filler-left-out", {{"gpu_hours", 5000.0}, {"share", 0.2}}, "5,000 GPU-hours a year"},
       {"filler-cannot-yield", {{"by", "qos"}, {"names", Words{"low"}}}, "nothing preempts them"},
       {"storage-too-small",

@@ -83,7 +83,7 @@ TEST_CASE("sacctmgr's events and reservations become outages") {
   CHECK(outages[1].end == kNever);
   CHECK(outages[2].nodes.size() == 4);
   CHECK(outages[3].nodes.size() == 2);
-  CHECK(outages[3].unused_share == 0.25);
+  CHECK(outages[3].unused == kHour);
   CHECK_THAT(joined(site.warnings), Contains("\"old1\"") && Contains("which nodes 1 reservation held"));
   CHECK_THROWS_WITH(site_with_tables(folder, "uni|g2|soon|Unknown|DOWN||\n", ""),
                     Contains("sacctmgr-events.txt: line 2") && Contains("is not a time"));
@@ -100,6 +100,23 @@ TEST_CASE("the times of sacctmgr's tables are in the trace's time zone") {
         Approx(5 * 3600).margin(3));
   const Trace other_year = trace_of("submit,runtime,time_limit,gpus\n2025-03-05 07:00,60,60,1\n");
   CHECK_THAT(joined(replay_trace(other_year, request, simulator).result.warnings), Contains("falls within the trace"));
+}
+
+TEST_CASE("a reservation's nodes go to its own jobs, and a node that crashes takes jobs until it does") {
+  const Folder folder;
+  site_with_tables(folder, "uni|g1|2026-03-05T00:30:00|2026-03-05T00:40:00|DOWN*|Not responding|\n",
+                   "uni|course|cpu=8|2026-03-05T01:00:00|2026-03-05T02:00:00|0\n");
+  const Trace trace = trace_of(
+      "submit,runtime,time_limit,gpus,nodes,reservation\n"
+      "2026-03-05 00:00,36000,36000,12,3,\n2026-03-05 00:10,600,7200,4,1,\n"
+      "2026-03-05 01:00,600,600,4,1,course\n2026-03-05 01:01,600,600,4,1,course\n");
+  ForkingSimulator simulator;
+  for (const PolicyKind policy : {PolicyKind::kFifo, PolicyKind::kEasy, PolicyKind::kBackfill}) {
+    const auto schedule = replay_trace(trace, {{}, {.slurm = folder.path(), .policy = policy}}, simulator).schedule;
+    const Moments expected{0, 7200, 3600, 4200};
+    for (std::size_t job = 0; job < expected.size(); ++job)
+      CHECK(schedule[job].start.value() == Approx(expected[job]).margin(4));
+  }
 }
 
 TEST_CASE("a backtest finds maintenance and missing nodes, and replays better with them") {

@@ -92,6 +92,7 @@ TEST_CASE("maintenance and repairs lower the capacity by the time that they take
   const CandidateResult maintained = only(plan, trace);
   CHECK(maintained.capacity_reference_gpu_hours == Approx(0.9 * full));
   CHECK(must(maintained.wait_s).max > 20 * 3600);
+  CHECK(maintained.bottleneck == Bottleneck::kOutages);
   plan.scheduler.maintenance.reset();
   plan.failures = {.per_1000_node_days = 10, .repair_hours = 240};
   CHECK(only(plan, trace).out_of_service_share == Approx(10.0 / 110));
@@ -113,6 +114,32 @@ TEST_CASE("a plan with the keys of a site opens and saves whole, and refuses rul
                     Contains("qos[0]") && Contains("low"));
   CHECK_THROWS_WITH(parse(R"({"outages": [{"start": "03/04/2026", "hours": 1}]})"), Contains("outages[0].start"));
   CHECK_THROWS_WITH(parse(R"({"maintenance": {"every_days": 1, "hours": 20}})"), Contains("over half"));
+}
+
+TEST_CASE("the time spent on predecessors does not make a backtest on the wrong machine close") {
+  // In the log, each job waited 10 h for the one before it, and then 1 h for a node.
+  std::string text = "id,user,submit,eligible,wait,runtime,gpus,nodes\n";
+  for (int job = 0; job < 4; ++job)
+    text += fmt::format("{},ana,0,{},{},36000,1,1\n", job + 1, job * 39'600, job * 39'600 + 3600);
+  Trace trace = trace_of(text);
+  reconstruct_jobs(trace);
+  ForkingSimulator simulator;
+  const Backtest backtest =
+      must(replay_trace(trace, {UniformMachine{100, {}, 4}, {}, 1, true}, simulator).result.backtest);
+  CHECK(backtest.overall.wait_s == Approx(backtest.overall.observed_wait_s).epsilon(0.2));
+  CHECK(backtest.grade == "far");
+}
+
+TEST_CASE("an account that is closed today keeps the jobs that it ran") {
+  const Folder folder;
+  folder.write("slurm.conf", "AccountingStorageEnforce=limits\nNodeName=a Gres=gpu:4\n");
+  folder.write("sacctmgr-assoc.txt", "Account|User|GrpJobs\nbio||0\n");
+  ForkingSimulator simulator;
+  const ReplayResult result =
+      replay_trace(trace_of("submit,runtime,gpus,account\n0,10,1,bio\n"), {{}, {.slurm = folder.path()}}, simulator)
+          .result;
+  CHECK(result.jobs_completed == 1);
+  CHECK_THAT(joined(result.warnings), Contains("may run no jobs today, such as \"bio\""));
 }
 
 TEST_CASE("months whose errors cancel do not make a close backtest") {

@@ -58,6 +58,7 @@ std::string submitted_id(std::string_view id) { return std::string(id.substr(0, 
 void SubmitOptions::apply_to(Job& job, Labels& labels) const {
   if (job.dependency == 0) job.dependency = labels.intern(dependency);
   if (job.array_throttle == 0) job.array_throttle = array_throttle;
+  job.was_held = job.was_held || is_held;
 }
 
 bool is_submit_command(std::string_view line) {
@@ -74,6 +75,7 @@ SubmitOptions parse_submit_line(std::string_view line) {
     if (!word.starts_with('-')) break;
     const SubmitOption option = take_option(word, line);
     if (option.is("wrap")) break;
+    options.is_held = options.is_held || word == "-H" || option.is("hold") || option.is("begin", "b");
     if (option.is("dependency", "d")) options.dependency = option.value;
     if (option.is("array", "a")) options.array_throttle = to_throttle(to_number(split_once(option.value, '%').second));
   }

@@ -14,6 +14,7 @@ namespace rackcast::readers {
 struct SubmitOptions {
   std::string dependency;
   std::uint16_t array_throttle = 0;
+  bool is_held = false;
 
   bool operator==(const SubmitOptions&) const = default;
   /// Gives the job each option that it does not have yet.
