@@ -14,14 +14,15 @@ BackfillCycle::BackfillCycle(SchedulerState& state)
 }
 
 bool BackfillCycle::unreserved_until(const Room& room, const Request& option, std::size_t slot, Seconds end) {
-  constexpr Seconds kTolerance{1e-4};  // as in Slurm, a slot that begins just as the job ends is in its way
+  // In Slurm's own coarse plan, a slot that begins just as the job ends is in its way.
+  if (timers_.bf_batch_window > Seconds{}) end += kSecond / 10'000;
   allowed_ = room.nodes;
   // Counting nodes costs far more than intersecting sets, so count only after 1, 2, 4, ... slots and at the end.
   bool lost = false;
   for (std::size_t seen = 1;; ++seen) {
     lost |= allowed_.keep(slots_[slot].unreserved);
     ++slot;
-    const bool last = slot == slots_.size() || slots_[slot].begin > end + kTolerance;
+    const bool last = slot == slots_.size() || slots_[slot].begin >= end;
     if (lost && (last || std::has_single_bit(seen))) {
       if (!room.holds_on(allowed_, option.pieces)) return false;
       lost = false;

@@ -63,8 +63,10 @@ class DependencyFinder {
     const std::string& id = jobs_[index].id;
     std::uint64_t number = 0;
     std::from_chars(id.data(), id.data() + id.size(), number);
-    const auto rerun = first_submits_.find(id);
-    return std::tuple((rerun != first_submits_.end() ? rerun->second : jobs_[index].submit).value(), number, index);
+    // Slurm reuses ids, but not within weeks.
+    const auto first = first_submits_.find(id);
+    const bool is_rerun = first != first_submits_.end() && jobs_[index].submit - first->second < 4 * kWeek;
+    return std::tuple((is_rerun ? first->second : jobs_[index].submit).value(), number, index);
   }
   [[nodiscard]] bool precedes(std::uint32_t other, std::uint32_t index) const {
     return (jobs_[index].array == 0 || jobs_[other].array != jobs_[index].array) && place_of(other) < place_of(index);

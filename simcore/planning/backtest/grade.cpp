@@ -10,6 +10,9 @@ namespace {
 
 constexpr double kCloseFactor = 1.25;
 constexpr double kRoughFactor = 2;
+constexpr double kLargestFactor = 10;  // a month in which one job was held for long would otherwise decide alone
+
+double limited(double error) { return std::clamp(error, -std::log(kLargestFactor), std::log(kLargestFactor)); }
 
 /// Returns the logarithm of the recorded wait over the replayed one, with `floor` added to both. Differences of a few
 /// seconds do not matter, however short the waits are.
@@ -27,8 +30,9 @@ class GroupErrors {
     for (const BacktestRow& row : rows) {
       const double weight = static_cast<double>(row.jobs) * (row.eligible_wait_s() + row.observed_eligible_wait_s());
       if (weight > 0)
-        groups_.push_back({log_error(row, std::max(overall.eligible_wait_s(), overall.observed_eligible_wait_s()) / 10),
-                           weight, &row});
+        groups_.push_back(
+            {limited(log_error(row, std::max(overall.eligible_wait_s(), overall.observed_eligible_wait_s()) / 10)),
+             weight, &row});
       weights_ += weight;
     }
     std::ranges::stable_sort(groups_, {}, &Group::error);
@@ -80,8 +84,8 @@ void grade_backtest(Backtest& result) {
   const double bias = log_error(result.overall, 0);
   const WaitError& error =
       result.error = {std::exp(std::abs(bias)), months.typical_factor(), sizes.typical_factor(),
-                      std::min({1.0, std::exp(bias), months.factor_at(0.1), sizes.factor_at(0.1)}),
-                      std::max({1.0, std::exp(bias), months.factor_at(0.9), sizes.factor_at(0.9)})};
+                      std::min({1.0, std::exp(limited(bias)), months.factor_at(0.1), sizes.factor_at(0.1)}),
+                      std::max({1.0, std::exp(limited(bias)), months.factor_at(0.9), sizes.factor_at(0.9)})};
   report_cancelling(months, "month", result);
   report_cancelling(sizes, "size", result);
   const double factor = std::max({error.overall, error.by_month, error.by_size});

@@ -59,6 +59,19 @@ slurm::NodeDetails details_of(const std::map<std::string, Setting>& settings) {
   return details;
 }
 
+void warn_of_misnamed_tables(const std::filesystem::path& folder, std::vector<std::string>& warnings) {
+  std::vector<std::string> known(kSacctmgrTables.size());
+  std::ranges::transform(kSacctmgrTables, known.begin(), &SacctmgrTable::file);
+  std::set<std::filesystem::path> misnamed;
+  std::error_code not_a_folder;
+  for (const auto& entry : std::filesystem::directory_iterator(folder.empty() ? "." : folder, not_a_folder)) {
+    const std::string name = entry.path().filename().string();
+    if (lowercase(name).starts_with("sacctmgr") && std::ranges::count(known, name) == 0) misnamed.insert(entry.path());
+  }
+  for (const auto& file : misnamed)
+    warnings.push_back(fmt::format("{} is not read. A table must be named {}.", file.string(), listed(known, "or")));
+}
+
 /// Counts a node's CPUs as Slurm's read_config.c does. Sockets is the total over all boards, SocketsPerBoard replaces
 /// it, and Procs counts only where CPUs is absent.
 void count_cpus(const std::map<std::string, Setting>& settings, SlurmNode& node) {
@@ -111,6 +124,7 @@ class ConfReader {
     for (const SacctmgrTable& table : kSacctmgrTables) {
       if (file_exists(files.folder / table.file)) table.read(files.folder / table.file, rules_.cluster(), site_);
     }
+    warn_of_misnamed_tables(files.folder, site_.warnings);
     rules_.finish();
     site_.calendar.nodes = site_.nodes.size();
     return {std::move(site_), std::move(details_), {future_.begin(), future_.end()},

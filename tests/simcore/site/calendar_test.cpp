@@ -85,6 +85,8 @@ TEST_CASE("sacctmgr's events and reservations become outages") {
   CHECK(outages[3].nodes.size() == 2);
   CHECK(outages[3].unused == kHour);
   CHECK_THAT(joined(site.warnings), Contains("\"old1\"") && Contains("which nodes 1 reservation held"));
+  folder.write("sacctmgr-reservation.txt", "");
+  CHECK_THAT(joined(read_slurm_site(folder.path()).warnings), Contains("sacctmgr-reservation.txt is not read"));
   CHECK_THROWS_WITH(site_with_tables(folder, "uni|g2|soon|Unknown|DOWN||\n", ""),
                     Contains("sacctmgr-events.txt: line 2") && Contains("is not a time"));
 }
