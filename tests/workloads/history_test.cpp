@@ -141,7 +141,7 @@ TEST_CASE("dependencies survive filtering, growth and anonymising") {
   REQUIRE(trace.dependencies.size() == 39);
   resample(trace, 3, 1);
   anonymise(trace);
-  CHECK(trace.dependencies.size() == 3 * 39);
+  CHECK(trace.dependencies.size() == 117);
   for (const auto& [job, predecessor] : trace.dependencies) {
     CHECK(trace.jobs[job].submit == trace.jobs[predecessor].submit);
     CHECK(trace.jobs[job].user == trace.jobs[predecessor].user);

@@ -79,7 +79,7 @@ TEST_CASE("CSV: a duration reads the same in each notation") {
 TEST_CASE("CSV: a run time with no unit takes it from the start and end, or is asked about if it is in doubt") {
   for (const std::string runtime : {"0.25", "6", "360", "21600000"}) {
     const std::string times = "2026-01-05 06:00,2026-01-05 06:00,2026-01-05 12:00,";
-    CHECK(audit(trace_of("submit,start,end,runtime,gpus\n" + times + runtime + ",1\n")).gpu_hours == 6);
+    CHECK(audit(trace_of(fmt::format("submit,start,end,runtime,gpus\n{}{},1\n", times, runtime))).gpu_hours == 6);
   }
   CHECK_THROWS_WITH(trace_of("submit,runtime,gpus\n2026-01-05,0.25,1\n"), Contains("--map runtime=runtime:d"));
   CHECK_THROWS_WITH(trace_of("submit,runtime,gpus\n0,1900-01-01 02:00:00,1\n"),

@@ -80,10 +80,10 @@ TEST_CASE("sacct: each scope of ReqGRES gives the job's total, and AllocGRES com
 }
 
 TEST_CASE("sacct: rows that are shorter or longer than the header are read or reported, and never joined") {
-  const auto rows = [](const char* header, const char* row) {
-    std::string text = header;
+  const auto rows = [](const char* columns, const char* row) {
+    std::string text = columns;
     for (int id = 1; id <= 4; ++id) text += fmt::format(fmt::runtime(row), id, "2026-03-02T10:00:00");
-    return trace_of(text + header);
+    return trace_of(text + columns);
   };
   const char* name_last = "JobID|Submit|Start|Elapsed|AllocTRES|State|JobName\n";
   const Trace short_rows = rows(name_last, "{0}|{1}|{1}|01:00:00|gres/gpu=1|COMPLETED\n");

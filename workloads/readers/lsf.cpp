@@ -56,7 +56,7 @@ double gpus_in(std::string_view requirement, double hosts, double slots) {
 /// versions a list of keys and values after them.
 std::size_t after_host_usage(const LsfRecord& record, std::size_t list) {
   std::size_t end = list + 1;
-  for (double host = 0; host < record.number(list) && record.has(end); ++host) end = record.after_list(end + 5, 2);
+  for (int host = 0; host < record.number(list) && record.has(end); ++host) end = record.after_list(end + 5, 2);
   const auto is_number = [&](std::size_t index) { return to_number(record.text(index)).has_value(); };
   const bool fits =
       is_number(end) && is_number(end + 1) && is_number(end + 2) && !is_number(end + kEffectiveRequirement);

@@ -116,11 +116,17 @@ std::optional<std::size_t> gpu_field(const Source& source) {
   return number ? std::optional(static_cast<std::size_t>(*number) - 1) : std::nullopt;
 }
 
+/// A job that was cancelled in the queue has no run time, or one of zero on no processors.
+bool never_ran(const Fields& fields) {
+  const auto& value = fields.value;
+  return value[kRuntime] < 0 || (value[kRuntime] == 0 && value[kAllocated] <= 0 && value[kStatus] == kCancelled);
+}
+
 /// The partial executions of jobs. A log should sum each job up on a line of its own. Where it does not, the parts
 /// are added up to one job, as if it had been suspended between them.
 class PartialExecutions {
  public:
-  void add(Job part, std::size_t line) {
+  void add(const Job& part, std::size_t line) {
     const auto [entry, added] = jobs_.try_emplace(part.id, Parts{part, line});
     if (added) return;
     entry->second.job.runtime += part.runtime;
@@ -192,8 +198,7 @@ void read_swf(const Source& source) {
       out.reject("a field that is not a number", fields.text[fields.leading_numbers]);
     } else if (value[kRuntime] < 0 && value[kStatus] == kCompleted) {
       out.reject("no run time", line);
-    } else if (value[kRuntime] < 0 ||
-               (value[kRuntime] == 0 && value[kAllocated] <= 0 && value[kStatus] == kCancelled)) {
+    } else if (never_ran(fields)) {
       out.skip(kNeverStarted);
     } else if (!is_part && (value[kSubmit] < 0 || processors <= 0)) {
       out.skip(value[kSubmit] < 0 ? "no submit time" : "no processor count");
@@ -203,7 +208,7 @@ void read_swf(const Source& source) {
       if (!gpus && fields.count > kStandardFields) {
         out.note("fields after the 18th were not read. If one counts GPUs, name it as in --map gpus=19");
       }
-      is_part ? parts.add(std::move(job), lines.number()) : out.add(std::move(job));
+      is_part ? parts.add(job, lines.number()) : out.add(std::move(job));
     }
   }
   parts.finish(out);

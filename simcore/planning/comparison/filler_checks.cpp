@@ -37,6 +37,7 @@ std::vector<Finding> check_filler(const FillerSpec& filler, const SchedulerConfi
   std::map<std::pair<Label, Label>, double> hours;
   for (const Job& job : trace.jobs) hours[{job.qos, job.partition}] += size_of(job, true) * (job.runtime / kHour);
   std::vector<Owner> owners;
+  owners.reserve(hours.size() + filler.qos.size() + filler.partitions.size());
   for (const auto& [labels, amount] : hours)
     owners.push_back({.qos = trace.labels.original(labels.first), .partition = trace.labels.original(labels.second)});
   for (const std::string& name : filler.qos) owners.push_back({.qos = name});

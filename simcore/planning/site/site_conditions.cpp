@@ -117,7 +117,7 @@ class ReplayClock {
 class CalendarBuilder {
  public:
   CalendarBuilder(const SchedulerSpec& spec, const Trace& trace, Problem& problem)
-      : spec_(spec), trace_(trace), problem_(problem), clock_(trace), nodes_(problem.nodes.size()), end_(trace.span()) {
+      : spec_(spec), problem_(problem), clock_(trace), nodes_(problem.nodes.size()), end_(trace.span()) {
     for (const Job& job : trace.jobs) {
       if (job.wait) end_ = std::max(end_, job.submit + *job.wait - trace.jobs.front().submit);
       if (job.reservation != 0) used_reservations_.insert(trace.labels.original(job.reservation));
@@ -192,7 +192,6 @@ class CalendarBuilder {
   }
 
   const SchedulerSpec& spec_;
-  const Trace& trace_;
   Problem& problem_;
   ReplayClock clock_;
   std::size_t nodes_;
@@ -205,7 +204,7 @@ void fill_calendar(const SchedulerSpec& spec, const Trace& trace, Seconds span,
                    Problem& problem) {
   if (trace.jobs.empty() || problem.nodes.empty() || !spec.has_outages()) return;
   const auto still_applies = [&](OutageKind kind) {
-    return applies(kind) && !(kind == OutageKind::kMaintenance && spec.maintenance);
+    return applies(kind) && (kind != OutageKind::kMaintenance || !spec.maintenance);
   };
   CalendarBuilder builder(spec, trace, problem);
   builder.add_stated(still_applies);

@@ -1,6 +1,7 @@
 #include "simcore/scheduling/site/node_calendar.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include "simcore/scheduling/job_run.hpp"
 
@@ -8,9 +9,9 @@ namespace rackcast {
 
 NodeCalendar::NodeCalendar(const Problem& problem) : problem_(problem), upcoming_(problem.outages) {
   if (!upcoming_.empty()) begins_.resize(problem.nodes.size());
-  for (auto outage = upcoming_.rbegin(); outage != upcoming_.rend(); ++outage) {
-    for (std::size_t node = 0; node < begins_.size() && outage->notice != Notice::kNone; ++node) {
-      if (!outage->spared.has(node)) begins_[node][static_cast<std::size_t>(outage->notice)].push_back(outage->begin);
+  for (const Outage& outage : std::views::reverse(upcoming_)) {
+    for (std::size_t node = 0; node < begins_.size() && outage.notice != Notice::kNone; ++node) {
+      if (!outage.spared.has(node)) begins_[node][static_cast<std::size_t>(outage.notice)].push_back(outage.begin);
     }
   }
   for (const Outage& outage : upcoming_) {
