@@ -41,11 +41,11 @@ tiled() {
 
 # A plan in which so many jobs over so many years load 2,048 GPUs by a share, under a policy.
 planned() {
-  awk -v jobs="$1" -v years="$2" -v load="$3" 'BEGIN {
+  awk -v jobs="$1" -v years="$2" -v offered="$3" 'BEGIN {
     srand(1)
     split("0.70 0.78 0.86 0.95 0.975 0.988 0.995 0.9985 1", up_to)
     gap = years * 365 * 86400 / jobs
-    scale = load * 2048 * gap / 3.726 / 2.93  # over the mean size, and the mean of the capped log-normal
+    scale = offered * 2048 * gap / 3.726 / 2.93  # over the mean size, and the mean of the capped log-normal
     print "submit,runtime,time_limit,gpus"
     for (job = 0; job < jobs; ++job) {
       draw = rand()
