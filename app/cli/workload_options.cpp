@@ -15,8 +15,7 @@ namespace rackcast::cli {
 void WorkloadOptions::add_flags(CLI::App& command) {
   add_value(command, "TRACE", "FILE", traces,
             "A site archive; sacct, SWF, PBS, Torque, LSF, Grid Engine or CSV files; or FOCUS cloud bills. Files may "
-            "be gzipped, "
-            "and duplicate jobs count once");
+            "be gzipped, and duplicate jobs count once");
   const HelpSection section(command, "Reading the trace");
   add_comma_list(command, "--columns", reading.columns, "Column names, for a file with no header row");
   add_repeatable(command, "--map", "FIELD=COLUMN[:UNIT]", column_map,

@@ -105,7 +105,7 @@ Seconds SchedulerState::next_drift() const {
 }
 
 Seconds SchedulerState::work_left(JobIndex job) const {
-  const auto resumed = resumptions_.empty() ? resumptions_.end() : resumptions_.find(job);
+  const auto resumed = resumptions_.find(job);
   return problem_.jobs[job].runtime - (resumed == resumptions_.end() ? Seconds{} : resumed->second.done);
 }
 
@@ -156,8 +156,7 @@ void SchedulerState::begin_run(JobIndex job, const Request& option, const std::v
   Running& run = running_[ticket];
   run.is_active = true;
   run.work = whole.solo + whole.lost;
-  if (const auto resumed = resumptions_.empty() ? resumptions_.end() : resumptions_.find(job);
-      resumed != resumptions_.end() && run.work > Seconds{})
+  if (const auto resumed = resumptions_.find(job); resumed != resumptions_.end() && run.work > Seconds{})
     run.work = resumed->second.restart + run.work * (work_left(job) / problem_.jobs[job].runtime);
   ++active_;
   execution_.start(ticket, run.work, option.storage, uplinks_);
@@ -257,8 +256,7 @@ const Outcome& SchedulerState::finish(std::uint32_t ticket) {
   run.is_last_run = true;
   if (run.is_preemptible && !run.is_leaving) make_preemptible(ticket, false);
   const Outcome& outcome = outcomes_[run.job];
-  if (const auto resumed = resumptions_.empty() ? resumptions_.end() : resumptions_.find(run.job);
-      resumed != resumptions_.end()) {
+  if (const auto resumed = resumptions_.find(run.job); resumed != resumptions_.end()) {
     segments_.push_back({run.job,
                          outcome.way,
                          resumed->second.ready,

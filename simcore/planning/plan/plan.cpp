@@ -90,24 +90,24 @@ namespace {
 
 void leave_out_filler(Trace& trace, const FillerSpec& filler) {
   if (filler == FillerSpec{}) return;
-  const auto is_among = [&](const std::vector<std::string>& names, Label label) {
-    return std::ranges::count(names, lowercase(trace.labels[label]), lowercase) > 0;
-  };
-  const auto require_jobs_with = [&](const std::vector<std::string>& names, Label Job::* group, const char* key,
-                                     const char* noun) {
+  const auto labels_named = [&](const std::vector<std::string>& names, Label Job::* group, const char* key,
+                                const char* noun) {
+    std::set<Label> labels;
+    for (const Job& job : trace.jobs) labels.insert(job.*group);
     std::set<std::string> known;
-    for (const Job& job : trace.jobs) known.insert(lowercase(trace.labels[job.*group]));
+    for (const Label label : labels) known.insert(lowercase(trace.labels[label]));
     known.erase("");
     for (const std::string& name : names) {
       if (!known.contains(lowercase(name))) throw InputError(key, unknown(noun, name, {known.begin(), known.end()}));
     }
+    std::erase_if(
+        labels, [&](Label label) { return std::ranges::count(names, lowercase(trace.labels[label]), lowercase) == 0; });
+    return labels;
   };
-  if (!filler.qos.empty()) require_jobs_with(filler.qos, &Job::qos, "workload.filler.qos", "QoS");
-  if (!filler.partitions.empty())
-    require_jobs_with(filler.partitions, &Job::partition, "workload.filler.partitions", "partition");
-  const auto is_filler = [&](const Job& job) {
-    return is_among(filler.qos, job.qos) || is_among(filler.partitions, job.partition);
-  };
+  const std::set<Label> qos = labels_named(filler.qos, &Job::qos, "workload.filler.qos", "QoS");
+  const std::set<Label> partitions =
+      labels_named(filler.partitions, &Job::partition, "workload.filler.partitions", "partition");
+  const auto is_filler = [&](const Job& job) { return qos.contains(job.qos) || partitions.contains(job.partition); };
   for (const Job& job : trace.jobs) {
     if (!is_filler(job)) continue;
     trace.filler_gpu_hours += size_of(job, true) * (job.runtime / kHour);

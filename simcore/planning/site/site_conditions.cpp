@@ -67,7 +67,7 @@ void complete_preemption(SchedulerConfig& config, const Trace& trace, std::vecto
 
 /// Sites close a project by allowing it no jobs. That is today's state, and must not stop the jobs that it has run.
 void reopen_closed_accounts(SlurmSite& site, const Trace& trace) {
-  std::size_t closed = 0;
+  bool has_warned = false;
   for (Association& entry : site.config.associations) {
     if (entry.limits.jobs != 0 && entry.max_jobs != 0) continue;
     if (entry.limits.jobs == 0) entry.limits.jobs.reset();
@@ -75,7 +75,8 @@ void reopen_closed_accounts(SlurmSite& site, const Trace& trace) {
     const auto is_its = [&](const Job& job) {
       return trace.labels[job.account] == entry.account && (entry.user.empty() || trace.labels[job.user] == entry.user);
     };
-    if (std::ranges::any_of(trace.jobs, is_its) && closed++ == 0) {
+    if (!has_warned && std::ranges::any_of(trace.jobs, is_its)) {
+      has_warned = true;
       site.warnings.push_back(
           fmt::format("Accounts or users that may run no jobs today, such as {}, have jobs in the trace. "
                       "Those are replayed without that limit.",

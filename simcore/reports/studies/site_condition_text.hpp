@@ -5,7 +5,7 @@
 
 namespace rackcast {
 
-/// Returns the text of a finding with a code of simulation/site/site_conditions.hpp, which replays and comparisons
+/// Returns the text of a finding with a code of planning/site/site_conditions.hpp, which replays and comparisons
 /// share.
 [[nodiscard]] std::string describe_site_condition(const Finding& finding);
 

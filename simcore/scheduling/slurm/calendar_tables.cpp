@@ -119,11 +119,10 @@ void read_events(const std::filesystem::path& file, const std::string& cluster, 
   CalendarTable table(file, "event", cluster, site);
   for (const Statement& row : table.rows()) {
     const Setting* nodes = first_cell(row, {"nodename", "nodes", "node"});
-    if (nodes == nullptr || !is_out_of_service(lowercase(value_of(row, "state")), lowercase(value_of(row, "reason"))))
-      continue;
+    const std::string state = lowercase(value_of(row, "state"));
+    if (nodes == nullptr || !is_out_of_service(state, lowercase(value_of(row, "reason")))) continue;
     RecordedOutage outage = table.times_of(row);
     outage.nodes = table.nodes_in(*nodes);
-    const std::string state = lowercase(value_of(row, "state"));
     outage.was_drained = !contains(state, "down") || contains(state, "drain");
     if (!outage.nodes.empty()) site.calendar.outages.push_back(std::move(outage));
   }
