@@ -4,8 +4,9 @@
 
 #include <algorithm>
 #include <bit>
-#include <cmath>
-#include <numeric>
+#include <boost/algorithm/apply_permutation.hpp>
+
+#include "workloads/submit_order.hpp"
 
 namespace rackcast {
 
@@ -27,15 +28,9 @@ bool Trace::is_gpu_work() const {
 
 void Trace::sort_by_submit() {
   if (std::ranges::is_sorted(jobs, {}, &Job::submit)) return;
-  if (!dependencies.empty()) {
-    std::vector<std::uint32_t> order(jobs.size());
-    std::iota(order.begin(), order.end(), 0U);
-    std::ranges::stable_sort(order, {}, [this](std::uint32_t index) { return jobs[index].submit; });
-    std::vector<std::uint32_t> moved_to(jobs.size());
-    for (std::uint32_t place = 0; place < order.size(); ++place) moved_to[order[place]] = place;
-    dependencies = renumbered(dependencies, moved_to);
-  }
-  std::ranges::stable_sort(jobs, {}, &Job::submit);
+  std::vector<std::uint32_t> order = submit_order(jobs);
+  if (!dependencies.empty()) dependencies = renumbered(dependencies, places_in(order));
+  boost::algorithm::apply_permutation(jobs.begin(), jobs.end(), order.begin(), order.end());
 }
 
 void Trace::skip_jobs(const std::string& reason, const std::function<bool(const Job&)>& matches) {
@@ -60,7 +55,8 @@ std::vector<Dependency> renumbered(const std::vector<Dependency>& dependencies,
 
 int size_band(double size) {
   if (size < 1) return size > 0 ? 1 : 0;
-  return 2 + static_cast<int>(std::bit_width(static_cast<std::uint64_t>(std::ceil(size)) - 1));
+  const auto whole = static_cast<std::uint64_t>(size);
+  return 2 + static_cast<int>(std::bit_width(static_cast<double>(whole) < size ? whole : whole - 1));
 }
 
 std::string size_band_name(int band) {

@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "hardware_db/support/input_error.hpp"
+#include "hardware_db/support/large.hpp"
 #include "workloads/synthesis/random.hpp"
 
 namespace rackcast {
@@ -60,6 +61,7 @@ void add_group(const GroupProfile& group, Seconds work, const std::vector<double
   constexpr int kCoresPerGpu = 8;
   const Seconds longest = std::max(4 * kDay, 4 * group.median_hours * kHour);
   const bool is_cpu_only = group.core_hours_per_month.has_value();
+  std::unordered_map<int, Label> users;
   while (work >= kSecond) {
     if (trace.jobs.size() >= kMostGeneratedJobs) {
       throw InputError("the workload needs more than 20 million jobs. Use fewer GPU-hours or days, or longer jobs.");
@@ -76,7 +78,9 @@ void add_group(const GroupProfile& group, Seconds work, const std::vector<double
     job.cpus = static_cast<float>(is_cpu_only ? size : size * kCoresPerGpu);
     // Squaring makes a few users submit most of the jobs, as in real logs.
     const int user = static_cast<int>(std::pow(random.uniform(), 2) * group.users) + 1;
-    job.user = trace.labels.intern(fmt::format("{}-{}", group.name, user));
+    const auto [known, is_new] = users.try_emplace(user);
+    if (is_new) known->second = trace.labels.intern(fmt::format("{}-{}", group.name, user));
+    job.user = known->second;
     job.account = trace.labels.intern(group.name);
     job.job_class = trace.labels.intern(group.job_class);
     job.partition = trace.labels.intern(group.partition);
@@ -97,13 +101,17 @@ Trace generate(const WorkloadProfile& profile) {
   };
   double shares = 0;
   for (const auto& group : profile.groups) shares += group.core_hours_per_month ? 0 : group.share;
+  const auto work_of = [&](const GroupProfile& group) {
+    return group.core_hours_per_month ? in_total(*group.core_hours_per_month)
+                                      : in_total(profile.gpu_hours_per_month) * (group.share / shares);
+  };
+  // A job takes over twice the median time on average, so this is room enough. Memory that stays unused costs nothing.
+  double most_jobs = 0;
+  for (const auto& group : profile.groups) most_jobs += work_of(group) / (2 * group.median_hours * kHour);
+  if (most_jobs > 0) reserve_large(trace.jobs, static_cast<std::size_t>(std::min(most_jobs, 1e6)));
   std::uint64_t stream = 0;
-  for (const auto& group : profile.groups) {
-    const Random random(static_cast<std::uint64_t>(profile.seed), stream++);
-    const Seconds work = group.core_hours_per_month ? in_total(*group.core_hours_per_month)
-                                                    : in_total(profile.gpu_hours_per_month) * (group.share / shares);
-    add_group(group, work, hourly_weights, random, trace);
-  }
+  for (const auto& group : profile.groups)
+    add_group(group, work_of(group), hourly_weights, Random(static_cast<std::uint64_t>(profile.seed), stream++), trace);
   if (trace.jobs.empty()) throw InputError("the workload has no jobs. Give it a group and some GPU-hours.");
   trace.sort_by_submit();
   for (Job& job : trace.jobs) job.id = std::to_string(++trace.rows);

@@ -10,9 +10,15 @@ namespace rackcast {
 /// jobs, or none.
 void resample(Trace& trace, double factor, int seed);
 
+/// Returns what `resample` would make of the trace. It is faster than resampling a copy.
+[[nodiscard]] Trace resampled(const Trace& trace, double factor, int seed);
+
 /// Replaces the trace with a block bootstrap sample of itself, where a block is one user's jobs in one week. A block
 /// that is drawn more than once goes to a new user, as in `resample`. The blocks with the first and last job are always
 /// kept, so the span does not change.
 void redraw(Trace& trace, std::uint64_t seed);
+
+/// Returns what `redraw` would make of the trace.
+[[nodiscard]] Trace redrawn(const Trace& trace, std::uint64_t seed);
 
 }  // namespace rackcast

@@ -138,7 +138,8 @@ std::vector<Assumption> rent_assumptions(const CostModel& costs, const RentResul
 
 }  // namespace
 
-Evaluation::Evaluation(const Plan& plan, const Trace& trace, const Catalog& base, Simulator& simulator)
+Evaluation::Evaluation(const Plan& plan, const Trace& trace, const Catalog& base, Simulator& simulator,
+                       const GrownTraces* grown)
     : base_(base),
       simulator_(simulator),
       catalog_(catalog_of(plan, base)),
@@ -146,7 +147,8 @@ Evaluation::Evaluation(const Plan& plan, const Trace& trace, const Catalog& base
       hardware_(with_profiles(*catalog_, plan.profiles)),
       recorded_(with_profiles(*catalog_, plan.workload.recorded_on.profiles)),
       costs_{plan, site_, *catalog_, horizon_of(plan, *catalog_), {}, hardware_.catalog, recorded_.catalog},
-      demand_(analyse_plan_demand(trace, plan, recorded_.catalog)) {
+      demand_(analyse_plan_demand(trace, plan, recorded_.catalog)),
+      forecaster_(costs_, demand_, scheduler_, services_, simulator_, grown) {
   const Catalog& catalog = *catalog_;
   Comparison& result = common_ = {.name = plan.name,
                                   .currency = site_.currency,

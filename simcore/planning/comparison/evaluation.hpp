@@ -23,8 +23,9 @@ inline constexpr const char* kAnonymisedAccounts = "anonymised-accounts";
 /// the cloud markets. Its results hold findings but no sentences. The constructor's arguments must outlive it.
 class Evaluation {
  public:
-  /// Throws InputError for a plan that cannot be compared.
-  Evaluation(const Plan& plan, const Trace& trace, const Catalog& base, Simulator& simulator);
+  /// Throws InputError for a plan that cannot be compared. `grown` may hold later years of the same trace.
+  Evaluation(const Plan& plan, const Trace& trace, const Catalog& base, Simulator& simulator,
+             const GrownTraces* grown = nullptr);
   Evaluation(const Evaluation&) = delete;
   Evaluation& operator=(const Evaluation&) = delete;
   ~Evaluation() = default;
@@ -77,7 +78,7 @@ class Evaluation {
   Demand demand_;
   SchedulerSpec scheduler_;
   std::vector<Service> services_;
-  Forecaster forecaster_{costs_, demand_, scheduler_, services_, simulator_};
+  Forecaster forecaster_;
   RentCurve rent_curve_{costs_, demand_, simulator_};
   std::vector<ProviderCost> unpriced_;
   bool is_scenario_ = false;

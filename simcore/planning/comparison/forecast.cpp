@@ -78,7 +78,7 @@ Simulated all_rented(const Candidate& whole, const Demand& demand, const std::ve
 }
 
 double Forecaster::demand_factor(int year) const {
-  return today_.kinds.empty() ? 1 : std::pow(1 + costs_.plan.workload.growth, year - 1);
+  return today_.kinds.empty() ? 1 : growth_factor(costs_.plan.workload.growth, year);
 }
 
 std::string Forecaster::hardware_key(const Candidate& whole, const Cluster& cluster) const {
@@ -119,21 +119,20 @@ const Demand& Forecaster::demand_in(int year) {
   if (factor == 1) return today_;
   if (const auto known = grown_.find(year); known != grown_.end()) return known->second.demand;
   const WorkloadSpec& workload = costs_.plan.workload;
-  Trace resampled = *today_.trace;
-  resample(resampled, factor, workload.seed);
+  auto made = shared_years_ != nullptr ? shared_years_->find(factor, workload.seed) : nullptr;
+  if (!made) made = std::make_shared<const Trace>(resampled(*today_.trace, factor, workload.seed));
   auto& [trace, demand] = grown_[year];
-  trace = std::move(resampled);
-  demand = analyse_grown_demand(trace, today_, workload, costs_.recorded);
+  trace = std::move(made);
+  demand = analyse_grown_demand(*trace, today_, workload, costs_.recorded);
   demand.baselines = costs_.cheapest().baselines_for(demand, costs_.catalog, simulator_);
   return demand;
 }
 
 /// Forgets the demand of the earliest years while the grown traces take too much memory.
 void Forecaster::limit_kept_demand() {
-  constexpr std::size_t kMostKeptJobs = 1'500'000;
   std::size_t jobs = 0;
-  for (const auto& [year, grown] : grown_) jobs += grown.trace.jobs.size();
-  for (; jobs > kMostKeptJobs; grown_.erase(grown_.begin())) jobs -= grown_.begin()->second.trace.jobs.size();
+  for (const auto& [year, grown] : grown_) jobs += grown.trace->jobs.size();
+  for (; jobs > kMostKeptJobs; grown_.erase(grown_.begin())) jobs -= grown_.begin()->second.trace->jobs.size();
 }
 
 void Forecaster::extend_clouds(int year) {

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "simcore/planning/comparison/cost_model.hpp"
+#include "workloads/synthesis/grown_traces.hpp"
 
 namespace rackcast {
 
@@ -35,9 +36,15 @@ struct ReplayedYear {
 /// the same demand and hardware share one replay. The constructor's arguments must outlive it.
 class Forecaster {
  public:
+  /// `grown` may hold later years of today's trace, which are then not resampled again.
   Forecaster(CostModel& costs, const Demand& today, const SchedulerSpec& scheduler,
-             const std::vector<Service>& services, Simulator& simulator)
-      : costs_(costs), today_(today), scheduler_(scheduler), services_(services), simulator_(simulator) {}
+             const std::vector<Service>& services, Simulator& simulator, const GrownTraces* grown = nullptr)
+      : costs_(costs),
+        today_(today),
+        scheduler_(scheduler),
+        services_(services),
+        simulator_(simulator),
+        shared_years_(grown) {}
 
   /// Prices every year at every provider, and makes the cheapest the one whose prices the replays use. The caller must
   /// then give today's demand that provider's baselines.
@@ -59,7 +66,7 @@ class Forecaster {
 
  private:
   struct GrownDemand {
-    Trace trace;
+    std::shared_ptr<const Trace> trace;
     Demand demand;
   };
   struct Replay {
@@ -79,6 +86,7 @@ class Forecaster {
   const SchedulerSpec& scheduler_;
   const std::vector<Service>& services_;
   Simulator& simulator_;
+  const GrownTraces* shared_years_;
   std::map<int, GrownDemand> grown_;        // by year
   std::map<std::string, Replay> replayed_;  // by `replay_key`
 };

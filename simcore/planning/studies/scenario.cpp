@@ -27,8 +27,8 @@ std::string scaled(const std::string& value, double factor) {
 }
 
 Comparison compare_scenario(const Plan& plan, const Trace& trace, const Catalog& base, Simulator& simulator,
-                            bool costs_only) {
-  Evaluation evaluation(plan, trace, base, simulator);
+                            bool costs_only, const GrownTraces* grown) {
+  Evaluation evaluation(plan, trace, base, simulator, grown);
   evaluation.treat_as_scenario();
   return evaluation.compare(costs_only);
 }
@@ -36,7 +36,10 @@ Comparison compare_scenario(const Plan& plan, const Trace& trace, const Catalog&
 }  // namespace
 
 ScenarioModel::ScenarioModel(const Plan& plan, const Trace& trace, const Catalog& base)
-    : plan_(plan), trace_(trace), base_(base) {
+    : plan_(plan),
+      trace_(trace),
+      base_(base),
+      grown_(trace, plan.workload.growth, Horizon{plan.years.value_or(kDefaultYears)}.count(), plan.workload.seed) {
   const auto catalog = catalog_of(plan, base);
   tariff_ = resolve_site(plan.site, plan.currency.value_or(kDefaultCurrency), *catalog).electricity_per_kwh.value();
   const std::vector<std::string> hardware{"gpu", "server", "part", "tier"};
@@ -85,7 +88,7 @@ void ScenarioModel::apply_shift(Plan& plan, Input input, const std::function<dou
 Comparison ScenarioModel::evaluate_shift(const Shift& shift, Simulator& simulator) const {
   Plan plan = plan_;
   apply_shift(plan, shift.input, [&] { return shift.spreads; });
-  return compare_scenario(plan, trace_, base_, simulator, true);
+  return compare_scenario(plan, trace_, base_, simulator, true, &grown_);
 }
 
 Comparison ScenarioModel::evaluate_sample(int sample, Simulator& simulator) const {
@@ -102,11 +105,10 @@ Comparison ScenarioModel::evaluate_sample(int sample, Simulator& simulator) cons
              (sample % 2 == 0 ? kP90 : -kP90);
     });
   }
-  Trace trace = trace_;
-  redraw(trace, seed);
+  const Trace trace = redrawn(trace_, seed);
   simulator.cache.reset();  // no sample is ever repeated, so caching would only fill the disk
   // The worst year's wait needs the plan's own scheduler in every year.
-  return compare_scenario(plan, trace, base_, simulator, false);
+  return compare_scenario(plan, trace, base_, simulator, false, nullptr);
 }
 
 }  // namespace rackcast

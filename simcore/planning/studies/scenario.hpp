@@ -2,6 +2,7 @@
 
 #include <array>
 #include "simcore/planning/comparison/evaluate_plan.hpp"
+#include "workloads/synthesis/grown_traces.hpp"
 
 namespace rackcast {
 
@@ -42,6 +43,7 @@ class ScenarioModel {
   const Catalog& base_;
   double tariff_ = 0;
   std::vector<CatalogEntry> prices_;  // the catalogue's hardware prices, without the user's own
+  GrownTraces grown_;                 // for the shifts that keep the planned growth
 };
 
 }  // namespace rackcast

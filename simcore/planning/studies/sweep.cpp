@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "hardware_db/support/text.hpp"
-#include "simcore/planning/comparison/evaluate_plan.hpp"
+#include "simcore/planning/comparison/evaluation.hpp"
 #include "simcore/planning/plan/estate.hpp"
 #include "simcore/planning/plan/input_files.hpp"
 #include "workloads/trace_export.hpp"
@@ -122,10 +122,14 @@ Comparison ParameterSweep::evaluate(const std::vector<Assignment>& values, Simul
   try {
     const Plan plan = with_values(plan_, values, base_);
     const bool same_jobs = trace_ && std::ranges::none_of(values, [](const Assignment& value) {
-                             return value.first.starts_with("workload");
+                             return value.first.starts_with("workload") && value.first != "workload.growth";
                            });
-    comparison = same_jobs ? evaluate_plan_once(plan, *trace_, base_, simulator)
-                           : evaluate_plan_once(plan, load_workload(plan.workload), base_, simulator);
+    if (same_jobs && grown_ && !plan.candidates.empty()) {
+      comparison = Evaluation(plan, *trace_, base_, simulator, &*grown_).compare(false);
+    } else {
+      comparison = same_jobs ? evaluate_plan_once(plan, *trace_, base_, simulator)
+                             : evaluate_plan_once(plan, load_workload(plan.workload), base_, simulator);
+    }
   } catch (const InputError& error) {
     for (const Candidate& candidate : plan_.candidates)
       comparison.candidates.push_back({{}, candidate.name, 0, error.what()});
@@ -142,6 +146,10 @@ Comparison ParameterSweep::evaluate(const std::vector<Assignment>& values, Simul
 SweepTable ParameterSweep::tabulate(std::size_t first, std::size_t end, const SweepFormat& format, Simulator& simulator,
                                     const Progress& progress) {
   if (!trace_) trace_ = load_workload(plan_.workload);
+  const auto changes_jobs = [](const Axis& axis) { return axis.path.starts_with("workload"); };
+  if (!grown_ && first + 1 < std::min(end, points_) && std::ranges::none_of(axes_, changes_jobs))
+    grown_.emplace(*trace_, plan_.workload.growth, Horizon{plan_.years.value_or(kDefaultYears)}.count(),
+                   plan_.workload.seed);
   std::vector<ParallelTask> tasks;
   for (std::size_t point = first; point < std::min(end, points_); ++point) {
     tasks.emplace_back([this, point, &format](Simulator& inner) {

@@ -4,6 +4,7 @@
 #include "simcore/planning/results/result.hpp"
 #include "simcore/planning/studies/plan_values.hpp"
 #include "simcore/simulator.hpp"
+#include "workloads/synthesis/grown_traces.hpp"
 
 namespace rackcast {
 
@@ -50,7 +51,8 @@ class ParameterSweep {
   const Catalog& base_;
   std::vector<Axis> axes_;
   std::size_t points_ = 1;
-  std::optional<Trace> trace_;  // of the unchanged plan
+  std::optional<Trace> trace_;        // of the unchanged plan
+  std::optional<GrownTraces> grown_;  // its later years
 };
 
 /// Returns the table as CSV, with text quoted so that a spreadsheet does not run it as a formula.

@@ -28,9 +28,8 @@ double RentCurve::price_at_step(int step) {
 
 double RentCurve::price_when_scaled(double factor) const {
   const WorkloadSpec& workload = model_.plan.workload;
-  Trace trace = *today_.trace;
   try {
-    resample(trace, factor, workload.seed);
+    const Trace trace = resampled(*today_.trace, factor, workload.seed);
     return price_of(analyse_grown_demand(trace, today_, workload, model_.recorded));
   } catch (const InputError&) {
     return 0;
