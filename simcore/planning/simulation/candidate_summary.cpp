@@ -1,5 +1,7 @@
 #include <algorithm>
+#include <boost/sort/pdqsort/pdqsort.hpp>
 #include <cmath>
+#include <span>
 
 #include "simcore/planning/simulation/candidate_simulation.hpp"
 #include "simcore/planning/simulation/queues.hpp"
@@ -95,22 +97,38 @@ double usable_gpus(const NodeLayout& layout, const Problem& problem) {
   return gpus;
 }
 
+/// Applies the jobs' starts and ends in the order of time. Jobs are listed in the order in which they became ready, and
+/// none starts before that, so the changes can be sorted and applied in small batches.
 Watts peak_busy_power(const JobPower& job_power, const Problem& problem, const std::vector<Outcome>& outcomes) {
-  std::vector<std::pair<Seconds, Watts>> changes;
-  changes.reserve(2 * outcomes.size());
+  struct Change {
+    Seconds time;
+    Watts power;
+  };
+  std::vector<Change> pending;
+  Watts power;
+  Watts peak;
+  const auto apply_before = [&](Seconds time) {
+    const auto due = std::partition(pending.begin(), pending.end(), [&](const Change& c) { return c.time >= time; });
+    boost::sort::pdqsort_branchless(due, pending.end(), [](const Change& a, const Change& b) {
+      return a.time != b.time ? a.time < b.time : a.power < b.power;
+    });
+    for (const Change& change : std::span(due, pending.end())) peak = std::max(peak, power += change.power);
+    pending.erase(due, pending.end());
+  };
+  constexpr std::size_t kSmallestBatch = 256;
+  std::size_t batch = kSmallestBatch;
   for (JobIndex index = 0; index < outcomes.size(); ++index) {
     const Outcome& outcome = outcomes[index];
     if (outcome.fate != Fate::kRan) continue;
-    const Request& way = problem.shape_of(index).ways[outcome.way];
-    const Watts power = job_power.of(way);
-    changes.insert(changes.end(), {{outcome.start, power}, {outcome.end, Watts{} - power}});
+    if (pending.size() >= batch) {
+      apply_before(problem.jobs[index].ready - kSecond);  // the margin allows for rounding
+      batch = kSmallestBatch + 2 * pending.size();
+    }
+    const Watts drawn = job_power.of(problem.shape_of(index).ways[outcome.way]);
+    pending.push_back({outcome.start, drawn});
+    pending.push_back({outcome.end, Watts{} - drawn});
   }
-  std::ranges::sort(changes, [](const auto& a, const auto& b) {
-    return a.first != b.first ? a.first < b.first : a.second < b.second;
-  });
-  Watts power;
-  Watts peak;
-  for (const auto& [time, change] : changes) peak = std::max(peak, power += change);
+  apply_before(kNever);
   return peak;
 }
 

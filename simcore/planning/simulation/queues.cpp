@@ -1,5 +1,7 @@
 #include "simcore/planning/simulation/queues.hpp"
 
+#include <boost/sort/pdqsort/pdqsort.hpp>
+#include <span>
 #include <tuple>
 
 #include "simcore/scheduling/caps.hpp"
@@ -29,7 +31,7 @@ std::vector<bool> held_by_limits(const QueuedReplay& replay) {
     if (outcome.fate == Fate::kRan && outcome.end > outcome.start)
       events.insert(events.end(), {{outcome.start, Event::kStart, job}, {outcome.end, Event::kEnd, job}});
   }
-  std::ranges::sort(events);
+  boost::sort::pdqsort(events.begin(), events.end());
   for (const auto& [time, event, job] : events) {
     const Request& way = replay.way_of(job);
     if (event == Event::kEnd) caps.finish(job, way, time - replay.outcomes[job].start, time);
@@ -48,9 +50,17 @@ void QueueClock::add(Seconds begin, Seconds end) {
 }
 
 Seconds QueueClock::until(Seconds time) const {
-  const auto after = std::ranges::upper_bound(intervals_, time, {}, &Interval::begin);
-  if (after == intervals_.begin()) return {};
-  const Interval& interval = *std::prev(after);
+  // An exponential search brackets the time, starting from the last answer.
+  std::size_t low = begun_;
+  std::size_t high = begun_;
+  for (std::size_t step = 1; low > 0 && intervals_[low - 1].begin > time; step *= 2) low -= std::min(low, step);
+  for (std::size_t step = 1; high < intervals_.size() && intervals_[high].begin <= time; step *= 2)
+    high = std::min(intervals_.size(), high + step);
+  const std::span bracket = std::span(intervals_).subspan(low, high - low);
+  begun_ =
+      low + static_cast<std::size_t>(std::ranges::upper_bound(bracket, time, {}, &Interval::begin) - bracket.begin());
+  if (begun_ == 0) return {};
+  const Interval& interval = intervals_[begun_ - 1];
   return interval.before + std::min(time, interval.end) - interval.begin;
 }
 

@@ -22,6 +22,7 @@ class QueueClock {
     Seconds begin, end, before;
   };
   std::vector<Interval> intervals_;
+  mutable std::size_t begun_ = 0;  // the intervals that had begun at the time last asked for; the next is usually near
 };
 
 /// GPUs, cores and memory, each multiplied by the time for which it is held.

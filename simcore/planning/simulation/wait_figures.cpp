@@ -1,16 +1,69 @@
 #include "simcore/planning/simulation/wait_figures.hpp"
 
 #include <algorithm>
+#include <boost/sort/pdqsort/pdqsort.hpp>
 
 #include "simcore/planning/simulation/node_access.hpp"
 
 namespace rackcast {
 namespace {
 
-std::vector<SizeWaits> waits_by_account(const Trace& trace, std::vector<std::vector<double>> waits) {
+/// The waits of the completed jobs, with what they are grouped by. One pass over the trace gathers them.
+struct JobWaits {
+  std::vector<double> from_submit, from_eligible;
+  std::vector<Label> bands, accounts, qos, partitions;
+  std::vector<std::size_t> account_jobs;  ///< by label, with the jobs that did not complete
+  bool has_one_qos = true, has_one_partition = true;
+
+  JobWaits(const Trace& trace, const Problem& problem, const std::vector<Outcome>& outcomes)
+      : account_jobs(trace.labels.size()) {
+    for (auto* seconds : {&from_submit, &from_eligible}) seconds->reserve(outcomes.size());
+    for (auto* groups : {&bands, &accounts, &qos, &partitions}) groups->reserve(outcomes.size());
+    for (JobIndex index = 0; index < outcomes.size(); ++index) {
+      const Job& job = trace.jobs[problem.jobs[index].source];
+      const Job& first = trace.jobs.front();
+      ++account_jobs[job.account];
+      has_one_qos = has_one_qos && job.qos == first.qos;
+      has_one_partition = has_one_partition && job.partition == first.partition;
+      if (!outcomes[index].completed()) continue;
+      from_eligible.push_back((outcomes[index].start - problem.jobs[index].ready - outcomes[index].held).value());
+      from_submit.push_back((outcomes[index].start - (job.submit - first.submit)).value());
+      bands.push_back(static_cast<Label>(size_band(size_of(job, true))));
+      accounts.push_back(job.account);
+      qos.push_back(job.qos);
+      partitions.push_back(job.partition);
+    }
+  }
+
+  /// Returns the waits from submit time of each group, for groups that are numbered below `count`.
+  [[nodiscard]] std::vector<std::vector<double>> grouped(const std::vector<Label>& groups, std::size_t count) const {
+    std::vector<std::size_t> sizes(count);
+    for (const Label group : groups) ++sizes[group];
+    std::vector<std::vector<double>> waits(count);
+    for (std::size_t group = 0; group < count; ++group) waits[group].reserve(sizes[group]);
+    for (std::size_t job = 0; job < groups.size(); ++job) waits[groups[job]].push_back(from_submit[job]);
+    return waits;
+  }
+};
+
+void add_wait_row(std::string name, std::vector<double> seconds, std::vector<SizeWaits>& rows) {
+  const std::size_t jobs = seconds.size();
+  if (const auto summary = summarise_waits(std::move(seconds))) rows.push_back({std::move(name), jobs, *summary});
+}
+
+std::vector<SizeWaits> waits_by_size(const JobWaits& all) {
+  if (all.bands.empty()) return {};
+  auto waits = all.grouped(all.bands, std::ranges::max(all.bands) + 1);
+  std::vector<SizeWaits> rows;
+  for (std::size_t band = 0; band < waits.size(); ++band)
+    add_wait_row(size_band_name(static_cast<int>(band)), std::move(waits[band]), rows);
+  return rows;
+}
+
+std::vector<SizeWaits> waits_by_account(const JobWaits& all, const Labels& labels) {
   constexpr std::size_t kNamed = 10;
-  std::vector<std::size_t> jobs(waits.size());
-  for (const Job& job : trace.jobs) ++jobs[job.account];
+  const std::vector<std::size_t>& jobs = all.account_jobs;
+  auto waits = all.grouped(all.accounts, labels.size());
   std::vector<Label> order;
   for (Label account = 0; account < jobs.size(); ++account) {
     if (jobs[account] > 0) order.push_back(account);
@@ -18,34 +71,21 @@ std::vector<SizeWaits> waits_by_account(const Trace& trace, std::vector<std::vec
   std::ranges::stable_sort(order, std::greater<>(), [&](Label account) { return jobs[account]; });
   for (std::size_t place = kNamed + 1; place < order.size(); ++place)
     waits[order[kNamed]].insert(waits[order[kNamed]].end(), waits[order[place]].begin(), waits[order[place]].end());
-  std::vector<SizeWaits> result;
+  std::vector<SizeWaits> rows;
   for (std::size_t place = 0; place < std::min(order.size(), kNamed + 1); ++place) {
-    const std::string& name = trace.labels[order[place]];
-    const std::size_t completed = waits[order[place]].size();
-    if (const auto summary = summarise_waits(std::move(waits[order[place]])))
-      result.push_back({place == kNamed && order.size() > kNamed + 1 ? "(all others)"
-                        : name.empty()                               ? "(none)"
-                                                                     : name,
-                        completed, *summary});
+    std::string name = labels[order[place]].empty() ? "(none)" : labels[order[place]];
+    if (place == kNamed && order.size() > kNamed + 1) name = "(all others)";
+    add_wait_row(std::move(name), std::move(waits[order[place]]), rows);
   }
-  return result;
+  return rows;
 }
 
-/// Returns the waits of each QoS or partition, or none if all jobs have the same.
-std::vector<SizeWaits> waits_by(Label Job::* group, const Trace& trace, const Problem& problem,
-                                const std::vector<Outcome>& outcomes) {
-  if (std::ranges::adjacent_find(trace.jobs, std::not_equal_to<>(), group) == trace.jobs.end()) return {};
-  std::map<Label, std::vector<double>> waits;
-  for (JobIndex index = 0; index < outcomes.size(); ++index) {
-    const Job& job = trace.jobs[problem.jobs[index].source];
-    if (outcomes[index].completed())
-      waits[job.*group].push_back((outcomes[index].start - (job.submit - trace.jobs.front().submit)).value());
-  }
+/// Returns the waits of each QoS or partition.
+std::vector<SizeWaits> waits_by(const std::vector<Label>& groups, const JobWaits& all, const Labels& labels) {
+  auto waits = all.grouped(groups, labels.size());
   std::vector<SizeWaits> rows;
-  for (auto& [label, seconds] : waits) {
-    const std::size_t jobs = seconds.size();
-    rows.push_back({label == 0 ? "(none)" : trace.labels[label], jobs,
-                    summarise_waits(std::move(seconds)).value_or(WaitSummary{})});
+  for (Label label = 0; label < waits.size(); ++label) {
+    if (!waits[label].empty()) add_wait_row(label == 0 ? "(none)" : labels[label], std::move(waits[label]), rows);
   }
   std::ranges::sort(rows, {}, &SizeWaits::name);
   return rows;
@@ -53,7 +93,7 @@ std::vector<SizeWaits> waits_by(Label Job::* group, const Trace& trace, const Pr
 
 /// Returns the values at each percentile from 0 to 100, or none if there are no values.
 std::vector<double> percentiles_of(std::vector<double> values) {
-  std::ranges::sort(values);
+  boost::sort::pdqsort(values.begin(), values.end());
   std::vector<double> percentiles;
   for (std::size_t percent = 0; percent <= 100 && !values.empty(); ++percent)
     percentiles.push_back(values[(percent * (values.size() - 1) + 50) / 100]);
@@ -80,32 +120,18 @@ TargetWait wait_for(const WaitTarget& target, const Trace& trace, const Problem&
 
 void add_waits(const Trial& trial, const Problem& problem, const std::vector<Outcome>& outcomes, Simulated& result) {
   const Trace& trace = *trial.demand.trace;
-  std::vector<double> from_submit;
-  std::vector<double> from_eligible;
-  std::map<int, std::vector<double>> by_size;
-  std::vector<std::vector<double>> by_account(trace.labels.size());
-  for (JobIndex index = 0; index < outcomes.size(); ++index) {
-    if (!outcomes[index].completed()) continue;
-    const Job& job = trace.jobs[problem.jobs[index].source];
-    from_eligible.push_back((outcomes[index].start - problem.jobs[index].ready - outcomes[index].held).value());
-    from_submit.push_back((outcomes[index].start - (job.submit - trace.jobs.front().submit)).value());
-    by_size[size_band(size_of(job, true))].push_back(from_submit.back());
-    by_account[job.account].push_back(from_submit.back());
-  }
-  result.jobs_completed = from_submit.size();
-  result.jobs_unrunnable = outcomes.size() - from_submit.size();
+  JobWaits all(trace, problem, outcomes);
+  result.jobs_completed = all.from_submit.size();
+  result.jobs_unrunnable = outcomes.size() - all.from_submit.size();
   result.unrunnable = unrunnable_jobs(problem, outcomes);
-  for (auto& [band, waits] : by_size) {
-    const std::size_t jobs = waits.size();
-    result.wait_by_size.push_back(
-        {size_band_name(band), jobs, summarise_waits(std::move(waits)).value_or(WaitSummary{})});
-  }
-  result.wait_by_account = waits_by_account(trace, std::move(by_account));
-  result.wait_by_qos = waits_by(&Job::qos, trace, problem, outcomes);
-  result.wait_by_partition = waits_by(&Job::partition, trace, problem, outcomes);
-  result.wait_s = summarise_waits(from_submit);
-  result.eligible_wait_s = summarise_waits(std::move(from_eligible));
-  result.wait_percentiles_s = percentiles_of(std::move(from_submit));
+  result.wait_by_size = waits_by_size(all);
+  result.wait_by_account = waits_by_account(all, trace.labels);
+  if (!all.has_one_qos) result.wait_by_qos = waits_by(all.qos, all, trace.labels);
+  if (!all.has_one_partition) result.wait_by_partition = waits_by(all.partitions, all, trace.labels);
+  const bool none_was_held = all.from_eligible == all.from_submit;
+  result.eligible_wait_s = summarise_waits(std::move(all.from_eligible));
+  result.wait_s = none_was_held ? result.eligible_wait_s : summarise_waits(all.from_submit);
+  result.wait_percentiles_s = percentiles_of(std::move(all.from_submit));
   for (const WaitTarget& target : trial.targets)
     result.target_waits.push_back(wait_for(target, trace, problem, outcomes));
 }
