@@ -40,7 +40,6 @@ void find_throttle(Trace& trace, const std::vector<std::uint32_t>& tasks, const 
     throttle = std::max(throttle, trace.jobs[task].array_throttle);
     task_ends.push_back(ends[task]);
   }
-  std::ranges::sort(task_ends);
   const auto is_late = [&](std::uint32_t task) { return trace.jobs[task].eligible > first_eligible + kSameMoment; };
   const auto follows_a_task = [&](std::uint32_t task) {
     const Seconds eligible = trace.jobs[task].eligible;
@@ -48,6 +47,7 @@ void find_throttle(Trace& trace, const std::vector<std::uint32_t>& tasks, const 
     return is_late(task) && end != task_ends.end() && *end <= eligible + kSecond;
   };
   const auto late = std::ranges::count_if(tasks, is_late);
+  if (late > 0) std::ranges::sort(task_ends);
   // Tasks that each wait for a task of another array are late too, but seldom just after one of their own.
   if (throttle == 0 && late > 0 && !trace.jobs[tasks.front()].was_held &&
       10 * std::ranges::count_if(tasks, follows_a_task) >= 9 * late)
@@ -63,13 +63,16 @@ void find_throttle(Trace& trace, const std::vector<std::uint32_t>& tasks, const 
 
 void find_arrays(Trace& trace, const std::vector<Seconds>& ends) {
   std::map<std::tuple<std::string_view, Label, Label>, std::size_t> known;
+  auto entry = known.end();
   std::vector<std::vector<std::uint32_t>> arrays;
   for (std::uint32_t index = 0; index < trace.jobs.size(); ++index) {
     Job& job = trace.jobs[index];
     const std::string_view id = array_part(job.id);
     if (id.empty()) continue;
-    const auto [entry, added] = known.try_emplace({id, job.user, job.cluster}, arrays.size());
-    (added ? arrays.emplace_back() : arrays[entry->second]).push_back(index);
+    // The tasks of an array usually follow each other.
+    if (const std::tuple key(id, job.user, job.cluster); entry == known.end() || entry->first != key)
+      entry = known.try_emplace(key, arrays.size()).first;
+    (entry->second == arrays.size() ? arrays.emplace_back() : arrays[entry->second]).push_back(index);
     job.array = static_cast<std::uint32_t>(entry->second + 1);
   }
   for (const auto& tasks : arrays) find_throttle(trace, tasks, ends);

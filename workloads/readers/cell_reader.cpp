@@ -99,8 +99,10 @@ CellReader::CellReader(const ReadOptions& options) : zone_(options.time_zone.val
 }
 
 std::optional<double> CellReader::number(std::string_view text) {
-  const auto plain = to_number(text);
-  return plain && text.find('.') == std::string_view::npos ? plain : number_with_marks(text);
+  const auto mark = std::ranges::find_if(text, [](char c) { return c == '.' || c == ':'; });
+  if (text.empty() || (mark != text.end() && *mark == ':')) return std::nullopt;
+  const auto plain = mark == text.end() ? to_number(text) : std::nullopt;
+  return plain ? plain : number_with_marks(text);
 }
 
 std::optional<double> CellReader::number_with_marks(std::string_view text) {

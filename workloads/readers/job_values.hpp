@@ -17,6 +17,7 @@ inline constexpr std::string_view kExportedColumns =
 
 /// Returns what a job state says about the end of a run. It accepts Slurm's names, also where sacct has shortened them.
 [[nodiscard]] inline RunEnd run_end_of(std::string_view state) {
+  if (state.starts_with('C')) return RunEnd::kOwn;  // most jobs are COMPLETED or CANCELLED
   const std::string name = lowercase(state.substr(0, 7));
   if (name == "preempt" || name == "pr") return RunEnd::kPreempted;
   if (name == "node_fa" || name == "boot_fa" || name == "nf" || name == "bf") return RunEnd::kNodeFailed;
@@ -32,6 +33,7 @@ inline constexpr std::string_view kExportedColumns =
 
 /// Returns whether a job state says that the job had started and not yet ended.
 [[nodiscard]] inline bool is_running_state(std::string_view state) {
+  if (state.starts_with('C')) return false;
   const std::string name = lowercase(state.substr(0, 7));
   return name == "running" || name == "suspend" || name == "r";
 }

@@ -3,11 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <numeric>
 #include <tuple>
 
 #include "hardware_db/support/input_error.hpp"
+#include "hardware_db/support/large.hpp"
 #include "hardware_db/support/text.hpp"
+#include "workloads/submit_order.hpp"
 
 namespace rackcast::readers {
 namespace {
@@ -29,6 +30,7 @@ void append(Trace& all, Trace& part) {
     }
     all.jobs.push_back(std::move(job));
   }
+  part.jobs = std::vector<Job>();  // frees the memory before the next part takes more
   if (part.bill) all.bill = part.bill;
   add_row_counts(all, part);
   if (!contains(", " + all.format + ',', ", " + part.format + ',')) all.format += ", " + part.format;
@@ -42,17 +44,35 @@ auto identity(const Job& job) {
                     named ? Seconds{} : job.runtime, named ? 0 : size_of(job, true), named ? 0 : size_of(job, false));
 }
 
+/// Lists the jobs that share their submit time with another, which are the only ones that can be duplicates. They are
+/// in the order of their identities, and ties keep their order.
+std::vector<std::uint32_t> possible_duplicates(const std::vector<Job>& jobs) {
+  const std::vector<std::uint32_t> order = submit_order(jobs);
+  std::vector<std::uint32_t> found;
+  for (auto first = order.begin(); first != order.end();) {
+    const auto end =
+        std::find_if(first + 1, order.end(), [&](auto index) { return jobs[index].submit != jobs[*first].submit; });
+    if (end - first > 1) {
+      const auto added = found.insert(found.end(), first, end);
+      std::sort(added, found.end(), [&](std::uint32_t a, std::uint32_t b) {
+        if (const Seconds gap = jobs[a].wait.value_or(Seconds{}) - jobs[b].wait.value_or(Seconds{}); gap != Seconds{})
+          return gap < Seconds{};
+        return std::pair(identity(jobs[a]), a) < std::pair(identity(jobs[b]), b);
+      });
+    }
+    first = end;
+  }
+  return found;
+}
+
 /// Removes duplicate jobs. `file_of` gives each job's part. Within a part that has no unique ids, identical rows are
 /// separate jobs.
-void drop_duplicates(Trace& trace, const std::vector<Part>& parts, const std::vector<std::size_t>& file_of) {
+void drop_duplicates(Trace& trace, const std::vector<Part>& parts, const std::vector<std::uint32_t>& file_of) {
   std::vector<Job>& jobs = trace.jobs;
-  std::vector<std::size_t> order(jobs.size());
-  std::iota(order.begin(), order.end(), std::size_t{0});
-  std::ranges::stable_sort(order, {}, [&](std::size_t index) { return identity(jobs[index]); });
   std::vector<bool> repeated(jobs.size());
   // The jobs kept so far with the current identity, each with the last part that it matched.
   std::vector<std::pair<std::size_t, std::size_t>> kept;
-  for (const std::size_t index : order) {
+  for (const std::size_t index : possible_duplicates(jobs)) {
     Job& job = jobs[index];
     if (!kept.empty() && identity(jobs[kept.front().first]) != identity(job)) kept.clear();
     const std::size_t file = file_of[index];
@@ -94,14 +114,15 @@ Trace merge(std::vector<Part> parts) {
   };
   const bool tracked = std::ranges::any_of(parts, names_gpus);
   const bool may_repeat = parts.size() > 1 || parts.front().has_unique_ids;
-  std::vector<std::size_t> file_of;
-  for (std::size_t file = 0; file < parts.size(); ++file) {
+  std::vector<std::uint32_t> file_of;
+  for (std::uint32_t file = 0; file < parts.size(); ++file) {
     auto& jobs = parts[file].trace.jobs;
     if (may_repeat) file_of.resize(file_of.size() + jobs.size(), file);
     if (!tracked && parts[file].omits_gpus) std::ranges::for_each(jobs, [](Job& job) { job.gpus.reset(); });
   }
 
   Trace all = std::move(parts.front().trace);
+  if (parts.size() > 1) reserve_large(all.jobs, file_of.size());
   for (std::size_t file = 1; file < parts.size(); ++file) append(all, parts[file].trace);
   if (parts.size() > 1) all.name += fmt::format(" and {}", counted(parts.size() - 1, "other file"));
   if (may_repeat) drop_duplicates(all, parts, file_of);

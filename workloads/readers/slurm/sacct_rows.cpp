@@ -20,7 +20,8 @@ bool is_among(std::string_view words, std::string_view name) { return contains(w
 
 void tokenise(std::string_view row, std::string_view delimiter, std::vector<std::string_view>& tokens) {
   tokens.clear();
-  for (auto end = row.find(delimiter); end != std::string_view::npos; end = row.find(delimiter)) {
+  const auto next_end = [&] { return delimiter.size() == 1 ? row.find(delimiter.front()) : row.find(delimiter); };
+  for (auto end = next_end(); end != std::string_view::npos; end = next_end()) {
     tokens.push_back(row.substr(0, end));
     row.remove_prefix(end + delimiter.size());
   }

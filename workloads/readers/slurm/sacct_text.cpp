@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "hardware_db/support/input_error.hpp"
+#include "hardware_db/support/large.hpp"
 #include "hardware_db/support/text.hpp"
 #include "workloads/readers/formats.hpp"
 #include "workloads/readers/job_values.hpp"
@@ -42,6 +43,13 @@ class SacctReader {
 
  private:
   using Index = std::optional<std::size_t>;
+
+  /// The times and counts of a row, each parsed once.
+  struct RowValues {
+    std::optional<Moment> submit, start, end;
+    std::optional<Seconds> elapsed;
+    std::optional<double> cpus, nodes, gpus;
+  };
 
   /// Returns the column that the map names for `field`, or else the first of `names` that the export has.
   [[nodiscard]] Index find(const char* field, std::initializer_list<const char*> names) const {
@@ -93,8 +101,10 @@ class SacctReader {
   /// ElapsedRaw counts seconds and TimelimitRaw minutes. A spreadsheet that saves dates as numbers of days does the
   /// same with the other durations.
   [[nodiscard]] std::optional<Seconds> duration(Index index, Seconds bare_unit) const {
+    if (cell(index).empty()) return std::nullopt;
     if (const auto count = source_.cells.number(cell(index))) {
-      const bool is_days = notation_of(source_.cells.number(cell(submit_)).value_or(0)) == TimeNotation::kDayNumber &&
+      const auto submit = source_.cells.number(cell(submit_));
+      const bool is_days = submit && notation_of(*submit) == TimeNotation::kDayNumber &&
                            !column_key(rows_.header()[index.value_or(0)]).ends_with("raw");
       return is_days ? Seconds(std::round(*count * kDay.value())) : *count * bare_unit;
     }
@@ -110,11 +120,13 @@ class SacctReader {
     return time && time->earlier > kYear ? time : std::nullopt;
   }
 
-  [[nodiscard]] bool never_started() const {
+  /// Also parses the elapsed time, unless it returns true.
+  [[nodiscard]] bool never_started(RowValues& values) const {
     if (start_ && (is_blank(cell(start_)) || cell(start_) == "0")) return true;
     if (cell(state_).starts_with("PENDING") || cell(state_) == "PD") return true;
     // A job cancelled in the queue may show the moment of cancelling as its start.
-    if (duration(elapsed_, kSecond).value_or(Seconds{}) > Seconds{}) return false;
+    values.elapsed = duration(elapsed_, kSecond);
+    if (values.elapsed.value_or(Seconds{}) > Seconds{}) return false;
     if (!elapsed_ && cell(start_) != cell(end_)) return false;
     if (node_list_) return cell(node_list_).starts_with("None") || cell(node_list_).empty();
     return alloc_tres_ ? cell(alloc_tres_).empty() : cell(state_).starts_with("CA") || !start_;
@@ -123,16 +135,20 @@ class SacctReader {
   void read_row() {
     const std::string_view id = cell(id_);
     if (contains(id, ".") || (is_cut_off(id_) && user_ && cell(user_).empty())) return out_.skip("job step");
-    if (never_started()) return out_.skip(kNeverStarted);
-    for (const Index index : {submit_, start_, end_}) {
-      if ((index == submit_ || !is_blank(cell(index))) && cell(index) != "0" && !moment(index)) {
+    RowValues values;
+    if (never_started(values)) return out_.skip(kNeverStarted);
+    for (const auto& [index, time] :
+         {std::pair(submit_, &values.submit), {start_, &values.start}, {end_, &values.end}}) {
+      *time = moment(index);
+      if (!*time && (index == submit_ || !is_blank(cell(index))) && cell(index) != "0") {
         return out_.reject("a time without a readable date (unset SLURM_TIME_FORMAT)", cell(index));
       }
     }
-    if (!is_blank(cell(elapsed_)) && !duration(elapsed_, kSecond))
-      return out_.reject("unreadable run time", cell(elapsed_));
-    for (const Index index : {cpus_, nodes_, gpus_}) {
-      if (!is_blank(cell(index)) && !is_cut_off(index) && !count(index))
+    if (!values.elapsed && !is_blank(cell(elapsed_))) return out_.reject("unreadable run time", cell(elapsed_));
+    for (const auto& [index, number] :
+         {std::pair(cpus_, &values.cpus), {nodes_, &values.nodes}, {gpus_, &values.gpus}}) {
+      *number = count(index);
+      if (!*number && !is_blank(cell(index)) && !is_cut_off(index))
         return out_.reject("an unreadable count", cell(index));
     }
     if (contains(id, "[")) out_.note("a range of array tasks that shows a start counts as one job");
@@ -144,31 +160,39 @@ class SacctReader {
       out_.note("a row with more fields than the header was read without its last fields");
 
     Job job{.id = std::string(id), .ended = run_end_of(cell(state_))};
-    const bool has_runtime = read_times(job);
-    read_resources(job);
-    job.user = out_.label(cell(user_));
-    job.account = out_.label(cell(account_));
-    job.partition = out_.label(cell(partition_));
-    job.qos = out_.label(cell(qos_));
-    job.name = out_.label(cell(name_));
-    job.job_class = out_.label(cell(class_));
-    job.cluster = out_.label(cell(cluster_));
-    job.reservation = out_.label(cell(reservation_));
-    submit_options().apply_to(job, out_.trace().labels);
+    const bool has_runtime = read_times(values, job);
+    read_resources(values, job);
+    read_label(user_, &Job::user, job);
+    read_label(account_, &Job::account, job);
+    read_label(partition_, &Job::partition, job);
+    read_label(qos_, &Job::qos, job);
+    read_label(name_, &Job::name, job);
+    read_label(class_, &Job::job_class, job);
+    read_label(cluster_, &Job::cluster, job);
+    read_label(reservation_, &Job::reservation, job);
+    if (submit_line_) submit_options().apply_to(job, out_.trace().labels);
     if (!has_runtime) return out_.add_running(std::move(job));
     const bool is_running = is_running_state(cell(state_)) || (end_ && is_blank(cell(end_)));
     is_running ? out_.add_unfinished(std::move(job)) : out_.add(std::move(job));
   }
 
-  bool read_times(Job& job) {
-    const auto elapsed = duration(elapsed_, kSecond);
+  /// Most rows repeat the names of the row before, which saves looking them up.
+  void read_label(Index index, Label Job::* member, Job& job) {
+    if (!index) return;
+    const Trace& trace = out_.trace();
+    const Label previous = trace.jobs.empty() ? 0 : trace.jobs.back().*member;
+    job.*member = trace.labels[previous] == cell(index) ? previous : out_.label(cell(index));
+  }
+
+  bool read_times(const RowValues& values, Job& job) {
+    const std::optional<Seconds>& elapsed = values.elapsed;
     const Seconds suspended = duration(suspended_, kSecond).value_or(Seconds{});
-    const auto end = moment(end_);
-    const Moment submit = moment(submit_).value_or(Moment{});
-    Seconds start = moment(start_).value_or(submit).from(submit.earlier);
+    const std::optional<Moment>& end = values.end;
+    const Moment submit = values.submit.value_or(Moment{});
+    Seconds start = values.start.value_or(submit).from(submit.earlier);
     if (end && elapsed) {
       // In the hour that daylight saving repeats, the elapsed time tells which of the two was meant.
-      const Moment written = moment(start_).value_or(Moment{end->earlier - *elapsed, end->earlier - *elapsed});
+      const Moment written = values.start.value_or(Moment{end->earlier - *elapsed, end->earlier - *elapsed});
       const auto fits = [&](Seconds began) {
         return began + *elapsed == end->earlier || began + *elapsed == end->later;
       };
@@ -187,6 +211,7 @@ class SacctReader {
   }
 
   [[nodiscard]] std::optional<double> count(Index index) const {
+    if (cell(index).empty()) return std::nullopt;
     if (const auto number = source_.cells.number(cell(index))) return std::clamp(*number, -1.0, 1e9);
     const auto amount = parse_size(cell(index), Bytes(1));  // large counts are abbreviated, as in 2K
     return amount ? std::optional(std::min(amount->value(), 1e9)) : std::nullopt;
@@ -195,6 +220,7 @@ class SacctReader {
   /// Before Slurm 21.08, ReqMem ends in c for each core or n for each node.
   void read_requested_memory(Job& job) const {
     std::string_view text = cell(memory_);
+    if (text.empty()) return;
     double times = 1;
     if (text.ends_with('c')) times = job.cpus.value_or(1);
     if (text.ends_with('n')) times = job.nodes.value_or(1);
@@ -207,18 +233,28 @@ class SacctReader {
     if (mib > 0) job.memory_mib = static_cast<float>(mib * times);
   }
 
-  void read_resources(Job& job) {
-    if (const auto cpus = count(cpus_)) job.cpus = static_cast<float>(*cpus);
-    if (const auto nodes = count(nodes_)) job.nodes = static_cast<int>(std::clamp(*nodes, -1.0, 1e9));
+  /// Parses a list of resources. A log repeats the same few lists, so they are remembered.
+  [[nodiscard]] Tres tres_in(Index index) {
+    constexpr std::size_t kMostRemembered = 10'000;
+    if (cell(index).empty()) return {};
+    tres_text_ = cell(index);
+    if (const auto known = known_tres_.find(tres_text_); known != known_tres_.end()) return known->second;
+    if (known_tres_.size() == kMostRemembered) known_tres_.clear();
+    return known_tres_[tres_text_] = Tres::parse(tres_text_);
+  }
+
+  void read_resources(const RowValues& values, Job& job) {
+    if (const auto& cpus = values.cpus) job.cpus = static_cast<float>(*cpus);
+    if (const auto& nodes = values.nodes) job.nodes = static_cast<int>(std::clamp(*nodes, -1.0, 1e9));
     read_requested_memory(job);
 
     const Index gres = Tres::parse_gres(cell(alloc_gres_)).names_gpus() || !req_gres_ ? alloc_gres_ : req_gres_;
     const Index listed_in = cell(alloc_tres_).empty() ? req_tres_ : alloc_tres_;
-    const Tres requested = is_cut_off(req_tres_) ? Tres{} : Tres::parse(cell(req_tres_));
+    const Tres requested = is_cut_off(req_tres_) ? Tres{} : tres_in(req_tres_);
     if (is_cut_off(listed_in) || is_cut_off(gres)) {
       out_.note("sacct truncated a resource list, so GPUs are unknown. Export with sacct -P");
     } else if (!cell(listed_in).empty()) {
-      Tres tres = Tres::parse(cell(listed_in));
+      Tres tres = tres_in(listed_in);
       if (listed_in == req_tres_) {
         if (job.cpus) tres.cpus.reset();
         if (job.nodes) tres.nodes.reset();
@@ -234,12 +270,14 @@ class SacctReader {
         job.gpus.value_or(0) == 0 || (listed_in == req_tres_ && gres == alloc_gres_ && !cell(gres).empty());
     if (gres && !is_cut_off(gres) && !is_cut_off(listed_in) && lacks_gpus)
       take_old_gres(job, cell(req_gres_), cell(alloc_gres_), count(tasks_), out_);
-    if (const auto gpus = count(gpus_)) job.gpus = static_cast<float>(*gpus);
+    if (const auto& gpus = values.gpus) job.gpus = static_cast<float>(*gpus);
   }
 
   const Source& source_;
   TraceBuilder& out_;
   SacctRows& rows_;
+  std::unordered_map<std::string, Tres> known_tres_;
+  std::string tres_text_;  // the key of a look-up, kept so that its memory is reused
   Index id_ = find("id", {"JobID", "JobIDRaw"});
   Index raw_id_ = find("", {"JobIDRaw"});
   Index user_ = find("user", {"User", "UID"});
@@ -281,6 +319,7 @@ void read_sacct_text(const Source& source) {
       source.out.fail(fmt::format("the field {} cannot be mapped for sacct output. Remove it from the map.", field));
   }
   auto rows = SacctRows::open(source.text, source.options.columns);
+  reserve_large(source.out.trace().jobs, most_rows(source.text));
   for (bool has_header = rows.has_value(); has_header;) has_header = SacctReader(source, *rows).read();
 }
 

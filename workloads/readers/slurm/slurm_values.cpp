@@ -76,6 +76,7 @@ std::optional<Bytes> parse_size(std::string_view text, Bytes bare_unit) {
 }
 
 double gpu_share_of(std::string_view type) {
+  if (type.empty()) return 1;
   const std::string name = lowercase(type);
   const auto profile = find_mig_profile(name);
   return profile ? std::min(1.0, static_cast<double>(profile->compute_slices) / slices_of_gpu(name, *profile)) : 1;
@@ -133,6 +134,7 @@ void for_each_gres_gpu(std::string_view text, const std::function<void(std::stri
 
 Tres Tres::parse_gres(std::string_view text) {
   Tres tres;
+  if (text.empty()) return tres;
   for_each_gres_gpu(text, [&](std::string_view type, double count) {
     tres.add(type.empty() ? "gres/gpu" : "gres/gpu:" + std::string(type), count);
   });
