@@ -15,7 +15,7 @@ add_module(planning OPTIMIZE -O2 PUBLIC plan
                    planning/comparison/verdict planning/studies planning/studies/search)
 add_module(procurement FOLDERS procurement OPTIMIZE -O0 PUBLIC planning PRIVATE pugixml::pugixml PkgConfig::Zip)
 add_module(reports FOLDERS reports reports/fleet reports/studies reports/verdict OPTIMIZE -O0 PUBLIC procurement)
-add_module(documents FOLDERS documents OPTIMIZE -O0 PUBLIC reports)
+add_module(documents FOLDERS documents OPTIMIZE -O0 PUBLIC reports PRIVATE pugixml::pugixml)
 
 # All of the above, with the functions that are kept for code written against a release.
 add_module(simcore FOLDERS compat OPTIMIZE -O0 PUBLIC documents)

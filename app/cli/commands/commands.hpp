@@ -19,6 +19,7 @@ Command hybrid_command();
 Command sweep_command();
 Command sweep_part_command();
 Command export_command();
+Command platform_command();
 Command quotes_command();
 Command funder_command();
 Command example_command();
@@ -51,6 +52,7 @@ inline constexpr std::array kCommands{
     sweep_command,
     sweep_part_command,
     export_command,
+    platform_command,
     quotes_command,
     funder_command,
     example_command,
