@@ -10,7 +10,7 @@ add_module(estimating FOLDERS estimating OPTIMIZE -O1 PUBLIC calibration schedul
 add_module(plan FOLDERS planning/plan planning/plan/price_import planning/plan/slurm planning/results
            OPTIMIZE -O0 PUBLIC estimating economics slurm_site)
 add_module(planning OPTIMIZE -O2 PUBLIC plan
-           FOLDERS planning/simulation planning/site planning/backtest planning/comparison
+           FOLDERS planning/cache planning/simulation planning/site planning/backtest planning/comparison
                    planning/comparison/cloud
                    planning/comparison/verdict planning/studies planning/studies/search)
 add_module(procurement FOLDERS procurement OPTIMIZE -O0 PUBLIC planning PRIVATE pugixml::pugixml PkgConfig::Zip)

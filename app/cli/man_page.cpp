@@ -79,6 +79,9 @@ With \fBjson\fP, write progress, warnings and errors to standard error as one JS
 .TP
 .I ~/.config/rackcast/catalog.json
 Your personal catalogue of prices and hardware. The variable \fBRACKCAST_CATALOG\fP names another file.
+.TP
+.I ~/.cache/rackcast
+The cache of the window and of \fB\-\-user\-cache\fP. The variable \fBXDG_CACHE_HOME\fP replaces ~/.cache.
 .SH SEE ALSO
 .BR rackcast\-desktop (1),
 .BR rackcast\-probe (1),

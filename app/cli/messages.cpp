@@ -2,11 +2,14 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cstdio>
 #include <nlohmann/json.hpp>
 
+#include "app/cli/year_lines.hpp"
 #include "hardware_db/support/os.hpp"
 #include "hardware_db/support/text.hpp"
+#include "simcore/reports/studies/progress_text.hpp"
 
 namespace rackcast::cli {
 namespace {
@@ -18,9 +21,18 @@ bool writes_json = false;
 /// Writes with one call, so that lines from several processes do not mix. A failure has nowhere to be reported.
 void write_message(std::string_view text) { (void)std::fwrite(text.data(), 1, text.size(), stderr); }
 
-std::string json_line(const char* type, const char* key, const nlohmann::ordered_json& value) {
-  const nlohmann::ordered_json message{{"type", type}, {key, value}};
+std::string json_line(const nlohmann::ordered_json& message) {
   return message.dump(-1, ' ', false, nlohmann::ordered_json::error_handler_t::replace) + '\n';
+}
+
+std::string json_line(const char* type, const char* key, const nlohmann::ordered_json& value) {
+  return json_line({{"type", type}, {key, value}});
+}
+
+std::string year_message(const FinishedYear& year) {
+  nlohmann::ordered_json message{{"type", "year"}};
+  message.update(nlohmann::ordered_json::parse(to_json_text(year)));
+  return json_line(message);
 }
 
 std::string interruption_line() {
@@ -59,33 +71,56 @@ void print_done(int status) {
 
 ProgressReporter::ProgressReporter(bool as_lines)
     : as_lines_(as_lines), draws_bar_(!writes_json && !as_lines && os::errors_go_to_terminal()) {
-  show(0);
+  show(0, {});
 }
 
-ProgressReporter::~ProgressReporter() { finish(); }
+ProgressReporter::~ProgressReporter() { erase_bar(); }
 
 Progress ProgressReporter::callback() {
-  return [this](double share) { show(share); };
+  if (!writes_json && !as_lines_ && !draws_bar_) return {};
+  return with_stages([this](double share, const Stage& stage) { show(share, stage); });
+}
+
+YearListener ProgressReporter::year_listener() {
+  if (writes_json) return [](const FinishedYear& year) { write_message(year_message(year)); };
+  if (!draws_bar_) return {};
+  return [this](const FinishedYear& year) {
+    write_message(kEraseLine + year_lines(year));
+    draw_bar();
+  };
 }
 
 void ProgressReporter::finish() {
+  show(1, shown_stage_);
+  erase_bar();
+}
+
+void ProgressReporter::erase_bar() {
   if (draws_bar_) write_message(kEraseLine);
   draws_bar_ = false;
 }
 
-void ProgressReporter::show(double share) {
-  constexpr int kBarWidth = 40;
-  const int percent = static_cast<int>(100 * share);
-  if (percent <= shown_percent_) return;
+void ProgressReporter::show(double share, const Stage& stage) {
+  const int percent = std::max(shown_percent_, static_cast<int>(100 * share));
+  const bool has_advanced = percent > shown_percent_;
+  if (!has_advanced && stage == shown_stage_) return;
   shown_percent_ = percent;
+  shown_stage_ = stage;
   if (writes_json) {
-    write_message(json_line("progress", "percent", percent));
-  } else if (as_lines_) {
+    write_message(json_line(
+        {{"type", "progress"}, {"percent", percent}, {"stage", stage_key(stage.kind)}, {"text", stage_text(stage)}}));
+  } else if (as_lines_ && has_advanced) {
     write_message(fmt::format("progress {}\n", percent));
   } else if (draws_bar_) {
-    const std::string filled(static_cast<std::size_t>(percent * kBarWidth / 100), '#');
-    write_message(fmt::format("\r[{:<{}}] {:3}%", filled, kBarWidth, percent));
+    draw_bar();
   }
+}
+
+void ProgressReporter::draw_bar() const {
+  constexpr int kBarWidth = 40;
+  const std::string filled(static_cast<std::size_t>(shown_percent_ * kBarWidth / 100), '#');
+  write_message(
+      fmt::format("{}[{:<{}}] {:3}% {}", kEraseLine, filled, kBarWidth, shown_percent_, stage_text(shown_stage_)));
 }
 
 }  // namespace rackcast::cli

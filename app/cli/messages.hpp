@@ -4,7 +4,8 @@
 #include <string_view>
 #include <vector>
 
-#include "simcore/scheduling/replay.hpp"
+#include "hardware_db/support/progress.hpp"
+#include "simcore/planning/results/finished_year.hpp"
 
 // Writes progress, warnings and errors to standard error, as text or as the JSON lines that docs/limits.md describes.
 namespace rackcast::cli {
@@ -34,15 +35,20 @@ class ProgressReporter {
 
   /// Returns the function to pass to a simulation. It must not outlive this object.
   [[nodiscard]] Progress callback();
-  /// Erases the bar. Call it before printing results.
+  /// Returns the function that shows finished years, or none if nobody would see them. It must not outlive this object.
+  [[nodiscard]] YearListener year_listener();
+  /// Reports that the work is done, and erases the bar. Call it before printing results.
   void finish();
 
  private:
-  void show(double share);
+  void show(double share, const Stage& stage);
+  void draw_bar() const;
+  void erase_bar();
 
   bool as_lines_;
   bool draws_bar_;
   int shown_percent_ = -1;
+  Stage shown_stage_;
 };
 
 }  // namespace rackcast::cli

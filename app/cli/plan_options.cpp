@@ -4,11 +4,13 @@
 
 #include <cmath>
 
+#include "app/cli/messages.hpp"
 #include "app/cli/output_options.hpp"
 #include "hardware_db/support/amount.hpp"
 #include "hardware_db/support/files.hpp"
 #include "hardware_db/support/input_error.hpp"
 #include "hardware_db/support/text.hpp"
+#include "simcore/planning/cache/cache_folder.hpp"
 #include "workloads/calendar.hpp"
 
 namespace rackcast::cli {
@@ -94,6 +96,8 @@ void PlanOptions::add_flags(CLI::App& command) {
       ->excludes(plan);
   add_demand_factor_flag(command, demand_factor);
   add_value(command, "--cache", "DIR", cache, "Cache replays in this folder, and rerun only those that changed");
+  command.add_flag("--user-cache", user_cache, "Do the same in your cache folder, which the window uses too")
+      ->excludes("--cache");
   add_profile_flag(command, profiles);
 }
 
@@ -116,6 +120,11 @@ void PlanOptions::require_candidates(const Plan& plan) const {
 }
 
 void PlanOptions::use_cache(Simulator& simulator) const {
+  try {
+    if (user_cache) simulator.cache = create_user_cache();
+  } catch (const InputError& error) {
+    print_warnings({fmt::format("{} This run goes on without a cache.", error.what())});
+  }
   if (!cache) return;
   create_folder(*cache, "--cache");
   simulator.cache = *cache;

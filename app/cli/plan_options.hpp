@@ -32,6 +32,7 @@ struct PlanOptions {
   std::string example = "faculty";
   std::optional<double> demand_factor;
   std::optional<std::string> cache;
+  bool user_cache = false;
   std::vector<std::filesystem::path> profiles;
 
   void add_flags(CLI::App& command);
@@ -42,7 +43,7 @@ struct PlanOptions {
   [[nodiscard]] Plan load_with_candidates(const Catalog& catalog) const;
   /// Throws InputError if the plan that `load` returned has no candidates.
   void require_candidates(const Plan& plan) const;
-  /// Creates the cache folder, if one was named, and makes the simulator use it. Call it before checking an output
+  /// Creates the cache folder, if one was asked for, and makes the simulator use it. Call it before checking an output
   /// file, which may be inside that folder.
   void use_cache(Simulator& simulator) const;
 };

@@ -108,7 +108,7 @@ void wait_for_array(const SubmittedArray& array, const os::HeldInterruptions& in
        pause_ms = std::min(kLongestPauseMs, pause_ms + pause_ms / 4)) {
     if (interruptions.came_within(std::chrono::milliseconds(pause_ms))) cancel_array(array);
     const std::size_t missing = folder.missing_parts().size();
-    progress(1 - static_cast<double>(missing) / static_cast<double>(folder.parts()));
+    report_progress(progress, 1 - static_cast<double>(missing) / static_cast<double>(folder.parts()));
     const os::Reply reply = call_about(array, "squeue", {"--noheader", "--format=%i", "--jobs=" + array.id});
     if (missing == 0 || (reply.status == 0 ? !lists_array(reply, array) : contains(reply.text, "Invalid job id")))
       return;

@@ -16,7 +16,8 @@
 
 namespace {
 
-/// Implements `--draw PAPER FILE`: renders the dossier that `rackcast export` sends to standard input.
+/// Implements `--draw PAPER FILE`: renders the dossier that `rackcast export` sends to standard input, and prints
+/// the document's warnings.
 int draw(char** argv) {
   using namespace rackcast;  // NOLINT(google-build-using-namespace)
   // A document must not depend on the user's screen or locale.
@@ -35,7 +36,10 @@ int draw(char** argv) {
     const Catalog catalog = personal_catalog();
     const Dossier dossier = unpack(read_standard_input(), catalog);
     refuse_to_overwrite(argv[3], dossier.plan, {});
-    ui::save_print(ui::prepare_print(dossier, catalog, std::string_view(argv[2]) == "letter"), argv[3]);
+    const ui::Print print = ui::prepare_print(dossier, catalog, std::string_view(argv[2]) == "letter");
+    ui::save_print(print, argv[3]);
+    (void)std::fputs(pack_warnings(print.document).c_str(), stdout);
+    (void)std::fflush(stdout);
     return 0;
   } catch (const std::exception& error) {
     (void)std::fputs(error.what(), stderr);

@@ -16,6 +16,8 @@ namespace rackcast::os {
 [[nodiscard]] std::filesystem::path own_program();
 /// Returns the user's configuration folder: $XDG_CONFIG_HOME, or else ~/.config.
 [[nodiscard]] std::filesystem::path config_folder();
+/// Returns the user's cache folder: $XDG_CACHE_HOME if that is absolute, or else ~/.cache.
+[[nodiscard]] std::filesystem::path cache_folder();
 /// Returns a path that names the file from which standard input is redirected, if there is one.
 [[nodiscard]] std::filesystem::path standard_input_file();
 /// Lists the files that match a glob pattern with `*`, `?` or `[ ]`, sorted by name.

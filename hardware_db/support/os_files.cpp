@@ -64,6 +64,11 @@ fs::path config_folder() {
   return folder.empty() ? path_from_environment("HOME") / ".config" : folder;
 }
 
+fs::path cache_folder() {
+  const fs::path folder = path_from_environment("XDG_CACHE_HOME");
+  return folder.is_absolute() ? folder : path_from_environment("HOME") / ".cache";
+}
+
 fs::path standard_input_file() { return "/dev/stdin"; }
 
 std::vector<fs::path> matching_files(const fs::path& pattern) {

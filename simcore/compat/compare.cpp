@@ -20,7 +20,12 @@ Comparison with_facts_from_text(Comparison comparison) {
 
 Comparison compare(const Plan& plan, const Trace& trace, const Catalog& base, Simulator& simulator,
                    const Progress& progress) {
-  Comparison result = evaluate_plan(plan, trace, base, simulator, progress);
+  return compare(plan, trace, base, simulator, progress, {});
+}
+
+Comparison compare(const Plan& plan, const Trace& trace, const Catalog& base, Simulator& simulator,
+                   const Progress& progress, const YearListener& on_year) {
+  Comparison result = evaluate_plan(plan, trace, base, simulator, progress, on_year);
   narrate(result);
   return result;
 }

@@ -9,6 +9,9 @@ namespace rackcast {
 /// Returns the result of `evaluate_plan`, with its warnings, violations and recommendation in words.
 [[nodiscard]] Comparison compare(const Plan& plan, const Trace& trace, const Catalog& base, Simulator& simulator,
                                  const Progress& progress = {});
+/// Does the same, and gives `on_year` each year as soon as it has been replayed.
+[[nodiscard]] Comparison compare(const Plan& plan, const Trace& trace, const Catalog& base, Simulator& simulator,
+                                 const Progress& progress, const YearListener& on_year);
 
 /// Returns the result of `evaluate_plan_once`, with its warnings, violations and recommendation in words.
 [[nodiscard]] Comparison compare_once(const Plan& plan, const Trace& trace, const Catalog& base, Simulator& simulator,

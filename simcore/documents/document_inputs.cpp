@@ -3,10 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <numeric>
 
 #include "hardware_db/support/text.hpp"
 #include "simcore/documents/document_types.hpp"
 #include "simcore/planning/backtest/trace_replay.hpp"
+#include "simcore/planning/comparison/expected_work.hpp"
 #include "simcore/planning/plan/prices.hpp"
 #include "simcore/planning/studies/uncertainty.hpp"
 #include "simcore/procurement/funder.hpp"
@@ -54,7 +56,22 @@ void check_purchase(const DocumentType& type, const Dossier& dossier) {
         " buys nothing, so there is nothing to fund or to tender. Name another candidate with --candidate.");
 }
 
+/// Returns the expected work of reading the jobs, the comparison, its uncertainty, the other designs and the backtest.
+std::array<double, 5> gathering_work(const DocumentRequest& request, const Plan& plan) {
+  const DocumentType& type = document_type(request.kind);
+  const ExpectedWork work(plan);
+  const std::size_t others = (type.uses_quotes ? plan.tender.quotes.size() : 1) + (plan.existing ? 1 : 0);
+  const bool backtests = type.shows_backtest && !plan.workload.generate && has_replay_machine(plan);
+  return {work.loading(), work.comparing(), work.uncertainty(request.draws),
+          type.other_designs != nullptr ? work.evaluating(others) : 0, backtests ? work.recorded_replay(1, true) : 0};
+}
+
 }  // namespace
+
+double expected_gathering_work(const DocumentRequest& request, const Plan& plan) {
+  const auto work = gathering_work(request, plan);
+  return std::accumulate(work.begin(), work.end(), 0.0);
+}
 
 Dossier gather(const DocumentRequest& request, const Plan& plan, const Catalog& base, Simulator& simulator,
                const Progress& progress) {
@@ -64,16 +81,16 @@ Dossier gather(const DocumentRequest& request, const Plan& plan, const Catalog& 
   if (type.uses_grant) (void)load_funder(plan.grant.funder, base);
   if (type.uses_quotes) (void)load_quotes(plan);
 
-  const Trace trace = load_workload(plan.workload);
-  const double after_comparison = request.draws ? 0.05 : 0.6;  // the share of the progress bar
-  Dossier dossier{request.kind, plan,
-                  evaluate_plan(plan, trace, base, simulator, stage(progress, 0, after_comparison))};
+  const auto [loading, comparing, sampling, alternatives, backtesting] =
+      std::apply([&](auto... work) { return split_progress(progress, work...); }, gathering_work(request, plan));
+  const Trace trace = load_workload(plan.workload, loading);
+  Dossier dossier{request.kind, plan, evaluate_plan(plan, trace, base, simulator, comparing)};
   narrate(dossier.comparison);
   dossier.chosen = chosen_index(request, dossier.comparison);
   check_purchase(type, dossier);
   if (request.draws)
-    attach_uncertainty(dossier.comparison, assess_uncertainty(dossier.comparison, *request.draws, plan, trace, base,
-                                                              simulator, stage(progress, after_comparison, 0.95)));
+    attach_uncertainty(dossier.comparison,
+                       assess_uncertainty(dossier.comparison, *request.draws, plan, trace, base, simulator, sampling));
 
   const auto catalog = catalog_of(plan, base);
   // The documents read the rate itself.
@@ -83,7 +100,7 @@ Dossier gather(const DocumentRequest& request, const Plan& plan, const Catalog& 
   others.candidates = type.other_designs != nullptr ? type.other_designs(dossier, *catalog) : std::vector<Candidate>{};
   if (!others.candidates.empty())
     dossier.others =
-        evaluate_plan_once(others, trace, base, simulator, stage(progress, request.draws ? 0.95 : after_comparison, 1))
+        evaluate_plan_once(others, trace, base, simulator, begin_stage(alternatives, {StageKind::kAlternatives}))
             .candidates;
   for (CandidateResult& other : dossier.others) {
     narrate(other);
@@ -92,8 +109,12 @@ Dossier gather(const DocumentRequest& request, const Plan& plan, const Catalog& 
 
   if (type.shows_backtest && dossier.comparison.workload.observed_wait_s && has_replay_machine(plan)) {
     const Plan recorded = as_recorded(plan);
+    const Progress replaying = begin_stage(backtesting, {StageKind::kBacktest});
+    const bool has_same_jobs = recorded.workload == plan.workload;
+    const Trace reloaded = has_same_jobs ? Trace{} : load_workload(recorded.workload);
     dossier.backtest =
-        simulate_trace(load_workload(recorded.workload), replay_request_of(recorded, base, true), simulator).result;
+        simulate_trace(has_same_jobs ? trace : reloaded, replay_request_of(recorded, base, true), simulator, replaying)
+            .result;
     narrate(*dossier.backtest);
   }
   return dossier;
@@ -129,6 +150,15 @@ Dossier unpack(std::string_view text, const Catalog& base) {
           integer_at(1),
           from_json_text<Comparison>(parts.at(4)).candidates,
           parts.at(5).empty() ? std::nullopt : std::optional(from_json_text<ReplayResult>(parts.at(5)))};
+}
+
+std::string pack_warnings(const doc::Document& document) {
+  return fmt::format("{0}{1}{0}", kPartSeparator, to_json_text(ExportReport{{}, document.warnings}));
+}
+
+std::vector<std::string> unpack_warnings(std::string_view output) {
+  const auto parts = split(output, kPartSeparator);
+  return parts.size() < 3 ? std::vector<std::string>() : from_json_text<ExportReport>(parts[1]).warnings;
 }
 
 }  // namespace rackcast

@@ -36,6 +36,9 @@ struct DocumentRequest {
 [[nodiscard]] Dossier gather(const DocumentRequest& request, const Plan& plan, const Catalog& base,
                              Simulator& simulator, const Progress& progress = {});
 
+/// Estimates how long `gather` takes, in the unit of `ExpectedWork`.
+[[nodiscard]] double expected_gathering_work(const DocumentRequest& request, const Plan& plan);
+
 /// Writes the document of the dossier's kind, without simulating anything. Throws InputError.
 [[nodiscard]] doc::Document write_document(const Dossier& dossier, const Catalog& base);
 
@@ -44,5 +47,10 @@ struct DocumentRequest {
 [[nodiscard]] std::string pack(const Dossier& dossier);
 /// Reads the text that `pack` returned.
 [[nodiscard]] Dossier unpack(std::string_view text, const Catalog& base);
+
+/// Serialises the warnings of a rendered document, so that `rackcast-desktop` can pass them back among other output.
+[[nodiscard]] std::string pack_warnings(const doc::Document& document);
+/// Finds the text from `pack_warnings` in a program's output, and reads it.
+[[nodiscard]] std::vector<std::string> unpack_warnings(std::string_view output);
 
 }  // namespace rackcast

@@ -33,7 +33,8 @@ void on_next(QObject* owner, const std::function<void(Dialog&)>& answer) {
 }  // namespace
 
 PrivateApplication::PrivateApplication() {
-  for (const char* name : {"XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_RUNTIME_DIR"}) qputenv(name, home_.path().toUtf8());
+  for (const char* name : {"XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME", "XDG_RUNTIME_DIR"})
+    qputenv(name, home_.path().toUtf8());
   if (qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM")) qputenv("QT_QPA_PLATFORM", "offscreen");
   QApplication::setAttribute(Qt::AA_DontUseNativeDialogs);
   application_ = std::make_unique<QApplication>(argc_, argv_.data());

@@ -12,8 +12,8 @@
 
 namespace rackcast::test {
 
-/// An application whose settings and unsaved work lie in a folder of its own. It is offscreen unless QT_QPA_PLATFORM
-/// says otherwise.
+/// An application whose settings, cache and unsaved work lie in a folder of its own. It is offscreen unless
+/// QT_QPA_PLATFORM says otherwise.
 class PrivateApplication {
  public:
   PrivateApplication();

@@ -20,7 +20,7 @@ layers=(
   'simcore/estimating/'
   'simcore/planning/plan/'
   'simcore/planning/results/'
-  'simcore/planning/site/'
+  'simcore/planning/site/ simcore/planning/cache/'
   'simcore/planning/simulation/ simcore/planning/backtest/'
   'simcore/planning/comparison/'
   'simcore/planning/studies/'

@@ -7,6 +7,7 @@
 #include <QStandardPaths>
 #include <QTableView>
 
+#include "simcore/planning/cache/cache_folder.hpp"
 #include "tests/ui/session.hpp"
 #include "ui/pages/results/results_page.hpp"
 
@@ -15,7 +16,7 @@ namespace rackcast::test {
 TEST_CASE_METHOD(Session, "results follow an edit by themselves, and a new price needs no new replay") {
   window.open_file(write_plan());
   const Money before = results().candidates.at(0).capex;
-  const auto replays = [&] { return QDir(window.results().cache_folder()).entryList(QDir::Files).size(); };
+  const auto replays = [&] { return QDir(user_cache_folder().c_str()).entryList({"*.replay"}).size(); };
   CHECK(replays() == 1);
   go_to("Candidates");
   type<QDoubleSpinBox>("Price per node 1", "1000");

@@ -6,12 +6,33 @@
 #include <QJsonObject>
 #include <QLabel>
 #include <QScrollArea>
+#include <QTimer>
 #include <QVBoxLayout>
 
 #include "hardware_db/support/os.hpp"
 #include "ui/widgets/theme.hpp"
 
 namespace rackcast::ui {
+namespace {
+
+/// Takes over a process, and lets it end in the background. The request to end also ends its simulations and cancels
+/// its Slurm jobs, which can take seconds.
+void end_in_background(QProcess* process) {
+  // It is never destroyed, because destroying a QProcess kills the process, which could then not clean up.
+  static auto* const owner = new QObject;
+  constexpr std::chrono::seconds kTimeToCleanUp{30};
+  if (process->state() == QProcess::NotRunning) return process->deleteLater();
+  process->setParent(owner);
+  QObject::connect(process, &QProcess::stateChanged, process, [process](QProcess::ProcessState state) {
+    if (state == QProcess::Running) process->terminate();
+    if (state == QProcess::NotRunning) process->deleteLater();
+  });
+  // A process that is still starting has this program's signal handlers, so it must not be signalled yet.
+  if (process->state() == QProcess::Running) process->terminate();
+  QTimer::singleShot(kTimeToCleanUp, process, &QProcess::kill);
+}
+
+}  // namespace
 
 CommandRunner::~CommandRunner() {
   blockSignals(true);
@@ -22,6 +43,8 @@ void CommandRunner::start(const QStringList& arguments, const QByteArray& plan, 
   cancel();
   errors_.clear();
   done_ = false;
+  percent_ = 0;
+  stage_.clear();
   process_ = new QProcess(this);
   process_->setChildProcessModifier([window = os::process_id()] { os::end_with_parent(window); });
   process_->setReadChannel(QProcess::StandardError);
@@ -43,17 +66,12 @@ void CommandRunner::start(const QStringList& arguments, const QByteArray& plan, 
 }
 
 void CommandRunner::cancel() {
-  if (!is_running()) return;
-  process_->disconnect(this);
-  process_->terminate();  // this also ends its simulations and cancels its Slurm jobs
-  if (!process_->waitForFinished(3000)) process_->kill();
-  process_->waitForFinished();
-  release_process();
+  if (is_running()) release_process();
 }
 
 void CommandRunner::release_process() {
   process_->disconnect(this);
-  process_->deleteLater();
+  end_in_background(process_);
   process_ = nullptr;
   Q_EMIT running_changed(false);
 }
@@ -73,7 +91,11 @@ void CommandRunner::handle_line(const QByteArray& line) {
   const QString type = message["type"].toString();
   if (type == "error" || type == "interrupted") errors_ << message["text"].toString();
   if (type == "done") done_ = true;
-  if (type == "progress") Q_EMIT progressed(message["percent"].toInt());
+  if (type == "year") Q_EMIT year_finished(line.mid(start).toStdString());
+  if (type != "progress") return;
+  percent_ = message["percent"].toInt();
+  stage_ = message["text"].toString();
+  Q_EMIT progressed(percent_);
 }
 
 void CommandRunner::finish() {

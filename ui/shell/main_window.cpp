@@ -9,7 +9,6 @@
 #include <QListWidget>
 #include <QMenuBar>
 #include <QMessageBox>
-#include <QProgressBar>
 #include <QPushButton>
 #include <QScreen>
 #include <QStackedWidget>
@@ -38,7 +37,9 @@
 #include "ui/pages/tools/calibration_page.hpp"
 #include "ui/pages/tools/catalog_page.hpp"
 #include "ui/pages/tools/estimator_page.hpp"
+#include "ui/shell/cache_dialog.hpp"
 #include "ui/shell/output_dialog.hpp"
+#include "ui/shell/progress_view.hpp"
 #include "ui/shell/settings.hpp"
 
 namespace rackcast::ui {
@@ -48,15 +49,15 @@ MainWindow::MainWindow()
       pages_(new QStackedWidget),
       banner_(make_label({}, Tone::kError)),
       locate_(new QPushButton(tr("Locate it…"))),
-      progress_(new QProgressBar),
+      progress_(new ProgressView),
       start_(new StartPage(document_)),
       workload_(new WorkloadPage(document_)),
       estate_(new EstatePage(document_)),
       candidates_(new CandidatesPage(document_)),
       results_(new ResultsPage(document_)),
-      search_(new SearchPage(document_, results_->cache_folder())),
+      search_(new SearchPage(document_)),
       sweep_(new SweepPage(document_)),
-      documents_(new DocumentsPage(document_, results_->cache_folder())),
+      documents_(new DocumentsPage(document_)),
       backtest_(new BacktestPage(document_)),
       text_(new PlanTextPage(document_)),
       calibration_(new CalibrationPage(document_)) {
@@ -74,7 +75,7 @@ MainWindow::MainWindow()
   connect(workload_, &WorkloadPage::comparison_wanted, this, &MainWindow::compare);
   for (const CommandRunner* runner : runners()) {
     connect(runner, &CommandRunner::running_changed, this, &MainWindow::update_state);
-    connect(runner, &CommandRunner::progressed, progress_, &QProgressBar::setValue);
+    progress_->follow(*runner);
   }
   update_state();
 }
@@ -255,6 +256,8 @@ void MainWindow::build_menus() {
   follow->setCheckable(true);
   follow->setChecked(Settings().compares_after_edits());
   results_->set_follows_edits(follow->isChecked());
+  run->addAction(tr("&Replay cache…"), this, [this] { attempt([this] { show_cache_dialog(this); }); })
+      ->setObjectName("cache");
   compare_->setObjectName("compare");
   cancel_->setObjectName("cancel");
   build_help_menu();
@@ -268,8 +271,6 @@ void MainWindow::build_menus() {
   bar->addSeparator();
   bar->addActions({compare_, cancel_});
   bar->widgetForAction(compare_)->setObjectName("primary");
-  progress_->setFixedWidth(200);
-  progress_->setAccessibleName(tr("Progress"));
   connect(cancel_, &QAction::enabledChanged, bar->addWidget(progress_), &QAction::setVisible);
 }
 

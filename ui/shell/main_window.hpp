@@ -7,7 +7,6 @@
 
 class QLabel;
 class QListWidget;
-class QProgressBar;
 class QPushButton;
 class QStackedWidget;
 
@@ -20,6 +19,7 @@ class CommandRunner;
 class DocumentsPage;
 class EstatePage;
 class PlanTextPage;
+class ProgressView;
 class ResultsPage;
 class SearchPage;
 class StartPage;
@@ -88,7 +88,7 @@ class MainWindow : public QMainWindow {
   QStackedWidget* pages_;
   QLabel* banner_;
   QPushButton* locate_;
-  QProgressBar* progress_;
+  ProgressView* progress_;
   StartPage* start_;
   WorkloadPage* workload_;
   EstatePage* estate_;

@@ -30,7 +30,7 @@ bool is_json(std::string_view bytes) {
 }  // namespace
 
 // zlib passes a file that is not gzip through as it is.
-std::string read_bytes(const std::filesystem::path& path) {
+std::string read_bytes(const std::filesystem::path& path, const Progress& progress) {
   require_readable(path);
   const std::unique_ptr<gzFile_s, int (*)(gzFile)> file(gzopen(path.c_str(), "rb"), gzclose);
   if (!file) throw InputError(path.string(), "cannot be opened. Check its permissions.");
@@ -56,6 +56,8 @@ std::string read_bytes(const std::filesystem::path& path) {
     if (const std::size_t last = fresh.find_last_of("\r\n"); last != std::string_view::npos)
       line_start = held + last + 1;
     const auto packed = gzoffset(file.get());  // unknown for a pipe
+    if (!no_size && packed > 0 && size > 0)
+      report_progress(progress, std::min(1.0, static_cast<double>(packed) / static_cast<double>(size)));
     if (bytes.size() > limit::kFileBytes && packed > 0 &&
         bytes.size() / limit::kGzipExpansion > static_cast<std::size_t>(packed))
       throw InputError(path.string(),

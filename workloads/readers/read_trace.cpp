@@ -88,7 +88,16 @@ struct TraceFiles {
   std::vector<Trace> submit_line_files;  ///< the rows and warnings of the files that have only submit lines
 };
 
-void read_part(std::string bytes, const std::string& name, const ReadOptions& options, TraceFiles& files) {
+/// Returns the last position that a format's reader will give to `TraceBuilder::at`. JSON counts jobs and not lines.
+std::size_t last_position_in(std::string_view text, const Format& format) {
+  const std::string_view mark = format.read == read_sacct_json ? "\"submission\"" : "\n";
+  std::size_t count = 0;
+  for (std::size_t at = text.find(mark); at != std::string_view::npos; at = text.find(mark, at + 1)) ++count;
+  return count;
+}
+
+void read_part(std::string bytes, const std::string& name, const ReadOptions& options, TraceFiles& files,
+               const Progress& progress) {
   const std::vector<std::string> fields = mappable_fields();
   for (const auto& [field, column] : options.map) {
     if (std::ranges::find(fields, field) == fields.end())
@@ -104,6 +113,7 @@ void read_part(std::string bytes, const std::string& name, const ReadOptions& op
     BillFile bill;
     const Source source{text, options, cells, out, bill, &files.submit_lines};
     const Format& format = *std::ranges::find_if(kFormats, [&](const Format& f) { return f.matches(source); });
+    if (progress) out.report_to(progress, last_position_in(text, format));
     format.read(source);
     if (cells.settle(text, name)) continue;
     if (format.read == read_focus) {
@@ -199,18 +209,39 @@ Trace finish(TraceFiles files, const ReadOptions& options) {
   return trace;
 }
 
+/// Returns the size of each file, or 1 for a pipe or a folder.
+std::vector<double> file_sizes(const std::vector<std::filesystem::path>& files) {
+  std::vector<double> sizes;
+  sizes.reserve(files.size());
+  for (const std::filesystem::path& file : files) {
+    std::error_code unknown;
+    const std::uintmax_t size = std::filesystem::file_size(file, unknown);
+    sizes.push_back(unknown ? 1 : static_cast<double>(size));
+  }
+  return sizes;
+}
+
 }  // namespace
 
 Trace read_trace(const std::vector<std::filesystem::path>& files, const ReadOptions& options) {
+  return read_trace(files, options, {});
+}
+
+Trace read_trace(const std::vector<std::filesystem::path>& files, const ReadOptions& options,
+                 const Progress& progress) {
   if (files.empty()) throw InputError("no trace was named. Give at least one accounting file.");
   TraceFiles read;
   read.logs.reserve(files.size());
   std::size_t jobs = 0;
   std::vector<std::string> warnings = warnings_on_site_archives(files);
-  for (const auto& file : files) {
+  const auto [reading, merging] = split_progress(progress, 95, 5);
+  const std::vector<double> sizes = file_sizes(files);
+  for (std::size_t index = 0; index < files.size(); ++index) {
+    const std::filesystem::path& file = files[index];
+    const auto [loading, parsing] = split_progress(progress_part(reading, sizes, index), 1, 9);
     const std::size_t logs = read.logs.size();
-    TraceInput input = read_trace_input(file, options);
-    read_part(std::move(input.bytes), input.name, input.options, read);
+    TraceInput input = read_trace_input(file, options, loading);
+    read_part(std::move(input.bytes), input.name, input.options, read, parsing);
     warnings.insert(warnings.end(), input.warnings.begin(), input.warnings.end());
     if (read.logs.size() > logs) jobs += read.logs.back().trace.jobs.size();
     if (jobs > limit::kJobs)
@@ -218,6 +249,7 @@ Trace read_trace(const std::vector<std::filesystem::path>& files, const ReadOpti
   }
   Trace trace = finish(std::move(read), options);
   trace.warnings.insert(trace.warnings.begin(), warnings.begin(), warnings.end());
+  report_progress(merging, 1);
   return trace;
 }
 
@@ -252,7 +284,7 @@ Preview preview_trace(const std::filesystem::path& file, const ReadOptions& opti
 
 Trace parse_trace(std::string bytes, const std::string& name, const ReadOptions& options) {
   TraceFiles read;
-  read_part(std::move(bytes), name, options, read);
+  read_part(std::move(bytes), name, options, read, {});
   return finish(std::move(read), options);
 }
 

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "hardware_db/support/progress.hpp"
 #include "workloads/trace.hpp"
 
 namespace rackcast {
@@ -27,6 +28,9 @@ struct ReadOptions {
 /// Reads accounting files or cloud bills, plain or gzipped, and detects each one's format from its content. A job that
 /// appears in several files counts once. Throws InputError if no job can be read, or if a file is ambiguous.
 [[nodiscard]] Trace read_trace(const std::vector<std::filesystem::path>& files, const ReadOptions& options = {});
+/// Does the same, and reports how far it has read.
+[[nodiscard]] Trace read_trace(const std::vector<std::filesystem::path>& files, const ReadOptions& options,
+                               const Progress& progress);
 
 /// The first rows of a trace file, which show a user how it will be read.
 struct Preview {

@@ -13,6 +13,18 @@ namespace rackcast::readers {
 
 std::string TraceBuilder::place() const { return fmt::format("{} {}", position_kind_, position_); }
 
+void TraceBuilder::report_to(Progress progress, std::size_t last_position) {
+  progress_ = std::move(progress);
+  last_position_ = std::max<std::size_t>(1, last_position);
+  next_report_ = 0;
+}
+
+void TraceBuilder::report_position() {
+  constexpr std::size_t kReports = 200;
+  next_report_ = position_ + 1 + last_position_ / kReports;
+  report_progress(progress_, std::min(1.0, static_cast<double>(position_) / static_cast<double>(last_position_)));
+}
+
 void TraceBuilder::fail(std::string_view cause_and_fix) const {
   throw InputError(position_ == 0 ? trace_.name : trace_.name + ": " + place(), cause_and_fix);
 }

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "hardware_db/support/progress.hpp"
 #include "workloads/trace.hpp"
 
 namespace rackcast::readers {
@@ -25,7 +26,10 @@ class TraceBuilder {
   void at(std::size_t position, const char* kind = "line") {
     position_ = position;
     position_kind_ = kind;
+    if (position >= next_report_) report_position();
   }
+  /// Makes `at` report progress, as a share of the position that the file is expected to end at.
+  void report_to(Progress progress, std::size_t last_position);
   [[nodiscard]] std::string place() const;
   [[nodiscard]] Trace& trace() { return trace_; }
   Label label(std::string_view text) { return trace_.labels.intern(text); }
@@ -67,6 +71,7 @@ class TraceBuilder {
   void follow_earlier_attempt(Job& job);
   void cut_runaway(Job& job);
   void finish_running_jobs();
+  void report_position();
 
   /// A job that had not ended, and the position of its row.
   struct Running {
@@ -77,6 +82,8 @@ class TraceBuilder {
   Trace trace_;
   std::size_t position_ = 0;
   const char* position_kind_ = "line";
+  Progress progress_;
+  std::size_t last_position_ = 1, next_report_ = SIZE_MAX;
   Seconds latest_;
   std::vector<Running> running_;
   std::map<std::pair<std::string, Seconds>, Seconds> interrupted_at_;  // by id and submit time

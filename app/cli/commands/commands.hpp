@@ -24,6 +24,7 @@ Command quotes_command();
 Command funder_command();
 Command example_command();
 Command schema_command();
+Command cache_command();
 Command catalog_command();
 Command catalog_show_command();
 Command catalog_set_command();
@@ -57,6 +58,7 @@ inline constexpr std::array kCommands{
     funder_command,
     example_command,
     schema_command,
+    cache_command,
     catalog_command,
     catalog_show_command,
     catalog_set_command,

@@ -11,6 +11,8 @@
 #include "simcore/compat/compare.hpp"
 #include "simcore/compat/uncertainty.hpp"
 #include "simcore/engine/forking_simulator.hpp"
+#include "simcore/planning/cache/result_cache.hpp"
+#include "simcore/planning/comparison/expected_work.hpp"
 #include "simcore/planning/comparison/starter.hpp"
 #include "simcore/planning/plan/estate.hpp"
 #include "simcore/planning/plan/prices.hpp"
@@ -181,6 +183,31 @@ bool report_failed_candidates(const Comparison& comparison) {
   return any;
 }
 
+/// Notes whether any simulation failed. A result may leave out an optional one that did, and must not be cached then.
+class WatchedSimulator : public ForkingSimulator {
+ public:
+  [[nodiscard]] std::vector<TaskResult> run(const std::vector<Task>& tasks, const Progress& progress) override {
+    std::vector<TaskResult> results = ForkingSimulator::run(tasks, progress);
+    has_failed_ |= std::ranges::any_of(results, [](const TaskResult& result) { return result.error.has_value(); });
+    return results;
+  }
+  [[nodiscard]] bool has_failed() const { return has_failed_; }
+
+ private:
+  bool has_failed_ = false;
+};
+
+Comparison compare_with_ranges(const Plan& plan, const Catalog& catalog, std::optional<int> samples,
+                               Simulator& simulator, ProgressReporter& progress) {
+  const ExpectedWork work(plan);
+  const auto [loading, comparing, sampling] =
+      split_progress(progress.callback(), work.loading(), work.comparing(), work.uncertainty(samples));
+  const Trace trace = load_workload(plan.workload, loading);
+  Comparison comparison = compare(plan, trace, catalog, simulator, comparing, progress.year_listener());
+  if (samples) add_uncertainty(comparison, *samples, plan, trace, catalog, simulator, sampling);
+  return comparison;
+}
+
 int run_compare(const CompareOptions& options) {
   const Catalog catalog = personal_catalog();
   Plan plan = dated(options.plan.load(catalog));
@@ -190,22 +217,26 @@ int run_compare(const CompareOptions& options) {
   const std::size_t named = named_place(plan, options.candidate);
   if (options.explain && !is_explainable(*options.explain))
     throw InputError("--explain", unknown("figure", *options.explain, figure_keys()));
-  ProgressReporter progress(options.progress);
-  const Trace trace = load_workload(plan.workload);
-  ForkingSimulator simulator;
+  WatchedSimulator simulator;
   options.plan.use_cache(simulator);
-  const double comparison_share = options.samples ? 0.03 : 1;  // of the total run time
-  Comparison comparison = compare(plan, trace, catalog, simulator, stage(progress.callback(), 0, comparison_share));
-  if (options.samples) {
-    add_uncertainty(comparison, *options.samples, plan, trace, catalog, simulator,
-                    stage(progress.callback(), comparison_share, 1));
+  ProgressReporter progress(options.progress);
+  const CachedResult cached(options.json ? simulator.cache : std::nullopt,
+                            fmt::format("compare {}", options.samples.value_or(0)), plan, catalog);
+  if (const auto json = cached.load()) {
+    progress.finish();
+    fmt::print("{}", *json);
+    print_warnings(from_json_text<Comparison>(*json).warnings);
+    return 0;
   }
+  const Comparison comparison = compare_with_ranges(plan, catalog, options.samples, simulator, progress);
   progress.finish();
   const Comparison shown = with_baseline_first(comparison);
   if (options.explain) {
     print_explanation(explain(shown, named, *options.explain));
   } else if (options.json) {
-    fmt::print("{}", to_json_text(comparison));
+    const std::string json = to_json_text(comparison);
+    fmt::print("{}", json);
+    if (!simulator.has_failed()) cached.store(json);
   } else {
     print_comparison(shown, options.candidate ? &shown.candidates[named] : featured(shown), options.details);
   }

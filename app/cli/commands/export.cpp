@@ -87,7 +87,8 @@ void check_export_output(const ExportOptions& options, const Plan& plan) {
 }
 
 /// Has rackcast-desktop render the document. This program cannot link Qt Charts, whose licence conflicts with ns-3's.
-void render_document(const Dossier& dossier, const std::string& paper, const std::string& out) {
+/// Returns the document's warnings.
+std::vector<std::string> render_document(const Dossier& dossier, const std::string& paper, const std::string& out) {
   const auto reply =
       os::call({(os::own_program().parent_path() / "rackcast-desktop").string(), "--draw", paper, out}, pack(dossier));
   if (!reply) {
@@ -103,6 +104,7 @@ void render_document(const Dossier& dossier, const std::string& paper, const std
   }
   if (reply->status != 0)
     throw std::runtime_error(message.starts_with(out) ? message : out + " was not written. " + message);
+  return unpack_warnings(reply->text);
 }
 
 int run_export(const ExportOptions& options) {
@@ -116,11 +118,14 @@ int run_export(const ExportOptions& options) {
   options.dossier.apply_to(plan);
   check_export_output(options, plan);
   ProgressReporter progress(options.dossier.progress);
-  const Dossier dossier =
-      gather({type.kind, options.dossier.candidate, options.samples}, plan, catalog, simulator, progress.callback());
+  constexpr double kRenderingWork = 0.3;  // in the unit of ExpectedWork
+  const DocumentRequest request{type.kind, options.dossier.candidate, options.samples};
+  const auto [gathering, rendering] =
+      split_progress(progress.callback(), expected_gathering_work(request, plan), kRenderingWork);
+  const Dossier dossier = gather(request, plan, catalog, simulator, gathering);
+  (void)begin_stage(rendering, {StageKind::kRender});
+  const ExportReport report{options.out, render_document(dossier, options.paper, options.out)};
   progress.finish();
-  const ExportReport report{options.out, write_document(dossier, catalog).warnings};
-  render_document(dossier, options.paper, options.out);
   if (options.json) fmt::print("{}", to_json_text(report));
   print_warnings(report.warnings);
   return 0;

@@ -7,6 +7,7 @@
 #include "app/cli/terminal.hpp"
 #include "simcore/compat/hybrid.hpp"
 #include "simcore/engine/forking_simulator.hpp"
+#include "simcore/planning/comparison/expected_work.hpp"
 #include "simcore/planning/plan/prices.hpp"
 #include "simcore/reports/money_report.hpp"
 
@@ -30,11 +31,14 @@ void add_hybrid_flags(CLI::App& command, HybridOptions& options) {
 int run_hybrid(const HybridOptions& options) {
   const Catalog catalog = personal_catalog();
   const Plan plan = dated(options.plan.load_with_candidates(catalog));
-  ProgressReporter progress(options.progress);
   ForkingSimulator simulator;
   options.plan.use_cache(simulator);
+  ProgressReporter progress(options.progress);
+  constexpr std::size_t kUsualSizes = 10;
+  const ExpectedWork work(plan);
+  const auto [loading, replaying] = split_progress(progress.callback(), work.loading(), work.evaluating(kUsualSizes));
   const HybridCurve curve = sweep_owned_nodes(plan, options.candidate.value_or(plan.candidates.front().name),
-                                              load_workload(plan.workload), catalog, simulator, progress.callback());
+                                              load_workload(plan.workload, loading), catalog, simulator, replaying);
   progress.finish();
   if (options.json) {
     fmt::print("{}", to_json_text(curve));

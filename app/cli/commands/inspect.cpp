@@ -18,13 +18,14 @@ namespace {
 
 struct InspectOptions {
   TraceSource source;
-  bool json = false, anonymise = false, preview = false;
+  bool json = false, anonymise = false, preview = false, progress = false;
   OutputFile out;
 };
 
 void add_inspect_flags(CLI::App& command, InspectOptions& options) {
   options.source.add_flags(command);
   add_json_flag(command, options.json);
+  add_progress_flag(command, options.progress);
   command.add_flag(
       "--anonymise,--anonymize", options.anonymise,
       "Replace job ids and the names of users, accounts, partitions, QoS, reservations and clusters with numbers, "
@@ -73,9 +74,13 @@ int run_inspect(const InspectOptions& options) {
     return 0;
   }
   require_jobs(workload);
-  const Trace trace = load_attempts(workload);
+  ProgressReporter progress(options.progress);
+  const auto [loading, auditing] = split_progress(progress.callback(), 9, 1);
+  const Trace trace = load_attempts(workload, loading);
+  (void)begin_stage(auditing, {StageKind::kAudit});
   const Audit found = audit(trace);
   if (options.out.path) write_file(*options.out.path, to_csv(trace));
+  progress.finish();
   options.json ? fmt::print("{}", to_json_text(found)) : print_audit(found);
   print_warnings(found.warnings);
   if (options.out.path && trace.bill)

@@ -9,6 +9,7 @@
 #include "app/cli/terminal.hpp"
 #include "simcore/compat/optimize.hpp"
 #include "simcore/engine/forking_simulator.hpp"
+#include "simcore/planning/comparison/expected_work.hpp"
 #include "simcore/planning/plan/prices.hpp"
 #include "simcore/reports/fleet_report.hpp"
 #include "simcore/reports/search_report.hpp"
@@ -154,8 +155,10 @@ int run_optimize(const OptimizeOptions& options) {
   Plan plan = with_search_flags(options.plan.load(catalog), options, catalog);
   options.out.check(plan, options.plan.file);
   ProgressReporter progress(options.progress);
-  const Comparison result =
-      optimize(dated(plan), load_workload(plan.workload), catalog, simulator, progress.callback());
+  const ExpectedWork work(plan);
+  const auto [loading, searching] =
+      split_progress(progress.callback(), work.loading(), work.preparing() + work.searching());
+  const Comparison result = optimize(dated(plan), load_workload(plan.workload, loading), catalog, simulator, searching);
   progress.finish();
   options.json ? fmt::print("{}", to_json_text(result)) : print_designs(result);
   print_warnings(result.warnings);

@@ -17,9 +17,9 @@ int run_quotes(const DossierOptions& options) {
   const Catalog catalog = personal_catalog();
   Plan plan = dated(options.plan.load_with_candidates(catalog));
   options.apply_to(plan);
-  ProgressReporter progress(options.progress);
   ForkingSimulator simulator;
   options.plan.use_cache(simulator);
+  ProgressReporter progress(options.progress);
   const Dossier dossier =
       gather({DocumentKind::kQuotes, options.candidate}, plan, catalog, simulator, progress.callback());
   progress.finish();

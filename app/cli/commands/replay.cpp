@@ -9,6 +9,7 @@
 #include "hardware_db/support/text.hpp"
 #include "simcore/compat/replay.hpp"
 #include "simcore/engine/forking_simulator.hpp"
+#include "simcore/planning/comparison/expected_work.hpp"
 #include "simcore/planning/plan/prices.hpp"
 #include "simcore/planning/plan/saving.hpp"
 #include "simcore/reports/report.hpp"
@@ -99,9 +100,12 @@ int run_replay(const ReplayOptions& options) {
   const ReplayRequest request = replay_request(plan, options);
   ProgressReporter progress(options.progress);
   require_jobs(plan.workload);
-  const Trace trace = load_workload(plan.workload);
+  const ExpectedWork work(plan);
+  const auto [loading, replaying] =
+      split_progress(progress.callback(), work.loading(), work.recorded_replay(request.repeats, request.backtest));
+  const Trace trace = load_workload(plan.workload, loading);
   ForkingSimulator simulator;
-  const auto [result, schedule] = replay_trace(trace, request, simulator, progress.callback());
+  const auto [result, schedule] = replay_trace(trace, request, simulator, replaying);
   progress.finish();
   if (options.jobs_out.path) write_file(*options.jobs_out.path, schedule_csv(trace, schedule));
   if (options.save_outages && !result.detected_outages.empty()) {

@@ -213,7 +213,8 @@ int run_start(const StartOptions& options) {
 
   ForkingSimulator simulator;
   ProgressReporter progress(options.progress);
-  const Suggestions suggestions = suggest_designs(plan, trace, named_gpu, catalog, simulator, progress.callback());
+  const Suggestions suggestions = suggest_designs(plan, trace, named_gpu, catalog, simulator,
+                                                  begin_stage(progress.callback(), {StageKind::kSearch}));
   progress.finish();
   FirstPlan first = describe_suggestions(suggestions);
   if (options.out.path) {

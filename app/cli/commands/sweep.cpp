@@ -11,6 +11,7 @@
 #include "hardware_db/support/files.hpp"
 #include "hardware_db/support/text.hpp"
 #include "simcore/engine/forking_simulator.hpp"
+#include "simcore/planning/comparison/expected_work.hpp"
 #include "simcore/planning/plan/prices.hpp"
 
 namespace rackcast::cli {
@@ -53,8 +54,9 @@ void add_sweep_flags(CLI::App& command, SweepOptions& options) {
 void check_executor_flags(const SweepOptions& options) {
   if (options.on_slurm() && !options.work_dir)
     throw InputError("--executor slurm", "the tasks need a folder that the nodes can see. Name one with --work-dir.");
-  if (options.on_slurm() && options.plan.cache)
-    throw InputError("--cache", "Slurm tasks do not use the replay cache. Leave this flag out.");
+  if (options.on_slurm() && (options.plan.cache || options.plan.user_cache))
+    throw InputError(options.plan.cache ? "--cache" : "--user-cache",
+                     "Slurm tasks do not use the replay cache. Leave this flag out.");
   if (!options.on_slurm() && !options.sbatch_options.empty())
     throw InputError("--sbatch", "this flag applies only to Slurm. Add --executor slurm.");
 }
@@ -90,18 +92,21 @@ int run_sweep(const SweepOptions& options) {
   const Plan plan = options.plan.load(catalog);
   if (!plan.existing) options.plan.require_candidates(plan);
   Sweep sweep(dated(plan), options.axes, catalog);
-  sweep.check();
   ForkingSimulator simulator;
   options.plan.use_cache(simulator);
+  ProgressReporter progress(options.progress);
+  const ExpectedWork work(plan);
+  const auto [loading, points] = split_progress(progress.callback(), work.loading(), work.scenarios(sweep.points()));
+  sweep.check(loading);
   if (options.out.path || options.work_dir) {
     const std::vector<std::filesystem::path> inputs = sweep.input_files();
     prepare_sweep_outputs(options, plan, inputs);
     if (options.work_dir) SweepFolder::prepare(*options.work_dir, plan, options.axes, inputs, catalog);
   }
-  ProgressReporter progress(options.progress);
-  const SweepTable table =
-      options.work_dir ? run_in_folder(*options.work_dir, options, simulator, progress.callback())
-                       : sweep.tabulate(0, sweep.points(), headline_sweep_format(), simulator, progress.callback());
+  const Progress sweeping = begin_stage(points, {StageKind::kSweep});
+  const SweepTable table = options.work_dir
+                               ? run_in_folder(*options.work_dir, options, simulator, sweeping)
+                               : sweep.tabulate(0, sweep.points(), headline_sweep_format(), simulator, sweeping);
   progress.finish();
   if (options.json || !options.out.path) fmt::print("{}", options.json ? to_json_text(table) : to_csv(table));
   const auto error_column = static_cast<std::size_t>(std::ranges::find(table.columns, "error") - table.columns.begin());

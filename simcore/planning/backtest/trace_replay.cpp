@@ -127,15 +127,15 @@ ReplayRequest replay_request_of(const Plan& plan, const Catalog& base, bool back
 
 TraceReplay simulate_trace(const Trace& trace, const ReplayRequest& request, Simulator& simulator,
                            const Progress& progress) {
+  const auto [first_replay, later_replays] = split_progress(progress, 1, request.backtest ? 1 : 0);
+  const Progress replaying = begin_stage(first_replay, {StageKind::kReplay});
   ReplayProblem replay = build_replay_problem(trace, request);
   std::vector<OutageSpec> detected;
   if (request.use_detected_outages || (request.backtest && !replay.knows_outages))
     detected = detect_outages(trace, replay);
   const bool uses_detected = request.use_detected_outages && !detected.empty();
   if (uses_detected) replay = with_outages(trace, request, detected);
-  const double replay_share = request.backtest ? 0.15 : 1;
-  std::vector<Schedule> full =
-      run_schedules(replay.problem, request.repeats, simulator, stage(progress, 0, replay_share));
+  std::vector<Schedule> full = run_schedules(replay.problem, request.repeats, simulator, replaying);
   add_site_figures(trace, replay.problem, full, replay.result);
   std::vector<std::vector<Outcome>> schedules(full.size());
   std::ranges::transform(full, schedules.begin(), [](Schedule& schedule) { return std::move(schedule.outcomes); });
@@ -161,11 +161,13 @@ TraceReplay simulate_trace(const Trace& trace, const ReplayRequest& request, Sim
   result.detected_outages = detected;
   result.uses_detected_outages = uses_detected;
   if (!request.backtest) return replayed;
-  Backtest& backtest =
-      result.backtest.emplace(run_backtest(trace, replay, schedules, simulator, stage(progress, replay_share, 0.85)));
-  if (!detected.empty() && !uses_detected) {
+  const bool tries_outages = !detected.empty() && !uses_detected;
+  const auto [fitting, trying] =
+      split_progress(begin_stage(later_replays, {StageKind::kBacktest}), 3, tries_outages ? 2 : 0);
+  Backtest& backtest = result.backtest.emplace(run_backtest(trace, replay, schedules, simulator, fitting));
+  if (tries_outages) {
     const ReplayProblem trial = with_outages(trace, request, detected);
-    const auto outcomes = run_replays(trial.problem, request.repeats, simulator, stage(progress, 0.85, 1));
+    const auto outcomes = run_replays(trial.problem, request.repeats, simulator, trying);
     backtest.error_with_outages = tabulate_backtest(trace, trial, outcomes).error;
   }
   return replayed;

@@ -7,7 +7,9 @@
 #include "hardware_db/support/text.hpp"
 #include "simcore/planning/comparison/calibration_effect.hpp"
 #include "simcore/planning/comparison/checks.hpp"
+#include "simcore/planning/comparison/expected_work.hpp"
 #include "simcore/planning/comparison/fleet_checks.hpp"
+#include "simcore/planning/comparison/fleet_years.hpp"
 #include "simcore/planning/comparison/verdict/api_option.hpp"
 #include "simcore/planning/comparison/verdict/judge.hpp"
 #include "simcore/planning/comparison/verdict/rent_option.hpp"
@@ -139,7 +141,7 @@ std::vector<Assumption> rent_assumptions(const CostModel& costs, const RentResul
 }  // namespace
 
 Evaluation::Evaluation(const Plan& plan, const Trace& trace, const Catalog& base, Simulator& simulator,
-                       const GrownTraces* grown)
+                       const GrownTraces* grown, const Progress& progress)
     : base_(base),
       simulator_(simulator),
       catalog_(catalog_of(plan, base)),
@@ -182,10 +184,11 @@ Evaluation::Evaluation(const Plan& plan, const Trace& trace, const Catalog& base
                                  {{"service", spec.name}, {"message", caveat}}});
   }
   set_topic(result.assumptions, "speed");
-  open_clouds();
+  open_clouds(progress);
 }
 
-void Evaluation::open_clouds() {
+void Evaluation::open_clouds(const Progress& progress) {
+  const auto [studying, choosing] = split_progress(progress, 1, 3);
   Providers providers = study_providers(costs_, demand_, services_, simulator_);
   costs_.clouds = std::move(providers.studies);
   unpriced_ = std::move(providers.unpriced);
@@ -193,7 +196,8 @@ void Evaluation::open_clouds() {
   common_.bill = providers.bill;
   const CloudStudy& named = costs_.clouds.front();
   demand_.baselines = named.baselines_for(demand_, *catalog_, simulator_);
-  forecaster_.choose_cloud();
+  report_progress(studying, 1);
+  forecaster_.choose_cloud(choosing);
   demand_.baselines = costs_.cheapest().baselines_for(demand_, *catalog_, simulator_);
   if (!demand_.kinds.empty()) costs_.cloud_price_at = [this](double factor) { return rent_curve_.price_at(factor); };
 
@@ -281,14 +285,33 @@ CandidateResult Evaluation::price(const CandidateForecast& forecast) const {
   return result;
 }
 
-Comparison Evaluation::compare(bool costs_only, const Progress& progress) {
+FinishedYear Evaluation::finished_year(const std::vector<CandidateForecast>& forecasts, int year) const {
+  FinishedYear finished{year, years()};
+  for (const CandidateForecast& forecast : forecasts) {
+    CandidateInYear& candidate = finished.candidates.emplace_back();
+    candidate = {forecast.candidate.name, plan().existing && &forecast == &forecasts.back(), forecast.error};
+    if (forecast.error) continue;
+    const CandidateYear& replays = forecast.years.at(static_cast<std::size_t>(year - 1));
+    candidate.utilization = replays.simulated.utilization;
+    candidate.figures = summarise_year(plan(), site_, *fleet_of(plan(), forecast.candidate, hardware()), year, replays);
+  }
+  std::ranges::stable_partition(finished.candidates, &CandidateInYear::is_baseline);
+  return finished;
+}
+
+Comparison Evaluation::compare(bool costs_only, const Progress& progress, const YearListener& on_year) {
+  const ExpectedWork work(plan());
+  const auto [replaying, pricing] = split_progress(progress, work.replaying(compared_fleets(plan())), work.pricing());
   std::vector<CandidateForecast> forecasts;
   for (const Candidate& candidate : plan().candidates)
     forecasts.push_back({.candidate = candidate, .costs_only = costs_only});
   if (plan().existing) forecasts.push_back({.candidate = baseline_candidate(), .costs_only = costs_only});
   std::vector<CandidateForecast*> all(forecasts.size());
   std::ranges::transform(forecasts, all.begin(), [](CandidateForecast& forecast) { return &forecast; });
-  simulate(all, years(), progress);
+  forecaster_.extend(all, years(), replaying, [&](int year) {
+    if (on_year) on_year(finished_year(forecasts, year));
+  });
+  const Progress concluding = begin_stage(pricing, {StageKind::kPrice});
   std::vector<CandidateResult> results(forecasts.size());
   std::ranges::transform(forecasts, results.begin(), [&](const auto& forecast) { return price(forecast); });
   if (plan().existing) {
@@ -297,6 +320,7 @@ Comparison Evaluation::compare(bool costs_only, const Progress& progress) {
   }
   Comparison result = conclude(std::move(results));
   if (!is_scenario_ && result.has_jobs()) result.hybrid = try_hybrid(result);
+  report_progress(concluding, 1);
   return result;
 }
 

@@ -25,7 +25,7 @@ class Evaluation {
  public:
   /// Throws InputError for a plan that cannot be compared. `grown` may hold later years of the same trace.
   Evaluation(const Plan& plan, const Trace& trace, const Catalog& base, Simulator& simulator,
-             const GrownTraces* grown = nullptr);
+             const GrownTraces* grown = nullptr, const Progress& progress = {});
   Evaluation(const Evaluation&) = delete;
   Evaluation& operator=(const Evaluation&) = delete;
   ~Evaluation() = default;
@@ -51,7 +51,7 @@ class Evaluation {
   /// Builds the comparison of priced candidates: ranks them, and adds the plan's assumptions and findings.
   [[nodiscard]] Comparison conclude(std::vector<CandidateResult> candidates) const;
   /// Simulates, prices and ranks the plan's own candidates, with the baseline. See CandidateForecast for `costs_only`.
-  [[nodiscard]] Comparison compare(bool costs_only, const Progress& progress = {});
+  [[nodiscard]] Comparison compare(bool costs_only, const Progress& progress = {}, const YearListener& on_year = {});
   /// Simulates and prices buying nothing, so that `conclude` includes it. Does nothing without an existing estate.
   void add_baseline(const Progress& progress = {});
   /// Leaves out what no scenario of an uncertainty analysis reads: the exact break-even utilisation, and the hybrid.
@@ -61,7 +61,9 @@ class Evaluation {
   }
 
  private:
-  void open_clouds();
+  void open_clouds(const Progress& progress);
+  /// Sums up a year that all the forecasts have. With an existing estate, the last of them is the baseline's.
+  [[nodiscard]] FinishedYear finished_year(const std::vector<CandidateForecast>& forecasts, int year) const;
   /// Sets the baseline, and the option of renting beside it. That needs another replay if the estate alone will not do.
   void set_baseline(CandidateResult baseline, bool costs_only);
   /// Prices a candidate with a bursting rule in place of its own. Returns nothing if the simulation fails.

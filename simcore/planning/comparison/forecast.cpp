@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <deque>
+#include <set>
 
 #include "simcore/planning/comparison/cloud/rent_cost.hpp"
 #include "simcore/planning/plan/estate.hpp"
@@ -150,10 +151,11 @@ void Forecaster::extend_clouds(int year) {
   }
 }
 
-void Forecaster::choose_cloud() {
+void Forecaster::choose_cloud(const Progress& progress) {
   for (int year = 1; year <= costs_.horizon.count(); ++year) {
     extend_clouds(year);
     limit_kept_demand();
+    report_progress(progress, static_cast<double>(year) / costs_.horizon.count());
   }
   costs_.home = cheapest_cloud(costs_);
   for (auto& [year, grown] : grown_)
@@ -241,10 +243,33 @@ bool Forecaster::may_replay_plainly(const CandidateForecast& forecast, int year)
   });
 }
 
-void Forecaster::extend(const std::vector<CandidateForecast*>& forecasts, int last_year, const Progress& progress) {
-  const Plan& plan = costs_.plan;
-  const double stages = plan.workload.growth == 0 ? 1 : last_year;
+/// Returns the number of replays that each year needs, weighted by its demand. More demand also deepens the queue,
+/// so the time of a replay grows faster than its jobs.
+std::vector<double> Forecaster::work_by_year(const std::vector<CandidateForecast*>& forecasts, int last_year) const {
+  std::vector<double> work(static_cast<std::size_t>(last_year));
+  std::set<std::string> keys;
+  for (const CandidateForecast* forecast : forecasts) {
+    if (forecast->error) continue;
+    const Candidate whole = with_estate(costs_.plan, forecast->candidate);
+    const auto fleet = fleet_of(costs_.plan, forecast->candidate, costs_.hardware);
+    for (std::size_t index = forecast->years.size(); index < work.size(); ++index) {
+      const int year = static_cast<int>(index) + 1;
+      for (const FleetPeriod& period : fleet->periods_in(year)) {
+        if (!period.has_gpus()) continue;
+        const std::string key = replay_key(whole, *period.cluster, year);
+        if (!replayed_.contains(key) && keys.insert(key).second) work[index] += std::pow(demand_factor(year), 1.5);
+      }
+    }
+  }
+  return work;
+}
+
+void Forecaster::extend(const std::vector<CandidateForecast*>& forecasts, int last_year, const Progress& progress,
+                        const std::function<void(int year)>& on_year) {
+  const std::vector<double> work = progress ? work_by_year(forecasts, last_year) : std::vector<double>();
   for (int year = 1; year <= last_year; ++year) {
+    const Progress part = begin_stage(progress_part(progress, work, static_cast<std::size_t>(year - 1)),
+                                      {StageKind::kReplay, year, last_year});
     extend_clouds(year);
     std::vector<CandidateForecast*> open;
     std::vector<YearRequest> requests;
@@ -257,13 +282,14 @@ void Forecaster::extend(const std::vector<CandidateForecast*>& forecasts, int la
       open.push_back(forecast);
       requests.push_back({&forecast->candidate, year, may_replay_plainly(*forecast, year)});
     }
-    const Progress part = year <= stages ? stage(progress, (year - 1) / stages, year / stages) : Progress();
     std::vector<ReplayedYear> answers = replay(requests, part);
     for (std::size_t index = 0; index < open.size(); ++index) {
       open[index]->years.push_back(std::move(answers[index].year));
       open[index]->error = std::move(answers[index].error);
       open[index]->was_killed = answers[index].was_killed;
     }
+    report_progress(part, 1);
+    if (on_year) on_year(year);
   }
 }
 

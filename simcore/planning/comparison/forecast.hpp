@@ -48,9 +48,11 @@ class Forecaster {
 
   /// Prices every year at every provider, and makes the cheapest the one whose prices the replays use. The caller must
   /// then give today's demand that provider's baselines.
-  void choose_cloud();
-  /// Extends each forecast, and the cloud studies of the cost model, to `last_year`.
-  void extend(const std::vector<CandidateForecast*>& forecasts, int last_year, const Progress& progress);
+  void choose_cloud(const Progress& progress = {});
+  /// Extends each forecast, and the cloud studies of the cost model, to `last_year`. Calls `on_year` as soon as all the
+  /// forecasts have a year.
+  void extend(const std::vector<CandidateForecast*>& forecasts, int last_year, const Progress& progress,
+              const std::function<void(int year)>& on_year = {});
   /// Replays each period of the requested years. The answers keep the order of the requests.
   [[nodiscard]] std::vector<ReplayedYear> replay(const std::vector<YearRequest>& requests, const Progress& progress);
 
@@ -78,6 +80,7 @@ class Forecaster {
   [[nodiscard]] const Demand& demand_in(int year);
   void limit_kept_demand();
   [[nodiscard]] bool may_replay_plainly(const CandidateForecast& forecast, int year) const;
+  [[nodiscard]] std::vector<double> work_by_year(const std::vector<CandidateForecast*>& forecasts, int last_year) const;
   void extend_clouds(int year);
   void run(const std::vector<std::string>& keys, const std::vector<Task>& tasks, const Progress& progress);
 

@@ -118,11 +118,13 @@ void leave_out_filler(Trace& trace, const FillerSpec& filler) {
     throw InputError("workload.filler", "every job is filler. Name only the work that is optional.");
 }
 
-Trace load_jobs(const WorkloadSpec& workload, bool reconstructs) {
+Trace load_jobs(const WorkloadSpec& workload, bool reconstructs, const Progress& progress) {
   if (workload.is_empty() && workload.demand_factor != 1)
     throw InputError("workload", "the plan has no jobs to scale. Change the users of its services instead.");
   if (workload.is_empty()) return {};
-  Trace trace = workload.generate ? generate(*workload.generate) : read_trace(workload.traces, workload.reading);
+  const auto [reading, refining] = split_progress(begin_stage(progress, {StageKind::kRead}), 97, 3);
+  Trace trace =
+      workload.generate ? generate(*workload.generate) : read_trace(workload.traces, workload.reading, reading);
   if (reconstructs) reconstruct_jobs(trace);
   assign_classes(trace, workload.class_rules);
   leave_out_filler(trace, workload.filler);
@@ -133,13 +135,20 @@ Trace load_jobs(const WorkloadSpec& workload, bool reconstructs) {
   resample(trace, workload.demand_factor, workload.seed);
   trace.filler_gpu_hours *= workload.demand_factor;
   if (workload.anonymise) anonymise(trace);
+  report_progress(refining, 1);
   return trace;
 }
 
 }  // namespace
 
-Trace load_workload(const WorkloadSpec& workload) { return load_jobs(workload, true); }
+Trace load_workload(const WorkloadSpec& workload) { return load_workload(workload, {}); }
 
-Trace load_attempts(const WorkloadSpec& workload) { return load_jobs(workload, false); }
+Trace load_workload(const WorkloadSpec& workload, const Progress& progress) {
+  return load_jobs(workload, true, progress);
+}
+
+Trace load_attempts(const WorkloadSpec& workload, const Progress& progress) {
+  return load_jobs(workload, false, progress);
+}
 
 }  // namespace rackcast

@@ -304,7 +304,8 @@ void require_jobs(const WorkloadSpec& workload);
 /// Reads or generates the jobs, folds preempted attempts and finds dependencies, and then classifies, filters, scales
 /// and anonymises the jobs as asked. An empty workload gives a trace without jobs. Throws InputError.
 [[nodiscard]] Trace load_workload(const WorkloadSpec& workload);
+[[nodiscard]] Trace load_workload(const WorkloadSpec& workload, const Progress& progress);
 /// Works as `load_workload`, but leaves each attempt of a preempted job as the log has it, for an audit or an export.
-[[nodiscard]] Trace load_attempts(const WorkloadSpec& workload);
+[[nodiscard]] Trace load_attempts(const WorkloadSpec& workload, const Progress& progress = {});
 
 }  // namespace rackcast

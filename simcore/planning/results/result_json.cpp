@@ -1,4 +1,5 @@
 #include "simcore/planning/results/figure_member.hpp"
+#include "simcore/planning/results/finished_year.hpp"
 #include "simcore/planning/results/study_json.hpp"
 
 namespace rackcast {
@@ -137,6 +138,27 @@ static void from_json(const Json& json, Comparison& comparison) {
   });
 }
 
+RACKCAST_MEMBERS(CandidateInYear, write_identity, read_identity, name, is_baseline, error)
+RACKCAST_MEMBERS(YearResult, write_replayed, read_replayed, gpus, offered_load, overloaded, wait_s, jobs_unrunnable,
+                 bottleneck, targets)
+
+static void to_json(Json& json, const CandidateInYear& candidate) {
+  write_identity(json, candidate);
+  if (candidate.error) return;
+  write_replayed(json, candidate.figures);
+  json["utilization"] = candidate.utilization;
+}
+
+static void from_json(const Json& json, CandidateInYear& candidate) {
+  read_identity(json, candidate);
+  if (candidate.error) return;
+  read_replayed(json, candidate.figures);
+  json.at("utilization").get_to(candidate.utilization);
+}
+
+RACKCAST_JSON(FinishedYear, year, years, candidates)
+
+RACKCAST_JSON_TEXT(FinishedYear, "rackcast-year/1")
 RACKCAST_JSON_TEXT(Simulated, kResultFormat)
 RACKCAST_JSON_TEXT(Comparison, kResultFormat)
 RACKCAST_JSON_TEXT(Audit, "rackcast-audit/1")

@@ -1,20 +1,12 @@
 #include "simcore/planning/simulation/replay_cache.hpp"
 
-#include <algorithm>
-#include <fstream>
+#include <array>
 
-#include "hardware_db/support/files.hpp"
 #include "hardware_db/support/hash.hpp"
-#include "hardware_db/support/input_error.hpp"
-#include "resources/resources.hpp"
+#include "simcore/planning/cache/cache_folder.hpp"
 
 namespace rackcast {
 namespace {
-
-namespace fs = std::filesystem;
-
-constexpr const char* kExtension = ".replay";
-constexpr std::uintmax_t kMaxCacheBytes = std::uintmax_t{1} << 30U;
 
 // Naming every member makes the build fail when a type gains one that the digest would miss.
 #define RACKCAST_DIGEST(Type, ...)     \
@@ -32,13 +24,23 @@ class Digest {
   void add_all(const Values&... values) {
     (add(values), ...);
   }
-  [[nodiscard]] std::string text() const { return hasher_.hex(); }
+  [[nodiscard]] std::string text() {
+    flush();
+    return hasher_.hex();
+  }
 
  private:
+  void flush() {
+    hasher_.add({buffer_.data(), buffered_});
+    buffered_ = 0;
+  }
+
   template <typename Number>
     requires std::is_arithmetic_v<Number> || std::is_enum_v<Number>
   void add(Number number) {
-    hasher_.add({reinterpret_cast<const char*>(&number), sizeof number});
+    if (buffered_ + sizeof number > buffer_.size()) flush();
+    std::memcpy(buffer_.data() + buffered_, &number, sizeof number);
+    buffered_ += sizeof number;
   }
   template <typename Unit>
   void add(Quantity<Unit> quantity) {
@@ -93,80 +95,43 @@ class Digest {
   RACKCAST_DIGEST(Dependency, a, b)
   RACKCAST_DIGEST(Segment, a, b, c, d, e, f, g, h, i, j)
   RACKCAST_DIGEST(SharedStorage, a, b)
-  RACKCAST_DIGEST(Outcome, a, b, c, d, e, f)
 
   bool with_rents_;
   Hasher hasher_;
+  std::array<char, 16'384> buffer_{};  // the hasher is many times faster on a block than on single numbers
+  std::size_t buffered_ = 0;
 };
 
-std::string cache_file_name(const Problem& problem, const Platform& platform) {
-  std::error_code no_such_link;
-  const auto built = fs::last_write_time(os::own_program(), no_such_link).time_since_epoch().count();
+std::string replay_cache_key(const Problem& problem, const Platform& platform) {
   Digest digest(problem.burst &&
                 (problem.burst->monthly_cap || !problem.dependencies.empty() || !problem.throttles.empty()));
-  digest.add_all(version(), built, problem, platform.storage, platform.uplinks);
-  return digest.text() + kExtension;
-}
-
-std::string checksum_of(const Replayed& replayed) {
-  Digest digest;
-  digest.add_all(replayed.outcomes, replayed.lost_on_uplinks, replayed.segments);
+  digest.add_all(build_stamp(), problem, platform.storage, platform.uplinks);
   return digest.text();
 }
 
-std::optional<Replayed> load(const fs::path& file, std::size_t jobs) {
-  std::ifstream in(file, std::ios::binary);
-  if (!in) return std::nullopt;
-  Replayed replayed{std::vector<Outcome>(jobs)};
-  std::string checksum = checksum_of({});
-  in.read(checksum.data(), std::ssize(checksum));
-  in.read(reinterpret_cast<char*>(&replayed.lost_on_uplinks), sizeof replayed.lost_on_uplinks);
-  in.read(reinterpret_cast<char*>(replayed.outcomes.data()), static_cast<std::streamsize>(jobs * sizeof(Outcome)));
-  if (!in) return std::nullopt;
-  for (Segment segment; in.read(reinterpret_cast<char*>(&segment), sizeof segment);)
-    replayed.segments.push_back(segment);
-  if (checksum != checksum_of(replayed)) return std::nullopt;
-  std::error_code ignored;
-  fs::last_write_time(file, fs::file_time_type::clock::now(), ignored);
-  return replayed;
+std::string packed_replay(const Replayed& replayed) {
+  return to_bytes(std::vector{replayed.lost_on_uplinks}) + to_bytes(replayed.outcomes) + to_bytes(replayed.segments);
 }
 
-/// Removes the least recently used files beyond the size limit. Other simulations may be doing the same.
-void prune(const fs::path& folder) {
-  std::error_code ignored;
-  std::vector<std::pair<fs::file_time_type, fs::path>> files;
-  for (const fs::directory_entry& entry : fs::directory_iterator(folder, ignored)) {
-    if (entry.path().extension() == kExtension && entry.path().stem().string().size() == checksum_of({}).size())
-      files.emplace_back(entry.last_write_time(ignored), entry.path());
-  }
-  std::ranges::sort(files, std::greater<>());
-  std::uintmax_t bytes = 0;
-  for (const auto& [used, file] : files) {
-    const std::uintmax_t size = fs::file_size(file, ignored);
-    bytes += ignored ? 0 : size;
-    if (bytes > kMaxCacheBytes) fs::remove(file, ignored);
-  }
-}
-
-bool store(const Replayed& replayed, const fs::path& file) {
-  try {
-    write_file(file, checksum_of(replayed) + to_bytes(std::vector{replayed.lost_on_uplinks}) +
-                         to_bytes(replayed.outcomes) + to_bytes(replayed.segments));
-    return true;
-  } catch (const InputError&) {
-    return false;
-  }
+std::optional<Replayed> unpacked_replay(const std::string& bytes, std::size_t jobs) {
+  const std::size_t outcome_bytes = jobs * sizeof(Outcome);
+  if (bytes.size() < sizeof(Seconds) + outcome_bytes) return std::nullopt;
+  return Replayed{from_bytes<Outcome>(bytes.substr(sizeof(Seconds), outcome_bytes)),
+                  from_bytes<Seconds>(bytes.substr(0, sizeof(Seconds))).front(),
+                  from_bytes<Segment>(bytes.substr(sizeof(Seconds) + outcome_bytes))};
 }
 
 }  // namespace
 
 Replayed replay_once(const Problem& problem, const Platform& platform, Engine& engine, const Progress& progress,
-                     const std::optional<fs::path>& folder) {
-  const fs::path file = folder ? *folder / cache_file_name(problem, platform) : fs::path();
-  if (auto cached = folder ? load(file, problem.jobs.size()) : std::nullopt) return std::move(*cached);
+                     const std::optional<std::filesystem::path>& folder) {
+  const std::string key = folder ? replay_cache_key(problem, platform) : "";
+  if (const auto bytes = folder ? CacheFolder(*folder).load(CacheEntryKind::kReplay, key) : std::nullopt) {
+    if (auto cached = unpacked_replay(*bytes, problem.jobs.size())) return std::move(*cached);
+  }
   Schedule schedule = replay_in_segments(problem, engine, 0, progress);
   Replayed replayed{std::move(schedule.outcomes), engine.lost_on_uplinks(), std::move(schedule.segments)};
-  if (folder && store(replayed, file)) prune(*folder);
+  if (folder) CacheFolder(*folder).store(CacheEntryKind::kReplay, key, packed_replay(replayed));
   return replayed;
 }
 

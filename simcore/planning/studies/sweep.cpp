@@ -68,7 +68,7 @@ std::vector<Assignment> ParameterSweep::values_at(const std::vector<Axis>& axes,
   return values;
 }
 
-void ParameterSweep::check() {
+void ParameterSweep::check(const Progress& progress) {
   // Up to 50 values of each axis are tried with the first value of every other axis. A combination that fails only
   // later gets the reason in its rows.
   std::size_t stride = points_;
@@ -78,7 +78,7 @@ void ParameterSweep::check() {
     for (std::size_t value = 0; value < axis.values.size(); value += step)
       (void)with_values(plan_, values_at(axes_, value * stride), base_);
   }
-  if (!trace_) trace_ = load_workload(plan_.workload);
+  if (!trace_) trace_ = load_workload(plan_.workload, progress);
 }
 
 std::vector<std::filesystem::path> ParameterSweep::files_with(const std::vector<Assignment>& values) const {

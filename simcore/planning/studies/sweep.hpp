@@ -25,7 +25,7 @@ class ParameterSweep {
   [[nodiscard]] std::size_t points() const { return points_; }
 
   /// Tries a sample of each axis's values, and reads the job trace. Throws InputError for the first fault.
-  void check();
+  void check(const Progress& progress = {});
 
   /// Lists every file that the plan reads, as it stands or at any point, each once and in a fixed order.
   [[nodiscard]] std::vector<std::filesystem::path> input_files() const;

@@ -291,10 +291,11 @@ Uncertainty assess_uncertainty(const Comparison& comparison, int samples, const 
       }))
     throw InputError("no candidate runs every job, so there is no decision to analyse. Add a candidate that does.");
   const ScenarioModel scenarios(with_close_providers(plan, comparison), trace, base);
+  const auto [sampling, shifting] = split_progress(progress, samples, 15);
+  const Progress samples_done = begin_stage(sampling, {StageKind::kSample});
   UncertaintyAnalysis analysis(comparison, scenarios, simulator);
-  const double share = samples / (samples + 15.0);
-  analysis.run_samples(samples, stage(progress, 0, share));
-  analysis.run_sensitivity(stage(progress, share, 1));
+  analysis.run_samples(samples, samples_done);
+  analysis.run_sensitivity(begin_stage(shifting, {StageKind::kSensitivity}));
   add_wait_error(analysis.result, plan, trace, base, simulator);
   for (const Input input : kInputs) {
     if (spread_in({}, input) != scenarios.spread_of(input)) continue;

@@ -3,6 +3,7 @@
 #include "hardware_db/support/files.hpp"
 #include "simcore/compat/compare.hpp"
 #include "simcore/engine/forking_simulator.hpp"
+#include "simcore/planning/cache/cache_folder.hpp"
 #include "simcore/reports/explain.hpp"
 #include "simcore/reports/money_report.hpp"
 #include "tests/support/helpers.hpp"
@@ -22,10 +23,6 @@ Plan busy_plan() {
   plan.workload.generate->gpu_hours_per_month = 9000;
   plan.candidates = {{"one", {{{"H100-SXM", 8, 1}}}}};
   return plan;
-}
-
-std::ptrdiff_t files_in(const Folder& folder) {
-  return std::distance(std::filesystem::directory_iterator(folder.path()), {});
 }
 
 }  // namespace
@@ -81,14 +78,15 @@ TEST_CASE("a kept replay gives the same bytes, and a price asks for a new one on
   const std::string fresh = to_json_text(compared_with_cache(plan));
   CHECK(to_json_text(compared_with_cache(plan, cache.path())) == fresh);
   CHECK(to_json_text(compared_with_cache(plan, cache.path())) == fresh);
-  for (const auto& file : std::filesystem::directory_iterator(cache.path()))
-    write_file(file.path(), read_file(file.path()).replace(50, 4, "oops"));
+  for (const auto& file : std::filesystem::directory_iterator(cache.path())) {
+    if (file.path().extension() == ".replay") write_file(file.path(), read_file(file.path()).replace(50, 4, "oops"));
+  }
   CHECK(to_json_text(compared_with_cache(plan, cache.path())) == fresh);
 
   plan.cloud.discount = 0.5;
   plan.candidates.front().cluster.nodes.front().price = 1;
   CHECK(to_json_text(compared_with_cache(plan, cache.path())) == to_json_text(compared_with_cache(plan)));
-  CHECK(files_in(cache) == (capped ? 2 : 1));
+  CHECK(CacheFolder(cache.path()).usage().entries == (capped ? 2U : 1U));
 }
 
 TEST_CASE("every row of a comparison's tables can be explained, down to sourced inputs") {

@@ -7,6 +7,7 @@
 #include "ui/charts/charts.hpp"
 #include "ui/pages/plan/workload_form.hpp"
 #include "ui/shell/output_dialog.hpp"
+#include "ui/shell/progress_view.hpp"
 #include "ui/widgets/chart_view.hpp"
 #include "ui/widgets/text_table_view.hpp"
 #include "ui/widgets/theme.hpp"
@@ -65,7 +66,9 @@ void WorkloadPage::show_findings() {
     label->setObjectName("workload_error");
     column->addWidget(label);
   } else if (!audit_) {
-    column->addWidget(make_label(tr("Reading the jobs…"), Tone::kQuiet));
+    auto* progress = new ProgressView;
+    progress->follow(runner_);
+    column->addWidget(progress);
   } else if (document_.plan().candidates.empty()) {
     column->addWidget(make_label(tr("The jobs have been read. Check the audit below. Then, on the left, choose the GPU "
                                     "that they ran on and their job class."),

@@ -44,9 +44,8 @@ class PagePicture : public QWidget {
 
 }  // namespace
 
-DocumentsPage::DocumentsPage(PlanDocument& document, QString cache)
+DocumentsPage::DocumentsPage(PlanDocument& document)
     : document_(document),
-      cache_(std::move(cache)),
       type_(&document_types().front()),
       form_(make_scroll_area()),
       pages_(make_scroll_area()),
@@ -179,10 +178,10 @@ void DocumentsPage::save() {
 
 void DocumentsPage::run(const QString& out) {
   QStringList arguments{
-      "export", "-", "--json", "--progress", "--document=" + qt(type_->name), "--paper=" + qt(paper_), "--out=" + out};
+      "export",      "-", "--json", "--user-cache", "--document=" + qt(type_->name), "--paper=" + qt(paper_),
+      "--out=" + out};
   if (candidate_) arguments << "--candidate=" + qt(*candidate_);
   if (draws_ && type_->shows_ranges) arguments << "--draws=" + QString::number(*draws_);
-  if (!cache_.isEmpty()) arguments << "--cache=" + cache_;
   if (out.endsWith('/')) shown_ = document_.plan();
   runner_.start(arguments, document_.text());
   if (runner_.is_running()) show_text(status_, tr("Writing the document…"));

@@ -21,8 +21,7 @@ class DocumentsPage : public QWidget {
   Q_OBJECT
 
  public:
-  /// `cache` is the folder of cached replays, or empty for none.
-  DocumentsPage(PlanDocument& document, QString cache);
+  explicit DocumentsPage(PlanDocument& document);
 
   [[nodiscard]] CommandRunner& runner() { return runner_; }
 
@@ -37,7 +36,6 @@ class DocumentsPage : public QWidget {
   void show_answer(const std::string& json);
 
   PlanDocument& document_;
-  QString cache_;
   std::unique_ptr<QTemporaryDir> preview_;  // outlives the run that writes to it
   CommandRunner runner_;
   const DocumentType* type_;

@@ -14,7 +14,7 @@
 
 namespace rackcast::ui {
 
-HybridTab::HybridTab(PlanDocument& document, const QString& cache)
+HybridTab::HybridTab(PlanDocument& document)
     : document_(document),
       candidates_(new QComboBox),
       stale_notice_(make_label({}, Tone::kWarning)),
@@ -34,14 +34,13 @@ HybridTab::HybridTab(PlanDocument& document, const QString& cache)
   layout->addWidget(stale_notice_);
   layout->addWidget(area_, 1);
 
-  connect(run, &QPushButton::clicked, this, [this, cache] {
+  connect(run, &QPushButton::clicked, this, [this] {
     plan_of_curve_ = document_.plan();
     follow_plan();
     refill(area_)->addWidget(make_label(tr("Replaying the workload for each node count…"), Tone::kQuiet), 0,
                              Qt::AlignTop);
-    QStringList arguments{"hybrid", "-", "--json", "--progress", "--candidate=" + candidates_->currentText()};
-    if (!cache.isEmpty()) arguments << "--cache=" + cache;
-    runner_.start(arguments, document_.text());
+    runner_.start({"hybrid", "-", "--json", "--user-cache", "--candidate=" + candidates_->currentText()},
+                  document_.text());
   });
   connect(&runner_, &CommandRunner::running_changed, this, [this](bool running) {
     if (!running) refill(area_);

@@ -16,8 +16,7 @@ class HybridTab : public QWidget {
   Q_OBJECT
 
  public:
-  /// `cache` is the folder in which replays are cached, or is empty for none.
-  HybridTab(PlanDocument& document, const QString& cache);
+  explicit HybridTab(PlanDocument& document);
 
   [[nodiscard]] CommandRunner& runner() { return runner_; }
 

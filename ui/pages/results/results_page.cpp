@@ -11,6 +11,7 @@
 #include "simcore/reports/explain.hpp"
 #include "simcore/reports/fleet_report.hpp"
 #include "ui/pages/results/hybrid_tab.hpp"
+#include "ui/pages/results/years_so_far.hpp"
 #include "ui/widgets/field_form.hpp"
 #include "ui/widgets/text_table_view.hpp"
 #include "ui/widgets/theme.hpp"
@@ -22,10 +23,11 @@ ResultsPage::ResultsPage(PlanDocument& document)
       draws_(kUsualDraws),
       status_(make_label({}, Tone::kWarning)),
       error_(make_label({}, Tone::kError)),
+      so_far_(new YearsSoFar),
       tabs_(new QTabWidget),
       chosen_(new QComboBox),
       explanation_(make_scroll_area()),
-      hybrid_(new HybridTab(document, cache_.path())) {
+      hybrid_(new HybridTab(document)) {
   error_->setObjectName("results_error");
   status_->setObjectName("results_status");
   tabs_->setDocumentMode(true);
@@ -50,10 +52,12 @@ ResultsPage::ResultsPage(PlanDocument& document)
   tabs_->setCornerWidget(chosen_);
   explanation_->hide();
   auto* splitter = new QSplitter(Qt::Vertical);
+  so_far_->hide();
+  splitter->addWidget(so_far_);
   splitter->addWidget(tabs_);
   splitter->addWidget(explanation_);
   splitter->setChildrenCollapsible(false);
-  splitter->setSizes({600, 400});
+  splitter->setSizes({400, 600, 400});
   auto* layout = new QVBoxLayout(this);
   layout->setContentsMargins({});
   layout->setSpacing(0);
@@ -67,6 +71,10 @@ ResultsPage::ResultsPage(PlanDocument& document)
   connect(&runner_, &CommandRunner::failed, this, [this](const QString& message) { show_text(error_, message); });
   connect(&runner_, &CommandRunner::answered, this,
           [this](const std::string& json) { show_result(json, running_plan_); });
+  connect(&runner_, &CommandRunner::year_finished, this, [this](const std::string& json) {
+    so_far_->add(from_json_text<FinishedYear>(json));
+    update_status();
+  });
   follow_document();
 }
 
@@ -128,9 +136,8 @@ void ResultsPage::add_draws_tab() {
     cancel();
     show_text(error_, {});
     drawn_plan_ = document_.plan();
-    QStringList arguments{"compare", "-", "--json", "--progress", "--draws=" + QString::number(draws_)};
-    if (cache_.isValid()) arguments << "--cache=" + cache_.path();
-    draws_runner_.start(arguments, document_.text());
+    draws_runner_.start({"compare", "-", "--json", "--user-cache", "--draws=" + QString::number(draws_)},
+                        document_.text());
   };
   add_tab(tr("Uncertainty"), [this, draw](const ResultView& view) {
     uncertainty_tab(view);
@@ -164,9 +171,8 @@ void ResultsPage::run() {
   was_run_ = true;
   show_text(error_, {});
   running_plan_ = document_.plan();
-  QStringList arguments{"compare", "-", "--json", "--progress"};
-  if (cache_.isValid()) arguments << "--cache=" + cache_.path();
-  runner_.start(arguments, document_.text());
+  so_far_->restart(comparison_.has_value());
+  runner_.start({"compare", "-", "--json", "--user-cache"}, document_.text());
 }
 
 void ResultsPage::cancel() {
@@ -198,9 +204,23 @@ void ResultsPage::show_result(const std::string& json, const Plan& plan) {
   Q_EMIT compared();
 }
 
+QString ResultsPage::running_status() const {
+  const FinishedYear& last = so_far_->years().back();
+  const QString replayed = last.year == 1
+                               ? tr("Still running: year 1 of %1 has been replayed.").arg(last.years)
+                               : tr("Still running: %1 of %2 years have been replayed.").arg(last.year).arg(last.years);
+  return replayed + ' ' +
+         (comparison_ ? tr("The tabs below show the results from before the change.")
+                      : tr("The costs and the recommendation follow when all years are done."));
+}
+
 void ResultsPage::update_status() {
+  const bool shows_years =
+      runner_.is_running() && !so_far_->years().empty() && running_plan_ == document_.plan() && !is_fresh();
   QString status;
-  if (!comparison_) {
+  if (shows_years) {
+    status = running_status();
+  } else if (!comparison_) {
     status = runner_.is_running()
                  ? tr("Replaying the workload on each candidate…")
                  : tr("There are no results yet. Choose Compare to replay the workload on each candidate.");
@@ -212,6 +232,7 @@ void ResultsPage::update_status() {
                     : tr("The plan has changed since these results. Choose Compare to update them.");
   }
   show_text(status_, status);
+  so_far_->setVisible(shows_years);
   tabs_->setVisible(comparison_.has_value());
 }
 

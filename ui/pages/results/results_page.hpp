@@ -1,6 +1,5 @@
 #pragma once
 
-#include <QTemporaryDir>
 #include <QTimer>
 #include <QWidget>
 #include <optional>
@@ -17,6 +16,7 @@ class QTabWidget;
 namespace rackcast::ui {
 
 class HybridTab;
+class YearsSoFar;
 
 /// Runs the comparison and shows its results. It runs the comparison again after each edit of the plan.
 class ResultsPage : public QWidget {
@@ -35,7 +35,6 @@ class ResultsPage : public QWidget {
   [[nodiscard]] const std::optional<Comparison>& comparison() const { return comparison_; }
   /// Returns whether the results match the current plan.
   [[nodiscard]] bool is_fresh() const { return comparison_ && shown_plan_ == document_.plan(); }
-  [[nodiscard]] QString cache_folder() const { return cache_.path(); }
 
  Q_SIGNALS:
   void compared();
@@ -46,11 +45,11 @@ class ResultsPage : public QWidget {
   void follow_document();
   void add_draws_tab();
   void show_result(const std::string& json, const Plan& plan);
+  [[nodiscard]] QString running_status() const;
   void update_status();
   void show_explanation(std::size_t candidate, const std::string& figure, const QString& label);
 
   PlanDocument& document_;
-  QTemporaryDir cache_;  // outlives the runs that write to it
   CommandRunner runner_, draws_runner_;
   QTimer pause_;
   bool follows_edits_ = true;
@@ -64,6 +63,7 @@ class ResultsPage : public QWidget {
   std::vector<int> job_tabs_;  // the tabs that a plan with only services does not have
   QLabel* status_;
   QLabel* error_;
+  YearsSoFar* so_far_;
   QTabWidget* tabs_;
   QComboBox* chosen_;
   QScrollArea* explanation_;

@@ -51,9 +51,8 @@ std::vector<TextTable> in_narrow_parts(const TextTable& table) {
 
 }  // namespace
 
-SearchPage::SearchPage(PlanDocument& document, QString cache)
+SearchPage::SearchPage(PlanDocument& document)
     : document_(document),
-      cache_(std::move(cache)),
       form_(make_scroll_area()),
       result_(make_scroll_area()),
       stale_(make_label({}, Tone::kWarning)),
@@ -120,8 +119,7 @@ void SearchPage::build_form() {
 void SearchPage::run() {
   asked_ = document_.plan();
   show_text(stale_, {});
-  QStringList arguments{"optimize", "-", "--json", "--progress"};
-  if (!cache_.isEmpty()) arguments << "--cache=" + cache_;
+  QStringList arguments{"optimize", "-", "--json", "--user-cache"};
   runner_.start(arguments, document_.text());
   if (runner_.is_running())
     refill(result_)->addWidget(make_label(tr("Searching. This may take a minute…"), Tone::kQuiet), 0, Qt::AlignTop);

@@ -16,8 +16,7 @@ class SearchPage : public QWidget {
   Q_OBJECT
 
  public:
-  /// `cache` is the folder of cached replays, or empty for none.
-  SearchPage(PlanDocument& document, QString cache);
+  explicit SearchPage(PlanDocument& document);
 
   [[nodiscard]] CommandRunner& runner() { return runner_; }
 
@@ -32,7 +31,6 @@ class SearchPage : public QWidget {
   void adopt_design(std::size_t index);
 
   PlanDocument& document_;
-  QString cache_;
   CommandRunner runner_;
   std::optional<Plan> asked_;
   Comparison front_;

@@ -93,7 +93,8 @@ std::vector<std::filesystem::path> trace_input_files(const std::filesystem::path
   return {trace};
 }
 
-readers::TraceInput readers::read_trace_input(const std::filesystem::path& trace, const ReadOptions& options) {
+readers::TraceInput readers::read_trace_input(const std::filesystem::path& trace, const ReadOptions& options,
+                                              const Progress& progress) {
   const std::filesystem::path file = jobs_file_of(trace);
   TraceInput input{.name = file.string(), .options = options};
   if (file != trace) {
@@ -101,7 +102,7 @@ readers::TraceInput readers::read_trace_input(const std::filesystem::path& trace
     if (manifest.time_zone) input.options.time_zone = manifest.time_zone;
     input.warnings = std::move(manifest.warnings);
   }
-  input.bytes = is_member_path(file) ? read_jobs_member(file) : read_bytes(file);
+  input.bytes = is_member_path(file) ? read_jobs_member(file) : read_bytes(file, progress);
   return input;
 }
 

@@ -46,7 +46,8 @@ struct TraceInput {
 
 /// Reads a trace file, or a site archive's jobs. An archive's time zone applies unless `options` has one. Throws
 /// InputError.
-[[nodiscard]] TraceInput read_trace_input(const std::filesystem::path& trace, const ReadOptions& options);
+[[nodiscard]] TraceInput read_trace_input(const std::filesystem::path& trace, const ReadOptions& options,
+                                          const Progress& progress = {});
 
 /// Returns a warning if several of the traces are site archives, since a replay uses the configuration of only one.
 [[nodiscard]] std::vector<std::string> warnings_on_site_archives(const std::vector<std::filesystem::path>& traces);

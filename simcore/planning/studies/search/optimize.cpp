@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "simcore/planning/comparison/expected_work.hpp"
 #include "simcore/planning/comparison/starter.hpp"
 #include "simcore/planning/studies/plan_values.hpp"
 #include "simcore/planning/studies/search/binding_limit.hpp"
@@ -120,14 +121,18 @@ std::vector<Finding> omitted_search_limits(const Plan& plan) {
 
 Comparison search_designs(const Plan& plan, const Trace& trace, const Catalog& base, Simulator& simulator,
                           const Progress& progress) {
-  Evaluation evaluation(plan, trace, base, simulator);
-  evaluation.add_baseline(stage(progress, 0, 0.05));
-  if (trace.jobs.empty()) return search_serving_designs(evaluation, progress);
+  const ExpectedWork work(plan);
+  const auto [preparing, baseline, designs] =
+      split_progress(progress, work.preparing(), work.replaying(plan.existing ? 1 : 0), work.searching());
+  Evaluation evaluation(plan, trace, base, simulator, nullptr, begin_stage(preparing, {StageKind::kPrepare}));
+  evaluation.add_baseline(baseline);
+  const Progress searching = begin_stage(designs, {StageKind::kSearch});
+  if (trace.jobs.empty()) return search_serving_designs(evaluation, searching);
   const Sketcher sketcher(evaluation);
   const std::size_t effort = effort_for(evaluation, trace);
   DesignLimits limits = DesignLimits::of(plan);
   Explorer explorer(evaluation, sketcher, limits);
-  const std::vector<const Design*> front = run_search(explorer, evaluation, effort, stage(progress, 0.05, 1));
+  const std::vector<const Design*> front = run_search(explorer, evaluation, effort, searching);
   if (!front.empty()) return conclude_search(evaluation, sketcher, explorer, front);
 
   if (plan.budget && explorer.space().is_phased()) {
