@@ -17,13 +17,13 @@ std::vector<std::string> platform_names(const Plan& plan) {
   std::vector<std::string> names(plan.candidates.size());
   std::ranges::transform(plan.candidates, names.begin(), &Candidate::name);
   if (plan.existing) names.emplace_back(kBaselineName);
+  if (names.empty()) throw InputError("the plan has no hardware to export. Add a candidate or an existing estate.");
   return names;
 }
 
 std::string export_platform(const Plan& plan, const Catalog& base, const std::optional<std::string>& candidate,
                             std::optional<int> year) {
   const std::vector<std::string> names = platform_names(plan);
-  if (names.empty()) throw InputError("the plan has no hardware to export. Add a candidate or an existing estate.");
   const std::string name = candidate.value_or(names.front());
   if (std::ranges::count(names, name) == 0) throw InputError(unknown("candidate", name, names));
   const auto found = std::ranges::find(plan.candidates, name, &Candidate::name);

@@ -9,6 +9,7 @@
 namespace rackcast {
 
 /// Lists the names whose hardware can be exported: the candidates, and then the existing estate with nothing added.
+/// Throws InputError if there are none.
 [[nodiscard]] std::vector<std::string> platform_names(const Plan& plan);
 
 /// Returns a SimGrid platform file with the hardware that is in service at the end of a year, including the existing
