@@ -64,13 +64,25 @@ std::string to_utf8(std::string_view bytes, const char* encoding) {
   return text;
 }
 
+/// Returns the length of the text's leading ASCII. It tests blocks of a fixed size first, which compilers vectorise.
+std::size_t ascii_length(std::string_view bytes) {
+  constexpr std::size_t kBlock = 256;
+  std::size_t length = 0;
+  for (; length + kBlock <= bytes.size(); length += kBlock) {
+    unsigned char bits = 0;
+    for (std::size_t at = 0; at < kBlock; ++at) bits |= static_cast<unsigned char>(bytes[length + at]);
+    if (bits >= 0x80) break;
+  }
+  while (length < bytes.size() && static_cast<unsigned char>(bytes[length]) < 0x80) ++length;
+  return length;
+}
+
 }  // namespace
 
 std::string decode_text(std::string bytes) {
   // ICU is shown the file's start and its first non-ASCII text. It sees one character of that first, because it denies
   // that a log is UTF-8 once a tenth of its accented letters are cut in half.
-  const auto ascii =
-      static_cast<std::size_t>(std::ranges::find_if(bytes, [](signed char c) { return c < 0; }) - bytes.begin());
+  const std::size_t ascii = ascii_length(bytes);
   const std::string start = bytes.substr(0, std::min<std::size_t>(ascii, 32));
   const char* encoding = unicode_encoding(start + bytes.substr(ascii, 4));
   if (encoding == nullptr) encoding = unicode_encoding(start + bytes.substr(ascii, kIcuChunk));

@@ -1,5 +1,6 @@
 // Processes and signals on Linux.
 #include <fcntl.h>
+#include <malloc.h>
 #include <poll.h>
 #include <sched.h>
 #include <sys/mman.h>
@@ -20,6 +21,15 @@ namespace rackcast::os {
 namespace {
 
 constexpr std::array kInterruptions{SIGINT, SIGTERM, SIGHUP};
+
+/// A worker soon ends, so it gains nothing by returning memory to the system, and would fault on each page again.
+void keep_freed_memory() {
+#ifdef __GLIBC__
+  constexpr int kMebibyte = 1 << 20;
+  ::mallopt(M_MMAP_THRESHOLD, 32 * kMebibyte);
+  ::mallopt(M_TRIM_THRESHOLD, 64 * kMebibyte);
+#endif
+}
 constexpr int kNotStarted = 127;  // the status that shells use for "command not found"
 
 // The signal handler's state. It must be global and lock-free.
@@ -82,6 +92,7 @@ Worker::Worker(const std::function<int(int pipe)>& work) {
   });
   if (process_ == 0) {
     end_with_parent(parent);
+    keep_freed_memory();
     ::close(to_read);
     try {
       ::_exit(work(to_write));

@@ -4,6 +4,7 @@
 #include "tests/support/helpers.hpp"
 #include "workloads/audit.hpp"
 #include "workloads/synthesis/generator.hpp"
+#include "workloads/synthesis/grown_traces.hpp"
 #include "workloads/synthesis/resample.hpp"
 #include "workloads/trace_export.hpp"
 
@@ -110,6 +111,34 @@ TEST_CASE("resampling scales the work and keeps the span and the weekly rhythm")
     return slots.contains({std::fmod(job.submit.value(), kWeek.value()), job.runtime});
   }));
   if (factor > 1) CHECK(audit(trace).users > audit(original).users);
+}
+
+TEST_CASE("grown years are those that resampling gives, and only for their own factor and seed") {
+  const Trace today = generate(profile);
+  const GrownTraces grown(today, 0.5, 3, 7);
+  const auto third = grown.find(2.25, 7);
+  REQUIRE(third != nullptr);
+  Trace expected = today;
+  resample(expected, 2.25, 7);
+  CHECK(std::ranges::equal(third->jobs, expected.jobs, {}, &Job::id, &Job::id));
+  CHECK(std::ranges::is_sorted(third->jobs, {}, &Job::submit));
+  CHECK(third->rows == third->jobs.size());
+  CHECK(grown.find(2.25, 8) == nullptr);
+  CHECK(grown.find(3.375, 7) == nullptr);
+  CHECK(GrownTraces(today, -0.999999, 3, 7).find(1e-12, 7) == nullptr);
+}
+
+TEST_CASE("the quantiles of waits are interpolated, however many of the waits are equal") {
+  const auto quantiles = [](std::vector<double> waits) {
+    const WaitSummary summary = must(summarise_waits(std::move(waits)));
+    return std::vector{summary.p50, summary.p95, summary.max};
+  };
+  CHECK_THAT(quantiles({7}), Catch::Matchers::Approx<double>({7, 7, 7}));
+  CHECK_THAT(quantiles({0, 30, 0, 10}), Catch::Matchers::Approx<double>({5, 27, 30}));
+  CHECK_THAT(quantiles({40, 20, 50, 10, 30}), Catch::Matchers::Approx<double>({30, 48, 50}));
+  std::vector<double> mostly_none(100);
+  mostly_none[3] = 60;
+  CHECK_THAT(quantiles(mostly_none), Catch::Matchers::Approx<double>({0, 0, 60}));
 }
 
 TEST_CASE("one job with a mistyped year is pointed out") {

@@ -164,13 +164,14 @@ std::optional<Seconds> CellReader::duration_in_words(std::string_view text) {
 }
 
 std::optional<Moment> CellReader::moment(std::string_view text, std::optional<Seconds> unit) {
-  if (const auto value = number(text)) {
+  auto written = parse_plain_iso_time(text);
+  if (const auto value = written ? std::nullopt : number(text)) {
     // Dividing keeps whole seconds exact where multiplying by a millionth would not.
     const Seconds step = unit.value_or(kSecond);
     const Seconds time = step < kSecond ? Seconds(*value / std::round(kSecond / step)) : *value * step;
     return Moment{time, time};
   }
-  auto written = parse_date(text);
+  if (!written) written = parse_date(text);
   if (!written) return std::nullopt;
   if (written->order_unknown) {
     month_first_.seen_first |= written->day > 12 && written->month <= 12;

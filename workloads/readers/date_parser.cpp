@@ -159,27 +159,22 @@ class DateScanner {
   WrittenTime time_;
 };
 
-/// Parses exactly the form 2026-12-25T14:00:00, which nearly every log uses, several times faster than the scanner.
-std::optional<WrittenTime> parse_plain_iso_time(std::string_view text) {
-  if (text.size() != 19 || text[4] != '-' || text[7] != '-' || (text[10] != 'T' && text[10] != ' ') ||
-      text[13] != ':' || text[16] != ':')
-    return std::nullopt;
-  bool has_only_digits = true;
-  const auto pair_at = [&](std::size_t at) {
-    has_only_digits = has_only_digits && is_digit(text[at]) && is_digit(text[at + 1]);
-    return 10 * (text[at] - '0') + (text[at + 1] - '0');
-  };
-  const int century = pair_at(0);
-  WrittenTime time{100 * century + pair_at(2), pair_at(5), pair_at(8)};
-  const int hours = pair_at(11);
-  const int minutes = pair_at(14);
-  const int seconds = pair_at(17);
-  if (!has_only_digits || hours > 23 || minutes > 59 || seconds > 59) return std::nullopt;
-  time.time_of_day = hours * kHour + minutes * kMinute + Seconds(seconds);
-  return time;
-}
-
 }  // namespace
+
+std::optional<WrittenTime> parse_plain_iso_time(std::string_view text) {
+  constexpr std::string_view kPattern = "0000-00-00T00:00:00";
+  if (text.size() != kPattern.size()) return std::nullopt;
+  for (std::size_t at = 0; at < kPattern.size(); ++at) {
+    const bool fits = kPattern[at] == '0' ? is_digit(text[at]) : text[at] == kPattern[at];
+    if (!fits && (kPattern[at] != 'T' || text[at] != ' ')) return std::nullopt;
+  }
+  const auto pair_at = [text](std::size_t at) { return 10 * (text[at] - '0') + (text[at + 1] - '0'); };
+  if (pair_at(11) > 23 || pair_at(14) > 59 || pair_at(17) > 59) return std::nullopt;
+  return WrittenTime{.year = 100 * pair_at(0) + pair_at(2),
+                     .month = pair_at(5),
+                     .day = pair_at(8),
+                     .time_of_day = Seconds(3600 * pair_at(11) + 60 * pair_at(14) + pair_at(17))};
+}
 
 std::optional<Seconds> WrittenTime::wall_clock() const {
   if (month > 12 || day > 31) return std::nullopt;
@@ -188,9 +183,6 @@ std::optional<Seconds> WrittenTime::wall_clock() const {
   return static_cast<double>(std::chrono::sys_days(date).time_since_epoch().count()) * kDay + time_of_day;
 }
 
-std::optional<WrittenTime> parse_date(std::string_view text) {
-  const auto plain = parse_plain_iso_time(text);
-  return plain ? plain : DateScanner(text).scan();
-}
+std::optional<WrittenTime> parse_date(std::string_view text) { return DateScanner(text).scan(); }
 
 }  // namespace rackcast::readers

@@ -25,4 +25,8 @@ struct WrittenTime {
 /// 20261225 and 20261225T140000Z. Returns nullopt for anything else.
 [[nodiscard]] std::optional<WrittenTime> parse_date(std::string_view text);
 
+/// Parses only the form 2026-12-25T14:00:00, with a T or a space, which nearly every log uses. It is several times
+/// faster than `parse_date`.
+[[nodiscard]] std::optional<WrittenTime> parse_plain_iso_time(std::string_view text);
+
 }  // namespace rackcast::readers

@@ -3,12 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
 #include <tuple>
 
 #include "hardware_db/support/input_error.hpp"
 #include "hardware_db/support/large.hpp"
 #include "hardware_db/support/text.hpp"
-#include "workloads/submit_order.hpp"
 
 namespace rackcast::readers {
 namespace {
@@ -44,24 +44,24 @@ auto identity(const Job& job) {
                     named ? Seconds{} : job.runtime, named ? 0 : size_of(job, true), named ? 0 : size_of(job, false));
 }
 
-/// Lists the jobs that share their submit time with another, which are the only ones that can be duplicates. They are
-/// in the order of their identities, and ties keep their order.
+/// Lists the jobs that may be duplicates, in the order of their identities. A hash of the id and the submit time rules
+/// out most of the others, which saves sorting them.
 std::vector<std::uint32_t> possible_duplicates(const std::vector<Job>& jobs) {
-  const std::vector<std::uint32_t> order = submit_order(jobs);
-  std::vector<std::uint32_t> found;
-  for (auto first = order.begin(); first != order.end();) {
-    const auto end =
-        std::find_if(first + 1, order.end(), [&](auto index) { return jobs[index].submit != jobs[*first].submit; });
-    if (end - first > 1) {
-      const auto added = found.insert(found.end(), first, end);
-      std::sort(added, found.end(), [&](std::uint32_t a, std::uint32_t b) {
-        if (const Seconds gap = jobs[a].wait.value_or(Seconds{}) - jobs[b].wait.value_or(Seconds{}); gap != Seconds{})
-          return gap < Seconds{};
-        return std::pair(identity(jobs[a]), a) < std::pair(identity(jobs[b]), b);
-      });
-    }
-    first = end;
+  const std::size_t buckets = std::bit_ceil(32 * jobs.size());
+  std::vector<bool> is_taken(buckets);
+  std::vector<bool> is_shared(buckets);
+  std::vector<std::uint32_t> bucket_of;
+  bucket_of.reserve(jobs.size());
+  for (const Job& job : jobs) {
+    const std::size_t hash = std::hash<std::string>()(job.id) + std::hash<double>()(job.submit.value());
+    const std::uint32_t bucket = bucket_of.emplace_back(static_cast<std::uint32_t>(hash & (buckets - 1)));
+    (is_taken[bucket] ? is_shared : is_taken)[bucket] = true;
   }
+  std::vector<std::uint32_t> found;
+  for (std::uint32_t index = 0; index < jobs.size(); ++index) {
+    if (is_shared[bucket_of[index]]) found.push_back(index);
+  }
+  std::ranges::stable_sort(found, {}, [&](std::uint32_t index) { return identity(jobs[index]); });
   return found;
 }
 

@@ -46,7 +46,7 @@ TimeNotation notation_of(double number) {
 }
 
 std::optional<Moment> read_date(CellReader& cells, std::string_view text) {
-  const auto number = contains(text, ":") ? std::nullopt : cells.number(text);
+  const auto number = text.find(':') != std::string_view::npos ? std::nullopt : cells.number(text);
   if (!number) return cells.moment(text, kSecond);
   constexpr double kDayOf1970 = 25569;
   const TimeNotation notation = notation_of(*number);

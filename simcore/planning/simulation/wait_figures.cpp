@@ -17,8 +17,10 @@ struct JobWaits {
 
   JobWaits(const Trace& trace, const Problem& problem, const std::vector<Outcome>& outcomes)
       : account_jobs(trace.labels.size()) {
-    for (auto* seconds : {&from_submit, &from_eligible}) seconds->reserve(outcomes.size());
-    for (auto* groups : {&bands, &accounts, &qos, &partitions}) groups->reserve(outcomes.size());
+    const auto completed = static_cast<std::size_t>(std::ranges::count_if(outcomes, &Outcome::completed));
+    for (auto* seconds : {&from_submit, &from_eligible}) seconds->resize(completed);
+    for (auto* groups : {&bands, &accounts, &qos, &partitions}) groups->resize(completed);
+    std::size_t row = 0;
     for (JobIndex index = 0; index < outcomes.size(); ++index) {
       const Job& job = trace.jobs[problem.jobs[index].source];
       const Job& first = trace.jobs.front();
@@ -26,12 +28,12 @@ struct JobWaits {
       has_one_qos = has_one_qos && job.qos == first.qos;
       has_one_partition = has_one_partition && job.partition == first.partition;
       if (!outcomes[index].completed()) continue;
-      from_eligible.push_back((outcomes[index].start - problem.jobs[index].ready - outcomes[index].held).value());
-      from_submit.push_back((outcomes[index].start - (job.submit - first.submit)).value());
-      bands.push_back(static_cast<Label>(size_band(size_of(job, true))));
-      accounts.push_back(job.account);
-      qos.push_back(job.qos);
-      partitions.push_back(job.partition);
+      from_eligible[row] = (outcomes[index].start - problem.jobs[index].ready - outcomes[index].held).value();
+      from_submit[row] = (outcomes[index].start - (job.submit - first.submit)).value();
+      bands[row] = static_cast<Label>(size_band(size_of(job, true)));
+      accounts[row] = job.account;
+      qos[row] = job.qos;
+      partitions[row++] = job.partition;
     }
   }
 
@@ -40,8 +42,8 @@ struct JobWaits {
     std::vector<std::size_t> sizes(count);
     for (const Label group : groups) ++sizes[group];
     std::vector<std::vector<double>> waits(count);
-    for (std::size_t group = 0; group < count; ++group) waits[group].reserve(sizes[group]);
-    for (std::size_t job = 0; job < groups.size(); ++job) waits[groups[job]].push_back(from_submit[job]);
+    for (std::size_t group = 0; group < count; ++group) waits[group].resize(sizes[group]);
+    for (std::size_t job = groups.size(); job-- > 0;) waits[groups[job]][--sizes[groups[job]]] = from_submit[job];
     return waits;
   }
 };
