@@ -39,6 +39,7 @@
 #include "ui/pages/tools/estimator_page.hpp"
 #include "ui/shell/cache_dialog.hpp"
 #include "ui/shell/output_dialog.hpp"
+#include "ui/shell/platform_dialog.hpp"
 #include "ui/shell/progress_view.hpp"
 #include "ui/shell/settings.hpp"
 
@@ -233,6 +234,9 @@ void MainWindow::build_menus() {
   file->addSeparator();
   QAction* save_plan = file->addAction(tr("&Save"), QKeySequence::Save, this, [this] { save(false); });
   file->addAction(tr("Save &as…"), QKeySequence("Ctrl+Shift+S"), this, [this] { save(true); });
+  file->addAction(tr("&Export a SimGrid platform…"), this,
+                  [this] { attempt([this] { save_platform(this, document_); }); })
+      ->setObjectName("platform");
   file->addSeparator();
   file->addAction(tr("&Quit"), QKeySequence("Ctrl+Q"), this, &QWidget::close);
 
