@@ -10,8 +10,8 @@ namespace rackcast::ui {
 
 void show_cache_dialog(QWidget* parent) {
   const CacheFolder cache(user_cache_folder());
-  QMessageBox box(QMessageBox::NoIcon, QObject::tr("Replay cache"), as_lines({describe_cache(cache)}),
-                  QMessageBox::Close, parent);
+  QMessageBox box(QMessageBox::NoIcon, QObject::tr("Replay cache"), qt(describe_cache(cache)), QMessageBox::Close,
+                  parent);
   box.setTextFormat(Qt::PlainText);
   box.setInformativeText(
       QObject::tr("Rackcast keeps replays and results there, so that it need not calculate them again. Only you can "

@@ -94,17 +94,19 @@ void CacheFolder::store(CacheEntryKind kind, const std::string& key, std::string
   if (bytes > max_bytes_ / 2) return;  // it would push out most other entries
   make_room(bytes);
   // A cache that cannot be written only costs time.
-  (void)os::replace_file(folder_ / entry_name(kind, key), value_checksum(value).append(value));
+  [[maybe_unused]] const std::error_code unwritten =
+      os::replace_file(folder_ / entry_name(kind, key), value_checksum(value).append(value));
 }
 
 // Listing the folder is slow, so pruning frees a margin, and is repeated only when the tally has filled that.
 void CacheFolder::make_room(std::uintmax_t bytes) const {
   const std::uintmax_t margin = max_bytes_ / 16;
   const fs::path tally = folder_ / kTallyFile;
-  std::ofstream(tally, std::ios::app) << std::string(disk_blocks(bytes), '.');
   std::error_code error;
+  // In a shared folder, a link could lead to any file.
+  if (!fs::is_symlink(tally, error)) std::ofstream(tally, std::ios::app) << std::string(disk_blocks(bytes), '.');
   if (const std::uintmax_t blocks = fs::file_size(tally, error); !error && blocks * kDiskBlock <= margin) return;
-  fs::resize_file(tally, 0, error);
+  fs::remove(tally, error);
   prune_entries(folder_, max_bytes_ - margin - bytes);
 }
 
