@@ -216,7 +216,8 @@ void Explorer::seek_cheapest(std::size_t replays, std::size_t batch, const Progr
   const std::size_t overrun = replays + 6 * static_cast<std::size_t>(evaluation_.years());
   for (;;) {
     const std::size_t spent = this->replays() - start;
-    if (progress) progress(std::min(1.0, static_cast<double>(spent) / static_cast<double>(replays)));
+    // This usually ends with replays to spare, so the early ones count for more.
+    report_progress(progress, std::sqrt(std::min(1.0, static_cast<double>(spent) / static_cast<double>(replays))));
     Design* best = cheapest(cost);
     const bool has_overrun = spent >= replays + overrun;
     if (spent < replays || (best == nullptr && !has_overrun)) {
@@ -241,9 +242,10 @@ void Explorer::explore(std::size_t replays, const Progress& progress, Cost cost)
     seek_cheapest(std::max<std::size_t>(1, replays), batch, progress, cost);
     return;
   }
-  replay(planned_designs(), false);
+  constexpr double kShareForPlanned = 0.1;
+  replay(planned_designs(), false, stage(progress, 0, kShareForPlanned));
   const auto part = static_cast<std::size_t>(std::ceil(kShareForCheapest * static_cast<double>(replays)));
-  seek_cheapest(std::max<std::size_t>(1, part), batch, stage(progress, 0, kShareForCheapest), nullptr);
+  seek_cheapest(std::max<std::size_t>(1, part), batch, stage(progress, kShareForPlanned, kShareForCheapest), nullptr);
   // The rest of the front gets its share even if the cheapest design took more than its own.
   const std::size_t end = std::max(start + replays, this->replays() + (replays - part) / 2);
   most_considered_ = considered() + sketches / 4;
