@@ -34,7 +34,7 @@ TEST_CASE("completion offers commands, flags and ids, and leaves files to the sh
     words.insert(words.begin(), "--complete");
     return rackcast(words).out;
   };
-  CHECK(offered({"ca"}) == "catalog\ncalibrate\n");
+  CHECK(offered({"ca"}) == "cache\ncatalog\ncalibrate\n");
   CHECK(offered({"swee"}) == "sweep\n");
   CHECK(offered({"estimate", ""}) == "training\ninference\n");
   CHECK(offered({"compare", "plan.json", "--dr"}) == "--draws\n");

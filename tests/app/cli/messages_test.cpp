@@ -46,6 +46,31 @@ TEST_CASE("JSON messages give progress, the result's warnings and the end, and l
   CHECK(messages.back() == nlohmann::json{{"type", "done"}, {"status", 0}});
 }
 
+TEST_CASE("progress names its stages in order, never falls, and is interleaved with the finished years") {
+  const Folder folder;
+  const std::string plan = write_plan_with_an_outage(folder);
+  const auto steps_of = [](std::vector<std::string> arguments) {
+    arguments.emplace_back("--messages=json");
+    std::string steps;
+    std::string stage;
+    int percent = 0;
+    for (const nlohmann::json& message : messages_of(rackcast(arguments))) {
+      if (message.at("type") == "year") steps += message.at("year").dump() + ' ';
+      if (message.at("type") != "progress") continue;
+      CHECK(message.at("percent") >= percent);
+      percent = message.at("percent");
+      if (message.at("stage") != stage) steps += (stage = message.at("stage")) + ' ';
+    }
+    CHECK(percent == 100);
+    return steps;
+  };
+  CHECK(steps_of({"inspect", "--plan", plan}) == "start read audit ");
+  CHECK(steps_of({"replay", "--plan", plan, "--backtest"}) == "start read replay backtest ");
+  CHECK(steps_of({"sweep", "--example", "small-firm", "--set", "years=1,2"}) == "start read sweep ");
+  CHECK_THAT(steps_of({"compare", "--example", "small-firm"}),
+             Contains("start read prepare replay 1 2 3 ") && Contains(" price "));
+}
+
 TEST_CASE("a command that exits with 1 but has a result still reports that it is done") {
   const Finished failed = rackcast({"--messages=json", "accept", sample("probe-1-h100.json"), "--gpu", "H200-SXM"});
   CHECK(failed.status == 1);
