@@ -36,9 +36,9 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initial
                     -fno-semantic-interposition $<$<BOOL:${RACKCAST_WERROR}>:-Werror>)
 # GCC spends a sixth of its time on collecting garbage, unless it may use about a gigabyte first.
 add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,GNU>:--param=ggc-min-heapsize=600000>)
-# Every x86-64 processor since 2008 counts bits in one instruction, but the compiler does not assume so.
+# x86-64 processors have counted bits and rounded in one instruction since 2011, but the compiler does not assume so.
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
-  add_compile_options(-mpopcnt)
+  add_compile_options(-mpopcnt -msse4.1)
 endif()
 if(RACKCAST_SANITIZE)
   set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)

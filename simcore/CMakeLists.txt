@@ -1,5 +1,5 @@
 add_module(performance FOLDERS performance OPTIMIZE -O2 PUBLIC workloads)
-add_module(scheduling FOLDERS scheduling scheduling/site OPTIMIZE -O3 PUBLIC workloads)
+add_module(scheduling FOLDERS scheduling scheduling/reservations scheduling/site OPTIMIZE -O3 PUBLIC workloads)
 add_module(slurm_site FOLDERS scheduling/slurm OPTIMIZE -O0 PUBLIC scheduling)
 add_module(economics FOLDERS economics OPTIMIZE -O2 PUBLIC workloads)
 

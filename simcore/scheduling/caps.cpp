@@ -174,8 +174,7 @@ bool Caps::leaves_nodes(JobIndex job, const Request& option, const Room& room) c
     const Cap& cap = caps_[index];
     if (cap.resource != Resource::kNodes) return true;
     std::int64_t pieces = std::max<std::int64_t>(0, cap.nodes_left()) * room.most_on_a_node;
-    for (const auto& [node, jobs] : cap.jobs_on_node)
-      pieces += room.counts.empty() ? static_cast<int>(room.nodes.has(node)) : room.counts[node];
+    for (const auto& [node, jobs] : cap.jobs_on_node) pieces += room.count_on(node);
     return pieces >= option.pieces;
   });
 }

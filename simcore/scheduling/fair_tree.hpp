@@ -22,6 +22,11 @@ class FairTree {
   /// Returns the number of associations in the tree, including accounts and the root.
   [[nodiscard]] std::size_t size() const { return members_.size(); }
 
+  /// Returns the account above an association, which has a lower index.
+  [[nodiscard]] std::size_t parent_of(std::size_t member) const { return members_[member].parent; }
+  [[nodiscard]] std::optional<double> shares_of(std::size_t member) const { return members_[member].shares; }
+  [[nodiscard]] bool is_user(std::size_t member) const { return members_[member].is_user; }
+
   /// Computes each user's fair-share factor, which is rank / number of users, so that the most under-served user gets
   /// 1. `usage` and the result are indexed by association. The result is valid until the next call.
   [[nodiscard]] const std::vector<double>& factors(const std::vector<double>& usage);

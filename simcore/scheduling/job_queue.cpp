@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <bit>
+#include <ranges>
+#include <utility>
 
 namespace rackcast {
 namespace {
@@ -57,8 +59,40 @@ void JobQueue::LaneQueue::insert(std::size_t position, JobIndex job, Seconds lim
   head = std::min(head, position);
 }
 
-JobQueue::JobQueue(const Problem& problem) : problem_(problem), lane_queues_(problem.lanes.size()) {
+JobQueue::JobQueue(const Problem& problem, const PreemptionRules* rules)
+    : problem_(problem), lane_queues_(problem.lanes.size()) {
   if (problem.config.priority.age > 0) positions_.resize(problem.jobs.size());
+  std::map<std::pair<std::uint32_t, std::uint32_t>, std::uint32_t> numbers;
+  for (std::size_t index = 0; const Lane& lane : problem.lanes) {
+    const std::uint32_t view = rules != nullptr ? rules->view_of(lane.owner) : 0;
+    const auto [entry, added] = numbers.try_emplace({lane.shape, view}, groups_.size());
+    if (added) groups_.push_back({&problem.shapes[lane.shape], view});
+    lane_queues_[index++].group = entry->second;
+  }
+}
+
+void JobQueue::activate(std::uint32_t lane) {
+  LaneQueue& pending = lane_queues_[lane];
+  pending.place_in_active = active_.size();
+  active_.push_back(lane);
+  Group& group = groups_[pending.group];
+  pending.place_in_group = group.lanes.size();
+  group.lanes.push_back(lane);
+  if (group.lanes.size() > 1) return;
+  group.place_in_active = active_groups_.size();
+  active_groups_.push_back(pending.group);
+}
+
+void JobQueue::deactivate(std::uint32_t lane) {
+  const auto unlist = [](std::vector<std::uint32_t>& list, auto& items, auto place, std::size_t at) {
+    items[list[at] = list.back()].*place = at;
+    list.pop_back();
+  };
+  const LaneQueue& pending = lane_queues_[lane];
+  Group& group = groups_[pending.group];
+  unlist(active_, lane_queues_, &LaneQueue::place_in_active, pending.place_in_active);
+  unlist(group.lanes, lane_queues_, &LaneQueue::place_in_group, pending.place_in_group);
+  if (group.lanes.empty()) unlist(active_groups_, groups_, &Group::place_in_active, group.place_in_active);
 }
 
 std::size_t JobQueue::position_of(const LaneQueue& lane, JobIndex job) const {
@@ -80,13 +114,15 @@ void JobQueue::push(JobIndex job) {
       position < pending.jobs.size() && pending.jobs[position] != job)
     --position;  // the place of a removed job is free, and taking it keeps the order
   pending.insert(position, job, problem_.jobs[job].limit);
-  if (pending.waiting++ > 0) return;
-  pending.place_in_active = active_.size();
-  active_.push_back(lane);
+  ++arrivals_;
+  if (position == pending.head) note_new_head(lane);
+  if (pending.waiting++ == 0) activate(lane);
 }
 
 void JobQueue::remove(JobIndex job) {
-  LaneQueue& pending = lane_queues_[problem_.jobs[job].lane];
+  const std::uint32_t lane = problem_.jobs[job].lane;
+  LaneQueue& pending = lane_queues_[lane];
+  if (head_of(lane) == job) note_new_head(lane);
   if (--pending.waiting > 0) {
     pending.set(position_of(pending, job), kNever);
     pending.head = pending.find(pending.head, kAnyLimit);
@@ -96,37 +132,80 @@ void JobQueue::remove(JobIndex job) {
   pending.shortest.resize(2);
   pending.shortest[0] = pending.shortest[1] = kNever;
   pending.head = 0;
-  active_[pending.place_in_active] = active_.back();
-  lane_queues_[active_.back()].place_in_active = pending.place_in_active;
-  active_.pop_back();
+  deactivate(lane);
+}
+
+QueueWalk::Head QueueWalk::head_of(std::uint32_t lane) {
+  const JobIndex job = queue_.head_of(lane);
+  return {priorities_.of(job), job, lane};
+}
+
+void QueueWalk::update_heads() {
+  const auto& log = queue_.new_heads_;
+  const std::uint64_t first_change = std::exchange(changes_seen_, queue_.head_changes_);
+  const bool is_recalculated = std::exchange(sorted_at_, priorities_.calculated()) != priorities_.calculated();
+  is_listed_.resize(queue_.lane_queues_.size());
+  const auto sink = [this](std::size_t place) {
+    const Head head = heads_[place];
+    for (; place > 0 && head < heads_[place - 1]; --place) heads_[place] = heads_[place - 1];
+    heads_[place] = head;
+  };
+  if (changes_seen_ - first_change > std::min(log.size(), queue_.active_.size())) {
+    for (const Head& head : heads_) is_listed_[head.lane] = false;
+    heads_.clear();
+    for (const std::uint32_t lane : queue_.active_) {
+      heads_.push_back(head_of(lane));
+      is_listed_[lane] = true;
+    }
+    return std::sort(heads_.begin(), heads_.end());
+  }
+  for (std::uint64_t change = first_change; change < changes_seen_; ++change) {
+    const std::uint32_t lane = log[change % log.size()];
+    if (!is_listed_[lane]) continue;
+    heads_.erase(std::ranges::find(std::views::reverse(heads_), lane, &Head::lane).base() - 1);
+    is_listed_[lane] = false;
+  }
+  // A recalculation changes the order little, so an insertion sort is the fastest.
+  for (std::size_t place = 0; is_recalculated && place < heads_.size(); ++place) {
+    heads_[place].priority = priorities_.of(heads_[place].job);
+    sink(place);
+  }
+  for (std::uint64_t change = first_change; change < changes_seen_; ++change) {
+    const std::uint32_t lane = log[change % log.size()];
+    if (is_listed_[lane] || queue_.lane_queues_[lane].waiting == 0) continue;
+    const Head head = head_of(lane);
+    heads_.insert(std::upper_bound(heads_.begin(), heads_.end(), head), head);
+    is_listed_[lane] = true;
+  }
 }
 
 void QueueWalk::restart() {
-  heap_.clear();
-  for (const std::uint32_t lane : queue_.active_) {
-    const JobQueue::LaneQueue& pending = queue_.lane_queues_[lane];
-    const JobIndex job = pending.jobs[pending.head];
-    // With only one lane there is nothing to order, so skip the priority, which is costly under fair-share.
-    heap_.push_back(
-        {queue_.active_.size() == 1 ? 0 : priorities_.of(job), job, static_cast<std::uint32_t>(pending.head)});
+  later_.clear();
+  heads_left_ = 0;
+  // With only one lane there is nothing to order, so skip the priority, which is costly under fair-share.
+  if (const std::vector<std::uint32_t>& lanes = queue_.active_; lanes.size() == 1) {
+    current_ = cursor_at({0, queue_.head_of(lanes.front()), lanes.front()});
+    return;
   }
-  std::make_heap(heap_.begin(), heap_.end());
+  if (changes_seen_ != queue_.head_changes_ || sorted_at_ != priorities_.calculated()) update_heads();
+  heads_left_ = heads_.size();
+  skip_lane();
 }
 
 void QueueWalk::next() { skip_longer_than(kAnyLimit); }
 
 void QueueWalk::skip_longer_than(Seconds longest) {
-  move_to(queue_.lane_queues_[queue_.problem_.jobs[job()].lane].find(heap_.front().position + 1, longest));
+  move_to(queue_.lane_queues_[current_.lane].find(current_.position + 1, longest));
 }
 
 void QueueWalk::skip_array() {
   const Problem& problem = queue_.problem_;
-  const JobQueue::LaneQueue& pending = queue_.lane_queues_[problem.jobs[job()].lane];
+  const JobQueue::LaneQueue& pending = queue_.lane_queues_[current_.lane];
   const auto is_task = [&, array = problem.array_of(job())](JobIndex other) {
     return problem.array_of(other) == array;
   };
   // Long strides assume that the jobs between two tasks are tasks too, as they are when an array is queued at once.
-  std::size_t last = heap_.front().position;
+  std::size_t last = current_.position;
   for (std::size_t stride = std::bit_floor(pending.jobs.size()); stride > 0; stride /= 2) {
     if (last + stride < pending.jobs.size() && is_task(pending.jobs[last + stride])) last += stride;
   }
@@ -134,17 +213,28 @@ void QueueWalk::skip_array() {
 }
 
 void QueueWalk::move_to(std::size_t position) {
-  const JobQueue::LaneQueue& pending = queue_.lane_queues_[queue_.problem_.jobs[job()].lane];
+  const JobQueue::LaneQueue& pending = queue_.lane_queues_[current_.lane];
+  if (position == pending.jobs.size()) return skip_lane();
+  current_.job = pending.jobs[position];
+  current_.position = position;
+  if (later_.empty() && heads_left_ == 0) return;
+  current_.priority = priorities_.of(current_.job);
+  if ((heads_left_ == 0 || heads_[heads_left_ - 1] < current_) && (later_.empty() || later_.front() < current_)) return;
+  later_.push_back(current_);
+  std::push_heap(later_.begin(), later_.end());
   skip_lane();
-  if (position == pending.jobs.size()) return;
-  heap_.push_back({heap_.empty() ? 0 : priorities_.of(pending.jobs[position]), pending.jobs[position],
-                   static_cast<std::uint32_t>(position)});
-  std::push_heap(heap_.begin(), heap_.end());
 }
 
 void QueueWalk::skip_lane() {
-  std::pop_heap(heap_.begin(), heap_.end());
-  heap_.pop_back();
+  if (heads_left_ > 0 && (later_.empty() || later_.front() < heads_[heads_left_ - 1])) {
+    current_ = cursor_at(heads_[--heads_left_]);
+  } else if (later_.empty()) {
+    current_.job = kNoJob;
+  } else {
+    std::pop_heap(later_.begin(), later_.end());
+    current_ = later_.back();
+    later_.pop_back();
+  }
 }
 
 }  // namespace rackcast

@@ -19,9 +19,12 @@ struct Room {
   std::int64_t total = 0;            ///< over all nodes
   std::int64_t most_on_a_node = 1;   ///< on the largest node, when it is idle
 
+  [[nodiscard]] std::int64_t count_on(std::size_t node) const {
+    return counts.empty() ? static_cast<std::int64_t>(nodes.has(node)) : counts[node];
+  }
   /// Records that `count` pieces now fit on a node.
   void set(std::size_t node, std::int64_t count) {
-    total += count - (counts.empty() ? static_cast<std::int64_t>(nodes.has(node)) : counts[node]);
+    total += count - count_on(node);
     nodes.put(node, count > 0);
     if (!counts.empty()) counts[node] = static_cast<std::int32_t>(count);
   }
@@ -35,6 +38,8 @@ class NodePool {
   explicit NodePool(const Problem& problem);
 
   [[nodiscard]] const std::vector<Resources>& free() const { return free_; }
+  /// Returns a number that grows whenever resources are taken or given back.
+  [[nodiscard]] std::uint64_t changes() const { return changes_; }
   /// Returns the free capacity for the request's piece. The result is cached, and updated only for the nodes that
   /// changed since the last call for that piece.
   [[nodiscard]] const Room& room_for(const Request& request) {

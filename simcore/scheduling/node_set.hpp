@@ -11,70 +11,97 @@ namespace rackcast {
 class NodeSet {
  public:
   NodeSet() = default;
-  explicit NodeSet(std::size_t bound, bool full = false) : words_(bound / kBits + 1) {  // always ends in a clear bit
+  explicit NodeSet(std::size_t bound, bool full = false) : rest_(bound == 0 ? 0 : (bound - 1) / kBits) {
     for (std::size_t node = 0; full && node < bound; ++node) put(node, true);
   }
+  NodeSet(const NodeSet&) = default;
+  NodeSet(NodeSet&&) = default;
+  NodeSet& operator=(const NodeSet& other) {
+    first_ = other.first_;
+    if (!rest_.empty() || !other.rest_.empty()) rest_ = other.rest_;
+    return *this;
+  }
+  NodeSet& operator=(NodeSet&&) = default;
+  ~NodeSet() = default;
 
-  [[nodiscard]] bool has(std::size_t node) const { return ((words_[node / kBits] >> (node % kBits)) & 1U) != 0; }
+  [[nodiscard]] bool has(std::size_t node) const {
+    return (((node < kBits ? first_ : rest_[node / kBits - 1]) >> (node % kBits)) & 1U) != 0;
+  }
   void put(std::size_t node, bool present) {
     const std::uint64_t bit = std::uint64_t{1} << (node % kBits);
-    words_[node / kBits] = present ? words_[node / kBits] | bit : words_[node / kBits] & ~bit;
+    std::uint64_t& word = node < kBits ? first_ : rest_[node / kBits - 1];
+    word = present ? word | bit : word & ~bit;
   }
   [[nodiscard]] bool empty() const {
-    return std::all_of(words_.begin(), words_.end(), [](std::uint64_t word) { return word == 0; });
+    return first_ == 0 && std::all_of(rest_.begin(), rest_.end(), [](std::uint64_t word) { return word == 0; });
   }
   [[nodiscard]] std::int64_t count() const {
-    std::int64_t total = 0;
-    for (const std::uint64_t word : words_) total += std::popcount(word);
+    std::int64_t total = std::popcount(first_);
+    for (const std::uint64_t word : rest_) total += std::popcount(word);
     return total;
   }
 
   /// Intersects this set with `other`. Returns whether any node was removed.
   bool keep(const NodeSet& other) {
     std::uint64_t lost = 0;
-    for (std::size_t i = 0; i < words_.size(); ++i) {
-      lost |= words_[i] & ~other.words_[i];
-      words_[i] &= other.words_[i];
-    }
+    combine(other, [&](std::uint64_t& word, std::uint64_t kept) {
+      lost |= word & ~kept;
+      word &= kept;
+    });
     return lost != 0;
   }
   /// Removes the nodes for which `passes` is false.
   template <typename Test>
   void keep_if(Test passes) {
-    for (std::size_t i = 0; i < words_.size(); ++i) {
-      for (std::uint64_t left = words_[i]; left != 0; left &= left - 1) {
-        const std::size_t node = i * kBits + static_cast<std::size_t>(std::countr_zero(left));
-        if (!passes(node)) put(node, false);
-      }
-    }
+    for_each([&](std::size_t node) {
+      if (!passes(node)) put(node, false);
+    });
   }
   void remove(const NodeSet& other) {
-    for (std::size_t i = 0; i < words_.size(); ++i) words_[i] &= ~other.words_[i];
+    combine(other, [](std::uint64_t& word, std::uint64_t removed) { word &= ~removed; });
   }
   void add(const NodeSet& other) {
-    for (std::size_t i = 0; i < words_.size(); ++i) words_[i] |= other.words_[i];
+    combine(other, [](std::uint64_t& word, std::uint64_t added) { word |= added; });
   }
 
+  /// Calls `visit(node)` for each node, in order.
+  template <typename Visit>
+  void for_each(Visit visit) const {
+    for (std::size_t i = 0; i <= rest_.size(); ++i) {
+      for (std::uint64_t left = word_at(i); left != 0; left &= left - 1)
+        visit(i * kBits + static_cast<std::size_t>(std::countr_zero(left)));
+    }
+  }
   /// Calls `visit(first, end)` for each run of consecutive nodes, in order. `end` is exclusive.
   template <typename Visit>
   void for_each_run(Visit visit) const {
     std::size_t first = 0;
     std::uint64_t inside = 0;
-    for (std::size_t i = 0; i < words_.size(); ++i) {
-      for (std::uint64_t edges = words_[i] ^ (words_[i] << 1U | inside); edges != 0; edges &= edges - 1) {
+    for (std::size_t i = 0; i <= rest_.size(); ++i) {
+      for (std::uint64_t edges = word_at(i) ^ (word_at(i) << 1U | inside); edges != 0; edges &= edges - 1) {
         const std::size_t node = i * kBits + static_cast<std::size_t>(std::countr_zero(edges));
         if (inside != 0) visit(first, node);
         first = node;
         inside ^= 1U;
       }
     }
+    if (inside != 0) visit(first, (rest_.size() + 1) * kBits);
   }
 
   bool operator==(const NodeSet&) const = default;
 
  private:
   static constexpr std::size_t kBits = 64;
-  std::vector<std::uint64_t> words_;
+
+  [[nodiscard]] std::uint64_t word_at(std::size_t index) const { return index == 0 ? first_ : rest_[index - 1]; }
+  template <typename Combine>
+  void combine(const NodeSet& other, Combine apply) {
+    apply(first_, other.first_);
+    for (std::size_t i = 0; i < rest_.size(); ++i) apply(rest_[i], other.rest_[i]);
+  }
+
+  std::uint64_t first_ = 0;  // most clusters fit in this word, which needs no loop and no allocation
+  std::vector<std::uint64_t> rest_;
 };
 
 }  // namespace rackcast

@@ -62,8 +62,7 @@ std::unique_ptr<Policy> make_policy(SchedulerState& state, Random& random) {
 bool StrictOrder::run(int depth) {
   if (state_.queue().empty()) return true;
   // If no job fits now, the walk is needed only to find out whether it would stop at `depth`.
-  const bool cannot_run_out = depth == INT32_MAX || (!state_.has_caps() && std::ssize(state_.queue().lanes()) <= depth);
-  if (cannot_run_out && !state_.any_fits_now()) return true;
+  if (ends_within(depth) && !state_.any_fits_now()) return true;
   open_ = all_;
   for (QueueWalk& walk = state_.walk(); !walk.done();) {
     if (depth-- == 0) return false;

@@ -21,6 +21,9 @@ class Policy {
   /// Starts the jobs that may start now. The replay calls it after every event, and at the time that it last returned.
   /// Returns the next time at which it must run even without an event, which is later than now, or `kNever`.
   virtual Seconds schedule(Events events) = 0;
+  /// Passes over the calls that would do nothing but set timers, given that no event comes before `until`. `wake` is
+  /// what `schedule` last returned, and the result replaces it.
+  virtual Seconds skip_idle_calls(Seconds wake, Seconds /*until*/) { return wake; }
   /// Returns how long a finished job's nodes take to become free.
   [[nodiscard]] virtual Seconds release_delay() const { return {}; }
 };
@@ -51,6 +54,10 @@ class StrictOrder {
 
   /// Walks the queue once. Returns false if it stopped early because it had examined `depth` jobs.
   bool run(int depth = INT32_MAX);
+  /// Returns whether a walk in which no job starts would surely end before it has examined `depth` jobs.
+  [[nodiscard]] bool ends_within(int depth) const {
+    return depth == INT32_MAX || (!state_.has_caps() && std::ssize(state_.queue().lanes()) <= depth);
+  }
 
  private:
   SchedulerState& state_;

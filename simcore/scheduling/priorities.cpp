@@ -1,7 +1,6 @@
 #include "simcore/scheduling/priorities.hpp"
 
 #include <algorithm>
-#include <numbers>
 #include <set>
 #include <tuple>
 #include <utility>
@@ -94,28 +93,16 @@ Priorities::Priorities(const Problem& problem, Seconds phase)
     fixed_.push_back(of_owner[lane.owner] +
                      spec_.job_size * size_factor(problem, problem.shapes[lane.shape], capacity));
   }
-  usage_ = rate_ = correction_ = std::vector<double>(tree_.size());
+  if (spec_.fair_share > 0) fair_share_.emplace(tree_, spec_, calculated_);
 }
 
-void Priorities::advance(Seconds now) {
-  if (!varies_ || now < calculated_ + ticks_.period) return;
-  const Seconds from = std::exchange(calculated_, ticks_.at_or_before(now + ticks_.period / 1e6));
-  if (spec_.fair_share == 0) return;
-  const double kept = usage_decay_factor(spec_, from, calculated_);
-  // The usage that a constant rate of 1 accrues over the interval, after decay.
-  Seconds accrued = calculated_ - from;
-  if (kept == 0 && spec_.reset_period > Seconds{})
-    accrued = Seconds(std::fmod(calculated_.value(), spec_.reset_period.value()));
-  if (spec_.half_life > Seconds{})
-    accrued = spec_.half_life / std::numbers::ln2 * (1 - std::exp2(-(accrued / spec_.half_life)));
-  for (std::size_t m = 0; m < usage_.size(); ++m) {
-    usage_[m] = std::max(0.0, (usage_[m] + std::exchange(correction_[m], 0)) * kept + rate_[m] * accrued.value());
-  }
-  factors_ = nullptr;
+void Priorities::recalculate(Seconds now) {
+  calculated_ = ticks_.at_or_before(now + ticks_.period / 1e6);
+  if (fair_share_) fair_share_->advance(calculated_);
 }
 
 void Priorities::charge(JobIndex job, const Request& option, double sign, Seconds now) {
-  if (spec_.fair_share == 0) return;
+  if (!fair_share_) return;
   const auto& [member, user, billing, usage_factor, per_typed_gpu] = payers_[problem_.owner_of(job)];
   const double cpu =
       // With no core count, assume one core per GPU.
@@ -125,8 +112,7 @@ void Priorities::charge(JobIndex job, const Request& option, double sign, Second
   const double typed = per_typed_gpu * option.total.gpus();
   const double rate =
       sign * usage_factor * (billing.largest_only ? std::max({cpu, gpu, typed, memory}) : cpu + gpu + typed + memory);
-  rate_[member] += rate;
-  correction_[member] -= rate * (now - calculated_).value();
+  fair_share_->charge(member, rate, now);
 }
 
 void Priorities::restart_age(JobIndex job, Seconds now) {
@@ -134,17 +120,6 @@ void Priorities::restart_age(JobIndex job, Seconds now) {
   for (std::size_t next = aged_from_.size(); next < problem_.jobs.size(); ++next)
     aged_from_.push_back(problem_.jobs[next].ready);
   aged_from_[job] = now;
-}
-
-double Priorities::current(JobIndex job) {
-  const QueuedJob& queued = problem_.jobs[job];
-  const Seconds aged_from = aged_from_.empty() ? queued.ready : aged_from_[job];
-  double priority = spec_.age * std::clamp((calculated_ - aged_from) / spec_.max_age, 0.0, 1.0);
-  if (spec_.fair_share > 0) {
-    if (factors_ == nullptr) factors_ = &tree_.factors(usage_);
-    priority += spec_.fair_share * (*factors_)[members_[queued.lane]];
-  }
-  return std::floor(fixed_[queued.lane] + priority);
 }
 
 }  // namespace rackcast

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <vector>
 
-#include "simcore/scheduling/fair_tree.hpp"
+#include "simcore/scheduling/fair_share.hpp"
 #include "simcore/scheduling/problem.hpp"
 
 namespace rackcast {
@@ -37,7 +37,9 @@ class Priorities {
   Priorities(const Problem& problem, Seconds phase);
 
   /// Decays and accrues fair-share usage up to `now`. Call it before processing any event at a new time.
-  void advance(Seconds now);
+  void advance(Seconds now) {
+    if (varies_ && now >= calculated_ + ticks_.period) recalculate(now);
+  }
   /// Starts (`sign` = +1) or stops (`sign` = -1) charging a job's resources to its user's fair-share usage.
   void charge(JobIndex job, const Request& option, double sign, Seconds now);
 
@@ -46,6 +48,8 @@ class Priorities {
 
   /// Returns a pending job's priority. Higher values are scheduled first.
   [[nodiscard]] double of(JobIndex job) { return varies_ ? current(job) : fixed_[problem_.jobs[job].lane]; }
+  /// Returns the time of the last recalculation. A pending job's priority changes only when that does.
+  [[nodiscard]] Seconds calculated() const { return calculated_; }
   /// Returns the time of the next recalculation, which may reorder the queue, or `kNever` if priorities are constant.
   [[nodiscard]] Seconds next_change(Seconds now) const { return varies_ ? ticks_.after(now) : kNever; }
   /// Returns an index that identifies the job's user across all accounts.
@@ -62,7 +66,14 @@ class Priorities {
     double per_typed_gpu = 0;  ///< the weight of its GPU type, per whole GPU
   };
 
-  [[nodiscard]] double current(JobIndex job);
+  void recalculate(Seconds now);
+  [[nodiscard]] double current(JobIndex job) {
+    const QueuedJob& queued = problem_.jobs[job];
+    const Seconds aged_from = aged_from_.empty() ? queued.ready : aged_from_[job];
+    double priority = spec_.age * std::min(std::max((calculated_ - aged_from) / spec_.max_age, 0.0), 1.0);
+    if (fair_share_) priority += spec_.fair_share * fair_share_->factor(members_[queued.lane]);
+    return std::floor(fixed_[queued.lane] + priority);
+  }
 
   const Problem& problem_;
   const PrioritySpec& spec_;
@@ -73,11 +84,8 @@ class Priorities {
   std::vector<Payer> payers_;         // by owner
   std::vector<std::size_t> members_;  // by lane
   std::vector<double> fixed_;         // by lane: tier, size, partition and QoS
-  // By association: the usage at `calculated_`, the current charge rate, and a correction for jobs that started or
-  // ended since `calculated_`.
-  std::vector<double> usage_, rate_, correction_;
-  std::vector<Seconds> aged_from_;                // by job; empty while every job ages from `QueuedJob::ready`
-  const std::vector<double>* factors_ = nullptr;  // computed lazily; null when out of date
+  std::optional<FairShare> fair_share_;
+  std::vector<Seconds> aged_from_;  // by job; empty while every job ages from `QueuedJob::ready`
 };
 
 }  // namespace rackcast

@@ -31,8 +31,10 @@ class EventLoop {
       const bool has_work = arrival != kNever || state_.active_jobs() > 0;
       const Seconds failure = has_work ? state_.calendar().next_failure() : kNever;
       const Seconds outage = std::max(state_.now(), state_.calendar().next_outage());
+      const Seconds next_event = std::min({arrival, timed, failure, outage, next_burst()});
+      if (wake < next_event && poll(wake, std::min(next_event, execution_.quiet_until()))) continue;
       done.clear();
-      const Seconds now = execution_.advance(std::min({wake, arrival, timed, failure, outage, next_burst()}), done);
+      const Seconds now = execution_.advance(std::min(wake, next_event), done);
       if (now == kNever) break;
       state_.set_time(now);
       if (!has_work) state_.skip_failures();
@@ -62,6 +64,18 @@ class EventLoop {
   };
 
   [[nodiscard]] bool goes_on(const Wait& wait) const { return state_.queued_since(wait.job) == wait.since; }
+
+  /// Runs the policy's timers that are due before `until`, when nothing else happens. Returns whether a cycle acted.
+  bool poll(Seconds& wake, Seconds until) {
+    const std::uint64_t changes = state_.changes();
+    const std::size_t timed = state_.timed().size();
+    while (wake < until && (wake = policy_->skip_idle_calls(wake, until)) < until) {
+      state_.look_at(wake);
+      wake = policy_->schedule({});
+      if (state_.changes() != changes || state_.timed().size() != timed) return true;
+    }
+    return false;
+  }
 
   Events apply_events(const std::vector<std::uint32_t>& done) {
     const Seconds now = state_.now();

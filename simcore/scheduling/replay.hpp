@@ -36,6 +36,9 @@ class Execution {
   /// Stops a running job, and returns the work that it had left. An execution that cannot do so returns nothing; the
   /// replay then takes the job to have run at full speed, and ignores its completion.
   virtual std::optional<Seconds> stop(std::uint32_t /*ticket*/) { return std::nullopt; }
+  /// Returns a time before which no running job completes, unless one starts or stops. Until then, the replay need not
+  /// advance the clock for scheduling cycles that change nothing.
+  [[nodiscard]] virtual Seconds quiet_until() { return -1 * kNever; }
 };
 
 /// What happened to a job in a replay.

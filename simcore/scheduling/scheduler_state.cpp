@@ -29,7 +29,7 @@ SchedulerState::SchedulerState(const Problem& problem, Execution& execution, Sec
       rules_(problem),
       views_(rules_.views(), NodePool(problem)),
       calendar_(problem),
-      queue_(problem),
+      queue_(problem, &rules_),
       priorities_(problem, priority_phase),
       caps_(problem),
       walk_(queue_, priorities_) {
@@ -46,12 +46,12 @@ bool SchedulerState::fits_now(const Shape& shape) {
   return std::ranges::any_of(shape.ways, [&](const Request& option) { return fits_now(option); });
 }
 
-bool SchedulerState::any_fits_now() {
-  return std::ranges::any_of(queue_.lanes(), [&](std::uint32_t index) {
-    const Lane& lane = problem_.lanes[index];
-    NodePool& view = views_[rules_.view_of(lane.owner)];
-    return std::ranges::any_of(problem_.shapes[lane.shape].ways,
-                               [&](const Request& option) { return view.room_for(option).total >= option.pieces; });
+bool SchedulerState::any_group_fits() {
+  return std::ranges::any_of(queue_.groups(), [&](std::uint32_t index) {
+    const JobQueue::Group& group = queue_.group(index);
+    return std::ranges::any_of(group.shape->ways, [&](const Request& option) {
+      return views_[group.view].room_for(option).total >= option.pieces;
+    });
   });
 }
 
@@ -97,19 +97,13 @@ bool SchedulerState::fits_on(JobIndex job, const Request& option, const Room& ro
   return room.holds_on(nodes, option.pieces);
 }
 
-Seconds SchedulerState::next_drift() const {
-  if (queue_.empty()) return kNever;
-  if (caps_.recovers()) return Ticks{problem_.config.priority.calc_period, {}}.after(now_);
-  // If nothing is running, only limits can be holding the queue, and reordering it would not help.
-  return deadlines_.empty() ? kNever : priorities_.next_change(now_);
-}
-
 Seconds SchedulerState::work_left(JobIndex job) const {
   const auto resumed = resumptions_.find(job);
   return problem_.jobs[job].runtime - (resumed == resumptions_.end() ? Seconds{} : resumed->second.done);
 }
 
 void SchedulerState::change_views(const Running& run, std::size_t first_view, std::int64_t sign) {
+  ++changes_;
   for (auto view = static_cast<std::uint32_t>(first_view); view < views_.size(); ++view) {
     if (view != 0) {
       view_slices_.clear();
@@ -159,6 +153,7 @@ void SchedulerState::begin_run(JobIndex job, const Request& option, const std::v
   if (const auto resumed = resumptions_.find(job); resumed != resumptions_.end() && run.work > Seconds{})
     run.work = resumed->second.restart + run.work * (work_left(job) / problem_.jobs[job].runtime);
   ++active_;
+  catch_up();
   execution_.start(ticket, run.work, option.storage, uplinks_);
 
   if (views_.size() == 1) return;
@@ -171,6 +166,7 @@ void SchedulerState::end_run(Running& run, bool keeps_limits) {
   const Request& option = option_of(run.job);
   run.is_active = false;
   --active_;
+  ++changes_;
   outcomes_[run.job].end = now_;
   priorities_.charge(run.job, option, -1, now_);
   caps_.finish(run.job, option, now_ - run.start, now_, run.slices);
@@ -211,7 +207,18 @@ bool SchedulerState::try_start(JobIndex job, const Request& option, const NodeSe
 
 void SchedulerState::set_time(Seconds now) {
   now_ = now;
+  is_ahead_ = false;
   priorities_.advance(now);
+}
+
+void SchedulerState::look_at(Seconds time) {
+  set_time(time);
+  is_ahead_ = true;
+}
+
+void SchedulerState::catch_up() {
+  std::vector<std::uint32_t> none;
+  if (std::exchange(is_ahead_, false)) execution_.advance(now_, none);
 }
 
 void SchedulerState::admit(JobIndex job) {
@@ -235,6 +242,7 @@ Seconds SchedulerState::queued_since(JobIndex job) const {
 }
 
 void SchedulerState::send_to_cloud(JobIndex job) {
+  ++changes_;
   if (outcomes_[job].fate == Fate::kRan) {
     queue_.remove(job);
     segments_.push_back({.job = job,

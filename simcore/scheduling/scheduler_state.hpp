@@ -2,6 +2,7 @@
 
 #include <queue>
 #include <unordered_map>
+#include <utility>
 #include <vector>
 
 #include "simcore/scheduling/caps.hpp"
@@ -67,10 +68,13 @@ class SchedulerState {
   [[nodiscard]] QueueWalk& walk();
   /// Returns the deadlines of the running jobs and the ends of the reservations in force, earliest first.
   [[nodiscard]] const std::vector<Deadline>& deadlines() const { return deadlines_; }
+  /// Returns a number that grows whenever a job leaves the queue or ends, or anything takes or frees nodes.
+  [[nodiscard]] std::uint64_t changes() const { return changes_; }
   [[nodiscard]] const Running& running(std::uint32_t ticket) const { return running_[ticket]; }
 
   /// Returns the job's view of the nodes, in which the jobs that it may preempt hold nothing.
   [[nodiscard]] std::uint32_t view_of(JobIndex job) const { return rules_.view_of(problem_.owner_of(job)); }
+  [[nodiscard]] std::size_t views() const { return views_.size(); }
   [[nodiscard]] NodePool& nodes(std::uint32_t view) { return views_[view]; }
   /// Returns what a slice of a running job holds in a view.
   [[nodiscard]] Resources held_in(std::uint32_t view, const Running& run, const Slice& slice) const {
@@ -90,8 +94,16 @@ class SchedulerState {
   /// Returns whether any of the shape's placement options fits on the free resources.
   [[nodiscard]] bool fits_now(const Shape& shape);
   /// Returns whether any pending job fits on the free resources and those of the jobs that it may preempt.
-  [[nodiscard]] bool any_fits_now();
+  [[nodiscard]] bool any_fits_now() {
+    if (const std::pair now(changes_, queue_.arrivals()); std::exchange(fit_known_for_, now) != now)
+      any_fits_ = any_group_fits();
+    return any_fits_;
+  }
   [[nodiscard]] bool has_caps() const { return !caps_.empty(); }
+  /// Returns whether time alone can lift a limit, because used hours decay or are reset.
+  [[nodiscard]] bool caps_recover() const { return caps_.recovers(); }
+  /// Returns the longest recorded time limit with which the limits let a job of this job's lane start now.
+  [[nodiscard]] Seconds longest_allowed(JobIndex job, const Request& option) const;
   /// Returns whether association and QoS limits allow the job to start now with this option.
   [[nodiscard]] bool is_allowed(JobIndex job, const Request& option) const {
     return caps_.empty() || problem_.jobs[job].limit <= longest_allowed(job, option);
@@ -106,7 +118,13 @@ class SchedulerState {
   bool fits_on(JobIndex job, const Request& option, const Room& room, NodeSet& nodes) const;
   /// Returns the next time at which recalculated priorities or decayed usage could let a pending job start, even if no
   /// job arrives or ends. Returns `kNever` if there is none.
-  [[nodiscard]] Seconds next_drift() const;
+  [[nodiscard]] Seconds next_drift() const { return next_drift(now_); }
+  [[nodiscard]] Seconds next_drift(Seconds after) const {
+    if (queue_.empty()) return kNever;
+    if (caps_.recovers()) return Ticks{problem_.config.priority.calc_period, {}}.after(after);
+    // If nothing is running, only limits can be holding the queue, and reordering it would not help.
+    return deadlines_.empty() ? kNever : priorities_.next_change(after);
+  }
 
   /// Starts a pending job with the allocation `slices`. `option` must be an element of the job's `Shape::ways`.
   void start(JobIndex job, const Request& option, const std::vector<Slice>& slices);
@@ -124,6 +142,9 @@ class SchedulerState {
 
   // The remaining functions are for the event loop, not for policies.
   void set_time(Seconds now);
+  /// Sets the time for a scheduling cycle that comes before any job's end. The execution follows only if that cycle
+  /// starts or stops a job.
+  void look_at(Seconds time);
   /// Adds the job to the queue. If it can never run on this cluster, records the reason in its `Outcome::fate` instead.
   void admit(JobIndex job);
   /// Sends a job to the cloud, or the rest of one that has been requeued.
@@ -169,11 +190,13 @@ class SchedulerState {
   [[nodiscard]] bool has_reservation(JobIndex job) const {
     return rules_.reservation_view() != 0 && view_of(job) == rules_.reservation_view();
   }
-  [[nodiscard]] Seconds longest_allowed(JobIndex job, const Request& option) const;
+  [[nodiscard]] bool any_group_fits();
   [[nodiscard]] const Request& option_of(JobIndex job) const { return problem_.shape_of(job).ways[outcomes_[job].way]; }
   /// Takes the slices under a new ticket. A policy can plan with `deadline`, unless that is `kNever`.
   std::uint32_t hold(JobIndex job, const std::vector<Slice>& slices, Seconds deadline, bool is_reservation = false);
   void drop(std::uint32_t ticket);
+  /// Brings the execution to the time of `look_at`.
+  void catch_up();
   void change_views(const Running& run, std::size_t first_view, std::int64_t sign);
   void begin_run(JobIndex job, const Request& option, const std::vector<Slice>& slices, Seconds deadline);
   /// Ends a run for accounting. A suspended job still counts against its limits.
@@ -209,6 +232,10 @@ class SchedulerState {
   std::unordered_map<JobIndex, Seconds> may_preempt_at_;
   std::vector<Suspended> suspended_;
   std::size_t active_ = 0;
+  std::uint64_t changes_ = 0;
+  std::pair<std::uint64_t, std::uint64_t> fit_known_for_;  // the changes and the arrivals of `any_fits_`
+  bool any_fits_ = false;
+  bool is_ahead_ = false;  // of the execution
   NodeSet allowed_;
   std::vector<Slice> slices_, view_slices_;
   UplinkUse uplinks_;

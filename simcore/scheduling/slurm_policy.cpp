@@ -21,8 +21,18 @@ class SlurmPolicy : public Policy {
         backfill_ticks_{timers_.bf_interval, random.uniform() * timers_.bf_interval},
         random_(random) {}
 
-  Seconds schedule(Events events) override {
-    const Seconds now = state_.now();
+  Seconds schedule(Events events) override { return run_due_cycles<false>(state_.now(), events); }
+
+  Seconds skip_idle_calls(Seconds wake, Seconds until) override {
+    if (state_.any_fits_now() || (main_due_ != kNever && !main_.ends_within(timers_.default_queue_depth))) return wake;
+    while (wake < until) wake = run_due_cycles<true>(wake, {});
+    return wake;
+  }
+
+ private:
+  /// Runs the cycles that are due, and returns when the next one is. With `kIdle`, they are known to do nothing.
+  template <bool kIdle>
+  Seconds run_due_cycles(Seconds now, Events events) {
     const bool drifted = now >= drift_due_;
     const bool changed = events.arrived || events.freed;
     if (changed && main_due_ == kNever) main_due_ = next_main_cycle(events.freed);
@@ -30,19 +40,18 @@ class SlurmPolicy : public Policy {
     if (backfills_ && (changed || drifted)) backfill_due_ = std::min(backfill_due_, backfill_ticks_.at_or_after(now));
 
     if (now >= std::min(main_due_, full_due_)) {
-      const bool complete = main_.run(now >= full_due_ ? INT32_MAX : timers_.default_queue_depth);
+      const bool complete = kIdle || main_.run(now >= full_due_ ? INT32_MAX : timers_.default_queue_depth);
       full_due_ = complete ? kNever : full_ticks_.after(now);
       main_due_ = kNever;
       last_main_ = now;
     }
-    if (now >= backfill_due_) backfill_due_ = backfill_.run() ? backfill_ticks_.after(now) : kNever;
+    if (now >= backfill_due_) backfill_due_ = !kIdle && backfill_.run() ? backfill_ticks_.after(now) : kNever;
 
     if (state_.queue().empty()) main_due_ = full_due_ = backfill_due_ = kNever;
-    drift_due_ = state_.next_drift();
-    return std::min({main_due_, full_due_, backfill_due_, drift_due_});
+    drift_due_ = state_.next_drift(now);
+    return std::min(std::min(main_due_, full_due_), std::min(backfill_due_, drift_due_));
   }
 
- private:
   /// slurmctld looks for work once per second. On Slurm 22.05, a freed node took its next job 0.44 s later on average.
   Seconds next_main_cycle(bool after_an_end) {
     constexpr Seconds kMeanDelay{0.44};

@@ -85,6 +85,7 @@ void SchedulerState::interrupt(std::uint32_t ticket, SegmentEnd cause) {
   Running& run = running_[ticket];
   const JobIndex job = run.job;
   const Outcome& outcome = outcomes_[job];
+  catch_up();
   const std::optional<Seconds> left = execution_.stop(ticket);
   run.is_abandoned = !left;
   end_run(run, cause == SegmentEnd::kSuspended);

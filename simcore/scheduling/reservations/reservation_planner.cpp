@@ -1,0 +1,142 @@
+#include "simcore/scheduling/reservations/reservation_planner.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace rackcast {
+
+ReservationPlanner::ReservationPlanner(SchedulerState& state)
+    : state_(state),
+      problem_(state.problem()),
+      timers_(problem_.config.timers),
+      margin_(timers_.bf_batch_window > Seconds{} ? kSecond / 10'000 : Seconds{}),
+      map_(problem_.nodes.size()),
+      forecast_(state),
+      bounds_(state.views() * problem_.pieces.size()),
+      plan_(1) {}
+
+void ReservationPlanner::begin_cycle() {
+  const Seconds now = state_.now();
+  map_.clear(now);
+  std::size_t outages = 0;
+  for (const Outage& outage : state_.calendar().upcoming()) {
+    if (outage.begin > now + std::min(2 * timers_.bf_window, problem_.longest_notice)) break;
+    if (!outage.is_announced()) continue;
+    ++outages;
+    closed_.clear();
+    for (std::uint32_t node = 0; node < problem_.nodes.size(); ++node) {
+      if (!outage.spared.has(node)) closed_.push_back(node);
+    }
+    map_.reserve(outage.begin, outage.end, closed_);
+  }
+  for (const std::size_t kind : bounded_kinds_) bounds_[kind].clear();
+  bounded_kinds_.clear();
+  made_ = 0;
+
+  // The forecast moves with the clock once a job is about to overrun its time limit.
+  const bool is_steady =
+      !state_.caps_recover() && (state_.deadlines().empty() || state_.deadlines().front().first >= now + kSecond);
+  if (!is_steady || planned_for_ != state_.changes() || outages != outages_) {
+    forecast_.forget();
+    plan_.resize(1);
+  }
+  planned_for_ = is_steady ? std::optional(state_.changes()) : std::nullopt;
+  outages_ = outages;
+}
+
+void ReservationPlanner::forget_running_jobs() {
+  forecast_.forget();
+  planned_for_.reset();
+  plan_.resize(1);
+  made_ = 0;
+}
+
+Seconds ReservationPlanner::start_lower_bound(const Search& search) const {
+  Seconds bound = state_.now();
+  for (const Search& past : bounds_[search.kind]) {
+    if (past.pieces <= search.pieces && past.length <= search.length) bound = std::max(bound, past.start);
+  }
+  return bound;
+}
+
+void ReservationPlanner::add_lower_bound(const Search& search) {
+  std::vector<Search>& bounds = bounds_[search.kind];
+  if (bounds.empty()) bounded_kinds_.push_back(search.kind);
+  std::erase_if(bounds, [&](const Search& past) {
+    return search.pieces <= past.pieces && search.length <= past.length && search.start >= past.start;
+  });
+  bounds.push_back(search);
+}
+
+Seconds ReservationPlanner::earliest_start(std::uint32_t view, const Request& option, Seconds length) {
+  const Seconds latest = state_.now() + timers_.bf_window;
+  Search search{view * problem_.pieces.size() + option.piece, option.pieces, length};
+  const Seconds bound = start_lower_bound(search);
+  if (bound > latest) return bound;
+  ReleaseForecast::Outlook& outlook = forecast_.outlook(view, option);
+  Seconds time = bound;
+  for (std::size_t slot = map_.slot_at(time); time <= latest;) {
+    Seconds next = forecast_.move(outlook, time);
+    if (outlook.room().total >= option.pieces) {
+      while (slot + 1 < map_.slots() && map_.begin_of(slot + 1) <= time) ++slot;
+      const auto obstacle =
+          map_.first_obstacle(outlook.room(), option.pieces, slot, end_in_map(time + length), allowed_);
+      if (!obstacle) break;
+      if (*obstacle + 1 < map_.slots()) next = std::min(next, map_.begin_of(*obstacle + 1));
+    }
+    time = next;
+  }
+  if (time > bound) {
+    search.start = time;
+    searches_.push_back(search);
+    add_lower_bound(search);
+  }
+  return time;
+}
+
+ReservationPlanner::Reservation ReservationPlanner::find_reservation(JobIndex job) {
+  const std::uint32_t view = state_.view_of(job);
+  Reservation found{job};
+  Seconds start = kNever;
+  Seconds length;
+  const std::vector<Request>& options = problem_.shape_of(job).ways;
+  for (const Request& option : options) {
+    if (options.size() > 1 && !state_.is_allowed(job, option)) continue;
+    const Seconds planned = state_.planned_time(job, option);
+    const Seconds time = earliest_start(view, option, planned);
+    const bool is_in_window = time <= state_.now() + timers_.bf_window;
+    found.valid_until = std::min(found.valid_until, is_in_window ? time : time - timers_.bf_window - kSecond);
+    if (!is_in_window || time >= start) continue;
+    start = time;
+    length = planned;
+    state_.nodes().choose(option, forecast_.outlook(view, option).room(), allowed_, slices_);
+  }
+  if (start != kNever) {
+    const Ticks grid{timers_.bf_resolution, -1 * problem_.unix_origin};
+    found.begin = grid.at_or_before(start);
+    found.end = std::max(grid.at_or_before(start + length), found.begin + grid.period);
+    for (const Slice& slice : slices_) nodes_.push_back(slice.node);
+  }
+  found.nodes_end = nodes_.size();
+  found.searches_end = searches_.size();
+  return found;
+}
+
+bool ReservationPlanner::reserve_for(JobIndex job) {
+  const std::size_t first_node = plan_[made_].nodes_end;
+  const std::size_t first_search = plan_[made_].searches_end;
+  if (++made_ < plan_.size() && plan_[made_].job == job && state_.now() < plan_[made_].valid_until) {
+    for (std::size_t index = first_search; index < plan_[made_].searches_end; ++index)
+      add_lower_bound(searches_[index]);
+  } else {
+    plan_.resize(made_);
+    nodes_.resize(first_node);
+    searches_.resize(first_search);
+    plan_.push_back(find_reservation(job));
+  }
+  const Reservation& made = plan_[made_];
+  return made.begin != kNever &&
+         map_.reserve(made.begin, made.end, std::span(nodes_).subspan(first_node, made.nodes_end - first_node));
+}
+
+}  // namespace rackcast
