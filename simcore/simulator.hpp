@@ -22,11 +22,18 @@ struct SharedStorage {
   std::vector<BytesPerSecond> streams;  ///< the demand of one unit of weight in each stream
 };
 
+/// The bandwidth of a node's links, which the jobs on it share like the storage, with a weight per GPU.
+struct NodeLinks {
+  BytesPerSecond nics;          ///< all of its NICs on the compute fabric
+  BytesPerSecond storage_port;  ///< the most that shared storage can deliver to it
+};
+
 /// Describes the networks and the storage that an engine simulates.
 struct Platform {
   std::vector<Network> networks;
   SharedStorage storage;
   std::vector<BytesPerSecond> uplinks;  ///< for each leaf switch; shared like the storage, with a weight per flow
+  std::vector<NodeLinks> nodes;         ///< for each GPU node, in the order of `Problem::nodes`
 };
 
 /// A simulation engine. It times collectives first, and then executes the jobs of one replay.

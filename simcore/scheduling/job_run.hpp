@@ -5,9 +5,9 @@
 
 namespace rackcast {
 
-/// Fills `uplinks` with the load that a job on `slices` puts on each leaf switch's uplinks, and returns the most flows
-/// that leave any one leaf. Assumes the worst rank order, so a leaf has as many outgoing flows as the job has nodes
-/// inside it or outside it, whichever is fewer.
+/// Fills `uplinks` with the load that a job on `slices` puts on its nodes' links and its leaf switches' uplinks, and
+/// returns the most flows that leave any one leaf. Assumes the worst rank order, so a leaf has as many outgoing flows
+/// as the job has nodes inside it or outside it, whichever is fewer.
 int place_on_leaves(const Problem& problem, const Request& option, const std::vector<Slice>& slices,
                     UplinkUse& uplinks);
 

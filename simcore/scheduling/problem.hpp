@@ -72,6 +72,18 @@ struct StorageUse {
 struct Pace {
   double time_scale = 1;    ///< replaces `Request::time_scale`
   BytesPerSecond per_flow;  ///< the mean rate per uplink flow; 0 if such flows can never saturate an uplink
+  BytesPerSecond per_node;  ///< replaces `LinkTraffic::collectives`
+};
+
+/// The mean traffic of a job at full speed on the links of its nodes. A member is 0 if the job sends nothing that way,
+/// or if no link that it uses there can ever saturate.
+struct LinkTraffic {
+  BytesPerSecond collectives;         ///< per node, through its NICs
+  BytesPerSecond storage_on_port;     ///< per GPU, through the node's storage port
+  BytesPerSecond storage_on_nics;     ///< per GPU, through the node's NICs
+  BytesPerSecond storage_on_uplinks;  ///< per GPU, through the uplinks of the node's leaf switch
+
+  bool operator==(const LinkTraffic&) const = default;
 };
 
 /// The model of random node failures. A job on a failed node restarts from its last checkpoint.
@@ -112,9 +124,10 @@ struct Request {
   StorageUse storage;
   std::vector<Pace> paces;  ///< indexed by `Outcome::crossing`; empty if the choice of nodes does not affect speed
   Seconds checkpoint_interval = kNever;
-  // The scheduler ignores the remaining members. They are for the code that summarises a replay.
+  // The scheduler ignores the next two members. They are for the code that summarises a replay.
   std::uint32_t group = 0;   ///< a node group of its pool, or the number of groups for CPU-only nodes
   double network_share = 0;  ///< the fraction of the run time spent waiting for communication
+  LinkTraffic traffic;
 };
 
 /// The placement options and cloud cost shared by all jobs with the same resource request.
@@ -174,7 +187,7 @@ struct Problem {
   std::vector<QueuedJob> jobs;  ///< sorted by `ready`
   SchedulerConfig config;
   std::optional<Bursting> burst;
-  std::vector<std::uint32_t> leaf_of_node;  ///< each node's leaf switch; required if any request has `paces`
+  std::vector<std::uint32_t> leaf_of_node;  ///< each node's leaf switch; required for traffic on uplinks
   std::optional<Failures> failures;
   std::vector<Outage> outages;  ///< sorted by `begin`
   /// The furthest that a job looks ahead for outages. It lets a job run whose limit exceeds the time between them.

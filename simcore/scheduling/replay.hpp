@@ -8,19 +8,27 @@
 
 namespace rackcast {
 
-/// The load that a job puts on the uplinks of the leaf switches that it spans.
+/// The load that a job puts on the uplinks of its leaf switches, and on the links of its nodes.
 struct UplinkUse {
   struct Leaf {
     std::uint32_t index = 0;
     std::int32_t flows = 0;
+    std::int32_t nodes = 0;  ///< the job's nodes under the leaf, which are its weight there if it has no flows
+    BytesPerSecond storage;  ///< its storage traffic through the uplinks
+  };
+  struct Node {
+    std::uint32_t index = 0;
+    std::int32_t weight = 0;  ///< proportional to the job's GPUs on the node
+    BytesPerSecond nics, storage_port;
   };
   std::vector<Leaf> leaves;  ///< empty if its traffic cannot cause contention
   BytesPerSecond per_flow;   ///< the mean rate of each flow when the job runs at full speed
   double gpus = 0;
+  std::vector<Node> nodes;  ///< empty if its traffic cannot cause contention
 };
 
 /// The interface to the simulation clock, which advances running jobs. A job's work is its run time without contention;
-/// sharing storage or uplinks can make it progress more slowly than that.
+/// sharing storage or links can make it progress more slowly than that.
 class Execution {
  public:
   virtual ~Execution() = default;
@@ -31,7 +39,7 @@ class Execution {
   /// Appends the tickets of the jobs that completed to `done`. Returns `kNever` if `until` is `kNever` and nothing is
   /// running.
   virtual Seconds advance(Seconds until, std::vector<std::uint32_t>& done) = 0;
-  /// Returns the GPU time lost so far to uplink contention, in addition to the time lost to storage contention.
+  /// Returns the GPU time lost so far by jobs whose bottleneck was a NIC or an uplink of the compute fabric.
   [[nodiscard]] virtual Seconds lost_on_uplinks() const = 0;
   /// Stops a running job, and returns the work that it had left. An execution that cannot do so returns nothing; the
   /// replay then takes the job to have run at full speed, and ignores its completion.

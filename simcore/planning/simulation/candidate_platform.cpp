@@ -20,6 +20,11 @@ Platform platform_of(const Trial& trial) {
     platform.uplinks.insert(platform.uplinks.end(), static_cast<std::size_t>(groups_of(level.nodes, tier.block)),
                             tier.uplink_rate);
   }
+  for (const NodeType& type : layout.types()) {
+    if (!type.has_gpus()) continue;
+    platform.nodes.insert(platform.nodes.end(), static_cast<std::size_t>(type.count),
+                          {platform.networks[type.network].nodes.rate, storage_port_of(trial.cluster, *type.group)});
+  }
   return platform;
 }
 

@@ -3,6 +3,7 @@
 #include <tuple>
 
 #include "simcore/planning/simulation/candidate_simulation.hpp"
+#include "simcore/planning/simulation/link_traffic.hpp"
 #include "simcore/planning/simulation/placement.hpp"
 #include "simcore/planning/simulation/storage_load.hpp"
 #include "simcore/planning/site/site_conditions.hpp"
@@ -40,7 +41,7 @@ class JobMapper {
       first_leaf = problem.leaf_of_node.back() + 1;
     }
     problem.leaf_of_node.resize(problem.nodes.size());  // jobs on CPU-only nodes put no load on uplinks
-    ignore_light_traffic(problem);
+    route_traffic(trial_, finder_.layout(), flows_, problem);
     if (const auto& failures = trial_.failures) {
       const double rate =
           failures->per_1000_node_days.value_or(trial_.catalog.rules.failures_per_1000_node_days.value());
@@ -54,22 +55,10 @@ class JobMapper {
   }
 
  private:
-  /// Drops the flows of a network whose uplinks cannot saturate even under its heaviest flows. That saves engine time.
-  void ignore_light_traffic(Problem& problem) const {
-    const auto each_pace = [&](auto visit) {
-      for (Shape& shape : problem.shapes) {
-        for (Request& way : shape.ways) {
-          for (Pace& pace : way.paces) visit(way.group, pace);
-        }
-      }
-    };
-    std::vector<BytesPerSecond> heaviest(trial_.cluster.groups.size());
-    each_pace(
-        [&](std::uint32_t group, const Pace& pace) { heaviest[group] = std::max(heaviest[group], pace.per_flow); });
-    each_pace([&](std::uint32_t group, Pace& pace) {
-      const Tier& tier = flows_.network(group).nodes;
-      if (tier.block * heaviest[group] <= tier.uplink_rate) pace.per_flow = {};
-    });
+  /// Returns the mean rate at which a node sends, if it sends at `sending` during its collectives.
+  [[nodiscard]] static BytesPerSecond mean_traffic(const JobClass& job_class, const StepTime& step,
+                                                   BytesPerSecond sending) {
+    return sending * (std::min(step.traffic, 2 * job_class.all_reduce() / sending) / step.total);
   }
 
   /// Returns the job's speed and traffic for each possible number of its flows that cross between leaf switches.
@@ -82,8 +71,8 @@ class JobMapper {
       layout.crossing = std::max(crossing, layout.nodes > tier.block ? 1 : 0);
       const StepTime step = model_.step(job_class, layout, flows_);
       const BytesPerSecond sending = std::min(tier.rate, tier.uplink_rate / std::max(1, crossing));
-      const Seconds busy = std::min(step.traffic, 2 * job_class.all_reduce() / sending);
-      paces.push_back({step.total / baseline.recorded_step, sending * (busy / step.total)});
+      const BytesPerSecond traffic = mean_traffic(job_class, step, sending);
+      paces.push_back({step.total / baseline.recorded_step, traffic, traffic});
     }
     return paces;
   }
@@ -95,6 +84,8 @@ class JobMapper {
     way.time_scale = step.total / baseline.recorded_step;
     way.network_share = 1 - step.compute / step.total;
     way.paces = paces_of(job_class, baseline, layout);
+    if (layout.nodes > 1 && step.traffic > Seconds{})
+      way.traffic.collectives = mean_traffic(job_class, step, flows_.network(layout.network).nodes.rate);
     way.checkpoint_interval = job_class.checkpoint_interval();
     // The job reads as much as this many whole GPUs that never wait for the network.
     const double readers = std::max(1.0, layout.gpus) *

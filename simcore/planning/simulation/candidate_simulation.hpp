@@ -20,8 +20,9 @@ struct Trial {
   std::vector<WaitTarget> targets;
 };
 
-/// Builds the simulator's platform: a network per node group, a storage stream per pool and job class, and the uplinks
-/// of the leaf switches. Node groups that a job can span form one pool, and the network of one of them holds it all.
+/// Builds the simulator's platform: a network per node group, a storage stream per pool and job class, and the links
+/// of the nodes and the leaf switches. Node groups that a job can span form one pool, and the network of one of them
+/// holds it all.
 [[nodiscard]] Platform platform_of(const Trial& trial);
 
 /// Builds the scheduling problem, with each job resized and its run time scaled for this candidate. `free_gpus` gives

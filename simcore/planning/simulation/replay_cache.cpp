@@ -74,9 +74,10 @@ class Digest {
   RACKCAST_DIGEST(Resources, a, b, c)
   RACKCAST_DIGEST(Piece, a, b, c)
   RACKCAST_DIGEST(StorageUse, a, b)
-  RACKCAST_DIGEST(Pace, a, b)
+  RACKCAST_DIGEST(Pace, a, b, c)
+  RACKCAST_DIGEST(LinkTraffic, a, b, c, d)
   RACKCAST_DIGEST(Failures, a, b, c, d)
-  RACKCAST_DIGEST(Request, a, b, c, d, e, f, g, h, i, j)
+  RACKCAST_DIGEST(Request, a, b, c, d, e, f, g, h, i, j, k)
   RACKCAST_DIGEST(Owner, a, b, c, d, e, f, g)
   RACKCAST_DIGEST(Lane, a, b)
   RACKCAST_DIGEST(QueuedJob, a, b, c, d, e)
@@ -95,6 +96,7 @@ class Digest {
   RACKCAST_DIGEST(Dependency, a, b)
   RACKCAST_DIGEST(Segment, a, b, c, d, e, f, g, h, i, j)
   RACKCAST_DIGEST(SharedStorage, a, b)
+  RACKCAST_DIGEST(NodeLinks, a, b)
 
   bool with_rents_;
   Hasher hasher_;
@@ -105,7 +107,7 @@ class Digest {
 std::string replay_cache_key(const Problem& problem, const Platform& platform) {
   Digest digest(problem.burst &&
                 (problem.burst->monthly_cap || !problem.dependencies.empty() || !problem.throttles.empty()));
-  digest.add_all(build_stamp(), problem, platform.storage, platform.uplinks);
+  digest.add_all(build_stamp(), problem, platform.storage, platform.uplinks, platform.nodes);
   return digest.text();
 }
 

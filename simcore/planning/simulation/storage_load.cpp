@@ -34,15 +34,12 @@ class StorageClients {
  public:
   StorageClients(const Trial& trial, const NodeLayout& layout) : cluster_(trial.cluster) {
     const TypeMask usable = usable_types(trial, layout);
-    const std::vector<ComputeFabric> fabrics = compute_fabrics(cluster_);
     for (const NodeType& type : layout.types()) {
       if (!usable[layout.index_of(type)]) continue;
       const NodeGroup& group = *type.group;
-      const Fabric* link = cluster_.storage_fabric != nullptr ? cluster_.storage_fabric : fabrics[group.fabric].fabric;
-      const int hosts = assembly::hosts_in(group) / group.spec.count * type.count;
       nodes_ += type.count;
       gpus_ += type.count * group.spec.gpus_per_node;
-      if (link != nullptr) links_ += hosts * link->payload_gbs.value() * kGigabytePerSecond;
+      links_ += type.count * storage_port_of(cluster_, group);
     }
   }
 
@@ -79,6 +76,13 @@ class StorageClients {
 };
 
 }  // namespace
+
+BytesPerSecond storage_port_of(const Cluster& cluster, const NodeGroup& group) {
+  const Fabric* link =
+      cluster.storage_fabric != nullptr ? cluster.storage_fabric : compute_fabrics(cluster).at(group.fabric).fabric;
+  const int hosts = assembly::hosts_in(group) / group.spec.count;
+  return link != nullptr ? hosts * link->payload_gbs.value() * kGigabytePerSecond : BytesPerSecond{};
+}
 
 SharedStorage shared_storage_of(const Trial& trial, const NodeLayout& layout) {
   if (layout.gpu_pools().empty()) return {};

@@ -13,6 +13,10 @@ inline constexpr int kStorageWeightPerGpu = 8;
 /// throughput is what the nodes that can run GPU jobs can draw, so other nodes add no drives or links to it.
 [[nodiscard]] SharedStorage shared_storage_of(const Trial& trial, const NodeLayout& layout);
 
+/// Returns the most that shared storage can deliver to one node of a GPU group, which is one link for each of its
+/// hosts.
+[[nodiscard]] BytesPerSecond storage_port_of(const Cluster& cluster, const NodeGroup& group);
+
 /// Returns the bandwidth that a job needs to run at full speed.
 [[nodiscard]] inline BytesPerSecond storage_demand(const Request& way, const SharedStorage& storage) {
   return way.storage.weight > 0 ? way.storage.weight * storage.streams[way.storage.stream] : BytesPerSecond{};

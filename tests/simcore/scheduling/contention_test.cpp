@@ -76,6 +76,50 @@ TEST_CASE("jobs that outrun the storage slow down together, and writes weigh mor
             .busy_gpu_hours == Approx(64 * 8 / 1.5));
 }
 
+TEST_CASE("a node reads no faster than its storage port, however fast the storage is") {
+  // Eight GPUs want 3 GB/s each through a port of 12.2 GB/s. Four of them just fit.
+  const Plan plan = reading(3000, {{"parallel-flash", 5000}});
+  const CandidateResult result = only(plan, steady(1, 8, 1, 0));
+  CHECK(result.busy_gpu_hours == Approx(8 * 24 / 12.2));
+  CHECK(result.gpu_time.storage == Approx(8 * 24 / 12.2 - 8));
+  CHECK(result.gpu_time.network == 0);
+  CHECK(only(plan, steady(1, 4, 1, 0)).busy_gpu_hours == Approx(4));
+}
+
+TEST_CASE("two jobs that each fill the NICs of the same nodes run at half speed") {
+  // With full overlap, a step is all communication.
+  Plan plan = plan_for("llm-training", {cluster("a", 2, "H100-SXM", "roce-100")});
+  plan.workload.classes = {{"llm-training", {}, {{"overlap", 1}}}};
+  const CandidateResult one = only(plan, trace_of("submit,runtime,gpus,nodes\n0,3600,8,2\n"));
+  const CandidateResult two = only(plan, trace_of("submit,runtime,gpus,nodes\n0,3600,8,2\n0,3600,8,2\n"));
+  CHECK(two.busy_gpu_hours == Approx(4 * one.busy_gpu_hours));
+  CHECK(two.gpu_time.network == Approx(2 * one.gpu_time.network + 2 * one.busy_gpu_hours));
+  CHECK(two.gpu_time.storage == 0);
+}
+
+TEST_CASE("on a shared fabric, reads take their time on the NICs from the collectives") {
+  // The collectives fill the NICs. For each second of computing, a node also reads 4 GB, at 12.2 GB/s.
+  Plan plan = plan_for("llm-training", {ethernet(2, 1), ethernet(2, 1)});
+  plan.candidates[1].name = "shared";
+  plan.candidates[1].cluster.storage_fabric = kSharedFabric;
+  plan.workload.classes = {{"llm-training", {}, {{"overlap", 1}, {"read_mbs", 500}, {"checkpoint_gb", 0}}}};
+  const auto results = compared(plan, steady(1, 16, 1, 0)).candidates;
+  CHECK(results[1].gpu_time.network - results[0].gpu_time.network ==
+        Approx(results[0].gpu_time.useful * 4 / 12.2).epsilon(0.01));
+  CHECK(results[1].gpu_time.storage == 0);
+}
+
+TEST_CASE("on a shared fabric, the nodes of a leaf read through its uplinks") {
+  // The 25 nodes of each leaf want 8 GB/s each, and its uplinks carry a quarter of 25 x 12.2 GB/s.
+  Plan plan = reading(1000, {});
+  plan.candidates = {ethernet(50, 4)};
+  CHECK(only(plan, steady(50, 8, 1, 0)).busy_gpu_hours == Approx(400));
+  plan.candidates[0].cluster.storage_fabric = kSharedFabric;
+  const CandidateResult result = only(plan, steady(50, 8, 1, 0));
+  CHECK(result.busy_gpu_hours == Approx(400 * 8 / (12.2 / 4)));
+  CHECK(result.gpu_time.network == Approx(result.busy_gpu_hours - 400));
+}
+
 TEST_CASE("local drives spare the shared tier what they hold, after the first pass") {
   const auto hours = [](double cache_tb) {
     return only(reading(125, {{"nfs-hdd", 100}, {"local-nvme", cache_tb}}, {{"dataset_tb", 2}, {"dataset_passes", 2}}),

@@ -43,9 +43,9 @@ SharedStorage storage(double capacity, const std::vector<double>& demands) {
 
 /// When each job ends. They must come in order of their starts.
 std::vector<double> ends_of(const SharedStorage& shared, const std::vector<Work>& jobs,
-                            const std::vector<BytesPerSecond>& uplinks = {}) {
+                            const std::vector<BytesPerSecond>& uplinks = {}, const std::vector<NodeLinks>& nodes = {}) {
   return from_bytes<double>(ForkingSimulator().run_one(
-      {{{}, shared, uplinks}, [&](Engine& engine, const Progress&) {
+      {{{}, shared, uplinks, nodes}, [&](Engine& engine, const Progress&) {
          std::vector<double> ends(jobs.size());
          for (std::uint32_t next = 0;;) {
            std::vector<std::uint32_t> done;
@@ -86,7 +86,87 @@ std::vector<double> oracle_ends_of(const SharedStorage& shared, const std::vecto
        }}));
 }
 
+/// Passes calls on to an engine, and notes how far SimGrid's clock is from the replay's after each.
+class ClockWatcher : public Execution {
+ public:
+  explicit ClockWatcher(Engine& engine) : engine_(engine) {}
+
+  void start(std::uint32_t ticket, Seconds work, StorageUse use, const UplinkUse& uplinks) override {
+    engine_.start(ticket, work, use, uplinks);
+  }
+  Seconds advance(Seconds until, std::vector<std::uint32_t>& done) override {
+    const Seconds next = engine_.advance(until, done);
+    if (next != kNever) now_ = next;
+    note();
+    return next;
+  }
+  Seconds quiet_until() override {
+    const Seconds next = engine_.quiet_until();
+    note();
+    return next;
+  }
+  [[nodiscard]] Seconds lost_on_uplinks() const override { return {}; }
+
+  [[nodiscard]] double clock() const { return simgrid::s4u::Engine::get_clock() - origin_; }
+  [[nodiscard]] double largest_gap() const { return largest_gap_; }
+
+ private:
+  void note() { largest_gap_ = std::max(largest_gap_, std::abs(clock() - now_.value())); }
+
+  Engine& engine_;
+  double origin_ = simgrid::s4u::Engine::get_clock();
+  Seconds now_;
+  double largest_gap_ = 0;
+};
+
 }  // namespace
+
+TEST_CASE("SimGrid's clock is at each event of a replay, with or without contention") {
+  // Two jobs run at a time. If each wants all of the storage, they take twice as long: the second pair ends at 400 s.
+  const auto [demand, end] = GENERATE(table<double, double>({{1, 200}, {100, 400}}));
+  const Trace trace = trace_of("submit,runtime,gpus\n0,100,1\n0,100,1\n10,100,1\n20,100,1\n");
+  ProblemBuilder builder({Resources::of(2, 2, 2)}, {.policy = PolicyKind::kFifo});
+  NodeSet all(1);
+  all.put(0, true);
+  Request way = must(builder.request(Resources::of(1, 1, 1), 1, builder.pool(all)));
+  way.storage = {0, 1};
+  builder.add_shape({{way}});
+  const Problem problem = std::move(builder).finish(trace, {0, 0, 0, 0});
+  const auto work = [&](Engine& engine, const Progress&) {
+    (void)engine.ring_step(0, {true, 2, 0, Bytes(1e9)});
+    ClockWatcher watcher(engine);
+    const Seconds last_end = replay(problem, watcher).back().end;
+    return to_bytes(std::vector{last_end.value(), watcher.clock(), watcher.largest_gap()});
+  };
+  const Platform platform{{rings_only(tier(2, 2, 3e9, 1e15))}, storage(100, {demand})};
+  CHECK_THAT(from_bytes<double>(ForkingSimulator().run_one({platform, work})),
+             Catch::Matchers::Approx(std::vector{end, end, 0.0}).epsilon(0).margin(1e-6));
+}
+
+TEST_CASE("the engine is quiet until the next completion, and reports jobs that end together by stream and ticket") {
+  const auto work = [](Engine& engine, const Progress&) {
+    std::vector<double> seen{engine.quiet_until().value()};
+    engine.start(0, Seconds(10), {}, {{{0, 1}}, BytesPerSecond(1)});
+    engine.start(1, Seconds(10), {}, {});
+    engine.start(4, Seconds(10), {0, 1}, {});
+    engine.start(3, Seconds(10), {1, 1}, {});
+    engine.start(2, Seconds(10), {1, 1}, {});
+    engine.start(5, Seconds(40), {0, 1}, {});
+    seen.push_back(engine.quiet_until().value());
+    std::vector<std::uint32_t> done;
+    engine.advance(kNever, done);
+    seen.insert(seen.end(), done.begin(), done.end());
+    engine.start(0, Seconds(40), {0, 7}, {});  // the storage now gives the last job's other 30 s half speed
+    seen.push_back(engine.quiet_until().value());
+    return to_bytes(seen);
+  };
+  CHECK(from_bytes<double>(ForkingSimulator().run_one({{{}, storage(4, {1, 1}), {BytesPerSecond(1)}}, work})) ==
+        std::vector<double>{kNever.value(), 10, 4, 2, 3, 1, 0, 70});
+}
+
+TEST_CASE("jobs end on time at dates that a double holds only to the second") {
+  CHECK(ends_of({}, {{0.3, 0.4}, {1e15 + 0.125, 8}, {7e15 + 1, 8}}) == std::vector{0.3 + 0.4, 1e15 + 8.125, 7e15 + 9});
+}
 
 TEST_CASE("an all-reduce between nodes takes what the alpha-beta formula gives") {
   const int nodes = GENERATE(2, 7, 256);
@@ -118,6 +198,28 @@ TEST_CASE("flows that leave a leaf share its uplink") {
   CHECK(all_reduce(network, {6, 1, 1, 2}, 6e9) == Approx(10 * 0.1));  // four and two: only two flows cross
 }
 
+TEST_CASE("a ring over a hundred thousand nodes takes what the alpha-beta formula gives") {
+  // All 32 flows of a leaf leave it, over uplinks of 80 GB/s.
+  CHECK(all_reduce(rings_only(tier(100'000, 32, 10e9, 80e9)), {100'000, 1}, 1e14) == Approx(2 * 99'999 * 0.4));
+}
+
+TEST_CASE("networks that share SimGrid's links keep their own sizes and uplinks") {
+  const Platform platform{
+      {rings_only(tier(8, 4, 10e9, 20e9)), rings_only(tier(6, 4, 10e9, 20e9)), rings_only(tier(8, 4, 10e9, 10e9))}};
+  const auto step_on = [&](std::size_t network) {
+    return from_bytes<double>(
+               ForkingSimulator().run_one({platform,
+                                           [&](Engine& engine, const Progress&) {
+                                             return to_bytes(std::vector{
+                                                 engine.ring_step(network, {true, 8, 4, Bytes(1e9)}).value()});
+                                           }}))
+        .at(0);
+  };
+  CHECK(step_on(0) == Approx(0.2));
+  CHECK_THROWS_WITH(step_on(1), Contains("does not fit"));
+  CHECK(step_on(2) == Approx(0.4));
+}
+
 TEST_CASE("the formula that constants are fitted with gives the times of the flows") {
   Random random(GENERATE(range(1U, 13U)));
   const auto up_to = [&](int most) { return 1 + static_cast<int>(random.below(static_cast<std::size_t>(most))); };
@@ -142,9 +244,24 @@ TEST_CASE("jobs share an uplink only where they meet on it, and run at their tig
   CHECK_THAT(
       ends_of(storage(100, {200}), {{0, 100, {}, over(0, 1)}, {20, 25, {}, {{{2, 2}}, BytesPerSecond(40)}}}, uplinks),
       Catch::Matchers::Approx(std::vector{100.0, 45.0}));
-  // The storage holds the second to half speed, for 50 s, in which the first does 31.25 of its 100.
+  // The storage holds the second to half speed, for 50 s, in which it uses 40 of leaf 1. The first gets the other 60,
+  // a rate of 0.75, and does 37.5 of its 100.
   CHECK_THAT(ends_of(storage(100, {200}), {{0, 100, {}, over(0, 1)}, {0, 25, {0, 1}, over(1, 2)}}, uplinks),
-             Catch::Matchers::Approx(std::vector{118.75, 50.0}));
+             Catch::Matchers::Approx(std::vector{112.5, 50.0}));
+}
+
+TEST_CASE("jobs on one node share its NICs by their GPUs, and its storage port leaves storage to others") {
+  const std::vector nodes(2, NodeLinks{BytesPerSecond(100), BytesPerSecond(20)});
+  const auto on = [](std::uint32_t node, int gpus, double nics, double port) {
+    return UplinkUse{.nodes{{node, gpus, BytesPerSecond(nics), BytesPerSecond(port)}}};
+  };
+  // They get 75 and 25 of the NICs. The first ends at 40 s, when the second has done 10 of its 30.
+  CHECK_THAT(ends_of({}, {{0, 30, {}, on(0, 3, 100, 0)}, {0, 30, {}, on(0, 1, 100, 0)}, {0, 30, {}, on(1, 1, 100, 0)}},
+                     {}, nodes),
+             Catch::Matchers::Approx(std::vector{40.0, 60.0, 30.0}));
+  // Both want all 100 of the storage. The port holds the first to 20, so the second gets 80.
+  CHECK_THAT(ends_of(storage(100, {100}), {{0, 40, {0, 1}, on(0, 1, 0, 100)}, {0, 40, {0, 1}}}, {}, nodes),
+             Catch::Matchers::Approx(std::vector{200.0, 50.0}));
 }
 
 TEST_CASE("two jobs share storage only while both run") {
