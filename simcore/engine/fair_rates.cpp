@@ -7,6 +7,8 @@
 namespace rackcast {
 namespace {
 
+constexpr double kRatePrecision = 1e-8;  // a third of a second in a year
+
 double rate_at(double fair_share, const Claim& claim) {
   const double rate = fair_share * static_cast<double>(claim.weight) / claim.share;
   return rate < 1 - 1e-9 ? rate : 1;
@@ -31,7 +33,7 @@ std::optional<std::size_t> FairRates::bottleneck(std::size_t user) const {
 }
 
 void FairRates::solve(ResourceSolver& solver) {
-  // Most problems settle in two or three rounds. Bounds can swing where three or more users hold each other back in a
+  // Most problems settle in a few rounds. Bounds can swing where three or more users hold each other back in a
   // circle, so later rounds move them only part of the way.
   constexpr int kUndampedRounds = 40;
   constexpr int kMostRounds = 500;
@@ -53,17 +55,18 @@ std::span<FairRates::Use> FairRates::uses_of(std::size_t resource) {
   return std::span(uses_).subspan(firsts_[resource], end - firsts_[resource]);
 }
 
-/// Moves the bounds on a resource towards the rates that the other resources allow. Returns whether any differed.
+/// Moves the bounds on a resource towards the rates that the other resources allow. Returns whether it has to be
+/// divided again, which it need not for a bound that stays above what the resource allows.
 bool FairRates::update_bounds(std::size_t resource, double step) {
-  bool differed = false;
+  bool matters = false;
   for (Use& use : uses_of(resource)) {
     const User& user = users_[use.user];
     const double elsewhere = user.bottleneck == resource ? user.rate_without_bottleneck : user.rate;
-    if (std::abs(elsewhere - use.bound) <= 1e-10 * elsewhere) continue;
+    if (std::abs(elsewhere - use.bound) <= kRatePrecision * elsewhere) continue;
+    matters |= std::min(elsewhere, use.bound) < use.allowed;
     use.bound = step * elsewhere + (1 - step) * use.bound;
-    differed = true;
   }
-  return differed;
+  return matters;
 }
 
 double FairRates::fair_share(std::size_t resource, ResourceSolver& solver) {

@@ -9,6 +9,7 @@
 #include <simgrid/s4u/Host.hpp>
 #include <simgrid/s4u/NetZone.hpp>
 #include <stdexcept>
+#include <string_view>
 
 #include "simcore/engine/simgrid_zones.hpp"
 
@@ -19,24 +20,37 @@ namespace sg = simgrid::s4u;
 
 constexpr double kHostSpeed = 1e9;  // stands for a resource's capacity, whatever that is
 
-double share_per_weight(const Claim& claim) { return claim.share / static_cast<double>(claim.weight); }
-
-/// Merges the claims that ask for the same share per unit of weight, since they are served alike.
+/// Merges claims that are served alike, since each one costs an activity: those that ask for the same share per unit of
+/// weight, and those that ask for less than an equal share, which are all met in full.
 void merge_alike(std::vector<Claim>& claims) {
-  std::ranges::sort(claims, {}, share_per_weight);
+  const auto per_weight = [](const Claim& claim) { return claim.share / static_cast<double>(claim.weight); };
+  double weight = 0;
+  for (const Claim& claim : claims) weight += static_cast<double>(claim.weight);
+  Claim light;
+  std::erase_if(claims, [&](const Claim& claim) {
+    const bool is_light = claim.share * weight <= static_cast<double>(claim.weight);
+    if (is_light) light = {light.share + claim.share, light.weight + claim.weight};
+    return is_light;
+  });
+  if (light.weight > 0) claims.push_back(light);
+  std::ranges::sort(claims, {}, per_weight);
   std::size_t last = 0;
   for (std::size_t next = 1; next < claims.size(); ++next) {
-    if (share_per_weight(claims[next]) > share_per_weight(claims[last]) * (1 + 1e-13)) {
+    if (per_weight(claims[next]) > per_weight(claims[last]) * (1 + 1e-13)) {
       claims[++last] = claims[next];
     } else {
-      claims[last].share += claims[next].share;
-      claims[last].weight += claims[next].weight;
+      claims[last] = {claims[last].share + claims[next].share, claims[last].weight + claims[next].weight};
     }
   }
   claims.resize(last + 1);
 }
 
 }  // namespace
+
+std::size_t ResourceSolver::Hash::operator()(const std::vector<Claim>& claims) const {
+  static_assert(sizeof(Claim) == sizeof(Claim::share) + sizeof(Claim::weight), "padding must not enter the hash");
+  return std::hash<std::string_view>()({reinterpret_cast<const char*>(claims.data()), claims.size() * sizeof(Claim)});
+}
 
 ResourceSolver::ResourceSolver(sg::NetZone& root) {
   sg::NetZone& zone = zones::add_star(root, "sharing");
@@ -45,11 +59,12 @@ ResourceSolver::ResourceSolver(sg::NetZone& root) {
 }
 
 double ResourceSolver::fair_share(std::vector<Claim>& claims) {
-  constexpr std::size_t kMostCachedClaims = 500'000;
+  constexpr std::size_t kMostCachedClaims = 200'000;
   double asked = 0;
   for (const Claim& claim : claims) asked += claim.share;
   if (asked <= kFullLoad) return std::numeric_limits<double>::infinity();
   merge_alike(claims);
+  claims.back().share = 1;  // the heaviest claim is never met, so loads that differ only in its size have one solution
   if (const auto known = solved_.find(claims); known != solved_.end()) return known->second;
   if (cached_claims_ > kMostCachedClaims) {
     solved_.clear();

@@ -1,8 +1,7 @@
 #pragma once
 
-#include <compare>
 #include <cstdint>
-#include <map>
+#include <unordered_map>
 #include <vector>
 
 namespace simgrid::s4u {
@@ -20,7 +19,7 @@ struct Claim {
   double share = 0;  ///< of the resource's capacity
   std::int64_t weight = 0;
 
-  auto operator<=>(const Claim&) const = default;
+  bool operator==(const Claim&) const = default;
 };
 
 /// Divides one resource by weighted max-min fairness, with SimGrid's solver. This takes no simulated time.
@@ -30,14 +29,18 @@ class ResourceSolver {
   explicit ResourceSolver(simgrid::s4u::NetZone& root);
 
   /// Returns the largest share that a unit of weight gets, or infinity if the resource can meet all the claims. Shares
-  /// and weights must be positive. It sorts and merges `claims`.
+  /// and weights must be positive. It overwrites `claims`.
   [[nodiscard]] double fair_share(std::vector<Claim>& claims);
 
  private:
+  struct Hash {
+    std::size_t operator()(const std::vector<Claim>& claims) const;
+  };
+
   [[nodiscard]] double solve(const std::vector<Claim>& claims) const;
 
   simgrid::s4u::Host* host_ = nullptr;
-  std::map<std::vector<Claim>, double> solved_;
+  std::unordered_map<std::vector<Claim>, double, Hash> solved_;
   std::size_t cached_claims_ = 0;
 };
 
