@@ -91,9 +91,9 @@ bool BackfillCycle::skip_if_tested_enough(QueueWalk& walk) {
 }
 
 bool BackfillCycle::reserve_next() {
-  if (!planner_.reserve_for(blocked_[reserved_++])) return true;
+  if (!planner_.reserve_for(blocked_[reserved_++])) return false;
   ++version_;
-  return any_may_start();
+  return true;
 }
 
 bool BackfillCycle::run() {
@@ -116,8 +116,10 @@ bool BackfillCycle::run() {
     const JobIndex job = walk.job();
     ++tested;
     const Request* option = option_to_start_now(job);
-    for (; option != nullptr && reserved_ < blocked_.size(); option = option_to_start_now(job)) {
-      if (!reserve_next()) return started;
+    while (option != nullptr && reserved_ < blocked_.size()) {
+      if (!reserve_next()) continue;
+      if (!any_may_start()) return started;
+      option = option_to_start_now(job);
     }
     const std::uint64_t changes = state_.changes();
     const bool starts =
@@ -133,7 +135,7 @@ bool BackfillCycle::run() {
     if (!starts) {
       if (problem_.array_of(job) != 0) ++blocked_of_array_[problem_.array_of(job)];
       if (!no_reserve_[problem_.owner_of(job)]) blocked_.push_back(job);
-      if (reserved_ < std::min(blocked_.size(), kEagerReservations) && !reserve_next()) break;
+      if (reserved_ < std::min(blocked_.size(), kEagerReservations) && reserve_next() && !any_may_start()) break;
     }
     walk.next();
   }

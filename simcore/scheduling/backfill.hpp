@@ -38,7 +38,7 @@ class BackfillCycle {
   /// Returns the first placement option with which the job can start now without delaying a reservation, or null. It
   /// prefers one that needs no preemption, and leaves its nodes in `allowed_`.
   [[nodiscard]] const Request* option_to_start_now(JobIndex job);
-  /// Makes the reservation of the next blocked job that has none. Returns false if no job may start after that.
+  /// Makes the reservation of the next blocked job that has none. Returns whether that may have shortened a gap.
   bool reserve_next();
   /// Advances the walk if its job is beyond the number that a cycle tests of one user or one array.
   bool skip_if_tested_enough(QueueWalk& walk);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include "simcore/scheduling/priorities.hpp"
 
@@ -117,7 +118,10 @@ class Caps::Attacher {
 };
 
 Caps::Caps(const Problem& problem)
-    : problem_(problem), enforced_(problem.owners.size()), counted_(problem.owners.size()) {
+    : problem_(problem),
+      enforced_(problem.owners.size()),
+      counted_(problem.owners.size()),
+      near_limits_(problem.owners.size()) {
   const SchedulerConfig& config = problem.config;
   const std::vector<Qos> qos = with_absolute_limits(problem);
   for (std::uint32_t index = 0; index < problem.owners.size(); ++index) {
@@ -127,10 +131,24 @@ Caps::Caps(const Problem& problem)
     attacher.attach_qos(own.over_partition ? own : partitions);
     attacher.attach_qos(own.over_partition ? partitions : own);
     attacher.attach_associations(config.associations);
+    for (const std::size_t cap : enforced_[index]) caps_[cap].owners.push_back(index);
   }
+  for (const Lane& lane : problem.lanes) {
+    for (const std::size_t index : enforced_[lane.owner]) {
+      for (const Request& option : problem.shapes[lane.shape].ways)
+        caps_[index].largest_claim = std::max(caps_[index].largest_claim, amount(caps_[index], option));
+    }
+  }
+  for (Cap& cap : caps_) update_nearness(cap);
   const bool decays = config.priority.half_life > Seconds{} || config.priority.reset_period > Seconds{};
   recovers_ = decays && std::ranges::any_of(caps_, &Cap::cumulative);
   limits_nodes_ = std::ranges::count(caps_, Resource::kNodes, &Cap::resource) > 0;
+}
+
+void Caps::update_nearness(Cap& cap) {
+  const bool is_near = cap.cumulative || cap.held + cap.largest_claim > cap.limit;
+  if (std::exchange(cap.is_near, is_near) == is_near) return;
+  for (const std::uint32_t owner : cap.owners) near_limits_[owner] += is_near ? 1 : -1;
 }
 
 double Caps::amount(const Cap& cap, const Request& option) const {
@@ -164,6 +182,7 @@ Seconds Caps::headroom(JobIndex job, const Request& option, Seconds now) const {
 }
 
 bool Caps::could_ever_allow(JobIndex job, const Request& option) const {
+  if (caps_.empty() || near_limits_[problem_.owner_of(job)] == 0) return true;
   return std::ranges::all_of(caps_of(job), [&](std::size_t index) {
     return claim(caps_[index], job, option) <= caps_[index].limit + kSlack / 2;
   });
@@ -205,6 +224,7 @@ void Caps::start(JobIndex job, const Request& option, const std::vector<Slice>& 
     Cap& cap = caps_[index];
     if (cap.resource != Resource::kNodes || slices.empty()) {
       cap.held += claim(cap, job, option);
+      update_nearness(cap);
       continue;
     }
     for (const Slice& slice : slices) ++cap.jobs_on_node[slice.node];
@@ -223,6 +243,7 @@ void Caps::finish(JobIndex job, const Request& option, Seconds elapsed, Seconds 
     cap.held -= claim(cap, job, option);
     if (cap.held < kSlack * std::max(1.0, cap.limit * 1e-3))
       cap.held = 0;  // accumulated rounding errors must not block a job for ever
+    update_nearness(cap);
     if (!cap.cumulative) continue;
     cap.used = cap.used * usage_decay_factor(problem_.config.priority, cap.used_at, now) +
                amount(cap, option) * elapsed.value();

@@ -18,7 +18,7 @@ class Caps {
   /// Returns the longest recorded time limit with which a job of this job's lane may start now. It is negative if no
   /// such job may start.
   [[nodiscard]] Seconds longest_allowed(JobIndex job, const Request& option, Seconds now) const {
-    return caps_.empty() ? kNever : headroom(job, option, now);
+    return caps_.empty() || near_limits_[problem_.owner_of(job)] == 0 ? kNever : headroom(job, option, now);
   }
   [[nodiscard]] bool empty() const { return caps_.empty(); }
   /// Returns false if the job exceeds a limit even when nothing else has run.
@@ -47,6 +47,9 @@ class Caps {
     double used = 0;  ///< by finished jobs, decayed to `used_at`
     Seconds used_at;
     std::map<std::uint32_t, int> jobs_on_node;  ///< for a limit on nodes
+    double largest_claim = 0;                   ///< of any job that it is enforced on
+    bool is_near = false;                       ///< it may hold back a job
+    std::vector<std::uint32_t> owners;          ///< on whom it is enforced
 
     [[nodiscard]] std::int64_t nodes_left() const {
       return static_cast<std::int64_t>(limit - held) - std::ssize(jobs_on_node);
@@ -55,6 +58,7 @@ class Caps {
   /// Collects the limits of one owner in their order of precedence.
   class Attacher;
 
+  void update_nearness(Cap& cap);
   [[nodiscard]] double amount(const Cap& cap, const Request& option) const;
   [[nodiscard]] double claim(const Cap& cap, JobIndex job, const Request& option) const;
   [[nodiscard]] const std::vector<std::size_t>& caps_of(JobIndex job) const;
@@ -63,6 +67,7 @@ class Caps {
   const Problem& problem_;
   std::vector<Cap> caps_;
   std::vector<std::vector<std::size_t>> enforced_, counted_;  // by owner
+  std::vector<int> near_limits_;                              // by owner: how many of its limits may hold back a job
   std::map<std::string, std::size_t> by_holder_;
   bool recovers_ = false;
   bool limits_nodes_ = false;

@@ -27,14 +27,9 @@ const Room& NodePool::refresh_room(const Request& request) {
       room.most_on_a_node = std::max(room.most_on_a_node, piece.count_in(node));
     if (room.most_on_a_node > 1) room.counts.resize(free_.size());
   }
-  const auto refresh = [&](std::size_t node) {
+  for_each_changed(seen, [&](std::size_t node) {
     if (pool.has(node)) room.set(node, piece.count_in(free_[node]));
-  };
-  if (seen && changes_ - *seen < free_.size()) {
-    for (std::uint64_t change = *seen; change < changes_; ++change) refresh(changed_[change & (changed_.size() - 1)]);
-  } else {
-    for (std::size_t node = 0; node < free_.size(); ++node) refresh(node);
-  }
+  });
   seen = changes_;
   return room;
 }
@@ -42,10 +37,13 @@ const Room& NodePool::refresh_room(const Request& request) {
 void NodePool::choose(const Request& request, const Room& room, const NodeSet& allowed, std::vector<Slice>& slices) {
   const auto count_on = [&](std::size_t node) { return room.counts.empty() ? 1 : room.counts[node]; };
   runs_.clear();
-  allowed.for_each_run([&](std::size_t first, std::size_t end) {
+  allowed.any_run([&](std::size_t first, std::size_t end) {
     Run run{first, end, room.counts.empty() ? static_cast<std::int64_t>(end - first) : 0};
     for (std::size_t node = first; node < end && !room.counts.empty(); ++node) run.pieces += room.counts[node];
+    const bool is_exact = run.pieces == request.pieces;  // no other run can be better
+    if (is_exact) runs_.clear();
     runs_.push_back(run);
+    return is_exact;
   });
 
   slices.clear();

@@ -40,6 +40,15 @@ class NodePool {
   [[nodiscard]] const std::vector<Resources>& free() const { return free_; }
   /// Returns a number that grows whenever resources are taken or given back.
   [[nodiscard]] std::uint64_t changes() const { return changes_; }
+  /// Calls `visit(node)` for at least the nodes that have changed since `changes()` was `seen`, perhaps repeatedly.
+  template <typename Visit>
+  void for_each_changed(std::optional<std::uint64_t> seen, Visit visit) const {
+    if (seen && changes_ - *seen < free_.size()) {
+      for (std::uint64_t change = *seen; change < changes_; ++change) visit(changed_[change & (changed_.size() - 1)]);
+    } else {
+      for (std::uint32_t node = 0; node < free_.size(); ++node) visit(node);
+    }
+  }
   /// Returns the free capacity for the request's piece. The result is cached, and updated only for the nodes that
   /// changed since the last call for that piece.
   [[nodiscard]] const Room& room_for(const Request& request) {

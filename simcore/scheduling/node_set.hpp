@@ -10,6 +10,20 @@ namespace rackcast {
 /// A bit set of node indices below a fixed bound. Both sets in a binary operation must have the same bound.
 class NodeSet {
  public:
+  /// Some of 64 consecutive nodes.
+  struct Word {
+    std::size_t index = 0;
+    std::uint64_t bits = 0;
+
+    [[nodiscard]] static Word of(std::size_t node) { return {node / kBits, std::uint64_t{1} << (node % kBits)}; }
+    /// Calls `visit(node)` for each node, in order.
+    template <typename Visit>
+    void for_each(Visit visit) const {
+      for (std::uint64_t left = bits; left != 0; left &= left - 1)
+        visit(index * kBits + static_cast<std::size_t>(std::countr_zero(left)));
+    }
+  };
+
   NodeSet() = default;
   explicit NodeSet(std::size_t bound, bool full = false) : rest_(bound == 0 ? 0 : (bound - 1) / kBits) {
     for (std::size_t node = 0; full && node < bound; ++node) put(node, true);
@@ -60,6 +74,13 @@ class NodeSet {
   void remove(const NodeSet& other) {
     combine(other, [](std::uint64_t& word, std::uint64_t removed) { word &= ~removed; });
   }
+  /// Removes some nodes, and returns those of them that were in the set.
+  Word take(Word nodes) {
+    std::uint64_t& word = nodes.index == 0 ? first_ : rest_[nodes.index - 1];
+    nodes.bits &= word;
+    word ^= nodes.bits;
+    return nodes;
+  }
   void add(const NodeSet& other) {
     combine(other, [](std::uint64_t& word, std::uint64_t added) { word |= added; });
   }
@@ -67,25 +88,30 @@ class NodeSet {
   /// Calls `visit(node)` for each node, in order.
   template <typename Visit>
   void for_each(Visit visit) const {
-    for (std::size_t i = 0; i <= rest_.size(); ++i) {
-      for (std::uint64_t left = word_at(i); left != 0; left &= left - 1)
-        visit(i * kBits + static_cast<std::size_t>(std::countr_zero(left)));
-    }
+    for (std::size_t i = 0; i <= rest_.size(); ++i) Word{i, word_at(i)}.for_each(visit);
   }
   /// Calls `visit(first, end)` for each run of consecutive nodes, in order. `end` is exclusive.
   template <typename Visit>
   void for_each_run(Visit visit) const {
+    any_run([&](std::size_t first, std::size_t end) {
+      visit(first, end);
+      return false;
+    });
+  }
+  /// Does the same until `passes(first, end)` is true, and returns whether it was.
+  template <typename Test>
+  bool any_run(Test passes) const {
     std::size_t first = 0;
     std::uint64_t inside = 0;
     for (std::size_t i = 0; i <= rest_.size(); ++i) {
       for (std::uint64_t edges = word_at(i) ^ (word_at(i) << 1U | inside); edges != 0; edges &= edges - 1) {
         const std::size_t node = i * kBits + static_cast<std::size_t>(std::countr_zero(edges));
-        if (inside != 0) visit(first, node);
+        if (inside != 0 && passes(first, node)) return true;
         first = node;
         inside ^= 1U;
       }
     }
-    if (inside != 0) visit(first, (rest_.size() + 1) * kBits);
+    return inside != 0 && passes(first, (rest_.size() + 1) * kBits);
   }
 
   bool operator==(const NodeSet&) const = default;

@@ -15,9 +15,9 @@ std::ptrdiff_t lower_bound_index(const std::vector<SchedulerState::Deadline>& de
   std::size_t place = 0;
   for (std::size_t left = deadlines.size(); left > 1; left -= left / 2)
     place += left / 2 * static_cast<std::size_t>(deadlines[place + left / 2].first.value() < one.first.value());
-  if (place < deadlines.size() && deadlines[place] < one) ++place;
+  if (place < deadlines.size() && SchedulerState::is_before(deadlines[place], one)) ++place;
   const auto first = deadlines.begin() + static_cast<std::ptrdiff_t>(place);
-  const bool is_tied = first != deadlines.end() && *first < one;
+  const bool is_tied = first != deadlines.end() && SchedulerState::is_before(*first, one);
   return (is_tied ? std::lower_bound(first, deadlines.end(), one) : first) - deadlines.begin();
 }
 
@@ -53,12 +53,6 @@ bool SchedulerState::any_group_fits() {
       return views_[group.view].room_for(option).total >= option.pieces;
     });
   });
-}
-
-Seconds SchedulerState::longest_allowed(JobIndex job, const Request& option) const {
-  if (caps_.limits_nodes() && !caps_.leaves_nodes(job, option, views_[view_of(job)].room_for(option)))
-    return Seconds(-1);
-  return caps_.longest_allowed(job, option, now_);
 }
 
 bool SchedulerState::skip_if_capped(QueueWalk& walk) const {
@@ -126,17 +120,40 @@ std::uint32_t SchedulerState::hold(JobIndex job, const std::vector<Slice>& slice
   run = {.job = job, .deadline = deadline, .slices = std::move(run.slices), .start = now_, .serial = run.serial + 1};
   run.slices = slices;
   run.is_reservation = is_reservation;
-  if (deadline != kNever)
+  if (deadline != kNever) {
     deadlines_.insert(deadlines_.begin() + lower_bound_index(deadlines_, {deadline, ticket}), {deadline, ticket});
+    reservations_in_force_ += job == kNoJob ? 1 : 0;
+    if (!tenants_.empty()) add_tenant(ticket);
+  }
   change_views(run, 0, -1);
   return ticket;
+}
+
+void SchedulerState::track_tenants() {
+  tenants_.assign(problem_.nodes.size(), {});
+  for (const auto& [deadline, ticket] : deadlines_) add_tenant(ticket);
+}
+
+void SchedulerState::add_tenant(std::uint32_t ticket) {
+  const Deadline deadline(running_[ticket].deadline, ticket);
+  for (const Slice& slice : running_[ticket].slices) {
+    std::vector<Tenant>& tenants = tenants_[slice.node];
+    std::size_t place = tenants.size();
+    for (tenants.emplace_back(); place > 0 && is_before(deadline, tenants[place - 1].deadline); --place)
+      tenants[place] = tenants[place - 1];
+    tenants[place] = {deadline, slice.size};
+  }
 }
 
 void SchedulerState::drop(std::uint32_t ticket) {
   const Running& run = running_[ticket];
   change_views(run, 0, 1);
-  if (run.deadline != kNever)
+  if (run.deadline != kNever) {
     deadlines_.erase(deadlines_.begin() + lower_bound_index(deadlines_, {run.deadline, ticket}));
+    reservations_in_force_ -= run.job == kNoJob ? 1 : 0;
+    for (std::size_t slice = 0; slice < run.slices.size() && !tenants_.empty(); ++slice)
+      std::erase_if(tenants_[run.slices[slice].node], [&](const Tenant& one) { return one.deadline.second == ticket; });
+  }
   if (!run.is_abandoned) spare_tickets_.push_back(ticket);
 }
 

@@ -56,6 +56,16 @@ class SchedulerState {
   /// A running job's deadline and its ticket, which identifies the job until its nodes are released.
   using Deadline = std::pair<Seconds, std::uint32_t>;
 
+  /// Orders deadlines as `<` does, but faster, since it need not allow for times that are not numbers.
+  [[nodiscard]] static bool is_before(const Deadline& a, const Deadline& b) {
+    return a.first != b.first ? a.first < b.first : a.second < b.second;
+  }
+  /// A slice that comes free at a deadline.
+  struct Tenant {
+    Deadline deadline;
+    Resources size;
+  };
+
   SchedulerState(const Problem& problem, Execution& execution, Seconds priority_phase);
 
   [[nodiscard]] const Problem& problem() const { return problem_; }
@@ -68,6 +78,11 @@ class SchedulerState {
   [[nodiscard]] QueueWalk& walk();
   /// Returns the deadlines of the running jobs and the ends of the reservations in force, earliest first.
   [[nodiscard]] const std::vector<Deadline>& deadlines() const { return deadlines_; }
+  /// Returns the slices of those on one node, in the same order. Call `track_tenants` first.
+  [[nodiscard]] const std::vector<Tenant>& tenants_of(std::uint32_t node) const { return tenants_[node]; }
+  void track_tenants();
+  /// Returns whether any of the deadlines is the end of a reservation.
+  [[nodiscard]] bool has_reservation_in_force() const { return reservations_in_force_ > 0; }
   /// Returns a number that grows whenever a job leaves the queue or ends, or anything takes or frees nodes.
   [[nodiscard]] std::uint64_t changes() const { return changes_; }
   [[nodiscard]] const Running& running(std::uint32_t ticket) const { return running_[ticket]; }
@@ -103,7 +118,11 @@ class SchedulerState {
   /// Returns whether time alone can lift a limit, because used hours decay or are reset.
   [[nodiscard]] bool caps_recover() const { return caps_.recovers(); }
   /// Returns the longest recorded time limit with which the limits let a job of this job's lane start now.
-  [[nodiscard]] Seconds longest_allowed(JobIndex job, const Request& option) const;
+  [[nodiscard]] Seconds longest_allowed(JobIndex job, const Request& option) const {
+    if (caps_.limits_nodes() && !caps_.leaves_nodes(job, option, views_[view_of(job)].room_for(option)))
+      return Seconds(-1);
+    return caps_.longest_allowed(job, option, now_);
+  }
   /// Returns whether association and QoS limits allow the job to start now with this option.
   [[nodiscard]] bool is_allowed(JobIndex job, const Request& option) const {
     return caps_.empty() || problem_.jobs[job].limit <= longest_allowed(job, option);
@@ -195,6 +214,7 @@ class SchedulerState {
   /// Takes the slices under a new ticket. A policy can plan with `deadline`, unless that is `kNever`.
   std::uint32_t hold(JobIndex job, const std::vector<Slice>& slices, Seconds deadline, bool is_reservation = false);
   void drop(std::uint32_t ticket);
+  void add_tenant(std::uint32_t ticket);
   /// Brings the execution to the time of `look_at`.
   void catch_up();
   void change_views(const Running& run, std::size_t first_view, std::int64_t sign);
@@ -225,6 +245,8 @@ class SchedulerState {
   std::vector<Running> running_;
   std::vector<std::uint32_t> spare_tickets_;
   std::vector<Deadline> deadlines_;
+  std::vector<std::vector<Tenant>> tenants_;  // by node; empty unless a policy has asked for them
+  int reservations_in_force_ = 0;
   std::vector<Outcome> outcomes_;
   std::vector<Segment> segments_;
   std::priority_queue<TimedEvent, std::vector<TimedEvent>, std::greater<>> timed_;

@@ -10,22 +10,17 @@ namespace rackcast {
 /// Says which nodes are reserved at which times, from the start of a backfill cycle on.
 class ReservationMap {
  public:
-  explicit ReservationMap(std::size_t nodes) : all_(nodes, true), first_reserved_(nodes, kNever), none_(nodes) {}
+  explicit ReservationMap(std::size_t nodes) : first_reserved_(nodes, kNever), none_(nodes) {}
 
-  /// Drops every reservation, and leaves one time slot, which begins at `now`.
+  /// Drops every reservation, for a cycle that runs at `now`.
   void clear(Seconds now);
   /// Returns whether the reservation may change an answer that `free_until` has given since `clear`.
-  bool reserve(Seconds begin, Seconds end, std::span<const std::uint32_t> nodes);
+  bool reserve(Seconds begin, Seconds end, std::span<const NodeSet::Word> nodes);
 
-  [[nodiscard]] std::size_t slots() const { return begins_.size(); }
-  /// Returns when a time slot begins. It lasts until the next one does.
-  [[nodiscard]] Seconds begin_of(std::size_t slot) const { return begins_[slot]; }
-  [[nodiscard]] std::size_t slot_at(Seconds time) const;
-
-  /// Stores in `allowed` the nodes of `room` that are unreserved from the time slot `slot` until `end`. If `pieces` do
-  /// not fit on those, it returns a slot by which they have ceased to.
-  [[nodiscard]] std::optional<std::size_t> first_obstacle(const Room& room, std::int64_t pieces, std::size_t slot,
-                                                          Seconds end, NodeSet& allowed) const;
+  /// Stores in `allowed` the nodes of `room` that are unreserved from `begin` until `end`, and returns `begin` if
+  /// `pieces` fit on those. Otherwise it returns a later time, before which they cannot start in this room.
+  [[nodiscard]] Seconds first_chance(const Room& room, std::int64_t pieces, Seconds begin, Seconds end,
+                                     NodeSet& allowed) const;
   /// Returns until when `pieces` fit on nodes of `room` that are unreserved from now on. It may be before now.
   [[nodiscard]] Seconds free_until(const Room& room, std::int64_t pieces);
   /// Removes the nodes that are reserved at any time from now until `end`.
@@ -34,17 +29,17 @@ class ReservationMap {
   }
 
  private:
-  /// Makes a time slot begin at `time`, and returns its index.
-  std::size_t split_at(Seconds time);
+  struct Entry {
+    Seconds begin, end;
+    NodeSet::Word nodes;
+  };
 
-  NodeSet all_;
-  std::vector<Seconds> begins_;
-  std::vector<std::uint32_t> set_of_slot_;  // indices into `unreserved_`, whose sets are reused from cycle to cycle
-  std::vector<NodeSet> unreserved_;
+  Seconds now_;
+  std::vector<Entry> entries_;           // sorted by end
   std::vector<Seconds> first_reserved_;  // by node
-  std::vector<std::uint32_t> reserved_nodes_;
+  std::vector<std::size_t> reserved_nodes_;
   std::vector<std::pair<Seconds, std::int64_t>> offers_;
-  NodeSet none_, spared_;
+  NodeSet none_;
   NodeSet watched_;  // the nodes that `free_until` has read
 };
 

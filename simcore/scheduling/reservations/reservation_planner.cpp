@@ -4,6 +4,19 @@
 #include <utility>
 
 namespace rackcast {
+namespace {
+
+/// Adds a node to the words from `first` on.
+void add_node(std::uint32_t node, std::vector<NodeSet::Word>& words, std::size_t first) {
+  const NodeSet::Word word = NodeSet::Word::of(node);
+  if (words.size() > first && words.back().index == word.index) {
+    words.back().bits |= word.bits;
+  } else {
+    words.push_back(word);
+  }
+}
+
+}  // namespace
 
 ReservationPlanner::ReservationPlanner(SchedulerState& state)
     : state_(state),
@@ -25,7 +38,7 @@ void ReservationPlanner::begin_cycle() {
     ++outages;
     closed_.clear();
     for (std::uint32_t node = 0; node < problem_.nodes.size(); ++node) {
-      if (!outage.spared.has(node)) closed_.push_back(node);
+      if (!outage.spared.has(node)) add_node(node, closed_, 0);
     }
     map_.reserve(outage.begin, outage.end, closed_);
   }
@@ -75,14 +88,13 @@ Seconds ReservationPlanner::earliest_start(std::uint32_t view, const Request& op
   if (bound > latest) return bound;
   ReleaseForecast::Outlook& outlook = forecast_.outlook(view, option);
   Seconds time = bound;
-  for (std::size_t slot = map_.slot_at(time); time <= latest;) {
+  while (time <= latest) {
     Seconds next = forecast_.move(outlook, time);
     if (outlook.room().total >= option.pieces) {
-      while (slot + 1 < map_.slots() && map_.begin_of(slot + 1) <= time) ++slot;
-      const auto obstacle =
-          map_.first_obstacle(outlook.room(), option.pieces, slot, end_in_map(time + length), allowed_);
-      if (!obstacle) break;
-      if (*obstacle + 1 < map_.slots()) next = std::min(next, map_.begin_of(*obstacle + 1));
+      const Seconds chance =
+          map_.first_chance(outlook.room(), option.pieces, time, end_in_map(time + length), allowed_);
+      if (chance == time) break;
+      next = std::min(next, chance);
     }
     time = next;
   }
@@ -115,7 +127,8 @@ ReservationPlanner::Reservation ReservationPlanner::find_reservation(JobIndex jo
     const Ticks grid{timers_.bf_resolution, -1 * problem_.unix_origin};
     found.begin = grid.at_or_before(start);
     found.end = std::max(grid.at_or_before(start + length), found.begin + grid.period);
-    for (const Slice& slice : slices_) nodes_.push_back(slice.node);
+    const std::size_t first = nodes_.size();
+    for (const Slice& slice : slices_) add_node(slice.node, nodes_, first);
   }
   found.nodes_end = nodes_.size();
   found.searches_end = searches_.size();

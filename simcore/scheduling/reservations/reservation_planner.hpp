@@ -21,8 +21,8 @@ class ReservationPlanner {
   void forget_running_jobs();
 
   [[nodiscard]] ReservationMap& map() { return map_; }
-  /// Returns the end of a job's stay in the map. In Slurm's own coarse plan, a slot that begins just as the job ends is
-  /// in its way.
+  /// Returns the end of a job's stay in the map. In Slurm's own coarse plan, a reservation that begins just as the job
+  /// ends is in its way.
   [[nodiscard]] Seconds end_in_map(Seconds end) const { return end + margin_; }
 
  private:
@@ -59,12 +59,12 @@ class ReservationPlanner {
   std::vector<std::size_t> bounded_kinds_;
 
   std::vector<Reservation> plan_;  // in the order in which they were made; it begins with an empty one
-  std::vector<std::uint32_t> nodes_;
+  std::vector<NodeSet::Word> nodes_;
   std::vector<Search> searches_;
   std::size_t made_ = 0;                      // in this cycle
   std::optional<std::uint64_t> planned_for_;  // the state's changes, unless the plan cannot be reused
   std::size_t outages_ = 0;                   // the upcoming ones that the plan knows
-  std::vector<std::uint32_t> closed_;
+  std::vector<NodeSet::Word> closed_;
   NodeSet allowed_;
   std::vector<Slice> slices_;
 };
