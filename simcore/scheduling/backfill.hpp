@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "simcore/scheduling/reservations/reservation_planner.hpp"
+#include "simcore/scheduling/reservations/start_gaps.hpp"
 #include "simcore/scheduling/scheduler_state.hpp"
 
 namespace rackcast {
@@ -18,45 +19,31 @@ class BackfillCycle {
   bool run();
 
  private:
-  /// Until when a placement option has free nodes that are not reserved.
-  struct Gap {
-    double stretch = 1;
-    std::uint64_t version = 0;  ///< it is out of date unless this is `version_`
-    Seconds end;
-  };
-  /// Counts things by a dense index, and forgets the counts with each cycle.
-  struct Count {
-    std::uint64_t cycle = 0;
-    int value = 0;
-  };
-
-  [[nodiscard]] Seconds end_of_gap(const JobQueue::Group& group, const Request& option);
-  /// Returns whether a job of the group with this time limit would end before the reservations on its nodes begin.
-  [[nodiscard]] bool fits_gap(std::uint32_t group, std::size_t way, Seconds limit);
-  /// Returns false if the reservations so far keep every pending job from starting now, which ends a cycle.
-  [[nodiscard]] bool any_may_start();
   /// Returns the first placement option with which the job can start now without delaying a reservation, or null. It
   /// prefers one that needs no preemption, and leaves its nodes in `allowed_`.
   [[nodiscard]] const Request* option_to_start_now(JobIndex job);
   /// Makes the reservation of the next blocked job that has none. Returns whether that may have shortened a gap.
   bool reserve_next();
+  /// Starts the walk's job if it can, and otherwise lists it as blocked. Returns false once no other job may start.
+  bool test(QueueWalk& walk);
+  /// Lists the walk's job as blocked, and advances the walk. Returns false once no other job may start.
+  bool block(QueueWalk& walk);
   /// Advances the walk if its job is beyond the number that a cycle tests of one user or one array.
   bool skip_if_tested_enough(QueueWalk& walk);
-  [[nodiscard]] int& count_in(std::vector<Count>& counts, std::size_t index) const;
 
   SchedulerState& state_;
   const Problem& problem_;
   const Timers& timers_;
   ReservationPlanner planner_;
-  std::vector<std::vector<Gap>> gaps_;  // by group and placement option
-  std::uint64_t version_ = 0, cycle_ = 0;
-  std::size_t hopeful_group_ = 0, hopeful_lane_ = 0;  // no job of the groups and lanes before these may start
+  StartGaps gaps_;
+  bool skips_are_harmless_;  // passing over a job that can neither start nor reserve changes no count that matters
+  bool tests_all_ = false;   // in this cycle, the queue is within `bf_max_job_test` and skips are harmless
+  bool started_ = false;
   NodeSet allowed_;
   std::vector<JobIndex> blocked_;
   std::size_t reserved_ = 0;
   std::vector<bool> no_reserve_;  // by owner
-  std::vector<Count> tested_of_user_;
-  std::unordered_map<std::size_t, int> blocked_of_array_;
+  std::unordered_map<std::size_t, int> tested_of_user_, blocked_of_array_;
 };
 
 }  // namespace rackcast

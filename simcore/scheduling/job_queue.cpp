@@ -115,6 +115,7 @@ void JobQueue::push(JobIndex job) {
     --position;  // the place of a removed job is free, and taking it keeps the order
   pending.insert(position, job, problem_.jobs[job].limit);
   ++arrivals_;
+  ++size_;
   if (position == pending.head) note_new_head(lane);
   if (pending.waiting++ == 0) activate(lane);
 }
@@ -122,6 +123,7 @@ void JobQueue::push(JobIndex job) {
 void JobQueue::remove(JobIndex job) {
   const std::uint32_t lane = problem_.jobs[job].lane;
   LaneQueue& pending = lane_queues_[lane];
+  --size_;
   if (head_of(lane) == job) note_new_head(lane);
   if (--pending.waiting > 0) {
     pending.set(position_of(pending, job), kNever);

@@ -41,6 +41,7 @@ class JobQueue {
   [[nodiscard]] JobIndex head_of(std::uint32_t lane) const { return lane_queues_[lane].jobs[lane_queues_[lane].head]; }
   /// Returns the shortest time limit in a lane that has a pending job.
   [[nodiscard]] Seconds shortest_in(std::uint32_t lane) const { return lane_queues_[lane].shortest[1]; }
+  [[nodiscard]] std::size_t size() const { return size_; }
   /// Returns how often a job has been added.
   [[nodiscard]] std::uint64_t arrivals() const { return arrivals_; }
 
@@ -79,6 +80,7 @@ class JobQueue {
   std::vector<std::uint32_t> active_groups_;
   std::array<std::uint32_t, 256> new_heads_{};  // a ring buffer of the lanes whose first job changed last
   std::uint64_t head_changes_ = 0, arrivals_ = 0;
+  std::size_t size_ = 0;
   std::vector<LaneQueue> lane_queues_;
   std::vector<std::uint32_t> active_;
   std::vector<std::uint32_t> positions_;  // by job, where lanes are in order of arrival and not of index

@@ -36,18 +36,23 @@ const Room& NodePool::refresh_room(const Request& request) {
 
 void NodePool::choose(const Request& request, const Room& room, const NodeSet& allowed, std::vector<Slice>& slices) {
   const auto count_on = [&](std::size_t node) { return room.counts.empty() ? 1 : room.counts[node]; };
+  const Resources& size = problem_.pieces[request.piece].size;
+  slices.clear();
   runs_.clear();
   allowed.any_run([&](std::size_t first, std::size_t end) {
     Run run{first, end, room.counts.empty() ? static_cast<std::int64_t>(end - first) : 0};
     for (std::size_t node = first; node < end && !room.counts.empty(); ++node) run.pieces += room.counts[node];
-    const bool is_exact = run.pieces == request.pieces;  // no other run can be better
-    if (is_exact) runs_.clear();
-    runs_.push_back(run);
-    return is_exact;
+    // Once a run is large enough, only a smaller one that is too can replace it.
+    const bool is_settled = !runs_.empty() && runs_.back().pieces >= request.pieces;
+    if (run.pieces >= request.pieces && (!is_settled || run.pieces < runs_.back().pieces)) {
+      runs_.clear();
+      runs_.push_back(run);
+    } else if (!is_settled) {
+      runs_.push_back(run);
+    }
+    return run.pieces == request.pieces;
   });
 
-  slices.clear();
-  const Resources& size = problem_.pieces[request.piece].size;
   for (std::int64_t left = request.pieces; left > 0;) {
     Run* best = runs_.data();
     for (Run& run : runs_) {

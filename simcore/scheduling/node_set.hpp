@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cstdint>
 #include <vector>
@@ -76,7 +77,8 @@ class NodeSet {
   }
   /// Removes some nodes, and returns those of them that were in the set.
   Word take(Word nodes) {
-    std::uint64_t& word = nodes.index == 0 ? first_ : rest_[nodes.index - 1];
+    const std::size_t part = std::min<std::size_t>(nodes.index, 1);  // a branch on this would be unpredictable
+    std::uint64_t& word = std::array{&first_, rest_.data()}[part][nodes.index - part];
     nodes.bits &= word;
     word ^= nodes.bits;
     return nodes;

@@ -1,6 +1,7 @@
 #include "simcore/scheduling/reservations/reservation_map.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 namespace rackcast {
@@ -13,14 +14,21 @@ void ReservationMap::clear(Seconds now) {
   watched_ = none_;
 }
 
+void ReservationMap::add_entry(const Entry& entry) {
+  auto place = std::find_if(entries_.rbegin(), entries_.rend(), [&](const Entry& one) { return one.end <= entry.end; });
+  for (auto same = place; same != entries_.rend() && same->end == entry.end; ++same) {
+    if (same->begin != entry.begin || same->nodes.index != entry.nodes.index) continue;
+    same->nodes.bits |= entry.nodes.bits;
+    return;
+  }
+  entries_.insert(place.base(), entry);
+}
+
 bool ReservationMap::reserve(Seconds begin, Seconds end, std::span<const NodeSet::Word> nodes) {
   const Seconds from = begin <= now_ ? -1 * kNever : begin;
   bool is_noticed = false;
   for (const NodeSet::Word& word : nodes) {
-    std::size_t place = entries_.size();
-    for (entries_.emplace_back(); place > 0 && entries_[place - 1].end > end; --place)
-      entries_[place] = entries_[place - 1];
-    entries_[place] = {begin, end, word};
+    add_entry({begin, end, word});
     word.for_each([&](std::size_t node) {
       if (first_reserved_[node] <= from) return;
       if (std::exchange(first_reserved_[node], from) == kNever) reserved_nodes_.push_back(node);
@@ -32,12 +40,13 @@ bool ReservationMap::reserve(Seconds begin, Seconds end, std::span<const NodeSet
 
 Seconds ReservationMap::first_chance(const Room& room, std::int64_t pieces, Seconds begin, Seconds end,
                                      NodeSet& allowed) const {
+  if (end == begin) end = Seconds(std::nextafter(end.value(), kNever.value()));
   allowed = room.nodes;
   std::int64_t spare = room.total - pieces;
   // The reservations that end last come first, so that a search can skip as far as possible.
   for (auto entry = entries_.rbegin(); entry != entries_.rend() && entry->end > begin; ++entry) {
-    const bool overlaps = end > begin ? entry->begin < end : entry->begin <= begin;
-    const NodeSet::Word lost = allowed.take({entry->nodes.index, entry->nodes.bits * static_cast<unsigned>(overlaps)});
+    const std::uint64_t if_overlaps = -static_cast<std::uint64_t>(entry->begin < end);
+    const NodeSet::Word lost = allowed.take({entry->nodes.index, entry->nodes.bits & if_overlaps});
     if (room.counts.empty()) {
       spare -= std::popcount(lost.bits);
     } else {

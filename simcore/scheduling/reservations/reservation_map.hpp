@@ -34,6 +34,9 @@ class ReservationMap {
     NodeSet::Word nodes;
   };
 
+  /// Joins the entry to one with the same times, if there is one.
+  void add_entry(const Entry& entry);
+
   Seconds now_;
   std::vector<Entry> entries_;           // sorted by end
   std::vector<Seconds> first_reserved_;  // by node

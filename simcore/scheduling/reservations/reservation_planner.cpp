@@ -72,6 +72,13 @@ Seconds ReservationPlanner::start_lower_bound(const Search& search) const {
   return bound;
 }
 
+bool ReservationPlanner::is_beyond_window(const JobQueue::Group& group, Seconds limit) const {
+  return std::ranges::all_of(group.shape->ways, [&](const Request& option) {
+    const Search search{kind_of(group.view, option), option.pieces, limit * state_.stretch(option)};
+    return start_lower_bound(search) > state_.now() + timers_.bf_window;
+  });
+}
+
 void ReservationPlanner::add_lower_bound(const Search& search) {
   std::vector<Search>& bounds = bounds_[search.kind];
   if (bounds.empty()) bounded_kinds_.push_back(search.kind);
@@ -83,7 +90,7 @@ void ReservationPlanner::add_lower_bound(const Search& search) {
 
 Seconds ReservationPlanner::earliest_start(std::uint32_t view, const Request& option, Seconds length) {
   const Seconds latest = state_.now() + timers_.bf_window;
-  Search search{view * problem_.pieces.size() + option.piece, option.pieces, length};
+  Search search{kind_of(view, option), option.pieces, length};
   const Seconds bound = start_lower_bound(search);
   if (bound > latest) return bound;
   ReleaseForecast::Outlook& outlook = forecast_.outlook(view, option);

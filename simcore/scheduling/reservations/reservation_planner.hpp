@@ -17,6 +17,9 @@ class ReservationPlanner {
   void begin_cycle();
   /// Reserves for a job that its limits allow to start. Returns what `ReservationMap::reserve` does.
   bool reserve_for(JobIndex job);
+  /// Returns whether this cycle's searches show that a job with this time limit, or a longer one, cannot start within
+  /// `bf_window`, and so needs no reservation.
+  [[nodiscard]] bool is_beyond_window(const JobQueue::Group& group, Seconds limit) const;
   /// Takes note that the running jobs have changed within a cycle. The reservations so far stay.
   void forget_running_jobs();
 
@@ -42,6 +45,9 @@ class ReservationPlanner {
     std::size_t nodes_end = 0, searches_end = 0;  ///< in `nodes_` and `searches_`
   };
 
+  [[nodiscard]] std::size_t kind_of(std::uint32_t view, const Request& option) const {
+    return view * problem_.pieces.size() + option.piece;
+  }
   [[nodiscard]] Seconds start_lower_bound(const Search& search) const;
   void add_lower_bound(const Search& search);
   /// Returns the earliest time at which the option can run for `length`, and leaves the nodes in `allowed_`. If that is
