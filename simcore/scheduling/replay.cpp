@@ -32,7 +32,7 @@ class EventLoop {
       const Seconds failure = has_work ? state_.calendar().next_failure() : kNever;
       const Seconds outage = std::max(state_.now(), state_.calendar().next_outage());
       const Seconds next_event = std::min({arrival, timed, failure, outage, next_burst()});
-      if (wake < next_event && poll(wake, std::min(next_event, execution_.quiet_until()))) continue;
+      if (has_work && wake < next_event && poll(wake, std::min(next_event, execution_.quiet_until()))) continue;
       done.clear();
       const Seconds now = execution_.advance(std::min(wake, next_event), done);
       if (now == kNever) break;

@@ -86,6 +86,17 @@ TEST_CASE("busy sites get the waits of a scheduler that recomputes everything in
   CHECK(events_only.advances <= every_cycle.advances);
 }
 
+TEST_CASE("node failures pass by while nothing runs and jobs wait for their used hours to decay") {
+  const std::uint64_t seed = GENERATE(2718U, 3171U, 3782U);
+  const Problem problem = BusyProblem(seed).draw(900);
+  REQUIRE(problem.failures);
+  REQUIRE(problem.config.qos.back().per_user.gpu_hours);
+  CountingExecution every_cycle(false);
+  CountingExecution events_only(true);
+  CHECK(mean_wait_of(problem, replay(problem, events_only, seed)) ==
+        mean_wait_of(problem, replay(problem, every_cycle, seed)));
+}
+
 TEST_CASE("one user's fair-share factor is that of ranking the whole tree") {
   Random random(GENERATE(range(0U, 20U)));
   const PrioritySpec spec{.half_life = GENERATE(Seconds{}, kHour, kWeek)};
