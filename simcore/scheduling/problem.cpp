@@ -103,11 +103,15 @@ Problem ProblemBuilder::finish(const Trace& trace, const std::vector<std::uint32
         return partition.billing && !partition.billing->gpu_by_type.empty();
       });
   std::map<std::array<Label, 7>, std::uint32_t> owners;
+  std::vector<const decltype(owners)::value_type*> last_of_user;  // most users keep to one account, QoS and partition
   const auto owner_of = [&](const Job& job) {
     const Label allocated = bills_types ? job.allocated_gpu_type : 0;
-    const auto [entry, added] = owners.try_emplace(
-        {job.account, job.user, job.qos, job.partition, job.gpu_type, allocated, job.reservation != 0 ? 1U : 0U},
-        static_cast<std::uint32_t>(owners.size()));
+    const std::array<Label, 7> key{
+        job.account, job.user, job.qos, job.partition, job.gpu_type, allocated, job.reservation != 0 ? 1U : 0U};
+    if (job.user >= last_of_user.size()) last_of_user.resize(job.user + 1);
+    if (const auto* last = last_of_user[job.user]; last != nullptr && last->first == key) return last->second;
+    const auto [entry, added] = owners.try_emplace(key, static_cast<std::uint32_t>(owners.size()));
+    last_of_user[job.user] = &*entry;
     const Labels& text = trace.labels;
     if (added)
       problem_.owners.push_back({text[job.account], text[job.user], text.original(job.qos),
