@@ -7,7 +7,8 @@
 set -euo pipefail
 
 rackcast=$1
-reference=$(dirname "$(readlink -f "$0")")/../../../shared
+here=$(dirname "$(readlink -f "$0")")
+reference=$here/../../../shared
 scaling=
 peer=
 shift
@@ -81,8 +82,13 @@ report() {
 
 replay=("$rackcast" replay "$work/log.swf" --nodes 100 --cpus-per-node 1 --policy easy --json)
 compare=("$rackcast" compare "$work/plan.json" --json)
+busy=("$rackcast" replay "$work/sacct.txt" --slurm "$work/slurm" --json)
 g++ -std=c++20 -O2 -o "$work/floor" "$reference/tools/easy_floor.cpp"
 tiled 35 1 && cp "$work/log.swf" "$work/million.swf"
+report "compare, the faculty example" "$rackcast" compare --example faculty --json
+"$here/busy_cluster.py" "$work" 30000 16 1000 && report "replay, 30,000 jobs on a busy cluster" "${busy[@]}"
+"$here/busy_cluster.py" "$work" 300000 64 10000 && report "replay, 300,000 jobs on a busy cluster" "${busy[@]}"
+report "optimize, the faculty example" "$rackcast" optimize --example faculty --json
 report "replay, 1M jobs, EASY" "${replay[@]}"
 planned 1000000 1 0.7 easy && report "compare, 1M jobs on 2,048 GPUs, EASY" "${compare[@]}"
 planned 100000 1 0.7 backfill && report "compare, 100,000 jobs, Slurm's backfill" "${compare[@]}"
@@ -97,6 +103,7 @@ fi
 
 if [[ $scaling ]]; then
   runs=1
+  "$here/busy_cluster.py" "$work" 3000000 640 10000 && report "replay, 3M jobs on a busy cluster" "${busy[@]}"
   tiled 350 1 && report "replay, 10M jobs" "${replay[@]}"
   planned 10000000 10 0.7 easy && report "compare, 10M jobs over ten years, EASY" "${compare[@]}"
   planned 1000000 10 0.7 backfill && report "compare, 1M jobs over ten years, backfill" "${compare[@]}"
