@@ -1,6 +1,7 @@
 // EASY backfilling (Lifka, 1995). The first job that cannot start gets a reservation. A later job may start now if it
 // ends before the reservation, or leaves enough resources for the reserved job.
 #include <algorithm>
+#include <utility>
 
 #include "simcore/scheduling/policy.hpp"
 
@@ -52,24 +53,28 @@ class EasyPolicy : public Policy {
 
   void plan_reservation(const Request& option, Reservation& plan) {
     plan.piece = &problem_.pieces[option.piece];
+    const Piece piece = *plan.piece;  // a copy, which the compiler can keep in registers
     plan.free = state_.nodes().free();
-    plan.spare = state_.nodes().room_for(option).total - option.pieces;
+    std::int64_t spare = state_.nodes().room_for(option).total - option.pieces;
     plan.time = state_.now();
-    const NodeSet& pool = problem_.pools[plan.piece->pool];
+    const NodeSet& pool = problem_.pools[piece.pool];
     for (const auto& [deadline, ticket] : state_.deadlines()) {
-      if (plan.spare >= 0 && deadline > plan.time) break;
+      if (spare >= 0 && deadline > plan.time) break;
       plan.time = std::max(plan.time, deadline);
       for (const Slice& slice : state_.running(ticket).slices) {
         if (!pool.has(slice.node)) continue;
         Resources& free = plan.free[slice.node];
-        plan.spare -= plan.piece->count_in(free);
-        free += slice.size;
-        plan.spare += plan.piece->count_in(free);
+        spare -= piece.count_in(free);
+        spare += piece.count_in(free += slice.size);
       }
     }
+    plan.spare = spare;
   }
 
   void reserve_for(JobIndex job) {
+    const std::pair wanted(job, state_.changes());
+    if (std::exchange(reserved_for_, wanted) == wanted && reserved_.time > state_.now() && !state_.caps_recover())
+      return;
     reserved_.time = kNever;
     for (const Request& option : problem_.shape_of(job).ways) {
       if (!state_.is_allowed(job, option)) continue;
@@ -145,6 +150,7 @@ class EasyPolicy : public Policy {
   const Problem& problem_;
   NodeSet all_;
   Reservation reserved_, trial_;
+  std::pair<JobIndex, std::uint64_t> reserved_for_{kNoJob, 0};  // the job, and the state's changes by then
   NodeSet unneeded_nodes_;
   std::vector<Slice> slices_;
 };

@@ -51,7 +51,11 @@ class Priorities {
   /// Returns the time of the last recalculation. A pending job's priority changes only when that does.
   [[nodiscard]] Seconds calculated() const { return calculated_; }
   /// Returns the time of the next recalculation, which may reorder the queue, or `kNever` if priorities are constant.
-  [[nodiscard]] Seconds next_change(Seconds now) const { return varies_ ? ticks_.after(now) : kNever; }
+  [[nodiscard]] Seconds next_change(Seconds now) const {
+    if (!varies_) return kNever;
+    if (now < asked_at_ || now + ticks_.period / 512 >= next_change_) next_change_ = ticks_.after(asked_at_ = now);
+    return next_change_;
+  }
   /// Returns an index that identifies the job's user across all accounts.
   [[nodiscard]] std::size_t user_of(JobIndex job) const {
     return payers_[problem_.lanes[problem_.jobs[job].lane].owner].user;
@@ -80,6 +84,7 @@ class Priorities {
   bool varies_;
   Ticks ticks_;
   Seconds calculated_;
+  mutable Seconds asked_at_ = kNever, next_change_;  // the last answer of `next_change`, which is asked at every event
   FairTree tree_;
   std::vector<Payer> payers_;         // by owner
   std::vector<std::size_t> members_;  // by lane

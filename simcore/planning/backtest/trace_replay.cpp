@@ -113,6 +113,15 @@ void add_site_figures(const Trace& trace, const Problem& problem, const std::vec
   result.out_of_service_share = share_out_of_service(problem, std::max(trace.span(), kSecond));
 }
 
+std::vector<Outcome> in_trace_order(std::vector<Outcome> outcomes, const Problem& problem, std::size_t jobs) {
+  if (outcomes.size() == jobs && std::ranges::is_sorted(problem.jobs, {}, &QueuedJob::source)) return outcomes;
+  std::vector<Outcome> ordered;
+  reserve_large(ordered, jobs);
+  ordered.resize(jobs);
+  for (JobIndex index = 0; index < outcomes.size(); ++index) ordered[problem.jobs[index].source] = outcomes[index];
+  return ordered;
+}
+
 ReplayProblem with_outages(const Trace& trace, ReplayRequest request, const std::vector<OutageSpec>& outages) {
   add_outages(request.scheduler, outages);
   return build_replay_problem(trace, request);
@@ -141,13 +150,9 @@ TraceReplay simulate_trace(const Trace& trace, const ReplayRequest& request, Sim
   std::ranges::transform(full, schedules.begin(), [](Schedule& schedule) { return std::move(schedule.outcomes); });
 
   TraceReplay replayed{replay.result};
-  reserve_large(replayed.schedule, trace.jobs.size());
-  replayed.schedule.resize(trace.jobs.size());
   ReplayResult& result = replayed.result;
   for (const auto& outcomes : schedules) add_repeat(trace, replay, outcomes, result);
   const std::vector<Outcome>& first = schedules.front();
-  for (JobIndex index = 0; index < first.size(); ++index)
-    replayed.schedule[replay.problem.jobs[index].source] = first[index];
   result.jobs_completed = static_cast<std::size_t>(std::ranges::count_if(first, &Outcome::completed));
   result.jobs_unrunnable = first.size() - result.jobs_completed;
   result.unrunnable = unrunnable_jobs(replay.problem, first);
@@ -160,16 +165,18 @@ TraceReplay simulate_trace(const Trace& trace, const ReplayRequest& request, Sim
   result.observed_eligible_wait_s = any_held ? recorded_waits(trace, WaitFrom::kEligible) : result.observed_wait_s;
   result.detected_outages = detected;
   result.uses_detected_outages = uses_detected;
-  if (!request.backtest) return replayed;
-  const bool tries_outages = !detected.empty() && !uses_detected;
-  const auto [fitting, trying] =
-      split_progress(begin_stage(later_replays, {StageKind::kBacktest}), 3, tries_outages ? 2 : 0);
-  Backtest& backtest = result.backtest.emplace(run_backtest(trace, replay, schedules, simulator, fitting));
-  if (tries_outages) {
-    const ReplayProblem trial = with_outages(trace, request, detected);
-    const auto outcomes = run_replays(trial.problem, request.repeats, simulator, trying);
-    backtest.error_with_outages = tabulate_backtest(trace, trial, outcomes).error;
+  if (request.backtest) {
+    const bool tries_outages = !detected.empty() && !uses_detected;
+    const auto [fitting, trying] =
+        split_progress(begin_stage(later_replays, {StageKind::kBacktest}), 3, tries_outages ? 2 : 0);
+    Backtest& backtest = result.backtest.emplace(run_backtest(trace, replay, schedules, simulator, fitting));
+    if (tries_outages) {
+      const ReplayProblem trial = with_outages(trace, request, detected);
+      const auto outcomes = run_replays(trial.problem, request.repeats, simulator, trying);
+      backtest.error_with_outages = tabulate_backtest(trace, trial, outcomes).error;
+    }
   }
+  replayed.schedule = in_trace_order(std::move(schedules.front()), replay.problem, trace.jobs.size());
   return replayed;
 }
 
