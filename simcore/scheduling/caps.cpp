@@ -70,16 +70,17 @@ class Caps::Attacher {
   }
 
   /// Attaches the limits of the user's association and of all the accounts above it. These hold side by side.
-  void attach_associations(const std::vector<Association>& all) {
-    const Association* user =
-        owner_.user.empty() ? nullptr : find_association(all, owner_.account, owner_.user, owner_.partition);
+  void attach_associations(std::map<std::string, std::vector<Association>>& by_account) {
+    const Association* user = owner_.user.empty() ? nullptr
+                                                  : find_association(by_account[owner_.account], owner_.account,
+                                                                     owner_.user, owner_.partition);
     const std::string holder =
         "user\n" + owner_.account + '\n' + owner_.user + '\n' + (user != nullptr ? user->partition : "");
     if (user != nullptr) attach(holder, user->limits, "group");
     std::optional<double> max_jobs = user != nullptr ? user->max_jobs : std::nullopt;
     std::string name = owner_.account;
     for (int depth = 0; depth < kDeepestAccount; ++depth) {
-      const Association* account = find_association(all, name, "");
+      const Association* account = find_association(by_account[name], name, "");
       if (account != nullptr) attach("account\n" + name, account->limits, "group");
       if (account != nullptr && !max_jobs) max_jobs = account->max_jobs;
       if (name == "root") break;
@@ -124,13 +125,15 @@ Caps::Caps(const Problem& problem)
       near_limits_(problem.owners.size()) {
   const SchedulerConfig& config = problem.config;
   const std::vector<Qos> qos = with_absolute_limits(problem);
+  std::map<std::string, std::vector<Association>> by_account;
+  for (const Association& entry : config.associations) by_account[entry.account].push_back(entry);
   for (std::uint32_t index = 0; index < problem.owners.size(); ++index) {
     const Qos& own = rules_named(qos, problem.owners[index].qos);
     const Qos& partitions = rules_named(qos, rules_named(config.partitions, problem.owners[index].partition).qos);
     Attacher attacher(*this, index);
     attacher.attach_qos(own.over_partition ? own : partitions);
     attacher.attach_qos(own.over_partition ? partitions : own);
-    attacher.attach_associations(config.associations);
+    attacher.attach_associations(by_account);
     for (const std::size_t cap : enforced_[index]) caps_[cap].owners.push_back(index);
   }
   for (const Lane& lane : problem.lanes) {
