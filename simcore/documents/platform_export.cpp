@@ -24,7 +24,8 @@ std::vector<std::string> platform_names(const Plan& plan) {
 std::string export_platform(const Plan& plan, const Catalog& base, const std::optional<std::string>& candidate,
                             std::optional<int> year) {
   const std::vector<std::string> names = platform_names(plan);
-  const std::string name = candidate.value_or(names.front());
+  std::string name = candidate.value_or(names.front());
+  if (plan.existing && name == "baseline" && std::ranges::count(names, name) == 0) name = kBaselineName;
   if (std::ranges::count(names, name) == 0) throw InputError(unknown("candidate", name, names));
   const auto found = std::ranges::find(plan.candidates, name, &Candidate::name);
   const MeasuredCatalog hardware = with_profiles(*catalog_of(plan, base), plan.profiles);

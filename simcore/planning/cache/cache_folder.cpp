@@ -34,8 +34,9 @@ std::string entry_name(CacheEntryKind kind, const std::string& key) {
   return key + kEntryExtensions.at(static_cast<std::size_t>(kind));
 }
 
-std::string value_checksum(std::string_view value) {
+std::string value_checksum(std::string_view key, std::string_view value) {
   Hasher hasher;
+  hasher.add(key);
   hasher.add(value);
   return hasher.hex();
 }
@@ -62,6 +63,14 @@ std::vector<CacheEntry> cache_entries(const fs::path& folder) {
   return entries;
 }
 
+void require_listable(const fs::path& folder) {
+  std::error_code error;
+  const fs::directory_iterator first(folder, error);
+  if (error && error != std::errc::no_such_file_or_directory)
+    throw InputError(folder.string(),
+                     fmt::format("cannot be read ({}). Name a cache folder of your own.", error.message()));
+}
+
 /// Removes the least recently used entries beyond a size.
 void prune_entries(const fs::path& folder, std::uintmax_t kept_bytes) {
   std::vector<CacheEntry> entries = cache_entries(folder);
@@ -84,7 +93,7 @@ std::optional<std::string> CacheFolder::load(CacheEntryKind kind, const std::str
   std::string value(bytes - kHashDigits, '\0');
   std::ifstream in(file, std::ios::binary);
   in.read(checksum.data(), std::ssize(checksum)).read(value.data(), std::ssize(value));
-  if (!in || checksum != value_checksum(value)) return std::nullopt;
+  if (!in || checksum != value_checksum(key, value)) return std::nullopt;
   fs::last_write_time(file, fs::file_time_type::clock::now(), error);
   return value;
 }
@@ -95,7 +104,7 @@ void CacheFolder::store(CacheEntryKind kind, const std::string& key, std::string
   make_room(bytes);
   // A cache that cannot be written only costs time.
   [[maybe_unused]] const std::error_code unwritten =
-      os::replace_file(folder_ / entry_name(kind, key), value_checksum(value).append(value));
+      os::replace_file(folder_ / entry_name(kind, key), value_checksum(key, value).append(value));
 }
 
 // Listing the folder is slow, so pruning frees a margin, and is repeated only when the tally has filled that.
@@ -111,6 +120,7 @@ void CacheFolder::make_room(std::uintmax_t bytes) const {
 }
 
 CacheUsage CacheFolder::usage() const {
+  require_listable(folder_);
   CacheUsage usage;
   for (const CacheEntry& entry : cache_entries(folder_)) {
     ++usage.entries;
@@ -120,6 +130,7 @@ CacheUsage CacheFolder::usage() const {
 }
 
 void CacheFolder::clear() const {
+  require_listable(folder_);
   std::error_code error;
   for (const CacheEntry& entry : cache_entries(folder_)) {
     fs::remove(entry.file, error);

@@ -29,6 +29,7 @@ class CacheFolder {
   void store(CacheEntryKind kind, const std::string& key, std::string_view value) const;
 
   [[nodiscard]] const std::filesystem::path& path() const { return folder_; }
+  /// Throws InputError if the folder exists but cannot be read.
   [[nodiscard]] CacheUsage usage() const;
   /// Removes every entry. Throws InputError if one cannot be removed.
   void clear() const;

@@ -32,6 +32,12 @@ class PoolRouter {
       const Tier& tier = flows.network(type.network).nodes;
       const int nodes = std::min(tier.block, tier.members);
       nics_ = std::min(nics_, tier.rate);
+      const Fabric* fabric = compute_fabrics(cluster).at(type.group->fabric).fabric;
+      if (fabric != nullptr && !fabric->rdma) {
+        const BytesPerSecond wire = type.group->nics * fabric->payload_gbs.value() * kGigabytePerSecond;
+        // Reads that fill a single NIC fill the storage port too, and rounding must not make the NIC the bottleneck.
+        if (wire > tier.rate) storage_cost_ = std::min(storage_cost_, tier.rate / wire * (1 - 1e-6));
+      }
       if (tier.uplink_rate < nodes * tier.rate) uplinks_ = std::min(uplinks_, tier.uplink_rate / nodes);
     }
   }
@@ -83,7 +89,7 @@ class PoolRouter {
     const BytesPerSecond reads = storage_per_gpu(way);
     LinkTraffic& traffic = way.traffic;
     if (std::min(storage, storage_.capacity) > port_) traffic.storage_on_port = reads;
-    if (reads_over_fabric_ && loads_nics) traffic.storage_on_nics = reads;
+    if (reads_over_fabric_ && loads_nics) traffic.storage_on_nics = reads * storage_cost_;
     if (reads_over_fabric_ && loads_uplinks) traffic.storage_on_uplinks = reads;
     if (!loads_nics) traffic.collectives = {};
     for (Pace& pace : way.paces) {
@@ -97,6 +103,8 @@ class PoolRouter {
   BytesPerSecond port_, nics_ = kUnlimited;
   BytesPerSecond uplinks_ = kUnlimited;  // unlimited if the NICs saturate first
   bool reads_remotely_ = false, reads_over_fabric_ = false;
+  // Over TCP, collectives reach only a part of the NICs' bandwidth, and a byte of storage traffic takes that much less.
+  double storage_cost_ = 1;
   GpuTraffic heaviest_;
 };
 
@@ -113,7 +121,7 @@ void route_traffic(const Trial& trial, const NodeLayout& layout, const Flows& fl
       if (way.total.gpu > 0) ways[pool_of_network[way.group]].push_back(&way);
     }
   }
-  const SharedStorage storage = shared_storage_of(trial, layout);
+  const SharedStorage storage = storage_traffic_of(trial, layout);
   for (std::size_t pool = 0; pool < ways.size(); ++pool)
     PoolRouter(trial.cluster, layout.gpu_pools()[pool], flows, storage).route(ways[pool]);
 }

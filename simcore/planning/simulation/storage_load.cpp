@@ -55,8 +55,8 @@ class StorageClients {
     return std::min(storage.throughput, drives * tier.read_gbs.value() * kGigabytePerSecond);
   }
 
-  /// Returns the storage bandwidth that one GPU needs at full speed. Writes count as the reads that they displace.
-  [[nodiscard]] BytesPerSecond draw(const JobClass& job_class, double slowdown) const {
+  /// Returns the storage bandwidth that one GPU needs at full speed. A written byte counts `write_cost` times.
+  [[nodiscard]] BytesPerSecond draw(const JobClass& job_class, double slowdown, double write_cost) const {
     BytesPerSecond reads(job_class.read_mbs * 1e6 / slowdown);
     if (const Storage* cache = cluster_.cache(); cache != nullptr) {
       // After its first pass, a job reads the cached part of its dataset from local drives, up to their bandwidth.
@@ -64,9 +64,8 @@ class StorageClients {
       const double held = std::min(1.0, tb_per_node / std::max(job_class.dataset_tb, 1e-9));
       reads -= std::min(reads * held * (1 - 1 / job_class.dataset_passes), throughput(*cache) / gpus_);
     }
-    const StorageTier& tier = *cluster_.working_storage().tier;
     const BytesPerSecond writes(job_class.checkpoint_gb * kGigabyte.value() / job_class.checkpoint_interval().value());
-    return reads + writes * (tier.read_gbs.value() / tier.write_gbs.value());
+    return reads + writes * write_cost;
   }
 
  private:
@@ -74,6 +73,19 @@ class StorageClients {
   int nodes_ = 0, gpus_ = 0;
   BytesPerSecond links_;
 };
+
+SharedStorage storage_with(double write_cost, const Trial& trial, const NodeLayout& layout) {
+  const SpeedModel model(trial.catalog, *trial.demand.classes);
+  const StorageClients clients(trial, layout);
+  SharedStorage storage{clients.throughput(trial.cluster.working_storage())};
+  for (const std::span<const NodeType> pool : layout.gpu_pools()) {
+    for (const JobClass& job_class : trial.demand.classes->records) {
+      const double slowdown = model.slowdown(job_class, *pool.front().group->gpu);
+      storage.streams.push_back(clients.draw(job_class, slowdown, write_cost) / kStorageWeightPerGpu);
+    }
+  }
+  return storage;
+}
 
 }  // namespace
 
@@ -86,16 +98,12 @@ BytesPerSecond storage_port_of(const Cluster& cluster, const NodeGroup& group) {
 
 SharedStorage shared_storage_of(const Trial& trial, const NodeLayout& layout) {
   if (layout.gpu_pools().empty()) return {};
-  const SpeedModel model(trial.catalog, *trial.demand.classes);
-  const StorageClients clients(trial, layout);
-  SharedStorage storage{clients.throughput(trial.cluster.working_storage())};
-  for (const std::span<const NodeType> pool : layout.gpu_pools()) {
-    for (const JobClass& job_class : trial.demand.classes->records) {
-      const double slowdown = model.slowdown(job_class, *pool.front().group->gpu);
-      storage.streams.push_back(clients.draw(job_class, slowdown) / kStorageWeightPerGpu);
-    }
-  }
-  return storage;
+  const StorageTier& tier = *trial.cluster.working_storage().tier;
+  return storage_with(tier.read_gbs.value() / tier.write_gbs.value(), trial, layout);
+}
+
+SharedStorage storage_traffic_of(const Trial& trial, const NodeLayout& layout) {
+  return layout.gpu_pools().empty() ? SharedStorage{} : storage_with(1, trial, layout);
 }
 
 }  // namespace rackcast

@@ -145,7 +145,8 @@ ReservationPlanner::Reservation ReservationPlanner::find_reservation(JobIndex jo
 bool ReservationPlanner::reserve_for(JobIndex job) {
   const std::size_t first_node = plan_[made_].nodes_end;
   const std::size_t first_search = plan_[made_].searches_end;
-  if (++made_ < plan_.size() && plan_[made_].job == job && state_.now() < plan_[made_].valid_until) {
+  ++made_;
+  if (made_ < plan_.size() && plan_[made_].job == job && state_.now() < plan_[made_].valid_until) {
     for (std::size_t index = first_search; index < plan_[made_].searches_end; ++index)
       add_lower_bound(searches_[index]);
   } else {

@@ -17,6 +17,7 @@ TEST_CASE("the platform command writes the chosen candidate and year, and never 
   CHECK(early.status == 2);
   CHECK_THAT(early.err, Contains("no nodes in service at the end of year 1"));
   CHECK(rackcast({"platform", plan, "--out", plan}).status == 2);
+  CHECK_THAT(rackcast({"platform", "--example", "refresh", "--candidate", "baseline"}).out, Contains("Buy nothing"));
 }
 
 }  // namespace rackcast::test

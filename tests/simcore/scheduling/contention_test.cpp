@@ -86,6 +86,23 @@ TEST_CASE("a node reads no faster than its storage port, however fast the storag
   CHECK(only(plan, steady(1, 4, 1, 0)).busy_gpu_hours == Approx(4));
 }
 
+TEST_CASE("a written byte takes as much of a storage port as one that is read") {
+  // Eight GPUs write 90 GB a minute each, which is 12 GB/s through a port of 12.2 GB/s.
+  const Plan plan = reading(0, {{"parallel-flash", 10'000}}, {{"checkpoint_gb", 90}, {"checkpoint_minutes", 1}});
+  CHECK(only(plan, steady(1, 8, 1, 0)).gpu_time.storage == 0);
+}
+
+TEST_CASE("over TCP, a job that only reads is as fast on a shared fabric as on a storage network of the same kind") {
+  // Eight GPUs want 2 GB/s each through a port of 11.75 GB/s.
+  Plan plan = reading(2000, {});
+  plan.candidates = {cluster("a", 4, "H100-SXM", "tcp-100")};
+  plan.candidates[0].cluster.storage = {{"parallel-flash", 5000}};
+  plan.candidates[0].cluster.storage_fabric = GENERATE(as<std::string>(), "tcp-100", kSharedFabric);
+  const CandidateResult result = only(plan, steady(1, 8, 1, 0));
+  CHECK(result.busy_gpu_hours == Approx(8 * 16 / 11.75));
+  CHECK(result.gpu_time.network == 0);
+}
+
 TEST_CASE("two jobs that each fill the NICs of the same nodes run at half speed") {
   // With full overlap, a step is all communication.
   Plan plan = plan_for("llm-training", {cluster("a", 2, "H100-SXM", "roce-100")});

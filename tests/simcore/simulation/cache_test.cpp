@@ -12,6 +12,17 @@ std::string cache_key(int number) { return fmt::format("{:032x}", number); }
 
 }  // namespace
 
+TEST_CASE("a cache ignores an entry under another's name, and reports a folder that it cannot list") {
+  const Folder folder;
+  const CacheFolder cache(folder.path());
+  cache.store(CacheEntryKind::kReplay, cache_key(1), "one");
+  const std::filesystem::path moved = folder.path() / (cache_key(2) + ".replay");
+  std::filesystem::rename(folder.path() / (cache_key(1) + ".replay"), moved);
+  CHECK_FALSE(cache.load(CacheEntryKind::kReplay, cache_key(2)));
+  CHECK_THROWS_WITH(CacheFolder(moved).clear(), Contains("cannot be read"));
+  CHECK(CacheFolder(folder.path() / "absent").usage().entries == 0);
+}
+
 TEST_CASE("a cache stays within its size, and keeps the entries that are in use") {
   constexpr std::uintmax_t kLimit = 1'000'000;
   const Folder folder;

@@ -131,6 +131,7 @@ TEST_CASE("storage on the compute fabric is never faster than on a second networ
   ClusterSpec& dedicated = site.plan.candidates[0].cluster;
   dedicated.fabric = dedicated.storage_fabric = site.pick({"tcp-10", "tcp-25", "roce-100", "ib-ndr-400"});
   dedicated.storage = {{site.pick({"nfs-nvme", "parallel-flash"}), site.pick({50.0, 1000.0})}};
+  site.plan.candidates[0].burst.reset();  // otherwise the two send different jobs away, and their hours do not compare
   site.add_variant().storage_fabric = kSharedFabric;
   const Comparison result = compared(site.plan, site.trace);
   const CandidateResult& own = result.candidates[0];

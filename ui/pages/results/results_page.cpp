@@ -221,9 +221,10 @@ void ResultsPage::update_status() {
   if (shows_years) {
     status = running_status();
   } else if (!comparison_) {
-    status = runner_.is_running()
-                 ? tr("Replaying the workload on each candidate…")
-                 : tr("There are no results yet. Choose Compare to replay the workload on each candidate.");
+    status = tr("There are no results yet. Choose Compare to replay the workload on each candidate.");
+    if (was_run_ && !so_far_->years().empty())
+      status = tr("The comparison stopped before its end. Choose Compare to go on from the years that were replayed.");
+    if (runner_.is_running()) status = tr("Replaying the workload on each candidate…");
   } else if (draws_runner_.is_running()) {
     status = tr("Calculating ranges…");
   } else if (!is_fresh()) {
