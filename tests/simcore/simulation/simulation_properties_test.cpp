@@ -125,20 +125,30 @@ TEST_CASE("splitting a node group changes nothing, wherever its parts are listed
 }
 
 TEST_CASE("storage on the compute fabric is never faster than on a second network of the same kind") {
-  const int seed = GENERATE(range(201, 221));
-  CAPTURE(seed);
-  RandomSite site(seed);
-  ClusterSpec& dedicated = site.plan.candidates[0].cluster;
-  dedicated.fabric = dedicated.storage_fabric = site.pick({"tcp-10", "tcp-25", "roce-100", "ib-ndr-400"});
-  dedicated.storage = {{site.pick({"nfs-nvme", "parallel-flash"}), site.pick({50.0, 1000.0})}};
-  site.plan.candidates[0].burst.reset();  // otherwise the two send different jobs away, and their hours do not compare
-  site.add_variant().storage_fabric = kSharedFabric;
-  const Comparison result = compared(site.plan, site.trace);
-  const CandidateResult& own = result.candidates[0];
-  const CandidateResult& shared = result.candidates[1];
-  REQUIRE(own.busy_gpu_hours > 0);
-  CHECK(shared.capacity_reference_gpu_hours <= own.capacity_reference_gpu_hours * (1 + 1e-9));
-  CHECK(shared.busy_gpu_hours >= own.busy_gpu_hours * (1 - 1e-9));
+  // Slowing one job moves others to other GPUs or to the cloud, which can save hours by chance. Hours are therefore
+  // compared for each site with jobs that never meet, and over all sites with jobs that do.
+  double extra_hours = 0;
+  for (int seed = 201; seed < 221; ++seed) {
+    CAPTURE(seed);
+    RandomSite site(seed);
+    ClusterSpec& dedicated = site.plan.candidates[0].cluster;
+    dedicated.fabric = dedicated.storage_fabric = site.pick({"tcp-10", "tcp-25", "roce-100", "ib-ndr-400"});
+    dedicated.storage = {{site.pick({"nfs-nvme", "parallel-flash"}), site.pick({50.0, 1000.0})}};
+    site.add_variant().storage_fabric = kSharedFabric;
+    const auto busy = compared(site.plan, site.trace).candidates;
+    REQUIRE(busy[0].busy_gpu_hours > 0);
+    CHECK(busy[1].capacity_reference_gpu_hours <= busy[0].capacity_reference_gpu_hours * (1 + 1e-9));
+    extra_hours += busy[1].busy_gpu_hours - busy[0].busy_gpu_hours;
+
+    for (int day = 0; Job & job : site.trace.jobs) {
+      job.submit = job.eligible = day++ * kDay;
+      job.runtime = job.runtime / 100;
+    }
+    const auto apart = compared(site.plan, site.trace).candidates;
+    REQUIRE(apart[0].busy_gpu_hours > 0);
+    CHECK(apart[1].busy_gpu_hours >= apart[0].busy_gpu_hours * (1 - 1e-9));
+  }
+  CHECK(extra_hours > 0);
 }
 
 }  // namespace rackcast::test
