@@ -18,7 +18,7 @@ double mean_life(const PrioritySpec& spec) { return spec.half_life.value() / std
 
 }  // namespace
 
-FairShare::FairShare(FairTree& tree, const PrioritySpec& spec, Seconds start)
+FairShare::FairShare(const FairTree& tree, const PrioritySpec& spec, Seconds start)
     : tree_(tree),
       spec_(spec),
       origin_(start),
@@ -163,9 +163,9 @@ double FairShare::factor_from_whole_tree(std::size_t user) {
     std::vector<double> usage(members_.size());
     for (std::size_t index = 1; index < members_.size(); ++index)
       usage[index] = tree_.is_user(index) ? members_[index].usage : 0;
-    whole_tree_ = &tree_.factors(usage);
+    whole_tree_ = tree_.factors(usage);
   }
-  return (*whole_tree_)[user];
+  return whole_tree_[user];
 }
 
 }  // namespace rackcast

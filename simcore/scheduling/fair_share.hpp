@@ -13,8 +13,8 @@ namespace rackcast {
 /// which leaves that of an idle association constant. Siblings stay sorted, and only those with running jobs move.
 class FairShare {
  public:
-  /// `tree` must have all its users, and outlive this object. `start` is the time of the first calculation.
-  FairShare(FairTree& tree, const PrioritySpec& spec, Seconds start);
+  /// `tree` must have all its users, and `spec` must outlive this object. `start` is the time of the first calculation.
+  FairShare(const FairTree& tree, const PrioritySpec& spec, Seconds start);
 
   /// Makes `time` that of the last calculation. Usage after it does not count yet.
   void advance(Seconds time);
@@ -61,7 +61,7 @@ class FairShare {
   [[nodiscard]] double compute_factor(std::size_t user);
   [[nodiscard]] double factor_from_whole_tree(std::size_t user);
 
-  FairTree& tree_;
+  FairTree tree_;
   const PrioritySpec& spec_;
   Seconds origin_;      // when the weight was 1
   Seconds calculated_;  // the time of the last calculation
@@ -72,7 +72,7 @@ class FairShare {
   std::vector<Place> order_;  // each account's children in order, between two places whose usage is not a number
   std::vector<std::uint32_t> changing_;
   std::vector<Factor> factors_;
-  const std::vector<double>* whole_tree_ = nullptr;
+  std::vector<double> whole_tree_;
 };
 
 }  // namespace rackcast

@@ -69,10 +69,10 @@ Priorities::Priorities(const Problem& problem, Seconds phase)
       spec_(problem.config.priority),
       varies_(spec_.fair_share > 0 || spec_.age > 0),
       ticks_{spec_.calc_period, phase},
-      calculated_(ticks_.at_or_before(Seconds{})),
-      tree_(problem.config.associations) {
+      calculated_(ticks_.at_or_before(Seconds{})) {
   constexpr double kTierStep = 1e11;  // above any sum of Slurm's 32-bit weights
   const SchedulerConfig& config = problem.config;
+  FairTree tree(config.associations);
   std::vector<double> of_owner;
   std::map<std::string, std::size_t> users;
   const std::vector<double> precedence = precedence_of(problem);
@@ -80,7 +80,7 @@ Priorities::Priorities(const Problem& problem, Seconds phase)
     const Partition& partition = rules_named(config.partitions, owner.partition);
     const Qos& qos = rules_named(config.qos, owner.qos);
     const Billing billing = partition.billing.value_or(config.billing);
-    payers_.push_back({tree_.user(owner.account, owner.user, owner.partition),
+    payers_.push_back({tree.user(owner.account, owner.user, owner.partition),
                        users.try_emplace(owner.user, users.size()).first->second, billing, qos.usage_factor,
                        typed_weight(billing, owner)});
     of_owner.push_back(kTierStep * precedence[of_owner.size()] +
@@ -93,7 +93,7 @@ Priorities::Priorities(const Problem& problem, Seconds phase)
     fixed_.push_back(of_owner[lane.owner] +
                      spec_.job_size * size_factor(problem, problem.shapes[lane.shape], capacity));
   }
-  if (spec_.fair_share > 0) fair_share_.emplace(tree_, spec_, calculated_);
+  if (spec_.fair_share > 0) fair_share_.emplace(tree, spec_, calculated_);
 }
 
 void Priorities::recalculate(Seconds now) {

@@ -63,7 +63,7 @@ class Priorities {
 
  private:
   struct Payer {
-    std::size_t member = 0;  ///< the index of its association in `tree_`
+    std::size_t member = 0;  ///< the index of its association in the Fair Tree
     std::size_t user = 0;
     Billing billing;
     double usage_factor = 1;
@@ -85,10 +85,9 @@ class Priorities {
   Ticks ticks_;
   Seconds calculated_;
   mutable Seconds asked_at_ = kNever, next_change_;  // the last answer of `next_change`, which is asked at every event
-  FairTree tree_;
-  std::vector<Payer> payers_;         // by owner
-  std::vector<std::size_t> members_;  // by lane
-  std::vector<double> fixed_;         // by lane: tier, size, partition and QoS
+  std::vector<Payer> payers_;                        // by owner
+  std::vector<std::size_t> members_;                 // by lane
+  std::vector<double> fixed_;                        // by lane: tier, size, partition and QoS
   std::optional<FairShare> fair_share_;
   std::vector<Seconds> aged_from_;  // by job; empty while every job ages from `QueuedJob::ready`
 };
