@@ -13,9 +13,10 @@ add_module(planning OPTIMIZE -O2 PUBLIC plan
            FOLDERS planning/cache planning/simulation planning/site planning/backtest planning/comparison
                    planning/comparison/cloud
                    planning/comparison/verdict planning/gpu_use planning/right_sizing
-                   planning/studies planning/studies/search)
+                   planning/studies planning/studies/search planning/what_if)
 add_module(procurement FOLDERS procurement OPTIMIZE -O0 PUBLIC planning PRIVATE pugixml::pugixml PkgConfig::Zip)
-add_module(reports FOLDERS reports reports/fleet reports/right_sizing reports/studies reports/verdict OPTIMIZE -O0 PUBLIC procurement)
+add_module(reports OPTIMIZE -O0 PUBLIC procurement
+           FOLDERS reports reports/decision reports/findings reports/fleet reports/right_sizing reports/studies reports/verdict)
 add_module(documents FOLDERS documents OPTIMIZE -O0 PUBLIC reports PRIVATE pugixml::pugixml)
 
 # All of the above, with the functions that are kept for code written against a release.

@@ -26,7 +26,7 @@ add_suite(hardware_db FOLDERS hardware_db)
 add_suite(workloads LIBRARIES ZLIB::ZLIB FOLDERS workloads)
 add_suite(simcore LIBRARIES engine probe PkgConfig::SimGrid
           FOLDERS simcore/gpu_use simcore/models simcore/scheduling simcore/planning simcore/prices simcore/reports simcore/simulation
-                  simcore/site simcore/verdict)
+                  simcore/site simcore/verdict simcore/decision)
 # Each release's interface, as programs that link only the library of that name. Building them is the test.
 foreach(library hardware_db workloads simcore)
   set(program released_0_2_0_${library})
@@ -75,7 +75,7 @@ if(RACKCAST_DESKTOP)
   target_link_libraries(window_driver PUBLIC ui Qt6::Test)
   set_optimization(window_driver -O0)
   add_dependencies(window_driver rackcast rackcast-desktop rackcast-probe)
-  add_suite(ui LIBRARIES window_driver FOLDERS ui)
+  add_suite(ui LIBRARIES window_driver FOLDERS ui ui/steps)
   add_executable(screenshots tools/screenshots.cpp)
   target_compile_definitions(screenshots PRIVATE RACKCAST_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
   target_link_libraries(screenshots PRIVATE window_driver)

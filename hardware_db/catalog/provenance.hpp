@@ -46,6 +46,7 @@ struct Assumption {
   std::string value;
   Provenance provenance;
   std::string topic;  ///< what it affects: "queue", "speed", "hardware", "power", "site", "money" or "cloud"
+  std::string path;   ///< the plan key that would replace it, such as "site.pue"; may be empty
 
   bool operator==(const Assumption&) const = default;
 };

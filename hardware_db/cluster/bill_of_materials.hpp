@@ -25,8 +25,9 @@ struct BillLine {
   Money low;     ///< the amount at the low end of the price range; `high` is at the other end
   Money high;
   Provenance provenance;
-  Money owned_value;  ///< the value of equipment that is already owned; the amounts above are then zero
-  int year = 1;       ///< ordered at the start of this year
+  Money owned_value;      ///< the value of equipment that is already owned; the amounts above are then zero
+  int year = 1;           ///< ordered at the start of this year
+  std::string price_key;  ///< names the value that a quote would replace; empty if no single value sets the price
 };
 
 /// Lists the parts of a cluster that is bought at once, by category, in the site's currency and without tax. Racks and

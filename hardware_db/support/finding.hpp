@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <variant>
@@ -25,6 +26,7 @@ struct Finding {
   std::string path;                           ///< the plan key that it concerns, such as "site.max_it_kw"; may be empty
   std::map<std::string, Argument> arguments;  ///< named with their units, such as "limit_kw"
   std::string text;
+  std::optional<double> at_stake;  ///< the money that it puts in doubt, in the plan's currency, where that is known
 
   // Each accessor throws std::exception if the argument is missing or has another type.
   [[nodiscard]] double number(const std::string& name) const;

@@ -23,6 +23,7 @@ struct FinanceSpec {
   std::optional<double> vat_reclaimed;
   std::optional<double> lease_years, lease_rate;  ///< without a term, purchases are paid for when they are ordered
   std::optional<double> depreciation_years;
+  double hardware_price_factor = 1;  ///< multiplies the price of all hardware that is bought
 
   bool operator==(const FinanceSpec&) const = default;
 };

@@ -6,9 +6,9 @@
 
 #include "ui/pages/plan/estate_page.hpp"
 #include "ui/pages/plan/plan_text_page.hpp"
-#include "ui/pages/plan/start_page.hpp"
 #include "ui/pages/plan/workload_page.hpp"
 #include "ui/pages/results/results_page.hpp"
+#include "ui/pages/start/start_page.hpp"
 #include "ui/pages/tools/calibration_page.hpp"
 #include "ui/shell/main_window.hpp"
 #include "ui/shell/settings.hpp"

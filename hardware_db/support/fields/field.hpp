@@ -124,6 +124,7 @@ struct Field {
 
   std::function<void*(void* owner)> locate;  ///< returns the address of the member
   FieldAccess access;
+  bool is_percentage = false, is_advanced = false;
 
   /// Returns the label with the unit, as in "Memory (GB)".
   [[nodiscard]] std::string caption() const;

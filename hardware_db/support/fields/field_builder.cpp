@@ -12,6 +12,16 @@ FieldBuilder& FieldBuilder::unit(const char* name) {
   return *this;
 }
 
+FieldBuilder& FieldBuilder::percentage() {
+  field_.is_percentage = true;
+  return *this;
+}
+
+FieldBuilder& FieldBuilder::advanced() {
+  field_.is_advanced = true;
+  return *this;
+}
+
 FieldBuilder& FieldBuilder::see(const char* page) {
   field_.manual_page = page;
   return *this;

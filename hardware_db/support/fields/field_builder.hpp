@@ -12,6 +12,10 @@ class FieldBuilder {
   /// Explains the key in plain sentences, for tooltips, the schema and the reference page. Every field needs it.
   FieldBuilder& help(std::string_view text);
   FieldBuilder& unit(const char* name);
+  /// Has forms show and take this fraction as a percentage. JSON keeps the fraction.
+  FieldBuilder& percentage();
+  /// Has forms fold the key away under "Advanced".
+  FieldBuilder& advanced();
   /// Links the key's entry in the reference to a page of the manual, such as "money.md".
   FieldBuilder& see(const char* page);
   /// Says what applies while the key is left out, where the member's own default value does not show that.

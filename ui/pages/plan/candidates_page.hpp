@@ -2,7 +2,7 @@
 
 #include <QWidget>
 
-#include "ui/widgets/field_form.hpp"
+#include "ui/widgets/forms/field_form.hpp"
 
 class QLabel;
 class QMenu;

@@ -7,7 +7,7 @@
 #include "simcore/planning/results/right_sizing.hpp"
 #include "simcore/planning/right_sizing/class_suggestions.hpp"
 #include "simcore/reports/right_sizing/class_suggestion_text.hpp"
-#include "ui/widgets/plan_form.hpp"
+#include "ui/widgets/forms/plan_form.hpp"
 #include "ui/widgets/theme.hpp"
 
 namespace rackcast::ui {

@@ -6,7 +6,7 @@
 
 #include "ui/pages/plan/class_advice.hpp"
 #include "ui/pages/tools/estimator_form.hpp"
-#include "ui/widgets/field_form.hpp"
+#include "ui/widgets/forms/field_form.hpp"
 #include "ui/widgets/theme.hpp"
 
 namespace rackcast::ui {

@@ -2,7 +2,7 @@
 
 #include <QLineEdit>
 
-#include "ui/widgets/field_error.hpp"
+#include "ui/widgets/forms/field_error.hpp"
 #include "ui/widgets/theme.hpp"
 
 namespace rackcast::ui {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/widgets/plan_form.hpp"
+#include "ui/widgets/forms/plan_form.hpp"
 
 namespace rackcast::ui {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/widgets/field_form.hpp"
+#include "ui/widgets/forms/field_form.hpp"
 
 namespace rackcast::ui {
 

@@ -3,7 +3,7 @@
 #include <QVBoxLayout>
 
 #include "hardware_db/support/text.hpp"
-#include "ui/widgets/field_form.hpp"
+#include "ui/widgets/forms/field_form.hpp"
 #include "ui/widgets/theme.hpp"
 
 namespace rackcast::ui {

@@ -3,7 +3,7 @@
 #include <QVBoxLayout>
 
 #include "ui/pages/tools/estimator_form.hpp"
-#include "ui/widgets/field_form.hpp"
+#include "ui/widgets/forms/field_form.hpp"
 #include "ui/widgets/theme.hpp"
 
 namespace rackcast::ui {

@@ -4,7 +4,7 @@
 #include <QLabel>
 #include <QScrollArea>
 
-#include "ui/widgets/field_form.hpp"
+#include "ui/widgets/forms/field_form.hpp"
 #include "ui/widgets/theme.hpp"
 #include "workloads/calendar.hpp"
 

@@ -9,7 +9,7 @@
 #include "simcore/planning/plan/slurm/site_plan.hpp"
 #include "ui/pages/plan/gpu_map_form.hpp"
 #include "ui/pages/plan/monitoring_form.hpp"
-#include "ui/widgets/field_form.hpp"
+#include "ui/widgets/forms/field_form.hpp"
 #include "ui/widgets/theme.hpp"
 #include "workloads/trace_export.hpp"
 

@@ -4,7 +4,7 @@
 #include <QWidget>
 
 #include "ui/shell/command_runner.hpp"
-#include "ui/widgets/field_form.hpp"
+#include "ui/widgets/forms/field_form.hpp"
 #include "workloads/audit.hpp"
 
 class QScrollArea;

@@ -9,8 +9,8 @@
 #include "ui/charts/charts.hpp"
 #include "ui/shell/output_dialog.hpp"
 #include "ui/widgets/chart_view.hpp"
-#include "ui/widgets/field_form.hpp"
 #include "ui/widgets/form_and_answer.hpp"
+#include "ui/widgets/forms/field_form.hpp"
 #include "ui/widgets/text_table_view.hpp"
 #include "ui/widgets/theme.hpp"
 

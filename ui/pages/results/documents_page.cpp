@@ -10,8 +10,8 @@
 #include "simcore/documents/document_types.hpp"
 #include "simcore/procurement/funder.hpp"
 #include "ui/shell/output_dialog.hpp"
-#include "ui/widgets/field_form.hpp"
 #include "ui/widgets/form_and_answer.hpp"
+#include "ui/widgets/forms/field_form.hpp"
 #include "ui/widgets/theme.hpp"
 
 namespace rackcast::ui {

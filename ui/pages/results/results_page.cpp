@@ -12,7 +12,7 @@
 #include "simcore/reports/fleet_report.hpp"
 #include "ui/pages/results/hybrid_tab.hpp"
 #include "ui/pages/results/years_so_far.hpp"
-#include "ui/widgets/field_form.hpp"
+#include "ui/widgets/forms/field_form.hpp"
 #include "ui/widgets/text_table_view.hpp"
 #include "ui/widgets/theme.hpp"
 

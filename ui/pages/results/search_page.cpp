@@ -13,11 +13,11 @@
 #include "simcore/reports/right_sizing/use_studies_text.hpp"
 #include "simcore/reports/search_report.hpp"
 #include "ui/charts/charts.hpp"
-#include "ui/pages/plan/limits_page.hpp"
 #include "ui/pages/results/roadmap_view.hpp"
+#include "ui/pages/start/limits_page.hpp"
 #include "ui/widgets/chart_view.hpp"
-#include "ui/widgets/field_form.hpp"
 #include "ui/widgets/form_and_answer.hpp"
+#include "ui/widgets/forms/field_form.hpp"
 #include "ui/widgets/text_table_view.hpp"
 #include "ui/widgets/theme.hpp"
 

@@ -5,7 +5,7 @@
 #include "simcore/planning/results/result.hpp"
 #include "simcore/planning/results/use_studies.hpp"
 #include "ui/shell/command_runner.hpp"
-#include "ui/widgets/field_form.hpp"
+#include "ui/widgets/forms/field_form.hpp"
 
 class QComboBox;
 class QLabel;

@@ -9,7 +9,7 @@
 #include "simcore/compat/sweep.hpp"
 #include "ui/shell/output_dialog.hpp"
 #include "ui/widgets/form_and_answer.hpp"
-#include "ui/widgets/plan_form.hpp"
+#include "ui/widgets/forms/plan_form.hpp"
 #include "ui/widgets/text_table_view.hpp"
 #include "ui/widgets/theme.hpp"
 

@@ -12,7 +12,7 @@
 #include "simcore/reports/calibration_report.hpp"
 #include "ui/charts/charts.hpp"
 #include "ui/widgets/chart_view.hpp"
-#include "ui/widgets/plan_form.hpp"
+#include "ui/widgets/forms/plan_form.hpp"
 #include "ui/widgets/text_table_view.hpp"
 #include "ui/widgets/theme.hpp"
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "simcore/estimating/estimate_case.hpp"
-#include "ui/widgets/plan_form.hpp"
+#include "ui/widgets/forms/plan_form.hpp"
 
 namespace rackcast::ui {
 

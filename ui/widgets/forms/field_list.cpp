@@ -4,7 +4,7 @@
 #include <QPushButton>
 #include <algorithm>
 
-#include "ui/widgets/field_form.hpp"
+#include "ui/widgets/forms/field_form.hpp"
 #include "ui/widgets/theme.hpp"
 
 namespace rackcast::ui {

@@ -1,4 +1,4 @@
-#include "ui/pages/plan/limits_page.hpp"
+#include "ui/pages/start/limits_page.hpp"
 
 #include <QVBoxLayout>
 

@@ -1,4 +1,4 @@
-#include "ui/widgets/field_form.hpp"
+#include "ui/widgets/forms/field_form.hpp"
 
 #include <QCoreApplication>
 #include <QLineEdit>
@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "ui/widgets/field_error.hpp"
+#include "ui/widgets/forms/field_error.hpp"
 #include "ui/widgets/numbers.hpp"
 #include "ui/widgets/theme.hpp"
 

@@ -1,4 +1,4 @@
-#include "ui/pages/plan/start_page.hpp"
+#include "ui/pages/start/start_page.hpp"
 
 #include <QCommandLinkButton>
 #include <QFileInfo>
@@ -11,7 +11,7 @@
 #include "hardware_db/support/files.hpp"
 #include "ui/shell/output_dialog.hpp"
 #include "ui/shell/settings.hpp"
-#include "ui/widgets/plan_form.hpp"
+#include "ui/widgets/forms/plan_form.hpp"
 #include "workloads/readers/slurm/site_archive.hpp"
 
 namespace rackcast::ui {

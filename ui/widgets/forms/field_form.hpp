@@ -4,7 +4,7 @@
 #include <set>
 
 #include "simcore/planning/plan/plan_fields.hpp"
-#include "ui/widgets/plan_form.hpp"
+#include "ui/widgets/forms/plan_form.hpp"
 
 namespace rackcast::ui {
 

@@ -1,4 +1,4 @@
-#include "ui/widgets/plan_form.hpp"
+#include "ui/widgets/forms/plan_form.hpp"
 
 #include <QCheckBox>
 #include <QComboBox>
@@ -13,7 +13,7 @@
 #include <QWheelEvent>
 #include <cmath>
 
-#include "ui/widgets/field_error.hpp"
+#include "ui/widgets/forms/field_error.hpp"
 #include "ui/widgets/numbers.hpp"
 #include "ui/widgets/theme.hpp"
 

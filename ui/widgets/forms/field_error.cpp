@@ -1,4 +1,4 @@
-#include "ui/widgets/field_error.hpp"
+#include "ui/widgets/forms/field_error.hpp"
 
 #include <QFormLayout>
 #include <QGridLayout>
