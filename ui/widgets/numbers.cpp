@@ -39,6 +39,8 @@ QString localized(const QString& text) {
   return result + text.mid(done);
 }
 
+QString for_window(const QString& text) { return localized(text); }
+
 DecimalMark decimal_mark_in(const QLocale& locale) {
   return locale.decimalPoint() == "," ? DecimalMark::kComma : DecimalMark::kPoint;
 }

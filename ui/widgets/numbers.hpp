@@ -11,6 +11,9 @@ namespace rackcast::ui {
 /// Rewrites numbers from the core library's notation, 1,234.5, into the user's locale. Leaves numbers unchanged inside
 /// double quotes, words and protected names.
 [[nodiscard]] QString localized(const QString& text);
+/// Rewrites a message of the core library for the window: plan keys and flags become the labels of the forms, and
+/// numbers are `localized`. Text in double quotes, file names and protected names stay as they are.
+[[nodiscard]] QString for_window(const QString& text);
 /// Sets the user-chosen names, such as those of candidates, that `localized` must not mistake for numbers.
 void protect_names(QStringList names);
 
