@@ -340,6 +340,20 @@ const std::vector<Sentence>& all() {
        }},
 
       // Prices and settings.
+      {code::kHardwarePricesScaled,
+       [](F f) {
+         return fmt::format(
+             "This is a what-if: all hardware is priced at {:g}% of its listed or quoted price. Set the hardware price "
+             "level back to 100% for real prices.",
+             100 * f.number("factor"));
+       }},
+      {code::kCloudPricesScaled,
+       [](F f) {
+         return fmt::format(
+             "This is a what-if: cloud instances are priced at {:g}% of their price. Set the cloud price level back to "
+             "100% for real prices.",
+             100 * f.number("factor"));
+       }},
       {code::kKeptPricesDiffer,
        [](F f) {
          return fmt::format(

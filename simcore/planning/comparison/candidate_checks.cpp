@@ -9,6 +9,29 @@
 namespace rackcast {
 namespace {
 
+void check_wait_target(const CandidateResult& result, std::size_t index, std::vector<Finding>& findings) {
+  const auto misses = [index](const YearResult& year) { return !year.targets.at(index).met; };
+  const auto first = std::ranges::find_if(result.by_year, misses);
+  if (first == result.by_year.end()) return;
+  std::vector<std::string> later_years;
+  for (auto year = first + 1; year != result.by_year.end(); ++year) {
+    if (misses(*year)) later_years.push_back(std::to_string(year->year));
+  }
+  const TargetYear& target = first->targets[index];
+  Finding finding{code::kTargetMissed,
+                  Severity::kViolation,
+                  fmt::format("targets[{}]", index),
+                  {{"year", static_cast<double>(first->year)},
+                   {"limit_s", target.limit_s},
+                   {"percentile", target.percentile},
+                   {"later_years", later_years},
+                   {"accounts", target.accounts}}};
+  if (!first->overloaded) finding.arguments.emplace("wait_s", target.wait_s);
+  if (target.min_gpus) finding.arguments.emplace("min_gpus", *target.min_gpus);
+  if (target.max_gpus) finding.arguments.emplace("max_gpus", *target.max_gpus);
+  findings.push_back(std::move(finding));
+}
+
 class CandidateChecker {
  public:
   CandidateChecker(const Plan& plan, const Fleet& fleet, const std::vector<CandidateYear>& years,
@@ -24,7 +47,7 @@ class CandidateChecker {
     for (std::size_t index = 0; index < result_.services.size(); ++index) check_service(index);
     check_unrunnable();
     check_overload();
-    for (std::size_t index = 0; index < plan_.targets.size(); ++index) check_target(index);
+    std::ranges::move(check_wait_targets(plan_, result_), std::back_inserter(findings_));
     check_lost_time(&GpuTime::storage, code::kStorageLoss, path("storage"));
     check_lost_time(&GpuTime::network, code::kNetworkLoss, path("fabric"));
     check_lost_time(&GpuTime::failures, code::kFailureLoss, "failures");
@@ -87,29 +110,6 @@ class CandidateChecker {
     }
   }
 
-  void check_target(std::size_t index) {
-    const auto misses = [index](const YearResult& year) { return !year.targets.at(index).met; };
-    const auto first = std::ranges::find_if(result_.by_year, misses);
-    if (first == result_.by_year.end()) return;
-    std::vector<std::string> later_years;
-    for (auto year = first + 1; year != result_.by_year.end(); ++year) {
-      if (misses(*year)) later_years.push_back(std::to_string(year->year));
-    }
-    const TargetYear& target = first->targets[index];
-    Finding finding{code::kTargetMissed,
-                    Severity::kViolation,
-                    fmt::format("targets[{}]", index),
-                    {{"year", static_cast<double>(first->year)},
-                     {"limit_s", target.limit_s},
-                     {"percentile", target.percentile},
-                     {"later_years", later_years},
-                     {"accounts", target.accounts}}};
-    if (!first->overloaded) finding.arguments.emplace("wait_s", target.wait_s);
-    if (target.min_gpus) finding.arguments.emplace("min_gpus", *target.min_gpus);
-    if (target.max_gpus) finding.arguments.emplace("max_gpus", *target.max_gpus);
-    findings_.push_back(std::move(finding));
-  }
-
   /// Reports the first year in which more than 5% of the busy GPU time is lost in this way.
   void check_lost_time(double GpuTime::* loss, const char* code, const std::string& place) {
     for (const int year : settled_years_) {
@@ -147,6 +147,12 @@ class CandidateChecker {
 };
 
 }  // namespace
+
+std::vector<Finding> check_wait_targets(const Plan& plan, const CandidateResult& result) {
+  std::vector<Finding> findings;
+  for (std::size_t index = 0; index < plan.targets.size(); ++index) check_wait_target(result, index, findings);
+  return findings;
+}
 
 std::vector<Finding> check_candidate(const Plan& plan, const Demand& demand, const Fleet& fleet,
                                      const std::vector<CandidateYear>& years, const CandidateResult& result) {

@@ -58,10 +58,19 @@ void check_ineffective_settings(const Plan& plan, const Trace& trace, double yea
 
 }  // namespace
 
+std::vector<Finding> check_price_factors(const Plan& plan) {
+  Findings findings;
+  if (const double factor = plan.finance.hardware_price_factor; factor != 1)
+    warn(findings, code::kHardwarePricesScaled, "finance.hardware_price_factor", {{"factor", factor}});
+  if (const double factor = plan.cloud.price_factor; factor != 1)
+    warn(findings, code::kCloudPricesScaled, "cloud.price_factor", {{"factor", factor}});
+  return findings;
+}
+
 std::vector<Finding> check_comparison(const CostModel& costs, const Demand& demand, const Catalog& base,
                                       const Comparison& result) {
   const Plan& plan = costs.plan;
-  Findings findings;
+  Findings findings = check_price_factors(plan);
   if (const auto changes = price_changes(plan, base); !changes.empty()) {
     warn(findings, code::kKeptPricesDiffer, "prices",
          {{"date", plan.prices.value_or(KeptPrices{}).date}, {"values", static_cast<double>(changes.size())}});

@@ -49,6 +49,10 @@ inline constexpr const char* kFillAfterHorizon = "fill-after-horizon";
 inline constexpr const char* kUnusedCloudGpus = "unused-cloud-gpus";
 /// Rented storage is a large cost, and its size is only a default. Argument: data_tb (what the jobs need).
 inline constexpr const char* kLargeStorageRent = "large-storage-rent";
+/// The plan multiplies the prices of hardware, so the result is a what-if. Argument: factor.
+inline constexpr const char* kHardwarePricesScaled = "hardware-prices-scaled";
+/// The plan multiplies the prices of cloud instances, so the result is a what-if. Argument: factor.
+inline constexpr const char* kCloudPricesScaled = "cloud-prices-scaled";
 }  // namespace code
 
 /// Checks each year of a priced candidate for unserved services, jobs that cannot run, overload, missed wait targets,
@@ -56,6 +60,12 @@ inline constexpr const char* kLargeStorageRent = "large-storage-rent";
 [[nodiscard]] std::vector<Finding> check_candidate(const Plan& plan, const Demand& demand, const Fleet& fleet,
                                                    const std::vector<CandidateYear>& years,
                                                    const CandidateResult& result);
+
+/// Reports each of the plan's wait targets that a candidate misses in some year.
+[[nodiscard]] std::vector<Finding> check_wait_targets(const Plan& plan, const CandidateResult& result);
+
+/// Reports the factors on prices that are not 1.
+[[nodiscard]] std::vector<Finding> check_price_factors(const Plan& plan);
 
 /// Checks a comparison for old prices, settings that have no effect, and cloud costs that may be overstated. `base` is
 /// the catalogue without the plan's own prices.

@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "hardware_db/support/text.hpp"
-#include "simcore/economics/financing.hpp"
 #include "simcore/planning/comparison/fleet_power.hpp"
 #include "simcore/planning/comparison/purchase_figures.hpp"
 #include "simcore/planning/comparison/verdict/own_or_rent.hpp"
@@ -24,29 +23,10 @@ std::vector<ReplayedPeriod> all_periods(const Fleet& fleet, const std::vector<Ca
   return periods;
 }
 
-std::vector<PaidOrder> paid_orders(const Fleet& fleet, const Horizon& horizon) {
-  std::vector<PaidOrder> orders;
-  for (const Acquisition& item : fleet.acquisitions()) {
-    if (item.year > 0)
-      orders.push_back({item.year, item.delivered, total(item.bill).amount() * horizon.outlay(item.year)});
-  }
-  return orders;
-}
-
 std::vector<CostItem> owning_items(const CostModel& model, const Purchase& purchase,
                                    const std::vector<ReplayedPeriod>& periods, const std::vector<RentedWork>& work,
                                    const CloudWork& cloud) {
-  const Horizon& horizon = model.horizon;
-  const Rules& rules = model.catalog.rules;
-  const FinanceSpec& finance = model.plan.finance;
-  CashFlow flow(horizon);
-  const double resalable =
-      pay_for_purchases(purchase.bill, horizon, flow) + pay_for_purchases(purchase.later, horizon, flow);
-  if (const auto term = finance.lease_years)
-    pay_for_lease(paid_orders(*purchase.fleet, horizon), *term, finance.lease_rate.value_or(rules.lease_rate.value()),
-                  horizon, flow);
-  pay_for_running(operations_of(periods, rules), purchase.fleet->acquisitions(), model.site, finance, rules, flow);
-  flow.book(CostKind::kResidualValue, horizon.count(), -Money(resalable * finance.residual_share));
+  CashFlow flow = owning_flow(model, purchase, operations_of(periods, model.catalog.rules));
   pay_for_cloud_work(work, cloud, flow);
   return flow.items();
 }
@@ -78,11 +58,11 @@ class CandidatePricer {
     }
     compare_with_renting(model_, {work, cloud, job_energy_costs()}, runnable_shares(), result_);
     describe_power(model_, purchase_, periods_, result_);
-    split_costs();
+    split_costs(horizon_, result_);
     price_use();
     add_serving_swing(*cloud.cloud);
     price_waits();
-    write_off();
+    write_off(model_, fleet_, result_);
     const double saturated_load =
         model_.catalog.rules.saturated_load.value() * model_.plan.scheduler.config.availability;
     find_critical_years(fleet_.first_year_in_service(), saturated_load, result_);
@@ -160,47 +140,6 @@ class CandidatePricer {
                 (Seconds(replay->eligible_wait_s.value_or(WaitSummary{}).mean) / kHour);
       result_.wait_cost +=
           Money(hours * when->length() * model_.plan.finance.wait_cost_per_hour * horizon_.index(when->year));
-    }
-  }
-
-  void write_off() {
-    const FinanceSpec& finance = model_.plan.finance;
-    const double years = finance.depreciation_years.value_or(horizon_.years - finance.lead_months / 12);
-    const std::vector<BookYear> schedule = depreciate(paid_orders(fleet_, horizon_), years, horizon_);
-    for (std::size_t index = 0; index < schedule.size(); ++index) {
-      result_.by_year[index].depreciation = schedule[index].depreciation;
-      result_.by_year[index].book_value = schedule[index].book_value;
-    }
-  }
-
-  /// Divides each year's costs, and the TCO, into purchases, running costs and cloud costs.
-  void split_costs() {
-    const auto own = yearly_totals(result_.cost_items);
-    const auto rent = yearly_totals(result_.cloud_items);
-    for (YearResult& year : result_.by_year) {
-      const auto index = static_cast<std::size_t>(year.year);
-      const auto paid = [&](const std::vector<Money>& flow) {
-        return flow.empty() ? Money{} : flow[index] + (index == 1 ? flow[0] : Money{});
-      };
-      const auto paid_for = [&](std::initializer_list<CostKind> kinds) {
-        Money sum;
-        for (const CostItem& item : result_.cost_items)
-          sum += std::ranges::count(kinds, item.kind) > 0 ? paid(item.by_year) : Money{};
-        return sum * (1 + horizon_.tax_rate);
-      };
-      using enum CostKind;
-      year.cost = own.empty() ? Money{} : own[index];
-      year.cloud_cost = rent.empty() ? Money{} : rent[index];
-      year.purchase_cost = paid_for({kServers, kNetwork, kStorage, kRacksAndCooling, kLaterGpus});
-      year.cloud_spend = paid_for({kCloudBursting, kCloudUntilDelivery, kCloudBeyondCapacity});
-      year.running_cost = paid(own) - year.purchase_cost - year.cloud_spend;
-      if (const CostItem* lease = find_cost(result_.cost_items, kLease)) {
-        // The year of the order shows the price, and so the interest counts as a running cost of the last year.
-        year.running_cost += (year.year == horizon_.count() ? lease->amount : Money{}) - paid(lease->by_year);
-      }
-      result_.purchase_cost += year.purchase_cost;
-      result_.running_cost += year.running_cost;
-      result_.cloud_spend += year.cloud_spend;
     }
   }
 

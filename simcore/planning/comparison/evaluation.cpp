@@ -235,23 +235,7 @@ std::optional<CandidateResult> Evaluation::with_bursting(Candidate candidate, bo
 }
 
 std::optional<HybridOption> Evaluation::try_hybrid(const Comparison& result) {
-  const std::vector<VerdictOption>& options = result.verdict.options;
-  std::optional<std::size_t> cheapest;
-  for (std::size_t index = 0; index < result.candidates.size(); ++index) {
-    const CandidateResult& c = result.candidates[index];
-    const auto needs_more_than_cloud = [](const Finding& f) {
-      return f.severity == Severity::kViolation && f.code != code::kTargetMissed;
-    };
-    if (c.rank || c.error || with_estate(plan(), plan().candidates[index]).burst ||
-        std::ranges::any_of(c.findings, needs_more_than_cloud))
-      continue;
-    // Bursting adds to the cost, so only a candidate that costs less than every ranked one can gain by it.
-    const auto costs_less = [&](const VerdictOption& o) {
-      return o.is_feasible && o.action == Advice::kBuy && o.cost <= c.tco;
-    };
-    if (std::ranges::none_of(options, costs_less) && (!cheapest || c.tco < result.candidates[*cheapest].tco))
-      cheapest = index;
-  }
+  const auto cheapest = candidate_for_hybrid(plan(), result);
   const auto hybrid = cheapest ? with_bursting(plan().candidates[*cheapest], false) : std::nullopt;
   if (!hybrid || !is_feasible(*hybrid)) return std::nullopt;
   return HybridOption{hybrid->name,

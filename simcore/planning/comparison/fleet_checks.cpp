@@ -40,15 +40,7 @@ void check_service_life(const CostModel& costs, const NodeGroupSpec& group, bool
 void check_estate(const CostModel& costs, const ClusterSpec& estate, std::vector<Finding>& findings) {
   for (std::size_t index = 0; index < estate.nodes.size(); ++index)
     check_service_life(costs, estate.nodes[index], true, 0, fmt::format("existing.nodes[{}]", index), findings);
-  const double kw = resolve_cluster(undated(estate), costs.hardware).nameplate() / kKilowatt;
-  if (const auto limit = costs.plan.site.max_it_kw; limit && !estate.held.it_kw && kw > *limit)
-    findings.push_back(
-        {code::kEstateExceedsRoom, Severity::kWarning, "existing.it_kw", {{"needed_kw", kw}, {"limit_kw", *limit}}});
-  constexpr double kImplausibleRatio = 20;  // the room may hold much that the plan omits, but this suggests watts
-  if (const auto stated = estate.held.it_kw;
-      stated && *stated > costs.plan.site.max_it_kw.value_or(kImplausibleRatio * kw))
-    findings.push_back(
-        {code::kStatedPowerTooHigh, Severity::kWarning, "existing.it_kw", {{"stated_kw", *stated}, {"rated_kw", kw}}});
+  std::ranges::move(check_estate_power(costs.plan, costs.hardware), std::back_inserter(findings));
 }
 
 void check_recorded_variants(const RecordedOn& recorded, const ClusterSpec& estate, std::vector<Finding>& findings) {
@@ -145,6 +137,44 @@ std::vector<Finding> check_fleet_dates(const CostModel& costs, const Candidate& 
                         candidate_path(costs.plan, candidate.name, "storage"),
                         {{"year", static_cast<double>(std::next(last_with_storage)->year)}}});
   }
+  return findings;
+}
+
+std::vector<Finding> check_budgets(const Plan& plan, const Horizon& horizon,
+                                   const std::function<Money(int year)>& price_in) {
+  std::vector<Finding> findings;
+  Money spent;  // of the budgets; an overrun is reported once, and does not count against later years
+  for (int year = 1; year <= horizon.count(); ++year) {
+    const auto budget = budget_through(plan, year);
+    if (!budget) continue;
+    const Money available = Money(*budget) - spent;
+    const Money due = price_in(year) * horizon.outlay(year);
+    spent += std::min(due, available);
+    if (due <= available) continue;
+    findings.push_back({code::kOverBudget,
+                        Severity::kViolation,
+                        plan.budgets.empty() ? "budget" : "budgets",
+                        {{"currency", plan.currency.value_or(kDefaultCurrency)},
+                         {"due", due.amount()},
+                         {"budget", available.amount()},
+                         {"tax_rate", horizon.tax_rate},
+                         {"year", static_cast<double>(year)}}});
+  }
+  return findings;
+}
+
+std::vector<Finding> check_estate_power(const Plan& plan, const Catalog& hardware) {
+  if (!plan.existing) return {};
+  const ClusterSpec& estate = plan.existing->cluster;
+  std::vector<Finding> findings;
+  const double kw = resolve_cluster(undated(estate), hardware).nameplate() / kKilowatt;
+  if (const auto limit = plan.site.max_it_kw; limit && !estate.held.it_kw && kw > *limit)
+    findings.push_back(
+        {code::kEstateExceedsRoom, Severity::kWarning, "existing.it_kw", {{"needed_kw", kw}, {"limit_kw", *limit}}});
+  constexpr double kImplausibleRatio = 20;  // the room may hold much that the plan omits, but this suggests watts
+  if (const auto stated = estate.held.it_kw; stated && *stated > plan.site.max_it_kw.value_or(kImplausibleRatio * kw))
+    findings.push_back(
+        {code::kStatedPowerTooHigh, Severity::kWarning, "existing.it_kw", {{"stated_kw", *stated}, {"rated_kw", kw}}});
   return findings;
 }
 

@@ -40,6 +40,13 @@ inline constexpr const char* kUnusedPartitions = "unused-partitions";
 [[nodiscard]] std::vector<Finding> check_fleet_dates(const CostModel& costs, const Candidate& candidate,
                                                      const Fleet& fleet);
 
+/// Checks each year's purchases against the money available. `price_in` gives a year's, at today's prices without tax.
+[[nodiscard]] std::vector<Finding> check_budgets(const Plan& plan, const Horizon& horizon,
+                                                 const std::function<Money(int year)>& price_in);
+
+/// Checks the rated and the stated power of the existing estate against the room's limit.
+[[nodiscard]] std::vector<Finding> check_estate_power(const Plan& plan, const Catalog& hardware);
+
 /// Checks a simulated peak against the room's limit and, for the baseline, against the power stated for the estate.
 [[nodiscard]] std::vector<Finding> check_peak_power(const Plan& plan, const Candidate& candidate,
                                                     const CandidateResult& result);

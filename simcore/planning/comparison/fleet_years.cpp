@@ -67,7 +67,6 @@ TargetYear judge_target(const WaitTarget& target, std::size_t index, const std::
     waits.add(when->length(), wait.percentiles_s, wait.wait_s);
   }
   year.wait_s = waits.at(target.percentile);
-  year.met = year.wait_s <= year.limit_s + 1e-6;
   return year;
 }
 
@@ -105,6 +104,11 @@ double pooled_percentile(const std::vector<std::pair<double, const std::vector<d
   return high;
 }
 
+bool is_met(const TargetYear& target, const YearResult& year, const FleetPeriod& last) {
+  const bool covers_no_job = target.jobs == 0 && last.has_gpus() && year.jobs_unrunnable == 0;
+  return last.precedes_first_delivery || covers_no_job || (target.wait_s <= target.limit_s + 1e-6 && !year.overloaded);
+}
+
 YearResult summarise_year(const Plan& plan, const Site& site, const Fleet& fleet, int year,
                           const CandidateYear& replays) {
   std::vector<ReplayedPeriod> periods = replayed_periods(fleet, year, replays);
@@ -127,8 +131,7 @@ YearResult summarise_year(const Plan& plan, const Site& site, const Fleet& fleet
   result.wait_s = pooled_summary(periods);
   for (std::size_t index = 0; index < plan.targets.size(); ++index) {
     TargetYear& target = result.targets.emplace_back(judge_target(plan.targets[index], index, periods));
-    const bool covers_no_job = target.jobs == 0 && last.has_gpus() && result.jobs_unrunnable == 0;
-    target.met = last.precedes_first_delivery || covers_no_job || (target.met && !result.overloaded);
+    target.met = is_met(target, result, last);
   }
   return result;
 }

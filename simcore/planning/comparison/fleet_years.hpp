@@ -18,6 +18,9 @@ struct ReplayedPeriod {
 [[nodiscard]] double pooled_percentile(const std::vector<std::pair<double, const std::vector<double>*>>& periods,
                                        double percentile);
 
+/// Returns whether a target holds in a year, whose last period is `last`.
+[[nodiscard]] bool is_met(const TargetYear& target, const YearResult& year, const FleetPeriod& last);
+
 /// Fills in a year's hardware, load, capacity, waits and targets.
 [[nodiscard]] YearResult summarise_year(const Plan& plan, const Site& site, const Fleet& fleet, int year,
                                         const CandidateYear& replays);

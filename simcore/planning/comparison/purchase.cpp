@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "simcore/planning/comparison/cost_model.hpp"
+#include "simcore/planning/comparison/fleet_checks.hpp"
 #include "simcore/planning/plan/estate.hpp"
 
 namespace rackcast {
@@ -35,23 +35,16 @@ void check_room(const Fleet& fleet, const Site& site, Purchase& purchase) {
   }
 }
 
-void check_budgets(const Plan& plan, const Horizon& horizon, const std::string& currency, Purchase& purchase) {
-  Money spent;  // of the budgets; an overrun is reported once, and does not count against later years
-  for (int year = 1; year <= horizon.count(); ++year) {
-    const auto budget = budget_through(plan, year);
-    if (!budget) continue;
-    const Money available = Money(*budget) - spent;
-    const Money due = total(purchase.fleet->bill(year)) * horizon.outlay(year);
-    spent += std::min(due, available);
-    if (due <= available) continue;
-    purchase.findings.push_back({code::kOverBudget,
-                                 Severity::kViolation,
-                                 plan.budgets.empty() ? "budget" : "budgets",
-                                 {{"currency", currency},
-                                  {"due", due.amount()},
-                                  {"budget", available.amount()},
-                                  {"tax_rate", horizon.tax_rate},
-                                  {"year", static_cast<double>(year)}}});
+/// Multiplies the price of all that is bought. Hardware that is already owned keeps its value.
+void scale_prices(Fleet& fleet, double factor) {
+  for (Acquisition& item : const_cast<std::vector<Acquisition>&>(fleet.acquisitions())) {
+    for (BillLine& line : item.bill) {
+      const auto scaled = [&](Money amount) { return amount * (factor / line.quantity) * line.quantity; };
+      line.unit_price = line.unit_price * factor;
+      line.amount = line.unit_price * line.quantity;
+      line.low = scaled(line.low);
+      line.high = scaled(line.high);
+    }
   }
 }
 
@@ -61,7 +54,9 @@ std::shared_ptr<const Fleet> fleet_of(const Plan& plan, const Candidate& candida
   const FleetTerms terms{horizon_of(plan, catalog).years, plan.finance.lead_months,
                          plan.finance.warranty_years.value_or(catalog.rules.warranty_years.value())};
   const Site site = resolve_site(plan.site, plan.currency.value_or(kDefaultCurrency), catalog);
-  return std::make_shared<Fleet>(with_estate(plan, candidate).cluster, terms, site, catalog);
+  auto fleet = std::make_shared<Fleet>(with_estate(plan, candidate).cluster, terms, site, catalog);
+  if (plan.finance.hardware_price_factor != 1) scale_prices(*fleet, plan.finance.hardware_price_factor);
+  return fleet;
 }
 
 Purchase evaluate_purchase(const Plan& plan, const Candidate& candidate, const Catalog& catalog) {
@@ -76,7 +71,8 @@ Purchase evaluate_purchase(const Plan& plan, const Candidate& candidate, const C
   for (int year = 2; year <= horizon.count(); ++year)
     std::ranges::move(fleet.bill(year), std::back_inserter(purchase.later));
   check_room(fleet, site, purchase);
-  check_budgets(plan, horizon, site.currency, purchase);
+  std::ranges::move(check_budgets(plan, horizon, [&](int year) { return total(fleet.bill(year)); }),
+                    std::back_inserter(purchase.findings));
   for (const FleetPeriod& period : fleet.periods()) {
     for (Finding finding : period.cluster->findings) {
       finding.path = candidate_path(plan, candidate.name, finding.path);

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "hardware_db/support/text.hpp"
+#include "simcore/economics/financing.hpp"
 #include "simcore/planning/comparison/fleet_years.hpp"
 
 namespace rackcast {
@@ -23,7 +24,72 @@ void note_hardware(const Cluster& cluster, CandidateResult& result) {
   }
 }
 
+std::vector<PaidOrder> paid_orders(const Fleet& fleet, const Horizon& horizon) {
+  std::vector<PaidOrder> orders;
+  for (const Acquisition& item : fleet.acquisitions()) {
+    if (item.year > 0)
+      orders.push_back({item.year, item.delivered, total(item.bill).amount() * horizon.outlay(item.year)});
+  }
+  return orders;
+}
+
 }  // namespace
+
+CashFlow owning_flow(const CostModel& model, const Purchase& purchase, const std::vector<Operation>& operations) {
+  const Horizon& horizon = model.horizon;
+  const Rules& rules = model.catalog.rules;
+  const FinanceSpec& finance = model.plan.finance;
+  CashFlow flow(horizon);
+  const double resalable =
+      pay_for_purchases(purchase.bill, horizon, flow) + pay_for_purchases(purchase.later, horizon, flow);
+  if (const auto term = finance.lease_years)
+    pay_for_lease(paid_orders(*purchase.fleet, horizon), *term, finance.lease_rate.value_or(rules.lease_rate.value()),
+                  horizon, flow);
+  pay_for_running(operations, purchase.fleet->acquisitions(), model.site, finance, rules, flow);
+  flow.book(CostKind::kResidualValue, horizon.count(), -Money(resalable * finance.residual_share));
+  return flow;
+}
+
+void write_off(const CostModel& model, const Fleet& fleet, CandidateResult& result) {
+  const FinanceSpec& finance = model.plan.finance;
+  const double years = finance.depreciation_years.value_or(model.horizon.years - finance.lead_months / 12);
+  const std::vector<BookYear> schedule = depreciate(paid_orders(fleet, model.horizon), years, model.horizon);
+  for (std::size_t index = 0; index < schedule.size(); ++index) {
+    result.by_year[index].depreciation = schedule[index].depreciation;
+    result.by_year[index].book_value = schedule[index].book_value;
+  }
+}
+
+void split_costs(const Horizon& horizon, CandidateResult& result) {
+  result.purchase_cost = result.running_cost = result.cloud_spend = {};
+  const auto own = yearly_totals(result.cost_items);
+  const auto rent = yearly_totals(result.cloud_items);
+  for (YearResult& year : result.by_year) {
+    const auto index = static_cast<std::size_t>(year.year);
+    const auto paid = [&](const std::vector<Money>& flow) {
+      return flow.empty() ? Money{} : flow[index] + (index == 1 ? flow[0] : Money{});
+    };
+    const auto paid_for = [&](std::initializer_list<CostKind> kinds) {
+      Money sum;
+      for (const CostItem& item : result.cost_items)
+        sum += std::ranges::count(kinds, item.kind) > 0 ? paid(item.by_year) : Money{};
+      return sum * (1 + horizon.tax_rate);
+    };
+    using enum CostKind;
+    year.cost = own.empty() ? Money{} : own[index];
+    year.cloud_cost = rent.empty() ? Money{} : rent[index];
+    year.purchase_cost = paid_for({kServers, kNetwork, kStorage, kRacksAndCooling, kLaterGpus});
+    year.cloud_spend = paid_for({kCloudBursting, kCloudUntilDelivery, kCloudBeyondCapacity});
+    year.running_cost = paid(own) - year.purchase_cost - year.cloud_spend;
+    if (const CostItem* lease = find_cost(result.cost_items, kLease)) {
+      // The year of the order shows the price, and so the interest counts as a running cost of the last year.
+      year.running_cost += (year.year == horizon.count() ? lease->amount : Money{}) - paid(lease->by_year);
+    }
+    result.purchase_cost += year.purchase_cost;
+    result.running_cost += year.running_cost;
+    result.cloud_spend += year.cloud_spend;
+  }
+}
 
 void describe_purchase(const CostModel& model, const Purchase& purchase, CandidateResult& result) {
   const Cluster& cluster = purchase.cluster;

@@ -126,6 +126,10 @@ TableOf<FinanceSpec> finance_fields() {
       .range(0.1, 30)
       .by_default("the time in service")
       .help("The period from delivery over which purchases are written off in a straight line.");
+  t.add("hardware_price_factor", &FinanceSpec::hardware_price_factor, "Hardware price level")
+      .percentage()
+      .range(0.01, 100)
+      .help("Multiplies the price of all hardware that is bought, quoted prices too, to try a what-if.");
   t.finish = check_finance;
   return t;
 }
@@ -296,6 +300,10 @@ TableOf<CloudSpec> cloud_fields() {
       .help("Gives each job the GPU on which it costs least, however long it then takes.");
   t.add("egress_waiver", &CloudSpec::egress_waiver, "Use academic egress waivers")
       .help("Makes egress free, up to a share of the bill, at the providers that grant universities a waiver.");
+  t.add("price_factor", &CloudSpec::price_factor, "Cloud price level")
+      .percentage()
+      .range(0.01, 100)
+      .help("Multiplies the instance prices of every provider, to try a what-if.");
   return t;
 }
 

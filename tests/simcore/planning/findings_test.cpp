@@ -143,6 +143,8 @@ std::vector<FindingExample> finding_examples() {
       {"profile-unused-by-candidates", {{"ids", Words{"L4"}}}, "L4, which no candidate has"},
       {"profile-unused-by-trace", {{"ids", Words{"L4"}}}, "L4, which the trace was not recorded on"},
       {"trace-not-calibrated", {{"gpu", "L4"}}, "also recorded on L4"},
+      {"hardware-prices-scaled", {{"factor", 0.85}}, "hardware is priced at 85%"},
+      {"cloud-prices-scaled", {{"factor", 1.25}}, "instances are priced at 125%"},
       {"kept-prices-differ",
        {{"date", "2025-01-01"}, {"values", 3.0}},
        "2025-01-01, and the catalogue now differs in 3 values"},

@@ -64,6 +64,8 @@ bool serves(ServiceDemand demand, double factor, const std::string& gpu_id, int 
   return !simulator.run_one({{{replica_network(node, model.hardware)}}, work}).empty();
 }
 
+}  // namespace
+
 const CandidateResult* owner_of_services(const Comparison& comparison) {
   const Verdict verdict = judge(comparison);
   for (const VerdictOption& option : verdict.options) {
@@ -74,7 +76,31 @@ const CandidateResult* owner_of_services(const Comparison& comparison) {
   return nullptr;
 }
 
-}  // namespace
+std::vector<std::size_t> services_for_api(const Comparison& comparison) {
+  std::vector<std::size_t> possible;
+  for (std::size_t index = 0; index < comparison.service_choices.size(); ++index) {
+    const bool is_on_estate =
+        comparison.baseline && (comparison.baseline->error || comparison.baseline->services.at(index).gpus > 0);
+    if (comparison.service_choices[index].api_cost && !is_on_estate) possible.push_back(index);
+  }
+  std::vector<std::size_t> chosen = possible;
+  std::erase_if(chosen, [&](std::size_t index) {
+    return comparison.service_choices[index].api_cost > comparison.service_choices[index].rent_cost;
+  });
+  if (chosen.empty()) chosen = possible;  // the option is then shown, and loses
+  return chosen;
+}
+
+CostSwings api_swings(const UncertaintySpec& spreads, const Comparison& comparison, const RentResult& rent) {
+  CostSwings swings = rent.swings;
+  for (const std::size_t index : services_for_api(comparison)) {
+    // The price of tokens is as uncertain as that of the instances that it replaces.
+    const Money tokens = comparison.service_choices[index].api_cost.value_or(Money{});
+    swings.cloud_prices += spreads.cloud_prices * (tokens - rent.services[index].cost).amount();
+    add_serving_swings(rent.services[index], swings, -1);
+  }
+  return swings;
+}
 
 std::vector<ServiceChoice> choose_for_services(const CostModel& model, const std::vector<Service>& services,
                                                const Comparison& comparison, Simulator& simulator) {
@@ -119,17 +145,7 @@ std::vector<ServiceChoice> choose_for_services(const CostModel& model, const std
 std::optional<VerdictOption> api_option(const CostModel& model, const Comparison& comparison) {
   if (!comparison.rent) return std::nullopt;
   const RentResult& rent = *comparison.rent;
-  std::vector<std::size_t> possible;
-  for (std::size_t index = 0; index < comparison.service_choices.size(); ++index) {
-    const bool is_on_estate =
-        comparison.baseline && (comparison.baseline->error || comparison.baseline->services.at(index).gpus > 0);
-    if (comparison.service_choices[index].api_cost && !is_on_estate) possible.push_back(index);
-  }
-  std::vector<std::size_t> chosen = possible;
-  std::erase_if(chosen, [&](std::size_t index) {
-    return comparison.service_choices[index].api_cost > comparison.service_choices[index].rent_cost;
-  });
-  if (chosen.empty()) chosen = possible;  // the option is then shown, and loses
+  const std::vector<std::size_t> chosen = services_for_api(comparison);
   if (chosen.empty()) return std::nullopt;
 
   CashFlow tokens(model.horizon);
@@ -140,8 +156,7 @@ std::optional<VerdictOption> api_option(const CostModel& model, const Comparison
     if (!choice.api_provider.empty() && std::ranges::count(providers, choice.api_provider) == 0)
       providers.push_back(choice.api_provider);
   }
-  VerdictOption option{
-      .action = Advice::kApi, .wait_cost = rent.wait_cost, .is_feasible = rent.is_feasible, .swings = rent.swings};
+  VerdictOption option{.action = Advice::kApi, .wait_cost = rent.wait_cost, .is_feasible = rent.is_feasible};
   if (!providers.empty()) option.provider = listed(providers, "and");
   std::optional<std::vector<CostItem>> cheapest;
   for (const CloudStudy& study : model.clouds) {
@@ -162,13 +177,7 @@ std::optional<VerdictOption> api_option(const CostModel& model, const Comparison
   const std::vector<CostItem> items = cheapest.value_or(std::vector<CostItem>{});
   option.cost = total(items);
   option.npv = net_present_value(yearly_totals(items), model.horizon);
-  // The price of tokens is as uncertain as that of the instances that it replaces.
-  Money change = total(tokens.items());
-  for (const std::size_t index : chosen) {
-    change -= rent.services[index].cost;
-    add_serving_swings(rent.services[index], option.swings, -1);
-  }
-  option.swings.cloud_prices += model.plan.uncertainty.cloud_prices * change.amount();
+  option.swings = api_swings(model.plan.uncertainty, comparison, rent);
   return option;
 }
 

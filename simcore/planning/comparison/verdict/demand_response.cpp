@@ -14,14 +14,20 @@ struct ScaledYear {
 
 ScaledYear scaled_year(const CostModel& model, const ScaledDemand& demand, int year) {
   const double growth = 1 + model.plan.workload.growth;
-  const double work = demand.factor * std::pow(std::max(0.1, growth + demand.growth) / growth, year - 1);
+  const double work = work_factor(model.plan, demand, year);
   if (!demand.follows_curve || !model.cloud_price_at) return {work, work};
   const double planned = std::pow(growth, year - 1);
   const double price = model.cloud_price_at(planned);
   return {work, price > 0 ? work * model.cloud_price_at(planned * work) / price : work};
 }
 
-/// Returns the share of the jobs that a fleet rents if there is `work` times as much of them.
+}  // namespace
+
+double work_factor(const Plan& plan, const ScaledDemand& demand, int year) {
+  const double growth = 1 + plan.workload.growth;
+  return demand.factor * std::pow(std::max(0.1, growth + demand.growth) / growth, year - 1);
+}
+
 double rented_share(const RentedWork& period, double work) {
   const double planned = period.share();
   if (!period.has_gpus || period.load == 0) return planned;
@@ -30,8 +36,6 @@ double rented_share(const RentedWork& period, double work) {
   // The share that bursts is taken to grow with the square of the demand, until all further work is rented.
   return std::max(beyond_capacity, std::min(planned * work * work, std::max(planned, 1 - (1 - planned) / work)));
 }
-
-}  // namespace
 
 double extra_rent(const CostModel& model, const ScaledDemand& demand) {
   const CloudStudy& cloud = model.cheapest();

@@ -22,6 +22,12 @@ struct FleetUse {
   std::vector<double> energy;  ///< the cost of the energy that jobs add, with inflation and tax
 };
 
+/// Returns a year's work at this demand, as a multiple of the plan's.
+[[nodiscard]] double work_factor(const Plan& plan, const ScaledDemand& demand, int year);
+
+/// Returns the share of the jobs that a fleet rents if there is `work` times as much of them.
+[[nodiscard]] double rented_share(const RentedWork& period, double work);
+
 /// Returns by how much renting all the work from the cheapest provider costs more at this demand.
 [[nodiscard]] double extra_rent(const CostModel& model, const ScaledDemand& demand);
 

@@ -33,16 +33,6 @@ void find_break_even(const CostModel& model, const FleetUse& use, double rent, C
   }
 }
 
-std::optional<double> payback_of(const CandidateResult& result, const Rent& rent, const Horizon& horizon) {
-  double delivery = horizon.years;
-  for (const FleetEntry& entry : result.fleet)
-    delivery = entry.gpus > 0 ? std::min(delivery, entry.in_service) : delivery;
-  std::vector<CostItem> paid = result.cost_items;  // without the residual value, which arrives only at the end
-  std::erase_if(paid, [](const CostItem& item) { return item.kind == CostKind::kResidualValue; });
-  const auto months = payback_months_after(delivery, yearly_totals(paid), yearly_totals(rent.items), horizon);
-  return !months && result.tco <= rent.cost() ? 12 * horizon.years : months;
-}
-
 /// Returns the part of the purchases, as they are paid, whose prices come from the catalogue and not from a quote.
 double unquoted_purchases(const CandidateResult& result, const Horizon& horizon) {
   double amount = 0;
@@ -54,6 +44,16 @@ double unquoted_purchases(const CandidateResult& result, const Horizon& horizon)
 }
 
 }  // namespace
+
+std::optional<double> payback_of(const CandidateResult& result, const Rent& rent, const Horizon& horizon) {
+  double delivery = horizon.years;
+  for (const FleetEntry& entry : result.fleet)
+    delivery = entry.gpus > 0 ? std::min(delivery, entry.in_service) : delivery;
+  std::vector<CostItem> paid = result.cost_items;  // without the residual value, which arrives only at the end
+  std::erase_if(paid, [](const CostItem& item) { return item.kind == CostKind::kResidualValue; });
+  const auto months = payback_months_after(delivery, yearly_totals(paid), yearly_totals(rent.items), horizon);
+  return !months && result.tco <= rent.cost() ? 12 * horizon.years : months;
+}
 
 void compare_with_renting(const CostModel& model, const FleetUse& use, const std::vector<double>& shares,
                           CandidateResult& result) {

@@ -6,6 +6,7 @@
 #include "simcore/planning/comparison/checks.hpp"
 #include "simcore/planning/comparison/ranking.hpp"
 #include "simcore/planning/comparison/verdict/demand_response.hpp"
+#include "simcore/planning/plan/estate.hpp"
 
 namespace rackcast {
 namespace {
@@ -77,6 +78,27 @@ BurstRule timely_burst_rule(const Plan& plan) {
   for (const WaitTarget& target : plan.targets)
     rule.after_wait_hours = std::min(rule.after_wait_hours, 0.75 * target.wait_hours);
   return rule;
+}
+
+std::optional<std::size_t> candidate_for_hybrid(const Plan& plan, const Comparison& result) {
+  const std::vector<VerdictOption>& options = result.verdict.options;
+  std::optional<std::size_t> cheapest;
+  for (std::size_t index = 0; index < result.candidates.size(); ++index) {
+    const CandidateResult& c = result.candidates[index];
+    const auto needs_more_than_cloud = [](const Finding& f) {
+      return f.severity == Severity::kViolation && f.code != code::kTargetMissed;
+    };
+    if (c.rank || c.error || with_estate(plan, plan.candidates[index]).burst ||
+        std::ranges::any_of(c.findings, needs_more_than_cloud))
+      continue;
+    // Bursting adds to the cost, so only a candidate that costs less than every ranked one can gain by it.
+    const auto costs_less = [&](const VerdictOption& o) {
+      return o.is_feasible && o.action == Advice::kBuy && o.cost <= c.tco;
+    };
+    if (std::ranges::none_of(options, costs_less) && (!cheapest || c.tco < result.candidates[*cheapest].tco))
+      cheapest = index;
+  }
+  return cheapest;
 }
 
 RentResult rent_everything(const CostModel& model, const Demand& demand, const std::vector<ProviderCost>& unpriced) {
