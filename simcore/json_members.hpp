@@ -81,7 +81,8 @@ NLOHMANN_JSON_SERIALIZE_ENUM(Severity, {{Severity::kNote, "note"},
                                         {Severity::kWarning, "warning"},
                                         {Severity::kViolation, "violation"}})
 
-RACKCAST_JSON(Finding, code, severity, path, text, arguments)
+RACKCAST_MEMBERS(Finding, write_released, read_released, code, severity, path, text, arguments)
+RACKCAST_JSON_ADDED(Finding, at_stake)
 RACKCAST_JSON(Provenance, source, as_of, grade)
 RACKCAST_JSON(Assumption, name, value, provenance, topic)
 RACKCAST_JSON(WaitSummary, mean, p50, p95, max)
