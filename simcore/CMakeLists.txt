@@ -7,7 +7,7 @@ add_module(calibration FOLDERS calibration OPTIMIZE -O1 PUBLIC performance PRIVA
 add_module(estimating FOLDERS estimating OPTIMIZE -O1 PUBLIC calibration scheduling PRIVATE Eigen3::Eigen)
 
 # Code that runs once per command, such as reading a plan or writing a table, is not worth the time to optimise.
-add_module(plan FOLDERS planning/plan planning/plan/price_import planning/plan/slurm planning/results
+add_module(plan FOLDERS planning/plan planning/plan/names planning/plan/price_import planning/plan/slurm planning/results
            OPTIMIZE -O0 PUBLIC estimating economics slurm_site)
 add_module(planning OPTIMIZE -O2 PUBLIC plan
            FOLDERS planning/cache planning/simulation planning/site planning/backtest planning/comparison

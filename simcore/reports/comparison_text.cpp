@@ -368,6 +368,12 @@ const std::vector<Sentence>& all() {
          return fmt::format("{} allows cloud bursting for the account {}, but no job has that account.",
                             quoted(f, "candidate"), quoted(f, "account"));
        }},
+      {code::kNameContradictsHardware,
+       [](F f) {
+         return fmt::format("The candidate {} has {} x {}, although its name says {}. Rename it to {}.",
+                            quoted(f, "candidate"), grouped(f.number("actual")), f.word("gpu"),
+                            grouped(f.number("named")), quoted(f, "true_name"));
+       }},
       {code::kFillAfterHorizon,
        [](F f) {
          return fmt::format("{} fills its empty GPU slots in year {}, which is after the plan's last year.",

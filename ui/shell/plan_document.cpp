@@ -6,6 +6,7 @@
 #include "hardware_db/support/hash.hpp"
 #include "hardware_db/support/os.hpp"
 #include "simcore/planning/plan/input_files.hpp"
+#include "simcore/planning/plan/names/candidate_names.hpp"
 #include "simcore/planning/plan/prices.hpp"
 #include "simcore/planning/plan/saving.hpp"
 #include "ui/widgets/numbers.hpp"
@@ -89,6 +90,16 @@ void PlanDocument::open(Plan plan, const QString& path, bool is_saved) {
 void PlanDocument::edit(const Edit& change, const QObject* source) {
   Plan before = plan_;
   change(plan_);
+  keep_names_true(before, plan_);
+  record(std::move(before), source);
+}
+
+void PlanDocument::replace(Plan plan, const QObject* source) {
+  record(std::exchange(plan_, std::move(plan)), source);
+  Q_EMIT restructured();
+}
+
+void PlanDocument::record(Plan before, const QObject* source) {
   if (role_ == Role::kPlan && plan_ != before) history_->push(new Step(*this, std::move(before), source));
   check();
 }

@@ -48,6 +48,9 @@ class PlanDocument : public QObject {
   void edit(const Edit& change, const QObject* source = nullptr);
   /// Applies an undoable change after which the forms must be rebuilt, such as adding a candidate.
   void restructure(const Edit& change, const QObject* source = nullptr);
+  /// Replaces the plan as one undoable step. Unlike an edit, it does not make the candidates' names follow their
+  /// hardware.
+  void replace(Plan plan, const QObject* source = nullptr);
   /// Saves the plan with a snapshot of the prices that it uses. Throws InputError, and then leaves the file unchanged.
   /// If another program has changed the plan's file, the first attempt throws and a second one overwrites it.
   void save(const QString& path);
@@ -61,6 +64,7 @@ class PlanDocument : public QObject {
  private:
   class Step;
 
+  void record(Plan before, const QObject* source);
   void check();
 
   Role role_;

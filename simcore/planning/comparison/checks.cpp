@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "simcore/planning/comparison/cloud/providers.hpp"
+#include "simcore/planning/plan/names/candidate_names.hpp"
 #include "simcore/planning/plan/prices.hpp"
 
 namespace rackcast {
@@ -56,6 +57,19 @@ void check_ineffective_settings(const Plan& plan, const Trace& trace, double yea
   }
 }
 
+void check_names(const Plan& plan, Findings& findings) {
+  for (const Candidate& candidate : plan.candidates) {
+    const std::optional<WrongCount> wrong = wrong_count_in_name(plan, candidate);
+    if (!wrong) continue;
+    warn(findings, code::kNameContradictsHardware, candidate_path(plan, candidate.name, "name"),
+         {{"candidate", candidate.name},
+          {"gpu", wrong->gpu},
+          {"named", static_cast<double>(wrong->named)},
+          {"actual", static_cast<double>(wrong->actual)},
+          {"true_name", wrong->true_name}});
+  }
+}
+
 }  // namespace
 
 std::vector<Finding> check_price_factors(const Plan& plan) {
@@ -77,6 +91,7 @@ std::vector<Finding> check_comparison(const CostModel& costs, const Demand& dema
   }
   check_price_dates(plan, costs.site, result, findings);
   check_ineffective_settings(plan, *demand.trace, result.years, findings);
+  check_names(plan, findings);
   for (const CloudStudy& cloud : costs.clouds) {
     // Of providers that the plan does not name, only the one in the verdict matters.
     const std::string& provider = cloud.market.provider;

@@ -45,6 +45,9 @@ inline constexpr const char* kStalePrices = "stale-prices";
 inline constexpr const char* kUnknownBurstAccount = "unknown-burst-account";
 /// Empty GPU slots are to be filled only after the horizon. Arguments: candidate, year.
 inline constexpr const char* kFillAfterHorizon = "fill-after-horizon";
+/// A candidate's name gives a number of GPUs that it does not have. Arguments: candidate, gpu, named, actual,
+/// true_name.
+inline constexpr const char* kNameContradictsHardware = "name-contradicts-hardware";
 /// At least 30% of the instance cost pays for GPUs that jobs leave unused. Arguments: provider, share.
 inline constexpr const char* kUnusedCloudGpus = "unused-cloud-gpus";
 /// Rented storage is a large cost, and its size is only a default. Argument: data_tb (what the jobs need).

@@ -9,6 +9,7 @@
 #include "hardware_db/support/text.hpp"
 #include "simcore/planning/comparison/starter.hpp"
 #include "simcore/planning/gpu_use/light_work.hpp"
+#include "simcore/planning/plan/names/candidate_names.hpp"
 
 namespace rackcast {
 namespace {
@@ -99,6 +100,7 @@ std::vector<std::string> variations_in(const Plan& plan, const Candidate& candid
 
 Candidate varied(Candidate candidate, const std::string& axis, const std::string& value, const Catalog& catalog) {
   if (std::ranges::count(variation_axes(), axis) == 0) throw InputError(unknown("axis", axis, variation_axes()));
+  const Candidate before = candidate;
   ClusterSpec& cluster = candidate.cluster;
   const std::optional<std::size_t> index = varied_group(cluster, axis);
   std::string change = value;
@@ -125,7 +127,8 @@ Candidate varied(Candidate candidate, const std::string& axis, const std::string
     change = counted(static_cast<std::size_t>(count), "node");
   }
   if (!cluster.nodes.empty()) (void)resolve_cluster(undated(cluster), catalog);
-  candidate.name += ", but " + change;
+  candidate.name = name_after_change(before, candidate);
+  if (candidate.name == before.name) candidate.name += ", but " + change;
   return candidate;
 }
 

@@ -2,6 +2,7 @@
 
 #include <QHBoxLayout>
 #include <QLabel>
+#include <QLineEdit>
 #include <QMenu>
 #include <QPushButton>
 #include <QScrollArea>
@@ -168,6 +169,13 @@ void CandidatesPage::build_form() {
   PlanForm form(document_, column);
   HardwareForm hardware(form, index, open_);
   hardware.fields().rows({"name"});
+  auto* name = column->parentWidget()->findChild<QLineEdit*>();
+  connect(&document_, &PlanDocument::changed, name, [this, name, at = *index] {  // the name follows the hardware
+    const std::vector<Candidate>& candidates = document_.plan().candidates;
+    if (at >= candidates.size() || name->text().trimmed() == qt(candidates[at].name)) return;
+    const QSignalBlocker quiet(name);
+    name->setText(qt(candidates[at].name));
+  });
   hardware.add_node_groups();
   hardware.add_estate_changes();
   hardware.add_network();

@@ -52,7 +52,7 @@ void PlanTextPage::take_text() {
     Plan typed = parse_plan(editor_->toPlainText().toStdString(), "The text", folder_of(document_), document_.base());
     show_text(error_, {});
     taking_ = true;
-    document_.restructure([&](Plan& plan) { plan = std::move(typed); }, editor_);
+    document_.replace(std::move(typed), editor_);
     taking_ = false;
   } catch (const InputError& error) {
     show_text(error_, error.what());

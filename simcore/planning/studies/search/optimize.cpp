@@ -6,6 +6,7 @@
 
 #include "simcore/planning/comparison/expected_work.hpp"
 #include "simcore/planning/comparison/starter.hpp"
+#include "simcore/planning/plan/names/design_name.hpp"
 #include "simcore/planning/studies/plan_values.hpp"
 #include "simcore/planning/studies/search/binding_limit.hpp"
 #include "simcore/planning/studies/search/relaxer.hpp"
@@ -77,13 +78,18 @@ Comparison conclude_search(const Evaluation& evaluation, const Sketcher& sketche
   SearchReport report = report_of(explorer, evaluation.plan());
   std::vector<CandidateResult> candidates;
   std::map<std::string, int> names;
+  std::vector<Candidate> shown(front.size());
+  std::ranges::transform(front, shown.begin(), &Design::candidate);
+  shorten_design_names(shown);
   for (const Design* found : front) {
     Design design = *found;
+    Candidate& named = shown[candidates.size()];
     // Designs that differ only in the size of their storage have the same name.
-    if (const int number = ++names[design.candidate.name]; number > 1)
-      design.forecast.candidate.name = design.candidate.name += fmt::format(" ({})", number);
+    if (const int number = ++names[named.name]; number > 1) named.name += fmt::format(" ({})", number);
+    design.forecast.candidate.name = named.name;
     candidates.push_back(evaluation.price(design.forecast));
-    candidates.back().found = find_binding_limit(design, explorer, sketcher, evaluation.plan());
+    Found& limits = candidates.back().found.emplace(find_binding_limit(design, explorer, sketcher, evaluation.plan()));
+    limits.design = candidate_text(named);
   }
   if (!candidates.empty()) {
     report.cheapest = 0;

@@ -5,55 +5,9 @@
 #include <algorithm>
 #include <tuple>
 
+#include "simcore/planning/plan/names/design_name.hpp"
+
 namespace rackcast::roadmap {
-namespace {
-
-std::string when(std::optional<int> year) { return year > 1 ? fmt::format(" in year {}", year.value_or(1)) : ""; }
-
-std::string light_role(const NodeGroupSpec& group) {
-  if (!group.is_for_light_jobs()) return "";
-  std::string division = group.mig            ? fmt::format(" as {}", *group.mig)
-                         : group.jobs_per_gpu ? fmt::format(" shared by {}", *group.jobs_per_gpu)
-                                              : "";
-  if (!group.max_utilization) return division;
-  return fmt::format("{} for jobs up to {:.0f}% busy", division, 100 * *group.max_utilization);
-}
-
-std::string nodes_name(const Candidate& design) {
-  std::vector<NodeGroupSpec> groups = design.cluster.nodes;
-  std::erase_if(groups, [](const NodeGroupSpec& group) { return !group.has_gpus(); });
-  std::ranges::stable_sort(groups, {},
-                           [](const NodeGroupSpec& group) { return std::pair(group.owned, year_of(group)); });
-  std::string name;
-  for (const NodeGroupSpec& group : groups) {
-    name += fmt::format("{}{} x {} {}{}{}", name.empty() ? "" : " + ", group.count, group.gpus_per_node, group.gpu,
-                        light_role(group), group.owned ? " (owned)" : when(group.buy_year));
-    const int slots = group.gpu_slots.value_or(0);
-    if (group.fill_year) {
-      name += fmt::format(", filled to {} GPUs{}", slots, when(group.fill_year));
-    } else if (slots > group.gpus_per_node) {
-      name += fmt::format(" with {} slots", slots);
-    }
-  }
-  return name;
-}
-
-std::string storage_name(const Candidate& design, const std::vector<StorageSpec>& common) {
-  const std::vector<StorageSpec>& storage = design.cluster.storage;
-  const StorageSpec& first = storage.front();
-  const auto drives = [](const auto& parts) { return std::ranges::count(parts, kLocalTier, &StorageSpec::tier); };
-  const bool has_cache = first.tier != kLocalTier && drives(storage) > drives(common);
-  const std::set<int> years = node_order_years(design);
-  const bool comes_with_nodes = !years.empty() && first.buy_year.value_or(1) == *years.begin();
-  return first.tier + (comes_with_nodes ? "" : when(first.buy_year)) + (has_cache ? " + cache" : "");
-}
-
-std::string change_name(const char* verb, const EstateChange& change) {
-  return fmt::format("{} {}{} in year {}", verb, change.count ? fmt::format("{} of ", *change.count) : "", change.nodes,
-                     change.year);
-}
-
-}  // namespace
 
 NodeGroupSpec order_of(NodeGroupSpec type, int count, int year) {
   type.count = count;
@@ -134,15 +88,7 @@ void tidy(Candidate& design) {
 }
 
 std::string name_of(const Candidate& design, const std::vector<StorageSpec>& common) {
-  std::vector<std::string> parts{nodes_name(design)};
-  if (parts.front().empty() && order_years(design).empty()) parts.front() = "No purchase";
-  for (const EstateChange& change : design.fill) parts.push_back(change_name("fill", change));
-  if (design.cluster.fabric) parts.push_back(*design.cluster.fabric);
-  if (!design.cluster.storage.empty()) parts.push_back(storage_name(design, common));
-  for (const EstateChange& change : design.retire) parts.push_back(change_name("retire", change));
-  if (design.burst) parts.push_back(fmt::format("burst after {:.3g} h", design.burst->after_wait_hours));
-  std::erase(parts, "");
-  return fmt::format("{}", fmt::join(parts, ", "));
+  return design_name(design, common);
 }
 
 std::string identity_of(const Candidate& design) {

@@ -1,0 +1,137 @@
+#include "simcore/planning/plan/names/design_name.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+namespace rackcast {
+namespace {
+
+constexpr const char* kCacheTier = "local-nvme";
+
+std::string in_later_year(std::optional<int> year) {
+  return year > 1 ? fmt::format(" in year {}", year.value_or(1)) : "";
+}
+
+std::string light_role(const NodeGroupSpec& group) {
+  std::string division = group.mig            ? fmt::format(" as {}", *group.mig)
+                         : group.jobs_per_gpu ? fmt::format(" shared by {}", *group.jobs_per_gpu)
+                                              : "";
+  if (!group.max_utilization) return division;
+  return fmt::format("{} for jobs up to {:.0f}% busy", division, 100 * *group.max_utilization);
+}
+
+/// Lists the GPU nodes in the order of their purchase. A repeated order gives only its size and year.
+std::string nodes_name(const Candidate& design) {
+  std::vector<NodeGroupSpec> groups = design.cluster.nodes;
+  std::erase_if(groups, [](const NodeGroupSpec& group) { return !group.has_gpus(); });
+  std::ranges::stable_sort(
+      groups, {}, [](const NodeGroupSpec& group) { return std::pair(group.owned, group.buy_year.value_or(1)); });
+  std::string name;
+  std::string last_model;
+  for (const NodeGroupSpec& group : groups) {
+    const std::string model = ' ' + group.gpu + light_role(group);
+    const bool repeats = model == std::exchange(last_model, model) && !group.owned && group.buy_year > 1;
+    name += fmt::format("{}{} x {}{}{}", name.empty() ? "" : " + ", group.count, group.gpus_per_node,
+                        repeats ? "" : model, group.owned ? " (owned)" : in_later_year(group.buy_year));
+    const int slots = group.gpu_slots.value_or(0);
+    if (group.fill_year) {
+      name += fmt::format(", filled to {} GPUs{}", slots, in_later_year(group.fill_year));
+    } else if (slots > group.gpus_per_node) {
+      name += fmt::format(" with {} slots", slots);
+    }
+  }
+  return name;
+}
+
+std::string storage_name(const Candidate& design, const std::vector<StorageSpec>& common) {
+  const std::vector<StorageSpec>& storage = design.cluster.storage;
+  if (storage.empty()) return "";
+  const StorageSpec& first = storage.front();
+  const auto drives = [](const auto& parts) { return std::ranges::count(parts, kCacheTier, &StorageSpec::tier); };
+  const bool has_cache = first.tier != kCacheTier && drives(storage) > drives(common);
+  std::optional<int> first_order;
+  for (const NodeGroupSpec& group : design.cluster.nodes) {
+    const int year = group.buy_year.value_or(1);
+    if (group.has_gpus() && !group.owned) first_order = std::min(year, first_order.value_or(year));
+  }
+  const bool comes_with_nodes = first.buy_year.value_or(1) == first_order;
+  return first.tier + (comes_with_nodes ? "" : in_later_year(first.buy_year)) + (has_cache ? " + cache" : "");
+}
+
+void add_change_names(std::vector<std::string>& parts, const char* verb, const std::vector<EstateChange>& changes) {
+  for (const EstateChange& change : changes) {
+    parts.push_back(fmt::format("{} {}{} in year {}", verb, change.count ? fmt::format("{} of ", *change.count) : "",
+                                change.nodes, change.year));
+  }
+}
+
+/// Joins the parts of a name. The fabric or the storage may be empty.
+std::string name_with(const Candidate& design, const std::string& fabric, const std::string& storage) {
+  std::vector<std::string> parts{nodes_name(design)};
+  if (parts.front().empty() && design.fill.empty() && std::ranges::all_of(design.cluster.storage, &StorageSpec::owned))
+    parts.front() = "No purchase";
+  add_change_names(parts, "fill", design.fill);
+  parts.insert(parts.end(), {fabric, storage});
+  add_change_names(parts, "retire", design.retire);
+  if (design.burst) parts.push_back(fmt::format("burst after {:.3g} h", design.burst->after_wait_hours));
+  std::erase(parts, "");
+  return fmt::format("{}", fmt::join(parts, ", "));
+}
+
+/// Returns the short form of a first suggestion, such as "56 x L40S".
+std::string gpu_totals_name(const Candidate& design) {
+  std::vector<std::string> parts;
+  for (const NodeGroupSpec& group : design.cluster.nodes) {
+    if (group.has_gpus())
+      parts.push_back(
+          fmt::format("{} x {}{}", group.count * group.gpus_per_node, group.gpu, in_later_year(group.buy_year)));
+  }
+  return parts.empty() ? name_with(design, "", "") : fmt::format("{}", fmt::join(parts, " + "));
+}
+
+/// The fabric and the storage, as a generated name gives them. Each is empty if the name leaves it out.
+struct NamedParts {
+  std::string fabric, storage;
+};
+
+std::optional<NamedParts> named_parts(const Candidate& design) {
+  for (const std::string& fabric : {design.cluster.fabric.value_or(""), std::string()}) {
+    for (const std::string& storage :
+         {storage_name(design, {}), storage_name(design, design.cluster.storage), std::string()}) {
+      if (design.name == name_with(design, fabric, storage)) return NamedParts{fabric, storage};
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::string design_name(const Candidate& design, const std::vector<StorageSpec>& common) {
+  return name_with(design, design.cluster.fabric.value_or(""), storage_name(design, common));
+}
+
+void shorten_design_names(std::vector<Candidate>& designs) {
+  std::vector<std::pair<Candidate*, NamedParts>> generated;
+  for (Candidate& design : designs) {
+    const auto parts = named_parts(design);
+    if (parts && !nodes_name(design).empty()) generated.emplace_back(&design, *parts);
+  }
+  for (const auto part : {&NamedParts::fabric, &NamedParts::storage}) {
+    const auto agrees = [&](const auto& other) { return other.second.*part == generated.front().second.*part; };
+    if (!std::ranges::all_of(generated, agrees)) continue;
+    for (auto& [design, parts] : generated) (parts.*part).clear();
+  }
+  for (const auto& [design, parts] : generated) design->name = name_with(*design, parts.fabric, parts.storage);
+}
+
+std::optional<std::string> regenerated_name(const Candidate& before, const Candidate& after) {
+  std::optional<NamedParts> parts = named_parts(before);
+  if (!parts) return before.name == gpu_totals_name(before) ? std::optional(gpu_totals_name(after)) : std::nullopt;
+  if (after.cluster.fabric != before.cluster.fabric) parts->fabric = after.cluster.fabric.value_or("");
+  if (storage_name(after, {}) != storage_name(before, {})) parts->storage = storage_name(after, {});
+  return name_with(after, parts->fabric, parts->storage);
+}
+
+}  // namespace rackcast
