@@ -27,14 +27,15 @@ WorkloadPage::WorkloadPage(PlanDocument& document)
     if (document_.plan().workload != inspected_) typing_delay_.start();
   });
   connect(&document, &PlanDocument::opened, this, [this] { inspect({}); });
+  connect(this, &WorkloadPage::audit_changed, this, update_findings_);
   rebuild_with_plan(document, this, [this] { build_form(); });
   connect(&runner_, &CommandRunner::answered, this, [this](const std::string& json) {
     audit_ = from_json_text<Audit>(json);
-    update_findings_();
+    Q_EMIT audit_changed();
   });
   connect(&runner_, &CommandRunner::failed, this, [this](const QString& message) {
     failure_ = message;
-    update_findings_();
+    Q_EMIT audit_changed();
   });
 }
 
@@ -50,7 +51,7 @@ void WorkloadPage::inspect(const QStringList& more_arguments) {
   inspected_ = document_.plan().workload;
   audit_.reset();
   failure_.clear();
-  update_findings_();
+  Q_EMIT audit_changed();
   if (document_.plan().workload.is_empty()) return runner_.cancel();
   // Only the workload is sent, so that a half-edited candidate cannot block the audit.
   const Plan asked{.workload = document_.plan().workload, .catalog = document_.catalog().entries};

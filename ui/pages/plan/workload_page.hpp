@@ -21,9 +21,12 @@ class WorkloadPage : public QWidget {
 
   /// Returns the audit, or nothing while the jobs are being read or if they cannot be read.
   [[nodiscard]] const std::optional<Audit>& audit() const { return audit_; }
+  /// Returns why the jobs cannot be read, or an empty string.
+  [[nodiscard]] const QString& failure() const { return failure_; }
 
  Q_SIGNALS:
   void comparison_wanted();
+  void audit_changed();
 
  private:
   void inspect(const QStringList& more_arguments);
