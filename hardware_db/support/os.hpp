@@ -103,6 +103,8 @@ struct Reply : Ending {
 [[nodiscard]] int process_id();
 /// Makes this process end when `parent` does. A child calls it immediately after the fork.
 void end_with_parent(int parent);
+/// Lets this process and its children run only when others leave the processors free.
+void lower_priority();
 
 /// Makes SIGINT, SIGTERM and SIGHUP write `message` to standard error and then end the program. The message must stay
 /// valid until the program ends. With no message, the program ends silently.

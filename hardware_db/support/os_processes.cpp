@@ -5,6 +5,7 @@
 #include <sched.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -169,6 +170,8 @@ void end_with_parent(int parent) {
   ::prctl(PR_SET_PDEATHSIG, SIGTERM);
   if (::getppid() != parent) ::_exit(1);
 }
+
+void lower_priority() { (void)::setpriority(PRIO_PROCESS, 0, 19); }
 
 void end_on_interruption(const char* message) {
   interruption_message = message;

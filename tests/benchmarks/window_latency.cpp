@@ -56,7 +56,7 @@ class Watch : Driver {
     report("Undoing it");
     type<QDoubleSpinBox>("Nodes 1", "90");
     QTest::qWait(50);
-    go_to("Results");
+    go_to("Decision");
     (void)results();
     report("Following an edit");
     window.save_as(folder.filePath("plan.json"));

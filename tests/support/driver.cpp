@@ -8,6 +8,7 @@
 #include <QListWidget>
 #include <QMessageBox>
 #include <QMimeData>
+#include <QStackedWidget>
 #include <QTabBar>
 #include <QTabWidget>
 #include <QWindow>
@@ -28,6 +29,14 @@ void on_next(QObject* owner, const std::function<void(Dialog&)>& answer) {
     answer(*dialog);
   });
   timer->start(20);
+}
+
+/// Clicks the item with that text. Returns false if the list has none.
+bool click_item(QListWidget& list, const QString& text) {
+  const auto items = list.findItems(text, Qt::MatchExactly);
+  if (!items.empty())
+    QTest::mouseClick(list.viewport(), Qt::LeftButton, {}, list.visualItemRect(items.front()).center());
+  return !items.empty();
 }
 
 }  // namespace
@@ -60,20 +69,34 @@ void Driver::until(const std::function<bool()>& holds, const QString& what) {
 std::string Driver::label(const QString& name) { return await<QLabel>(name).text().toStdString(); }
 
 void Driver::go_to(const QString& page) {
-  auto& list = await<QListWidget>("navigation");
-  const auto items = list.findItems(page, Qt::MatchExactly);
-  if (items.empty()) throw std::runtime_error("no page " + page.toStdString());
-  QTest::mouseClick(list.viewport(), Qt::LeftButton, {}, list.visualItemRect(items.front()).center());
+  if (!click_item(await<QListWidget>("navigation"), page)) go_to_tab(page);
 }
 
 void Driver::go_to_tab(const QString& title) {
   settle();
-  for (QTabBar* bar : window.findChildren<QTabBar*>()) {
-    for (int tab = 0; bar->isVisible() && tab < bar->count(); ++tab) {
-      if (bar->tabText(tab) == title) return QTest::mouseClick(bar, Qt::LeftButton, {}, bar->tabRect(tab).center());
+  const auto go_to_step_of = [this](const QWidget* widget) {
+    const auto& pages = *window.findChild<QStackedWidget*>("pages");
+    auto& list = await<QListWidget>("navigation");
+    for (int row = 0; row < pages.count(); ++row) {
+      if (row != pages.currentIndex() && pages.widget(row)->isAncestorOf(widget))
+        click_item(list, list.item(row)->text());
+    }
+    settle();
+  };
+  QList<QTabBar*> bars = window.findChildren<QTabBar*>();
+  std::ranges::stable_partition(bars, &QTabBar::isVisible);
+  for (QTabBar* bar : bars) {
+    for (int tab = 0; tab < bar->count(); ++tab) {
+      if (bar->tabText(tab) != title) continue;
+      go_to_step_of(bar);
+      return QTest::mouseClick(bar, Qt::LeftButton, {}, bar->tabRect(tab).center());
     }
   }
-  throw std::runtime_error("no tab " + title.toStdString());
+  auto* sections = window.findChild<QListWidget*>("sections");
+  if (sections == nullptr || sections->findItems(title, Qt::MatchExactly).empty())
+    throw std::runtime_error("no page or tab " + title.toStdString());
+  if (!sections->isVisible()) go_to_tab("Details");
+  click_item(*sections, title);
 }
 
 void Driver::click(const QString& button) {
@@ -144,8 +167,15 @@ void Driver::tour(const std::function<void(const QString& name)>& visit) {
     tabs.removeIf([](const QTabWidget* widget) { return !widget->isVisible(); });
     if (tabs.empty()) visit(page);
     for (int tab = 0; !tabs.empty() && tab < tabs.front()->count(); ++tab) {
+      if (!tabs.front()->isTabVisible(tab)) continue;
       go_to_tab(tabs.front()->tabText(tab));
-      visit(page + ", " + tabs.front()->tabText(tab));
+      auto* sections = find<QListWidget>("sections");
+      if (sections == nullptr) visit(page + ", " + tabs.front()->tabText(tab));
+      for (int section = 0; sections != nullptr && section < sections->count(); ++section) {
+        if (sections->item(section)->isHidden()) continue;
+        click_item(*sections, sections->item(section)->text());
+        visit(page + ", " + sections->item(section)->text());
+      }
     }
   }
 }

@@ -14,7 +14,7 @@ void print_translatable_texts() {
     const rackcast::StructTable* table = tables.back();
     tables.pop_back();
     for (const rackcast::Field& field : table->fields) {
-      texts.insert({field.caption(), field.help});
+      texts.insert({field.label, field.caption(), field.help});
       for (const rackcast::FieldChoice& choice : field.fixed_choices) texts.insert({choice.label, choice.help});
       if (field.table) tables.push_back(field.table.get());
     }

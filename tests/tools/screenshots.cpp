@@ -24,7 +24,7 @@ class Camera : Driver {
       go_to(page);
       take(page);
     }
-    go_to("Results");
+    go_to("Decision");
     go_to_tab("Own or rent");
     take("Own or rent");
     go_to("Documents");
@@ -41,9 +41,9 @@ class Camera : Driver {
     (void)results();
     go_to_tab("Timeline");
     take("Timeline");
-    go_to("Existing estate");
+    go_to("Hardware");
     take("Estate");
-    go_to("Right-sizing");
+    go_to("GPU use");
     click("Right-size");
     take("Right-sizing");
   }

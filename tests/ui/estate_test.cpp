@@ -21,7 +21,7 @@ constexpr const char* kTwoPartitions =
 struct EstateSession : Session {
   EstateSession() {
     window.open_file(write_plan());
-    go_to("Existing estate");
+    go_to("Hardware");
   }
 
   [[nodiscard]] const Plan& plan() { return window.document().plan(); }
@@ -113,7 +113,7 @@ TEST_CASE_METHOD(EstateSession, "a candidate retires nodes of the estate, and fo
   type<QDoubleSpinBox>("From year of retirement 1", "4");
   CHECK(by_year(3, 1) == "28");
   CHECK(by_year(4, 1) == "20");
-  go_to("Existing estate");
+  go_to("Hardware");
   type<QLineEdit>("Name 1", groups().at(1).name.value_or("").c_str() + QString("rusty"));  // passes the other's name
   CHECK(plan().candidates.at(0).retire == std::vector<EstateChange>{{must(groups().at(0).name), 4, 2}});
   CHECK(window.document().problem().isEmpty());
@@ -148,7 +148,7 @@ TEST_CASE_METHOD(EstateSession, "removing the estate leaves a valid plan, says w
   click("Add");
   click("Remove row 1");
   const Plan before = plan();
-  go_to("Existing estate");
+  go_to("Hardware");
   click("Remove the estate");
   CHECK(window.document().problem().isEmpty());
   CHECK(plan().candidates.size() == 1);
@@ -194,7 +194,7 @@ TEST_CASE_METHOD(Session, "a key that two pages show has the same value on both"
 
 TEST_CASE_METHOD(Session, "a group of generated jobs gets a partition, or becomes CPU-only") {
   window.open_file(write_plan());
-  go_to("Workload");
+  go_to("Jobs");
   click("Generate jobs instead");
   click("Add a group");
   type<QLineEdit>("Name 2", "chemistry");
@@ -209,7 +209,7 @@ TEST_CASE_METHOD(Session, "a group of generated jobs gets a partition, or become
 
 TEST_CASE_METHOD(Session, "the GPU of each type and partition is chosen from a list") {
   window.open_file(write_plan());
-  go_to("Workload");
+  go_to("Jobs");
   click("Name the GPU of a type");
   type<QLineEdit>("GPU type in Slurm 1", "volta");
   choose("GPU of the type 1", "V100-PCIe-32");

@@ -7,7 +7,7 @@ namespace rackcast::test {
 TEST_CASE_METHOD(Session, "monitoring files are added and removed on the workload page") {
   window.open_file(write_plan());
   const std::filesystem::path log = folder.write("gpu01.csv", "timestamp, utilization.gpu [%]\n");
-  go_to("Workload");
+  go_to("Jobs");
   answer_with_file(log.c_str());
   click("Add monitoring files…");
   await<QPushButton>("Remove gpu01.csv");

@@ -43,7 +43,7 @@ TEST_CASE_METHOD(MeasuredSession, "a candidate's timeline gives the layout of it
 
 TEST_CASE_METHOD(MeasuredSession, "the right-sizing page shows the hours, and says when they are out of date") {
   open_measured_plan();
-  go_to("Right-sizing");
+  go_to("GPU use");
   click("Right-size");
   CHECK_THAT(label("right_sizing_summary"), Contains("busy for 60%"));
   const QAbstractItemModel& accounts = *await<QTableView>("GPU use by account").model();

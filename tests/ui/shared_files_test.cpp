@@ -78,7 +78,7 @@ TEST_CASE_METHOD(Session, "the window's exports overwrite neither the plan nor i
     CHECK_THAT(refusal, Contains("also an input"));
     CHECK(read_file(target.toStdString()) == before);
   };
-  go_to("Workload");
+  go_to("Jobs");
   check_refused("Export the jobs as CSV…");
   go_to("Backtest");
   check_refused("Export schedule…");

@@ -61,7 +61,7 @@ TEST_CASE_METHOD(FleetSession, "the baseline has its own timeline, which marks o
   click("Add a wait target");
   type<QDoubleSpinBox>("Largest job (GPUs) of target 1", "8");
   (void)results();
-  go_to("Results");
+  go_to("Decision");
   go_to_tab("Timeline");
   await<QComboBox>("Candidate to show in detail").setCurrentIndex(0);
   CHECK_THAT(read_timeline(), Contains("Year 3, overloaded") && Contains("95% of jobs of up to 8 GPUs: missed") &&
@@ -102,7 +102,7 @@ TEST_CASE_METHOD(FleetSession, "a search shows the roadmap of the chosen design,
   const QString name = await<QComboBox>("Design to show").currentText();
   click("Make it a candidate");
   (void)results();
-  go_to("Results");
+  go_to("Decision");
   go_to_tab("Timeline");
   await<QComboBox>("Candidate to show in detail").setCurrentText(name);
   CHECK(label("roadmap") == roadmap);
@@ -113,13 +113,13 @@ TEST_CASE_METHOD(Session, "the example of a refresh opens from the start page") 
   const Plan example = example_plan(catalog(), "refresh");
   click(QString::fromStdString(example.name));
   trigger("cancel");
-  go_to("Existing estate");
+  go_to("Hardware");
   CHECK_THAT(label("estate_totals"), Contains("36.0 kW of the room's 60 kW"));
   CHECK(window.document().plan() == example);
 }
 
 TEST_CASE_METHOD(FleetSession, "with an estate, every page fits a small screen") {
-  go_to("Existing estate");
+  go_to("Hardware");
   click("More settings 1");
   go_to("Candidates");
   click("More settings 1");

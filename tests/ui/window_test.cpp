@@ -55,7 +55,7 @@ TEST_CASE_METHOD(Session, "candidates can be added and edited, compared and save
   await<QComboBox>("GPU 2").setCurrentText("L4");
   CHECK(await<QTableView>("Candidates").model()->index(0, 2).data() == "24 H100-SXM + 8 L4");
   CHECK(window.isWindowModified());
-  go_to("Results");
+  go_to("Decision");
   CHECK_THAT(label("results_status"), Contains("has changed"));
 
   trigger("compare");

@@ -46,7 +46,10 @@ void CommandRunner::start(const QStringList& arguments, const QByteArray& plan, 
   percent_ = 0;
   stage_.clear();
   process_ = new QProcess(this);
-  process_->setChildProcessModifier([window = os::process_id()] { os::end_with_parent(window); });
+  process_->setChildProcessModifier([window = os::process_id(), is_low = is_low_priority_] {
+    os::end_with_parent(window);
+    if (is_low) os::lower_priority();
+  });
   process_->setReadChannel(QProcess::StandardError);
   connect(process_, &QProcess::readyReadStandardError, this, &CommandRunner::read_lines);
   connect(process_, &QProcess::finished, this, &CommandRunner::finish);

@@ -25,6 +25,8 @@ class CommandRunner : public QObject {
   void start(const QStringList& arguments, const QByteArray& plan, const QString& program = "rackcast");
   /// Asks the command to end, and returns at once. Nothing more is heard from it.
   void cancel();
+  /// Has later commands yield the processors to other work.
+  void set_low_priority() { is_low_priority_ = true; }
   [[nodiscard]] bool is_running() const { return process_ != nullptr; }
   [[nodiscard]] int percent() const { return percent_; }
   /// Says what the command is doing. It is empty until the command has reported that.
@@ -48,6 +50,7 @@ class CommandRunner : public QObject {
   QPointer<QProcess> process_;
   QStringList errors_;  ///< error messages, and any output that is not a message
   bool done_ = false;   ///< the command has reported that its output is complete
+  bool is_low_priority_ = false;
   int percent_ = 0;
   QString stage_;
 };

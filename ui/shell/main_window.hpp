@@ -2,13 +2,12 @@
 
 #include <QMainWindow>
 
+#include "ui/shell/pages.hpp"
 #include "ui/shell/plan_document.hpp"
 #include "ui/shell/recovery.hpp"
 
 class QLabel;
-class QListWidget;
 class QPushButton;
-class QStackedWidget;
 
 namespace rackcast::ui {
 
@@ -19,6 +18,7 @@ class ClassesPage;
 class CommandRunner;
 class DocumentsPage;
 class EstatePage;
+class Navigator;
 class PlanTextPage;
 class ProgressView;
 class ResultsPage;
@@ -70,7 +70,7 @@ class MainWindow : public QMainWindow {
   void build_help_menu();
   void build_menus();
   void build_view_menu();
-  void show_page(QWidget* page);
+  void show_page(Page page);
   void compare();
   [[nodiscard]] std::vector<CommandRunner*> runners();
   void update_state();
@@ -87,8 +87,7 @@ class MainWindow : public QMainWindow {
 
   PlanDocument document_;
   Recovery recovery_{document_};
-  QListWidget* navigation_;
-  QStackedWidget* pages_;
+  Navigator* navigator_;
   QLabel* banner_;
   QLabel* notice_;  ///< reports a change that the window made to the plan, until the next edit
   QPushButton* locate_;

@@ -64,12 +64,12 @@ void MainWindow::open_file(const QString& path) {
         // Away from the estate's page, a folder gives the scheduling rules and leaves the hardware alone.
         if (!estate_->isVisible() && QFileInfo(path).isDir())
           return document_.restructure([&](Plan& plan) { plan.scheduler.slurm = file; });
-        show_page(estate_);
+        show_page(Page::kHardware);
         return estate_->import(file);
       case FileKind::kProfile: calibration_->name_in_plan(file); break;
       case FileKind::kMeasurements: calibration_->import({file});
     }
-    show_page(calibration_);
+    show_page(Page::kCalibration);
   });
 }
 
@@ -85,7 +85,7 @@ void MainWindow::open_traces(const std::vector<std::filesystem::path>& paths) {
     plan.workload.recorded_on.gpu.reset();
     plan.workload.job_class.reset();
     document_.open(plan);
-    QTimer::singleShot(20, this, [this] { show_page(workload_); });  // deferred, to keep the window responsive
+    QTimer::singleShot(20, this, [this] { show_page(Page::kJobs); });  // deferred, to keep the window responsive
   });
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QPoint>
 #include <QSizeF>
 #include <QString>
 #include <functional>
