@@ -10,6 +10,7 @@
 #include "simcore/planning/comparison/checks.hpp"
 #include "simcore/planning/comparison/evaluation.hpp"
 #include "simcore/planning/comparison/fleet_checks.hpp"
+#include "simcore/planning/comparison/verdict/stakes.hpp"
 #include "simcore/planning/gpu_use/gpu_use_checks.hpp"
 #include "simcore/planning/gpu_use/measurement_checks.hpp"
 #include "simcore/planning/gpu_use/model_checks.hpp"
@@ -443,6 +444,7 @@ void narrate(Comparison& comparison) {
   narrate(comparison.findings);
   comparison.warnings = texts_of(comparison.findings, Severity::kWarning);
   write_recommendation(comparison, comparison);
+  set_money_at_stake(comparison);
 }
 
 void write_recommendation(const Comparison& facts, Comparison& comparison) {

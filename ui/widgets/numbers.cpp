@@ -3,6 +3,9 @@
 #include <QLocale>
 #include <QRegularExpression>
 
+#include "simcore/reports/findings/form_terms.hpp"
+#include "ui/widgets/item_names.hpp"
+
 namespace rackcast::ui {
 namespace {
 
@@ -39,7 +42,14 @@ QString localized(const QString& text) {
   return result + text.mid(done);
 }
 
-QString for_window(const QString& text) { return localized(text); }
+ItemNames& item_names() {
+  static ItemNames names;
+  return names;
+}
+
+QString for_window(const QString& text) {
+  return localized(QString::fromStdString(in_form_terms(text.toStdString(), item_names())));
+}
 
 DecimalMark decimal_mark_in(const QLocale& locale) {
   return locale.decimalPoint() == "," ? DecimalMark::kComma : DecimalMark::kPoint;

@@ -15,6 +15,8 @@ Command replay_command();
 Command rightsize_command();
 Command generate_command();
 Command compare_command();
+Command findings_command();
+Command whatif_command();
 Command optimize_command();
 Command hybrid_command();
 Command sweep_command();
@@ -50,6 +52,8 @@ inline constexpr std::array kCommands{
     rightsize_command,
     generate_command,
     compare_command,
+    findings_command,
+    whatif_command,
     optimize_command,
     hybrid_command,
     sweep_command,

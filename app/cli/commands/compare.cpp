@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "app/cli/commands/commands.hpp"
+#include "app/cli/finding_lines.hpp"
 #include "app/cli/messages.hpp"
 #include "app/cli/output_options.hpp"
 #include "app/cli/plan_options.hpp"
@@ -108,7 +109,8 @@ const CandidateResult* featured(const Comparison& comparison) {
 
 /// Prints a comparison from `with_baseline_first`, with the roadmap of one option if that is not null. Candidates'
 /// names are too long for column headings, so columns are numbered, with a key.
-void print_comparison(const Comparison& comparison, const CandidateResult* roadmap, bool details) {
+void print_comparison(const Comparison& comparison, const std::vector<RankedFinding>& findings,
+                      const CandidateResult* roadmap, bool details) {
   const auto key_of_column = [&](std::size_t column) {
     if (!comparison.baseline) return fmt::format("[{}]", column);
     return column == 1 ? std::string("[baseline]") : fmt::format("[{}]", column - 1);
@@ -145,7 +147,8 @@ void print_comparison(const Comparison& comparison, const CandidateResult* roadm
   if (comparison.has_jobs()) print_keyed(gpu_time_table(comparison));
   if (!comparison.service_choices.empty()) print_table(service_choice_table(comparison));
   for (const TextTable& table : service_tables(comparison)) print_keyed(table);
-  print_list("Notes", candidate_notes(comparison));
+  print_findings(findings, comparison.currency);
+  if (details) print_list("Notes", candidate_notes(comparison));
   print_list("Slurm settings that are not modelled", comparison.ignored_settings);
   const TextTable assumptions = assumptions_table(comparison);
   if (!details) {
@@ -241,7 +244,8 @@ int run_compare(const CompareOptions& options) {
     fmt::print("{}", json);
     if (!simulator.has_failed()) cached.store(json);
   } else {
-    print_comparison(shown, options.candidate ? &shown.candidates[named] : featured(shown), options.details);
+    print_comparison(shown, ranked_findings(comparison, plan, catalog),
+                     options.candidate ? &shown.candidates[named] : featured(shown), options.details);
   }
   print_warnings(comparison.warnings);
   return report_failed_candidates(shown) ? 1 : 0;

@@ -8,16 +8,11 @@
 #include "simcore/planning/comparison/checks.hpp"
 #include "simcore/planning/results/worst_year.hpp"
 #include "simcore/reports/comparison_text.hpp"
+#include "simcore/reports/fleet/rounding.hpp"
 #include "simcore/reports/fleet_report.hpp"
 
 namespace rackcast {
 namespace {
-
-/// Rounds up to the three digits that a sentence shows, so that the amount named is enough.
-Money rounded_up(Money amount) {
-  const double step = std::pow(10, std::max(0.0, std::floor(std::log10(std::max(1.0, amount.amount()))) - 2));
-  return Money(std::ceil(amount.amount() / step) * step);
-}
 
 std::string in_year_of(const Finding& finding) {
   return fmt::format("year {}", finding.arguments.contains("year") ? finding.number("year") : 1);

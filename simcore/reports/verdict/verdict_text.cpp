@@ -9,6 +9,7 @@
 #include "hardware_db/support/text.hpp"
 #include "simcore/planning/comparison/checks.hpp"
 #include "simcore/planning/comparison/verdict/judge.hpp"
+#include "simcore/reports/findings/verdict_caveats.hpp"
 #include "simcore/reports/fleet_report.hpp"
 
 namespace rackcast {
@@ -220,64 +221,12 @@ std::string VerdictWriter::break_even(const CandidateResult& best) const {
   return std::string(trimmed(text));
 }
 
-void VerdictWriter::add_providers(const RentResult& rent, std::vector<std::string>& sentences) const {
-  if (best_ == nullptr || best_->purchase_cost == Money{} || !rent.is_feasible) return;
-  std::vector<std::string> cheaper;
-  for (const ProviderCost& provider : rent.providers) {
-    const auto own = best_->tco_by_provider.find(provider.provider);
-    if (provider.cost && own != best_->tco_by_provider.end() && *provider.cost < own->second)
-      cheaper.push_back(provider.provider);
-  }
-  if (cheaper.empty() || 2 * cheaper.size() > priced_providers(rent) || verdict_.action == Advice::kBuy) return;
-  sentences.push_back(
-      fmt::format("Renting costs less than buying only at {}, out of {} providers. Ask {} for a firm offer of the "
-                  "capacity that you need.",
-                  listed(cheaper, "and"), priced_providers(rent), cheaper.size() == 1 ? "it" : "them"));
-}
-
-void VerdictWriter::add_storage(const RentResult& rent, std::vector<std::string>& sentences) const {
-  if (comparison_.baseline || !comparison_.has_jobs()) return;
-  double owned_tb = 0;
-  for (const FleetEntry& entry : best_ != nullptr ? best_->fleet : std::vector<FleetEntry>{})
-    owned_tb += entry.retire_year ? 0 : entry.tb;
-  const Money more = rent.cost_per_tb * (owned_tb - rent.storage_tb);
-  const std::string rented =
-      fmt::format("Storage accounts for {} of the rent, for {} TB.", money(amount_of(rent.items, CostKind::kStorage)),
-                  grouped(rent.storage_tb, rent.storage_tb < 10 ? 1 : 0));
-  if (best_ != nullptr && owned_tb > 2 * rent.storage_tb && more > rent.cost * 0.05) {
-    const bool reverses = rent.cost < best_->tco && rent.cost + more > best_->tco;
-    sentences.push_back(
-        fmt::format("{} Renting the {} TB of {} would add {}{}. If you keep that much data, set cloud.storage_tb, and "
-                    "otherwise buy less storage.",
-                    rented, grouped(owned_tb), quoted_design(best_->name), money(more),
-                    reverses ? ", and make owning cheaper" : ""));
-  } else if (notable_part(rent.items, CostKind::kStorage, 0.2)) {
-    sentences.push_back(rented + " Check how much you would need in the cloud.");
-  }
-}
-
 std::vector<std::string> VerdictWriter::caveats() const {
   std::vector<std::string> sentences;
   if (best_ != nullptr && !comparison_.baseline && (comparison_.has_jobs() || leader_.action != Advice::kApi)) {
     if (std::string text = break_even(*best_); !text.empty()) sentences.push_back(std::move(text));
   }
-  if (!comparison_.rent) return sentences;
-  const RentResult& rent = *comparison_.rent;
-  if (const auto& all = rent.without_estate; all && all->cost && *all->cost < leader_.cost)
-    sentences.push_back(
-        fmt::format("Switching the estate off and renting all the work from {} would cost {}, which is less. Check "
-                    "whether the estate is worth its running cost.",
-                    all->provider, money(*all->cost)));
-  add_providers(rent, sentences);
-  add_storage(rent, sentences);
-  if (const auto& slower = rent.slower; slower && leader_.action != Advice::kKeep)
-    sentences.push_back(
-        fmt::format("Allowing gaming cards and slow GPUs with cloud.any_gpu would take about {} off the rent, chiefly "
-                    "through the {} at {}.{}",
-                    money(slower->saving), slower->gpu, slower->provider,
-                    slower->time_factor > 1.05
-                        ? fmt::format(" Jobs would take {:.1f} times as long as recorded.", slower->time_factor)
-                        : ""));
+  for (Finding& caveat : rent_caveats(comparison_, verdict_, best_)) sentences.push_back(std::move(caveat.text));
   return sentences;
 }
 

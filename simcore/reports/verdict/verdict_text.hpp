@@ -40,8 +40,6 @@ class VerdictWriter {
   [[nodiscard]] std::string dearer_option(const VerdictOption& other) const;
   [[nodiscard]] std::string what_settles(const VerdictOption& rival) const;
   [[nodiscard]] std::string break_even(const CandidateResult& best) const;
-  void add_providers(const RentResult& rent, std::vector<std::string>& sentences) const;
-  void add_storage(const RentResult& rent, std::vector<std::string>& sentences) const;
 
   const Comparison& comparison_;
   const Verdict& verdict_;
