@@ -3,12 +3,14 @@
 #include <QApplication>
 #include <QTemporaryDir>
 #include <QTest>
+#include <algorithm>
 #include <array>
 #include <functional>
 #include <stdexcept>
 
 #include "simcore/planning/results/result.hpp"
 #include "ui/shell/main_window.hpp"
+#include "ui/widgets/forms/reveal_field.hpp"
 
 namespace rackcast::test {
 
@@ -30,16 +32,19 @@ class PrivateApplication {
 struct Driver : PrivateApplication {
   Driver();
 
-  /// The visible widget whose accessible name, object name or text this is.
+  /// The visible widget whose accessible name, object name or text this is. A fold that hides it is opened.
   template <typename Widget>
   Widget* find(const QString& name) {
     settle();
+    std::vector<Widget*> hidden;
     for (Widget* widget : window.findChildren<Widget*>()) {
       const bool named =
           widget->accessibleName() == name || widget->objectName() == name || widget->property("text") == name;
       if (named && widget->isVisible()) return widget;
+      if (named) hidden.push_back(widget);
     }
-    return nullptr;
+    const auto unfolded = std::ranges::find_if(hidden, ui::open_folds_around);
+    return unfolded != hidden.end() ? *unfolded : nullptr;
   }
   template <typename Widget>
   Widget& await(const QString& name) {

@@ -14,7 +14,7 @@ FieldBuilder& FieldBuilder::unit(const char* name) {
 
 FieldBuilder& FieldBuilder::percentage() {
   field_.is_percentage = true;
-  return *this;
+  return unit("fraction");
 }
 
 FieldBuilder& FieldBuilder::advanced() {

@@ -1,4 +1,5 @@
 // The plan keys of job classes, and of the rules that assign them.
+#include "hardware_db/support/text.hpp"
 #include "simcore/planning/plan/sections.hpp"
 #include "workloads/models/model_shape.hpp"
 
@@ -44,8 +45,8 @@ TableOf<ClassSpec> sections::class_fields() {
   model_name(t.add("model", &ClassSpec::model, "Model"))
       .by_default("none")
       .help(
-          "A built-in model, or a Hugging Face config.json or its folder. The class then runs as fast as `rackcast "
-          "estimate` predicts for it.");
+          "A built-in model, or a Hugging Face config.json or its folder. The class then runs as fast as the estimator "
+          "predicts for it.");
   constexpr const char* kNeedsModel = "this describes a \"model\". Name one, or remove this key.";
   t.add("method", &ClassSpec::method, "Method")
       .one_of("method", {{"full", "Full training"}, {"lora", "LoRA"}, {"qlora", "QLoRA"}, {"inference", "Inference"}})
@@ -63,11 +64,14 @@ TableOf<ClassSpec> sections::class_fields() {
       .by_default("4096, or for inference 1024")
       .help("The tokens per sequence, or for inference per prompt.");
   for (const ClassTerm& term : class_terms()) {
-    t.add(term.key, &ClassSpec::values, term.label)
-        .map_entry()
-        .range(term.least, term.most)
-        .by_default(kUnchanged)
-        .help(fmt::format("{}.", term.label));
+    const std::string label(
+        trimmed(std::string_view(term.label).substr(0, std::string_view(term.label).find("(fraction)"))));
+    FieldBuilder field = t.add(term.key, &ClassSpec::values, label.c_str());
+    field.map_entry().range(term.least, term.most).by_default(kUnchanged).help(label + '.');
+    if (term.most <= 1) field.percentage();
+    const bool is_basic = term.value == &JobClass::vram_gb || term.value == &JobClass::gpu_utilization ||
+                          term.value == &JobClass::dataset_tb;
+    if (!is_basic) field.advanced();
   }
   t.add("divisible", &ClassSpec::divisible, "Can be divided over more or fewer GPUs")
       .by_default(kUnchanged)

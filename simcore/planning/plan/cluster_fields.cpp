@@ -21,6 +21,7 @@ TableOf<Holdings> holdings_fields() {
   t.add("free_ports", &Holdings::free_ports, "Free fabric ports")
       .range(0, 100'000)
       .by_default(kFromHardware)
+      .advanced()
       .help("The number of switch ports that new nodes can use on the fabric of the first node group.");
   t.add("racks", &Holdings::racks, "Racks")
       .range(0, 10'000)
@@ -35,6 +36,7 @@ TableOf<Holdings> holdings_fields() {
       .unit("kW")
       .range(0, 1e6)
       .by_default("the room's power limit, or else the power in use")
+      .advanced()
       .help("The IT load that the existing cooling plant can cool.");
   return t;
 }
@@ -52,10 +54,12 @@ TableOf<ClusterSpec> cluster_fields(Ownership ownership) {
   t.add("nics_per_node", &ClusterSpec::nics_per_node, "NICs per node")
       .range(1, kMaxGpusPerNode)
       .by_default("typical for the fabric")
+      .advanced()
       .help("The number of fabric adapters in each node.");
   t.add("oversubscription", &ClusterSpec::oversubscription, "Oversubscription")
       .range(1, 16)
       .by_default("none")
+      .advanced()
       .help("The ratio of a leaf switch's node bandwidth to its uplink bandwidth.");
   t.add("storage", &ClusterSpec::storage, "Storage", storage_fields(ownership))
       .by_default("local NVMe")
@@ -63,14 +67,17 @@ TableOf<ClusterSpec> cluster_fields(Ownership ownership) {
   t.add("storage_fabric", &ClusterSpec::storage_fabric, "Storage network")
       .one_of("fabric", "id from `rackcast catalog show fabric`, or `shared`", storage_fabric_choices)
       .by_default(kDefaultStorageFabric)
+      .advanced()
       .help("The network that carries storage traffic: a separate one, or the compute fabric.");
   t.add("management_nodes", &ClusterSpec::management_nodes, "Management nodes")
       .range(0, 1000)
       .by_default(kFromSize)
+      .advanced()
       .help("The number of management nodes.");
   t.add("login_nodes", &ClusterSpec::login_nodes, "Login nodes")
       .range(0, 1000)
       .by_default(kFromSize)
+      .advanced()
       .help("The number of login nodes.");
   if (ownership == Ownership::kExisting) t.include(&ClusterSpec::held, holdings_fields());
   return t;
@@ -84,6 +91,7 @@ TableOf<BurstRule> burst_fields() {
       .range(0, 1e5)
       .help("The queue wait after which a job goes to the cloud.");
   t.add("monthly_cap", &BurstRule::monthly_cap, "Monthly spending cap")
+      .unit("currency")
       .range(0, kMaxPrice)
       .by_default("no cap")
       .help("The most that may be spent on instances per month.");
@@ -107,7 +115,7 @@ TableOf<GpuSharing> gpu_sharing_fields() {
       .by_default("none")
       .help("The classes whose one-GPU jobs also share GPUs.");
   t.add("max_utilization", &GpuSharing::max_utilization, "Jobs up to utilisation")
-      .unit("fraction")
+      .percentage()
       .range(0.01, 1)
       .by_default("none")
       .help("One-GPU jobs with at most this GPU utilisation also share GPUs, whatever their class.");
@@ -250,7 +258,9 @@ TableOf<FailureSpec> failure_fields() {
       .unit("h")
       .range(0, 10'000)
       .help("How long a failed node is out of service, while its jobs are requeued. With 0, they restart in place.");
-  random_seed(t.add("seed", &FailureSpec::seed, "Random seed")).help("The same seed always gives the same failures.");
+  random_seed(t.add("seed", &FailureSpec::seed, "Random seed"))
+      .advanced()
+      .help("The same seed always gives the same failures.");
   return t;
 }
 

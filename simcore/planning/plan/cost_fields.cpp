@@ -64,21 +64,29 @@ void check_region(const JsonField& json, const FieldScope& scope) {
 TableOf<FinanceSpec> finance_fields() {
   TableOf<FinanceSpec> t;
   t.add("discount_rate", &FinanceSpec::discount_rate, "Discount rate")
+      .percentage()
       .range(0, 0.5)
       .by_default(rule_default<&Rules::discount_rate>)
       .help("The yearly rate at which later costs are discounted to present value.");
   t.add("inflation", &FinanceSpec::inflation, "Inflation")
+      .percentage()
       .range(-0.2, 0.5)
-      .help("The yearly rise in prices, as a fraction.");
+      .advanced()
+      .help("The yearly rise in prices.");
   t.add("tax_rate", &FinanceSpec::tax_rate, "Unrecoverable tax rate")
+      .percentage()
       .range(0, 0.5)
-      .help("The sales tax or VAT that you cannot reclaim, as a fraction.");
+      .advanced()
+      .help("The sales tax or VAT that you cannot reclaim, as a share of the price.");
   t.add("vat_reclaimed", &FinanceSpec::vat_reclaimed, "Share of VAT reclaimed")
+      .percentage()
       .range(0, 1)
       .by_default("the tax rate applies")
       .help("The share of the country's standard VAT that you can reclaim. Many universities reclaim none.");
   t.add("residual_share", &FinanceSpec::residual_share, "Residual value share")
+      .percentage()
       .range(0, 1)
+      .advanced()
       .help("The share of the hardware's price that is recovered at the end of the planning period.");
   t.add("lead_months", &FinanceSpec::lead_months, "Delivery time")
       .unit("months")
@@ -88,16 +96,21 @@ TableOf<FinanceSpec> finance_fields() {
           "The time from the order to the first job, during which the work is rented. It must end at least a month "
           "before the service life does.");
   t.add("licence_per_gpu_year", &FinanceSpec::licence_per_gpu_year, "Licence cost per GPU-year")
+      .unit("currency")
       .range(0, 1e10)
+      .advanced()
       .help("The yearly cost of software licences per GPU.");
   t.add("support_share", &FinanceSpec::support_share, "Yearly support share")
+      .percentage()
       .range(0, 1)
       .by_default(rule_default<&Rules::support_share>)
+      .advanced()
       .help("The yearly cost of support after the warranty ends, as a share of the purchase price.");
   t.add("service_life_years", &FinanceSpec::service_life_years, "Service life")
       .unit("years")
       .range(1, 30)
       .by_default(rule_default<&Rules::service_life_years>)
+      .advanced()
       .help("The age beyond which keeping hardware in service draws a warning.");
   t.add("warranty_years", &FinanceSpec::warranty_years, "Warranty")
       .unit("years")
@@ -110,25 +123,32 @@ TableOf<FinanceSpec> finance_fields() {
       .by_default("set by the GPU count")
       .help("The staff who run an owned cluster, in full-time equivalents.");
   t.add("wait_cost_per_hour", &FinanceSpec::wait_cost_per_hour, "Cost of a job waiting one hour")
+      .unit("currency/h")
       .range(0, 1e9)
+      .advanced()
       .help("What one job waiting one hour is worth. It enters the verdict, and stays out of the TCO.");
   t.add("lease_years", &FinanceSpec::lease_years, "Lease term")
       .unit("years")
       .range(1, 15)
       .by_default("no lease")
+      .advanced()
       .help("Pays for each purchase in equal monthly instalments over this term, after which you keep the hardware.");
   t.add("lease_rate", &FinanceSpec::lease_rate, "Lease interest rate")
+      .percentage()
       .range(0, 0.5)
       .by_default(rule_default<&Rules::lease_rate>)
+      .advanced()
       .help("The yearly interest rate of the lease.");
   t.add("depreciation_years", &FinanceSpec::depreciation_years, "Depreciation period")
       .unit("years")
       .range(0.1, 30)
       .by_default("the time in service")
+      .advanced()
       .help("The period from delivery over which purchases are written off in a straight line.");
   t.add("hardware_price_factor", &FinanceSpec::hardware_price_factor, "Hardware price level")
       .percentage()
       .range(0.01, 100)
+      .advanced()
       .help("Multiplies the price of all hardware that is bought, quoted prices too, to try a what-if.");
   t.finish = check_finance;
   return t;
@@ -162,16 +182,20 @@ TableOf<SiteSpec> site_fields() {
   t.add("pue", &SiteSpec::pue, "PUE")
       .range(1, 5)
       .by_default(kFromCooling)
+      .advanced()
       .help("Power usage effectiveness: the facility's total power divided by its IT power.");
   t.add("electricity_per_kwh", &SiteSpec::electricity_per_kwh, "Electricity per kWh")
+      .unit("currency/kWh")
       .range(0, 1e6)
       .by_default(kFromCountry)
       .help("The price of one kWh of electricity.");
   t.add("space_per_kw_month", &SiteSpec::space_per_kw_month, "Space per kW-month")
+      .unit("currency")
       .range(0, 1e9)
       .by_default(kFromCountry)
       .help("The monthly colocation price per kW.");
   t.add("staff_per_year", &SiteSpec::staff_per_year, "Staff cost per FTE-year")
+      .unit("currency")
       .range(0, 1e11)
       .by_default(kFromCountry)
       .help("The yearly cost of one full-time member of staff.");
@@ -185,21 +209,25 @@ TableOf<SiteSpec> site_fields() {
       .unit("U")
       .range(4, 60)
       .by_default(std::to_string(Site{}.rack_units))
+      .advanced()
       .help("The height of each rack.");
   t.add("max_rack_kg", &SiteSpec::max_rack_kg, "Rack weight limit")
       .unit("kg")
       .range(10, 1e4)
       .by_default(rule_default<&Rules::rack_kg>)
+      .advanced()
       .help("The most weight that one rack may hold.");
   t.add("grid_g_per_kwh", &SiteSpec::grid_g_per_kwh, "Grid carbon")
       .unit("g per kWh")
       .range(0, 2000)
       .by_default(kFromCountry)
+      .advanced()
       .help("The carbon intensity of the site's electricity.");
   t.add("internet_gbps", &SiteSpec::internet_gbps, "Link to the cloud")
       .unit("Gb/s")
       .range(0.001, 1e4)
       .by_default("10")
+      .advanced()
       .help("The bandwidth available for moving data to the cloud.");
   return t;
 }
@@ -216,31 +244,36 @@ TableOf<CloudSpec> cloud_fields() {
               })
       .check(check_region)
       .by_default("nearest to the site")
+      .advanced()
       .help("The region whose prices are used.");
   t.add("gpus", &CloudSpec::gpus, "GPU to rent")
       .one_of("GPU at this provider", "id of a GPU that the provider offers", rentable_gpus)
       .by_default("cheapest that is fast enough")
+      .advanced()
       .help("The only GPU models that may be rented, however slow they are.");
   t.add("discount", &CloudSpec::discount, "Discount")
-      .unit("fraction")
+      .percentage()
       .range(0, 0.99)
-      .by_default("none")
+      .by_default("0")
       .help("The negotiated share taken off the list prices of instances.");
   t.add("residency", &CloudSpec::residency, "Data residency")
       .one_of("country", "id from `rackcast catalog show country`", country_choices)
       .by_default("anywhere")
-      .help("The only countries in which data may be held, such as CH. EU stands for any member state.");
+      .help("The only countries in which data may be held. The EU stands for any member state.");
   t.add("spot_share", &CloudSpec::spot_share, "Spot share")
-      .unit("fraction")
+      .percentage()
       .range(0, 1)
       .by_default(rule_default<&Rules::spot_share>)
+      .advanced()
       .help("The share of interruptible work for which spot capacity is available.");
   t.add("commitments", &CloudSpec::commitments, "Use 1-year or 3-year commitments where cheaper")
+      .advanced()
       .help("Allows committed-use prices for the steady part of the demand.");
   t.add("egress_gb_per_gpu_hour", &CloudSpec::egress_gb_per_gpu_hour, "Egress")
       .unit("GB per GPU-hour")
       .range(0, 1e6)
       .by_default(rule_default<&Rules::egress_gb_per_gpu_hour>)
+      .advanced()
       .help("The data that rented jobs send out of the cloud.");
   t.add("staff_fte", &CloudSpec::staff_fte, "Staff when renting")
       .unit("FTE")
@@ -248,6 +281,7 @@ TableOf<CloudSpec> cloud_fields() {
       .by_default([](const FieldScope& scope) {
         return percent(catalog_in(scope).rules.cloud_staff_share.value()) + " of the staff for owning";
       })
+      .advanced()
       .help("The staff who run rented capacity, in full-time equivalents.");
   provider_id(t.add("also", &CloudSpec::also, "Other providers"))
       .by_default("none")
@@ -256,53 +290,66 @@ TableOf<CloudSpec> cloud_fields() {
       .unit("TB")
       .range(0, 1e7)
       .by_default("what the jobs need")
+      .advanced()
       .help("The working storage to rent.");
   t.add("storage_class", &CloudSpec::storage_class, "Class of that storage")
       .one_of("storage class",
               {{"object", "Object storage"}, {"file", "Shared file system"}, {"parallel", "Parallel file system"}})
       .by_default("what the jobs need")
+      .advanced()
       .help("The kind of working storage to rent.");
   t.add("archive_tb", &CloudSpec::archive_tb, "Archive to rent")
       .unit("TB")
       .range(0, 1e7)
+      .advanced()
       .help("The archive storage to rent besides the working storage.");
-  t.add("price_trend", &CloudSpec::price_trend, "Price trend")
-      .unit("per year")
+  t.add("price_trend", &CloudSpec::price_trend, "Yearly price trend")
+      .percentage()
       .range(-0.9, 1)
       .by_default("inflation")
-      .help("The yearly change in instance prices, as a fraction: -0.1 is 10% less each year.");
+      .advanced()
+      .help("The yearly change in instance prices. It is negative if they fall.");
   t.add("startup_minutes", &CloudSpec::startup_minutes, "Start-up time")
       .unit("min")
       .range(0, 1440)
       .by_default(rule_default<&Rules::cloud_startup_minutes>)
+      .advanced()
       .help("The time for which a new instance is paid before its first job starts.");
   t.add("idle_minutes", &CloudSpec::idle_minutes, "Idle time before release")
       .unit("min")
       .range(0, 44'640)
       .by_default(rule_default<&Rules::cloud_idle_minutes>)
+      .advanced()
       .help("The time for which an empty instance is kept for the next job.");
   t.add("credits", &CloudSpec::credits, "Credits")
+      .unit("currency")
       .range(0, 1e15)
       .help("Research or start-up credits at the plan's provider, which are spent first.");
   t.add("credit_years", &CloudSpec::credit_years, "Credits lapse after")
       .unit("years")
       .range(1, 30)
+      .advanced()
       .help("The years after which unused credits lapse.");
   t.add("allocation_gpu_hours", &CloudSpec::allocation_gpu_hours, "National allocation")
       .unit("GPU-hours per year")
       .range(0, 1e10)
+      .advanced()
       .help("Free time at a national centre, in hours of the recorded GPU. It replaces rented work.");
   t.add("allocation_years", &CloudSpec::allocation_years, "Allocation lasts")
       .unit("years")
       .range(1, 30)
+      .advanced()
       .help("The years for which the allocation is granted.");
   t.add("any_gpu", &CloudSpec::any_gpu, "Also rent gaming cards and slow GPUs")
+      .advanced()
       .help("Gives each job the GPU on which it costs least, however long it then takes.");
   t.add("egress_waiver", &CloudSpec::egress_waiver, "Use academic egress waivers")
+      .advanced()
       .help("Makes egress free, up to a share of the bill, at the providers that grant universities a waiver.");
   t.add("price_factor", &CloudSpec::price_factor, "Cloud price level")
       .percentage()
       .range(0.01, 100)
+      .advanced()
       .help("Multiplies the instance prices of every provider, to try a what-if.");
   return t;
 }

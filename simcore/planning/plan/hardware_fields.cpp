@@ -124,10 +124,10 @@ void add_light_partition(TableOf<NodeGroupSpec>& t) {
       .see("gpu-use.md")
       .help("Lets this many light one-GPU jobs take turns on each GPU, each with an equal part of its memory.");
   t.add("max_utilization", &NodeGroupSpec::max_utilization, "Only for jobs up to utilisation")
+      .percentage()
       .only_with("gpu", kNeedsGpu)
-      .unit("fraction")
       .range(0.01, 1)
-      .by_default(fmt::format("all jobs, or {} on shared GPUs", kLightUtilization))
+      .by_default(fmt::format("all jobs, or {:g}% on shared GPUs", 100 * kLightUtilization))
       .see("gpu-use.md")
       .help("Keeps these nodes for jobs with at most this GPU utilisation, which prefer them to other nodes.");
 }
@@ -138,7 +138,7 @@ TableOf<NodeGroupSpec> node_group_fields(Ownership ownership) {
   TableOf<NodeGroupSpec> t;
   t.add("name", &NodeGroupSpec::name, "Name")
       .by_default("none")
-      .help("The name of the group in reports and in `retire`.");
+      .help("The name of the group in reports, and by which a candidate retires or fills it.");
   gpu_id(t.add("gpu", &NodeGroupSpec::gpu, "GPU")).by_default("CPU-only nodes").help("The GPU model.");
   t.add("gpus_per_node", &NodeGroupSpec::gpus_per_node, "GPUs per node")
       .only_with("gpu", kNeedsGpu)
@@ -165,6 +165,7 @@ TableOf<NodeGroupSpec> node_group_fields(Ownership ownership) {
       .by_default(kFromCatalogue)
       .help("The host memory per node.");
   t.add("price", &NodeGroupSpec::price, "Price per node")
+      .unit("currency")
       .range(0, kMaxPrice)
       .by_default(kFromCatalogue)
       .help("The price of one complete node.");
@@ -203,6 +204,7 @@ TableOf<StorageSpec> storage_fields(Ownership ownership) {
   tier_id(t.add("tier", &StorageSpec::tier, "Tier")).required().help("The kind of storage.");
   t.add("tb", &StorageSpec::tb, "Capacity").unit("TB").required().range(0.1, 1e7).help("The capacity of the tier.");
   t.add("price_per_tb", &StorageSpec::price_per_tb, "Price per TB")
+      .unit("currency")
       .range(0, 1e9)
       .by_default(kFromCatalogue)
       .help("The purchase price per TB.");

@@ -29,6 +29,7 @@ TableOf<YearBudget> budget_fields() {
       .range(1, kLastYear)
       .help("The year of the plan, counted from 1, at whose start the money becomes available.");
   t.add("amount", &YearBudget::amount, "Amount")
+      .unit("currency")
       .required()
       .range(0, 1e15)
       .help("The money for purchases, including tax.");

@@ -55,10 +55,12 @@ TableOf<Plan> top_level_fields() {
       .by_default(fmt::format("{:g}", kDefaultYears))
       .help("The period over which costs are compared.");
   t.add("budget", &Plan::budget, "Purchase budget")
+      .unit("currency")
       .range(0, 1e15)
       .by_default("no limit")
       .help(
-          "The most that the purchases of year 1 may cost, including tax. To limit every year, use `budgets` instead.");
+          "The most that the purchases of year 1 may cost, including tax. To limit every year, give budgets by year "
+          "instead.");
   t.add("budgets", &Plan::budgets, "Budgets by year", budget_fields())
       .by_default("no limit")
       .see("fleet.md")
@@ -72,6 +74,7 @@ TableOf<Plan> top_level_fields() {
       .pattern("^[0-9]{4}-[0-9]{2}-[0-9]{2}$")
       .check(check_iso_date)
       .by_default("today")
+      .advanced()
       .help("The date against which the age of prices is judged, written as 2026-12-25.");
   t.add("finance", &Plan::finance, "Finance", finance_fields())
       .see("money.md")

@@ -57,14 +57,15 @@ TableOf<GrantSpec> grant_fields() {
       .unit("years")
       .range(0.1, 30)
       .by_default("as in finance")
+      .advanced()
       .help("The period over which the hardware is written off, if the funder sets its own.");
   t.add("share", &GrantSpec::share, "Funder's share")
-      .unit("fraction")
+      .percentage()
       .range(0, 1)
       .by_default("set by the funder's rules")
       .help("The share of the eligible cost that the funder pays.");
   t.add("use_share", &GrantSpec::use_share, "Project's use")
-      .unit("fraction")
+      .percentage()
       .range(0, 1)
       .help("The project's share of the cluster's use, for a funder that pays depreciation.");
   t.add("projects", &GrantSpec::projects, "Projects", project_fields())

@@ -121,7 +121,9 @@ TableOf<Limits> limit_fields() {
 TableOf<Association> association_fields() {
   TableOf<Association> t;
   t.add("account", &Association::account, "Account").required().help("The name of the account.");
-  t.add("user", &Association::user, "User").help("Makes the entry apply to one user of the account.");
+  t.add("user", &Association::user, "User")
+      .by_default("the whole account")
+      .help("Makes the entry apply to one user of the account.");
   t.add("parent", &Association::parent, "Parent account")
       .by_default("root")
       .help("The parent account, which must come earlier in the list. An entry for a user has none.");
@@ -188,6 +190,18 @@ void check_preempted_qos(const JsonField& json, const FieldScope& scope) {
   }
 }
 
+FieldChoices qos_choices(const FieldScope& scope) {
+  FieldChoices choices;
+  for (const Qos& qos : scope.get<SchedulerSpec>().config.qos) choices.push_back({qos.name, qos.name});
+  return choices;
+}
+
+FieldChoices other_qos_choices(const FieldScope& scope) {
+  FieldChoices choices = qos_choices(scope);
+  std::erase_if(choices, [&](const FieldChoice& choice) { return choice.id == scope.get<Qos>().name; });
+  return choices;
+}
+
 TableOf<Qos> qos_fields() {
   TableOf<Qos> t;
   t.add("name", &Qos::name, "Name").required().help("The name of the QoS, as in the trace.");
@@ -206,19 +220,17 @@ TableOf<Qos> qos_fields() {
   t.add("relative", &Qos::relative, "Limits are percentages")
       .help("Its limits on GPUs, cores and nodes are percentages of the cluster, or of the partition that has it.");
   t.add("no_reserve", &Qos::no_reserve, "No backfill reservations").help("Backfill reserves no nodes for its jobs.");
-  t.add("preempts", &Qos::preempts, "Preempts").or_single_item().help("The QoS whose jobs its jobs may preempt.");
+  t.add("preempts", &Qos::preempts, "Preempts")
+      .or_single_item()
+      .offers("name of another of the plan's QoS", other_qos_choices)
+      .by_default("none")
+      .help("The QoS whose jobs its jobs may preempt.");
   add_treatment(t);
   t.add("exempt_minutes", &Qos::exempt_time, "Exempt time")
       .duration(kMinute, "min", 0)
       .by_default("as for the scheduler")
       .help("How long its jobs run before they can be preempted.");
   return t;
-}
-
-FieldChoices qos_choices(const FieldScope& scope) {
-  FieldChoices choices;
-  for (const Qos& qos : scope.get<SchedulerSpec>().config.qos) choices.push_back({qos.name, qos.name});
-  return choices;
 }
 
 TableOf<Partition> partition_fields() {
@@ -232,6 +244,7 @@ TableOf<Partition> partition_fields() {
       .help("The priority of the partition, relative to the others.");
   t.add("qos", &Partition::qos, "QoS")
       .one_of("QoS", "name of one of the plan's QoS", qos_choices)
+      .by_default("none")
       .help("The QoS whose limits apply to the partition.");
   t.add("billing", &Partition::billing, "Billing weights", billing_fields())
       .by_default("as for the scheduler")
@@ -246,11 +259,12 @@ TableOf<Partition> partition_fields() {
 TableOf<SchedulerConfig> node_time_fields() {
   TableOf<SchedulerConfig> t;
   t.add("availability", &SchedulerConfig::availability, "Node availability")
-      .unit("fraction")
+      .percentage()
       .range(0.1, 1)
       .help("The share of node time that jobs can use.");
   t.add("limit_multiple", &SchedulerConfig::limit_multiple, "Default time limit factor")
       .range(1, 1000)
+      .advanced()
       .help("A job with no time limit is given this multiple of its run time.");
   return t;
 }
@@ -307,6 +321,7 @@ TableOf<SchedulerSpec> scheduler_fields() {
           "partitions and preemption.");
   t.include(&SchedulerSpec::config, node_time_fields());
   t.add("keep_gpu_types", &SchedulerSpec::keep_gpu_types, "Keep jobs on the GPU type that they requested")
+      .advanced()
       .help("A job that requested a GPU type runs only on that type, if the candidate has it.");
   t.add("maintenance", &SchedulerSpec::maintenance, "Regular maintenance", maintenance_fields())
       .see("sites.md")

@@ -13,7 +13,7 @@ namespace {
 FieldChoices precision_choices() {
   const std::map<std::string_view, const char*> labels{
       {"bf16", "BF16"}, {"fp8", "FP8"}, {"fp4", "FP4"}, {"int8", "8-bit weights"}, {"int4", "4-bit weights"}};
-  FieldChoices choices{{kPublishedPrecision, "As published"}};
+  FieldChoices choices{{kPublishedPrecision, "As published", "The format of the model's published weights."}};
   for (const std::string& synonyms : precision_names()) {
     for (const std::string_view name : split(synonyms, ' ')) {
       FieldChoice& choice = choices.emplace_back(FieldChoice{std::string(name)});
@@ -54,10 +54,12 @@ FieldBuilder user_load(FieldBuilder field) {
 TableOf<ApiPrices> api_fields() {
   TableOf<ApiPrices> t;
   t.add("input_per_million", &ApiPrices::input_per_million, "Price per million input tokens")
+      .unit("currency/million")
       .required()
       .range(0, 1e9)
       .help("The API's price of a million tokens of prompts.");
   t.add("output_per_million", &ApiPrices::output_per_million, "Price per million output tokens")
+      .unit("currency/million")
       .required()
       .range(0, 1e9)
       .help("The API's price of a million tokens of answers.");
@@ -86,10 +88,11 @@ TableOf<ServiceSpec> service_fields() {
   t.add("precision", &ServiceSpec::precision, "Precision")
       .one_of("precision", precision_choices())
       .always_written()
-      .help("The number format in which the model is served. `published` is that of its published weights.");
+      .help("The number format in which the model is served. By default it is that of its published weights.");
   t.add("engine", &ServiceSpec::engine, "Engine")
       .one_of("engine", {{"vllm", "vLLM"}, {"sglang", "SGLang"}, {"trtllm", "TensorRT-LLM"}})
       .always_written()
+      .advanced()
       .help("The serving software.");
   t.add("requests", &ServiceSpec::requests, "Load")
       .help(
@@ -98,6 +101,7 @@ TableOf<ServiceSpec> service_fields() {
   t.add("request_factor", &ServiceSpec::request_factor, "Request rate factor")
       .range(0.001, 1000)
       .only_with("requests", "there are no \"requests\" to scale. Remove this key.")
+      .advanced()
       .help("Multiplies the rate at which the trace's requests arrive.");
   user_load(t.add("users", &ServiceSpec::users, "Peak users"))
       .range(1, 1e7)
@@ -124,24 +128,29 @@ TableOf<ServiceSpec> service_fields() {
       .always_written()
       .help("The latency target for each further token (TPOT).");
   t.add("mean_load", &ServiceSpec::mean_load, "Mean-to-peak load ratio")
+      .percentage()
       .range(0.001, 1)
       .always_written()
-      .help("The mean load over the service life, as a fraction of the peak load.");
+      .help("The mean load over the service life, as a share of the peak load.");
   t.add("prefix_hit_rate", &ServiceSpec::prefix_hit_rate, "Prefix cache hit rate")
-      .unit("fraction")
+      .percentage()
       .range(0, 1)
+      .advanced()
       .help("The share of the prompt tokens that are assumed to be found in the prefix cache.");
   t.add("draft_tokens", &ServiceSpec::draft_tokens, "Speculative draft tokens")
       .range(1, 16)
       .by_default("no speculation")
+      .advanced()
       .help("The tokens that speculative decoding proposes per iteration.");
   t.add("draft_acceptance", &ServiceSpec::draft_acceptance, "Draft acceptance rate")
-      .unit("fraction")
+      .percentage()
       .range(0, 1)
       .only_with("draft_tokens", "this needs \"draft_tokens\". Add that key, or remove this one.")
+      .advanced()
       .help("The assumed chance that a proposed token is accepted, if those before it were.");
   t.add("speed_factor", &ServiceSpec::speed_factor, "Speed factor")
       .range(0.05, 20)
+      .advanced()
       .help("A factor on the predicted speed, from your own load test or to size for the slow end of the range.");
   t.add("self_hosted", &ServiceSpec::self_hosted, "Never use an API for this service")
       .help("Rules out paying per token, as for a model with your own weights.");

@@ -42,14 +42,18 @@ TableOf<Preemption> preemption_fields() {
       .help("What happens to a preempted job, unless its QoS or partition says otherwise.");
   t.add("exempt_minutes", &Preemption::exempt_time, "Exempt time")
       .duration(kMinute, "min", 0)
+      .advanced()
       .help("How long a job runs before it can be preempted.");
   t.add("requeue_delay_seconds", &Preemption::requeue_delay, "Requeue delay")
       .duration(kSecond, "s", 1)
+      .advanced()
       .help("How long a requeued job is held before it is eligible again.");
   t.add("retry_delay_seconds", &Preemption::retry_delay, "Retry delay")
       .duration(kSecond, "s", 1)
+      .advanced()
       .help("The shortest time between two rounds of preemption for the same job, under Slurm's policies.");
   t.add("youngest_first", &Preemption::youngest_first, "Preempt the youngest job first")
+      .advanced()
       .help("Otherwise the lowest QoS or tier goes first, and then the job with the fewest nodes.");
   return t;
 }
@@ -78,7 +82,7 @@ TableOf<OutageSpec> outage_fields() {
       .check(check_outage_start)
       .help("A time in the trace's time zone, such as 2026-03-01T08:00, or seconds for a trace without dates.");
   t.add("hours", &OutageSpec::hours, "Length").unit("h").range(0, 100'000).required().help("How long it lasted.");
-  t.add("share", &OutageSpec::share, "Nodes").unit("fraction").range(0, 1).help("The share of the nodes that it took.");
+  t.add("share", &OutageSpec::share, "Nodes").percentage().range(0, 1).help("The share of the nodes that it took.");
   t.add("kind", &OutageSpec::kind, "Kind")
       .one_of(
           "kind of outage",

@@ -109,13 +109,16 @@ TableOf<RecordedOn> recorded_on_fields() {
   t.add("gpus_per_node", &RecordedOn::gpus_per_node, "GPUs per node")
       .range(1, kMaxGpusPerNode)
       .by_default("as in the estate, or 8")
+      .advanced()
       .help("The number of GPUs in each node on which the jobs ran.");
   fabric_id(t.add("fabric", &RecordedOn::fabric, "Fabric"))
       .by_default(fmt::format("as in the estate, or {}", kDefaultFabric))
+      .advanced()
       .help("The network between those nodes.");
   t.add("nics_per_node", &RecordedOn::nics_per_node, "NICs per node")
       .range(1, kMaxGpusPerNode)
       .by_default("typical for the fabric")
+      .advanced()
       .help("The number of fabric adapters in each of those nodes.");
   file_list(t.add("profile", &RecordedOn::profiles, "Calibration profiles"))
       .see("calibration.md")
@@ -162,8 +165,8 @@ TableOf<GroupProfile> group_fields() {
       .by_default("none")
       .help("The GPU type that the group's jobs request and are recorded on, such as v100 or a catalogue id.");
   t.add("gpu_util", &GroupProfile::gpu_util, "GPU utilisation")
+      .percentage()
       .only_without(kCoreHours, kHasNoGpus)
-      .unit("fraction")
       .range(0, 1)
       .by_default("unknown")
       .see("gpu-use.md")
@@ -211,26 +214,30 @@ TableOf<WorkloadProfile> generator_fields() {
   TableOf<WorkloadProfile> t;
   random_seed(t.add("seed", &WorkloadProfile::seed, "Random seed"))
       .always_written()
+      .advanced()
       .help("The same seed always generates the same jobs.");
   t.add("days", &WorkloadProfile::days, "Trace length")
       .unit("days")
       .range(1, 3650)
       .always_written()
+      .advanced()
       .help("The period that the generated trace covers.");
   t.add("gpu_hours_per_month", &WorkloadProfile::gpu_hours_per_month, "GPU-hours per month")
       .required()
       .range(1, 1e8)
       .help("The demand, measured on the hardware that the jobs are recorded on.");
-  t.add("night_level", &WorkloadProfile::night_level, "Night rate")
-      .unit("vs afternoon")
+  t.add("night_level", &WorkloadProfile::night_level, "Night rate vs afternoon")
+      .percentage()
       .range(0, 1)
       .always_written()
-      .help("The submission rate at 04:00, as a fraction of the rate at 16:00.");
-  t.add("weekend_level", &WorkloadProfile::weekend_level, "Weekend rate")
-      .unit("vs weekday")
+      .advanced()
+      .help("The submission rate at 04:00, as a share of the rate at 16:00.");
+  t.add("weekend_level", &WorkloadProfile::weekend_level, "Weekend rate vs weekday")
+      .percentage()
       .range(0, 1)
       .always_written()
-      .help("The submission rate at weekends, as a fraction of the rate on weekdays.");
+      .advanced()
+      .help("The submission rate at weekends, as a share of the rate on weekdays.");
   t.add("groups", &WorkloadProfile::groups, "Groups", group_fields())
       .not_empty("the list is empty. Add a group with a name and a class.")
       .check(check_gpu_groups)
@@ -242,8 +249,12 @@ TableOf<WorkloadProfile> generator_fields() {
 
 TableOf<FillerSpec> filler_fields() {
   TableOf<FillerSpec> t;
-  t.add("qos", &FillerSpec::qos, "Filler QoS").or_single_item().help("The QoS whose jobs are filler.");
+  t.add("qos", &FillerSpec::qos, "Filler QoS")
+      .or_single_item()
+      .by_default("none")
+      .help("The QoS whose jobs are filler.");
   t.add("partitions", &FillerSpec::partitions, "Filler partitions")
+      .by_default("none")
       .or_single_item()
       .help("The partitions whose jobs are filler.");
   return t;
@@ -256,11 +267,13 @@ TableOf<GpuUseSpec> gpu_use_fields() {
       .by_default("as busy as their class")
       .help("A published distribution, for jobs that have no measurement and can borrow none.");
   t.add("memory_margin", &GpuUseSpec::memory_margin, "Memory margin")
-      .unit("fraction")
+      .percentage()
       .range(0, 2)
+      .advanced()
       .help("What a job needs on top of its measured peak memory.");
   t.add("reserved_memory", &GpuUseSpec::reserved_memory, "Disregard reserved memory")
       .one_of("rule", {{"unless-busy", "Unless the job is busy"}, {"always", "Always"}, {"never", "Never"}})
+      .advanced()
       .help("When a peak at a framework's default reservation is disregarded, in favour of the class's memory.");
   t.add("ignore_measurements", &GpuUseSpec::ignore_measurements, "Ignore the measurements of GPU use")
       .help("Treats every job as unmeasured.");
@@ -299,6 +312,7 @@ TableOf<WorkloadSpec> workload_fields() {
   t.add("fewer_gpus", &WorkloadSpec::fewer_gpus, "Let jobs use fewer GPUs when the GPUs are faster")
       .help("A job takes fewer GPUs of a faster model if it then runs no longer than recorded.");
   t.add("gpu_jobs_only", &WorkloadSpec::gpu_jobs_only, "Leave out jobs that use no GPU")
+      .advanced()
       .help("Drops CPU-only jobs from the trace.");
   t.add("anonymise", &WorkloadSpec::anonymise, "Anonymise users, accounts and jobs")
       .help("Replaces the names of users, accounts, jobs, partitions, QoS, reservations and clusters in all output.");
@@ -307,12 +321,14 @@ TableOf<WorkloadSpec> workload_fields() {
       .help("Preemptible work that the site need not buy or rent for. It is left out of demand, waits and costs.");
   t.add("demand_factor", &WorkloadSpec::demand_factor, "Demand factor")
       .range(0.01, 100)
+      .advanced()
       .help("Today's demand, as a multiple of the demand in the trace.");
   t.add("growth", &WorkloadSpec::growth, "Yearly growth")
-      .unit("fraction")
+      .percentage()
       .range(-0.5, 2)
-      .help("The growth of demand from each year to the next; 0.1 is 10%.");
+      .help("The growth of demand from each year to the next.");
   random_seed(t.add("seed", &WorkloadSpec::seed, "Resampling seed"))
+      .advanced()
       .help("Seeds the resampling that applies the demand factor and growth.");
   t.finish = check_job_source;
   return t;

@@ -14,6 +14,7 @@
 #include "simcore/reports/explain.hpp"
 #include "ui/pages/plan/fleet_outline.hpp"
 #include "ui/pages/plan/hardware_form.hpp"
+#include "ui/widgets/forms/reveal_field.hpp"
 #include "ui/widgets/text_table_view.hpp"
 #include "ui/widgets/theme.hpp"
 
@@ -27,6 +28,7 @@ CandidatesPage::CandidatesPage(PlanDocument& document)
       drawings_(make_scroll_area()),
       limits_(make_label({}, Tone::kWarning)) {
   tabs_->setAccessibleName(tr("Candidate to edit"));
+  tabs_->setProperty(kListPathProperty, "candidates");
   tabs_->setExpanding(false);
   tabs_->setDocumentMode(true);
   tabs_->setElideMode(Qt::ElideRight);
@@ -180,9 +182,7 @@ void CandidatesPage::build_form() {
   hardware.add_estate_changes();
   hardware.add_network();
   hardware.add_storage();
-  hardware.add_operating_rules();
-  form.section(tr("Other settings"));
-  hardware.fields().other_rows();
+  hardware.add_other_settings();
   column->addStretch();
 }
 

@@ -26,7 +26,7 @@ class ClassesPage : public QWidget {
   ClassAdvice* advice_;
   QScrollArea* class_;
   QScrollArea* rules_;
-  std::string chosen_ = kDefaultClass;
+  std::string chosen_;  // empty until the page is first shown with this plan
 };
 
 }  // namespace rackcast::ui

@@ -102,7 +102,7 @@ void EstatePage::import(const std::filesystem::path& folder_or_file) {
     notice_ = std::move(notice);
     build_form();
   } catch (const InputError& error) {
-    show_text(error_, error.what());
+    show_text(error_, for_window(error.what()));
   }
 }
 
@@ -183,13 +183,13 @@ void EstatePage::build_form() {
   QVBoxLayout* column = refill(form_);
   PlanForm form(document_, column);
   if (!document_.plan().existing) {
-    form.section(tr("Existing estate"),
+    form.section(tr("Today's hardware"),
                  tr("This plan starts from an empty room. If the site already has a cluster, describe it here. Each "
                     "candidate is then an addition to it, and is compared with buying nothing.\n\n"
                     "Import a site archive, slurm.conf or the saved output of \"scontrol show node\", or drop it on "
                     "this page."));
   }
-  form.add(actions());
+  form.add(with_path(actions(), document_.plan().existing ? "" : "existing"));
   add_notice(form);
   if (document_.plan().existing) {
     HardwareForm hardware(form, {}, open_);
@@ -198,15 +198,9 @@ void EstatePage::build_form() {
     FieldForm site = FieldForm(form).child("site");
     site.rows({"max_it_kw"});
     hardware.fields().rows({"it_kw"});
-    site.rows({"max_racks"});
-    hardware.fields().rows({"racks"});
-    site.rows({"cooling"});
-    hardware.fields().rows({"cooling_kw"});
     hardware.add_network();
     hardware.add_storage();
-    hardware.add_operating_rules();
-    form.section(tr("Other settings"));
-    hardware.fields().other_rows();
+    hardware.add_other_settings();
   }
   column->addStretch();
 }

@@ -26,8 +26,8 @@ QWidget* map_key_box(PlanForm& form, GpuMap RecordedOn::* member, const std::sha
 }
 
 /// `suggestions` are the rows to add first. After them, a new row is named after `stem`.
-void add_gpu_map(PlanForm& form, GpuMap RecordedOn::* member, const QStringList& headings, const QString& add_label,
-                 const std::string& stem, const GpuMap& suggestions) {
+void add_gpu_map(PlanForm& form, GpuMap RecordedOn::* member, const std::string& path, const QStringList& headings,
+                 const QString& add_label, const std::string& stem, const GpuMap& suggestions) {
   std::vector<std::shared_ptr<std::string>> keys;
   std::vector<std::vector<QWidget*>> rows;
   for (const auto& [name, gpu] : form.shown_plan().workload.recorded_on.*member) {
@@ -38,22 +38,27 @@ void add_gpu_map(PlanForm& form, GpuMap RecordedOn::* member, const QStringList&
                                                                     })});
   }
   form.grid(headings, rows, true,
-            [member, keys](Plan& plan, std::size_t row) { (plan.workload.recorded_on.*member).erase(*keys.at(row)); });
-  form.add_button(add_label, [member, stem, suggestions](Plan& plan) {
-    GpuMap& gpus = plan.workload.recorded_on.*member;
-    for (const auto& suggestion : suggestions) {
-      if (gpus.insert(suggestion).second) return;
-    }
-    const std::string gpu = plan.workload.recorded_on.gpu.value_or(kDefaultRecordedGpu);
-    for (int number = 1; !gpus.try_emplace(stem + std::to_string(number), gpu).second;) ++number;
-  });
+            [member, keys](Plan& plan, std::size_t row) { (plan.workload.recorded_on.*member).erase(*keys.at(row)); },
+            {.path = path});
+  form.add_button(
+      add_label,
+      [member, stem, suggestions](Plan& plan) {
+        GpuMap& gpus = plan.workload.recorded_on.*member;
+        for (const auto& suggestion : suggestions) {
+          if (gpus.insert(suggestion).second) return;
+        }
+        const std::string gpu = plan.workload.recorded_on.gpu.value_or(kDefaultRecordedGpu);
+        for (int number = 1; !gpus.try_emplace(stem + std::to_string(number), gpu).second;) ++number;
+      },
+      path);
 }
 
 }  // namespace
 
 void add_gpus_by_type(PlanForm& form) {
-  add_gpu_map(form, &RecordedOn::by_type, {QObject::tr("GPU type in Slurm"), QObject::tr("GPU of the type")},
-              QObject::tr("Name the GPU of a type"), "type", {});
+  add_gpu_map(form, &RecordedOn::by_type, "workload.recorded_on.by_type",
+              {QObject::tr("GPU type in Slurm"), QObject::tr("GPU of the type")}, QObject::tr("Name the GPU of a type"),
+              "type", {});
 }
 
 void add_gpus_by_partition(PlanForm& form) {
@@ -64,7 +69,8 @@ void add_gpus_by_partition(PlanForm& form) {
       if (group.has_gpus()) in_estate.try_emplace(partition, group.gpu);
     }
   }
-  add_gpu_map(form, &RecordedOn::by_partition, {QObject::tr("Partition in Slurm"), QObject::tr("GPU of the partition")},
+  add_gpu_map(form, &RecordedOn::by_partition, "workload.recorded_on.by_partition",
+              {QObject::tr("Partition in Slurm"), QObject::tr("GPU of the partition")},
               QObject::tr("Name the GPU of a partition"), "partition", in_estate);
 }
 

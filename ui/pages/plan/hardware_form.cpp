@@ -1,7 +1,6 @@
 #include "ui/pages/plan/hardware_form.hpp"
 
 #include <QComboBox>
-#include <QLabel>
 
 #include "simcore/planning/plan/estate.hpp"
 #include "ui/widgets/theme.hpp"
@@ -131,8 +130,7 @@ void HardwareForm::add_node_groups() {
 
 void HardwareForm::add_network() {
   form_.section(QObject::tr("Network"));
-  fields_.rows({"fabric", "nics_per_node", "oversubscription"});
-  if (!index_) fields_.rows({"free_ports"});
+  fields_.rows({"fabric"});
 }
 
 void HardwareForm::add_storage() {
@@ -143,7 +141,6 @@ void HardwareForm::add_storage() {
     layout.columns.push_back("owned");
   fields_.list("storage", QObject::tr("Add a storage tier"),
                shown().cluster.storage.empty() ? StorageSpec{"nfs-nvme", 100} : StorageSpec{"object", 500}, layout);
-  fields_.rows({"storage_fabric"});
 }
 
 void HardwareForm::add_changes(const char* key, std::vector<EstateChange> Candidate::* list, const Choices& groups,
@@ -185,24 +182,17 @@ void HardwareForm::add_sharing() {
                                               inherits ? QObject::tr("As in the existing estate")
                                                        : QObject::tr("Off: whole GPUs only"),
                                               set_sharing, true));
-  if (!sharing) return;
-  FieldForm slices = fields_.child("gpu_sharing");
-  slices.skip({"classes"});
-  slices.other_rows();
-  form_.add(
-      make_label(QObject::tr("Jobs that requested part of a GPU share GPUs. So do the one-GPU jobs of these classes:"),
-                 Tone::kQuiet));
-  for (const auto& [job_class, name] : slices.choices("classes")) {
-    form_.add(form_.check_box(std::ranges::count(sharing->classes, job_class) > 0, QString(name).replace("&", "&&"),
-                              [index = index_, id = job_class](Plan& plan, bool on) {
-                                auto& target = hardware_in(plan, index).gpu_sharing;
-                                if (target) on ? target->classes.push_back(id) : void(std::erase(target->classes, id));
-                              }));
-  }
+  if (sharing) fields_.child("gpu_sharing").other_rows();
+}
+
+void HardwareForm::add_other_settings() {
+  form_.advanced(
+      index_ ? "candidate rules" : "estate rules", [this] { add_operating_rules(); },
+      QObject::tr("Cloud bursting and GPU sharing"));
+  form_.advanced(index_ ? "candidate" : "estate", [this] { fields_.other_rows(); });
 }
 
 void HardwareForm::add_operating_rules() {
-  form_.section(QObject::tr("Peak demand and small jobs"));
   const bool inherits = extended() != nullptr && extended()->burst;
   fields_.optional_rows("burst",
                         inherits ? QObject::tr("As in the existing estate") : QObject::tr("Off: jobs keep waiting"),

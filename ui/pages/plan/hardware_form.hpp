@@ -18,8 +18,8 @@ class HardwareForm {
   void add_storage();
   /// Adds the candidate's early retirements, and the empty slots of the estate that it fills.
   void add_estate_changes();
-  /// Adds cloud bursting and GPU sharing.
-  void add_operating_rules();
+  /// Adds folds for cloud bursting and GPU sharing, and for every key that has no row yet.
+  void add_other_settings();
 
  private:
   [[nodiscard]] const Candidate& shown() const;
@@ -29,6 +29,7 @@ class HardwareForm {
   void add_changes(const char* key, std::vector<EstateChange> Candidate::* list, const Choices& groups,
                    const QString& item_name, const QString& add_label);
   void add_sharing();
+  void add_operating_rules();
 
   PlanForm& form_;
   std::optional<std::size_t> index_;

@@ -23,9 +23,8 @@ PlanTextPage::PlanTextPage(PlanDocument& document)
   editor_->setTabChangesFocus(true);
   auto* layout = new QVBoxLayout(this);
   layout->setContentsMargins(14, 10, 14, 10);
-  layout->addWidget(make_label(tr("This is the plan as it is saved. Edit accounts, limits, QoS, partitions and timers "
-                                  "here. Changes take effect as soon as the text is a valid plan."),
-                               Tone::kQuiet));
+  layout->addWidget(make_label(
+      tr("This is the plan as it is saved. Changes take effect as soon as the text is a valid plan."), Tone::kQuiet));
   layout->addWidget(editor_, 1);
   layout->addWidget(error_);
   connect(editor_, &QPlainTextEdit::textChanged, this, &PlanTextPage::take_text);

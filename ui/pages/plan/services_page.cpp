@@ -10,7 +10,7 @@ namespace rackcast::ui {
 
 ServicesPage::ServicesPage(PlanDocument& document) : document_(document) {
   std::tie(left_, right_) = make_columns(this, 3, 2);
-  connect(&document, &PlanDocument::restructured, this, when_shown(this, [this] { build_form(); }));
+  rebuild_with_plan(document, this, [this] { build_form(); });
 }
 
 void ServicesPage::add_service(PlanForm& form, std::size_t index) {
@@ -23,12 +23,13 @@ void ServicesPage::add_service(PlanForm& form, std::size_t index) {
   form.section(tr("Service %1").arg(index + 1));
   service.rows({"name"});
   service.row("model", model_box(form, shown.model, {}, set_model));
-  service.rows({"precision", "engine"});
+  service.rows({"precision"});
   service.row("requests", requests_box(form, shown.requests.value_or("").string(), set_requests));
-  service.skip({"self_hosted"});
-  service.other_rows();
-  service.optional_rows("api", tr("The catalogue's cheapest"), tr("Your own prices"));
-  service.rows({"self_hosted"});
+  service.basic_rows();
+  form.advanced(qt(service.path({})), [&] {
+    service.optional_rows("api", tr("The catalogue's cheapest"), tr("Your own prices"));
+    service.other_rows();
+  });
   form.add(button_row({{tr("Remove this service"), [this, index] {
                           document_.restructure([&](Plan& plan) {
                             plan.services.erase(plan.services.begin() + static_cast<std::ptrdiff_t>(index));
@@ -48,7 +49,7 @@ void ServicesPage::build_form() {
       service.name = "assistant " + std::to_string(copy);
     plan.services.push_back(service);
   };
-  form.add_button(tr("Add a service"), add);
+  form.add_button(tr("Add a service"), add, "services");
   if (!document_.plan().services.empty() && !document_.plan().workload.is_empty())
     form.add_button(tr("Remove the jobs, and compare serving alone"), [](Plan& plan) {
       plan.workload = {};
@@ -64,7 +65,8 @@ void ServicesPage::build_form() {
                   "the cheapest instances that meet the same targets.\n\n"
                   "With a number of users, the targets apply to the mean latency. With a request trace, they apply to "
                   "the 95th percentile.\n\n"
-                  "The results compare each service on your own GPUs, on rented ones and through an API, and give the "
+                  "The Decision step compares each service on your own GPUs, on rented ones and through an API, and "
+                  "gives the "
                   "token volume at which GPUs pay. "
                   "To decide about serving alone, remove the jobs."));
   column->addStretch();

@@ -8,7 +8,7 @@ class QScrollArea;
 
 namespace rackcast::ui {
 
-/// Edits the settings that all candidates share: the machine room, the scheduler and node failures.
+/// Edits the settings that all candidates share: the machine room, its running costs and node failures.
 class SitePage : public QWidget {
   Q_OBJECT
 
@@ -16,8 +16,8 @@ class SitePage : public QWidget {
   explicit SitePage(PlanDocument& document);
 
  private:
-  void build_site();
-  void build_scheduler();
+  void build_room();
+  void build_costs();
 
   PlanDocument& document_;
   QScrollArea* left_;

@@ -49,7 +49,6 @@ std::vector<MappedField> mapped_fields() {
 
 /// Adds a drop-down list of CSV columns for each job field, and one of units for each time and measurement.
 void add_column_choices(PlanForm& form, const ReadOptions& options, const Preview& preview) {
-  form.section(QObject::tr("Column mapping"));
   for (const MappedField& mapped : mapped_fields()) {
     const std::string& field = mapped.name;
     const std::string column = preview.columns.contains(field) ? preview.columns.at(field) : "";
@@ -103,11 +102,7 @@ QWidget* group_class_box(PlanForm& form, const FieldForm& group, std::size_t row
   return box;
 }
 
-void add_generator(PlanForm& form, FieldForm generator, OpenRows& open) {
-  generator.rows({"gpu_hours_per_month"});
-  generator.skip({"seed"});
-  generator.other_rows();
-  generator.rows({"seed"});
+void add_groups(PlanForm& form, FieldForm& generator, OpenRows& open) {
   form.section(QObject::tr("Groups"));
   ListLayout layout{.columns = {"name", "class", "share", "max_gpus"},
                     .open = &open,
@@ -117,8 +112,57 @@ void add_generator(PlanForm& form, FieldForm generator, OpenRows& open) {
     return field.key == "class" ? group_class_box(form, group, row, open) : nullptr;
   };
   generator.list("groups", QObject::tr("Add a group"), first_profile().groups.front(), layout);
+}
+
+void add_job_patterns(PlanForm& form, FieldForm& generator) {
+  generator.skip({"seed"});
+  generator.other_rows();
+  generator.rows({"seed"});
   form.section(QObject::tr("Deadlines"));
   generator.list("deadlines", QObject::tr("Add a deadline"), Deadline{1});
+}
+
+/// Adds the choice of a CSV file's columns. It is folded away if the columns were recognised without it.
+void add_column_mapping(PlanForm& form, const WorkloadSpec& workload) {
+  const auto preview = preview_of(workload);
+  if (!preview || preview->format != "csv" || preview->header.empty()) return;
+  const auto add_choices = [&] { add_column_choices(form, workload.reading, *preview); };
+  const auto has = [&](const char* field) { return preview->columns.contains(field); };
+  if (workload.reading.map.empty() && has("submit") && (has("runtime") || has("end")))
+    return form.advanced("columns", add_choices, QObject::tr("Column mapping"));
+  form.section(QObject::tr("Column mapping"));
+  add_choices();
+}
+
+void add_recorded_hardware(PlanForm& form, PlanDocument& document, FieldForm& recorded) {
+  recorded.other_rows();
+  add_recorded_profiles(form, document);
+  form.add(make_label(QObject::tr("If the jobs ran on several GPU models, their GPU types are matched to the catalogue "
+                                  "by name. Correct a match here, or give the GPU of each partition."),
+                      Tone::kQuiet));
+  add_gpus_by_type(form);
+  add_gpus_by_partition(form);
+}
+
+/// Adds the folds with the workload's expert keys.
+void add_workload_folds(PlanForm& form, PlanDocument& document, FieldForm& workload, FieldForm& recorded) {
+  const bool is_generated = document.plan().workload.generate.has_value();
+  const FieldForm::Keys reading{"map", "columns", "time_zone", "date_order", "decimal_mark"};
+  workload.skip(reading);
+  form.advanced(
+      "recorded", [&] { add_recorded_hardware(form, document, recorded); },
+      QObject::tr("Hardware that the jobs ran on"));
+  const auto add_file_options = [&] {
+    form.add(
+        make_label(QObject::tr("Most files need none of these. The audit says when one is needed."), Tone::kQuiet));
+    workload.rows(reading);
+  };
+  if (!is_generated) form.advanced("reading", add_file_options, QObject::tr("File options"));
+  form.advanced("workload", [&] {
+    workload.skip({"fewer_gpus", "class"});  // the first is on the page of job classes, and generated jobs have a class
+    workload.other_rows();
+    add_gpu_use_form(form);
+  });
 }
 
 }  // namespace
@@ -157,6 +201,8 @@ void add_gpu_use_form(PlanForm& form) {
 void build_workload_form(PlanForm& form, PlanDocument& document, OpenRows& open) {
   const WorkloadSpec& shown = document.plan().workload;
   FieldForm workload = FieldForm(form).child("workload");
+  FieldForm recorded = workload.child("recorded_on");
+  recorded.skip({"by_type", "by_partition"});
   const auto use_files = [&document] {
     const auto paths = choose_traces(nullptr);
     if (paths.empty()) return;
@@ -185,45 +231,28 @@ void build_workload_form(PlanForm& form, PlanDocument& document, OpenRows& open)
   }
   if (shown.generate) {
     form.section(QObject::tr("Generated jobs"));
-    form.add(button_row({{QObject::tr("Use accounting files instead…"), use_files}}));
-    add_generator(form, workload.child("generate"), open);
+    form.add(with_path(button_row({{QObject::tr("Use accounting files instead…"), use_files}}), "workload.trace"));
+    FieldForm generator = workload.child("generate");
+    generator.basic_rows();
+    workload.rows({"growth"});
+    recorded.basic_rows();
+    add_groups(form, generator, open);
+    form.advanced(
+        "patterns", [&] { add_job_patterns(form, generator); }, QObject::tr("Submission pattern and deadlines"));
   } else {
     QStringList names;
     for (const auto& path : shown.traces) names << qt(path.filename().string());
     form.section(QObject::tr("Job trace"), names.join(", "));
-    form.add(
-        button_row({{QObject::tr("Choose files…"), use_files}, {QObject::tr("Generate jobs instead"), use_generator}}));
+    form.add(with_path(
+        button_row({{QObject::tr("Choose files…"), use_files}, {QObject::tr("Generate jobs instead"), use_generator}}),
+        "workload.trace"));
+    workload.rows({"growth"});
+    recorded.basic_rows();
+    workload.rows({"class", "anonymise"});
     add_monitoring_files(form, document);
+    add_column_mapping(form, shown);
   }
-
-  form.section(QObject::tr("Hardware that the jobs ran on"),
-               QObject::tr("Run times on each candidate are scaled from this hardware."));
-  FieldForm recorded = workload.child("recorded_on");
-  recorded.skip({"by_type", "by_partition"});
-  recorded.other_rows();
-  form.add(make_label(QObject::tr("If the jobs ran on several GPU models, their GPU types are matched to the catalogue "
-                                  "by name. Correct a match here, or give the GPU of each partition."),
-                      Tone::kQuiet));
-  add_gpus_by_type(form);
-  add_gpus_by_partition(form);
-  const FieldForm::Keys reading{"map", "columns", "time_zone", "date_order", "decimal_mark"};
-  if (shown.generate) {
-    workload.skip({"class"});
-    workload.skip(reading);
-  } else {
-    workload.rows({"class"});
-    if (const auto preview = preview_of(shown); preview && preview->format == "csv" && !preview->header.empty())
-      add_column_choices(form, shown.reading, *preview);
-    form.section(QObject::tr("File options"),
-                 QObject::tr("Most files need none of these. The audit says when one is needed."));
-    workload.rows(reading);
-  }
-
-  add_gpu_use_form(form);
-  form.section(QObject::tr("Adjustments"));
-  workload.rows({"demand_factor", "growth", "seed"});
-  workload.skip({"fewer_gpus"});  // it is on the page of job classes
-  workload.other_rows();
+  add_workload_folds(form, document, workload, recorded);
 }
 
 }  // namespace rackcast::ui

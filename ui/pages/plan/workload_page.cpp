@@ -9,6 +9,7 @@
 #include "ui/shell/output_dialog.hpp"
 #include "ui/shell/progress_view.hpp"
 #include "ui/widgets/chart_view.hpp"
+#include "ui/widgets/numbers.hpp"
 #include "ui/widgets/text_table_view.hpp"
 #include "ui/widgets/theme.hpp"
 
@@ -63,7 +64,7 @@ void WorkloadPage::show_findings() {
   QVBoxLayout* column = refill(findings_);
   if (document_.plan().workload.is_empty()) return;
   if (!failure_.isEmpty()) {
-    QLabel* label = make_label(failure_, Tone::kError);
+    QLabel* label = make_label(for_window(failure_), Tone::kError);
     label->setObjectName("workload_error");
     column->addWidget(label);
   } else if (!audit_) {
@@ -75,7 +76,7 @@ void WorkloadPage::show_findings() {
                                     "that they ran on. If you choose no job class, the plan gets the classes that the "
                                     "trace suggests."),
                                  Tone::kCard));
-    column->addWidget(primary_button(tr("Suggest clusters and compare"), [this] { Q_EMIT comparison_wanted(); }));
+    column->addWidget(primary_button(tr("Continue to Limits"), [this] { Q_EMIT comparison_wanted(); }));
   }
   if (audit_) column->addWidget(make_label(as_lines(audit_->warnings, "•  "), Tone::kWarning));
   if (const auto preview = preview_of(document_.plan().workload)) add_table(column, preview_table(*preview));

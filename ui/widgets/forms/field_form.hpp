@@ -3,8 +3,8 @@
 #include <initializer_list>
 #include <set>
 
-#include "simcore/planning/plan/plan_fields.hpp"
 #include "ui/widgets/forms/plan_form.hpp"
+#include "ui/widgets/forms/plan_paths.hpp"
 
 namespace rackcast::ui {
 
@@ -16,6 +16,7 @@ struct OpenRows {
 
   std::function<void()> rebuild;  ///< builds the page's form again
   std::set<Row> rows;
+  std::map<std::string, std::size_t> pages;  ///< by its key, the page that a long list shows
 };
 
 /// Says how a list of objects is shown. By default every key has a column.
@@ -28,6 +29,7 @@ struct ListLayout {
   std::size_t fewest = 0;                ///< the items that cannot be removed
   /// May return the page's own widget for a key of the item at an index, or null for the usual one.
   std::function<QWidget*(const FieldForm& item, const Field& field, std::size_t index)> editor;
+  PlanForm::RemoveRow before_removal;  ///< may remove what refers to the item that is about to go
 };
 
 /// Adds the keys of one object of the plan to a form. Each widget takes its label, range, choices, placeholder and
@@ -43,6 +45,8 @@ class FieldForm {
   /// Returns the form of the object under `key`, or of one item if that is a list. The object must exist.
   [[nodiscard]] FieldForm child(const char* key, std::size_t index = 0) const;
   [[nodiscard]] const Field& field(const char* key) const { return table_->at(key); }
+  /// Returns the plan path of one of this object's keys, such as "site.pue".
+  [[nodiscard]] std::string path(const std::string& key) const { return path_.empty() ? key : path_ + '.' + key; }
   [[nodiscard]] Choices choices(const char* key) const { return choices_of(field(key)); }
   /// Returns the text for the entry of a drop-down list that leaves `key` unset.
   [[nodiscard]] QString unset_choice(const char* key) const { return unset_choice(field(key)); }
@@ -55,8 +59,11 @@ class FieldForm {
   void row(const char* key, QWidget* widget);
   /// Keeps keys out of `other_rows`.
   void skip(Keys keys);
-  /// Adds a row for each key that has none yet and that currently applies, except for objects and paths.
+  /// Adds a row for each key that has none yet and that currently applies, except for objects and paths. Expert
+  /// keys go into a fold of their own, unless the form is in one already.
   void other_rows();
+  /// Works as `other_rows`, but leaves the expert keys for a later call.
+  void basic_rows();
 
   /// Adds a drop-down list that creates or removes the optional object under `key`, and then that object's rows.
   void optional_rows(const char* key, const QString& off, const QString& on);
@@ -73,6 +80,11 @@ class FieldForm {
 
   [[nodiscard]] Choices choices_of(const Field& field) const;
   [[nodiscard]] QString default_text(const Field& field) const;
+  [[nodiscard]] std::vector<const Field*> unplaced_fields() const;
+  [[nodiscard]] QWidget* described(QWidget* widget, const Field& field) const;
+  [[nodiscard]] QWidget* number_editor(const Field& field, const FieldValues& values, const SetValues& set) const;
+  [[nodiscard]] QWidget* choice_editor(const Field& field, const SetValues& set) const;
+  [[nodiscard]] QWidget* presence_box(const Field& object, const QString& off, const QString& on) const;
   [[nodiscard]] QString unset_choice(const Field& field) const;
   [[nodiscard]] QWidget* editor(const Field& field, const QString& flag_label) const;
   [[nodiscard]] QWidget* text_editor(const Field& field, const FieldValues& values, const SetValues& set) const;
@@ -82,6 +94,8 @@ class FieldForm {
                               const QString& flag_label) const;
   [[nodiscard]] QWidget* details_panel(const std::vector<const Field*>& fields, std::size_t index,
                                        const ListLayout& layout) const;
+  [[nodiscard]] QWidget* more_button(const std::vector<const Field*>& fields, OpenRows& open,
+                                     const OpenRows::Row& row) const;
   void add_grid(const Field& list, const ListLayout& layout, const PlanForm::RemoveRow& remove);
   void add_list(const Field& list, const QString& add_label, const ListLayout& layout,
                 const std::function<void(const FieldScope&)>& fill);
@@ -91,12 +105,17 @@ class FieldForm {
   const StructTable* table_ = &plan_fields();
   FieldScope scope_;                    // leads to the object in the form's copy of the plan
   std::function<void*(Plan&)> locate_;  // finds the same object in the plan that is being edited
+  std::string path_;
   std::set<std::string> placed_;
   std::map<const Field*, QString> defaults_;
 };
 
 /// Translates a label or help text of a field table.
 [[nodiscard]] QString translated(const std::string& text);
+/// Returns a key's label in forms. It has the unit, unless the editor shows that, as for money and percentages.
+[[nodiscard]] QString form_caption(const Field& field);
+/// Returns how a numeric key is shown and typed.
+[[nodiscard]] NumberFormat number_format(const Field& field);
 /// Returns whether one widget can edit the field, which is so unless it holds objects or paths.
 [[nodiscard]] inline bool has_plain_editor(const Field& field) {
   return !field.table && field.type != FieldType::kPath;

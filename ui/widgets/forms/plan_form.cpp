@@ -1,124 +1,24 @@
 #include "ui/widgets/forms/plan_form.hpp"
 
 #include <QCheckBox>
-#include <QComboBox>
-#include <QDoubleSpinBox>
 #include <QFileDialog>
 #include <QFormLayout>
-#include <QKeyEvent>
 #include <QLabel>
 #include <QLineEdit>
+#include <QPointer>
 #include <QPushButton>
 #include <QScrollArea>
-#include <QWheelEvent>
-#include <cmath>
 
+#include "ui/widgets/forms/choice_boxes.hpp"
 #include "ui/widgets/forms/field_error.hpp"
+#include "ui/widgets/forms/fold.hpp"
+#include "ui/widgets/forms/live_plan.hpp"
+#include "ui/widgets/forms/number_box.hpp"
 #include "ui/widgets/numbers.hpp"
 #include "ui/widgets/theme.hpp"
 
 namespace rackcast::ui {
 namespace {
-
-/// Ignores the mouse wheel, so that scrolling the page never changes a value under the pointer.
-template <typename Widget>
-class Unscrollable : public Widget {
- protected:
-  void wheelEvent(QWheelEvent* event) override { event->ignore(); }
-};
-
-/// A spin box without trailing zeros. An optional one is empty while unset, and stores that as its minimum less one.
-class NumberBox : public Unscrollable<QDoubleSpinBox> {
- public:
-  NumberBox(const Range& range, bool whole, const QString& unset, std::string unit, const PlanDocument& document)
-      : least_(range.least), optional_(!unset.isEmpty()), unit_(std::move(unit)), document_(document) {
-    setDecimals(whole ? 0 : 6);
-    setRange(optional_ ? least_ - 1 : least_, range.most);
-    setSingleStep(whole || range.most > 20 ? 1 : 0.05);
-    setButtonSymbols(whole && !optional_ ? UpDownArrows : NoButtons);
-    setFocusPolicy(Qt::StrongFocus);
-    setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-    setMinimumWidth(std::max(56, fontMetrics().horizontalAdvance(unset) + 16));
-    lineEdit()->setPlaceholderText(unset);
-    const QString rule =
-        (whole ? QObject::tr("Give a whole number from %1 to %2.") : QObject::tr("Give a number from %1 to %2."))
-            .arg(locale().toString(range.least, 'f', QLocale::FloatingPointShortest),
-                 locale().toString(range.most, 'f', QLocale::FloatingPointShortest));
-    setToolTip(rule);
-    // Until the text is a number in range, the plan keeps the last one that was.
-    connect(lineEdit(), &QLineEdit::textChanged, this, [this, rule] {
-      const bool wrong = !lineEdit()->text().isEmpty() && !hasAcceptableInput();
-      if (!wrong && (error_.isEmpty() || accessibleDescription() != error_)) return;
-      const QString problem = read(lineEdit()->text()).problem;
-      error_ = !wrong ? QString() : problem.isEmpty() ? rule : problem;
-      show_field_error(this, error_);
-    });
-  }
-
-  [[nodiscard]] std::optional<double> number() const {
-    return value() < least_ ? std::nullopt : std::optional(value());
-  }
-
-  [[nodiscard]] QString textFromValue(double value) const override {
-    return value < least_ ? QString() : locale().toString(value, 'f', QLocale::FloatingPointShortest);
-  }
-  [[nodiscard]] double valueFromText(const QString& text) const override {
-    return text.isEmpty() ? minimum() : read(text).value.value_or(value());
-  }
-  QValidator::State validate(QString& text, int& /*position*/) const override {
-    if (text.isEmpty()) return optional_ ? QValidator::Acceptable : QValidator::Intermediate;
-    if (text.startsWith('-') && least_ >= 0) return QValidator::Invalid;
-    const std::optional<double> typed = read(text).value;
-    const bool fits =
-        typed && (decimals() > 0 || *typed == std::floor(*typed)) && *typed >= least_ && *typed <= maximum();
-    return fits ? QValidator::Acceptable : QValidator::Intermediate;
-  }
-  void fixup(QString& /*text*/) const override {}  // dropping a stray group separator would turn 1,5 into 15
-
- protected:
-  void focusInEvent(QFocusEvent* event) override {
-    confirmed_ = value();
-    Unscrollable::focusInEvent(event);
-  }
-  void focusOutEvent(QFocusEvent* event) override {
-    finish_typing();
-    Unscrollable::focusOutEvent(event);
-  }
-  void keyPressEvent(QKeyEvent* event) override {
-    if (event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter) finish_typing();
-    Unscrollable::keyPressEvent(event);
-  }
-
- private:
-  /// Undoes an edit that ends with a refused currency or unit, since its digits would otherwise stay without it.
-  void finish_typing() {
-    if (!read(lineEdit()->text()).problem.isEmpty()) setValue(confirmed_);
-    confirmed_ = value();
-  }
-
-  struct Reading {
-    std::optional<double> value;
-    QString problem;  ///< set if the text has words, of which the field's range says nothing
-  };
-
-  [[nodiscard]] Reading read(const QString& text) const {
-    const std::string currency = decimals() > 0 ? document_.plan().currency.value_or(kDefaultCurrency) : "";
-    try {
-      return {typed_number(text, locale(), unit_, currency)};
-    } catch (const InputError& error) {
-      const bool has_words = std::ranges::any_of(text, [](QChar c) { return c.isLetter() || c.isSymbol(); });
-      const QString cause = has_words ? error.what() : "";
-      return {std::nullopt, cause.left(1).toUpper() + cause.mid(1)};
-    }
-  }
-
-  double least_;
-  bool optional_;
-  std::string unit_;
-  const PlanDocument& document_;
-  double confirmed_ = 0;  ///< the value before the current edit
-  QString error_;         ///< the message that this box last showed
-};
 
 /// Applies an edit. If that makes the plan invalid, shows the reason under the field until it is fixed.
 void edit_from(QWidget* field, PlanDocument& document, const PlanDocument::Edit& change) {
@@ -127,7 +27,7 @@ void edit_from(QWidget* field, PlanDocument& document, const PlanDocument::Edit&
   const QString problem = document.problem();
   if (problem.isEmpty() || problem == before) return;
   const QString cause = problem.section(": ", 2);  // after the plan's name and the key
-  show_field_error(field, cause.isEmpty() ? problem : cause.left(1).toUpper() + cause.mid(1));
+  show_field_error(field, for_window(cause.isEmpty() ? problem : cause.left(1).toUpper() + cause.mid(1)));
   auto* watch = new QObject(field);
   QObject::connect(&document, &PlanDocument::changed, watch, [field, watch, problem, &document] {
     if (document.problem() == problem) return;
@@ -138,6 +38,35 @@ void edit_from(QWidget* field, PlanDocument& document, const PlanDocument::Edit&
 }
 
 }  // namespace
+
+/// Keeps the parts of one form that depend on other keys up to date. It lives as long as the form's column.
+class FormWatcher : public QObject {
+ public:
+  using Update = std::function<void(LivePlan&)>;
+
+  FormWatcher(PlanDocument& document, QVBoxLayout* column) : QObject(column), document_(document) {
+    const std::function<void()> update = [self = QPointer(this)] {
+      if (self) self->update_all();
+    };
+    QWidget* host = column->parentWidget();
+    connect(&document, &PlanDocument::changed, this, [this] { plan_.reset(); });
+    connect(&document, &PlanDocument::changed, this, host != nullptr ? when_shown(host, update) : update);
+  }
+
+  void add(QWidget* widget, Update update) { followers_.emplace_back(widget, std::move(update)).second(plan()); }
+
+ private:
+  LivePlan& plan() { return plan_ ? *plan_ : plan_.emplace(document_.plan(), document_.catalog()); }
+  void update_all() {
+    for (const auto& [widget, update] : followers_) {
+      if (widget) update(plan());
+    }
+  }
+
+  PlanDocument& document_;
+  std::optional<LivePlan> plan_;
+  std::vector<std::pair<QPointer<QWidget>, Update>> followers_;
+};
 
 QString cell_name(const QString& heading, const QString& item_name, std::size_t index) {
   const QString number = QString::number(index + 1);
@@ -196,8 +125,27 @@ void PlanForm::add(QWidget* widget) {
   rows_ = nullptr;
 }
 
+void PlanForm::advanced(const QString& id, const std::function<void()>& fill, const QString& title) {
+  auto* fold = new Fold(title.isEmpty() ? QObject::tr("Advanced") : title, document_, id);
+  add(fold);
+  if (watcher_ == nullptr)
+    watcher_ = new FormWatcher(document_, column_);  // it must also work while the fold is closed
+  QVBoxLayout* outer = std::exchange(column_, fold->column());
+  const bool was_in_fold = std::exchange(is_in_fold_, true);
+  fill();
+  column_ = outer;
+  is_in_fold_ = was_in_fold;
+  rows_ = nullptr;
+  follow(fold, [fold](LivePlan& plan) { fold->count_set_fields(plan); });
+}
+
+void PlanForm::follow(QWidget* widget, std::function<void(LivePlan&)> update) {
+  if (watcher_ == nullptr) watcher_ = new FormWatcher(document_, column_);
+  watcher_->add(widget, std::move(update));
+}
+
 void PlanForm::row(const QString& label, QWidget* widget) {
-  constexpr int kLabelWidth = 175;
+  constexpr int kLabelWidth = 190;
   constexpr int kWidestField = 320;
   if (rows_ == nullptr) {
     rows_ = new QFormLayout;
@@ -205,7 +153,8 @@ void PlanForm::row(const QString& label, QWidget* widget) {
     column_->addLayout(rows_);
   }
   auto* caption = new QLabel(label);
-  caption->setMinimumWidth(kLabelWidth);
+  caption->setFixedWidth(kLabelWidth);  // so that the fields of all sections line up
+  caption->setWordWrap(caption->fontMetrics().horizontalAdvance(label) > kLabelWidth);
   caption->setBuddy(widget);
   caption->setToolTip(widget->toolTip());
   widget->setAccessibleName(label);
@@ -216,24 +165,33 @@ void PlanForm::row(const QString& label, QWidget* widget) {
 
 QWidget* PlanForm::number_box(std::optional<double> value, const Range& range, bool whole, const QString& unset,
                               const std::function<void(Plan&, std::optional<double>)>& set, const std::string& unit) {
-  auto* box = new NumberBox(range, whole, unset, unit, document_);
-  box->setValue(value.value_or(box->minimum()));
+  return amount_box(value, {range, whole ? NumberFormat::Kind::kWhole : NumberFormat::Kind::kPlain, unit}, unset, set);
+}
 
-  QObject::connect(box, &QDoubleSpinBox::valueChanged, &document_, [box, set, &document = document_] {
-    edit_from(box, document, [&](Plan& plan) { set(plan, box->number()); });
+QWidget* PlanForm::amount_box(std::optional<double> value, const NumberFormat& format, const QString& unset,
+                              const std::function<void(Plan&, std::optional<double>)>& set) {
+  auto* box = new NumberBox(value, format, unset, document_);
+  box->on_change([box, set, document = QPointer(&document_)](std::optional<double> number) {
+    if (document) edit_from(box, *document, [&](Plan& plan) { set(plan, number); });
+  });
+  return box;
+}
+
+QWidget* PlanForm::multi_choice_box(const std::vector<std::string>& values, const Choices& choices,
+                                    const QString& unset,
+                                    const std::function<void(Plan&, const std::vector<std::string>&)>& set) {
+  auto* box = new MultiChoiceBox(unset);
+  box->offer_several(choices, values);
+  box->on_change([box, set, &document = document_](const MultiChoiceBox::Ids& ids) {
+    edit_from(box, document, [&](Plan& plan) { set(plan, ids); });
   });
   return box;
 }
 
 QWidget* PlanForm::choice_box(const std::string& value, const Choices& choices, const QString& unset,
                               const SetText& set, bool restructures) {
-  auto* box = new Unscrollable<QComboBox>;
-  box->setFocusPolicy(Qt::StrongFocus);
-  box->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
-  box->setMinimumContentsLength(10);
-  if (!unset.isEmpty()) box->addItem(unset, QString(""));
-  for (const auto& [id, label] : choices) box->addItem(label, qt(id));
-  box->setCurrentIndex(box->findData(qt(value)));
+  auto* box = new ChoiceBox;
+  box->offer(choices, unset, value);
   QObject::connect(box, &QComboBox::currentIndexChanged, &document_, [box, set, restructures, &document = document_] {
     const auto change = [&](Plan& plan) { set(plan, box->currentData().toString().toStdString()); };
     restructures ? document.restructure(change) : edit_from(box, document, change);
@@ -295,7 +253,7 @@ void PlanForm::grid(const QStringList& headings, const std::vector<std::vector<Q
     });
     return button;
   };
-  auto* table = new QWidget;
+  QWidget* table = with_path(new QWidget, extras.path);
   auto* layout = new QGridLayout(table);
   layout->setContentsMargins({});
   layout->setVerticalSpacing(4);
@@ -304,28 +262,31 @@ void PlanForm::grid(const QStringList& headings, const std::vector<std::vector<Q
   int widest = 2 * kWidthPerStretch;  // a grid with few columns does not fill the page
   for (int row = 0; row < std::ssize(rows); ++row) {
     const auto index = static_cast<std::size_t>(row);
+    const std::size_t place = extras.first_index + index;
     int column = 0;
     for (QWidget* cell : rows[index]) {
       if (row == 0) layout->addWidget(make_label(headings[column], Tone::kQuiet), 0, column, Qt::AlignBottom);
-      cell->setAccessibleName(cell_name(headings[column], extras.item_name, index));
+      cell->setAccessibleName(cell_name(headings[column], extras.item_name, place));
       const int stretch = cell->inherits("QComboBox") ? 3 : cell->inherits("QLineEdit") ? 2 : 1;
       layout->setColumnStretch(column, stretch);
       if (row == 0) table->setMaximumWidth(widest += kWidthPerStretch * stretch);
       layout->addWidget(cell, 2 * row + 1, column++);
     }
-    if (!extras.buttons.empty()) {
-      extras.buttons[index]->setAccessibleName(cell_name(QObject::tr("More settings"), extras.item_name, index));
+    if (!extras.buttons.empty() && extras.buttons[index] != nullptr) {
+      extras.buttons[index]->setAccessibleName(cell_name(QObject::tr("More settings"), extras.item_name, place));
       layout->addWidget(extras.buttons[index], 2 * row + 1, column++);
     }
-    if (remove) layout->addWidget(remove_button(index), 2 * row + 1, column++);
+    if (remove) layout->addWidget(remove_button(place), 2 * row + 1, column++);
     if (!extras.panels.empty() && extras.panels[index] != nullptr)
       layout->addWidget(extras.panels[index], 2 * row + 2, 0, 1, column);
   }
   add(table);
 }
 
-void PlanForm::add_button(const QString& label, const PlanDocument::Edit& change) {
-  add(button_row({{label, [&document = document_, change] { document.restructure(change); }}}));
+void PlanForm::add_button(const QString& label, const PlanDocument::Edit& change, const std::string& path) {
+  QWidget* row = button_row({{label, [&document = document_, change] { document.restructure(change); }}});
+  row->setProperty(kIsSetProperty, false);
+  add(with_path(row, path));
 }
 
 }  // namespace rackcast::ui

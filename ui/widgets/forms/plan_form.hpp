@@ -14,10 +14,27 @@ class QWidget;
 
 namespace rackcast::ui {
 
+class FormWatcher;
+class LivePlan;
+
 struct Range {
   double least = 0;
   double most = 1e9;
 };
+
+/// Says how a number is shown and typed.
+struct NumberFormat {
+  /// A percentage is a fraction to the program, as is its range.
+  enum class Kind : std::uint8_t { kPlain, kWhole, kPercentage, kMoney };
+
+  Range range;
+  Kind kind = Kind::kPlain;
+  std::string unit;      ///< for money, what the price is for, such as "kWh"
+  std::string currency;  ///< by default the plan's
+};
+
+/// A widget with this property says itself whether it holds a value, for the count in a fold's heading.
+inline constexpr const char* kIsSetProperty = "is_set";
 
 /// The entries of a drop-down list: each id as the plan holds it, with the label that the user sees.
 using Choices = std::vector<std::pair<std::string, QString>>;
@@ -28,6 +45,15 @@ template <typename Record>
   for (const Record& record : table.records) choices.emplace_back(record.id, QString::fromStdString(record.name));
   return choices;
 }
+
+/// What a grid has besides its cells. Each vector is empty, or has an entry for each row.
+struct GridExtras {
+  QString item_name;              ///< see `cell_name`
+  std::vector<QWidget*> buttons;  ///< placed after the row's cells; may be null
+  std::vector<QWidget*> panels;   ///< placed beneath the row; may be null
+  std::string path;               ///< of the list in the plan, if it is one
+  std::size_t first_index = 0;    ///< the place in the list of the first row
+};
 
 /// Builds a column of widgets that each edit one value. FieldForm uses it for the keys of a plan. For other values,
 /// give a widget an accessor `field`: a function from a plan to a reference to the value, as `at` and `outside` make.
@@ -44,6 +70,12 @@ class PlanForm {
   void section(const QString& title, const QString& explanation = {});
   void row(const QString& label, QWidget* widget);
   void add(QWidget* widget);
+  /// Adds a closed fold with what `fill` adds to this form. Its title, by default "Advanced", counts the fields that
+  /// are set. The document remembers under `id` whether it is open.
+  void advanced(const QString& id, const std::function<void()>& fill, const QString& title = {});
+  [[nodiscard]] bool is_in_fold() const { return is_in_fold_; }
+  /// Calls `update` now, and after each edit of the plan for as long as `widget` exists.
+  void follow(QWidget* widget, std::function<void(LivePlan&)> update);
 
   template <typename Accessor>
   [[nodiscard]] QWidget* number(Accessor field, const Range& range, const QString& unset = {}) {
@@ -51,6 +83,15 @@ class PlanForm {
     constexpr bool kWhole = std::is_same_v<Value, int> || std::is_same_v<Value, std::optional<int>>;
     return number_box(field(shown_), range, kWhole, unset, [field](Plan& plan, std::optional<double> value) {
       field(plan) = value ? Value(static_cast<std::conditional_t<kWhole, int, double>>(*value)) : Value{};
+    });
+  }
+
+  /// Edits a fraction as a percentage, or an amount of money, as `format` says.
+  template <typename Accessor>
+  [[nodiscard]] QWidget* amount(Accessor field, const NumberFormat& format, const QString& unset = {}) {
+    using Value = std::remove_cvref_t<decltype(field(shown_))>;
+    return amount_box(field(shown_), format, unset, [field](Plan& plan, std::optional<double> value) {
+      field(plan) = value ? Value(*value) : Value{};
     });
   }
 
@@ -90,6 +131,11 @@ class PlanForm {
   [[nodiscard]] QWidget* number_box(std::optional<double> value, const Range& range, bool whole, const QString& unset,
                                     const std::function<void(Plan&, std::optional<double>)>& set,
                                     const std::string& unit = {});
+  [[nodiscard]] QWidget* amount_box(std::optional<double> value, const NumberFormat& format, const QString& unset,
+                                    const std::function<void(Plan&, std::optional<double>)>& set);
+  [[nodiscard]] QWidget* multi_choice_box(const std::vector<std::string>& values, const Choices& choices,
+                                          const QString& unset,
+                                          const std::function<void(Plan&, const std::vector<std::string>&)>& set);
   /// Pass `restructures` if other widgets depend on the choice, so that a change rebuilds the forms.
   [[nodiscard]] QWidget* choice_box(const std::string& value, const Choices& choices, const QString& unset,
                                     const SetText& set, bool restructures = false);
@@ -99,17 +145,11 @@ class PlanForm {
   [[nodiscard]] QWidget* slurm_folder();
 
   using RemoveRow = std::function<void(Plan&, std::size_t)>;
-  /// What a grid has besides its cells. Each vector is empty, or has an entry for each row.
-  struct GridExtras {
-    QString item_name;              ///< see `cell_name`
-    std::vector<QWidget*> buttons;  ///< placed after the row's cells
-    std::vector<QWidget*> panels;   ///< placed beneath the row; may be null
-  };
   /// Adds a grid of widgets under column headings. Unless `remove` is empty, each row has a button that calls it.
   void grid(const QStringList& headings, const std::vector<std::vector<QWidget*>>& rows, bool removable,
             const RemoveRow& remove, const GridExtras& extras = {});
-  /// Adds a button that makes a change to the plan and rebuilds the forms.
-  void add_button(const QString& label, const PlanDocument::Edit& change);
+  /// Adds a button that makes a change to the plan and rebuilds the forms. `path` names the key that it sets.
+  void add_button(const QString& label, const PlanDocument::Edit& change, const std::string& path = {});
 
  private:
   template <typename Accessor>
@@ -123,6 +163,8 @@ class PlanForm {
   PlanDocument& document_;
   QVBoxLayout* column_;
   QFormLayout* rows_ = nullptr;
+  FormWatcher* watcher_ = nullptr;
+  bool is_in_fold_ = false;
   Plan shown_ = document_.plan();  // a copy, because fields need a plan that is not constant
 };
 
