@@ -2,6 +2,7 @@
 #include "simcore/planning/results/finished_year.hpp"
 #include "simcore/planning/results/right_sizing_json.hpp"
 #include "simcore/planning/results/study_json.hpp"
+#include "simcore/planning/results/what_if_report.hpp"
 
 namespace rackcast {
 
@@ -162,6 +163,20 @@ static void from_json(const Json& json, CandidateInYear& candidate) {
 
 RACKCAST_JSON(FinishedYear, year, years, candidates)
 
+static void to_json(Json& json, WhatIfInput input) { json = key_of(input); }
+
+static void from_json(const Json& json, WhatIfInput& input) {
+  const auto key = json.get<std::string>();
+  const auto* const found = std::ranges::find(kWhatIfKeys, key);
+  if (found == kWhatIfKeys.end()) throw std::runtime_error("unknown what-if input: " + key);
+  input = static_cast<WhatIfInput>(found - kWhatIfKeys.begin());
+}
+
+RACKCAST_JSON(Flip, value, action, candidate)
+RACKCAST_JSON(WhatIfControl, input, value, least, most, step, is_searched, below, above, candidate)
+RACKCAST_JSON(WhatIfReport, currency, verdict, verdict_before, controls)
+
+RACKCAST_JSON_TEXT(WhatIfReport, "rackcast-whatif/1")
 RACKCAST_JSON_TEXT(FinishedYear, "rackcast-year/1")
 RACKCAST_JSON_TEXT(Simulated, kResultFormat)
 RACKCAST_JSON_TEXT(Comparison, kResultFormat)

@@ -2,43 +2,20 @@
 
 // Changes one input of a plan at a time, and finds the values at which the verdict flips.
 
-#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "simcore/planning/plan/plan.hpp"
 #include "simcore/planning/results/result.hpp"
+#include "simcore/planning/results/what_if_report.hpp"
 
 namespace rackcast {
 
-/// An input that a what-if control changes.
-enum class WhatIfInput : std::uint8_t {
-  kBudget,          ///< the money of year 1
-  kRoomPower,       ///< kW
-  kWaitTarget,      ///< hours, of the plan's first target
-  kGrowth,          ///< a fraction per year
-  kNodes,           ///< of the first group of GPU nodes that one candidate buys
-  kElectricity,     ///< per kWh
-  kHardwarePrices,  ///< a factor
-  kCloudPrices,     ///< a factor
-};
-
-/// The nearest value of an input at which the verdict differs, and the verdict there.
-struct Flip {
-  double value = 0;
-  Advice action = Advice::kNone;
-  std::optional<std::string> candidate;
-};
-
-struct WhatIfControl {
-  WhatIfInput input = WhatIfInput::kBudget;
-  std::optional<double> value;           ///< absent for a limit that the plan does not set
-  double least = 0, most = 1, step = 1;  ///< a range that is worth trying, in round steps; it includes `value`
-  bool is_searched = false;              ///< the range has been searched, so an absent flip means that there is none
-  std::optional<Flip> below, above;
-  std::string candidate;  ///< for kNodes
-};
+/// Returns whether a change of the input needs new replays, so that `preview` cannot follow it.
+[[nodiscard]] inline bool needs_replay(WhatIfInput input) {
+  return input == WhatIfInput::kGrowth || input == WhatIfInput::kNodes;
+}
 
 /// Lists the controls that apply to a plan, in the order of WhatIfInput. `comparison` is the plan's result, and
 /// `candidate` the index of the one whose nodes vary. It takes milliseconds, and so searches only the inputs that
@@ -46,12 +23,28 @@ struct WhatIfControl {
 [[nodiscard]] std::vector<WhatIfControl> what_if_controls(const Plan& plan, const Comparison& comparison,
                                                           std::optional<std::size_t> candidate, const Catalog& base);
 
+/// Returns whether `what_if_controls` lists an input.
+[[nodiscard]] bool what_if_applies(WhatIfInput input, const Plan& plan, const Comparison& comparison,
+                                   std::optional<std::size_t> candidate, const Catalog& base);
+
+/// The smallest and the largest value that a plan may have for an input.
+struct WhatIfBounds {
+  double least = 0, most = 0;
+};
+
+[[nodiscard]] WhatIfBounds what_if_bounds(WhatIfInput input);
+
 /// Returns the value that an input has in a plan, with defaults applied. `candidate` matters only for kNodes.
 [[nodiscard]] std::optional<double> what_if_value(const Plan& plan, WhatIfInput input,
                                                   std::optional<std::size_t> candidate, const Catalog& base);
 
-/// Sets an input. No value removes a limit. `candidate` matters only for kNodes.
+/// Sets an input. No value removes a limit, or restores a default. `candidate` matters only for kNodes, and its name
+/// follows its hardware.
 void set_what_if(Plan& plan, WhatIfInput input, std::optional<double> value, std::optional<std::size_t> candidate);
+
+/// Sets every input back to what `pinned` has, and leaves other edits alone. A candidate gets its node count and its
+/// name back if it differs from the pinned one in nothing else.
+void restore_what_ifs(Plan& plan, const Plan& pinned);
 
 /// Returns the result of `changed` without a replay, given the result of `compared`. Returns nothing unless the two
 /// plans differ only in prices and limits that the controls set. The result has findings but no sentences.
