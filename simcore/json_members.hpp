@@ -84,7 +84,8 @@ NLOHMANN_JSON_SERIALIZE_ENUM(Severity, {{Severity::kNote, "note"},
 RACKCAST_MEMBERS(Finding, write_released, read_released, code, severity, path, text, arguments)
 RACKCAST_JSON_ADDED(Finding, at_stake)
 RACKCAST_JSON(Provenance, source, as_of, grade)
-RACKCAST_JSON(Assumption, name, value, provenance, topic)
+RACKCAST_MEMBERS(Assumption, write_released, read_released, name, value, provenance, topic)
+RACKCAST_JSON_ADDED(Assumption, path)
 RACKCAST_JSON(WaitSummary, mean, p50, p95, max)
 RACKCAST_JSON(ValueChange, kind, id, field, name, unit, before, after, low, high, provenance)
 

@@ -16,6 +16,12 @@ namespace {
 
 Price given(double amount, const Site& site) { return {{amount, amount, Provenance::from_plan()}, site.currency}; }
 
+/// Returns a part whose price is one value, which `price_key` names.
+Part keyed(const char* category, std::string item, double quantity, Price price, std::string price_key,
+           bool outlasts_nodes = false) {
+  return {category, std::move(item), quantity, std::move(price), outlasts_nodes, std::move(price_key)};
+}
+
 Price estimated(Price price, double factor, const char* method) {
   price.low *= factor;
   price.high *= factor;
@@ -45,7 +51,8 @@ class NetworkParts {
     const NetworkPart& part = catalog_.parts.at(id);
     const std::string item = fmt::format("{}: {} ({})", network, part.name, part.id);
     auto found = std::ranges::find(parts_, item, &Part::item);
-    if (found == parts_.end()) found = parts_.insert(found, {kNetworkCategory, item, 0, part.price, outlasts_nodes});
+    if (found == parts_.end())
+      found = parts_.insert(found, keyed(kNetworkCategory, item, 0, part.price, "part:" + id, outlasts_nodes));
     found->quantity += std::ceil(quantity);
   }
 
@@ -104,8 +111,11 @@ std::vector<Part> node_parts(const NodeGroup& group, const Site& site, const Cat
   };
   const std::string complete =
       spec.has_gpus() ? fmt::format("Node with {} x {}", group.first_gpus_per_node, spec.gpu) : "CPU-only node";
-  if (spec.price)
-    return {{kServersCategory, sized(complete, group.cpus, group.memory / kGibibyte), count, given(*spec.price, site)}};
+  const std::string node_key = fmt::format("nodes:{}", group.index + 1);
+  if (spec.price) {
+    return {keyed(kServersCategory, sized(complete, group.cpus, group.memory / kGibibyte), count,
+                  given(*spec.price, site), node_key)};
+  }
 
   Price price = group.server_share == 1 ? server.price : estimated(server.price, group.server_share, "pro rata from");
   std::string name = server.gpu ? fmt::format("{} ({})", complete, server.name) : server.name;
@@ -118,52 +128,59 @@ std::vector<Part> node_parts(const NodeGroup& group, const Site& site, const Cat
   }
   const double cores = std::ceil(server.cpus.value() * group.server_share);
   const double gb = std::ceil(server.included_memory_gb.value() * group.server_share);
-  std::vector<Part> parts{{kServersCategory, sized(name, cores, gb), count, price}};
+  // No vendor quotes a share of a server, so there a quote is for the complete node.
+  const bool is_listed = group.server_share == 1 && !itemises_gpus;
+  std::vector<Part> parts{
+      keyed(kServersCategory, sized(name, cores, gb), count, price, is_listed ? "server:" + server.id : node_key)};
   if (spec.has_gpus() && (!server.gpu || itemises_gpus))
-    parts.push_back({kServersCategory, spec.gpu + " GPU", count * group.first_gpus_per_node, group.gpu->price});
-  parts.push_back({kServersCategory, "Extra cores, each", (group.cpus - cores) * count, catalog.rules.cpu_per_core});
-  parts.push_back(
-      {kServersCategory, "Extra memory, per GB", (group.memory / kGibibyte - gb) * count, catalog.rules.memory_per_gb});
+    parts.push_back(keyed(kServersCategory, spec.gpu + " GPU", count * group.first_gpus_per_node, group.gpu->price,
+                          "gpu:" + spec.gpu));
+  parts.push_back(keyed(kServersCategory, "Extra cores, each", (group.cpus - cores) * count, catalog.rules.cpu_per_core,
+                        "rule:cpu_per_core"));
+  parts.push_back(keyed(kServersCategory, "Extra memory, per GB", (group.memory / kGibibyte - gb) * count,
+                        catalog.rules.memory_per_gb, "rule:memory_per_gb"));
   return parts;
 }
 
 Part slot_part(const NodeGroup& group) {
   const NodeGroupSpec& spec = group.spec;
   const double gpus = spec.count * (spec.gpu_slots.value_or(0) - group.first_gpus_per_node);
-  if (spec.fill_year == 1) return {kServersCategory, spec.gpu + " GPU", gpus, group.gpu->price};
-  return {kLaterGpusCategory, fmt::format("{} GPU, in year {}", spec.gpu, spec.fill_year.value_or(0)), gpus,
-          group.gpu->price};
+  if (spec.fill_year == 1) return keyed(kServersCategory, spec.gpu + " GPU", gpus, group.gpu->price, "gpu:" + spec.gpu);
+  return keyed(kLaterGpusCategory, fmt::format("{} GPU, in year {}", spec.gpu, spec.fill_year.value_or(0)), gpus,
+               group.gpu->price, "gpu:" + spec.gpu);
 }
 
 Part storage_part(const StorageSpec& storage, const Site& site, const Catalog& catalog) {
   const StorageTier& tier = catalog.tiers.at(storage.tier);
-  return {kStorageCategory, tier.name + ", per TB", storage.tb,
-          storage.price_per_tb ? given(*storage.price_per_tb, site) : tier.price_per_tb};
+  return keyed(kStorageCategory, tier.name + ", per TB", storage.tb,
+               storage.price_per_tb ? given(*storage.price_per_tb, site) : tier.price_per_tb,
+               (storage.price_per_tb ? "storage:" : "tier:") + tier.id);
 }
 
 std::vector<Part> shared_parts(const Cluster& cluster, const Site& site, const Catalog& catalog) {
   const Rules& rules = catalog.rules;
-  std::vector<Part> parts{
-      {kServersCategory, "Management node", static_cast<double>(cluster.management_nodes), rules.management_node, true},
-      {kServersCategory, "Login node", static_cast<double>(cluster.login_nodes), rules.management_node, true}};
+  std::vector<Part> parts{{kServersCategory, "Management node", static_cast<double>(cluster.management_nodes),
+                           rules.management_node, true, "rule:management_node"},
+                          {kServersCategory, "Login node", static_cast<double>(cluster.login_nodes),
+                           rules.management_node, true, "rule:management_node"}};
   if (cluster.has_default_storage) parts.push_back(storage_part(cluster.storage.back().spec, site, catalog));
   if (cluster.management_switches > 0) {  // a single host has no network, and is assumed to fit an existing rack
     add_network_parts(cluster, catalog, parts);
     const double racks = count_racks(pack_racks(cluster, site));
-    parts.push_back({kRacksAndCoolingCategory, kRackItem, racks, rules.rack, true});
-    parts.push_back({kRacksAndCoolingCategory, kPduItem, kPdusPerRack * racks, rules.pdu, true});
+    parts.push_back({kRacksAndCoolingCategory, kRackItem, racks, rules.rack, true, "rule:rack"});
+    parts.push_back({kRacksAndCoolingCategory, kPduItem, kPdusPerRack * racks, rules.pdu, true, "rule:pdu"});
   }
   // Colocation fees cover air cooling, but not liquid cooling.
   if (site.own_room || site.cooling->id != "air") {
     parts.push_back({kRacksAndCoolingCategory, cooling_item(site), std::ceil(cluster.nameplate() / kKilowatt - 1e-9),
-                     site.cooling->plant_per_kw, true});
+                     site.cooling->plant_per_kw, true, "cooling:" + site.cooling->id});
   }
   return parts;
 }
 
 std::vector<BillLine> price_parts(const std::vector<Part>& parts, int year, const Site& site, const Catalog& catalog) {
   std::vector<BillLine> lines;
-  for (const auto& [category, item, quantity, listed_price, outlasts_nodes] : parts) {
+  for (const auto& [category, item, quantity, listed_price, outlasts_nodes, price_key] : parts) {
     if (quantity <= 1e-9) continue;
     const Price price = catalog.convert(listed_price, site.currency);
     const Money unit(price.value());
@@ -179,7 +196,8 @@ std::vector<BillLine> price_parts(const std::vector<Part>& parts, int year, cons
                        Money(price.high) * quantity,
                        price.provenance,
                        {},
-                       year});
+                       year,
+                       price_key});
     }
   }
   return lines;

@@ -11,6 +11,7 @@ struct Part {
   double quantity = 0;
   Price price;
   bool outlasts_nodes = false;  ///< it stays, and can be used again, when the nodes that it served retire
+  std::string price_key;        ///< as in `BillLine`
 };
 
 inline constexpr const char* kRackItem = "Rack";

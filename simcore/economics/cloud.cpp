@@ -114,35 +114,36 @@ void set_terms(const CloudSpec& spec, const CloudProvider& provider, const Site&
 }
 
 void list_market_assumptions(const CloudSpec& spec, const Rules& rules, CloudMarket& market) {
-  const auto note = [&](bool applies, const char* name, const std::string& value, const Provenance& provenance) {
-    if (applies) market.assumptions.push_back({name, value, provenance});
+  const auto note = [&](const std::string& path, bool applies, const char* name, const std::string& value,
+                        const Provenance& provenance) {
+    if (applies) market.assumptions.push_back({name, value, provenance, {}, path});
   };
-  const auto note_price = [&](const char* name, const Price& price, const char* per) {
-    note(true, name, fmt::format("{} {} per {}", price.currency, grouped(price.value(), 2), per), price.provenance);
-  };
-  note(!spec.region && market.region, "Cloud region", market.region.value_or("") + ", the nearest to the site",
-       Provenance::rule());
-  note(!spec.discount, "Cloud prices", "list prices, with no discount", Provenance::rule());
-  note(!spec.price_trend, "Cloud price trend", "prices follow inflation", Provenance::rule());
-  note(!spec.startup_minutes, "Start-up time of an instance", in_words(market.startup),
+  note("cloud.region", !spec.region && market.region, "Cloud region",
+       market.region.value_or("") + ", the nearest to the site", Provenance::rule());
+  note("cloud.discount", !spec.discount, "Cloud prices", "list prices, with no discount", Provenance::rule());
+  note("cloud.price_trend", !spec.price_trend, "Cloud price trend", "prices follow inflation", Provenance::rule());
+  note("cloud.startup_minutes", !spec.startup_minutes, "Start-up time of an instance", in_words(market.startup),
        rules.cloud_startup_minutes.provenance);
-  note(!spec.idle_minutes, "Idle time before an instance is released", in_words(market.idle),
+  note("cloud.idle_minutes", !spec.idle_minutes, "Idle time before an instance is released", in_words(market.idle),
        rules.cloud_idle_minutes.provenance);
-  note(market.max_slowdown.has_value(), "GPUs to rent",
+  note("cloud.gpus", market.max_slowdown.has_value(), "GPUs to rent",
        fmt::format("data-centre GPUs on which jobs take at most {} times as long as recorded",
                    rules.cloud_max_slowdown.value()),
        rules.cloud_max_slowdown.provenance);
-  note(spec.egress_waiver, "Egress waiver",
+  note("", spec.egress_waiver, "Egress waiver",
        market.waived_egress_share > 0 ? fmt::format("up to {} of the bill", percent(market.waived_egress_share))
                                       : "none is known at " + market.provider,
        Provenance::rule());
-  note_price("Egress", market.egress_per_tb, "TB");
-  note(!spec.egress_gb_per_gpu_hour, "Egress volume", fmt::format("{} GB per GPU-hour", market.egress_gb_per_gpu_hour),
-       rules.egress_gb_per_gpu_hour.provenance);
-  note(!spec.staff_fte, "Staff when renting",
+  const Price& egress = market.egress_per_tb;
+  note(fmt::format("provider:{}:egress_per_tb", market.provider), true, "Egress",
+       fmt::format("{} {} per TB", egress.currency, grouped(egress.value(), 2)), egress.provenance);
+  note("cloud.egress_gb_per_gpu_hour", !spec.egress_gb_per_gpu_hour, "Egress volume",
+       fmt::format("{} GB per GPU-hour", market.egress_gb_per_gpu_hour), rules.egress_gb_per_gpu_hour.provenance);
+  note("cloud.staff_fte", !spec.staff_fte, "Staff when renting",
        percent(rules.cloud_staff_share.value()) + " of the staff for owning as many GPUs as are in use",
        rules.cloud_staff_share.provenance);
-  note(std::ranges::any_of(market.offers, [](const CloudOffer& offer) { return offer.spot.has_value(); }),
+  note("cloud.spot_share",
+       std::ranges::any_of(market.offers, [](const CloudOffer& offer) { return offer.spot.has_value(); }),
        "Spot capacity",
        fmt::format("for {} of the work that writes checkpoints; interruptions per instance-day: {}; a restart "
                    "takes {} min",

@@ -111,33 +111,35 @@ void pay_for_owning(const std::vector<OwnedYear>& years, const Site& site, const
 
 std::vector<Assumption> finance_assumptions(const FinanceSpec& finance, const Rules& rules) {
   std::vector<Assumption> assumptions;
-  const auto note = [&](bool applies, const char* name, const std::string& value,
+  const auto note = [&](const char* path, bool applies, const char* name, const std::string& value,
                         const Provenance& provenance = Provenance::rule()) {
-    if (applies) assumptions.push_back({name, value, provenance});
+    if (applies) assumptions.push_back({name, value, provenance, {}, path});
   };
-  note(true, "Power of a busy node", percent(rules.busy_power_share.value()) + " of nameplate power",
+  note("", true, "Power of a busy node", percent(rules.busy_power_share.value()) + " of nameplate power",
        rules.busy_power_share.provenance);
-  note(true, "Power of an idle node", percent(rules.idle_power_share.value()) + " of nameplate power",
+  note("", true, "Power of an idle node", percent(rules.idle_power_share.value()) + " of nameplate power",
        rules.idle_power_share.provenance);
   set_topic(assumptions, "power");
 
-  note(!finance.support_share, "Support",
+  note("finance.support_share", !finance.support_share, "Support",
        fmt::format("{:.3g}% of the capital cost per year, after the warranty", 100 * rules.support_share.value()),
        rules.support_share.provenance);
-  note(!finance.warranty_years, "Warranty", fmt::format("{} years", rules.warranty_years.value()),
-       rules.warranty_years.provenance);
-  note(!finance.staff_fte, "Staff needed",
+  note("finance.warranty_years", !finance.warranty_years, "Warranty",
+       fmt::format("{} years", rules.warranty_years.value()), rules.warranty_years.provenance);
+  note("finance.staff_fte", !finance.staff_fte, "Staff needed",
        fmt::format("{} FTE for 8 GPUs, growing with the square root of the GPU count", rules.staff_per_8_gpus.value()));
-  note(!finance.discount_rate, "Discount rate", percent(rules.discount_rate.value()), rules.discount_rate.provenance);
-  note(finance.inflation == 0, "Inflation", "none");
-  note(finance.tax_rate == 0 && !finance.vat_reclaimed, "Tax", "none, or all reclaimed");
-  note(finance.wait_cost_per_hour == 0, "Cost of waiting", "none");
-  note(finance.lease_years && !finance.lease_rate, "Lease interest rate", percent(rules.lease_rate.value()),
-       rules.lease_rate.provenance);
-  note(finance.residual_share == 0, "Residual value", "none");
-  note(finance.lead_months == 0, "Delivery time", "none, although three to six months are usual");
-  note(finance.licence_per_gpu_year == 0, "Licences", "none");
-  note(true, "Embodied carbon",
+  note("finance.discount_rate", !finance.discount_rate, "Discount rate", percent(rules.discount_rate.value()),
+       rules.discount_rate.provenance);
+  note("finance.inflation", finance.inflation == 0, "Inflation", "none");
+  note("finance.tax_rate", finance.tax_rate == 0 && !finance.vat_reclaimed, "Tax", "none, or all reclaimed");
+  note("finance.wait_cost_per_hour", finance.wait_cost_per_hour == 0, "Cost of waiting", "none");
+  note("finance.lease_rate", finance.lease_years && !finance.lease_rate, "Lease interest rate",
+       percent(rules.lease_rate.value()), rules.lease_rate.provenance);
+  note("finance.residual_share", finance.residual_share == 0, "Residual value", "none");
+  note("finance.lead_months", finance.lead_months == 0, "Delivery time",
+       "none, although three to six months are usual");
+  note("finance.licence_per_gpu_year", finance.licence_per_gpu_year == 0, "Licences", "none");
+  note("", true, "Embodied carbon",
        fmt::format("{} kg CO2e per kg of equipment, plus each GPU's own figure", rules.embodied_kg_per_kg.value()),
        rules.embodied_kg_per_kg.provenance);
   return assumptions;

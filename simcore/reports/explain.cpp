@@ -8,6 +8,7 @@
 #include "hardware_db/support/text.hpp"
 #include "simcore/planning/comparison/evaluate_plan.hpp"
 #include "simcore/planning/comparison/fleet_years.hpp"
+#include "simcore/planning/plan/price_import/own_figure.hpp"
 #include "simcore/reports/table_parts.hpp"
 
 namespace rackcast {
@@ -29,8 +30,8 @@ std::string summarise_sources(const std::vector<Assumption>& inputs) {
     for (const Assumption& input : inputs) count += std::ranges::count(grades, input.provenance.grade);
     if (count > 0) parts.push_back(fmt::format("{} {}", count, words));
   }
-  return fmt::format("Besides what the plan states, the figure depends on {}: {}.", counted(inputs.size(), "input"),
-                     listed(parts, "and"));
+  return fmt::format("Besides the hardware and the jobs in the plan, the figure depends on {}: {}.",
+                     counted(inputs.size(), "input"), listed(parts, "and"));
 }
 
 /// Returns the method with that key, or the method of the figure with that key. Returns null if there is neither.
@@ -41,27 +42,107 @@ const FigureMethod* find_method(const std::string& key) {
   return figure == nullptr ? nullptr : figure->method;
 }
 
-std::vector<Assumption> inputs_of(const FigureMethod& method, const Comparison& comparison,
-                                  const CandidateResult& result) {
-  std::vector<Assumption> inputs;
-  if (method.uses_bill) {
-    const auto money = [&](Money amount) { return comparison.currency + ' ' + grouped(amount.amount()); };
-    std::vector<BillLine> lines = result.bill_of_materials;
-    lines.insert(lines.end(), result.later_purchases.begin(), result.later_purchases.end());
-    for (const BillLine& line : lines) {
-      const std::string quantity = line.quantity == 1 ? "" : fmt::format(" for {:.6g}", line.quantity);
-      inputs.push_back({table_parts::dated_item(line), money(line.amount) + quantity, line.provenance});
+/// Lists the inputs of a figure. Given the plan, it puts the plan's own figures in the place of the comparison's.
+class InputList {
+ public:
+  InputList(const Comparison& comparison, const CandidateResult& result, const Plan* plan, const Catalog* catalog)
+      : comparison_(comparison), result_(result), plan_(plan), catalog_(catalog) {}
+
+  std::vector<Assumption> of(const FigureMethod& method) && {
+    if (method.uses_bill) {
+      for (const auto* bill : {&result_.bill_of_materials, &result_.later_purchases}) {
+        for (const BillLine& line : *bill) add_purchase(line);
+      }
     }
+    if (method.uses_instances) {
+      for (const InstanceUse& use : comparison_.rented_instances()) add_instance(use);
+    }
+    const auto matters = [&](const std::string& topic) { return std::ranges::count(method.topics, topic) > 0; };
+    for (const auto* list : {&result_.assumptions, &comparison_.assumptions}) {
+      for (const Assumption& input : *list) {
+        if (matters(input.topic)) add_assumption(input);
+      }
+    }
+    for (const std::string& key : plan_figure_keys()) {
+      const FigureTerms terms = terms_of_figure(key).value_or(FigureTerms{});
+      if (matters(terms.topic) && own(key) && std::ranges::count(inputs_, key, &Assumption::path) == 0)
+        add_assumption({.name = terms.name, .path = key});
+    }
+    return std::move(inputs_);
   }
-  if (method.uses_instances) {
-    for (const InstanceUse& use : comparison.rented_instances())
-      inputs.push_back(
-          {use.instance, fmt::format("{} {} per hour", comparison.currency, grouped(use.per_hour, 2)), use.provenance});
+
+ private:
+  [[nodiscard]] std::optional<Fact> own(const std::string& key) const {
+    return plan_ != nullptr ? own_figure(*plan_, key, result_.name, *catalog_) : std::nullopt;
   }
-  for (const auto* list : {&result.assumptions, &comparison.assumptions})
-    std::ranges::copy_if(*list, std::back_inserter(inputs),
-                         [&](const Assumption& input) { return std::ranges::count(method.topics, input.topic) > 0; });
-  return inputs;
+
+  void add_purchase(BillLine line) {
+    if (const auto price = own(line.price_key)) {
+      line.amount = Money(price->value() * line.quantity * plan_->finance.hardware_price_factor);
+      line.provenance = price->provenance;
+    }
+    std::string value = comparison_.currency + ' ' + grouped(line.amount.amount());
+    if (line.quantity != 1) value += fmt::format(" for {:.6g}", line.quantity);
+    if (const double each = line.amount.amount() / line.quantity; line.quantity != 1 && each > 0)
+      value += ", at " + grouped(each, each < 100 ? 2 : 0);
+    inputs_.push_back({table_parts::dated_item(line), value, line.provenance, {}, line.price_key});
+  }
+
+  void add_instance(InstanceUse use) {
+    const auto& rent = comparison_.rent;
+    const std::string& provider = rent ? rent->provider : comparison_.cloud_provider;
+    const std::optional<std::string>& region = rent ? rent->region : comparison_.cloud_region;
+    std::string key = use.gpu.empty()
+                          ? fmt::format("provider:{}:core_hour", provider)
+                          : fmt::format("offer:{}/{}{}", provider, use.instance, region ? '/' + *region : "");
+    if (!use.gpu.empty() && comparison_.bill && comparison_.bill->provider == provider) key.clear();  // as billed
+    if (const auto price = own(key)) {
+      use.per_hour = price->value() * plan_->cloud.price_factor;
+      use.provenance = price->provenance;
+    }
+    inputs_.push_back({use.instance,
+                       fmt::format("{} {} per hour", comparison_.currency, grouped(use.per_hour, 2)),
+                       use.provenance,
+                       {},
+                       key});
+  }
+
+  void add_assumption(Assumption input) {
+    if (const auto figure = own(input.path)) {
+      const FigureTerms terms = terms_of_figure(input.path).value_or(FigureTerms{});
+      const double number = figure->value() * (terms.is_share ? 100 : 1);
+      input.value = trimmed(fmt::format("{}{}{} {}", terms.is_money ? comparison_.currency + ' ' : "",
+                                        number >= 1000 ? grouped(number) : fmt::format("{:.5g}", number),
+                                        terms.is_share ? "%" : "", terms.unit));
+      input.provenance = figure->provenance;
+    }
+    inputs_.push_back(std::move(input));
+  }
+
+  const Comparison& comparison_;
+  const CandidateResult& result_;
+  const Plan* plan_;
+  const Catalog* catalog_;
+  std::vector<Assumption> inputs_;
+};
+
+Explanation explanation_of(const Comparison& comparison, std::size_t candidate, const std::string& figure,
+                           const Plan* plan, const Catalog* catalog) {
+  const FigureMethod* method = find_method(figure);
+  if (method == nullptr) throw InputError(unknown("figure", figure, figure_keys()));
+  const CandidateResult& result = comparison.candidates.at(candidate);
+  const std::vector<Assumption> inputs = InputList(comparison, result, plan, catalog).of(*method);
+  Explanation explanation{method->description,
+                          summarise_sources(inputs),
+                          {result.name, table_parts::with_source_columns({"Input", "Value"}), "l"}};
+  if (const ResultFigure* defined = find_figure(figure); defined != nullptr)
+    explanation.method = fmt::format("{}{} {}", plan != nullptr ? "" : std::string(defined->key) + ": ", defined->help,
+                                     method->description);
+  for (const Assumption& input : inputs) {
+    table_parts::add_sourced(explanation.inputs, {input.name, input.value}, input.provenance);
+    explanation.keys.push_back(input.path);
+  }
+  return explanation;
 }
 
 /// Lists the GPUs of a fleet with the years of later orders, and without those of an existing estate.
@@ -108,18 +189,21 @@ std::vector<std::string> figure_keys() {
 bool is_explainable(const std::string& figure) { return find_method(figure) != nullptr; }
 
 Explanation explain(const Comparison& comparison, std::size_t candidate, const std::string& figure) {
-  const FigureMethod* method = find_method(figure);
-  if (method == nullptr) throw InputError(unknown("figure", figure, figure_keys()));
-  const CandidateResult& result = comparison.candidates.at(candidate);
-  const std::vector<Assumption> inputs = inputs_of(*method, comparison, result);
-  Explanation explanation{method->description,
-                          summarise_sources(inputs),
-                          {result.name, table_parts::with_source_columns({"Input", "Value"}), "l"}};
-  if (const ResultFigure* defined = find_figure(figure); defined != nullptr)
-    explanation.method = fmt::format("{}: {} {}", defined->key, defined->help, method->description);
-  for (const Assumption& input : inputs)
-    table_parts::add_sourced(explanation.inputs, {input.name, input.value}, input.provenance);
-  return explanation;
+  return explanation_of(comparison, candidate, figure, nullptr, nullptr);
+}
+
+Explanation explain_with_plan(const Comparison& comparison, std::size_t candidate, const std::string& figure,
+                              const Plan& plan, const Catalog& catalog) {
+  return explanation_of(comparison, candidate, figure, &plan, &catalog);
+}
+
+TextTable inputs_with_keys(const Explanation& explanation) {
+  TextTable table = explanation.inputs;
+  for (std::size_t row = 0; row < table.rows.size(); ++row) {
+    const std::string& key = explanation.keys.at(row);
+    if (terms_of_figure(key)) table.rows[row].front() += " (" + key + ')';
+  }
+  return table;
 }
 
 TextTable design_table(const Plan& plan, const Catalog& catalog) {

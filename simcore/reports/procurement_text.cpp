@@ -137,4 +137,29 @@ std::string reason_not_scored(BidStatus status) {
   return {};
 }
 
+std::vector<std::string> describe_bid_candidate(const BidCandidate& bid) {
+  if (!bid.is_new) return {fmt::format("This bid is already the candidate {}.", in_quotes(bid.name))};
+  const auto money = [&](Money amount) { return bid.currency + ' ' + grouped(amount.amount()); };
+  std::vector<std::string> sentences{fmt::format(
+      "{} is now a candidate, with a capital cost of {} without tax. What the response does not say is as in {}.",
+      in_quotes(bid.name), money(bid.capital_cost), in_quotes(bid.tendered))};
+  if (!bid.unpriced.empty()) {
+    sentences.push_back(fmt::format("The bid states {}. It has no price for {}, so the plan's prices apply there.",
+                                    money(bid.quoted), listed(bid.unpriced, "or")));
+  }
+  if (bid.has_shared_prices)
+    sentences.emplace_back(
+        "Its price per node takes up installation, and any difference from the catalogue for the network and the "
+        "racks.");
+  if (bid.has_support_price)
+    sentences.emplace_back(
+        "Support is costed at the plan's rate. Only the evaluation of quotes uses the bidder's price for it.");
+  for (const std::string& model : bid.unknown_models) {
+    sentences.push_back(
+        fmt::format("{} matches no single GPU in the catalogue, so the candidate keeps the planned one. Check its GPU.",
+                    in_quotes(model)));
+  }
+  return sentences;
+}
+
 }  // namespace rackcast

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "simcore/procurement/bid_candidate.hpp"
 #include "simcore/procurement/grant.hpp"
 #include "simcore/procurement/tender.hpp"
 
@@ -18,5 +19,8 @@ void narrate(Requirements& requirements);
 
 /// Says in a few words why a bid is not scored. Returns an empty string for one that is.
 [[nodiscard]] std::string reason_not_scored(BidStatus status);
+
+/// Says which candidate a bid became, what it costs, and what had to be assumed.
+[[nodiscard]] std::vector<std::string> describe_bid_candidate(const BidCandidate& bid);
 
 }  // namespace rackcast

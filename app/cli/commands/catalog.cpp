@@ -7,10 +7,13 @@
 #include "app/cli/terminal.hpp"
 #include "hardware_db/catalog/entry_reader.hpp"
 #include "hardware_db/support/text.hpp"
+#include "simcore/planning/plan/price_import/new_gpu.hpp"
+#include "simcore/planning/plan/price_import/own_figure.hpp"
 #include "simcore/planning/plan/price_import/price_import.hpp"
 #include "simcore/planning/plan/prices.hpp"
 #include "simcore/planning/plan/saving.hpp"
 #include "simcore/reports/money_report.hpp"
+#include "simcore/reports/procurement_text.hpp"
 #include "workloads/calendar.hpp"
 
 namespace rackcast::cli {
@@ -113,7 +116,8 @@ void add_catalog_flags(CLI::App& command, CatalogShowOptions& /*options*/) {
   command.footer(
       "Examples:\n  rackcast catalog show gpu H100-SXM\n"
       "  rackcast catalog set gpu L40S price 7400 --currency EUR --source \"quote 12\"\n"
-      "  rackcast catalog set gpu X200 based_on B200 && rackcast catalog set gpu X200 vram_gb 288\n"
+      "  rackcast catalog add-gpu X200 --like B200 --memory 288 --price 45k\n"
+      "  rackcast catalog quote plan.json site.electricity_per_kwh 0.21\n"
       "  rackcast catalog import quote.csv --plan plan.json\n"
       "  rackcast catalog import vms.csv --provider AWS --region eu-central-1");
 }
@@ -179,8 +183,9 @@ struct CatalogImportOptions {
 
 void add_catalog_import_flags(CLI::App& command, CatalogImportOptions& options) {
   command
-      .add_option("FILE", options.file,
-                  "CSV with the columns id and price, or id, field and value; or SkyPilot's vms.csv")
+      .add_option(
+          "FILE", options.file,
+          "CSV with the columns id and price, or id, field and value; a bidder's response form; or SkyPilot's vms.csv")
       ->required();
   add_value(command, "--currency", "CODE", options.reading.currency,
             "The currency of prices for which the file gives none");
@@ -191,7 +196,23 @@ void add_catalog_import_flags(CLI::App& command, CatalogImportOptions& options) 
   add_target_plan_flag(command, options.plan);
 }
 
+/// A response form prices a whole system rather than items of the catalogue, so it becomes a candidate.
+int import_response(const CatalogImportOptions& options) {
+  (void)Quote(options.file);
+  if (!options.plan)
+    throw InputError(options.file,
+                     "this is a bidder's response, which becomes a candidate. Name its plan with --plan.");
+  if (options.reading.currency || options.reading.provider || !options.reading.regions.empty())
+    throw InputError(options.file, "this is a bidder's response. Leave out --currency, --provider and --region.");
+  const Catalog base = personal_catalog();
+  BidCandidate bid;
+  update_plan(*options.plan, base, [&](Plan& plan) { bid = add_bid_candidate(plan, options.file, {}, base); });
+  print_list(bid.name, describe_bid_candidate(bid));
+  return 0;
+}
+
 int run_catalog_import(const CatalogImportOptions& options) {
+  if (is_response_form(options.file)) return import_response(options);
   PriceImport imported;
   const CatalogEntries saved = save_change(options.plan, [&](CatalogEntries& entries, const Catalog& catalog) {
     imported = import_prices(options.file, options.reading, catalog);
@@ -204,6 +225,74 @@ int run_catalog_import(const CatalogImportOptions& options) {
                                 options.plan.value_or(personal_catalog_file().string())));
   }
   print_list("Notes", imported.notes);
+  return 0;
+}
+
+struct CatalogAddGpuOptions {
+  NewGpu gpu;
+  std::optional<std::string> plan, currency;
+};
+
+void add_catalog_add_gpu_flags(CLI::App& command, CatalogAddGpuOptions& options) {
+  NewGpu& gpu = options.gpu;
+  command.add_option("NAME", gpu.name, "The name of the new GPU")->required();
+  add_value(command, "--like", "GPU", gpu.similar, "The most similar GPU, which gives every value that is left out")
+      ->required();
+  add_number(command, "--memory", "GB", gpu.memory_gb, {1, 1e5}, "Its memory");
+  add_number(command, "--bandwidth", "GB/s", gpu.bandwidth_gbs, {1, 1e6}, "Its memory bandwidth");
+  add_number(command, "--tflops", "N", gpu.tensor_tflops, {0.01, 1e6},
+             "Its dense BF16 rate; FP8 and FP4 change in proportion");
+  add_number(command, "--fp32-tflops", "N", gpu.fp32_tflops, {0.01, 1e6}, "Its FP32 rate");
+  add_number(command, "--fp64-tflops", "N", gpu.fp64_tflops, {0.01, 1e6}, "Its FP64 rate");
+  add_number(command, "--power", "W", gpu.power_w, {10, 1e5}, "Its power rating");
+  add_number(command, "--price", "AMOUNT", gpu.price, {1, 1e12}, "The price of one GPU, without tax");
+  add_value(command, "--server", "ID", gpu.server, "The similar GPU's server to copy (default: its usual one)");
+  add_number(command, "--server-price", "AMOUNT", gpu.server_price, {1, 1e12},
+             "The price of that server with its GPUs");
+  add_value(command, "--currency", "CODE", options.currency,
+            "The currency of the prices (default: the plan's, or EUR)");
+  add_value(command, "--source", "TEXT", gpu.provenance.source, "Where the values come from");
+  add_target_plan_flag(command, options.plan);
+}
+
+int run_catalog_add_gpu(const CatalogAddGpuOptions& options) {
+  NewGpu gpu = options.gpu;
+  const Plan plan = options.plan ? load_plan(*options.plan, personal_catalog()) : Plan{};
+  gpu.currency = options.currency.value_or(plan.currency.value_or(kDefaultCurrency));
+  gpu.provenance.as_of = today();
+  return change_entries(options.plan, [&](CatalogEntries& entries, const Catalog& catalog) {
+    put_entries(entries, new_gpu_entries(gpu, catalog));
+  });
+}
+
+struct CatalogQuoteOptions {
+  std::string plan;
+  TypedFigure figure;
+};
+
+void add_catalog_quote_flags(CLI::App& command, CatalogQuoteOptions& options) {
+  TypedFigure& figure = options.figure;
+  command.add_option("PLAN", options.plan, "The plan file to update")->required();
+  command.add_option("KEY", figure.key, "The input to replace, as \"compare --explain\" lists it")->required();
+  command.add_option("VALUE", figure.text, "Your figure: the price of one item without tax, a number or a percentage")
+      ->required();
+  add_value(command, "--candidate", "NAME", figure.candidate,
+            "The candidate, for a key that begins with nodes or storage (default: the first)");
+  add_value(command, "--source", "TEXT", figure.provenance.source, "Where a price for the catalogue comes from");
+}
+
+int run_catalog_quote(const CatalogQuoteOptions& options) {
+  TypedFigure figure = options.figure;
+  figure.provenance.as_of = today();
+  const Catalog base = personal_catalog();
+  update_plan(options.plan, base, [&](Plan& plan) {
+    try {
+      use_own_figure(plan, figure, base);
+    } catch (const InputError& error) {
+      throw InputError(printable(figure.key), error.what());
+    }
+  });
+  print_paragraph(fmt::format("{} now has your figure for {}.", options.plan, printable(figure.key)));
   return 0;
 }
 
@@ -258,6 +347,16 @@ Command catalog_unset_command() {
 Command catalog_import_command() {
   return make_command("catalog import", "Import the prices in a quote, a price list or a SkyPilot catalogue file",
                       add_catalog_import_flags, run_catalog_import);
+}
+
+Command catalog_add_gpu_command() {
+  return make_command("catalog add-gpu", "Add a GPU and its server, starting from a similar one",
+                      add_catalog_add_gpu_flags, run_catalog_add_gpu);
+}
+
+Command catalog_quote_command() {
+  return make_command("catalog quote", "Replace a price or a default of a plan with your own figure",
+                      add_catalog_quote_flags, run_catalog_quote);
 }
 
 Command catalog_keep_command() {

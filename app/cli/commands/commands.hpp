@@ -33,6 +33,8 @@ Command catalog_show_command();
 Command catalog_set_command();
 Command catalog_unset_command();
 Command catalog_import_command();
+Command catalog_add_gpu_command();
+Command catalog_quote_command();
 Command catalog_keep_command();
 Command catalog_refresh_command();
 Command estimate_command();
@@ -70,6 +72,8 @@ inline constexpr std::array kCommands{
     catalog_set_command,
     catalog_unset_command,
     catalog_import_command,
+    catalog_add_gpu_command,
+    catalog_quote_command,
     catalog_keep_command,
     catalog_refresh_command,
     estimate_command,

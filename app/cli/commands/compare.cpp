@@ -96,7 +96,9 @@ void add_variations(const CompareOptions& options, const Catalog& base, Plan& pl
 
 void print_explanation(const Explanation& explanation) {
   print_list(explanation.inputs.title, {explanation.method, explanation.kinds});
-  print_sourced("Inputs", explanation.inputs);
+  print_sourced("Inputs", inputs_with_keys(explanation));
+  print_paragraph(
+      "\"rackcast catalog quote PLAN KEY VALUE\" replaces an input that has a key in brackets with your own figure.");
 }
 
 /// Returns the option whose roadmap is shown by default: the recommended one, or else the nearest to feasible.
@@ -238,7 +240,7 @@ int run_compare(const CompareOptions& options) {
   progress.finish();
   const Comparison shown = with_baseline_first(comparison);
   if (options.explain) {
-    print_explanation(explain(shown, named, *options.explain));
+    print_explanation(explain_with_plan(shown, named, *options.explain, plan, *catalog_of(plan, catalog)));
   } else if (options.json) {
     const std::string json = to_json_text(comparison);
     fmt::print("{}", json);

@@ -7,14 +7,38 @@
 #include "simcore/documents/document_inputs.hpp"
 #include "simcore/engine/forking_simulator.hpp"
 #include "simcore/planning/plan/prices.hpp"
+#include "simcore/planning/plan/saving.hpp"
+#include "simcore/reports/procurement_text.hpp"
 
 namespace rackcast::cli {
 namespace {
 
-void add_quotes_flags(CLI::App& command, DossierOptions& options) { options.add_flags(command); }
+struct QuotesOptions : DossierOptions {
+  std::vector<std::filesystem::path> new_candidates;
+};
 
-int run_quotes(const DossierOptions& options) {
+void add_quotes_flags(CLI::App& command, QuotesOptions& options) {
+  options.add_flags(command);
+  add_repeatable(command, "--make-candidate", "FILE", options.new_candidates,
+                 "Score nothing, and save this response in the plan as a candidate at the bidder's prices")
+      ->excludes("--quote");
+}
+
+int make_candidates(const QuotesOptions& options, const Catalog& catalog) {
+  const std::string file = options.plan.file.value_or("-");
+  if (file == "-") throw InputError("--make-candidate", "there is no plan file to save the candidate in. Name one.");
+  std::vector<BidCandidate> bids;
+  update_plan(file, catalog, [&](Plan& plan) {
+    for (const auto& response : options.new_candidates)
+      bids.push_back(add_bid_candidate(plan, response, options.candidate, catalog));
+  });
+  for (const BidCandidate& bid : bids) print_list(bid.name, describe_bid_candidate(bid));
+  return 0;
+}
+
+int run_quotes(const QuotesOptions& options) {
   const Catalog catalog = personal_catalog();
+  if (!options.new_candidates.empty()) return make_candidates(options, catalog);
   Plan plan = dated(options.plan.load_with_candidates(catalog));
   options.apply_to(plan);
   ForkingSimulator simulator;

@@ -80,9 +80,10 @@ SchedulerSpec resolve_scheduler(const Plan& plan, const Trace& trace, Comparison
 }
 
 void list_plan_defaults(const Plan& plan, const Catalog& catalog, Comparison& result) {
-  if (!plan.currency) result.assumptions.push_back({"Currency", result.currency, Provenance::rule()});
+  if (!plan.currency) result.assumptions.push_back({"Currency", result.currency, Provenance::rule(), {}, "currency"});
   if (!plan.years)
-    result.assumptions.push_back({"Planning period", fmt::format("{} years", result.years), Provenance::rule()});
+    result.assumptions.push_back(
+        {"Planning period", fmt::format("{} years", result.years), Provenance::rule(), {}, "years"});
   const Fact& failure_rate = catalog.rules.failures_per_1000_node_days;
   if (!plan.failures) {
     result.assumptions.push_back({"Node failures", "none", Provenance::rule(), "queue"});
@@ -97,7 +98,8 @@ void list_plan_defaults(const Plan& plan, const Catalog& catalog, Comparison& re
   result.assumptions.push_back({"Speed of collectives and of serving",
                                 "from fitted constants, which rackcast refit lists", catalog.constants.provenance,
                                 "speed"});
-  if (plan.workload.growth == 0) result.assumptions.push_back({"Demand growth", "none", Provenance::rule()});
+  if (plan.workload.growth == 0)
+    result.assumptions.push_back({"Demand growth", "none", Provenance::rule(), {}, "workload.growth"});
   append(result.assumptions, finance_assumptions(plan.finance, catalog.rules));
   if (const auto& vat = catalog.countries.at(plan.site.country.value_or("EU")).vat_rate;
       vat && plan.finance.vat_reclaimed)
@@ -127,15 +129,20 @@ std::vector<Assumption> rent_assumptions(const CostModel& costs, const RentResul
   const Price& storage = cloud.market.price_of(cloud.storage_class);
   std::vector<Assumption> assumptions = cloud.market.assumptions;
   if (!costs.plan.cloud.provider && costs.plan.cloud.also.empty())
-    assumptions.insert(
-        assumptions.begin(),
-        {"Cloud provider", "the cheapest in the catalogue, which is " + rent.provider, Provenance::rule()});
+    assumptions.insert(assumptions.begin(), {"Cloud provider",
+                                             "the cheapest in the catalogue, which is " + rent.provider,
+                                             Provenance::rule(),
+                                             {},
+                                             "cloud.provider"});
   if (rent.storage_tb > 0)
     assumptions.push_back(
         {"Cloud storage",
          fmt::format("up to {} TB of {} storage, at {} {:.2f} per TB-month", grouped(rent.storage_tb, 1),
                      rent.storage_class, storage.currency, storage.value()),
-         storage.provenance});
+         storage.provenance,
+         {},
+         fmt::format("provider:{}:{}storage_per_tb_month", rent.provider,
+                     rent.storage_class == "object" ? "" : rent.storage_class + '_')});
   set_topic(assumptions, "cloud");
   return assumptions;
 }

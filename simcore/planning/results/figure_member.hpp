@@ -31,7 +31,7 @@ RACKCAST_JSON_ADDED(YearResult, demand_gpu_hours, capacity_gpu_hours, it_kw, rac
 RACKCAST_JSON(CostLine, fixed, at_full_use)
 RACKCAST_MEMBERS(BillLine, write_released, read_released, category, item, quantity, unit_price, amount, low, high,
                  provenance, owned_value)
-RACKCAST_JSON_ADDED(BillLine, year)
+RACKCAST_JSON_ADDED(BillLine, year, price_key)
 RACKCAST_MEMBERS(GpuTime, write_released, read_released, useful, network, storage, failures, idle_with_queue, idle,
                  serving)
 RACKCAST_JSON_ADDED(GpuTime, preemption)
