@@ -11,6 +11,7 @@
 #include "simcore/reports/comparison_text.hpp"
 #include "simcore/reports/fleet/gpu_use_text.hpp"
 #include "simcore/reports/fleet_report.hpp"
+#include "simcore/reports/studies/suggestion_text.hpp"
 #include "simcore/reports/verdict/verdict_text.hpp"
 
 namespace rackcast {
@@ -216,6 +217,7 @@ Recommendation recommendation_of(const Comparison& comparison) {
     add({fleet.best_candidate()});
     if (action == Advice::kTooClose) add(fleet.steps());
   }
+  if (const std::string later = describe_later_gpus(comparison); !later.empty()) add({later});
   add(fleet.alternatives());
   text.caveats.push_back(fmt::format("{}, and {} of the total cost of ownership (TCO) is based on estimates.",
                                      comparison.workload.jobs == 0 && !comparison.cloud_services.empty()

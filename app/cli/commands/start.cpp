@@ -30,7 +30,9 @@ struct StartOptions {
   Answers answers;
   BillOptions bill;
   bool gpu_given = false, class_given = false;
-  bool keep_nodes = false, rules_only = false, own_room = false, no_burst = false;
+  bool keep_nodes = false, rules_only = false, no_burst = false;
+  bool hours_given = false;
+  ServiceSpec service = first_service();
   std::optional<std::string> budget;
   std::vector<std::string> budgets;
   std::optional<std::string> plan_file;
@@ -43,6 +45,7 @@ void add_answer_flags(CLI::App& command, StartOptions& options) {
   Answers& answers = options.answers;
   add_number(command, "--gpu-hours-per-month", "H", answers.gpu_hours_per_month, {1, 1e7},
              "Demand, if there is no trace")
+      ->each([&options](const std::string&) { options.hours_given = true; })
       ->excludes("TRACE")
       ->capture_default_str();
   add_number(command, "--largest-job", "N", answers.largest_job, {1, 4096},
@@ -58,6 +61,11 @@ void add_answer_flags(CLI::App& command, StartOptions& options) {
       "The job class, which describes the kind of work. Without it, the plan gets the classes that a trace suggests")
       ->each([&options](const std::string&) { options.class_given = true; })
       ->capture_default_str();
+  add_value(command, "--other-class", "ID", answers.other_class, "A second kind of work, if there is no trace")
+      ->excludes("TRACE");
+  add_number(command, "--other-share", "SHARE", answers.other_share, {0.01, 0.99}, "Its share of the GPU-hours")
+      ->needs("--other-class")
+      ->capture_default_str();
   add_number(command, "--vram-gb", "GB", answers.vram_gb, {1, 1000},
              "Memory that a job needs per GPU (default: from the job class)");
   add_number(command, "--growth", "SHARE", answers.growth, {-0.5, 2}, "Yearly growth in demand; 0.2 means 20%");
@@ -70,7 +78,23 @@ void add_answer_flags(CLI::App& command, StartOptions& options) {
   add_value(command, "--provider", "ID", options.bill.provider,
             "The cloud provider to compare with (default: that of a cloud bill, or else the cheapest)");
   command.add_flag("--data-stays", answers.data_stays, "Consider only cloud regions in that country");
-  command.add_flag("--own-room", options.own_room, "The site has its own machine room, and pays no colocation fee");
+  command.add_flag("--own-room", answers.own_room, "The site has its own machine room, and pays no colocation fee");
+}
+
+void add_service_flags(CLI::App& command, ServiceSpec& service) {
+  const HelpSection section(command, "An inference service");
+  add_value(command, "--serve", "MODEL", service.model,
+            "Serve this built-in model or config.json. The plan has jobs only if a trace or GPU-hours are given too");
+  for (CLI::Option* option :
+       {add_number(command, "--users", "N", service.users, {1, 1e7}, "Concurrent users at the peak"),
+        add_number(command, "--pause-s", "S", service.pause_s, {0, 1e5}, "Time between a user's requests"),
+        add_number(command, "--input-tokens", "N", service.input_tokens, {1, 1e7}, "Input tokens per request"),
+        add_number(command, "--output-tokens", "N", service.output_tokens, {1, 1e6}, "Output tokens per request"),
+        add_number(command, "--max-ttft-ms", "MS", service.max_ttft_ms, {1, 1e6}, "Longest time to the first token"),
+        add_number(command, "--max-tpot-ms", "MS", service.max_tpot_ms, {1, 1e5}, "Longest time per output token"),
+        add_value(command, "--precision", "ID", service.precision, "The number format in which the model is served")})
+    option->needs("--serve")->capture_default_str();
+  command.add_flag("--self-hosted", service.self_hosted, "The service may not use an API")->needs("--serve");
 }
 
 void add_limit_flags(CLI::App& command, StartOptions& options) {
@@ -81,9 +105,12 @@ void add_limit_flags(CLI::App& command, StartOptions& options) {
   add_number(command, "--max-kw", "N", answers.max_kw, {0.1, 1e7},
              "Limit on nameplate power, in kW, including the existing estate");
   add_number(command, "--max-racks", "N", answers.max_racks, {1, 1e5}, "Limit on the number of racks");
-  add_number(
-      command, "--target-hours", "HOURS", answers.wait_hours, {0, 1e5},
-      fmt::format("In every year, 95% of jobs must start within this time (default: {})", kDefaultWaitTargetHours));
+  add_number(command, "--target-hours", "HOURS", answers.wait_hours, {0, 1e5},
+             fmt::format("In every year, 95% of jobs must start within this time (default: today's wait, or else {})",
+                         kDefaultWaitTargetHours));
+  add_number(command, "--target-percentile", "P", answers.target_percentile, {1, 100},
+             "The percentage of jobs that must start within that time, in place of 95")
+      ->needs("--target-hours");
   add_number(command, "--target-max-gpus", "N", answers.target_max_gpus, {1, 1e6},
              "The wait target covers only jobs of up to this many GPUs")
       ->needs("--target-hours");
@@ -96,6 +123,7 @@ void add_start_flags(CLI::App& command, StartOptions& options) {
   options.workload.add_flags(command);
   command.get_option("--monitoring")->needs("TRACE");
   add_answer_flags(command, options);
+  add_service_flags(command, options.service);
   add_limit_flags(command, options);
   options.machine.add_flags(command);
   command.get_option("--nodes")->needs("--gpus-per-node");
@@ -123,6 +151,7 @@ void add_start_flags(CLI::App& command, StartOptions& options) {
       "  rackcast start jobs.txt --slurm site --growth 0.25 --budgets 1=1200000,3=400000 --max-kw 60 \\\n"
       "    --kw-in-use 36 --retire v100=2 --target-hours 4 --target-max-gpus 4 --out plan.json\n"
       "  rackcast start bill.csv.gz --class llm-finetune --country DE --out plan.json\n"
+      "  rackcast start --serve llama-3-70b --users 200 --country DE | rackcast compare -\n"
       "  rackcast start --gpu-hours-per-month 400 --class mcmc --country CH --currency CHF | rackcast compare -");
 }
 
@@ -159,17 +188,30 @@ void give_vram_to_classes(const std::vector<ClassSuggestion>& classes, double vr
 StartingPoint start_from_plan(const StartOptions& options, const std::string& file, const Catalog& catalog) {
   Plan plan = read_plan(file, catalog);
   options.out.check(plan, file);
-  require_jobs(plan.workload);
   StartingPoint start{.plan = plan, .trace = load_workload(plan.workload)};
-  if (!plan.workload.job_class) start.classes = classify_first_plan(start.plan, start.trace, catalog);
+  if (!plan.workload.job_class && !plan.workload.is_empty())
+    start.classes = classify_first_plan(start.plan, start.trace, catalog);
   return start;
 }
 
-StartingPoint start_from_flags(const StartOptions& options, const Catalog& catalog) {
+Answers answers_from_flags(const StartOptions& options) {
   Answers answers = options.answers;
   answers.traces.assign(options.workload.traces.begin(), options.workload.traces.end());
   answers.budget = parse_budget(options.budget, answers.currency);
   answers.budgets = parse_budgets(options.budgets, answers.currency);
+  if (options.service.model.empty()) return answers;
+  answers.service = options.service;
+  answers.has_jobs = options.hours_given || !answers.traces.empty();
+  if (!answers.has_jobs && (options.gpu_given || options.class_given || answers.other_class || answers.vram_gb ||
+                            answers.growth != 0 || answers.wait_hours || answers.largest_job > 1))
+    throw InputError("--serve",
+                     "the plan has no jobs, so their GPU, class, size, growth and wait do not apply. Remove those "
+                     "flags, or give a trace or --gpu-hours-per-month.");
+  return answers;
+}
+
+StartingPoint start_from_flags(const StartOptions& options, const Catalog& catalog) {
+  Answers answers = answers_from_flags(options);
   const MachineOptions machine = options.machine.or_archive_of(options.workload);
   if (options.rules_only && !machine.slurm)
     throw InputError("--rules-only",
@@ -184,7 +226,6 @@ StartingPoint start_from_flags(const StartOptions& options, const Catalog& catal
     answers.gpu = imported->recorded_on.gpu.value_or(answers.gpu);  // no job ran on a GPU that the site lacks
 
   Plan plan = plan_from_answers(answers, catalog);
-  plan.site.own_room = options.own_room;
   plan.search.burst = !options.no_burst;
   machine.apply_to(plan);
   (void)load_scheduler(plan.scheduler);  // reports a bad --slurm folder now
@@ -196,6 +237,7 @@ StartingPoint start_from_flags(const StartOptions& options, const Catalog& catal
   (void)parse_plan(to_json_text(plan, {}), "the flags", {}, catalog);
   Trace trace = load_workload(plan.workload);
   print_warnings(options.bill.apply_to(plan, trace.bill, catalog));
+  if (!answers.has_jobs) return {std::move(plan), std::move(trace), std::move(notes)};
   // A bill names the GPU of every job, so the one with the most hours becomes the reference GPU.
   const bool is_bill = trace.format == "focus";
   if (is_bill && !options.gpu_given && !has_recorded_gpu) plan.workload.recorded_on.gpu.reset();
@@ -226,8 +268,9 @@ int run_start(const StartOptions& options) {
                      fmt::format("the plan holds all answers. Remove {}, or change the plan.", *options.answered));
   const auto [plan, trace, notes, classes] =
       options.plan_file ? start_from_plan(options, *options.plan_file, catalog) : start_from_flags(options, catalog);
-  if (!plan.workload.generate) print_warnings(audit(trace).warnings);
-  std::optional<std::string> named_gpu = plan.workload.recorded_on.gpu;
+  if (!plan.workload.traces.empty()) print_warnings(audit(trace).warnings);
+  // The GPU that an estate's jobs ran on is a fact, and not a wish to buy more of it.
+  std::optional<std::string> named_gpu = plan.existing ? std::nullopt : plan.workload.recorded_on.gpu;
   if (!options.plan_file)
     named_gpu = options.gpu_given ? std::optional(catalog.gpus.at(options.answers.gpu).id) : std::nullopt;
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "hardware_db/support/archive.hpp"
 #include "hardware_db/support/json_field.hpp"
@@ -168,8 +169,41 @@ void set_limits(Plan& plan, const Answers& answers) {
   }
   plan.site.max_it_kw = answers.max_kw;
   plan.site.max_racks = answers.max_racks;
-  if (answers.wait_hours) plan.targets = {{.wait_hours = *answers.wait_hours, .max_gpus = answers.target_max_gpus}};
+  if (answers.wait_hours)
+    plan.targets = {{.wait_hours = *answers.wait_hours,
+                     .percentile = answers.target_percentile,
+                     .max_gpus = answers.target_max_gpus}};
   if (answers.lead_months) plan.finance.lead_months = *answers.lead_months;
+}
+
+WorkloadProfile profile_from(const Answers& answers) {
+  const int users = std::clamp(static_cast<int>(answers.gpu_hours_per_month / 300), 5, 200);
+  WorkloadProfile profile{.gpu_hours_per_month = answers.gpu_hours_per_month,
+                          .groups{{"everyone", answers.job_class, 1, users, answers.largest_job}}};
+  if (!answers.other_class || answers.other_class == answers.job_class) return profile;
+  const int others = std::clamp(static_cast<int>(std::lround(answers.other_share * users)), 1, users - 1);
+  profile.groups = {
+      {answers.job_class, answers.job_class, 1 - answers.other_share, users - others, answers.largest_job},
+      {*answers.other_class, *answers.other_class, answers.other_share, others, answers.largest_job}};
+  return profile;
+}
+
+WorkloadSpec workload_from(const Answers& answers, const Catalog& catalog) {
+  WorkloadSpec workload{.traces = answers.traces, .recorded_on{answers.gpu}, .growth = answers.growth};
+  if (answers.traces.empty()) {
+    workload.generate = profile_from(answers);
+  } else {
+    workload.job_class = answers.job_class;
+  }
+  if (!answers.vram_gb) return workload;
+  const Gpu& gpu = catalog.gpus.at(answers.gpu);
+  if (*answers.vram_gb > gpu.vram_gb.value())
+    throw InputError(fmt::format(
+        "a job cannot have used {} GB of one {}, which has {} GB. Name a larger GPU, or spread the job over several.",
+        *answers.vram_gb, gpu.id, gpu.vram_gb.value()));
+  for (const std::string& id : std::set{answers.job_class, answers.other_class.value_or(answers.job_class)})
+    workload.classes.push_back({.id = id, .values{{"vram_gb", *answers.vram_gb}}});
+  return workload;
 }
 
 }  // namespace
@@ -182,34 +216,29 @@ std::vector<std::string> current_gpus() {
 }
 
 Plan plan_from_answers(const Answers& answers, const Catalog& catalog) {
-  Plan plan{.name = "Buy or rent?",
+  Plan plan{.name = answers.has_jobs ? "Buy or rent?" : "Own, rent or API?",
             .currency = catalog.currencies.at(answers.currency).id,
             .years = answers.years,
-            .site{.country = catalog.countries.at(answers.country).id},
-            .workload{.traces = answers.traces, .recorded_on{answers.gpu}, .growth = answers.growth}};
-  WorkloadSpec& workload = plan.workload;
-  if (answers.vram_gb) {
-    const Gpu& gpu = catalog.gpus.at(answers.gpu);
-    if (*answers.vram_gb > gpu.vram_gb.value())
-      throw InputError(fmt::format(
-          "a job cannot have used {} GB of one {}, which has {} GB. Name a larger GPU, or spread the job over several.",
-          *answers.vram_gb, gpu.id, gpu.vram_gb.value()));
-    workload.classes = {{.id = answers.job_class, .values{{"vram_gb", *answers.vram_gb}}}};
+            .site{.country = catalog.countries.at(answers.country).id}};
+  plan.site.own_room = answers.own_room;
+  Need need;
+  need.job_class.divisible = true;  // as a served model is
+  if (answers.has_jobs) {
+    plan.workload = workload_from(answers, catalog);
+    need = need_of(plan, answers, catalog);
   }
-  if (answers.traces.empty()) {
-    const int users = std::clamp(static_cast<int>(answers.gpu_hours_per_month / 300), 5, 200);
-    workload.generate = {.gpu_hours_per_month = answers.gpu_hours_per_month,
-                         .groups{{"everyone", answers.job_class, 1, users, answers.largest_job}}};
-  } else {
-    workload.job_class = answers.job_class;
+  if (answers.service) {
+    ServiceSpec& service = plan.services.emplace_back(*answers.service);
+    if (service.name.empty()) service.name = std::filesystem::path(service.model).filename().string();
   }
-  plan.cloud = cloud_for(plan, need_of(plan, answers, catalog), answers.data_stays, catalog);
+  plan.cloud = cloud_for(plan, need, answers.data_stays, catalog);
   set_limits(plan, answers);
   return plan;
 }
 
 Plan first_plan(const Answers& answers, const Catalog& catalog) {
   Plan plan = plan_from_answers(answers, catalog);
+  if (!answers.has_jobs) return plan;
   if (answers.traces.empty()) {
     plan.candidates = designs_for(plan, need_of(plan, answers, catalog), catalog);
   } else {

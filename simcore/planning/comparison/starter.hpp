@@ -26,10 +26,20 @@ struct Answers {
   std::vector<YearBudget> budgets;
   std::optional<double> max_kw;
   std::optional<int> max_racks;
-  std::optional<double> wait_hours;       ///< within which 95% of jobs must start, in every year
+  std::optional<double> wait_hours;       ///< within which jobs must start, in every year
   std::optional<double> target_max_gpus;  ///< the largest job that the wait target covers
   std::optional<double> lead_months;
+
+  std::optional<std::string> other_class;  ///< a second kind of work, if there is no trace
+  double other_share = 0.4;                ///< its share of the GPU-hours
+  double target_percentile = 95;           ///< the percentage of jobs that `wait_hours` applies to
+  bool own_room = false;
+  std::optional<ServiceSpec> service;
+  bool has_jobs = true;  ///< false for a plan that has only the service
 };
+
+/// Returns the load of a chat assistant, as a starting point for a first service. It names no model.
+[[nodiscard]] inline ServiceSpec first_service() { return {.users = 200, .pause_s = 60}; }
 
 /// Lists the current data-centre GPUs that suggested candidates may use.
 [[nodiscard]] std::vector<std::string> current_gpus();

@@ -2,12 +2,17 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
+#include <tuple>
 #include <utility>
 
 #include "simcore/planning/comparison/starter.hpp"
+#include "simcore/planning/plan/names/design_name.hpp"
 #include "simcore/planning/plan/prices.hpp"
 #include "simcore/planning/studies/plan_values.hpp"
 #include "simcore/planning/studies/search/optimize.hpp"
+#include "simcore/planning/studies/search/roadmap.hpp"
+#include "simcore/planning/studies/server_steps.hpp"
 #include "simcore/planning/studies/study_codes.hpp"
 
 namespace rackcast {
@@ -32,7 +37,8 @@ class QuickSearch {
 
   Comparison run(Plan plan) {
     // Fewer than a million jobs are replayed, and one GPU model leaves far fewer designs to choose from.
-    const std::size_t replays = std::clamp<std::size_t>(600'000 / trace_.jobs.size(), 20, 100);
+    const std::size_t replays =
+        std::clamp<std::size_t>(600'000 / std::max<std::size_t>(1, trace_.jobs.size()), 20, 100);
     if (!plan.search.effort)
       plan.search.effort = static_cast<int>(plan.search.gpus.size() == 1 ? replays / 2 : replays);
     return search_designs(plan, trace_, base_, simulator_, next_stage());
@@ -88,6 +94,13 @@ class QuickSearch {
 
 double tco_of(const SuggestedDesign& design) { return design.result ? design.result->tco.amount() : 0; }
 
+/// Sorts the designs that meet every limit first, and each group by its cost.
+std::pair<bool, double> standing_of(const SuggestedDesign& design) {
+  return {!design.result || !is_feasible(*design.result), tco_of(design)};
+}
+
+bool meets_limits(const SuggestedDesign& design) { return !standing_of(design).first; }
+
 /// Picks the cheapest of the feasible designs, and those that show the other choices a buyer has.
 std::vector<SuggestedDesign> distinct_choices(std::vector<SuggestedDesign> front) {
   std::ranges::stable_sort(front, {}, tco_of);
@@ -103,6 +116,11 @@ std::vector<SuggestedDesign> distinct_choices(std::vector<SuggestedDesign> front
     return design.candidate.burst.has_value() != front.front().candidate.burst.has_value();
   });
   if (other_use_of_cloud != front.end()) picks.push_back(*other_use_of_cloud);
+  const auto is_phased = [](const SuggestedDesign& design) {
+    return roadmap::order_years(design.candidate).size() > 1;
+  };
+  const auto phased = std::ranges::find_if(front, is_phased);
+  if (phased != front.end() && std::ranges::none_of(picks, is_phased)) picks.push_back(*phased);
   const double shortest = wait_s(std::ranges::min(picks, {}, wait_s));
   const auto quicker =
       std::ranges::find_if(front, [&](const SuggestedDesign& design) { return wait_s(design) <= shortest / 2; });
@@ -152,8 +170,8 @@ std::vector<SuggestedDesign> main_choices(Suggestions& suggestions, const Audit&
   if (!found.candidates.empty()) {
     suggestions.findings = budget_findings(found);
     std::vector<SuggestedDesign> front = search.designs_of(found, plan);
-    // Hybrids crowd the other designs out of a small search, so these get their own where that takes little time.
-    constexpr std::size_t kSmallTraceJobs = 10'000;
+    // Hybrids crowd the other designs out of a small search, so these get their own unless the trace is huge.
+    constexpr std::size_t kSmallTraceJobs = 100'000;
     if (front.front().candidate.burst && audit.jobs <= kSmallTraceJobs) {
       Plan on_site = plan;
       on_site.search.burst = false;
@@ -173,38 +191,151 @@ std::vector<SuggestedDesign> main_choices(Suggestions& suggestions, const Audit&
   return {{nearest.empty() ? suggest_candidates(plan, audit, *catalog_of(plan, base)).front() : nearest.front()}};
 }
 
+/// Returns the servers of `server_steps`, each without the cloud and, if the plan allows that, with it.
+std::vector<SuggestedDesign> server_variants(std::vector<Candidate> steps, const Plan& plan,
+                                             const Candidate& cheapest) {
+  BurstRule rule;
+  for (const WaitTarget& target : plan.targets)
+    rule.after_wait_hours = std::min(rule.after_wait_hours, 0.75 * target.wait_hours);
+  std::vector<SuggestedDesign> variants;
+  for (Candidate& step : steps) {
+    // With the same storage, the designs differ only in their GPUs.
+    if (roadmap::count_gpu_nodes(cheapest) == 1 && roadmap::order_years(cheapest) == std::set{1})
+      step.cluster.storage = cheapest.cluster.storage;
+    step.name = roadmap::name_of(step);
+    variants.push_back({step});
+    if (!plan.search.burst) continue;
+    step.burst = cheapest.burst.value_or(rule);
+    step.name = roadmap::name_of(step);
+    variants.push_back({step});
+  }
+  return variants;
+}
+
+/// Returns the best server whose slots are filled never, later and now. Returns nothing if half a server is enough
+/// without the cloud, or if none of them meets the limits.
+std::vector<SuggestedDesign> server_choices(std::vector<SuggestedDesign> variants) {
+  if (variants.empty() || meets_limits(variants.front()) || std::ranges::none_of(variants, meets_limits)) return {};
+  // More GPUs are bought to do without the cloud, so a design that manages that comes first. Of those that miss the
+  // limits, the one that is filled soonest comes nearest.
+  std::ranges::stable_sort(variants, {}, [](const SuggestedDesign& design) {
+    const bool meets = meets_limits(design);
+    return std::tuple(!meets, design.candidate.burst.has_value(), meets ? tco_of(design) : 0);
+  });
+  std::vector<SuggestedDesign> picks;
+  std::set<std::pair<bool, bool>> kinds;
+  for (const SuggestedDesign& design : variants) {
+    const NodeGroupSpec& server = design.candidate.cluster.nodes.front();
+    if (design.result && !design.result->error &&
+        kinds.emplace(server.gpu_slots.has_value(), server.fill_year.has_value()).second)
+      picks.push_back(design);
+  }
+  return picks;
+}
+
+/// Replaces all picks but a cheaper one with the ways to fill one server, if that is the site's choice.
+void offer_server_steps(std::vector<SuggestedDesign>& picks, const Suggestions& suggestions, const Audit& audit,
+                        const Catalog& catalog, QuickSearch& search) {
+  const SuggestedDesign cheapest = picks.front();
+  const Plan& plan = suggestions.plan;
+  if (!suggestions.named_gpu && roadmap::count_gpu_nodes(cheapest.candidate) != 1) return;
+  const std::string gpu = suggestions.named_gpu ? *suggestions.named_gpu : cheapest.candidate.cluster.nodes.front().gpu;
+  if (gpu.empty()) return;
+  std::vector<SuggestedDesign> servers =
+      server_variants(server_steps(plan, audit, gpu, catalog), plan, cheapest.candidate);
+  try {
+    search.evaluate(servers, plan);
+  } catch (const InputError&) {
+    return;  // no server has that many slots for this card
+  }
+  servers = server_choices(std::move(servers));
+  if (servers.empty()) return;
+  constexpr double kSameCost = 0.99;
+  if (meets_limits(cheapest) && tco_of(cheapest) < kSameCost * tco_of(std::ranges::min(servers, {}, standing_of)))
+    servers.push_back(cheapest);
+  picks = std::move(servers);
+}
+
+std::vector<SuggestedDesign> choices_for_jobs(Suggestions& suggestions, const Audit& workload, const Catalog& base,
+                                              QuickSearch& search) {
+  require_gpu_work(workload);
+  Plan& plan = suggestions.plan;
+  const std::shared_ptr<const Catalog> catalog = catalog_of(plan, base);
+  if (plan.targets.empty() && !plan.search.wait_hours) {
+    suggestions.assumed_wait = default_wait(workload);
+    plan.targets = {{suggestions.assumed_wait.hours}};
+    suggestions.target = TargetSource::kDefault;
+  }
+  std::optional<std::string>& gpu = suggestions.named_gpu;
+  if (gpu) {
+    if (std::string card = gpu_for_one_server(plan, workload, *gpu, *catalog); card != *gpu)
+      suggestions.replaced_module = std::exchange(gpu, std::move(card));
+  }
+  std::vector<SuggestedDesign> picks = main_choices(suggestions, workload, base, search);
+  offer_server_steps(picks, suggestions, workload, *catalog, search);
+  const auto has_named_gpu = [&](const SuggestedDesign& design) {
+    return buys_gpu(design.candidate, gpu.value_or(""));
+  };
+  if (gpu && std::ranges::none_of(picks, has_named_gpu))
+    picks.push_back(design_with(*gpu, plan, workload, base, search));
+  return picks;
+}
+
+std::vector<SuggestedDesign> choices_for_services(Suggestions& suggestions, QuickSearch& search) {
+  constexpr std::size_t kMostDesigns = 3;
+  const Comparison found = search.run(suggestions.plan);
+  suggestions.baseline = found.baseline;
+  std::vector<SuggestedDesign> picks = search.designs_of(found, suggestions.plan);
+  if (picks.empty())
+    throw InputError(
+        "no cluster of current GPUs meets the latency targets of the services. Allow a longer time to the first "
+        "token or per output token, or choose a smaller model.");
+  picks.resize(std::min(picks.size(), kMostDesigns));
+  return picks;
+}
+
+/// Names the designs of several searches in one way, without what they all have in common.
+void name_alike(std::vector<SuggestedDesign>& picks) {
+  std::vector<Candidate> named;
+  for (const SuggestedDesign& design : picks) named.emplace_back(design.candidate).name = design_name(design.candidate);
+  shorten_design_names(named);
+  for (std::size_t index = 0; index < picks.size(); ++index) picks[index].candidate.name = named[index].name;
+}
+
 }  // namespace
+
+DefaultWait default_wait(const Audit& audit) {
+  constexpr double kShortestHours = 1;
+  constexpr double kLongestHours = 48;
+  const std::optional<WaitSummary> waits =
+      audit.observed_eligible_wait_s ? audit.observed_eligible_wait_s : audit.observed_wait_s;
+  // A log in which no job ever waited has copied its start times from the submit times.
+  if (!waits || waits->max == 0) return {};
+  return {std::clamp(std::ceil(waits->p95 / kHour.value()), kShortestHours, kLongestHours), waits->p95};
+}
 
 Suggestions suggest_designs(const Plan& plan, const Trace& trace, const std::optional<std::string>& named_gpu,
                             const Catalog& base, Simulator& simulator, const Progress& progress) {
-  const Audit workload = audit(trace);
-  require_gpu_work(workload);
-  Suggestions suggestions{.plan = plan, .named_gpu = named_gpu};
-  if (plan.targets.empty() && !plan.search.wait_hours) {
-    suggestions.plan.targets = {{kDefaultWaitTargetHours}};
-    suggestions.target = TargetSource::kDefault;
-  }
+  const bool has_only_services = plan.workload.is_empty() && !plan.services.empty();
+  Suggestions suggestions{.plan = plan, .named_gpu = has_only_services ? std::nullopt : named_gpu};
   QuickSearch search(trace, base, simulator, progress);
-  std::vector<SuggestedDesign> picks = main_choices(suggestions, workload, base, search);
-  const auto has_named_gpu = [&](const SuggestedDesign& design) {
-    return named_gpu && buys_gpu(design.candidate, *named_gpu);
-  };
-  if (named_gpu && std::ranges::none_of(picks, has_named_gpu))
-    picks.push_back(design_with(*named_gpu, suggestions.plan, workload, base, search));
+  std::vector<SuggestedDesign> picks = has_only_services ? choices_for_services(suggestions, search)
+                                                         : choices_for_jobs(suggestions, audit(trace), base, search);
   search.evaluate(picks, suggestions.plan);
-
-  const auto order = [](const SuggestedDesign& design) {
-    return design.result ? std::pair(!is_feasible(*design.result), design.result->tco.amount()) : std::pair(true, 0.0);
-  };
-  std::ranges::stable_sort(picks, {}, order);
+  std::ranges::stable_sort(picks, {}, standing_of);
+  name_alike(picks);
   // The second search may find what the first one missed.
-  if (!order(picks.front()).first) suggestions.failed_search.reset();
+  if (meets_limits(picks.front())) suggestions.failed_search.reset();
   for (const SuggestedDesign& design : picks) {
-    if (!suggestions.with_named_gpu && has_named_gpu(design)) suggestions.with_named_gpu = suggestions.designs.size();
+    if (!suggestions.with_named_gpu && suggestions.named_gpu && buys_gpu(design.candidate, *suggestions.named_gpu))
+      suggestions.with_named_gpu = suggestions.designs.size();
     CandidateResult& result = suggestions.designs.emplace_back(design.result.value_or(CandidateResult{}));
-    if (std::ranges::count(suggestions.plan.candidates, design.candidate) > 0) continue;
-    add_candidate(suggestions.plan, design.candidate);
-    result.name = suggestions.plan.candidates.back().name;
+    const auto own = std::ranges::find_if(plan.candidates, [&](Candidate other) {
+      other.name = design.candidate.name;
+      return other == design.candidate;
+    });
+    if (own == plan.candidates.end()) add_candidate(suggestions.plan, design.candidate);
+    result.name = own == plan.candidates.end() ? suggestions.plan.candidates.back().name : own->name;
   }
   return suggestions;
 }

@@ -5,8 +5,19 @@
 // Seeds a first plan's candidates from a quick search.
 namespace rackcast {
 
-/// The wait target of a plan that states none. Without one, the cheapest design lets jobs queue for days.
+/// The wait target of a plan that states none, if its trace records no waits. Without one, the cheapest design lets
+/// jobs queue for days.
 inline constexpr double kDefaultWaitTargetHours = 24;
+
+/// The wait within which 95% of jobs must start, in a plan that states no target.
+struct DefaultWait {
+  double hours = kDefaultWaitTargetHours;
+  std::optional<double> recorded_s;  ///< today's 95th-percentile wait from eligibility, if `hours` comes from it
+};
+
+/// Returns today's wait, rounded up to whole hours and kept between one hour and two days. Returns the default if the
+/// trace records no waits.
+[[nodiscard]] DefaultWait default_wait(const Audit& audit);
 
 /// What became of the wait target of a plan.
 enum class TargetSource : std::uint8_t {
@@ -23,12 +34,16 @@ struct Suggestions {
   std::vector<Finding> findings;            ///< the search's, on how it applied a single budget
   std::optional<Comparison> failed_search;  ///< set if no design meets the limits; it says which to relax
   std::optional<std::string> named_gpu;
-  std::optional<std::size_t> with_named_gpu;  ///< an index into `designs`
+  std::optional<std::size_t> with_named_gpu;   ///< an index into `designs`
+  DefaultWait assumed_wait;                    ///< applies unless `target` is kGiven
+  std::optional<std::string> replaced_module;  ///< the GPU that was asked for, if `named_gpu` is its PCIe card
 };
 
-/// Suggests up to four designs within the plan's limits: the cheapest; the cheapest that differs from it in its use of
-/// the cloud; one with much shorter waits; and one that buys `named_gpu`. Where no design meets the limits, or none
-/// with that GPU, the nearest is added with its violations. Throws InputError.
+/// Suggests up to five designs within the plan's limits: the cheapest; the cheapest that differs from it in its use of
+/// the cloud; the cheapest that buys in phases; one with much shorter waits; and one that buys `named_gpu`. Where no
+/// design meets the limits, or none with that GPU, the nearest is added with its violations. A site that outgrows half
+/// a server gets the cheapest design, and that server with its other slots filled now, later and never. A plan with
+/// only services gets the cheapest design for each of up to three GPU models. Throws InputError.
 [[nodiscard]] Suggestions suggest_designs(const Plan& plan, const Trace& trace,
                                           const std::optional<std::string>& named_gpu, const Catalog& base,
                                           Simulator& simulator, const Progress& progress = {});

@@ -13,6 +13,7 @@
 #include "simcore/planning/results/worst_year.hpp"
 #include "simcore/reports/comparison_text.hpp"
 #include "simcore/reports/fleet_report.hpp"
+#include "simcore/reports/studies/suggestion_text.hpp"
 #include "simcore/reports/verdict/verdict_text.hpp"
 
 namespace rackcast {
@@ -180,6 +181,8 @@ ShortVerdict short_verdict(const Comparison& comparison) {
   const bool is_close = verdict.action == Advice::kTooClose;
   if (decision.best != nullptr && (is_close || leader.candidate))
     text.steps = (is_close ? "If you buy: " : "") + brief_steps(*decision.best, comparison.currency);
+  if (const std::string later = describe_later_gpus(comparison); !later.empty() && !text.steps.empty())
+    text.steps += ' ' + later;
   if (!verdict.rival) {
     text.reason += leader.action == Advice::kBuy ? ". Nothing short of buying meets your limits."
                                                  : ". No purchase on the list meets your limits.";

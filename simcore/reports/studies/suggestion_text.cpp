@@ -13,19 +13,22 @@
 namespace rackcast {
 namespace {
 
+std::string whole_hours_text(double hours) { return counted(static_cast<std::size_t>(hours), "hour"); }
+
 void add_assumed_limits(const Suggestions& suggestions, std::vector<std::string>& advice) {
-  const auto target = [](double hours) {
-    return fmt::format("95% of jobs start within {} hours in every year", grouped(hours));
-  };
+  const DefaultWait& assumed = suggestions.assumed_wait;
   if (suggestions.target == TargetSource::kDefault)
-    advice.push_back(
-        fmt::format("No wait target was given, so the plan requires that {}.", target(kDefaultWaitTargetHours)));
+    advice.push_back("No wait target was given. " + describe_default_wait(assumed));
   if (suggestions.target == TargetSource::kLengthened) {
     advice.push_back(
-        fmt::format("Waits are long within these limits: no design was found that keeps them to {} hours. No wait "
-                    "target was given, "
-                    "so the plan requires only that {}.",
-                    kDefaultWaitTargetHours, target(suggestions.plan.targets.at(0).wait_hours)));
+        fmt::format("Waits are long within these limits: no design was found that keeps them to {}. No wait "
+                    "target was given, so the plan requires only that 95% of jobs start within {} in every year.",
+                    whole_hours_text(assumed.hours), whole_hours_text(suggestions.plan.targets.at(0).wait_hours)));
+  }
+  if (suggestions.replaced_module) {
+    advice.push_back(fmt::format(
+        "{} comes in servers of four or more GPUs, which this work does not need, so its PCIe card, {}, is suggested.",
+        *suggestions.replaced_module, suggestions.named_gpu.value_or("")));
   }
   for (const Finding& finding : suggestions.findings) advice.push_back(describe_search_finding(finding));
 }
@@ -59,7 +62,22 @@ std::vector<std::string> suggestion_row(std::string label, const CandidateResult
       money(design.tco), overloaded ? "unbounded" : wait, is_feasible(design) ? "yes" : "no"};
 }
 
+/// Returns the GPUs that a candidate with one server orders for its empty slots after year 1, or null.
+const FleetEntry* later_cards(const CandidateResult& candidate) {
+  const auto cards = std::ranges::find_if(candidate.fleet, [](const FleetEntry& entry) {
+    return entry.nodes == 0 && entry.gpus > 0 && entry.buy_year > 1;
+  });
+  return cards == candidate.fleet.end() || candidate.nodes != 1 || candidate.by_year.empty() ? nullptr : &*cards;
+}
+
 }  // namespace
+
+std::string describe_default_wait(const DefaultWait& wait) {
+  if (!wait.recorded_s)
+    return fmt::format("By default, 95% of jobs must start within {} in every year.", whole_hours_text(wait.hours));
+  return fmt::format("Today, 95% of jobs start within {}. By default, they must start within {} in every year.",
+                     in_words(Seconds(*wait.recorded_s)), whole_hours_text(wait.hours));
+}
 
 FirstPlan describe_suggestions(const Suggestions& suggestions) {
   FirstPlan first{suggestions.plan, std::ranges::any_of(suggestions.designs, is_feasible)};
@@ -77,6 +95,11 @@ FirstPlan describe_suggestions(const Suggestions& suggestions) {
       const Found found = design.found.value_or(Found{});
       for (const Finding& caveat : found.caveats)
         advice.push_back(fmt::format("{}: {}", quoted_design(design.name), describe_search_finding(caveat)));
+      continue;
+    }
+    if (first.feasible && index != suggestions.with_named_gpu) {
+      advice.push_back(fmt::format("{} is in the plan for comparison, but is ruled out. {}", quoted_design(design.name),
+                                   obstacle_text(design)));
       continue;
     }
     const std::string subject = index == suggestions.with_named_gpu && index > 0
@@ -103,6 +126,30 @@ TextTable suggestion_table(const Suggestions& suggestions) {
   for (std::size_t index = 0; index < suggestions.designs.size(); ++index)
     add(fmt::format("[{}]", index + 1), suggestions.designs[index]);
   return table;
+}
+
+std::string describe_later_gpus(const Comparison& comparison) {
+  const CandidateResult* best = nullptr;
+  const CandidateResult* staged = nullptr;
+  const auto order = [](const CandidateResult* candidate) { return std::pair(!candidate->rank, candidate->tco); };
+  for (const CandidateResult& candidate : comparison.candidates) {
+    if (candidate.rank == 1) best = &candidate;
+    if (later_cards(candidate) != nullptr && (staged == nullptr || order(&candidate) < order(staged)))
+      staged = &candidate;
+  }
+  if (comparison.baseline || best == nullptr || staged == nullptr || best == staged || best->by_year.empty()) return {};
+  const bool has_fewer = best->by_year.back().gpus < staged->by_year.back().gpus;
+  const bool has_all_now = best->gpus == staged->by_year.back().gpus;
+  const bool costs_more = staged->rank && staged->tco > best->tco;
+  if (has_fewer ? !costs_more : !has_all_now || (staged->rank && !costs_more)) return {};
+  const FleetEntry& cards = *later_cards(*staged);
+  const bool is_second = staged->by_year.back().gpus == 2;
+  const char* advice = has_fewer ? (is_second ? "A second GPU does not pay" : "More GPUs do not pay")
+                                 : (is_second ? "Buy the second GPU now" : "Buy all the GPUs now");
+  return fmt::format("{}: a server that gets {} {} in year {} {}.", advice,
+                     is_second ? "its second" : fmt::format("{} more", cards.gpus), cards.gpu, cards.buy_year,
+                     costs_more ? fmt::format("costs {} more", in_words(staged->tco - best->tco, comparison.currency))
+                                : "misses your limits");
 }
 
 std::string first_plan_text(const FirstPlan& first) {

@@ -13,12 +13,19 @@ struct FirstPlan {
   std::string class_notice;  ///< says which job classes were taken from the trace; empty if none were
 };
 
+/// Says which wait target applies to a plan that states none, and what today's wait is if it comes from that.
+[[nodiscard]] std::string describe_default_wait(const DefaultWait& wait);
+
 /// Says what the search assumed, which suggestions break a limit and why, and which limit to relax if all of them do.
 [[nodiscard]] FirstPlan describe_suggestions(const Suggestions& suggestions);
 
 /// Tabulates the suggestions after the baseline, with a row for each. Their names are too long for a cell, so the rows
 /// are numbered in the order of `Suggestions::designs`.
 [[nodiscard]] TextTable suggestion_table(const Suggestions& suggestions);
+
+/// Says why a server's empty slots are not filled later, if a candidate does that and the best one does not. Returns an
+/// empty string otherwise.
+[[nodiscard]] std::string describe_later_gpus(const Comparison& comparison);
 
 [[nodiscard]] std::string first_plan_text(const FirstPlan& first);
 /// Throws std::exception for text that `first_plan_text` did not write.
