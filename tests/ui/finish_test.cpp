@@ -90,7 +90,7 @@ TEST_CASE_METHOD(Session, "a chart zooms, tells its values, and is saved as PNG,
   settle();
   auto* line = qobject_cast<QXYSeries*>(view.chart()->series().front());
   const QPoint at = view.mapFromScene(view.chart()->mapToScene(view.chart()->mapToPosition(line->at(10), line)));
-  CHECK_THAT(view.describe(at).toStdString(), Contains("<b>R&D</b>") && Contains("Allocated GPUs (%): "));
+  CHECK_THAT(view.describe(at).toStdString(), Contains("Allocated GPUs\n<b>R&D</b>: ") && EndsWith("%"));
 
   for (const char* name : {"chart.png", "chart.svg", "chart.csv"}) view.save(path_of(name));
   CHECK(QImage(path_of("chart.png")).width() > 600);

@@ -1,4 +1,5 @@
 #include <QAbstractButton>
+#include <QLineEdit>
 #include <QMessageBox>
 #include <QTimer>
 
@@ -35,6 +36,8 @@ TEST_CASE("the Catalogue page keeps what a command added to the personal catalog
   Session session;
   session.window.open_file(session.write_plan());
   session.go_to("Catalogue");
+  session.choose("Record", "L40S");
+  session.type<QLineEdit>("Your value", "8000");
   session.click("Add an entry");
   REQUIRE(rackcast({"catalog", "set", "gpu", "X1", "based_on", "L4"}).status == 0);
   session.click("Copy this plan's entries into it");

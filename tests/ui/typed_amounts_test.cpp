@@ -24,6 +24,8 @@ TEST_CASE_METHOD(Session, "a form takes amounts with units and the plan's curren
 TEST_CASE_METHOD(Session, "a catalogue entry takes a typed amount, and asks about one that could be misread") {
   window.open_file(write_plan());
   go_to("Catalogue");
+  choose("Record", "L40S");
+  type<QLineEdit>("Your value", "8000");
   click("Add an entry");
   type<QLineEdit>("Value 1", "7.400");
   CHECK_THAT(label("field_error"), Contains("7400 for thousands"));

@@ -42,27 +42,39 @@ Segment cost_segment(CostKind kind, double length) {
       {CostKind::kServers, "#24507e"},         {CostKind::kNetwork, "#3d6a96"}, {CostKind::kStorage, "#7aa3c7"},
       {CostKind::kRacksAndCooling, "#bcd3e6"}, {CostKind::kEnergy, "#8c4a12"},  {CostKind::kSpace, "#c47f3a"},
       {CostKind::kSupport, "#e3b482"},         {CostKind::kStaff, "#f3dcc0"}};
-  if (kind == CostKind::kCloudBursting || kind == CostKind::kCloudUntilDelivery ||
-      kind == CostKind::kCloudBeyondCapacity)
-    return {"Cloud", length, "#7d8590"};
+  static constexpr std::array kCloud{CostKind::kCloudBursting,
+                                     CostKind::kCloudUntilDelivery,
+                                     CostKind::kCloudBeyondCapacity,
+                                     CostKind::kOnDemand,
+                                     CostKind::kSpot,
+                                     CostKind::kCommitments,
+                                     CostKind::kServices,
+                                     CostKind::kEgress,
+                                     CostKind::kCredits,
+                                     CostKind::kAllocation,
+                                     CostKind::kApi};
+  if (std::ranges::count(kCloud, kind) > 0) return {"Cloud", length, "#7d8590"};
   const auto own = colours.find(kind == CostKind::kLaterGpus ? CostKind::kServers : kind);
   if (kind == CostKind::kLease) return {"Lease interest", length, "#3d3f63"};
   if (own == colours.end()) return {"Licences and tax", length, "#5e2f08"};
   return {cost_name(own->first), length, own->second};
 }
 
-/// Adds a horizontal stacked bar for each candidate. Segments with the same name share a legend entry.
-void add_stacked_bars(QChart* chart, const Comparison& comparison,
-                      const std::function<std::vector<Segment>(const CandidateResult&)>& segments_of) {
+struct StackedBar {
+  QString name;
+  std::vector<Segment> segments;
+};
+
+/// Adds horizontal stacked bars, from the top down. Segments with the same name share a legend entry.
+void add_stacked_bars(QChart* chart, const std::vector<StackedBar>& stacks) {
   QStringList names;
-  for (const CandidateResult& candidate : comparison.candidates) names.prepend(qt(candidate.name));
-  add_names(chart, Qt::AlignLeft, names, 170);
+  for (const StackedBar& stack : stacks) names.prepend(stack.name);
+  add_names(chart, Qt::AlignLeft, names, 190);
   auto* bars = new QHorizontalStackedBarSeries;
   std::map<std::string, QBarSet*> sets;
-  const auto count = static_cast<int>(comparison.candidates.size());
-  for (int row = 0; row < count; ++row) {  // bars are drawn from the bottom up
-    const CandidateResult& candidate = comparison.candidates[static_cast<std::size_t>(count - 1 - row)];
-    for (const Segment& segment : segments_of(candidate)) {
+  const auto count = static_cast<int>(stacks.size());
+  for (int row = count - 1; row >= 0; --row) {  // rows are numbered from the bottom
+    for (const Segment& segment : stacks[static_cast<std::size_t>(count - 1 - row)].segments) {
       QBarSet*& set = sets[segment.name];
       if (set == nullptr) {
         set = new QBarSet(qt(segment.name));
@@ -75,6 +87,20 @@ void add_stacked_bars(QChart* chart, const Comparison& comparison,
   }
   bars->setBarWidth(0.6);
   attach(chart, bars);
+}
+
+/// Returns the bar for renting. Its storage is a cloud cost, and its credits shorten that segment.
+StackedBar rent_bar(const Comparison& comparison, const RentResult& rent) {
+  const bool has_estate =
+      comparison.baseline || (!comparison.candidates.empty() && comparison.candidates.front().is_baseline);
+  StackedBar bar{
+      (has_estate ? QObject::tr("Keep, and rent from %1") : QObject::tr("Rent from %1")).arg(qt(rent.provider))};
+  for (const CostItem& item : rent.items) {
+    if (item.amount != Money{} && item.kind != CostKind::kResidualValue)
+      bar.segments.push_back(
+          cost_segment(item.kind == CostKind::kStorage ? CostKind::kOnDemand : item.kind, item.amount.amount()));
+  }
+  return bar;
 }
 
 struct Bars {
@@ -124,24 +150,28 @@ QChart* wait_bars_of(const QString& title, const QStringList& names, const std::
 }  // namespace
 
 QChart* cost_chart(const Comparison& comparison) {
-  QChart* chart = new_chart(QObject::tr("TCO by cost item"));
-  double highest = 0;
+  std::vector<StackedBar> stacks;
   for (const CandidateResult& candidate : comparison.candidates) {
+    StackedBar& stack = stacks.emplace_back(StackedBar{qt(candidate.name)});
+    for (const CostItem& item : candidate.cost_items) {
+      // The residual value is negative, and has no segment.
+      if (item.amount > Money{}) stack.segments.push_back(cost_segment(item.kind, item.amount.amount()));
+    }
+  }
+  if (comparison.rent) stacks.push_back(rent_bar(comparison, *comparison.rent));
+  double highest = 0;
+  for (const StackedBar& stack : stacks) {
     double sum = 0;
-    for (const CostItem& item : candidate.cost_items) sum += std::max(0.0, item.amount.amount());
+    for (const Segment& segment : stack.segments) sum += segment.length;
     highest = std::max(highest, sum);
   }
   const Scale money = money_scale(highest, comparison.currency);
+  for (StackedBar& stack : stacks) {
+    for (Segment& segment : stack.segments) segment.length /= money.size;
+  }
+  QChart* chart = new_chart(QObject::tr("TCO by cost item"));
   add_value_axis(chart, Qt::AlignBottom, money.name, highest / money.size);
-  add_stacked_bars(chart, comparison, [&](const CandidateResult& candidate) {
-    std::vector<Segment> segments;
-    segments.reserve(candidate.cost_items.size());
-    for (const CostItem& item : candidate.cost_items) {
-      // The residual value is negative, and has no segment.
-      if (item.amount > Money{}) segments.push_back(cost_segment(item.kind, item.amount.amount() / money.size));
-    }
-    return segments;
-  });
+  add_stacked_bars(chart, stacks);
   return chart;
 }
 
@@ -151,15 +181,16 @@ QChart* gpu_time_chart(const Comparison& comparison) {
                                        "#e3b482", "#8a6bb0", "#7d8590", "#d5dae1"};
   QChart* chart = new_chart(QObject::tr("GPU time breakdown"));
   add_value_axis(chart, Qt::AlignBottom, QObject::tr("Share of all GPU time (%)"), 100);
-  add_stacked_bars(chart, comparison, [&](const CandidateResult& candidate) {
-    std::vector<Segment> segments;
+  std::vector<StackedBar> stacks;
+  for (const CandidateResult& candidate : comparison.candidates) {
+    std::vector<Segment>& segments = stacks.emplace_back(StackedBar{qt(candidate.name)}).segments;
     for (std::size_t index = 0; index < kColours.size(); ++index) {
       const auto& [name, part] = gpu_time_parts().at(index);
       if (part != &GpuTime::serving || !comparison.cloud_services.empty())
         segments.push_back({name, 100 * share_of(candidate.gpu_time, part), kColours.at(index)});
     }
-    return segments;
-  });
+  }
+  add_stacked_bars(chart, stacks);
   return chart;
 }
 

@@ -21,6 +21,22 @@ double highest_of(const Comparison& comparison, Figure figure) {
   return highest;
 }
 
+/// Marks the break-even point if the two drawn lines cross there. Otherwise the legend says which is cheaper.
+void mark_break_even(QChart* chart, const CandidateResult& c, double money_size) {
+  const auto gap = [&](double load) { return c.own_line.at(load) - c.rent_line.at(load); };
+  const double load = c.break_even_utilization;
+  const bool lines_cross = gap(0) * gap(1) < 0;
+  if (lines_cross && load > 0 && load <= 1 && std::abs(gap(load)) <= 0.01 * c.own_line.at(load)) {
+    add_marks(chart, QObject::tr("Break-even: %1").arg(qt(percent(load))),
+              {{100 * load, c.own_line.at(load) / money_size}}, Qt::black);
+  } else if (!lines_cross) {
+    add_line(
+        chart,
+        gap(0.5) < 0 ? QObject::tr("Owning costs less at every load") : QObject::tr("Renting costs less at every load"),
+        {}, QPen(Qt::transparent));
+  }
+}
+
 }  // namespace
 
 QChart* wait_chart(const Comparison& comparison) {
@@ -106,7 +122,7 @@ QChart* yearly_wait_chart(const Comparison& comparison) {
 QChart* own_or_rent_chart(const Comparison& comparison, std::size_t candidate) {
   const CandidateResult& c = comparison.candidates.at(candidate);
   QChart* chart = new_chart(QObject::tr("Own or rent: %1").arg(escaped(c.name)));
-  const double highest = std::max(c.own_line.at(1), c.rent_line.at(1));
+  const double highest = std::max({c.own_line.at(0), c.own_line.at(1), c.rent_line.at(1)});
   const Scale money = money_scale(highest, comparison.currency);
   add_value_axis(chart, Qt::AlignBottom, QObject::tr("Offered load (%)"), 100);
   const double top = add_value_axis(chart, Qt::AlignLeft, money.name, highest / money.size)->max();
@@ -118,13 +134,8 @@ QChart* own_or_rent_chart(const Comparison& comparison, std::size_t candidate) {
   const double load = 100 * std::min(1.0, c.offered_load);
   add_line(chart, QObject::tr("This workload: %1").arg(qt(percent(c.offered_load))), {{load, 0}, {load, top}},
            QPen(Qt::black, 1, Qt::DashLine));
-
-  if (c.break_even_utilization > 1) {
-    add_marks(chart, QObject::tr("No break-even"), {}, Qt::black);
-  } else {
-    add_marks(chart, QObject::tr("Break-even: %1").arg(qt(percent(c.break_even_utilization))),
-              {point(c.own_line, c.break_even_utilization)}, Qt::black);
-  }
+  mark_break_even(chart, c, money.size);
+  chart->legend()->setMarkerShape(QLegend::MarkerShapeFromSeries);
   return chart;
 }
 

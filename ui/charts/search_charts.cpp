@@ -1,5 +1,6 @@
 #include <QCategoryAxis>
 #include <QLegendMarker>
+#include <cmath>
 
 #include "simcore/planning/results/worst_year.hpp"
 #include "ui/charts/chart_parts.hpp"
@@ -8,13 +9,40 @@
 #include "ui/widgets/theme.hpp"
 
 namespace rackcast::ui {
+namespace {
+
+constexpr double kShortestDrawnWait = 60;  // seconds; a logarithmic axis has no zero, so shorter waits are drawn here
+
+/// Adds a logarithmic axis that runs from one round wait to another, and covers those given in seconds.
+void add_front_wait_axis(QChart* chart, double shortest, double longest) {
+  const std::vector<std::pair<QString, Seconds>> ticks{
+      {QObject::tr("≤ 1 min"), kMinute},   {QObject::tr("10 min"), 10 * kMinute}, {QObject::tr("1 h"), kHour},
+      {QObject::tr("4 h"), 4 * kHour},     {QObject::tr("1 day"), kDay},          {QObject::tr("7 days"), 7 * kDay},
+      {QObject::tr("30 days"), 30 * kDay}, {QObject::tr("1 year"), kYear}};
+  std::size_t first = 0;
+  while (first + 2 < ticks.size() && ticks[first + 1].second.value() <= shortest) ++first;
+  std::size_t last = first + 1;
+  while (last + 1 < ticks.size() && ticks[last].second.value() < longest) ++last;
+  const double low = std::log10(ticks[first].second.value());
+  const double high = std::log10(std::max(longest, ticks[last].second.value()));
+  auto* axis = add_axis<QCategoryAxis>(chart, Qt::AlignLeft, QObject::tr("Wait (log scale)"));
+  axis->setLabelsPosition(QCategoryAxis::AxisLabelsPositionOnValue);
+  axis->setProperty(kLogarithmic, QObject::tr("Wait (seconds)"));
+  axis->setRange(low - 0.06 * (high - low), high + 0.06 * (high - low));
+  for (std::size_t tick = first; tick <= last; ++tick)
+    axis->append(ticks[tick].first, std::log10(ticks[tick].second.value()));
+}
+
+}  // namespace
 
 QChart* front_chart(const Comparison& front, bool of_waits) {
   const auto figure = [of_waits](const CandidateResult& c) {
     return of_waits ? worst_year_of(c).wait_s.value_or(WaitSummary{}).p95 : c.capacity_reference_gpu_hours;
   };
-  const double highest = figure(*std::ranges::max_element(front.candidates, {}, figure));
-  const Scale up = of_waits ? time_scale(highest) : Scale{1000, QObject::tr("thousand GPU-hours per year")};
+  const auto [lowest, highest] = std::ranges::minmax_element(front.candidates, {}, figure);
+  const auto height = [&](const CandidateResult& c) {
+    return of_waits ? std::log10(std::max(kShortestDrawnWait, figure(c))) : figure(c) / 1000;
+  };
   const auto [cheapest, dearest] = std::ranges::minmax_element(front.candidates, {}, &CandidateResult::tco);
   const Scale money = money_scale(dearest->tco.amount(), front.currency);
   QChart* chart = new_chart(of_waits ? QObject::tr("P95 wait in the worst year")
@@ -23,11 +51,11 @@ QChart* front_chart(const Comparison& front, bool of_waits) {
   across->setRange(0.98 * cheapest->tco.amount() / money.size, 1.02 * dearest->tco.amount() / money.size);
   across->setTickCount(4);
   across->applyNiceNumbers();
-  QValueAxis* values = add_value_axis(chart, Qt::AlignLeft, up.name, 1.05 * highest / up.size);
-  // Leave a margin below zero, so that the marker of a design with no wait is not clipped.
-  values->setTickType(QValueAxis::TicksDynamic);
-  values->setTickInterval(values->max() / (values->tickCount() - 1));
-  values->setMin(-0.04 * values->max());
+  if (of_waits) {
+    add_front_wait_axis(chart, figure(*lowest), figure(*highest));
+  } else {
+    add_value_axis(chart, Qt::AlignLeft, QObject::tr("thousand GPU-hours per year"), 1.05 * height(*highest));
+  }
 
   const SearchReport search = front.search.value_or(SearchReport{});
   const QStringList kinds{QObject::tr("Others"), QObject::tr("Most throughput"), QObject::tr("Cheapest")};
@@ -35,10 +63,12 @@ QChart* front_chart(const Comparison& front, bool of_waits) {
     QList<QPointF> points;
     QStringList names;
     QVariantList indices;
+    QVariantList readings;
     for (std::size_t index = 0; index < front.candidates.size(); ++index) {
       const CandidateResult& c = front.candidates[index];
       if (kind != (index == search.cheapest ? 2 : static_cast<int>(index == search.best))) continue;
-      points.append({c.tco.amount() / money.size, figure(c) / up.size});
+      points.append({c.tco.amount() / money.size, height(c)});
+      readings << (of_waits ? figure(c) : height(c));
       names << qt(c.name);
       indices << static_cast<uint>(index);
     }
@@ -51,6 +81,7 @@ QChart* front_chart(const Comparison& front, bool of_waits) {
     marks->setPen(Qt::NoPen);
     marks->setProperty(kPointNames, names);
     marks->setProperty(kPointIndices, indices);
+    marks->setProperty(kPointReadings, readings);
   }
   chart->legend()->setAlignment(Qt::AlignBottom);
   return chart;

@@ -33,9 +33,10 @@ QList<QPointF> means_of(const Line& line, double step, double width_in_view) {
   return points;
 }
 
-/// Returns a chart over time that shows finer steps when zoomed in. Without `top`, the vertical axis fits the view.
+/// Returns a chart over time that shows finer steps when zoomed in. Without `top`, the vertical axis fits the view,
+/// and reaches at least `least_top`.
 QChart* timeline_chart(const QString& title, const QString& unit, const std::vector<Line>& lines,
-                       std::optional<double> top = {}) {
+                       std::optional<double> top = {}, double least_top = 0) {
   QChart* chart = new_chart(title);
   chart->setProperty(kZoomable, true);
   double longest = 0;
@@ -46,8 +47,8 @@ QChart* timeline_chart(const QString& title, const QString& unit, const std::vec
   across->setLabelFormat("%.4g");
   QValueAxis* up = add_value_axis(chart, Qt::AlignLeft, unit, 1);
   for (const Line& line : lines) add_line(chart, line.name, {}, QPen(line.colour, 1.8));
-  const auto redraw = [chart, up, lines, top, size = time.size](double from, double to) {
-    double highest = 0;
+  const auto redraw = [chart, up, lines, top, least_top, size = time.size](double from, double to) {
+    double highest = least_top;
     for (std::size_t index = 0; index < lines.size(); ++index) {
       const QList<QPointF> points = means_of(lines[index], std::max(1e-12, lines[index].step_s / size), to - from);
       for (const QPointF& point : points)
@@ -92,9 +93,17 @@ QChart* queue_chart(const Comparison& comparison) {
 }
 
 QChart* power_chart(const Comparison& comparison) {
-  return timeline_chart(QObject::tr("Power over time, in year 1"), QObject::tr("IT power (kW)"),
-                        lines_of(comparison, &Simulated::busy_it_kw_timeline,
-                                 [](const auto& c, double kw) { return c.standing_it_kw + kw; }));
+  const std::optional<double>& limit = comparison.room_limit_kw;
+  QChart* chart = timeline_chart(QObject::tr("Power over time, in year 1"), QObject::tr("IT power (kW)"),
+                                 lines_of(comparison, &Simulated::busy_it_kw_timeline,
+                                          [](const auto& c, double kw) { return c.standing_it_kw + kw; }),
+                                 {}, 1.02 * limit.value_or(0));
+  if (limit) {
+    const double end = qobject_cast<QValueAxis*>(axis_of(chart, Qt::Horizontal))->max();
+    add_line(chart, QObject::tr("Room limit, on nameplate power"), {{0, *limit}, {end, *limit}},
+             QPen(Qt::black, 1.5, Qt::DashLine));
+  }
+  return chart;
 }
 
 QChart* offered_load_chart(const Audit& audit) {

@@ -4,11 +4,10 @@
 #include <QBarCategoryAxis>
 #include <QBarSet>
 #include <QGridLayout>
-#include <QLocale>
 #include <QMenu>
-#include <QTextDocumentFragment>
 #include <QTimer>
 #include <QToolButton>
+#include <QToolTip>
 #include <QValueAxis>
 #include <QXYSeries>
 #include <cmath>
@@ -18,64 +17,16 @@
 #include "workloads/trace_export.hpp"
 
 namespace rackcast::ui {
-namespace {
-
-QString plain(const QString& html) { return QTextDocumentFragment::fromHtml(html).toPlainText().remove(QChar(0x200b)); }
-
-QAbstractAxis* axis_of(const QChart* chart, Qt::Orientation side) { return chart->axes(side).value(0); }
-
-QString title_of(const QAbstractAxis* axis) {
-  const QVariant for_data = axis->property(kLogarithmic);
-  return plain(for_data.isValid() ? for_data.toString() : axis->titleText());
-}
-
-double value_on(const QAbstractAxis* axis, double plotted) {
-  return axis->property(kLogarithmic).isValid() ? std::pow(10, plotted) : plotted;
-}
-
-/// Returns a bar chart's category axis and value axis. The first is null for other charts.
-std::pair<QBarCategoryAxis*, QAbstractAxis*> bar_axes(const QChart* chart) {
-  auto* across = qobject_cast<QBarCategoryAxis*>(axis_of(chart, Qt::Horizontal));
-  if (across != nullptr) return {across, axis_of(chart, Qt::Vertical)};
-  return {qobject_cast<QBarCategoryAxis*>(axis_of(chart, Qt::Vertical)), axis_of(chart, Qt::Horizontal)};
-}
-
-QString name_of(const QXYSeries& series, qsizetype point) {
-  return series.property(kPointNames).toStringList().value(point, plain(series.name()));
-}
-
-double height_of(const QXYSeries& series, qsizetype point, const QAbstractAxis* axis, double plotted) {
-  return series.property(kPointReadings).toList().value(point, value_on(axis, plotted)).toDouble();
-}
-
-QString reading(const QString& title, double value) {
-  if (std::isinf(value)) return title + ": " + QObject::tr("unbounded");
-  return title + ": " +
-         (std::abs(value) < 1000 ? QLocale().toString(value, 'g', 3) : QLocale().toString(value, 'f', 0));
-}
-
-}  // namespace
 
 ChartView::ChartView(QChart* chart) : QChartView(chart) {
   setRenderHint(QPainter::Antialiasing);
   setMinimumSize(340, 270);
   setMouseTracking(true);
-  setAccessibleName(plain(chart->title()));
+  setAccessibleName(plain_label(chart->title()));
   if (const auto* axis = qobject_cast<QValueAxis*>(axis_of(chart, Qt::Horizontal));
       axis != nullptr && chart->property(kZoomable).toBool()) {
     full_range_ = {axis->min(), axis->max()};
     setRubberBand(HorizontalRubberBand);
-  }
-  for (QAbstractSeries* series : chart->series()) {
-    auto* bars = qobject_cast<QAbstractBarSeries*>(series);
-    if (bars == nullptr) continue;
-    connect(bars, &QAbstractBarSeries::hovered, this, [this](bool over, int index, QBarSet* set) {
-      const auto [names, values] = bar_axes(this->chart());
-      show_tip(
-          over ? plain(names->at(index)) + '\n' + plain(set->label()) + '\n' + reading(title_of(values), set->at(index))
-               : "",
-          this, QCursor::pos());
-    });
   }
   build_menu();
   restyle();
@@ -122,6 +73,7 @@ void ChartView::zoom(double factor, double shift) {
   const double from =
       std::clamp((axis->min() + axis->max() - width) / 2 + shift * width, first, std::max(first, last - width));
   axis->setRange(from, from + width);
+  show_reading({});
 }
 
 std::string ChartView::csv() const {
@@ -137,13 +89,12 @@ std::string ChartView::csv() const {
   for (QAbstractSeries* series : chart()->series()) {
     if (const auto* line = qobject_cast<QXYSeries*>(series)) {
       for (int point = 0; point < line->count(); ++point)
-        text += cell(name_of(*line, point)) + ',' + number(value_on(across, line->at(point).x())) + ',' +
+        text += cell(point_name(*line, point)) + ',' + number(value_on(across, line->at(point).x())) + ',' +
                 number(height_of(*line, point, up, line->at(point).y())) + '\n';
     } else if (const auto* bars = qobject_cast<QAbstractBarSeries*>(series); bars != nullptr && names != nullptr) {
-      const QStringList full_names = names->property("names").toStringList();  // the axis labels may be elided
       for (const QBarSet* set : bars->barSets()) {
         for (int index = 0; index < set->count(); ++index)
-          text += cell(plain(set->label())) + ',' + cell(full_names.value(index, plain(names->at(index)))) + ',' +
+          text += cell(plain_label(set->label())) + ',' + cell(category_name(*names, index)) + ',' +
                   number(set->at(index)) + '\n';
       }
     }
@@ -159,39 +110,55 @@ void ChartView::save(const QString& path) {
 
 ChartView::Mark ChartView::mark_near(const QPoint& point) const {
   const QPointF at = chart()->mapFromScene(mapToScene(point));
-  double nearest = 24;  // pixels
+  double nearest = 16;  // pixels
   Mark mark;
   for (QAbstractSeries* series : chart()->series()) {
-    const auto* line = qobject_cast<QXYSeries*>(series);
-    if (line == nullptr || !chart()->plotArea().contains(at)) continue;
-    QList<QPointF> points = line->points();
-    // A straight line has only its two end points, so add the point under the cursor.
-    if (const QLineF whole(points.value(0), points.value(1));
-        points.size() == 2 && !series->property(kPointNames).isValid() && !line->pointsVisible() && whole.dx() != 0 &&
-        series->type() == QAbstractSeries::SeriesTypeLine)
-      points.append(
-          whole.pointAt(std::clamp((chart()->mapToValue(at, series).x() - whole.x1()) / whole.dx(), 0.0, 1.0)));
-    for (qsizetype index = 0; index < points.size(); ++index) {
-      const double distance = QLineF(at, chart()->mapToPosition(points[index], series)).length();
-      if (distance >= nearest) continue;
+    const auto* marks = qobject_cast<QXYSeries*>(series);
+    const bool has_marks =
+        series->type() == QAbstractSeries::SeriesTypeScatter || series->property(kPointNames).isValid();
+    if (marks == nullptr || !has_marks) continue;
+    for (int index = 0; index < marks->count(); ++index) {
+      const QPointF position = chart()->mapToPosition(marks->at(index), series);
+      const double distance = QLineF(at, position).length();
+      if (distance >= nearest || !chart()->plotArea().adjusted(-1, -1, 1, 1).contains(position)) continue;
       nearest = distance;
-      mark = {line, index, points[index]};
+      mark = {marks, index};
     }
   }
   return mark;
 }
 
-QString ChartView::describe(const QPoint& point) const {
-  const auto [series, index, value] = mark_near(point);
-  if (series == nullptr) return {};
-  QString text = name_of(*series, std::min<qsizetype>(index, series->count() - 1));
-  for (const auto& [side, plotted] : {std::pair{Qt::Horizontal, value.x()}, {Qt::Vertical, value.y()}}) {
-    const QAbstractAxis* axis = axis_of(chart(), side);
-    if (!title_of(axis).isEmpty())
-      text += '\n' + reading(title_of(axis),
-                             side == Qt::Vertical ? height_of(*series, index, axis, plotted) : value_on(axis, plotted));
+ChartReading ChartView::reading_at(const QPoint& point) const {
+  const auto [series, index] = mark_near(point);
+  return series != nullptr && bar_axes(chart()).first == nullptr
+             ? read_point(chart(), *series, index)
+             : read_across(chart(), chart()->mapFromScene(mapToScene(point)));
+}
+
+QString ChartView::describe(const QPoint& point) const { return reading_at(point).text(); }
+
+void ChartView::show_reading(ChartReading reading) {
+  if (reading.guide != hovered_.guide) viewport()->update();
+  hovered_ = std::move(reading);
+}
+
+void ChartView::drawForeground(QPainter* painter, const QRectF& /*exposed*/) {
+  const QRectF guide = hovered_.guide.translated(chart()->pos());
+  if (guide.isNull()) return;
+  QColor shade = colours().text;
+  shade.setAlphaF(0.07F);
+  painter->setPen(QPen(colours().quiet, 1));
+  guide.width() > 0 ? painter->fillRect(guide, shade) : painter->drawLine(guide.topLeft(), guide.bottomLeft());
+  painter->setPen(QPen(colours().base, 1.5));
+  for (const ChartReading::Row& row : hovered_.rows) {
+    painter->setBrush(row.colour);
+    if (row.dot) painter->drawEllipse(chart()->mapToScene(*row.dot), 4.5, 4.5);
   }
-  return text.trimmed();
+}
+
+void ChartView::leaveEvent(QEvent* event) {
+  show_reading({});
+  QChartView::leaveEvent(event);
 }
 
 void ChartView::changeEvent(QEvent* event) {
@@ -201,10 +168,11 @@ void ChartView::changeEvent(QEvent* event) {
 
 void ChartView::resizeEvent(QResizeEvent* event) {
   QChartView::resizeEvent(event);
+  show_reading({});
   if (auto* names = qobject_cast<QBarCategoryAxis*>(axis_of(chart(), Qt::Horizontal))) {
     int widest = 0;
     for (const QString& name : names->categories())
-      widest = std::max(widest, fontMetrics().horizontalAdvance(plain(name)));
+      widest = std::max(widest, fontMetrics().horizontalAdvance(plain_label(name)));
     const double room =
         width() - 90 -
         (chart()->legend()->isVisible() ? chart()->legend()->effectiveSizeHint(Qt::PreferredSize).width() : 0);
@@ -228,7 +196,8 @@ void ChartView::keyPressEvent(QKeyEvent* event) {
 
 void ChartView::mouseMoveEvent(QMouseEvent* event) {
   QChartView::mouseMoveEvent(event);
-  if (bar_axes(chart()).first == nullptr) show_tip(describe(event->pos()), this, QCursor::pos());
+  show_reading(reading_at(event->pos()));
+  QToolTip::showText(event->globalPosition().toPoint(), hovered_.html(), this);
 }
 
 void ChartView::mouseReleaseEvent(QMouseEvent* event) {

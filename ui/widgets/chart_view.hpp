@@ -4,6 +4,8 @@
 #include <functional>
 #include <optional>
 
+#include "ui/widgets/chart_readings.hpp"
+
 class QGridLayout;
 class QToolButton;
 class QXYSeries;
@@ -31,7 +33,8 @@ class ChartView : public QChartView {
 
   /// Saves the chart as PNG, SVG or CSV, according to the file's extension. Throws InputError.
   void save(const QString& path);
-  /// Returns the tooltip text for a position in the view, or an empty string if no line or marker is near it.
+  /// Returns the tooltip text for a position in the view, which may be empty. It has the marker near that
+  /// position, or else every line or bar at it.
   [[nodiscard]] QString describe(const QPoint& point) const;
 
   /// Returns the minimum size. QGraphicsView's default is its scene's last size, so the view could never shrink.
@@ -45,6 +48,8 @@ class ChartView : public QChartView {
   void resizeEvent(QResizeEvent* event) override;
   void keyPressEvent(QKeyEvent* event) override;
   void mouseMoveEvent(QMouseEvent* event) override;
+  void leaveEvent(QEvent* event) override;
+  void drawForeground(QPainter* painter, const QRectF& exposed) override;
   void mouseReleaseEvent(QMouseEvent* event) override;
   void mouseDoubleClickEvent(QMouseEvent* event) override;
   void contextMenuEvent(QContextMenuEvent* event) override;
@@ -53,10 +58,11 @@ class ChartView : public QChartView {
   struct Mark {
     const QXYSeries* series = nullptr;
     qsizetype index = 0;
-    QPointF value;
   };
 
   [[nodiscard]] Mark mark_near(const QPoint& point) const;
+  [[nodiscard]] ChartReading reading_at(const QPoint& point) const;
+  void show_reading(ChartReading reading);
   void restyle();
   void build_menu();
   /// Zooms in by `factor`, and pans by `shift` times the visible width.
@@ -64,6 +70,7 @@ class ChartView : public QChartView {
   [[nodiscard]] std::string csv() const;
 
   QToolButton* menu_ = nullptr;
+  ChartReading hovered_;
   std::optional<std::pair<double, double>> full_range_;  // the full horizontal range, if zoomable
 };
 

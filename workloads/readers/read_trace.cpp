@@ -278,6 +278,7 @@ Preview preview_trace(const std::filesystem::path& file, const ReadOptions& opti
   } catch (const InputError&) {
     preview.header.clear();  // reading the whole trace reports the error
   }
+  if (!preview.rows.empty()) return preview;
   for (Lines lines(text); preview.header.empty() && preview.rows.size() < kRows && lines.next();) {
     if (!is_empty_row(lines.line()) && !lines.line().starts_with(';'))
       preview.rows.push_back({printable(lines.line().substr(0, 300))});

@@ -4,14 +4,17 @@
 #include <QHBoxLayout>
 #include <QLabel>
 #include <QPainter>
+#include <QPushButton>
 #include <QScrollArea>
 
 #include "hardware_db/support/files.hpp"
 #include "simcore/documents/document_types.hpp"
 #include "simcore/procurement/funder.hpp"
+#include "simcore/reports/procurement_text.hpp"
 #include "ui/shell/output_dialog.hpp"
 #include "ui/widgets/form_and_answer.hpp"
 #include "ui/widgets/forms/field_form.hpp"
+#include "ui/widgets/numbers.hpp"
 #include "ui/widgets/theme.hpp"
 
 namespace rackcast::ui {
@@ -80,20 +83,44 @@ void DocumentsPage::show_introduction() {
       Qt::AlignTop);
 }
 
+void DocumentsPage::discard_preview() {
+  if (is_saving_ && runner_.is_running()) {
+    shown_.reset();
+    (void)refill(pages_);
+    return;
+  }
+  runner_.cancel();
+  show_introduction();
+}
+
 void DocumentsPage::build_form() {
   QVBoxLayout* column = refill(form_);
   PlanForm form(document_, column);
   std::vector<std::string> names(document_.plan().candidates.size());
   std::ranges::transform(document_.plan().candidates, names.begin(), &Candidate::name);
-  if (candidate_ && std::ranges::count(names, *candidate_) == 0) candidate_.reset();
+  if (candidate_ && std::ranges::count(names, *candidate_) == 0) {
+    candidate_.reset();
+    discard_preview();
+  }
   Choices kinds;
   for (const DocumentType& type : document_types()) kinds.emplace_back(type.name, type.title);
-  const auto set_type = [this](Plan&, const std::string& name) { type_ = find_document_type(name); };
+  // A preview shows one choice of these settings, so it goes when any of them changes.
+  const auto setting = [this](const std::function<void(const std::string&)>& set) {
+    return [this, set](Plan&, const std::string& value) {
+      set(value);
+      discard_preview();
+    };
+  };
+  const auto set_type = setting([this](const std::string& name) { type_ = find_document_type(name); });
+  const auto set_candidate =
+      setting([this](const std::string& name) { candidate_ = name.empty() ? std::nullopt : std::optional(name); });
+  const auto set_paper = setting([this](const std::string& paper) { paper_ = paper; });
   form.section(tr("Document"));
   form.row(tr("Kind"), form.choice_box(type_->name, kinds, {}, set_type, true));
   form.add(make_label(type_->description, Tone::kQuiet));
-  form.row(tr("Candidate"), form.choice(outside(candidate_), plain_choices(names), tr("Top-ranked")));
-  form.row(tr("Paper size"), form.choice(outside(paper_), {{"a4", "A4"}, {"letter", "Letter"}}));
+  form.row(tr("Candidate"),
+           form.choice_box(candidate_.value_or(""), plain_choices(names), tr("Top-ranked"), set_candidate));
+  form.row(tr("Paper size"), form.choice_box(paper_, {{"a4", "A4"}, {"letter", "Letter"}}, {}, set_paper));
   if (type_->shows_ranges)
     form.row(tr("Monte Carlo samples"), form.number(outside(draws_), {5, 10'000}, tr("no ranges")));
   const auto preview = [this] {
@@ -106,8 +133,8 @@ void DocumentsPage::build_form() {
   buttons->findChild<QWidget*>()->setObjectName("primary");
   form.add(buttons);
   if (type_->uses_grant) add_grant(form);
-  if (type_->uses_weights) add_weights(form);
   if (type_->uses_quotes) add_quotes(form);
+  if (type_->uses_weights) add_weights(form);
   column->addStretch();
 }
 
@@ -147,10 +174,22 @@ void DocumentsPage::add_weights(PlanForm& form) {
 }
 
 void DocumentsPage::add_quotes(PlanForm& form) {
-  QStringList files;
-  for (const auto& file : document_.plan().tender.quotes) files << qt(file.filename().string());
-  form.section(tr("Quotes"),
-               files.empty() ? tr("Add the response forms that bidders have filled in.") : files.join('\n'));
+  const std::vector<std::filesystem::path>& files = document_.plan().tender.quotes;
+  form.section(tr("Quotes"), files.empty() ? tr("Add the response forms that bidders have filled in.") : QString());
+  for (const std::filesystem::path& file : files) {
+    const QString name = qt(file.filename().string());
+    auto* button = new QPushButton(tr("Make this bid a candidate"));
+    button->setAccessibleName(tr("Make %1 a candidate").arg(name));
+    connect(button, &QPushButton::clicked, this, [this, file] { make_candidate(file); });
+    QLabel* label = make_label(name);
+    label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    auto* row = new QWidget;
+    auto* layout = new QHBoxLayout(row);
+    layout->setContentsMargins({});
+    layout->addWidget(label, 1);
+    layout->addWidget(button);
+    form.add(row);
+  }
   const auto add = [this] {
     const QStringList chosen = QFileDialog::getOpenFileNames(this, tr("Bidders' responses"), {},
                                                              tr("Responses (*.xlsx *.csv);;All files (*)"));
@@ -161,6 +200,21 @@ void DocumentsPage::add_quotes(PlanForm& form) {
   form.add(
       button_row({{tr("Add quotes…"), add},
                   {tr("Clear"), [this] { document_.restructure([](Plan& plan) { plan.tender.quotes.clear(); }); }}}));
+}
+
+void DocumentsPage::make_candidate(const std::filesystem::path& response) {
+  try {
+    Plan changed = document_.plan();
+    const BidCandidate bid = add_bid_candidate(changed, response, candidate_, document_.base());
+    candidate_ = bid.tendered;  // the bids must not be judged against one of them, if that comes to rank first
+    document_.restructure([&](Plan& plan) { plan = std::move(changed); });
+    discard_preview();
+    QLabel* outcome = make_label(as_lines(describe_bid_candidate(bid)), Tone::kCard);
+    outcome->setObjectName("bid_candidate");
+    refill(pages_)->addWidget(outcome, 0, Qt::AlignTop);
+  } catch (const InputError& error) {
+    show_text(status_, for_window(error.what()));
+  }
 }
 
 void DocumentsPage::save() {
@@ -182,7 +236,8 @@ void DocumentsPage::run(const QString& out) {
       "--out=" + out};
   if (candidate_) arguments << "--candidate=" + qt(*candidate_);
   if (draws_ && type_->shows_ranges) arguments << "--draws=" + QString::number(*draws_);
-  if (out.endsWith('/')) shown_ = document_.plan();
+  is_saving_ = !out.endsWith('/');
+  if (!is_saving_) shown_ = document_.plan();
   runner_.start(arguments, document_.text());
   if (runner_.is_running()) show_text(status_, tr("Writing the document…"));
 }

@@ -30,6 +30,9 @@ class DocumentsPage : public QWidget {
   void add_grant(PlanForm& form);
   static void add_weights(PlanForm& form);
   void add_quotes(PlanForm& form);
+  void make_candidate(const std::filesystem::path& response);
+  /// Removes the preview, and stops one that is being made. A document that is being saved is not affected.
+  void discard_preview();
   void run(const QString& out);
   void save();
   void show_introduction();
@@ -43,6 +46,7 @@ class DocumentsPage : public QWidget {
   std::optional<std::string> candidate_;
   std::optional<int> draws_;
   std::optional<Plan> shown_;
+  bool is_saving_ = false;  ///< the last run wrote a file, and not a preview
   QScrollArea* form_;
   QScrollArea* pages_;
   QLabel* status_;

@@ -10,9 +10,12 @@
 #include "simcore/compat/acceptance.hpp"
 #include "simcore/planning/plan/saving.hpp"
 #include "simcore/reports/calibration_report.hpp"
+#include "simcore/reports/fleet_report.hpp"
 #include "ui/charts/charts.hpp"
+#include "ui/shell/output_dialog.hpp"
 #include "ui/widgets/chart_view.hpp"
 #include "ui/widgets/forms/plan_form.hpp"
+#include "ui/widgets/numbers.hpp"
 #include "ui/widgets/text_table_view.hpp"
 #include "ui/widgets/theme.hpp"
 
@@ -29,17 +32,19 @@ CalibrationPage::CalibrationPage(PlanDocument& document)
       error_(make_label({}, Tone::kError)),
       form_(make_scroll_area()),
       fit_(make_scroll_area()),
-      acceptance_(make_scroll_area()) {
+      acceptance_(make_scroll_area()),
+      changes_(make_scroll_area()),
+      tabs_(new QTabWidget) {
   error_->setObjectName("calibration_error");
-  auto* tabs = new QTabWidget;
-  tabs->setDocumentMode(true);
-  tabs->setAccessibleName(tr("Calibration"));
-  tabs->addTab(fit_, tr("Profile"));
-  tabs->addTab(acceptance_, tr("Acceptance"));
+  tabs_->setDocumentMode(true);
+  tabs_->setAccessibleName(tr("Calibration"));
+  tabs_->addTab(fit_, tr("Profile"));
+  tabs_->addTab(changes_, tr("What changed"));
+  tabs_->addTab(acceptance_, tr("Acceptance"));
   auto* right = new QVBoxLayout;
   right->addWidget(error_);
   right->addWidget(status_);
-  right->addWidget(tabs, 1);
+  right->addWidget(tabs_, 1);
   auto* layout = new QHBoxLayout(this);
   layout->setContentsMargins({});
   layout->setSpacing(0);
@@ -70,7 +75,7 @@ void CalibrationPage::attempt(const std::function<void()>& action) {
   try {
     action();
   } catch (const InputError& error) {
-    show_text(error_, error.what());
+    show_text(error_, for_window(error.what()));
   }
 }
 
@@ -107,6 +112,7 @@ void CalibrationPage::name_in_plan(const Path& profile) {
   document_.restructure([&](Plan& plan) {
     if (std::ranges::count(plan.profiles, profile) == 0) plan.profiles.push_back(profile);
   });
+  tabs_->setCurrentWidget(changes_);
 }
 
 void CalibrationPage::add_measurements(PlanForm& form, PlanForm& own) {
@@ -129,8 +135,9 @@ void CalibrationPage::add_measurements(PlanForm& form, PlanForm& own) {
   }
   form.add(button_row(buttons));
   form.add(button_row({{tr("Run the probe on this machine…"), [this] {
-                          const QString file = QFileDialog::getSaveFileName(
-                              this, tr("Save the measurements in a folder on the storage to measure"), "node.json");
+                          const QString file =
+                              choose_save_name(this, tr("Save the measurements in a folder on the storage to measure"),
+                                               "node.json", tr("Measurements (*.json)"));
                           if (!file.isEmpty()) run_probe(file.toStdString());
                         }}}));
   form.add(own.flag(outside(quick_), tr("Quick run (20 seconds instead of two minutes)")));
@@ -172,7 +179,7 @@ void CalibrationPage::add_profiles(PlanForm& form) {
   if (!readings_.empty()) {
     form.add(button_row({{tr("Save this profile and use it…"), [this] {
                             const QString file =
-                                QFileDialog::getSaveFileName(this, tr("Save the profile"), "profile.json");
+                                choose_save_name(this, tr("Save the profile"), "profile.json", tr("Profiles (*.json)"));
                             if (!file.isEmpty()) use_in_plan(file.toStdString());
                           }}}));
   }
@@ -207,14 +214,56 @@ void CalibrationPage::build_form() {
   column->addStretch();
 }
 
+void CalibrationPage::set_comparison(const Comparison& comparison) {
+  const bool has_baseline_first = !comparison.candidates.empty() && comparison.candidates.front().is_baseline;
+  effect_ = before_and_after_tables(has_baseline_first ? comparison : with_baseline_first(comparison));
+  if (comparison.calibration && !comparison.calibration->before.empty() && !effect_.empty())
+    std::ranges::rotate(effect_, effect_.end() - 1);  // the results come before the values
+  compared_ = document_.plan();
+  if (isVisible()) show_changes();
+}
+
+void CalibrationPage::show_changes() {
+  const Plan& plan = document_.plan();
+  QVBoxLayout* column = refill(changes_);
+  const auto say = [column](const QString& text) {
+    QLabel* label = make_label(text, Tone::kCard);
+    label->setObjectName("calibration_changes");
+    column->addWidget(label);
+  };
+  if (compared_) compared_->prices = plan.prices;  // saving a plan keeps its prices, and changes no result
+  if (plan.profiles.empty() && plan.workload.recorded_on.profiles.empty()) {
+    say(
+        tr("This plan uses no profile. Once it does, its values and results with and without the profile are shown "
+           "here."));
+  } else if (compared_ == plan) {
+    if (effect_.empty())
+      say(tr("The profiles change nothing, because they measure none of the hardware in this plan."));
+    for (const TextTable& table : effect_) add_table(column, table);
+  } else {
+    say(tr("Compare the candidates to see their results with and without the measured values."));
+    column->addWidget(primary_button(tr("Compare with and without"), [this] { Q_EMIT comparison_wanted(); }));
+    try {
+      for (const Path& profile : plan.profiles) {
+        const Profile measured = load_profile(profile);
+        if (!measured.values.empty()) add_table(column, profile_tables(measured, document_.catalog()).front());
+      }
+    } catch (const InputError& error) {
+      column->addWidget(make_label(for_window(error.what()), Tone::kError));
+    }
+  }
+  column->addStretch();
+}
+
 void CalibrationPage::show_results() {
   if (!isVisible()) return;
+  show_changes();
   const std::vector<Path>& saved = document_.plan().profiles;
   const auto show_or_report = [](QScrollArea* area, const std::function<void()>& show) {
     try {
       show();
     } catch (const InputError& error) {
-      refill(area)->addWidget(make_label(error.what(), Tone::kError), 0, Qt::AlignTop);
+      refill(area)->addWidget(make_label(for_window(error.what()), Tone::kError), 0, Qt::AlignTop);
     }
   };
   if (!readings_.empty()) {

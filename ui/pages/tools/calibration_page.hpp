@@ -2,11 +2,14 @@
 
 #include <QWidget>
 
+#include "hardware_db/support/text_table.hpp"
 #include "simcore/calibration/calibrate.hpp"
+#include "simcore/planning/results/result.hpp"
 #include "ui/shell/command_runner.hpp"
 #include "ui/shell/plan_document.hpp"
 
 class QLabel;
+class QTabWidget;
 
 namespace rackcast::ui {
 
@@ -31,6 +34,12 @@ class CalibrationPage : public QWidget {
 
   [[nodiscard]] CommandRunner& runner() { return runner_; }
 
+  /// Takes the results of the plan as it stands, to show what the plan's profiles changed in them.
+  void set_comparison(const Comparison& comparison);
+
+ Q_SIGNALS:
+  void comparison_wanted();
+
  protected:
   void showEvent(QShowEvent* event) override;
 
@@ -43,6 +52,7 @@ class CalibrationPage : public QWidget {
   void show_results();
   void show_profile(const Profile& profile);
   void show_acceptance();
+  void show_changes();
 
   PlanDocument& document_;
   PlanDocument edits_{PlanDocument::Role::kScratch};
@@ -58,6 +68,10 @@ class CalibrationPage : public QWidget {
   QScrollArea* form_;
   QScrollArea* fit_;
   QScrollArea* acceptance_;
+  QScrollArea* changes_;
+  QTabWidget* tabs_;
+  std::vector<TextTable> effect_;  ///< of the profiles, on the plan `compared_`
+  std::optional<Plan> compared_;
 };
 
 }  // namespace rackcast::ui

@@ -1,5 +1,6 @@
 #include "ui/pages/tools/catalog_page.hpp"
 
+#include <QComboBox>
 #include <QFileDialog>
 #include <QInputDialog>
 #include <QLabel>
@@ -11,6 +12,8 @@
 #include "simcore/planning/plan/price_import/price_import.hpp"
 #include "simcore/planning/plan/prices.hpp"
 #include "simcore/reports/money_report.hpp"
+#include "simcore/reports/procurement_text.hpp"
+#include "ui/pages/tools/new_gpu_form.hpp"
 #include "ui/widgets/forms/field_error.hpp"
 #include "ui/widgets/forms/plan_form.hpp"
 #include "ui/widgets/numbers.hpp"
@@ -67,7 +70,7 @@ void CatalogPage::attempt(const std::function<void()>& action) {
   try {
     action();
   } catch (const InputError& error) {
-    QMessageBox box(QMessageBox::Warning, tr("Nothing was changed"), error.what(), QMessageBox::Ok, this);
+    QMessageBox box(QMessageBox::Warning, tr("Nothing was changed"), for_window(error.what()), QMessageBox::Ok, this);
     box.setTextFormat(Qt::PlainText);
     box.exec();
   }
@@ -159,38 +162,119 @@ void CatalogPage::add_kept_prices(PlanForm& form) {
                         }}}));
 }
 
+void CatalogPage::tell(const QString& title, const QStringList& paragraphs) {
+  QMessageBox box(QMessageBox::Information, title, for_window(paragraphs.join("\n\n")), QMessageBox::Ok, this);
+  box.setTextFormat(Qt::PlainText);
+  box.exec();
+}
+
+void CatalogPage::import_price_list(const std::filesystem::path& file) {
+  PriceImport imported;
+  try {
+    imported = import_prices(file, {}, document_.catalog());
+  } catch (const ProviderNeeded&) {
+    QStringList known;
+    for (const std::string& id : document_.catalog().providers.ids()) known << qt(id);
+    bool accepted = false;
+    const QString provider =
+        QInputDialog::getItem(this, tr("Cloud provider"), tr("Whose prices are these?"), known, 0, true, &accepted);
+    if (!accepted) return;
+    imported = import_prices(file, {.provider = provider.toStdString()}, document_.catalog());
+  }
+  document_.restructure([&](Plan& plan) { put_entries(plan.catalog, imported.entries); });
+  QStringList lines{qt(imported.summary)};
+  for (const std::string& note : imported.notes) lines << qt(note);
+  lines.removeAll({});
+  if (!lines.isEmpty()) tell(tr("Prices imported"), lines);
+}
+
 void CatalogPage::import_file() {
-  const QString file = QFileDialog::getOpenFileName(this, tr("Import a quote, a price list or a SkyPilot file"), {},
-                                                    tr("CSV files (*.csv);;All files (*)"));
-  if (file.isEmpty()) return;
+  const std::filesystem::path file =
+      QFileDialog::getOpenFileName(this, tr("Import a quote, a price list or a SkyPilot file"), {},
+                                   tr("Quotes and price lists (*.csv *.xlsx);;All files (*)"))
+          .toStdString();
+  if (file.empty()) return;
   attempt([&] {
-    PriceImport imported;
-    try {
-      imported = import_prices(file.toStdString(), {}, document_.catalog());
-    } catch (const ProviderNeeded&) {
-      QStringList known;
-      for (const std::string& id : document_.catalog().providers.ids()) known << qt(id);
-      bool accepted = false;
-      const QString provider =
-          QInputDialog::getItem(this, tr("Cloud provider"), tr("Whose prices are these?"), known, 0, true, &accepted);
-      if (!accepted) return;
-      imported = import_prices(file.toStdString(), {.provider = provider.toStdString()}, document_.catalog());
-    }
-    document_.restructure([&](Plan& plan) { put_entries(plan.catalog, imported.entries); });
-    QStringList lines{qt(imported.summary)};
-    for (const std::string& note : imported.notes) lines << qt(note);
-    lines.removeAll({});
-    if (lines.isEmpty()) return;
-    QMessageBox box(QMessageBox::Information, tr("Prices imported"), lines.join("\n\n"), QMessageBox::Ok, this);
-    box.setTextFormat(Qt::PlainText);
-    box.exec();
+    if (!is_response_form(file)) return import_price_list(file);
+    // A response form prices a whole system rather than items of the catalogue, so it becomes a candidate.
+    Plan changed = document_.plan();
+    QStringList lines;
+    for (const std::string& sentence : describe_bid_candidate(add_bid_candidate(changed, file, {}, document_.base())))
+      lines << qt(sentence);
+    document_.restructure([&](Plan& plan) { plan = std::move(changed); });
+    tell(tr("Bid imported"), lines);
   });
 }
 
+void CatalogPage::ask_for_gpu() {
+  auto* dialog = new NewGpuForm(document_, kind_ == "gpu" ? id_ : "H100-SXM", this);
+  dialog->setAttribute(Qt::WA_DeleteOnClose);
+  connect(dialog, &NewGpuForm::adding, this, [this](const std::string& gpu) {
+    kind_ = "gpu";
+    id_ = gpu;
+  });
+  dialog->open();
+}
+
+void CatalogPage::copy_record() {
+  const QString typed = QInputDialog::getText(this, tr("Copy this record"), tr("Name of the copy:")).simplified();
+  if (typed.isEmpty()) return;
+  attempt([&] {
+    const CatalogEntry copy{kind_, typed.toStdString(), kBasedOn, id_, "", {"your own figure", today(), "plan"}};
+    std::vector<CatalogEntry> all = document_.catalog().entries;
+    const auto has_name = [&](const CatalogEntry& value) { return value.kind == copy.kind && value.id == copy.id; };
+    if (std::ranges::any_of(catalog_values(all), has_name))
+      throw InputError(tr("The catalogue already has \"%1\". Give another name.").arg(typed).toStdString());
+    all.push_back(copy);
+    [[maybe_unused]] const Catalog validated = Catalog::with(all);
+    id_ = copy.id;
+    document_.restructure([&](Plan& plan) { plan.catalog.push_back(copy); });
+  });
+}
+
+void CatalogPage::add_new_entry(PlanForm& form) {
+  auto* field = new QComboBox;
+  auto* value = new QLineEdit;
+  auto* source = new QLineEdit;
+  source->setPlaceholderText(tr("your own figure"));
+  const auto show_current = [field, value] {
+    value->setPlaceholderText(tr("now %1").arg(field->currentData().toString()));
+  };
+  for (const CatalogEntry& entry : catalog_values(document_.catalog().entries)) {
+    if (entry.kind != kind_ || entry.id != id_) continue;
+    field->addItem(qt(entry.field), qt(entry.currency + ' ' + entry.value).trimmed());
+    if (entry.is_price() && field->currentIndex() == 0) field->setCurrentIndex(field->count() - 1);
+  }
+  show_current();
+  connect(field, &QComboBox::currentIndexChanged, value, show_current);
+  const auto add = [this, field, value, source] {
+    CatalogEntry entry{kind_, id_, field->currentText().toStdString(), value->text().trimmed().toStdString()};
+    entry.provenance.as_of = today();
+    if (!source->text().trimmed().isEmpty()) entry.provenance.source = source->text().trimmed().toStdString();
+    try {
+      if (entry.value.empty()) throw InputError(tr("Type your value first.").toStdString());
+      const std::string currency = kind_ == "offer" ? "USD" : document_.plan().currency.value_or(kDefaultCurrency);
+      std::vector<CatalogEntry> all = document_.catalog().entries;
+      entry = all.emplace_back(EntryReader(document_.catalog()).read(entry, decimal_mark_in(locale()), currency));
+      [[maybe_unused]] const Catalog validated = Catalog::with(all);
+      document_.restructure([&](Plan& plan) { put_entry(plan.catalog, entry); });
+    } catch (const InputError& error) {
+      const QString problem = for_window(error.what());
+      show_field_error(value, problem.left(1).toUpper() + problem.mid(1));
+    }
+  };
+  connect(value, &QLineEdit::returnPressed, value, add);
+  form.section(tr("Your own value for %1").arg(qt(id_)), tr("To change another record, choose it on the left."));
+  form.row(tr("Field to change"), field);
+  form.row(tr("Your value"), value);
+  form.row(tr("Its source"), source);
+  form.add(button_row({{tr("Add an entry"), add}}));
+}
+
 void CatalogPage::add_plan_entries(PlanForm& form) {
-  form.section(tr("This plan's catalogue entries"),
-               tr("Each entry overrides one value on the left. To add a record, enter a new id, "
-                  "the field based_on, and the most similar record as the value."));
+  form.section(tr("This plan's catalogue entries"), form.shown_plan().catalog.empty()
+                                                        ? tr("None. The plan uses the catalogue's values.")
+                                                        : tr("Each entry overrides one value of the catalogue."));
   const std::vector<CatalogEntry>& entries = form.shown_plan().catalog;
   std::vector<std::size_t> places;
   std::vector<std::vector<QWidget*>> rows;
@@ -208,9 +292,6 @@ void CatalogPage::add_plan_entries(PlanForm& form) {
             [places](Plan& plan, std::size_t row) {
               plan.catalog.erase(plan.catalog.begin() + static_cast<std::ptrdiff_t>(places.at(row)));
             });
-  const std::string currency = document_.plan().currency.value_or(kDefaultCurrency);
-  const CatalogEntry fresh{"gpu", "L40S", "price", "8000", currency, {"your own figure", today(), "plan"}};
-  form.add_button(tr("Add an entry"), [fresh](Plan& plan) { plan.catalog.push_back(fresh); });
   add_imported_count(form, entries);
   if (rows.size() < entries.size())
     form.add_button(tr("Remove the imported offers"),
@@ -220,8 +301,11 @@ void CatalogPage::add_plan_entries(PlanForm& form) {
 void CatalogPage::build_entries() {
   QVBoxLayout* column = refill(entries_);
   PlanForm form(document_, column);
+  form.add(button_row({{tr("Add a GPU…"), [this] { ask_for_gpu(); }},
+                       {tr("Copy this record…"), [this] { copy_record(); }},
+                       {tr("Import a quote or price list…"), [this] { import_file(); }}}));
+  add_new_entry(form);
   add_plan_entries(form);
-  form.add(button_row({{tr("Import a quote or price list…"), [this] { import_file(); }}}));
   add_kept_prices(form);
   add_personal(form);
   column->addStretch();

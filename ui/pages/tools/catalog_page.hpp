@@ -21,7 +21,12 @@ class CatalogPage : public QWidget {
   void build_browser();
   void build_entries();
   void add_plan_entries(PlanForm& form);
+  void add_new_entry(PlanForm& form);
+  void ask_for_gpu();
+  void copy_record();
   void import_file();
+  void import_price_list(const std::filesystem::path& file);
+  void tell(const QString& title, const QStringList& paragraphs);
   void add_personal(PlanForm& form);
   void add_kept_prices(PlanForm& form);
   void copy_to_personal();

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "hardware_db/support/text.hpp"
+#include "workloads/readers/slurm/sacct_rows.hpp"
 
 namespace rackcast::readers {
 namespace {
@@ -37,9 +38,41 @@ std::optional<CsvLayout> layout_at(const Source& source, const Lines& lines, std
     layout.columns = {layout.header, source.options.map};
     if (layout.columns.complaint().empty()) return layout;
     if (delimiter == ' ' || is_comment(lines.line()) || layout.header.size() < 2) continue;
-    if (!best || layout.columns.matched() > best->columns.matched()) best = std::move(layout);
+    // On a line that names no column, as in a file without a header, the delimiter that gives the most cells wins.
+    const bool splits_better = best && best->lines.number() == layout.lines.number() &&
+                               layout.columns.matched() == best->columns.matched() &&
+                               layout.header.size() > best->header.size();
+    if (!best || layout.columns.matched() > best->columns.matched() || splits_better) best = std::move(layout);
   }
   return std::nullopt;
+}
+
+/// Splits sacct's output as its reader does, which also knows the columns of an export without a header.
+void preview_sacct(SacctRows sacct, std::size_t rows, Preview& preview) {
+  preview.header = sacct.header();
+  while (preview.rows.size() < rows && sacct.next() && sacct.header() == preview.header) {
+    if (sacct.is_header()) continue;
+    std::vector<std::string>& row = preview.rows.emplace_back(sacct.cells().begin(), sacct.cells().end());
+    if (row.empty()) row.push_back(printable(sacct.text().substr(0, 300)));
+    row.resize(preview.header.size());
+  }
+}
+
+/// Splits rows that have no header. A comma is tried last, because sacct's lists of resources are full of them.
+void preview_unnamed(const Source& source, std::size_t rows, Preview& preview) {
+  constexpr std::string_view kDelimiters = "|\t;,";
+  std::optional<QuotedRow> splitter;
+  for (Lines lines(source.text); preview.rows.size() < rows && lines.next();) {
+    if (is_empty_row(lines.line()) || is_comment(lines.line())) continue;
+    if (!splitter) {
+      const auto* used =
+          std::ranges::find_if(kDelimiters, [&](char c) { return std::ranges::count(lines.line(), c) > 1; });
+      splitter.emplace(used != kDelimiters.end() ? *used : ',');
+    }
+    const auto& cells = splitter->split(lines);
+    preview.rows.emplace_back(cells.begin(), cells.end());
+    preview.rows.back().resize(preview.rows.front().size());
+  }
 }
 
 }  // namespace
@@ -78,7 +111,15 @@ std::optional<CsvLayout> later_layout(const Source& source, const Lines& lines, 
 }
 
 void preview_table(const Source& source, std::size_t rows, Preview& preview) {
+  if (auto sacct = SacctRows::open(source.text, source.options.columns))
+    return preview_sacct(std::move(*sacct), rows, preview);
   CsvLayout layout = find_layout(source);
+  if (source.options.columns.empty() && !layout.columns.complaint().empty()) {
+    preview_unnamed(source, rows, preview);
+    const auto is_value = [](const std::string& cell) { return !cell.empty() && is_digit(cell.front()); };
+    if (!preview.rows.empty() && std::ranges::count_if(preview.rows.front(), is_value) > 1) return;
+    preview.rows.clear();
+  }
   preview.header = layout.header;
   const std::vector<std::string> fields = mappable_fields();
   for (std::size_t field = 0; field < kFieldCount && preview.format == "csv"; ++field) {
