@@ -39,9 +39,11 @@ class Watch : Driver {
     gap_.start();
     longest_ = 0;
     window.open_file(folder.filePath("jobs.csv"));
+    go_to("Jobs");
     await<QTableView>("Audit");
     report("Reading the trace");
-    click("Suggest clusters and compare");
+    click("Continue to Limits");
+    click("Suggest options");
     (void)results();
     report("Comparing");
     tour([this](const QString& page) { report(page); });

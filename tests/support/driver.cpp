@@ -13,7 +13,7 @@
 #include <QTabWidget>
 #include <QWindow>
 
-#include "ui/pages/results/results_page.hpp"
+#include "ui/pages/decision/live_result.hpp"
 #include "ui/widgets/theme.hpp"
 
 namespace rackcast::test {
@@ -53,6 +53,7 @@ PrivateApplication::PrivateApplication() {
 
 Driver::Driver() {
   window.resize(1366, 700);  // what a title bar and a panel leave of 1366 x 768
+  window.results().set_works_in_background(false);
   window.show();
   window.activateWindow();
 }
@@ -151,7 +152,7 @@ void Driver::answer_with_button(const QString& text) {
 }
 
 Comparison Driver::results() {
-  ui::ResultsPage& page = window.results();
+  ui::LiveResult& page = window.results();
   until([&] { return page.is_fresh() && !page.runner().is_running(); }, "results");
   return page.comparison().value_or(Comparison{});
 }

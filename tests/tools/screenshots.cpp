@@ -39,7 +39,7 @@ class Camera : Driver {
     for (const char* chart : {"training", "inference", "collectives"}) take_chart(chart);
     window.open_example("refresh");
     (void)results();
-    go_to_tab("Timeline");
+    go_to_tab("Roadmap");
     take("Timeline");
     go_to("Hardware");
     take("Estate");

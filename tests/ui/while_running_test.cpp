@@ -4,19 +4,19 @@
 
 #include "simcore/planning/cache/cache_folder.hpp"
 #include "tests/ui/session.hpp"
-#include "ui/pages/results/results_page.hpp"
+#include "ui/pages/decision/decision_page.hpp"
 
 namespace rackcast::test {
 
 TEST_CASE_METHOD(Session, "year 1 is shown while the comparison runs, without a verdict") {
-  ui::ResultsPage& page = window.results();
+  ui::DecisionPage& page = *window.findChild<ui::DecisionPage*>();
   const auto shown = [&page](const char* name) {
     const auto* widget = page.findChild<QWidget*>(name);
     return widget != nullptr && widget->isVisible();
   };
   std::vector<std::string> statuses;
   bool shows_tabs = false;
-  QObject::connect(&page.runner(), &ui::CommandRunner::year_finished, &page, [&] {
+  QObject::connect(&window.results().runner(), &ui::CommandRunner::year_finished, &page, [&] {
     if (!shown("years_so_far")) return;
     statuses.push_back(page.findChild<QLabel*>("results_status")->text().toStdString());
     shows_tabs |= page.findChild<QTabWidget*>()->isVisible();
@@ -28,6 +28,7 @@ TEST_CASE_METHOD(Session, "year 1 is shown while the comparison runs, without a 
   CHECK_FALSE(shows_tabs);
   CHECK_FALSE(shown("years_so_far"));
 
+  go_to_tab("Roadmap");
   window.document().restructure([](Plan& plan) { plan.candidates.front().cluster.nodes.front().count = 3; });
   (void)results();
   CHECK_THAT(statuses.back(), Contains("before the change"));

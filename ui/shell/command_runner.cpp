@@ -10,6 +10,8 @@
 #include <QVBoxLayout>
 
 #include "hardware_db/support/os.hpp"
+#include "simcore/reports/findings/form_terms.hpp"
+#include "ui/widgets/item_names.hpp"
 #include "ui/widgets/theme.hpp"
 
 namespace rackcast::ui {
@@ -120,7 +122,7 @@ void CommandRunner::finish() {
   if (has_answer) {
     Q_EMIT answered(output.toStdString());
   } else {
-    Q_EMIT failed(error);
+    Q_EMIT failed(qt(in_form_terms(error.toStdString(), item_names())));
   }
 }
 

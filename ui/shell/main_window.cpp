@@ -9,28 +9,34 @@
 #include <QPushButton>
 #include <QScreen>
 
+#include "simcore/json_text.hpp"
+#include "ui/pages/decision/decision_page.hpp"
 #include "ui/pages/plan/candidates_page.hpp"
 #include "ui/pages/plan/classes_page.hpp"
 #include "ui/pages/plan/estate_page.hpp"
 #include "ui/pages/plan/money_page.hpp"
 #include "ui/pages/plan/plan_text_page.hpp"
+#include "ui/pages/plan/scheduler_page.hpp"
 #include "ui/pages/plan/services_page.hpp"
 #include "ui/pages/plan/site_page.hpp"
 #include "ui/pages/plan/workload_page.hpp"
 #include "ui/pages/results/backtest_page.hpp"
 #include "ui/pages/results/documents_page.hpp"
-#include "ui/pages/results/results_page.hpp"
 #include "ui/pages/results/right_sizing_page.hpp"
 #include "ui/pages/results/search_page.hpp"
 #include "ui/pages/results/sweep_page.hpp"
 #include "ui/pages/start/limits_page.hpp"
 #include "ui/pages/start/start_page.hpp"
+#include "ui/pages/start/suggestion_card.hpp"
+#include "ui/pages/start/today_page.hpp"
 #include "ui/pages/tools/calibration_page.hpp"
 #include "ui/pages/tools/catalog_page.hpp"
 #include "ui/pages/tools/estimator_page.hpp"
 #include "ui/shell/navigator.hpp"
 #include "ui/shell/progress_view.hpp"
 #include "ui/shell/settings.hpp"
+#include "ui/widgets/forms/reveal_field.hpp"
+#include "ui/widgets/numbers.hpp"
 
 namespace rackcast::ui {
 
@@ -45,14 +51,17 @@ MainWindow::MainWindow()
       classes_(new ClassesPage(document_)),
       estate_(new EstatePage(document_)),
       candidates_(new CandidatesPage(document_)),
-      results_(new ResultsPage(document_)),
+      results_(new LiveResult(document_, this)),
+      decision_(new DecisionPage(document_, *results_)),
       right_sizing_(new RightSizingPage(document_)),
       search_(new SearchPage(document_)),
       sweep_(new SweepPage(document_)),
       documents_(new DocumentsPage(document_)),
       backtest_(new BacktestPage(document_)),
       text_(new PlanTextPage(document_)),
-      calibration_(new CalibrationPage(document_)) {
+      calibration_(new CalibrationPage(document_)),
+      today_(new TodayPage(document_, *workload_, *backtest_)),
+      limits_(new LimitsPage(document_, *workload_)) {
   build_pages();
   build_menus();
   connect_start_page();
@@ -60,11 +69,14 @@ MainWindow::MainWindow()
   setAcceptDrops(true);
   qApp->installEventFilter(this);
   resize(QSize(1340, 740).boundedTo(screen()->availableSize()));
+  restoreGeometry(Settings().geometry());
   connect(&document_, &PlanDocument::changed, this, &MainWindow::update_banner);
   connect(&document_, &PlanDocument::changed, this, &MainWindow::update_state);
   connect(&document_, &PlanDocument::saved, this, &MainWindow::update_state);
   connect(&document_, &PlanDocument::changed, notice_, &QWidget::hide);
   connect(right_sizing_, &RightSizingPage::classes_wanted, this, [this] { show_page(Page::kClasses); });
+  connect(search_, &SearchPage::limits_wanted, this, [this] { show_page(Page::kLimits); });
+  connect_results();
   connect(locate_, &QPushButton::clicked, this, &MainWindow::locate_missing);
   connect(workload_, &WorkloadPage::comparison_wanted, this, &MainWindow::compare);
   for (const CommandRunner* runner : runners()) {
@@ -74,25 +86,51 @@ MainWindow::MainWindow()
   update_state();
 }
 
-MainWindow::~MainWindow() { delete takeCentralWidget(); }  // destroy the pages before the document that they use
+MainWindow::~MainWindow() {
+  Settings().set_geometry(saveGeometry());
+  // Destroy the pages before the result and the document that they use.
+  results_->blockSignals(true);
+  delete takeCentralWidget();
+  delete results_;
+}
+
+void MainWindow::connect_results() {
+  connect(results_, &LiveResult::state_changed, this, &MainWindow::update_state);
+  connect(results_, &LiveResult::compared, this, [this] {
+    if (results_->is_fresh()) calibration_->set_comparison(results_->shown()->comparison);
+  });
+  connect(calibration_, &CalibrationPage::comparison_wanted, this,
+          [this] { results_->can_run() ? results_->run() : compare(); });
+  connect(decision_, &DecisionPage::search_wanted, this, &MainWindow::suggest_options);
+  connect(decision_, &DecisionPage::field_wanted, this, [this](const std::string& path) {
+    show_page(page_of(path));
+    reveal_field(navigator_->widget_of(page_of(path)), path);
+  });
+  connect(&documents_->runner(), &CommandRunner::answered, this, [this](const std::string& json) {
+    if (!from_json_text<ExportReport>(json).file.ends_with('/')) documented_ = document_.plan();  // not a preview
+    update_state();
+  });
+}
 
 void MainWindow::build_pages() {
   navigator_->add_page({Page::kStart, tr("Start"), start_});
   navigator_->add_step(Step::kToday, tr("Today"),
-                       {{Page::kHardware, tr("Hardware"), estate_},
+                       {{Page::kToday, tr("Overview"), today_},
+                        {Page::kHardware, tr("Hardware"), estate_},
                         {Page::kJobs, tr("Jobs"), workload_},
                         {Page::kGpuUse, tr("GPU use"), right_sizing_},
                         {Page::kBacktest, tr("Backtest"), backtest_},
                         {Page::kServices, tr("Services"), new ServicesPage(document_)},
-                        {Page::kClasses, tr("Job classes"), classes_}});
+                        {Page::kClasses, tr("Job classes"), classes_},
+                        {Page::kScheduler, tr("Scheduler"), new SchedulerPage(document_)}});
   navigator_->add_step(Step::kLimits, tr("Limits"),
-                       {{Page::kLimits, tr("Budget, room and wait"), new LimitsPage(document_)},
+                       {{Page::kLimits, tr("Budget, room and wait"), limits_},
                         {Page::kSite, tr("Site"), new SitePage(document_)},
                         {Page::kMoney, tr("Money and cloud"), new MoneyPage(document_)}});
   navigator_->add_step(
       Step::kOptions, tr("Options"),
       {{Page::kCandidates, tr("Candidates"), candidates_}, {Page::kSearch, tr("Find a design"), search_}});
-  navigator_->add_step(Step::kDecision, tr("Decision"), {{Page::kDecision, {}, results_}});
+  navigator_->add_step(Step::kDecision, tr("Decision"), {{Page::kDecision, {}, decision_}});
   navigator_->add_step(Step::kDocuments, tr("Documents"), {{Page::kDocuments, {}, documents_}});
   navigator_->add_heading(tr("TOOLS"));
   navigator_->add_page({Page::kEstimator, tr("Will it fit?"), new EstimatorPage(document_)});
@@ -116,9 +154,10 @@ void MainWindow::build_pages() {
 }
 
 std::vector<CommandRunner*> MainWindow::runners() {
-  return {&results_->runner(), &results_->hybrid_runner(), &results_->draws_runner(), &search_->runner(),
-          &sweep_->runner(),   &documents_->runner(),      &backtest_->runner(),      &calibration_->runner(),
-          &start_->runner(),   &right_sizing_->runner()};
+  return {&results_->runner(),     &decision_->hybrid_runner(), &results_->ranges_runner(),
+          &search_->runner(),      &sweep_->runner(),           &documents_->runner(),
+          &backtest_->runner(),    &calibration_->runner(),     &limits_->suggestions().runner(),
+          &right_sizing_->runner()};
 }
 
 void MainWindow::show_page(Page page) { navigator_->show_page(page); }
@@ -129,11 +168,15 @@ void MainWindow::update_state() {
   setWindowModified(document_.is_modified());
   compare_->setEnabled(document_.problem().isEmpty());
   cancel_->setEnabled(std::ranges::any_of(runners(), &CommandRunner::is_running));
+  const WindowState state{document_.plan(), results_->is_current() ? &results_->shown()->comparison : nullptr,
+                          results_->is_coming(), !results_->error().isEmpty(), documented_ == document_.plan()};
+  for (const Step step : {Step::kToday, Step::kLimits, Step::kOptions, Step::kDecision, Step::kDocuments})
+    navigator_->set_status(step, status_of(step, state));
 }
 
 void MainWindow::update_banner() {
   const auto missing = missing_files(document_.plan());
-  QString text = document_.problem().isEmpty() ? document_.base_problem() : document_.problem();
+  QString text = document_.problem().isEmpty() ? document_.base_problem() : for_window(document_.problem());
   locate_->setVisible(text.isEmpty() && !missing.empty());
   if (text.isEmpty() && !missing.empty())
     text = tr("This plan needs %1, which was not found.").arg(qt(missing.front().string()));

@@ -16,16 +16,19 @@ class CalibrationPage;
 class CandidatesPage;
 class ClassesPage;
 class CommandRunner;
+class DecisionPage;
 class DocumentsPage;
 class EstatePage;
+class LimitsPage;
 class Navigator;
 class PlanTextPage;
 class ProgressView;
-class ResultsPage;
+class LiveResult;
 class RightSizingPage;
 class SearchPage;
 class StartPage;
 class SweepPage;
+class TodayPage;
 class WorkloadPage;
 
 class MainWindow : public QMainWindow {
@@ -37,7 +40,7 @@ class MainWindow : public QMainWindow {
   MainWindow& operator=(const MainWindow&) = delete;
   ~MainWindow() override;
 
-  /// Loads and compares the example plan in the background, leaving the start page in view.
+  /// Opens the last plan, or else the example, and compares it in the background, leaving the start page in view.
   void welcome();
   /// Writes a recovery copy, for when the program must exit without asking. Returns whether there was unsaved work,
   /// which the start page will then offer.
@@ -49,14 +52,20 @@ class MainWindow : public QMainWindow {
   /// Opens a file according to its content: compares a plan, starts a plan from a trace, imports the existing estate,
   /// or shows measurements.
   void open_file(const QString& path);
-  /// Starts a new plan from these accounting files.
+  /// Starts a new plan from these accounting files. A site archive or Slurm's files among them give the estate.
   void open_traces(const std::vector<std::filesystem::path>& paths);
   /// Saves the plan. Returns false, and shows the error in the banner, if that fails.
   bool save_as(const QString& path);
 
+  void show_page(Page page);
+
   [[nodiscard]] PlanDocument& document() { return document_; }
   [[nodiscard]] CalibrationPage& calibration() { return *calibration_; }
-  [[nodiscard]] ResultsPage& results() { return *results_; }
+  [[nodiscard]] LiveResult& results() { return *results_; }
+
+ public Q_SLOTS:
+  /// Shows the limits, and searches for candidates within them. They replace the earlier, unedited suggestions.
+  void suggest_options();
 
  protected:
   void closeEvent(QCloseEvent* event) override;
@@ -65,18 +74,19 @@ class MainWindow : public QMainWindow {
 
  private:
   void build_pages();
+  void connect_results();
   void connect_start_page();
-  void take_suggestions(const Plan& suggested, const QString& class_notice);
+  void show_suggestions(const QString& class_notice);
   void build_help_menu();
   void build_menus();
   void build_view_menu();
-  void show_page(Page page);
   void compare();
   [[nodiscard]] std::vector<CommandRunner*> runners();
   void update_state();
   void update_banner();
 
   void open_plan(Plan plan, const QString& path, bool is_saved);
+  void choose_plan();
   void take_dropped(const QStringList& paths);
   void locate_missing();
   /// Runs `action`, and shows any InputError that it throws in the banner.
@@ -97,7 +107,8 @@ class MainWindow : public QMainWindow {
   ClassesPage* classes_;
   EstatePage* estate_;
   CandidatesPage* candidates_;
-  ResultsPage* results_;
+  LiveResult* results_;
+  DecisionPage* decision_;
   RightSizingPage* right_sizing_;
   SearchPage* search_;
   SweepPage* sweep_;
@@ -105,6 +116,9 @@ class MainWindow : public QMainWindow {
   BacktestPage* backtest_;
   PlanTextPage* text_;
   CalibrationPage* calibration_;
+  TodayPage* today_;
+  LimitsPage* limits_;
+  std::optional<Plan> documented_;  ///< the plan from which a document was last saved
   QAction* compare_ = nullptr;
   QAction* cancel_ = nullptr;
 };

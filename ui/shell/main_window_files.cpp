@@ -4,14 +4,18 @@
 #include <QMessageBox>
 #include <QMimeData>
 
+#include "simcore/planning/plan/slurm/site_plan.hpp"
+#include "ui/pages/decision/live_result.hpp"
 #include "ui/pages/plan/estate_page.hpp"
 #include "ui/pages/plan/plan_text_page.hpp"
 #include "ui/pages/plan/workload_page.hpp"
-#include "ui/pages/results/results_page.hpp"
 #include "ui/pages/start/start_page.hpp"
+#include "ui/pages/start/today_page.hpp"
 #include "ui/pages/tools/calibration_page.hpp"
 #include "ui/shell/main_window.hpp"
+#include "ui/shell/output_dialog.hpp"
 #include "ui/shell/settings.hpp"
+#include "ui/widgets/numbers.hpp"
 #include "workloads/readers/slurm/site_archive.hpp"
 
 namespace rackcast::ui {
@@ -30,6 +34,31 @@ FileKind kind_of_opened(const std::filesystem::path& file, bool on_estate_page) 
   return on_estate_page && is_site_archive(file) ? FileKind::kSlurmFolder : kind_of_file(file);
 }
 
+struct SiteFiles {
+  std::vector<std::filesystem::path> traces;
+  std::optional<std::filesystem::path> nodes;  ///< a site archive, or Slurm's files
+};
+
+/// Tells the traces from the files that describe the nodes. Throws InputError.
+SiteFiles sort_site_files(const std::vector<std::filesystem::path>& paths) {
+  SiteFiles files;
+  std::vector<std::filesystem::path> slurm_files;
+  for (const std::filesystem::path& path : paths)
+    (kind_of_file(path) == FileKind::kSlurmFolder ? slurm_files : files.traces).push_back(path);
+  if (files.traces.empty())
+    throw InputError(
+        paths.front().string(),
+        QObject::tr("this describes the nodes, but has no jobs. Choose it together with a job trace.").toStdString());
+  files.nodes = slurm_folder_among(files.traces);
+  if (slurm_files.empty()) return files;
+  if (files.nodes)
+    throw InputError(slurm_files.front().string(),
+                     QObject::tr("the site archive describes the nodes already. Leave this file out.").toStdString());
+  // A dialog chooses files of one folder, in which slurm.conf and scontrol's output are read together.
+  files.nodes = slurm_files.size() == 1 ? slurm_files.front() : slurm_files.front().parent_path();
+  return files;
+}
+
 }  // namespace
 
 void MainWindow::attempt(const std::function<void()>& action) {
@@ -42,7 +71,9 @@ void MainWindow::attempt(const std::function<void()>& action) {
 
 void MainWindow::welcome() {
   document_.open(example_plan(document_.base()));
-  results_->run();
+  if (const QString last = Settings().recent_plans().value(0); QFileInfo(last).isFile())
+    attempt([&] { document_.open(load_plan(last.toStdString(), document_.base()), last); });
+  if (results_->can_run()) results_->run();
 }
 
 void MainWindow::open_example(const std::string& name) { open_plan(example_plan(document_.base(), name), {}, true); }
@@ -61,6 +92,7 @@ void MainWindow::open_file(const QString& path) {
         return Settings().add_recent_plan(QFileInfo(path).absoluteFilePath());
       case FileKind::kTrace: return open_traces({file});
       case FileKind::kSlurmFolder:
+        if (today_->isVisible() && !document_.plan().existing) return today_->import_hardware(file);
         // Away from the estate's page, a folder gives the scheduling rules and leaves the hardware alone.
         if (!estate_->isVisible() && QFileInfo(path).isDir())
           return document_.restructure([&](Plan& plan) { plan.scheduler.slurm = file; });
@@ -76,17 +108,29 @@ void MainWindow::open_file(const QString& path) {
 void MainWindow::open_traces(const std::vector<std::filesystem::path>& paths) {
   if (paths.empty()) return;
   attempt([&] {
+    const auto [traces, nodes] = sort_site_files(paths);
     Plan plan =
-        first_plan({.country = start_->answers().country, .currency = start_->answers().currency, .traces = paths},
+        first_plan({.country = start_->answers().country, .currency = start_->answers().currency, .traces = traces},
                    document_.base());
     // Leave the GPU and job class unset. The user has not chosen them yet, so the results must list them as
     // assumptions.
-    plan.name = paths.front().filename().string();
+    plan.name = traces.front().filename().string();
     plan.workload.recorded_on.gpu.reset();
     plan.workload.job_class.reset();
     document_.open(plan);
-    QTimer::singleShot(20, this, [this] { show_page(Page::kJobs); });  // deferred, to keep the window responsive
+    if (nodes) today_->import_hardware(*nodes);
+    show_page(Page::kToday);
   });
+}
+
+void MainWindow::choose_plan() {
+  if (!may_discard()) return;
+  // No pattern matches only names without an extension, which plans may have, so all files are listed at first.
+  const QString last = Settings().recent_plans().value(0);
+  const QString path =
+      QFileDialog::getOpenFileName(this, tr("Open a plan"), last.isEmpty() ? last : QFileInfo(last).path(),
+                                   tr("All files (*);;Plans (*.json *.rackcast)"));
+  if (!path.isEmpty()) open_file(path);
 }
 
 void MainWindow::take_dropped(const QStringList& paths) {
@@ -143,7 +187,7 @@ bool MainWindow::save_as(const QString& path) {
     update_banner();
     return true;
   } catch (const InputError& error) {
-    show_text(banner_, tr("Not saved. %1").arg(error.what()));
+    show_text(banner_, tr("Not saved. %1").arg(for_window(error.what())));
     return false;
   }
 }
@@ -151,8 +195,8 @@ bool MainWindow::save_as(const QString& path) {
 bool MainWindow::save(bool ask_for_name) {
   QString path = document_.path();
   if (ask_for_name || path.isEmpty())
-    path = QFileDialog::getSaveFileName(this, tr("Save the plan"), path.isEmpty() ? "plan.rackcast.json" : path,
-                                        tr("Plans (*.json *.rackcast)"));
+    path = choose_save_name(this, tr("Save the plan"), path.isEmpty() ? "plan.rackcast.json" : path,
+                            tr("Plans (*.json *.rackcast)"), {"json", "rackcast"});
   return !path.isEmpty() && save_as(path);
 }
 

@@ -1,8 +1,10 @@
 // The way from the start page through the steps to a comparison.
+#include "ui/pages/decision/live_result.hpp"
 #include "ui/pages/plan/workload_form.hpp"
-#include "ui/pages/plan/workload_page.hpp"
-#include "ui/pages/results/results_page.hpp"
+#include "ui/pages/start/limits_page.hpp"
 #include "ui/pages/start/start_page.hpp"
+#include "ui/pages/start/suggestion_card.hpp"
+#include "ui/pages/start/today_page.hpp"
 #include "ui/shell/main_window.hpp"
 #include "ui/widgets/theme.hpp"
 
@@ -13,9 +15,13 @@ void MainWindow::connect_start_page() {
     if (may_discard()) open_traces(choose_traces(this));
   });
   connect(start_, &StartPage::plan_made, this, [this](const Plan& plan) {
-    if (may_discard()) open_plan(plan, {}, false);
+    if (!may_discard()) return;
+    document_.open(plan, {}, false);
+    suggest_options();  // the questionnaire has asked for the limits
   });
-  connect(start_, &StartPage::candidates_suggested, this, &MainWindow::take_suggestions);
+  connect(today_, &TodayPage::traces_wanted, start_, &StartPage::traces_wanted);
+  connect(today_, &TodayPage::page_wanted, this, &MainWindow::show_page);
+  connect(&limits_->suggestions(), &SuggestionCard::candidates_added, this, &MainWindow::show_suggestions);
   connect(start_, &StartPage::file_chosen, this, [this](const QString& path) {
     if (may_discard()) open_file(path);
   });
@@ -29,24 +35,18 @@ void MainWindow::connect_start_page() {
       compare();
     });
   });
-  connect(start_, &StartPage::results_wanted, this, [this] { show_page(Page::kDecision); });
-  connect(results_, &ResultsPage::compared, this,
-          [this] { start_->set_recommendation(results_->comparison().value_or(Comparison{}).recommendation); });
 }
 
-void MainWindow::take_suggestions(const Plan& suggested, const QString& class_notice) {
-  // The user may have chosen classes while the search ran.
-  const WorkloadSpec& workload = document_.plan().workload;
-  const bool takes_classes = !class_notice.isEmpty() && !workload.job_class && workload.class_rules.empty();
-  document_.restructure([&](Plan& plan) {
-    for (const Candidate& candidate : suggested.candidates) add_candidate(plan, candidate);
-    if (plan.targets.empty()) plan.targets = suggested.targets;
-    if (!takes_classes) return;
-    plan.workload.job_class = suggested.workload.job_class;
-    plan.workload.class_rules = suggested.workload.class_rules;
-  });
-  if (takes_classes) show_text(notice_, tr("%1 The Start page gives the evidence.").arg(class_notice));
-  compare();
+void MainWindow::suggest_options() {
+  show_page(Page::kLimits);
+  limits_->suggestions().search();
+}
+
+void MainWindow::show_suggestions(const QString& class_notice) {
+  if (!class_notice.isEmpty()) show_text(notice_, tr("%1 The Limits page gives the evidence.").arg(class_notice));
+  // A user who went elsewhere during the search stays there.
+  if (limits_->isVisible()) show_page(Page::kDecision);
+  results_->run();
 }
 
 void MainWindow::compare() {
@@ -55,12 +55,8 @@ void MainWindow::compare() {
     show_page(Page::kJobs);
     return;
   }
-  if (document_.plan().candidates.empty()) {
-    if (document_.plan().workload.is_empty()) return show_page(Page::kSearch);
-    if (!workload_->audit()) return show_page(Page::kJobs);
-    show_page(Page::kStart);
-    return start_->suggest_candidates();
-  }
+  if (const Plan& plan = document_.plan(); plan.candidates.empty())
+    return show_page(plan.workload.is_empty() && plan.services.empty() ? Page::kToday : Page::kLimits);
   show_page(Page::kDecision);
   results_->run();
 }

@@ -9,7 +9,7 @@
 #include "hardware_db/support/files.hpp"
 #include "resources/resources.hpp"
 #include "simcore/planning/plan/plan_fields.hpp"
-#include "ui/pages/results/results_page.hpp"
+#include "ui/pages/decision/live_result.hpp"
 #include "ui/pages/start/start_page.hpp"
 #include "ui/shell/cache_dialog.hpp"
 #include "ui/shell/main_window.hpp"
@@ -18,6 +18,7 @@
 #include "ui/shell/platform_dialog.hpp"
 #include "ui/shell/progress_view.hpp"
 #include "ui/shell/settings.hpp"
+#include "ui/shell/verdict_button.hpp"
 
 namespace rackcast::ui {
 
@@ -63,12 +64,7 @@ void MainWindow::build_help_menu() {
 
 void MainWindow::build_menus() {
   QMenu* file = menuBar()->addMenu(tr("&File"));
-  QAction* open = file->addAction(tr("&Open plan…"), QKeySequence::Open, this, [this] {
-    const QString path = may_discard() ? QFileDialog::getOpenFileName(this, tr("Open a plan"), {},
-                                                                      tr("Plans (*.json *.rackcast);;All files (*)"))
-                                       : QString();
-    if (!path.isEmpty()) open_file(path);
-  });
+  QAction* open = file->addAction(tr("&Open plan…"), QKeySequence::Open, this, &MainWindow::choose_plan);
   file->addAction(tr("New from a &trace…"), QKeySequence("Ctrl+T"), start_, &StartPage::traces_wanted);
   file->addAction(tr("&New without a trace"), QKeySequence::New, this, [this] {
     show_page(Page::kStart);
@@ -103,6 +99,14 @@ void MainWindow::build_menus() {
   follow->setCheckable(true);
   follow->setChecked(Settings().compares_after_edits());
   results_->set_follows_edits(follow->isChecked());
+  QAction* background = run->addAction(tr("Find flips and ranges in the &background"), this, [this](bool on) {
+    Settings().set_works_in_background(on);
+    results_->set_works_in_background(on);
+  });
+  background->setObjectName("background");
+  background->setCheckable(true);
+  background->setChecked(Settings().works_in_background());
+  results_->set_works_in_background(background->isChecked());
   run->addAction(tr("&Replay cache…"), this, [this] { attempt([this] { show_cache_dialog(this); }); })
       ->setObjectName("cache");
   compare_->setObjectName("compare");
@@ -115,10 +119,13 @@ void MainWindow::build_menus() {
   bar->addActions({open, save_plan});
   bar->addSeparator();
   bar->addActions({undo, redo});
-  bar->addSeparator();
-  bar->addActions({compare_, cancel_});
-  bar->widgetForAction(compare_)->setObjectName("primary");
-  connect(cancel_, &QAction::enabledChanged, bar->addWidget(progress_), &QAction::setVisible);
+  auto* verdict = new VerdictButton(*results_);
+  connect(verdict, &VerdictButton::clicked, this, [this] { show_page(Page::kDecision); });
+  bar->addWidget(verdict);
+  QAction* progress = bar->addWidget(progress_);
+  progress->setVisible(false);
+  connect(cancel_, &QAction::enabledChanged, progress, &QAction::setVisible);
+  bar->addActions({cancel_, compare_});
 }
 
 }  // namespace rackcast::ui

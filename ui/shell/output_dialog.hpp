@@ -1,6 +1,6 @@
 #pragma once
 
-#include <QString>
+#include <QStringList>
 #include <filesystem>
 #include <vector>
 
@@ -14,7 +14,13 @@ namespace rackcast::ui {
 [[nodiscard]] bool may_export_to(QWidget* parent, const QString& path,
                                  const std::vector<std::filesystem::path>& more_inputs = {});
 
-/// Asks for a file to write. Returns an empty string if the user cancels or `may_export_to` refuses the file.
+/// Asks for the name of a file to write. A new file's name gets the extension of `suggested_name` if it has none, or
+/// none of `required_extensions` where those are given. If another file has that longer name, the user is asked
+/// before it is replaced. Returns an empty string if the user cancels.
+[[nodiscard]] QString choose_save_name(QWidget* parent, const QString& title, const QString& suggested_name,
+                                       const QString& filter = {}, const QStringList& required_extensions = {});
+
+/// Works as `choose_save_name`. Returns an empty string also if `may_export_to` refuses the file.
 [[nodiscard]] QString choose_output_file(QWidget* parent, const QString& title, const QString& suggested_name,
                                          const QString& filter = {});
 

@@ -9,6 +9,8 @@
 #include "simcore/planning/plan/names/candidate_names.hpp"
 #include "simcore/planning/plan/prices.hpp"
 #include "simcore/planning/plan/saving.hpp"
+#include "simcore/reports/findings/form_terms.hpp"
+#include "ui/widgets/item_names.hpp"
 #include "ui/widgets/numbers.hpp"
 #include "ui/widgets/theme.hpp"
 #include "workloads/calendar.hpp"
@@ -123,8 +125,9 @@ void PlanDocument::check() {
       priced_.reset();
     }
     QStringList names;
-    for (const Candidate& candidate : plan_.candidates) names << qt(candidate.name);
-    for (const ServiceSpec& service : plan_.services) names << qt(service.name);
+    ItemNames& items = item_names() = {};
+    for (const Candidate& candidate : plan_.candidates) names << qt(items.candidates.emplace_back(candidate.name));
+    for (const ServiceSpec& service : plan_.services) names << qt(items.services.emplace_back(service.name));
     protect_names(names);
   }
   Q_EMIT changed();
@@ -136,7 +139,7 @@ void PlanDocument::restructure(const Edit& change, const QObject* source) {
 }
 
 void PlanDocument::save(const QString& path) {
-  if (!problem_.isEmpty()) throw InputError(problem_.toStdString());
+  if (!problem_.isEmpty()) throw InputError(in_form_terms(problem_.toStdString(), item_names()));
   Plan kept = plan_;
   keep_prices(kept, base_, today());
   const std::filesystem::path file = path.toStdString();

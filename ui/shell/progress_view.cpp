@@ -9,7 +9,7 @@
 namespace rackcast::ui {
 
 ProgressView::ProgressView() : bar_(new QProgressBar), stage_(new QLabel) {
-  bar_->setFixedWidth(200);
+  bar_->setFixedWidth(120);
   bar_->setAccessibleName(tr("Progress"));
   stage_->setObjectName("stage");
   stage_->setTextFormat(Qt::PlainText);

@@ -25,6 +25,11 @@ class Settings {
   [[nodiscard]] bool compares_after_edits() const { return store_.value("compare_after_edits", true).toBool(); }
   void set_compares_after_edits(bool on) { store_.setValue("compare_after_edits", on); }
 
+  [[nodiscard]] bool works_in_background() const { return store_.value("work_in_background", true).toBool(); }
+  void set_works_in_background(bool on) { store_.setValue("work_in_background", on); }
+  [[nodiscard]] QByteArray geometry() const { return store_.value("geometry").toByteArray(); }
+  void set_geometry(const QByteArray& geometry) { store_.setValue("geometry", geometry); }
+
  private:
   QSettings store_{"rackcast", "desktop"};
 };

@@ -13,6 +13,7 @@
 
 #include "resources/resources.hpp"
 #include "ui/widgets/numbers.hpp"
+#include "ui/widgets/status_colours.hpp"
 
 namespace rackcast::ui {
 
@@ -91,10 +92,24 @@ void apply_theme(Appearance appearance) {
     QLabel[tone="6"] { font-weight: 600; font-size: 14pt; padding-top: 2px; qproperty-indent: 0; }
     QLabel[tone="7"] { color: @fault; }
     QListWidget#navigation { background: @panel; border: none; outline: none; padding-top: 6px; }
-    QListWidget#navigation::item { padding-left: 12px; border: none; }
-    QListWidget#navigation::item:disabled { color: @quiet; }
-    QListWidget#navigation::item:selected { background: @accent; color: white; }
-    QListWidget#navigation::item:selected:focus { border-right: 4px solid #e69f00; }
+    QListWidget#sections { background: @window; border: none; border-right: 1px solid @line; outline: none; padding-top: 8px; }
+    QListWidget#sections::item { padding-left: 10px; color: @quiet; border-left: 3px solid transparent; }
+    QListWidget#sections::item:selected { background: @card; color: @text; border-left-color: @accent; }
+    QListWidget#sections::item:selected:focus { border-left-color: #e69f00; }
+    QFrame#panel { background: @base; border: 1px solid @line; border-radius: 4px; }
+    #findings, #findings > QWidget, #findings > QWidget > QWidget { background: transparent; }
+    QLabel#panel_title, QLabel#panel_amount { font-weight: 600; }
+    QPushButton#link { border: none; background: transparent; padding: 0 1px; color: @link; }
+    QPushButton#link:hover, QPushButton#link:focus { text-decoration: underline; }
+    QPushButton#link:disabled { color: @quiet; }
+    QLineEdit#what_if_value { border: 1px solid @line; border-radius: 3px; padding: 0 1px; background: @window; }
+    QLineEdit#what_if_value:focus { border-color: @accent; background: @base; }
+    QFrame#finding { border-left: 3px solid @line; }
+    QFrame#finding[severity="1"] { border-left-color: #e69f00; }
+    QFrame#finding[severity="2"] { border-left-color: #d55e00; }
+    QTableView#options { outline: none; selection-background-color: @card; selection-color: @text; }
+    QTableView#options:focus { border-color: @accent; }
+    QTableView#options::item { padding: 0 5px; }
     QToolBar { border: none; border-bottom: 1px solid @line; padding: 4px; spacing: 4px; }
     #primary { background: @accent; color: white; border: 2px solid @accent; border-radius: 3px; padding: 3px 14px; font-weight: 600; }
     #primary:focus { border-color: #e69f00; }
@@ -111,6 +126,8 @@ void apply_theme(Appearance appearance) {
   )";
   for (const auto& [name, colour] : {std::pair{"@quiet", c.quiet},
                                      {"@card", c.card},
+                                     {"@window", c.window},
+                                     {"@link", link_colour()},
                                      {"@text", c.text},
                                      {"@accent", c.accent},
                                      {"@warning", c.warning},

@@ -20,7 +20,10 @@ BacktestPage::BacktestPage(PlanDocument& document)
     : document_(document),
       form_(make_scroll_area()),
       result_(make_scroll_area()),
-      stale_(make_label({}, Tone::kWarning)) {
+      stale_(make_label({}, Tone::kWarning)),
+      show_replay_(when_shown(this, [this] {
+        if (replay_) show_result(*replay_);
+      })) {
   lay_out_form_and_answer(this, form_, 420, stale_, result_);
 
   rebuild_with_plan(document, this, [this] { build_form(); });
@@ -29,13 +32,20 @@ BacktestPage::BacktestPage(PlanDocument& document)
     show_text(stale_, asked_ && asked_ != as_recorded(document_.plan()) ? tr("The plan has changed since this replay.")
                                                                         : QString());
   });
-  connect(&runner_, &CommandRunner::answered, this, &BacktestPage::show_result);
+  connect(&runner_, &CommandRunner::answered, this, &BacktestPage::take_result);
   show_failures(runner_, result_);
+  connect(&runner_, &CommandRunner::failed, this, [this](const QString& message) {
+    failure_ = message;
+    Q_EMIT state_changed();
+  });
+  connect(&runner_, &CommandRunner::running_changed, this, &BacktestPage::state_changed);
 }
 
 void BacktestPage::show_nothing() {
   runner_.cancel();
   asked_.reset();
+  replay_.reset();
+  failure_.clear();
   show_text(stale_, {});
   refill(result_)->addWidget(
       make_label(tr("Before you rely on a forecast, check that Rackcast reproduces the queue waits in your job trace. "
@@ -84,8 +94,17 @@ void BacktestPage::run(bool backtest, const QStringList& more_arguments) {
                 QByteArray::fromStdString(to_json_text(asked_.emplace(as_recorded(document_.plan())), {})));
 }
 
-void BacktestPage::show_result(const std::string& json) {
-  const auto result = from_json_text<ReplayResult>(json);
+void BacktestPage::run_unless_current() {
+  if (!is_current()) run(true);
+}
+
+void BacktestPage::take_result(const std::string& json) {
+  replay_ = from_json_text<ReplayResult>(json);
+  show_replay_();
+  Q_EMIT state_changed();
+}
+
+void BacktestPage::show_result(const ReplayResult& result) {
   QVBoxLayout* column = refill(result_);
   if (const auto& backtest = result.backtest) {
     QLabel* verdict = make_label(as_lines(backtest->verdict),

@@ -57,20 +57,11 @@ void summary_tab(const ResultView& view, const Comparison& result) {
   reasons.insert(reasons.end(), caveats.begin(), last_caveat);
   view.column->addWidget(make_label(as_lines(reasons, "•  "), Tone::kCard));
   view.column->addWidget(make_label(as_lines(std::vector(last_caveat, caveats.end())), Tone::kWarning));
-  // A doubtful class undermines every figure, so its warning stands above them.
-  std::vector<std::string> warnings = comparison.warnings;
-  if (const Finding* doubt = find_code(comparison.findings, code::kDefaultClassDoubtful)) {
-    view.column->addWidget(make_label(as_lines({doubt->text}), Tone::kWarning));
-    std::erase(warnings, doubt->text);
-  }
   if (comparison.uncertainty)
     view.column->addWidget(make_label(as_lines(comparison.uncertainty->summary), Tone::kCard));
   view.add(options_table(comparison));
   view.add(comparison_table(comparison));
   view.column->addWidget(make_label(QObject::tr("Click any number to see where it comes from."), Tone::kQuiet));
-  std::vector<std::string> notes = candidate_notes(comparison);
-  notes.insert(notes.end(), warnings.begin(), warnings.end());
-  view.column->addWidget(make_label(as_lines(notes, "•  "), Tone::kWarning));
   for (const TextTable& table : before_and_after_tables(comparison)) view.add(table);
   if (!comparison.service_choices.empty()) view.add(service_choice_table(comparison));
   for (const TextTable& table : service_tables(comparison)) view.add(table);

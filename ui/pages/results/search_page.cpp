@@ -7,6 +7,7 @@
 #include <QScrollArea>
 #include <QScrollBar>
 
+#include "hardware_db/support/text.hpp"
 #include "simcore/compat/optimize.hpp"
 #include "simcore/planning/plan/prices.hpp"
 #include "simcore/reports/fleet_report.hpp"
@@ -14,10 +15,11 @@
 #include "simcore/reports/search_report.hpp"
 #include "ui/charts/charts.hpp"
 #include "ui/pages/results/roadmap_view.hpp"
-#include "ui/pages/start/limits_page.hpp"
 #include "ui/widgets/chart_view.hpp"
 #include "ui/widgets/form_and_answer.hpp"
 #include "ui/widgets/forms/field_form.hpp"
+#include "ui/widgets/forms/number_box.hpp"
+#include "ui/widgets/numbers.hpp"
 #include "ui/widgets/text_table_view.hpp"
 #include "ui/widgets/theme.hpp"
 
@@ -51,6 +53,27 @@ std::vector<TextTable> in_narrow_parts(const TextTable& table) {
   return parts;
 }
 
+/// Lists the limits that every design must keep, one on each line.
+QString limits_in_words(const Plan& plan) {
+  const QString currency = qt(plan.currency.value_or(kDefaultCurrency));
+  QStringList lines;
+  if (plan.budget) lines << QObject::tr("%1 %2 for the purchases of year 1").arg(currency, rounded_text(*plan.budget));
+  for (const YearBudget& budget : plan.budgets)
+    lines << QObject::tr("%1 %2 from year %3").arg(currency, rounded_text(budget.amount)).arg(budget.year);
+  if (plan.site.max_it_kw) lines << QObject::tr("%L1 kW in the room").arg(*plan.site.max_it_kw);
+  if (plan.site.max_racks) lines << qt(counted(static_cast<std::size_t>(*plan.site.max_racks), "rack"));
+  for (const WaitTarget& target : plan.targets) {
+    QString jobs = QObject::tr("the chosen jobs");
+    if (!target.min_gpus && target.accounts.empty())
+      jobs = target.max_gpus ? QObject::tr("jobs of up to %L1 GPUs").arg(*target.max_gpus) : QObject::tr("jobs");
+    lines << QObject::tr("%L1% of %2 start within %3 h")
+                 .arg(target.percentile)
+                 .arg(jobs, rounded_text(target.wait_hours));
+  }
+  return lines.empty() ? QObject::tr("The plan sets no budget, room limit or wait target.")
+                       : "•  " + lines.join("\n•  ");
+}
+
 void add_design_effect(QVBoxLayout* column, const UseEffect& effect) {
   const StudyText text = design_effect_text(effect);
   column->addWidget(make_label(qt(text.title), Tone::kHeading));
@@ -70,7 +93,15 @@ SearchPage::SearchPage(PlanDocument& document)
       stale_(make_label({}, Tone::kWarning)),
       added_(make_label({}, Tone::kCard)) {
   added_->setObjectName("search_added");
-  lay_out_form_and_answer(this, form_, 360, stale_, result_)->addWidget(added_);
+  // The button stands outside the scrolling form, so that it is always in view.
+  auto* side = new QWidget;
+  auto* side_column = new QVBoxLayout(side);
+  side_column->setContentsMargins({});
+  side_column->addWidget(form_, 1);
+  QWidget* button = primary_button(tr("Search"), [this] { run(); });
+  button->layout()->setContentsMargins(14, 0, 14, 10);
+  side_column->addWidget(button);
+  lay_out_form_and_answer(this, side, 400, stale_, result_)->addWidget(added_);
 
   rebuild_with_plan(document, this, [this] { build_form(); });
   connect(&document, &PlanDocument::opened, this, [this] {
@@ -110,15 +141,16 @@ void SearchPage::show_introduction() {
 void SearchPage::build_form() {
   QVBoxLayout* column = refill(form_);
   PlanForm form(document_, column);
-  FieldForm plan(form);
-  FieldForm search = plan.child("search");
-  form.section(tr("Budget"));
-  add_budget_form(form);
-  form.section(tr("Wait targets for every year"));
-  add_target_form(form, &open_);
-  form.section(tr("Other limits"));
-  plan.child("site").rows({"max_it_kw", "max_racks"});
-  search.rows({"wait_hours", "min_vram_gb"});
+  FieldForm search = FieldForm(form).child("search");
+  form.section(tr("Limits"));
+  QLabel* limits = make_label({});
+  limits->setObjectName("search_limits");
+  form.add(limits);
+  form.follow(limits, [this, limits](LivePlan&) { show_text(limits, limits_in_words(document_.plan())); });
+  form.add(button_row({{tr("Change the limits"), [this] { Q_EMIT limits_wanted(); }}}));
+  form.section(tr("Designs to try"));
+  search.rows({"gpus"});
+  search.basic_rows();
   if (!document_.plan().workload.is_empty()) {
     auto* box = new QCheckBox(tr("Show the effect of GPU utilisation"));
     box->setToolTip(
@@ -128,13 +160,7 @@ void SearchPage::build_form() {
     connect(box, &QCheckBox::toggled, this, [this](bool on) { wants_use_effect_ = on; });
     form.add(box);
   }
-  form.add(primary_button(tr("Search"), [this] { run(); }));
-  form.section(tr("Designs to try"), tr("Use catalogue ids. Separate items with commas."));
-  search.skip({"mixes", "burst", "burst_after_hours", "effort", "max_designs"});
   search.other_rows();
-  search.rows({"mixes", "burst", "burst_after_hours"});
-  form.section(tr("Effort"));
-  search.rows({"effort", "max_designs"});
   column->addStretch();
 }
 
@@ -235,7 +261,7 @@ void SearchPage::adopt_design(std::size_t index) {
     document_.restructure([&](Plan& open) { open = plan; });
     show_text(added_, tr("Now a candidate: %1").arg(about));
   } catch (const InputError& error) {
-    show_text(added_, error.what());
+    show_text(added_, for_window(error.what()));
   }
 }
 

@@ -21,6 +21,9 @@ class SearchPage : public QWidget {
 
   [[nodiscard]] CommandRunner& runner() { return runner_; }
 
+ Q_SIGNALS:
+  void limits_wanted();
+
  private:
   void build_form();
   void run();
@@ -43,7 +46,6 @@ class SearchPage : public QWidget {
   QLabel* added_;
   QComboBox* design_ = nullptr;  // this and `roadmap_` exist while a front is shown
   QWidget* roadmap_ = nullptr;
-  OpenRows open_{[this] { build_form(); }};
 };
 
 }  // namespace rackcast::ui

@@ -1,15 +1,19 @@
 #include "ui/pages/results/sweep_page.hpp"
 
-#include <QFileDialog>
+#include <fmt/format.h>
+
+#include <QAbstractItemView>
+#include <QComboBox>
 #include <QHBoxLayout>
 #include <QLabel>
 #include <QScrollArea>
 
 #include "hardware_db/support/files.hpp"
+#include "hardware_db/support/text.hpp"
 #include "simcore/compat/sweep.hpp"
 #include "ui/shell/output_dialog.hpp"
 #include "ui/widgets/form_and_answer.hpp"
-#include "ui/widgets/forms/plan_form.hpp"
+#include "ui/widgets/forms/live_plan.hpp"
 #include "ui/widgets/text_table_view.hpp"
 #include "ui/widgets/theme.hpp"
 
@@ -20,12 +24,13 @@ SweepPage::SweepPage(const PlanDocument& document)
       form_(make_scroll_area()),
       result_(make_scroll_area()),
       status_(make_label({}, Tone::kWarning)) {
-  lay_out_form_and_answer(this, form_, 420, status_, result_);
+  lay_out_form_and_answer(this, form_, 600, status_, result_);
 
   const auto rebuild = when_shown(this, [this] { build_form(); });
   rebuild();
   show_introduction();
   connect(&edits_, &PlanDocument::restructured, this, rebuild);
+  connect(&document, &PlanDocument::changed, this, rebuild);
   connect(&document, &PlanDocument::changed, this, [this] {
     show_text(status_, plan_of_table_ && plan_of_table_ != document_.plan()
                            ? tr("The plan has changed since this sweep was run.")
@@ -44,35 +49,99 @@ SweepPage::SweepPage(const PlanDocument& document)
 void SweepPage::show_introduction() {
   refill(result_)->addWidget(
       make_label(tr("A sweep compares the candidates at every combination of the values on the left, and gives a table "
-                    "for a spreadsheet. The page \"Plan as text\" shows the path of each field."),
+                    "for a spreadsheet."),
                  Tone::kCard),
       0, Qt::AlignTop);
+}
+
+std::vector<QWidget*> SweepPage::axis_row(PlanForm& form, const std::vector<SweepPart>& parts, Axis& axis) const {
+  // The plan may have lost the part or the key since they were chosen.
+  if (std::ranges::count(parts, axis.part, &SweepPart::path) == 0) axis = growth_axis();
+  const auto part = std::ranges::find(parts, axis.part, &SweepPart::path);
+  const auto field = std::ranges::find(part->fields, axis.key, &Field::key);
+  if (field == part->fields.end()) axis = {};
+  axis.field = field != part->fields.end() ? *field : part->fields.front();
+  axis.part = part->path;
+  axis.key = axis.field->key;
+  axis.label = part->label + ": " + form_caption(*axis.field);
+
+  Choices part_choices;
+  Choices field_choices;
+  for (const SweepPart& other : parts) part_choices.emplace_back(other.path, other.label);
+  for (const Field* other : part->fields) field_choices.emplace_back(other->key, form_caption(*other));
+  std::vector row{
+      form.choice_box(
+          axis.part, part_choices, {}, [&axis](Plan&, const std::string& id) { axis.part = id; }, true),
+      form.choice_box(
+          axis.key, field_choices, {}, [&axis](Plan&, const std::string& id) { axis = {axis.part, id}; }, true)};
+  if (axis.field->is_numeric()) {
+    row.push_back(form.text(outside(axis.numbers), axis.field->is_percentage ? tr("in %") : QString()));
+  } else {
+    LivePlan plan(document_.plan(), document_.catalog());
+    const auto place = plan.find(axis.path());
+    Choices values = offered_choices(place ? axis.field->choices(place->scope) : axis.field->fixed_choices);
+    if (axis.field->type == FieldType::kFlag) values = {{"true", tr("Yes")}, {"false", tr("No")}};
+    row.push_back(form.multi_choice_box(axis.choices, values, tr("Choose"),
+                                        [&axis](Plan&, const std::vector<std::string>& ids) { axis.choices = ids; }));
+  }
+  with_field_help(row.back(), *axis.field);
+  for (QWidget* box : {row[0], row[1]}) {  // the labels are longer than the boxes
+    QAbstractItemView* list = qobject_cast<QComboBox*>(box)->view();
+    list->setMinimumWidth(std::min(600, list->sizeHintForColumn(0) + 30));
+  }
+  row[0]->setMinimumWidth(250);
+  row[0]->setToolTip(part->label.toHtmlEscaped().prepend("<p>"));
+  return row;
+}
+
+std::vector<std::string> SweepPage::axis_arguments() const {
+  const std::string currency = document_.plan().currency.value_or(kDefaultCurrency);
+  std::vector<std::string> arguments;
+  for (const Axis& axis : axes_) {
+    try {
+      const std::string values = axis.field->is_numeric() ? sweep_values(*axis.field, qt(axis.numbers), currency)
+                                                          : fmt::format("{}", fmt::join(axis.choices, ","));
+      if (values.empty()) throw InputError(tr("there are no values. Give some, or remove this row.").toStdString());
+      arguments.push_back(axis.path() + '=' + values);
+    } catch (const InputError& error) {
+      throw InputError(axis.label.toStdString(), error.what());
+    }
+  }
+  return arguments;
 }
 
 void SweepPage::build_form() {
   QVBoxLayout* column = refill(form_);
   PlanForm form(edits_, column);
-  form.section(tr("What to vary"), tr("Give a list of values, such as L40S,B200, or a range, such as 2..8 or "
-                                      "0.1..0.3:0.05. In a field's path, [*] selects every item of a list."));
-  form.list(outside(axes_), {tr("Field"), tr("Values")}, tr("Add a field"),
-            Axis{"site.electricity_per_kwh", "0.1..0.3:0.1"}, 1, [&](auto axis) {
-              QWidget* path = form.text(at(axis, &Axis::path));
-              path->setMinimumWidth(220);
-              return std::vector{path, form.text(at(axis, &Axis::values))};
-            });
-  form.section(tr("Where to run it"), tr("With a work folder, an interrupted sweep can be resumed. On Slurm, the "
-                                         "compute nodes must be able to reach that folder."));
-  form.row(tr("Work folder"), form.text(outside(folder_), tr("none")));
-  form.add(form.flag(outside(on_slurm_), tr("Run as a Slurm job array")));
-  form.row(tr("Options for sbatch"), form.text(outside(sbatch_options_), "--partition=short"));
+  form.section(tr("What to vary"),
+               tr("Give a list, such as \"800k; 1.2M\", or a range with an optional step, such as \"2..8\" or "
+                  "\"10..30:5\". Rates and shares are percentages."));
+  const std::vector<SweepPart> parts = sweep_parts(document_.plan());
+  form.list(outside(axes_), {tr("Part of the plan"), tr("Field"), tr("Values")}, tr("Add a field"), growth_axis(), 1,
+            [&](auto axis) { return axis_row(form, parts, axis(form.shown_plan())); });
   form.add(primary_button(tr("Sweep"), [this] { run(); }));
+  const auto add_place = [&] {
+    form.add(
+        make_label(tr("With a work folder, an interrupted sweep can be resumed. On Slurm, the compute nodes must be "
+                      "able to reach that folder."),
+                   Tone::kQuiet));
+    form.row(tr("Work folder"), form.text(outside(folder_), tr("none")));
+    form.add(form.flag(outside(on_slurm_), tr("Run as a Slurm job array")));
+    form.row(tr("Options for sbatch"), form.text(outside(sbatch_options_), tr("none")));
+  };
+  form.advanced("place", add_place, tr("Where to run it"));
   column->addStretch();
 }
 
 void SweepPage::run() {
   QStringList arguments{"sweep", "-", "--json", "--progress"};
-  axes_of_table_.clear();
-  for (const Axis& axis : axes_) arguments << qt("--set=" + axes_of_table_.emplace_back(axis.path + '=' + axis.values));
+  try {
+    axes_of_table_ = axis_arguments();
+  } catch (const InputError& error) {
+    return show_text(status_, error.what());
+  }
+  swept_ = axes_;
+  for (const std::string& axis : axes_of_table_) arguments << qt("--set=" + axis);
   if (!folder_.empty()) arguments << "--work-dir=" + qt(folder_);
   if (on_slurm_) {
     arguments << "--executor=slurm";
@@ -90,6 +159,14 @@ void SweepPage::show_table() {
   column->addWidget(button_row({{tr("Save as CSV…"), [this] { save(); }}}));
   TextTable shown{tr("Sweep").toStdString(), table_.columns, "r", table_.rows};
   shown.rows.resize(std::min(shown.rows.size(), kRowsShown));
+  for (std::size_t index = 0; index < std::min(swept_.size(), shown.header.size()); ++index) {
+    shown.header[index] = form_caption(*swept_[index].field).toStdString();
+    for (std::vector<std::string>& row : shown.rows) {
+      const auto number = to_number(row.at(index));
+      if (number && swept_[index].field->is_percentage) row[index] = fmt::format("{:g}%", 100 * *number);
+      if (row[index] == "null") row[index] = tr("none").toStdString();
+    }
+  }
   column->addWidget(new TextTableView(shown));
   if (table_.rows.size() > kRowsShown)
     column->addWidget(make_label(
@@ -99,7 +176,7 @@ void SweepPage::show_table() {
 }
 
 void SweepPage::save() {
-  const QString path = QFileDialog::getSaveFileName(this, tr("Save the sweep"), "sweep.csv", tr("CSV files (*.csv)"));
+  const QString path = choose_save_name(this, tr("Save the sweep"), "sweep.csv", tr("CSV files (*.csv)"));
   try {
     if (path.isEmpty() || !plan_of_table_) return;
     if (may_export_to(this, path, Sweep(*plan_of_table_, axes_of_table_, document_.base()).input_files()))

@@ -3,6 +3,7 @@
 #include <QWidget>
 
 #include "simcore/planning/results/result.hpp"
+#include "ui/pages/results/sweep_axes.hpp"
 #include "ui/shell/command_runner.hpp"
 #include "ui/shell/plan_document.hpp"
 
@@ -21,9 +22,18 @@ class SweepPage : public QWidget {
 
  private:
   struct Axis {
-    std::string path, values;
+    std::string part, key;
+    std::string numbers;               ///< as typed, for a numeric key
+    std::vector<std::string> choices;  ///< for any other key
+    const Field* field = nullptr;
+    QString label;
+
+    [[nodiscard]] std::string path() const { return part.empty() ? key : part + '.' + key; }
   };
 
+  [[nodiscard]] static Axis growth_axis() { return {"workload", "growth", "0..40:20"}; }
+  [[nodiscard]] std::vector<QWidget*> axis_row(PlanForm& form, const std::vector<SweepPart>& parts, Axis& axis) const;
+  [[nodiscard]] std::vector<std::string> axis_arguments() const;
   void build_form();
   void run();
   void show_introduction();
@@ -32,12 +42,13 @@ class SweepPage : public QWidget {
 
   const PlanDocument& document_;
   PlanDocument edits_{PlanDocument::Role::kScratch};
-  std::vector<Axis> axes_{{"candidates[0].nodes[0].count", "2..5"}};
+  std::vector<Axis> axes_{{"candidates[0].nodes[0]", "count", "2..5"}};
   std::string folder_, sbatch_options_;
   bool on_slurm_ = false;
   CommandRunner runner_;
   std::optional<Plan> plan_of_table_;
   std::vector<std::string> axes_of_table_;
+  std::vector<Axis> swept_;  // as they were when the table was made
   SweepTable table_;
   QScrollArea* form_;
   QScrollArea* result_;

@@ -10,36 +10,29 @@
 
 namespace rackcast::ui {
 
-YearsSoFar::YearsSoFar() : area_(make_scroll_area()), update_(when_shown(this, [this] { build(); })) {
+YearsSoFar::YearsSoFar(const LiveResult& result) : result_(result), area_(make_scroll_area()) {
   setObjectName("years_so_far");
   auto* layout = new QVBoxLayout(this);
   layout->setContentsMargins({});
   layout->addWidget(area_);
-}
-
-void YearsSoFar::restart(bool is_brief) {
-  years_.clear();
-  is_brief_ = is_brief;
-}
-
-void YearsSoFar::add(FinishedYear year) {
-  years_.push_back(std::move(year));
-  update_();
+  connect(&result, &LiveResult::year_finished, this, when_shown(this, [this] { build(); }));
 }
 
 void YearsSoFar::build() {
   QVBoxLayout* column = refill(area_);
-  if (years_.empty()) return;
-  const std::vector<CandidateInYear>& candidates = years_.front().candidates;
+  const std::vector<FinishedYear>& years = result_.years();
+  if (years.empty()) return;
+  const bool is_brief = result_.shown() != nullptr;  // to leave room for the earlier result
+  const std::vector<CandidateInYear>& candidates = years.front().candidates;
   const auto show = [&](const TextTable& table, const QString& title) {
     column->addWidget(make_label(title.arg(qt(table.title)), Tone::kHeading));
     auto* view = new TextTableView(table, !candidates.empty() && candidates.front().is_baseline);
     view->setAccessibleName(qt(table.title));
     column->addWidget(view);
   };
-  if (!is_brief_) show(finished_year_table(years_.front()), "%1");
-  if (is_brief_ || years_.front().years > 1)
-    show(years_so_far_table(years_), is_brief_ ? tr("%1, for the changed plan") : QString("%1"));
+  if (!is_brief) show(finished_year_table(years.front()), "%1");
+  if (is_brief || years.front().years > 1)
+    show(years_so_far_table(years), is_brief ? tr("%1, for the changed plan") : QString("%1"));
   column->addStretch();
 }
 

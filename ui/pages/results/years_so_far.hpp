@@ -2,7 +2,7 @@
 
 #include <QWidget>
 
-#include "simcore/planning/results/finished_year.hpp"
+#include "ui/pages/decision/live_result.hpp"
 
 class QScrollArea;
 
@@ -13,20 +13,13 @@ class YearsSoFar : public QWidget {
   Q_OBJECT
 
  public:
-  YearsSoFar();
-
-  /// Forgets all years. A brief view has only one row for each year, to leave room for earlier results.
-  void restart(bool is_brief);
-  void add(FinishedYear year);
-  [[nodiscard]] const std::vector<FinishedYear>& years() const { return years_; }
+  explicit YearsSoFar(const LiveResult& result);
 
  private:
   void build();
 
+  const LiveResult& result_;
   QScrollArea* area_;
-  std::function<void()> update_;
-  std::vector<FinishedYear> years_;
-  bool is_brief_ = false;
 };
 
 }  // namespace rackcast::ui

@@ -1,0 +1,80 @@
+#include "ui/pages/decision/findings_pane.hpp"
+
+#include <QScrollArea>
+
+#include "simcore/reports/decision/decision_summary.hpp"
+#include "ui/pages/decision/panel_parts.hpp"
+#include "ui/widgets/numbers.hpp"
+#include "ui/widgets/theme.hpp"
+
+namespace rackcast::ui {
+
+FindingsPane::FindingsPane(PlanDocument& document, LiveResult& result)
+    : document_(document), result_(result), count_(make_label({}, Tone::kQuiet)), list_(make_scroll_area()) {
+  setObjectName("panel");
+  count_->setWordWrap(false);
+  list_->setObjectName("findings");
+  list_->setAccessibleName(tr("Findings"));
+  list_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+  panel_column(this, tr("Findings"), {count_})->addWidget(list_, 1);
+  // A fix is made for the plan that was compared, and may not suit an edited one.
+  connect(&result, &LiveResult::state_changed, this, [this] { list_->setEnabled(result_.is_current()); });
+}
+
+void FindingsPane::refresh() {
+  const LiveResult::Result* shown = result_.shown();
+  if (shown == nullptr) return;
+  const std::vector<RankedFinding> findings = ranked_findings(shown->comparison, shown->plan, document_.base());
+  show_text(count_, findings.size() < 2 ? QString() : tr("%1, by money at stake").arg(findings.size()));
+  QVBoxLayout* column = refill(list_);
+  column->setContentsMargins(0, 0, 2, 0);
+  column->setSpacing(7);
+  for (const RankedFinding& finding : findings) column->addWidget(entry_of(finding, shown->comparison.currency));
+  if (findings.empty()) column->addWidget(make_label(tr("Nothing needs your attention."), Tone::kQuiet));
+  column->addStretch();
+}
+
+QWidget* FindingsPane::entry_of(const RankedFinding& finding, const std::string& currency) {
+  auto* entry = new QFrame;
+  entry->setObjectName("finding");
+  entry->setProperty("severity", static_cast<int>(finding.severity));
+  entry->setAccessibleName(qt(finding.title));
+  QLabel* title = make_label(for_window(qt(finding.title)));
+  QLabel* text = make_label(for_window(qt(finding.text)), Tone::kQuiet);
+  title->setToolTip(plain_tip(text->text()));
+  text->setVisible(false);
+  auto* stake = new QLabel(finding.at_stake ? localized(qt(short_amount(finding.at_stake->amount()))) : QString());
+  stake->setObjectName("panel_amount");
+  stake->setToolTip(tr("The money at stake, in %1").arg(qt(currency)));
+
+  QPushButton* more = link_button(tr("Why?"), [this, text, code = finding.code] {
+    text->setVisible(text->isHidden());
+    text->isHidden() ? void(open_.erase(code)) : void(open_.insert(code));
+  });
+  auto* buttons = new QHBoxLayout;
+  buttons->setSpacing(10);
+  if (const auto& fix = finding.fix) {
+    buttons->addWidget(link_button(for_window(qt(fix->label)), [this, apply = fix->apply] {
+      if (!result_.pinned()) result_.pin();
+      document_.restructure(apply);
+      result_.hurry();
+    }));
+  }
+  buttons->addWidget(link_button(finding.fix ? tr("Edit") : tr("Go to the field"),
+                                 [this, path = finding.path] { Q_EMIT field_wanted(path); }));
+  buttons->addWidget(more);
+  buttons->addStretch();
+
+  auto* grid = new QGridLayout(entry);
+  grid->setContentsMargins(7, 0, 0, 0);
+  grid->setSpacing(2);
+  grid->setColumnStretch(0, 1);
+  grid->addWidget(title, 0, 0);
+  grid->addWidget(stake, 0, 1, Qt::AlignTop);
+  grid->addWidget(text, 1, 0, 1, 2);
+  grid->addLayout(buttons, 2, 0, 1, 2);
+  text->setVisible(open_.contains(finding.code));
+  return entry;
+}
+
+}  // namespace rackcast::ui

@@ -1,0 +1,39 @@
+#pragma once
+
+// Small parts that the panels of the decision screen share.
+
+#include <QLabel>
+#include <QPushButton>
+#include <QVBoxLayout>
+#include <functional>
+#include <vector>
+
+namespace rackcast::ui {
+
+/// Returns a tooltip that wraps, and shows `text` as it is.
+[[nodiscard]] inline QString plain_tip(const QString& text) { return "<p>" + text.toHtmlEscaped() + "</p>"; }
+
+/// Returns a button that looks like a link.
+[[nodiscard]] inline QPushButton* link_button(QString text, const std::function<void()>& action) {
+  auto* button = new QPushButton(text.replace("&", "&&"));
+  button->setObjectName("link");
+  button->setCursor(Qt::PointingHandCursor);
+  QObject::connect(button, &QPushButton::clicked, button, action);
+  return button;
+}
+
+/// Gives a panel its layout, with a title and some buttons in the first line.
+inline QVBoxLayout* panel_column(QWidget* panel, const QString& title, const std::vector<QWidget*>& buttons = {}) {
+  auto* heading = new QLabel(title);
+  heading->setObjectName("panel_title");
+  auto* top = new QHBoxLayout;
+  top->addWidget(heading, 1);
+  for (QWidget* button : buttons) top->addWidget(button);
+  auto* column = new QVBoxLayout(panel);
+  column->setContentsMargins(10, 7, 10, 7);
+  column->setSpacing(6);
+  column->addLayout(top);
+  return column;
+}
+
+}  // namespace rackcast::ui

@@ -1,0 +1,151 @@
+#include "ui/pages/decision/what_if_panel.hpp"
+
+#include <QGridLayout>
+#include <QLabel>
+#include <QLineEdit>
+#include <QPushButton>
+#include <algorithm>
+
+#include "hardware_db/support/input_error.hpp"
+#include "simcore/reports/decision/what_if_text.hpp"
+#include "ui/pages/decision/flip_slider.hpp"
+#include "ui/pages/decision/panel_parts.hpp"
+#include "ui/widgets/numbers.hpp"
+#include "ui/widgets/theme.hpp"
+
+namespace rackcast::ui {
+
+WhatIfPanel::WhatIfPanel(PlanDocument& document, LiveResult& result)
+    : document_(document),
+      result_(result),
+      pin_(link_button(tr("Pin"), [this] { result_.pinned() ? result_.unpin() : result_.pin(); })),
+      differences_(link_button(tr("Differences"), [this] { Q_EMIT differences_wanted(); })),
+      restore_(link_button(tr("Restore"), [this] { restore(); })),
+      note_(make_label({}, Tone::kQuiet)),
+      error_(make_label({}, Tone::kFault)) {
+  setObjectName("panel");
+  pin_->setToolTip(tr("Keep this result, to see how later ones differ from it."));
+  restore_->setToolTip(tr("Set these controls back to the values of the pinned result."));
+  note_->setObjectName("what_if_note");
+  note_->setWordWrap(false);
+  note_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+  error_->setObjectName("what_if_error");
+  auto* grid = new QGridLayout;
+  grid->setHorizontalSpacing(2);
+  grid->setVerticalSpacing(1);
+  grid->setColumnStretch(1, 1);
+  for (int input = 0; input <= static_cast<int>(WhatIfInput::kCloudPrices); ++input)
+    add_row(grid, static_cast<WhatIfInput>(input));
+  QVBoxLayout* column = panel_column(this, tr("What if"), {differences_, restore_, pin_});
+  column->addLayout(grid);
+  column->addWidget(error_);
+  column->addWidget(note_);
+
+  connect(&document, &PlanDocument::changed, this, when_shown(this, [this] { show_values(); }));
+  connect(&result, &LiveResult::state_changed, this, &WhatIfPanel::show_note);
+}
+
+void WhatIfPanel::add_row(QGridLayout* grid, WhatIfInput input) {
+  const QString name = qt(what_if_label(input));
+  const Row row = rows_[input] = {new QLabel(name), new FlipSlider, new QLineEdit};
+  row.label->setBuddy(row.slider);
+  row.slider->setAccessibleName(name);
+  row.slider->setTracking(input != WhatIfInput::kGrowth && input != WhatIfInput::kNodes);  // these two need replays
+  row.box->setObjectName("what_if_value");
+  row.box->setAccessibleName(tr("What-if value of %1").arg(name));
+  row.box->setAlignment(Qt::AlignRight);
+  row.box->setFixedWidth(fontMetrics().horizontalAdvance("1,000 kW") + 14);
+  const int line = static_cast<int>(input);
+  grid->addWidget(row.label, line, 0, Qt::AlignTop);
+  grid->addWidget(row.slider, line, 1);
+  grid->addWidget(row.box, line, 2, Qt::AlignTop);
+
+  connect(row.slider, &QSlider::sliderMoved, this,
+          [this, row, input] { row.box->setText(value_text(input, row.slider->number())); });
+  connect(row.slider, &QSlider::valueChanged, this, [this, row, input] { set(input, row.slider->number()); });
+  connect(row.slider, &QSlider::sliderReleased, &result_, &LiveResult::hurry);
+  connect(row.box, &QLineEdit::editingFinished, this, [this, input] { take_typed(input); });
+}
+
+std::optional<double> WhatIfPanel::value_in(const Plan& plan, WhatIfInput input) const {
+  return what_if_value(plan, input, result_.varied_candidate(), document_.base());
+}
+
+QString WhatIfPanel::value_text(WhatIfInput input, std::optional<double> value) const {
+  return localized(qt(what_if_value_text(input, value, document_.plan().currency.value_or(kDefaultCurrency))));
+}
+
+void WhatIfPanel::set(WhatIfInput input, std::optional<double> value) {
+  if (!result_.pinned()) result_.pin();
+  const FlipSlider* slider = rows_.at(input).slider;
+  document_.restructure([&](Plan& plan) { set_what_if(plan, input, value, result_.varied_candidate()); }, slider);
+  if (!slider->isSliderDown()) result_.hurry();
+}
+
+void WhatIfPanel::take_typed(WhatIfInput input) {
+  QLineEdit* box = rows_.at(input).box;
+  if (!box->isModified()) return;
+  box->setModified(false);
+  try {
+    set(input, read_what_if_value(input, box->text().toStdString(),
+                                  document_.plan().currency.value_or(kDefaultCurrency), decimal_mark_in(locale())));
+  } catch (const InputError& error) {
+    show_values();
+    show_text(error_, qt(what_if_label(input)) + ": " + for_window(error.what()));
+  }
+}
+
+void WhatIfPanel::restore() {
+  const auto& pinned = result_.pinned();
+  if (!pinned) return;
+  document_.restructure([&](Plan& plan) { restore_what_ifs(plan, pinned->plan); });
+  result_.hurry();
+}
+
+void WhatIfPanel::refresh() {
+  const std::vector<WhatIfControl> controls = result_.controls();
+  const std::string currency = document_.plan().currency.value_or(kDefaultCurrency);
+  for (const auto& [input, row] : rows_) {
+    const auto control = std::ranges::find(controls, input, &WhatIfControl::input);
+    for (QWidget* widget : std::initializer_list<QWidget*>{row.label, row.slider, row.box})
+      widget->setVisible(control != controls.end());
+    if (control == controls.end()) continue;
+    row.slider->show_control(*control, currency);
+    QString tip = control->is_searched ? for_window(qt(flip_text(*control, currency)))
+                                       : tr("The values at which the verdict flips are not known yet.");
+    if (!control->candidate.empty()) tip = tr("The nodes of \"%1\".").arg(qt(control->candidate)) + ' ' + tip;
+    row.slider->setAccessibleDescription(tip);
+    row.slider->setToolTip(plain_tip(tip));
+    row.label->setToolTip(plain_tip(tip));
+  }
+  pin_->setText(result_.pinned() ? tr("Unpin") : tr("Pin"));
+  show_values();
+  show_note();
+}
+
+void WhatIfPanel::show_values() {
+  show_text(error_, {});
+  const auto& pinned = result_.pinned();
+  bool has_changes = false;
+  for (const auto& [input, row] : rows_) {
+    if (row.slider->isHidden() || !document_.problem().isEmpty()) continue;
+    const std::optional<double> value = value_in(document_.plan(), input);
+    const bool is_changed = pinned && value != value_in(pinned->plan, input);
+    has_changes |= is_changed;
+    row.slider->show_number(value);
+    row.box->setText(value_text(input, value));
+    QFont weight = row.label->font();
+    weight.setBold(is_changed);
+    row.box->setFont(weight);
+  }
+  differences_->setVisible(pinned && pinned->plan != document_.plan());
+  restore_->setVisible(has_changes);
+}
+
+void WhatIfPanel::show_note() {
+  const QString status = result_.background_status();
+  show_text(note_, status.isEmpty() ? tr("The verdict holds on the blue part of a track.") : status);
+  note_->setToolTip(plain_tip(note_->text()));
+}
+
+}  // namespace rackcast::ui
