@@ -7,6 +7,7 @@
 #include <QListWidget>
 #include <QTableView>
 
+#include "simcore/reports/decision/decision_summary.hpp"
 #include "tests/ui/session.hpp"
 
 namespace rackcast::test {
@@ -29,10 +30,12 @@ std::string sacct_export() {
 
 TEST_CASE_METHOD(Session, "clicks and keys lead from a sacct file to a saved comparison") {
   answer_with_file(folder.write("sacct.txt", sacct_export()).c_str());
-  click("I have accounting data");
+  click("I run a cluster");
+  go_to("Jobs");
   CHECK(await<QTableView>("Audit").model()->index(2, 1).data() == "168");
   choose("GPU", "A100-SXM-40");
-  click("Suggest clusters and compare");
+  click("Continue to Limits");
+  click("Suggest options");
   const Comparison comparison = results();
   CHECK(comparison.reference_gpu == "A100-SXM-40");
   CHECK(comparison.workload.gpu_hours == 168 * 4 * 3);
@@ -40,7 +43,7 @@ TEST_CASE_METHOD(Session, "clicks and keys lead from a sacct file to a saved com
     return candidate.cluster.nodes.at(0).gpu == "A100-SXM-40";
   }));
   for (const CandidateResult& candidate : comparison.candidates) CHECK(candidate.rank);
-  CHECK(label("recommendation") == comparison.recommendation.front());
+  CHECK(label("verdict_headline") == short_verdict(comparison).headline);
 
   answer_with_file(path_of("mine.json"));
   press(QKeySequence::Save);
@@ -51,7 +54,7 @@ TEST_CASE_METHOD(Session, "clicks and keys lead from a sacct file to a saved com
 }
 
 TEST_CASE_METHOD(Session, "the keyboard alone leads from no trace to buy or rent") {
-  const auto [hours, verdict] = GENERATE(std::pair{"40", "Rent:"}, std::pair{"40000", "Buy:"});
+  const auto [hours, verdict] = GENERATE(std::pair{"40", "Rent "}, std::pair{"40000", "Buy "});
   press(QKeySequence::New);
   const auto tab_to = [&](const QString& name) {
     for (int presses = 0; presses < 20; ++presses) {
@@ -69,7 +72,7 @@ TEST_CASE_METHOD(Session, "the keyboard alone leads from no trace to buy or rent
   const Comparison comparison = results();
   CHECK(comparison.currency == "CHF");
   CHECK(window.document().plan().cloud.residency == std::vector<std::string>{"CH"});
-  CHECK(label("recommendation").starts_with(verdict));
+  CHECK(label("verdict_headline").starts_with(verdict));
 }
 
 TEST_CASE_METHOD(Session, "an answer that cannot be true is refused beside the questions") {
@@ -79,12 +82,12 @@ TEST_CASE_METHOD(Session, "an answer that cannot be true is refused beside the q
   CHECK_THAT(label("start_error"), Contains("which has 80 GB"));
 }
 
-TEST_CASE_METHOD(Session, "limits that no design meets are explained beside the questions") {
+TEST_CASE_METHOD(Session, "limits that no design meets are explained beside them") {
   click("I have no trace");
   type<QDoubleSpinBox>("Room power (kW)", "0.1");
-  type<QDoubleSpinBox>("95% of jobs start within (h)", "12");
+  type<QDoubleSpinBox>("Jobs start within (h)", "12");
   click("Buy or rent?");
-  CHECK_THAT(label("start_advice"), Contains("power limit"));
+  CHECK_THAT(label("suggestion_advice"), Contains("power limit"));
   click("Compare the nearest designs");
   CHECK_FALSE(results().candidates.at(0).rank);
   CHECK(window.document().plan().targets == std::vector<WaitTarget>{{12}});
@@ -95,12 +98,14 @@ TEST_CASE_METHOD(Session, "a file that is dropped anywhere opens as what it is")
   CHECK(results().candidates.size() == 1);
   go_to("Candidates");
   drop(folder.write("odd.csv", "when,took,cards\n0,90,2\n60,30,1\n").c_str(), await<QLineEdit>("Name"));
-  CHECK_THAT(label("workload_error"), Contains("submit time"));
+  CHECK_THAT(label("today_error"), Contains("submit time"));
+  click("Correct how the jobs are read");
   choose("Column for Submitted at", "when");
   choose("Column for Run time", "took");
   choose("Unit of Run time", "minutes");
   choose("Column for GPUs", "cards");
-  click("Suggest clusters and compare");
+  click("Continue to Limits");
+  click("Suggest options");
   CHECK(results().workload.gpu_hours == 3.5);
 }
 

@@ -1,0 +1,110 @@
+#include "ui/pages/start/step_card.hpp"
+
+#include <QGridLayout>
+#include <QLabel>
+#include <QPainter>
+#include <QPushButton>
+
+#include "ui/widgets/status_colours.hpp"
+
+namespace rackcast::ui {
+namespace {
+
+class TextLink : public QPushButton {
+ public:
+  explicit TextLink(const QString& text) : QPushButton(QString(text).replace("&", "&&")), shown_(text) {
+    setCursor(Qt::PointingHandCursor);
+    setAttribute(Qt::WA_Hover);
+    setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
+  }
+
+  [[nodiscard]] QSize sizeHint() const override {
+    return {fontMetrics().horizontalAdvance(shown_) + 4, fontMetrics().height() + 4};
+  }
+  [[nodiscard]] QSize minimumSizeHint() const override { return {40, sizeHint().height()}; }
+
+ protected:
+  void paintEvent(QPaintEvent* /*event*/) override {
+    QPainter painter(this);
+    QFont face = font();
+    face.setUnderline(underMouse() || hasFocus());
+    painter.setFont(face);
+    painter.setPen(link_colour());
+    painter.drawText(rect(), Qt::AlignVCenter, fontMetrics().elidedText(shown_, Qt::ElideRight, width()));
+  }
+
+ private:
+  QString shown_;
+};
+
+}  // namespace
+
+StepCard::StepCard(const QString& title) : header_(new QHBoxLayout), layout_(new QVBoxLayout(this)) {
+  QLabel* heading = make_label(title);
+  heading->setWordWrap(false);
+  heading->setFont(scaled_font(font(), 1.15, true));
+  header_->addWidget(heading);
+  header_->addStretch();
+  layout_->setContentsMargins(14, 10, 14, 12);
+  layout_->setSpacing(8);
+  layout_->addLayout(header_);
+}
+
+void StepCard::add_link(const QString& text, const std::function<void()>& action) {
+  header_->addWidget(text_link(text, action));
+}
+
+QVBoxLayout* StepCard::fresh_column() {
+  if (body_ != nullptr) {
+    layout_->removeWidget(body_);
+    body_->hide();
+    body_->deleteLater();  // this may be running in a slot of one of its buttons
+  }
+  body_ = new QWidget;
+  auto* column = new QVBoxLayout(body_);
+  column->setContentsMargins({});
+  column->setSpacing(7);
+  layout_->addWidget(body_, 1);
+  return column;
+}
+
+void StepCard::paintEvent(QPaintEvent* /*event*/) {
+  QPainter painter(this);
+  painter.setRenderHint(QPainter::Antialiasing);
+  painter.setPen(colours().line);
+  painter.setBrush(colours().base);
+  painter.drawRoundedRect(QRectF(rect()).adjusted(0.5, 0.5, -0.5, -0.5), 6, 6);
+}
+
+QVBoxLayout* add_step_card(QVBoxLayout* cards, const QString& title, int stretch) {
+  auto* card = new StepCard(title);
+  cards->addWidget(card, stretch);
+  return card->fresh_column();
+}
+
+QPushButton* text_link(const QString& text, const std::function<void()>& action) {
+  auto* link = new TextLink(text);
+  QObject::connect(link, &QPushButton::clicked, link, action);
+  return link;
+}
+
+QWidget* card_figures(const std::vector<CardFigure>& figures) {
+  auto* row = new QWidget;
+  auto* grid = new QGridLayout(row);
+  grid->setContentsMargins({});
+  grid->setVerticalSpacing(0);
+  int column = 0;
+  for (const CardFigure& figure : figures) {
+    QLabel* value = make_label(figure.value);
+    value->setWordWrap(false);
+    value->setFont(scaled_font(row->font(), 1.6, true));
+    value->setAccessibleName(figure.caption);
+    grid->addWidget(value, 0, column);
+    grid->addWidget(make_label(figure.caption, Tone::kQuiet), 1, column, Qt::AlignTop);
+    grid->setColumnStretch(column++, 1);
+  }
+  row->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Maximum);
+  return row;
+}
+
+}  // namespace rackcast::ui
