@@ -281,8 +281,7 @@ const std::vector<Sentence>& all() {
        [](F f) {
          return fmt::format(
              "{} of the GPU-hours of the class {} are in jobs that had too few GPUs to hold its model, so they must "
-             "have run "
-             "something else. Give them another class, with a rule that has max_gpus.",
+             "have run something else. Give them another class, with a rule for small jobs (max_gpus).",
              percent(f.number("share")), quoted(f, "class"));
        }},
       {code::kUnknownJobClass,

@@ -13,6 +13,8 @@
 #include <numeric>
 #include <utility>
 
+#include "simcore/reports/findings/form_terms.hpp"
+#include "ui/widgets/item_names.hpp"
 #include "ui/widgets/numbers.hpp"
 #include "ui/widgets/theme.hpp"
 
@@ -109,7 +111,13 @@ QVariant TextTableModel::data(const QModelIndex& index, int role) const {
   const auto& row = table_.rows[source_row(index.row())];
   const RowRole row_role = table_.role_of(source_row(index.row()));
   const auto column = static_cast<std::size_t>(index.column());
-  const QString text = table_.aligns_right(column) ? localized(qt(row[column])) : qt(row[column]);
+  QString text;
+  if (role == Qt::DisplayRole || role == Qt::ToolTipRole) {
+    // Only a sentence, such as that of an assumption, may name a key or a command. Shorter cells hold names.
+    const bool is_sentence = std::ranges::count(row[column], ' ') >= 3;
+    text = qt(is_sentence ? in_form_terms(row[column], item_names()) : row[column]);
+    if (table_.aligns_right(column)) text = localized(text);
+  }
   if (role == Qt::ToolTipRole && text.size() > 16) return "<p>" + text.toHtmlEscaped() + "</p>";
   if (role == Qt::ForegroundRole && row_role == RowRole::kFailure) return colours().error_text;
   if (role == Qt::FontRole && row_role != RowRole::kPlain) {

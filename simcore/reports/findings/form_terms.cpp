@@ -92,10 +92,11 @@ class Line {
     if (rest_.front() != '"') return false;
     const std::size_t end = rest_.find('"', 1);
     if (end == std::string_view::npos) return false;
-    const Field* missing = is_about_plan_ && rest_.substr(end).starts_with("\" is missing")
+    const Field* missing = !keeps_keys_ && rest_.substr(end).starts_with("\" is missing")
                                ? field_with_key(rest_.substr(1, end - 1))
                                : nullptr;
-    if (missing != nullptr && replace_ending("the key ", in_quotes(missing->label))) {
+    if (missing != nullptr && (replace_ending("the key ", "") || replace_ending("The key ", ""))) {
+      out_ += in_quotes(missing->label);
       rest_.remove_prefix(end + 1);
     } else {
       copy(end + 1);
@@ -141,13 +142,7 @@ class Line {
   }
 
   bool reword_place(std::string_view token) {
-    const std::string_view cause = rest_.substr(token.size() + 2);
-    if (cause.starts_with("line ")) return false;  // a file whose name looks like a key
-    // An explanation starts with the key of its figure, and then defines that figure in a whole sentence.
-    if (const ResultFigure* figure = find_figure(token); figure != nullptr && cause.starts_with(figure->help)) {
-      rest_ = cause;
-      return true;
-    }
+    if (rest_.substr(token.size()).starts_with(": line ")) return false;  // a file whose name looks like a key
     const std::vector<PathStep> steps = steps_of_path(token);
     if (steps.empty()) return false;
     out_ += place_label(steps, names_);

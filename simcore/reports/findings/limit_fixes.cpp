@@ -18,6 +18,10 @@
 namespace rackcast::fixes {
 namespace {
 
+int year_of(const Finding& finding) {
+  return finding.arguments.contains("year") ? static_cast<int>(finding.number("year")) : 1;
+}
+
 /// Lists the option's findings that have the code of this one, such as those of other years.
 std::vector<const Finding*> repeats_of(const Case& c) {
   if (c.option == nullptr) return {&c.finding};
@@ -44,7 +48,7 @@ std::optional<Fix> raise_budget(const Case& c) {
   std::vector<YearBudget> budgets = c.plan.budgets;
   Money added;
   for (const Finding* finding : repeats_of(c)) {
-    const auto year = static_cast<int>(finding->number("year"));
+    const auto year = year_of(*finding);
     const Money more = rounded_up(Money(finding->number("due") - finding->number("budget")));
     auto budget = std::ranges::find_if(budgets, [&](const YearBudget& each) { return each.year >= year; });
     if (budget == budgets.end() || budget->year != year) budget = budgets.insert(budget, {year, 0});
@@ -119,14 +123,14 @@ std::optional<Fix> add_storage(const Case& c) {
   const auto catalog = catalog_of(c.plan, c.base);
   const std::vector<StorageSpec>& tiers = candidate->cluster.storage;
   const auto tier = std::ranges::find_if(tiers, [&](const StorageSpec& spec) {
-    return !spec.owned && !spec.retire_year && spec.buy_year.value_or(1) <= c.finding.number("year") &&
+    return !spec.owned && !spec.retire_year && spec.buy_year.value_or(1) <= year_of(c.finding) &&
            catalog->tiers.at(spec.tier).name == c.finding.word("tier");
   });
   if (tier == tiers.end()) return std::nullopt;
   // Checkpoints grow with demand, so the storage must hold those of the busiest year.
   const std::vector<YearResult>& years = c.option->by_year;
   const double growth = std::ranges::max(years, {}, &YearResult::demand_factor).demand_factor /
-                        years.at(static_cast<std::size_t>(c.finding.number("year")) - 1).demand_factor;
+                        years.at(static_cast<std::size_t>(year_of(c.finding) - 1)).demand_factor;
   const double tb = std::ceil(tier->tb + c.finding.number("datasets_tb") + growth * c.finding.number("checkpoints_tb") -
                               c.finding.number("capacity_tb"));
   return change_candidate(*candidate, fmt::format("Buy {} TB", grouped(tb)),

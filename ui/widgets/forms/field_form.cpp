@@ -3,6 +3,7 @@
 #include <QCoreApplication>
 #include <algorithm>
 
+#include "ui/widgets/numbers.hpp"
 #include "ui/widgets/theme.hpp"
 
 namespace rackcast::ui {
@@ -11,11 +12,11 @@ namespace rackcast::ui {
 QString translated(const std::string& text) { return QCoreApplication::translate("PlanFields", text.c_str()); }
 
 QWidget* with_field_help(QWidget* widget, const Field& field) {
-  QString tip = "<p>" + translated(field.help).toHtmlEscaped() + "</p>";
+  QString tip = "<p>" + for_window(translated(field.help)).toHtmlEscaped() + "</p>";
   for (const FieldChoice& choice : field.fixed_choices) {
     if (!choice.help.empty())
-      tip += "<p><b>" + translated(choice.label).toHtmlEscaped() + ":</b> " + translated(choice.help).toHtmlEscaped() +
-             "</p>";
+      tip += "<p><b>" + translated(choice.label).toHtmlEscaped() + ":</b> " +
+             for_window(translated(choice.help)).toHtmlEscaped() + "</p>";
   }
   if (!widget->toolTip().isEmpty()) tip += "<p>" + widget->toolTip().toHtmlEscaped() + "</p>";
   widget->setToolTip(tip);
