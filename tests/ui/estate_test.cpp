@@ -175,6 +175,8 @@ TEST_CASE_METHOD(Session, "the budget changes to budgets by year and back, and i
   go_to("Candidates");
   CHECK_THAT(label("limits"), Contains("year 1"));
   go_to("Find a design");
+  CHECK_THAT(label("search_limits"), Contains("EUR 400 from year 3"));
+  click("Change the limits");
   CHECK(await<QDoubleSpinBox>("Amount of budget 2").value() == 400);
   click("Remove budget 2");
   click("Use it as a limit on year 1 alone");

@@ -33,7 +33,7 @@ TEST_CASE_METHOD(Session, "clicks and keys lead from a sacct file to a saved com
   click("I run a cluster");
   go_to("Jobs");
   CHECK(await<QTableView>("Audit").model()->index(2, 1).data() == "168");
-  choose("GPU", "A100-SXM-40");
+  choose("GPU that the jobs ran on", "A100-SXM-40");
   click("Continue to Limits");
   click("Suggest options");
   const Comparison comparison = results();

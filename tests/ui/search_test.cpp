@@ -14,7 +14,10 @@ namespace rackcast::test {
 TEST_CASE_METHOD(Session, "a click on the front chooses a design, which becomes a candidate once") {
   window.open_file(write_plan());
   go_to("Find a design");
+  click("Change the limits");
   type<QDoubleSpinBox>("Purchase budget", "400000");
+  go_to("Find a design");
+  CHECK_THAT(label("search_limits"), Contains("EUR 400,000"));
   type<QDoubleSpinBox>("Replays", "20");
   click("Search");
   auto& view = await<ui::ChartView>("P95 wait in the worst year");

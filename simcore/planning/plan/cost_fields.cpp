@@ -9,6 +9,14 @@ namespace {
 
 FieldChoices country_choices(const FieldScope& scope) { return choices_by_name(catalog_in(scope).countries); }
 
+FieldChoices residency_choices(const FieldScope& scope) {
+  FieldChoices choices = country_choices(scope);
+  for (FieldChoice& choice : choices) {
+    if (choice.id == "EU") choice.label = "Any EU member state";
+  }
+  return choices;
+}
+
 void check_country(const JsonField& json, const FieldScope& scope) {
   const Table<Country>& countries = catalog_in(scope).countries;
   const std::string country = json.text() == "GB" ? "UK" : json.text();
@@ -257,9 +265,9 @@ TableOf<CloudSpec> cloud_fields() {
       .by_default("0")
       .help("The negotiated share taken off the list prices of instances.");
   t.add("residency", &CloudSpec::residency, "Data residency")
-      .one_of("country", "id from `rackcast catalog show country`", country_choices)
+      .one_of("country", "id from `rackcast catalog show country`", residency_choices)
       .by_default("anywhere")
-      .help("The only countries in which data may be held. The EU stands for any member state.");
+      .help("The only countries in which data may be held. EU stands for any member state.");
   t.add("spot_share", &CloudSpec::spot_share, "Spot share")
       .percentage()
       .range(0, 1)

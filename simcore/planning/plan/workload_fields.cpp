@@ -91,7 +91,7 @@ TableOf<ReadOptions> read_option_fields() {
 
 TableOf<RecordedOn> recorded_on_fields() {
   TableOf<RecordedOn> t;
-  gpu_id(t.add("gpu", &RecordedOn::gpu, "GPU"))
+  gpu_id(t.add("gpu", &RecordedOn::gpu, "GPU that the jobs ran on"))
       .by_default("from the estate or the trace")
       .see("traces.md")
       .help(fmt::format(

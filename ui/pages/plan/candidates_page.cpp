@@ -179,9 +179,8 @@ void CandidatesPage::build_form() {
     name->setText(qt(candidates[at].name));
   });
   hardware.add_node_groups();
+  hardware.add_network_and_storage();
   hardware.add_estate_changes();
-  hardware.add_network();
-  hardware.add_storage();
   hardware.add_other_settings();
   column->addStretch();
 }

@@ -198,8 +198,7 @@ void EstatePage::build_form() {
     FieldForm site = FieldForm(form).child("site");
     site.rows({"max_it_kw"});
     hardware.fields().rows({"it_kw"});
-    hardware.add_network();
-    hardware.add_storage();
+    hardware.add_network_and_storage();
     hardware.add_other_settings();
   }
   column->addStretch();

@@ -1,6 +1,7 @@
 #include "ui/pages/plan/hardware_form.hpp"
 
 #include <QComboBox>
+#include <QLabel>
 
 #include "simcore/planning/plan/estate.hpp"
 #include "ui/widgets/theme.hpp"
@@ -128,13 +129,10 @@ void HardwareForm::add_node_groups() {
   fields_.list("nodes", QObject::tr("Add a node group"), NodeGroupSpec{"L40S", 4, 2}, layout);
 }
 
-void HardwareForm::add_network() {
-  form_.section(QObject::tr("Network"));
+void HardwareForm::add_network_and_storage() {
+  form_.section(extended() != nullptr ? QObject::tr("Network, and storage to add")
+                                      : QObject::tr("Network and storage"));
   fields_.rows({"fabric"});
-}
-
-void HardwareForm::add_storage() {
-  form_.section(extended() != nullptr ? QObject::tr("Storage to add") : QObject::tr("Storage"));
   ListLayout layout{.columns = {"tier", "tb", "retire_year"}, .item_name = QObject::tr("storage tier")};
   if (index_) layout.columns = {"tier", "tb", "buy_year", "retire_year", "price_per_tb"};
   if (index_ && (extended() == nullptr || std::ranges::any_of(shown().cluster.storage, &StorageSpec::owned)))
@@ -161,15 +159,16 @@ void HardwareForm::add_changes(const char* key, std::vector<EstateChange> Candid
 
 void HardwareForm::add_estate_changes() {
   const Candidate estate = extended() != nullptr ? *extended() : Candidate{};
-  if (extended() != nullptr || !shown().retire.empty()) {
-    form_.section(QObject::tr("Existing nodes to retire early"));
+  if (extended() == nullptr && shown().retire.empty() && shown().fill.empty()) return;
+  const auto add_lists = [&] {
     add_changes("retire", &Candidate::retire, estate_groups(estate, false), QObject::tr("retirement"),
                 QObject::tr("Retire nodes"));
-  }
-  if (const Choices unfilled = estate_groups(estate, true); !unfilled.empty() || !shown().fill.empty()) {
-    form_.section(QObject::tr("Existing nodes whose empty slots get GPUs"));
+    const Choices unfilled = estate_groups(estate, true);
+    if (unfilled.empty() && shown().fill.empty()) return;
+    form_.add(make_label(QObject::tr("Nodes whose empty slots get GPUs"), Tone::kQuiet));
     add_changes("fill", &Candidate::fill, unfilled, QObject::tr("filling"), QObject::tr("Fill empty slots"));
-  }
+  };
+  form_.advanced("estate changes", add_lists, QObject::tr("Retire or fill today's nodes"));
 }
 
 void HardwareForm::add_sharing() {

@@ -14,8 +14,7 @@ class HardwareForm {
   [[nodiscard]] FieldForm& fields() { return fields_; }
 
   void add_node_groups();
-  void add_network();
-  void add_storage();
+  void add_network_and_storage();
   /// Adds the candidate's early retirements, and the empty slots of the estate that it fills.
   void add_estate_changes();
   /// Adds folds for cloud bursting and GPU sharing, and for every key that has no row yet.

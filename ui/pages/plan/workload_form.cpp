@@ -151,7 +151,7 @@ void add_workload_folds(PlanForm& form, PlanDocument& document, FieldForm& workl
   workload.skip(reading);
   form.advanced(
       "recorded", [&] { add_recorded_hardware(form, document, recorded); },
-      QObject::tr("Hardware that the jobs ran on"));
+      QObject::tr("More about the hardware that the jobs ran on"));
   const auto add_file_options = [&] {
     form.add(
         make_label(QObject::tr("Most files need none of these. The audit says when one is needed."), Tone::kQuiet));

@@ -81,8 +81,8 @@ void show_choices(ChoiceBox& box, const FieldPlace& place, const QString& usual)
   if (!value.empty() && std::ranges::count(choices, value, &Choices::value_type::first) == 0)
     choices.emplace_back(value, qt(value));
   // A text that is empty by default is left out of the file in the same way as an optional one.
-  const bool may_be_unset = field.shape == FieldShape::kOptional ||
-                            (!field.is_required && field.values(place.table->defaults.get()).front().text.empty());
+  const bool may_be_unset =
+      field.shape == FieldShape::kOptional || (!field.is_required && field.values(place.defaults).front().text.empty());
   box.offer(choices, may_be_unset ? default_entry(usual, choices) : QString(), value);
 }
 

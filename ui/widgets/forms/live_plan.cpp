@@ -68,8 +68,8 @@ void LivePlan::resolve(const std::string& section) {
   if (section == "as_of") put(section, today());
   if (section == "site") resolve_site_keys();
   if (section == "finance" || section == "cloud") resolve_money_keys();
-  if (section == "scheduler" && plan_.scheduler.slurm)
-    put("scheduler.policy", name_of(load_scheduler(plan_.scheduler).config.policy));
+  if (section == "scheduler") resolve_scheduler_keys();
+  if (section == "workload") resolve_recorded_hardware();
   if (section == "grant") {
     if (plan_.finance.depreciation_years) put("grant.book_years", *plan_.finance.depreciation_years);
     put("grant.share", load_funder(plan_.grant.funder, catalog()).share);
@@ -92,7 +92,32 @@ void LivePlan::resolve_site_keys() {
   put("site.grid_g_per_kwh", room.grid_g_per_kwh);
 }
 
+void LivePlan::resolve_scheduler_keys() {
+  if (plan_.scheduler.slurm) return put("scheduler.policy", name_of(load_scheduler(plan_.scheduler).config.policy));
+  const SchedulerConfig& config = plan_.scheduler.config;
+  const auto mode = find("scheduler.preemption.mode");
+  if (!mode) return;
+  const std::string usual_mode = mode->field->values(mode->scope.innermost()).front().text;
+  for (std::size_t index = 0; index < config.qos.size(); ++index) {
+    put(item_path("scheduler.qos", index) + ".preempt_mode", usual_mode);
+    put(item_path("scheduler.qos", index) + ".exempt_minutes", config.preemption.exempt_time / kMinute);
+  }
+}
+
+void LivePlan::resolve_recorded_hardware() {
+  // An estate or a trace may name other hardware for each job.
+  if (plan_.existing) return;
+  const WorkloadSpec& workload = plan_.workload;
+  put("workload.recorded_on.gpus_per_node", NodeGroupSpec{}.gpus_per_node);
+  put("workload.recorded_on.fabric", kDefaultFabric);
+  if (workload.generate && workload.recorded_on.by_partition.empty() &&
+      std::ranges::all_of(workload.generate->groups,
+                          [](const GroupProfile& group) { return group.gpu_type == GroupProfile{}.gpu_type; }))
+    put("workload.recorded_on.gpu", kDefaultRecordedGpu);
+}
+
 void LivePlan::resolve_money_keys() {
+  if (plan_.finance.tax_rate == 0 && site().country->vat_rate) put("finance.vat_reclaimed", 1.0);
   put("cloud.price_trend", plan_.finance.inflation);
   const auto put_staff = [this](const char* path, double least, double most) {
     const QString from = QLocale().toString(least, 'f', 2);
@@ -118,6 +143,7 @@ void LivePlan::resolve_hardware(const std::string& path, const Candidate& own, c
   const Cluster cluster = resolve_cluster(undated(whole), catalog());
   put(path + ".fabric", cluster.fabric->id);
   put(path + ".storage_fabric", whole.storage_fabric.value_or(kDefaultStorageFabric));
+  put(path + ".oversubscription", cluster.oversubscription);
   put(path + ".management_nodes", cluster.management_nodes);
   put(path + ".login_nodes", cluster.login_nodes);
   std::set<int> nics;

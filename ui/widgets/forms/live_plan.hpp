@@ -24,6 +24,8 @@ class LivePlan {
   [[nodiscard]] Site site() const;
   void resolve(const std::string& section);
   void resolve_site_keys();
+  void resolve_scheduler_keys();
+  void resolve_recorded_hardware();
   void resolve_money_keys();
   void resolve_hardware(const std::string& path, const Candidate& own, const ClusterSpec& whole);
   void resolve_group(const std::string& path, const NodeGroup& group, const Cluster& cluster);

@@ -50,6 +50,24 @@ QString rounded_text(double value) {
   return QLocale().toString(rounded, 'f', QLocale::FloatingPointShortest);
 }
 
+void show_default_in_italics(QLineEdit& box) {
+  QFont font = box.font();
+  font.setItalic(box.text().isEmpty());
+  box.setFont(font);
+}
+
+double typed_amount(const QString& text, const NumberFormat& format, const QLocale& locale) {
+  if (format.kind == Kind::kPercentage) return typed_number(text, locale, "%");
+  if (format.kind != Kind::kMoney || locale.zeroDigit() != "0")
+    return typed_number(text, locale, format.unit, format.kind == Kind::kWhole ? "" : format.currency);
+  // Nobody gives a budget or a node's price to three decimals, so "400.000" is never taken for 400.
+  constexpr double kTypicalSum = 1e5;
+  return read_money(text.toStdString(), {.unit = format.unit,
+                                         .currency = format.currency,
+                                         .mark = decimal_mark_in(locale),
+                                         .typical = format.unit.empty() ? std::optional(kTypicalSum) : std::nullopt});
+}
+
 // An optional box stores "unset" as its minimum, which is one less than the least value that it takes.
 NumberBox::NumberBox(std::optional<double> number, const NumberFormat& format, const QString& unset,
                      const PlanDocument& document)
@@ -120,23 +138,13 @@ QValidator::State NumberBox::validate(QString& text, int& /*position*/) const {
   return read(text).value ? QValidator::Acceptable : QValidator::Intermediate;
 }
 
-double NumberBox::parse(const QString& text) const {
-  if (format_.kind == Kind::kPercentage) return typed_number(text, locale(), "%");
-  if (format_.kind != Kind::kMoney || locale().zeroDigit() != "0")
-    return typed_number(text, locale(), format_.unit, format_.kind == Kind::kWhole ? "" : currency());
-  // Nobody gives a budget or a node's price to three decimals, so "400.000" is never taken for 400.
-  constexpr double kTypicalSum = 1e5;
-  return read_money(text.toStdString(), {.unit = format_.unit,
-                                         .currency = currency(),
-                                         .mark = decimal_mark_in(locale()),
-                                         .typical = format_.unit.empty() ? std::optional(kTypicalSum) : std::nullopt});
-}
-
 NumberBox::Reading NumberBox::read(const QString& text) const {
   if (text.trimmed().isEmpty()) return optional_ ? Reading{minimum()} : Reading{std::nullopt, rule()};
   if (text == textFromValue(value())) return {value()};
   try {
-    const double typed = parse(text);
+    NumberFormat format = format_;
+    format.currency = currency();
+    const double typed = typed_amount(text, format, locale());
     const bool fits = typed >= format_.range.least && typed <= format_.range.most &&
                       (format_.kind != Kind::kWhole || typed == std::floor(typed));
     return fits ? Reading{typed} : Reading{std::nullopt, rule()};
@@ -158,10 +166,7 @@ void NumberBox::take_text() {
 void NumberBox::take_value(double value) {
   const bool is_unset = value < format_.range.least;
   if (optional_) setProperty(kIsSetProperty, !is_unset);
-  // Italics tell a default from a value of the user's.
-  QFont style = lineEdit()->font();
-  style.setItalic(lineEdit()->text().isEmpty());
-  lineEdit()->setFont(style);
+  show_default_in_italics(*lineEdit());
   if (std::exchange(reported_, value) == value || !report_) return;
   show_problem({});
   const double number = format_.kind == Kind::kPercentage ? without_noise(value / 100) : value;

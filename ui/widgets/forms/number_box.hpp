@@ -12,6 +12,12 @@ namespace rackcast::ui {
 /// Writes a value in the user's locale with its digits grouped, to as many digits as a default deserves.
 [[nodiscard]] QString rounded_text(double value);
 
+/// Sets an empty box in italics, which tell its default from a value of the user's.
+void show_default_in_italics(QLineEdit& box);
+
+/// Reads a typed number, whatever its range. A percentage stays one. Throws InputError.
+[[nodiscard]] double typed_amount(const QString& text, const NumberFormat& format, const QLocale& locale);
+
 /// A box for one number, amount of money or percentage, which shows its currency or percent sign after the digits. An
 /// optional one is empty while it is unset. Text that is not a valid value never becomes one: the box then says why,
 /// and reports the value that it had before the edit.
@@ -44,7 +50,6 @@ class NumberBox : public QDoubleSpinBox {
   };
 
   [[nodiscard]] Reading read(const QString& text) const;
-  [[nodiscard]] double parse(const QString& text) const;
   [[nodiscard]] std::string currency() const;
   [[nodiscard]] QString unit_text() const;
   [[nodiscard]] QString rule() const;

@@ -203,6 +203,8 @@ QWidget* PlanForm::text_box(const std::string& value, const QString& unset, cons
   auto* box = new QLineEdit(qt(value));
   box->setPlaceholderText(unset);
   box->setCursorPosition(0);
+  show_default_in_italics(*box);
+  QObject::connect(box, &QLineEdit::textChanged, box, [box] { show_default_in_italics(*box); });
   QObject::connect(box, &QLineEdit::textChanged, &document_, [box, set, &document = document_](const QString& text) {
     edit_from(box, document, [&](Plan& plan) { set(plan, text.trimmed().toStdString()); });
   });

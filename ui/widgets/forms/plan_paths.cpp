@@ -35,16 +35,18 @@ std::string item_path(const std::string& list, std::size_t index) { return list 
 bool FieldPlace::is_set() const {
   const void* owner = scope.innermost();
   if (field->table) return field->shape != FieldShape::kSingle && field->count(owner) > 0;
-  return field->values(owner) != field->values(table->defaults.get());
+  return field->values(owner) != field->values(defaults);
 }
 
 std::optional<FieldPlace> find_field(const FieldScope& root, const std::string& path) {
-  FieldPlace place{.table = &plan_fields(), .scope = root};
+  FieldPlace place{.table = &plan_fields(), .scope = root, .defaults = plan_fields().defaults.get()};
   std::size_t index = 0;
   for (const std::string_view step : split(path, '.')) {
     if (const Field* object = place.field) {
       if (!object->table || index >= object->count(place.scope.innermost())) return std::nullopt;
       place.table = object->table.get();
+      place.defaults =
+          object->shape == FieldShape::kSingle ? object->item(place.defaults, 0) : place.table->defaults.get();
       place.scope = place.scope.with(*place.table->type, object->item(place.scope.innermost(), index));
     }
     const auto [key, subscript] = split_once(step, '[');

@@ -26,7 +26,8 @@ QWidget* with_path(QWidget* widget, const std::string& path);
 struct FieldPlace {
   const Field* field = nullptr;
   const StructTable* table = nullptr;
-  FieldScope scope;  ///< its innermost object has the key
+  FieldScope scope;                ///< its innermost object has the key
+  const void* defaults = nullptr;  ///< that object as it is in a plan that leaves its keys out
 
   /// Returns whether the key has a value other than its default.
   [[nodiscard]] bool is_set() const;
