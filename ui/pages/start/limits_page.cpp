@@ -24,8 +24,9 @@ void add_budget_form(PlanForm& form) {
   const std::vector<YearBudget>& budgets = form.shown_plan().budgets;
   if (budgets.empty()) {
     fields.rows({"budget"});
-    form.add_button(QObject::tr("Give budgets by year"),
-                    [](Plan& plan) { plan.budgets = {{1, std::exchange(plan.budget, {}).value_or(0)}}; });
+    form.add_button(
+        QObject::tr("Give budgets by year"),
+        [](Plan& plan) { plan.budgets = {{1, std::exchange(plan.budget, {}).value_or(0)}}; }, "budgets");
     return;
   }
   fields.list("budgets", {}, YearBudget{}, {.item_name = QObject::tr("budget")});
@@ -159,7 +160,8 @@ void LimitsPage::add_first_target(PlanForm& form, const WaitTarget& shown) {
       plan.targets.assign(hours || target != WaitTarget{default_hours_} ? 1 : 0, target);
     };
     QWidget* box = form.number_box(typed->at(index), range, false, unset, set, unit);
-    form.row(label, box);
+    static constexpr std::array kKeys{"wait_hours", "percentile", "max_gpus"};
+    form.row(label, with_path(box, std::string("targets[0].") + kKeys.at(index)));
     return box;
   };
   add_box(0, tr("Jobs start within (h)"), {0, 1e5}, QString::number(default_hours_), "h")->setObjectName(kWaitBox);
