@@ -4,12 +4,14 @@
 
 #include <QDoubleSpinBox>
 #include <QElapsedTimer>
+#include <QLineEdit>
 #include <QTableView>
 #include <QTimer>
 #include <QUndoStack>
 #include <fstream>
 
 #include "tests/support/driver.hpp"
+#include "ui/pages/decision/live_result.hpp"
 #include "workloads/synthesis/random.hpp"
 
 namespace rackcast::test {
@@ -78,11 +80,47 @@ class Watch : Driver {
   qint64 longest_ = 0, overall_ = 0;
 };
 
+/// Times the what-if controls on the faculty example, from the key press until the screen has been drawn.
+class WhatIfWatch : Driver {
+ public:
+  void report() {
+    window.open_example("faculty");
+    (void)results();
+    go_to("Decision");
+    const ui::LiveResult& result = window.results();
+    time("Cloud prices", {"70", "80", "90", "110", "120"}, "300", [&] { return result.is_current(); });
+    time("Hardware prices", {"70", "80", "90", "110", "120"}, "300", [&] { return result.is_current(); });
+    time("Electricity", {"0.1", "0.15", "0.25", "0.3", "0.35"}, "300", [&] { return result.is_current(); });
+    time("Nodes", {"5", "6", "7", "8", "3"}, "2,000", [&] { return result.has_early_years() || result.is_fresh(); });
+  }
+
+ private:
+  void time(const QString& input, const QStringList& values, const char* bar, const std::function<bool()>& has_result) {
+    qint64 first = 0;
+    qint64 whole = 0;
+    for (const QString& value : values) {
+      type<QLineEdit>("What-if value of " + input, value);
+      QElapsedTimer clock;
+      clock.start();
+      QTest::keyClick(window.focusWidget(), Qt::Key_Return);
+      until(has_result, "a first result");
+      settle();
+      window.repaint();
+      first = std::max(first, clock.elapsed());
+      (void)results();
+      whole = std::max(whole, clock.elapsed());
+    }
+    fmt::print("{:>5} ms  {}, until a first result (bar {} ms); {} ms until the full one\n", first, input.toStdString(),
+               bar, whole);
+  }
+};
+
 }  // namespace
 }  // namespace rackcast::test
 
 int main() {
   try {
+    rackcast::test::WhatIfWatch().report();
     fmt::print("The longest pause was {} ms. The bar is 100 ms.\n", rackcast::test::Watch().longest_of_all());
     return 0;
   } catch (const std::exception& error) {

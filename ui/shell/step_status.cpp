@@ -17,16 +17,14 @@ QString count_text(std::size_t count, const char* noun) { return localized(qt(co
 StepStatus today_status(const Plan& plan) {
   if (!missing_files(plan).empty()) return {Mark::kNeedsAttention, QObject::tr("A file is missing")};
   if (plan.workload.is_empty() && plan.services.empty()) return {Mark::kToDo, QObject::tr("No work yet")};
-  QStringList parts{plan.workload.is_empty() ? count_text(plan.services.size(), "service")
-                    : plan.workload.generate ? QObject::tr("Generated jobs")
-                                             : QObject::tr("Trace")};
+  const Candidate estate = plan.existing.value_or(Candidate{});
   int gpus = 0;
-  for (const NodeGroupSpec& group : plan.existing.value_or(Candidate{}).cluster.nodes)
+  for (const NodeGroupSpec& group : estate.cluster.nodes)
     gpus += group.has_gpus() ? group.count * group.gpus_per_node : 0;
   if (gpus > 0)
-    parts = QStringList{plan.workload.generate ? QObject::tr("Jobs") : parts.front(),
-                        count_text(static_cast<std::size_t>(gpus), "GPU")};
-  return {Mark::kDone, parts.join(", ")};
+    return {Mark::kDone, QObject::tr("%1 in service").arg(count_text(static_cast<std::size_t>(gpus), "GPU"))};
+  if (plan.workload.is_empty()) return {Mark::kDone, count_text(plan.services.size(), "service")};
+  return {Mark::kDone, plan.workload.generate ? QObject::tr("Generated jobs") : QObject::tr("Recorded jobs")};
 }
 
 StepStatus limits_status(const Plan& plan) {

@@ -173,9 +173,10 @@ void ChartView::resizeEvent(QResizeEvent* event) {
     int widest = 0;
     for (const QString& name : names->categories())
       widest = std::max(widest, fontMetrics().horizontalAdvance(plain_label(name)));
-    const double room =
-        width() - 90 -
-        (chart()->legend()->isVisible() ? chart()->legend()->effectiveSizeHint(Qt::PreferredSize).width() : 0);
+    const double room = width() - 90 -
+                        (chart()->legend()->isVisible() && chart()->legend()->alignment() == Qt::AlignRight
+                             ? chart()->legend()->effectiveSizeHint(Qt::PreferredSize).width()
+                             : 0);
     names->setLabelsAngle(names->count() * (widest + 8) > room ? -40 : 0);
   }
   menu_->adjustSize();

@@ -97,17 +97,16 @@ void apply_theme(Appearance appearance) {
     QListWidget#sections::item:selected { background: @card; color: @text; border-left-color: @accent; }
     QListWidget#sections::item:selected:focus { border-left-color: #e69f00; }
     QFrame#panel { background: @base; border: 1px solid @line; border-radius: 4px; }
-    #findings, #findings > QWidget, #findings > QWidget > QWidget { background: transparent; }
     QLabel#panel_title, QLabel#panel_amount { font-weight: 600; }
     QPushButton#link { border: none; background: transparent; padding: 0 1px; color: @link; }
     QPushButton#link:hover, QPushButton#link:focus { text-decoration: underline; }
     QPushButton#link:disabled { color: @quiet; }
     QLineEdit#what_if_value { border: 1px solid @line; border-radius: 3px; padding: 0 1px; background: @window; }
     QLineEdit#what_if_value:focus { border-color: @accent; background: @base; }
-    QFrame#finding { border-left: 3px solid @line; }
+    QFrame#finding { background: @base; border: none; border-left: 3px solid @line; }
     QFrame#finding[severity="1"] { border-left-color: #e69f00; }
     QFrame#finding[severity="2"] { border-left-color: #d55e00; }
-    QTableView#options { outline: none; selection-background-color: @card; selection-color: @text; }
+    QTableView#options { outline: none; }
     QTableView#options:focus { border-color: @accent; }
     QTableView#options::item { padding: 0 5px; }
     QToolBar { border: none; border-bottom: 1px solid @line; padding: 4px; spacing: 4px; }

@@ -18,6 +18,7 @@
 #include "simcore/planning/plan/estate.hpp"
 #include "simcore/planning/plan/prices.hpp"
 #include "simcore/reports/calibration_report.hpp"
+#include "simcore/reports/decision/decision_summary.hpp"
 #include "simcore/reports/explain.hpp"
 #include "simcore/reports/fleet/gpu_use_text.hpp"
 #include "simcore/reports/fleet_report.hpp"
@@ -126,6 +127,7 @@ void print_comparison(const Comparison& comparison, const std::vector<RankedFind
     fmt::print("{} over {}, policy {}\n\n", counted(comparison.workload.jobs, "job"),
                in_words(Seconds(comparison.workload.span_s)), comparison.policy);
   print_list("Recommendation", comparison.recommendation);
+  if (const TextTable figures = key_figure_table(comparison); !figures.rows.empty()) print_table(figures);
   print_table(options_table(comparison));
   TextTable key{"Candidates", {}, "l"};
   for (const CandidateResult& candidate : comparison.candidates)

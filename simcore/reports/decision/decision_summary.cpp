@@ -88,7 +88,9 @@ OptionSummary summary_of_option(const VerdictOption& option, const Comparison& c
 std::string imperative_of(const VerdictOption& option, const Comparison& comparison) {
   if (option.candidate) return (option.action == Advice::kBuy ? "buy " : "choose ") + quoted_design(*option.candidate);
   if (option.action == Advice::kKeep) return "buy nothing";
-  if (option.action == Advice::kApi) return option.provider ? "use the API of " + *option.provider : "use an API";
+  if (option.action == Advice::kApi)
+    return (option.provider ? "use the API of " + *option.provider : "use an API") +
+           (rents_beside_api(comparison) ? " and rent the rest" : "");
   return fmt::format("rent {}from {}", comparison.baseline ? "the rest " : "", option.provider.value_or(""));
 }
 
@@ -104,14 +106,16 @@ std::string brief_steps(const CandidateResult& fleet, const std::string& currenc
   for (const YearResult& year : fleet.by_year) {
     std::vector<std::string> bought;
     std::vector<std::string> retired;
+    double tb = 0;
     for (const FleetEntry& entry : fleet.fleet) {
-      const bool is_storage = !entry.tier.empty();
-      if (!entry.owned && entry.buy_year == year.year)
-        bought.push_back(is_storage ? grouped(entry.tb) + " TB" : fleet_entry_name(entry));
+      const bool is_bought = !entry.owned && entry.buy_year == year.year;
+      tb += is_bought ? entry.tb : 0;
+      if (is_bought && entry.tier.empty()) bought.push_back(fleet_entry_name(entry));
       if (entry.retire_year == year.year && entry.nodes > 0)
         retired.push_back(
             counted(static_cast<std::size_t>(entry.nodes), (entry.gpu.empty() ? "CPU" : entry.gpu) + " node"));
     }
+    if (tb > 0) bought.push_back(grouped(tb) + " TB of storage");
     std::vector<std::string> actions;
     if (!bought.empty())
       actions.push_back(
@@ -120,6 +124,18 @@ std::string brief_steps(const CandidateResult& fleet, const std::string& currenc
     if (!actions.empty()) text += fmt::format("Year {}: {}. ", year.year, listed(actions, "and"));
   }
   return std::string(trimmed(text));
+}
+
+/// Names a candidate that halves the chosen fleet's wait for less than a tenth more, since many buyers would take it.
+std::string cheap_shorter_waits(const Decision& decision, const std::string& currency) {
+  const CandidateResult* quicker = decision.quicker;
+  if (quicker == nullptr || !decision.verdict.candidate || quicker->tco > decision.best->tco * 1.1) return "";
+  const auto wait_of = [](const CandidateResult& c) {
+    return in_words(Seconds(worst_year_of(c).wait_s.value_or(WaitSummary{}).p95));
+  };
+  return fmt::format(" For {} more, {} cuts the P95 wait from {} to {}.",
+                     in_words(quicker->tco - decision.best->tco, currency), quoted_design(quicker->name),
+                     wait_of(*decision.best), wait_of(*quicker));
 }
 
 ShortVerdict nothing_feasible(const Comparison& comparison, const Decision& decision) {
@@ -145,7 +161,7 @@ std::vector<OptionSummary> summarise_options(const Comparison& comparison) {
   }
   for (std::size_t index = 0; index < comparison.candidates.size(); ++index) {
     const CandidateResult& failed = comparison.candidates[index];
-    if (failed.error)
+    if (failed.error && !failed.is_baseline)
       rows.push_back({.option{.candidate = failed.name, .is_feasible = false},
                       .label = failed.name,
                       .obstacle = "simulation failed",
@@ -180,21 +196,23 @@ ShortVerdict short_verdict(const Comparison& comparison) {
                   comparison.years == 1 ? "" : "s", leader.wait_cost > Money{} ? " with the cost of waiting" : "")};
   const bool is_close = verdict.action == Advice::kTooClose;
   if (decision.best != nullptr && (is_close || leader.candidate))
-    text.steps = (is_close ? "If you buy: " : "") + brief_steps(*decision.best, comparison.currency);
+    text.steps = (is_close ? "Roadmap if you buy. " : "") + brief_steps(*decision.best, comparison.currency);
   if (const std::string later = describe_later_gpus(comparison); !later.empty() && !text.steps.empty())
     text.steps += ' ' + later;
   if (!verdict.rival) {
     text.reason += leader.action == Advice::kBuy ? ". Nothing short of buying meets your limits."
                                                  : ". No purchase on the list meets your limits.";
+    text.reason += cheap_shorter_waits(decision, comparison.currency);
     return text;
   }
   const VerdictOption& rival = verdict.options.at(*verdict.rival);
   if (!is_close) {
-    text.reason += fmt::format(", which is {} less than {}.", money(verdict.saving), option_phrase(rival, comparison));
+    text.reason += fmt::format(", which is {} less than {}.", money(verdict.saving), option_phrase(rival, comparison)) +
+                   cheap_shorter_waits(decision, comparison.currency);
     return text;
   }
   text.headline =
-      fmt::format("Too close to call: {} or {}", imperative_of(leader, comparison), imperative_of(rival, comparison));
+      fmt::format("Too close: {}, or {}", imperative_of(leader, comparison), imperative_of(rival, comparison));
   text.reason = VerdictWriter(comparison, decision).reasons().at(0);
   return text;
 }

@@ -16,7 +16,10 @@ namespace {
 /// Returns the range of an option's cost over the Monte Carlo samples, if they cover that option.
 std::optional<Band> sampled_cost(const Uncertainty& ranges, const std::vector<OptionSummary>& options,
                                  const OptionSummary& option) {
-  if (option.candidate) return ranges.candidates.at(*option.candidate).tco;
+  if (option.candidate) {
+    const auto range = std::ranges::find(ranges.candidates, option.label, &CandidateRange::name);
+    return range == ranges.candidates.end() ? std::nullopt : std::optional(range->tco);
+  }
   if (option.option.action == Advice::kKeep && ranges.baseline) return ranges.baseline->tco;
   const auto cheapest = std::ranges::find_if(options, [](const OptionSummary& o) { return !o.candidate; });
   return cheapest->is_same(option) ? ranges.rent : std::nullopt;
@@ -33,8 +36,8 @@ KeyFigure cost_figure(const Comparison& comparison, const std::vector<OptionSumm
   const Band band = sampled.value_or(Band{std::max(0.0, cost - spread), cost, cost + spread});
   return {.title = fmt::format("Cost over {:g} year{}", comparison.years, comparison.years == 1 ? "" : "s"),
           .value = comparison.currency + ' ' + short_amount(cost),
-          .note = fmt::format("{} to {}, {}", short_amount(band.p10), short_amount(band.p90),
-                              sampled ? "P10 to P90" : "roughly"),
+          .note = fmt::format("{} {} to {}", sampled ? "P10 to P90:" : "likely about", short_amount(band.p10),
+                              short_amount(band.p90)),
           .figure = option.candidate || option.option.action == Advice::kKeep ? "tco" : "renting"};
 }
 
@@ -65,6 +68,11 @@ KeyFigure saving_figure(const Comparison& comparison, const std::vector<OptionSu
   return figure;
 }
 
+std::string short_scope(const TargetYear& target) {
+  if (target.min_gpus || !target.accounts.empty()) return ", some jobs";
+  return target.max_gpus ? fmt::format(", ≤{:g} GPUs", *target.max_gpus) : "";
+}
+
 KeyFigure wait_figure(const Comparison& comparison, const OptionSummary& option) {
   KeyFigure figure{"Worst-year wait, P95", option.wait, "if the provider has capacity"};
   if (option.fleet == nullptr) return figure;
@@ -82,19 +90,23 @@ KeyFigure wait_figure(const Comparison& comparison, const OptionSummary& option)
     for (const TargetYear& target : year.targets) {
       const double share = year.overloaded ? kNever.value() : target.wait_s / std::max(1.0, target.limit_s);
       if (share <= figure.share_of_limit.value_or(-1) || (target.jobs == 0 && !year.overloaded)) continue;
-      const bool covers_all = !target.min_gpus && !target.max_gpus && target.accounts.empty();
       figure.share_of_limit = share;
       figure.title = fmt::format("Worst-year wait, P{:g}", target.percentile);
       figure.value = year.overloaded ? "unbounded" : in_words(Seconds(target.wait_s));
-      figure.note = fmt::format("year {}; {}target {}", year.year, covers_all ? "" : "jobs with ",
-                                in_words(Seconds(target.limit_s)));
+      figure.note =
+          fmt::format("year {}; target {}{}", year.year, in_words(Seconds(target.limit_s)), short_scope(target));
     }
   }
   return figure;
 }
 
 KeyFigure volume_figure(const Comparison& comparison) {
-  const ServiceChoice choice = std::ranges::max(comparison.service_choices, {}, &ServiceChoice::tokens_per_month);
+  if (const auto& choices = comparison.service_choices; choices.size() > 1) {
+    double tokens = 0;
+    for (const ServiceChoice& each : choices) tokens += each.tokens_per_month;
+    return {"Volume per month", short_amount(tokens) + " tokens", "in " + counted(choices.size(), "service")};
+  }
+  const ServiceChoice& choice = comparison.service_choices.front();
   const auto& volume = choice.own_break_even_tokens_per_month;
   return {"Owning beats an API above",
           volume            ? short_amount(*volume) + " tokens"

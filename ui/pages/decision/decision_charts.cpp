@@ -106,7 +106,9 @@ QChart* capacity_chart(const Comparison& comparison, const OptionSummary& option
   const QList<double> today =
       comparison.baseline ? column_of(*comparison.baseline, &YearResult::capacity_gpu_hours) : QList<double>{};
 
-  QChart* chart = compact_chart(QObject::tr("Capacity against demand"));
+  const bool rents = option.option.is_feasible && !std::ranges::equal(demand, capacity, std::less_equal<>());
+  QChart* chart = compact_chart(rents ? QObject::tr("Capacity against demand; the rest is rented")
+                                      : QObject::tr("Capacity against demand"));
   QStringList names;
   QList<QPointF> points;
   for (const YearResult& year : years) {
@@ -119,7 +121,7 @@ QChart* capacity_chart(const Comparison& comparison, const OptionSummary& option
                      .arg(escaped(comparison.reference_gpu.substr(0, comparison.reference_gpu.find('-')))),
                  std::ranges::max(capacity + demand + today + QList<double>{0}));
   auto* bars = new QBarSeries;
-  bars->setBarWidth(0.7);
+  bars->setBarWidth(today.empty() || !option.candidate ? 0.5 : 0.7);
   if (!today.empty()) add_bar_set(bars, QObject::tr("Today's cluster"), baseline_colour(), today);
   if (option.candidate)
     add_bar_set(bars, today.empty() ? escaped(option.label) : QObject::tr("With purchase"), option_colour(option),

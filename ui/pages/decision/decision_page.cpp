@@ -10,14 +10,12 @@
 #include <QVBoxLayout>
 
 #include "simcore/planning/studies/uncertainty.hpp"
-#include "simcore/reports/decision/what_if_text.hpp"
 #include "simcore/reports/fleet_report.hpp"
 #include "ui/pages/decision/verdict_view.hpp"
 #include "ui/pages/results/hybrid_tab.hpp"
 #include "ui/pages/results/years_so_far.hpp"
 #include "ui/pages/tools/explanation_view.hpp"
 #include "ui/widgets/forms/field_form.hpp"
-#include "ui/widgets/text_table_view.hpp"
 #include "ui/widgets/theme.hpp"
 
 namespace rackcast::ui {
@@ -39,7 +37,6 @@ DecisionPage::DecisionPage(PlanDocument& document, LiveResult& result)
       sections_(new QListWidget),
       chosen_(new QComboBox),
       explanation_(new ExplanationView(document)),
-      differences_(make_scroll_area()),
       hybrid_(new HybridTab(document)) {
   error_->setObjectName("results_error");
   status_->setObjectName("results_status");
@@ -55,13 +52,12 @@ DecisionPage::DecisionPage(PlanDocument& document, LiveResult& result)
   tabs_->setCornerWidget(chosen_);
 
   auto* splitter = new QSplitter(Qt::Vertical);
-  for (QWidget* part : std::initializer_list<QWidget*>{so_far_, tabs_, explanation_, differences_}) {
+  for (QWidget* part : std::initializer_list<QWidget*>{so_far_, tabs_, explanation_}) {
     splitter->addWidget(part);
     part->hide();
   }
-  tabs_->setMinimumHeight(200);  // the verdict gives way to an explanation, and the window does not grow
   splitter->setChildrenCollapsible(false);
-  splitter->setSizes({400, 600, 500, 500});
+  splitter->setSizes({400, 600, 500});
   auto* layout = new QVBoxLayout(this);
   layout->setContentsMargins({});
   layout->setSpacing(0);
@@ -87,13 +83,8 @@ DecisionPage::DecisionPage(PlanDocument& document, LiveResult& result)
 void DecisionPage::connect_verdict() {
   connect(verdict_, &VerdictView::field_wanted, this, &DecisionPage::field_wanted);
   connect(verdict_, &VerdictView::search_wanted, this, &DecisionPage::search_wanted);
-  connect(verdict_, &VerdictView::explanation_wanted, this, &DecisionPage::explain_option);
-  connect(verdict_, &VerdictView::differences_wanted, this, &DecisionPage::show_differences);
   connect(verdict_, &VerdictView::candidate_chosen, this, [this](std::size_t candidate) {
     chosen_->setCurrentIndex(chosen_->findData(static_cast<uint>(candidate + (with_baseline_.baseline ? 1 : 0))));
-  });
-  connect(&result_, &LiveResult::shown_changed, this, [this] {
-    if (!differences_->isHidden()) show_differences();
   });
 }
 
@@ -222,36 +213,14 @@ void DecisionPage::update_status() {
   so_far_->setVisible(result_.has_early_years() && !shows_verdict);
   tabs_->setVisible(has_result);
   chosen_->setVisible(!shows_verdict);
+  if (shows_verdict) explanation_->hide();
+  // The other tabs scroll, and so may give way to an explanation.
+  tabs_->setMinimumHeight(shows_verdict ? 0 : 200);
 }
 
 void DecisionPage::show_explanation(std::size_t candidate, const std::string& figure, const QString& label) {
   if (candidate >= with_baseline_.candidates.size()) return;
-  differences_->hide();
   explanation_->show_figure(with_baseline_, candidate, figure, label);
-}
-
-void DecisionPage::explain_option(std::optional<std::size_t> candidate, const std::string& figure,
-                                  const QString& label) {
-  const std::size_t first = with_baseline_.baseline ? 1 : 0;
-  show_explanation(candidate ? first + *candidate : 0, figure, label);
-}
-
-void DecisionPage::show_differences() {
-  const auto& pinned = result_.pinned();
-  const LiveResult::Result* shown = result_.shown();
-  if (!pinned || shown == nullptr) return differences_->hide();
-  explanation_->hide();
-  QVBoxLayout* column = refill(differences_);
-  auto* heading = new QHBoxLayout;
-  heading->addWidget(make_label(tr("Differences from the pinned result"), Tone::kHeading), 1);
-  heading->addWidget(button_row({{tr("Close"), [this] { differences_->hide(); }}}));
-  column->addLayout(heading);
-  auto* table = new TextTableView(
-      difference_table(pinned->comparison, pinned->plan, shown->comparison, shown->plan, document_.base()));
-  table->setObjectName("differences");
-  column->addWidget(table);
-  column->addStretch();
-  differences_->show();
 }
 
 }  // namespace rackcast::ui

@@ -9,7 +9,6 @@ class QComboBox;
 class QLabel;
 class QListWidget;
 class QScrollArea;
-class QStackedWidget;
 class QTabWidget;
 
 namespace rackcast::ui {
@@ -43,8 +42,6 @@ class DecisionPage : public QWidget {
   [[nodiscard]] QString status() const;
   void update_status();
   void show_explanation(std::size_t candidate, const std::string& figure, const QString& label);
-  void explain_option(std::optional<std::size_t> candidate, const std::string& figure, const QString& label);
-  void show_differences();
 
   PlanDocument& document_;
   LiveResult& result_;
@@ -60,7 +57,6 @@ class DecisionPage : public QWidget {
   QListWidget* sections_;
   QComboBox* chosen_;
   ExplanationView* explanation_;
-  QScrollArea* differences_;
   HybridTab* hybrid_;
 };
 

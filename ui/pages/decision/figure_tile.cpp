@@ -1,6 +1,7 @@
 #include "ui/pages/decision/figure_tile.hpp"
 
 #include <QPainter>
+#include <QRegularExpression>
 #include <algorithm>
 
 #include "ui/widgets/drawing.hpp"
@@ -16,7 +17,9 @@ FigureTile::FigureTile() {
 
 void FigureTile::show_figure(const KeyFigure& figure, const std::string& pinned) {
   figure_ = figure;
-  pinned_ = pinned.empty() || pinned == figure.value ? QString() : tr("was %1").arg(localized(qt(pinned)));
+  static const QRegularExpression currency("^[A-Z]{3} ");
+  pinned_ =
+      pinned.empty() || pinned == figure.value ? QString() : tr("was %1").arg(localized(qt(pinned).remove(currency)));
   const bool can_explain = !figure.figure.empty();
   setAccessibleName(qt(figure.title));
   setAccessibleDescription(localized(qt(figure.value + ", " + figure.note)));

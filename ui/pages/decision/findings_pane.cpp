@@ -13,7 +13,7 @@ FindingsPane::FindingsPane(PlanDocument& document, LiveResult& result)
     : document_(document), result_(result), count_(make_label({}, Tone::kQuiet)), list_(make_scroll_area()) {
   setObjectName("panel");
   count_->setWordWrap(false);
-  list_->setObjectName("findings");
+  list_->viewport()->setBackgroundRole(QPalette::Base);
   list_->setAccessibleName(tr("Findings"));
   list_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
   panel_column(this, tr("Findings"), {count_})->addWidget(list_, 1);
@@ -27,6 +27,7 @@ void FindingsPane::refresh() {
   const std::vector<RankedFinding> findings = ranked_findings(shown->comparison, shown->plan, document_.base());
   show_text(count_, findings.size() < 2 ? QString() : tr("%1, by money at stake").arg(findings.size()));
   QVBoxLayout* column = refill(list_);
+  list_->widget()->setBackgroundRole(QPalette::Base);
   column->setContentsMargins(0, 0, 2, 0);
   column->setSpacing(7);
   for (const RankedFinding& finding : findings) column->addWidget(entry_of(finding, shown->comparison.currency));

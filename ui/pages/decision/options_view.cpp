@@ -23,6 +23,8 @@ enum OptionColumn : std::uint8_t {
   kOptionColumns
 };
 
+constexpr const char* kStatusIndent = "   ";  // sets the status off from the right-aligned figures
+
 QString signed_amount(Money amount) {
   const double size = std::round(amount.amount());
   return (size > 0 ? "+" : size < 0 ? "−" : "") + localized(qt(short_amount(std::abs(size))));
@@ -34,8 +36,7 @@ OptionsView::OptionsView() : QTableWidget(0, kOptionColumns) {
   setObjectName("options");
   setAccessibleName(tr("Options"));
   setEditTriggers(NoEditTriggers);
-  setSelectionBehavior(SelectRows);
-  setSelectionMode(SingleSelection);
+  setSelectionMode(NoSelection);  // a selection would hide the colours that mark the winner and broken limits
   setTabKeyNavigation(false);
   setShowGrid(false);
   setWordWrap(false);
@@ -59,7 +60,7 @@ void OptionsView::show_options(const Comparison& comparison, const std::vector<O
       std::ranges::any_of(options, [](const OptionSummary& o) { return o.option.wait_cost > Money{}; });
   setHorizontalHeaderLabels({tr("Option"),
                              values_waits ? tr("With waiting") : tr("Cost (%1)").arg(qt(comparison.currency)),
-                             tr("Since pin"), tr("P95 wait"), tr("Power"), tr("Verdict")});
+                             tr("Since pin"), tr("P95 wait"), tr("Power"), kStatusIndent + tr("Verdict")});
   horizontalHeaderItem(kOptionWait)->setToolTip(tr("95% of all jobs start within this time, in the worst year."));
   horizontalHeaderItem(kOptionPower)->setToolTip(tr("The highest nameplate power of any year."));
   leading_total_ = options.front().option.total();
@@ -68,13 +69,15 @@ void OptionsView::show_options(const Comparison& comparison, const std::vector<O
   for (int row = 0; row < rowCount(); ++row) fill_row(row, options[static_cast<std::size_t>(row)], pinned);
   setColumnHidden(kOptionChange, pinned.empty());
   setColumnHidden(kOptionWait, !comparison.has_jobs());
+  for (int column = 0; column < kOptionColumns; ++column)
+    item(static_cast<int>(chosen), column)->setBackground(colours().card);
   setCurrentCell(static_cast<int>(chosen), kOptionName);
   fit();
 }
 
 void OptionsView::fill_row(int row, const OptionSummary& option, const std::vector<OptionSummary>& pinned) {
   const auto put = [&](int column, const QString& text, bool is_broken = false) {
-    auto* cell = new QTableWidgetItem(text);
+    auto* cell = new QTableWidgetItem(column == kOptionStatus ? kStatusIndent + text : text);
     const bool is_text = column == kOptionName || column == kOptionStatus;
     const Qt::Alignment alignment = Qt::AlignVCenter | (is_text ? Qt::AlignLeft : Qt::AlignRight);
     cell->setTextAlignment(alignment);

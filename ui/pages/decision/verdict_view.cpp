@@ -10,6 +10,7 @@
 #include "ui/pages/decision/findings_pane.hpp"
 #include "ui/pages/decision/options_view.hpp"
 #include "ui/pages/decision/panel_parts.hpp"
+#include "ui/pages/decision/verdict_details.hpp"
 #include "ui/pages/decision/what_if_panel.hpp"
 #include "ui/widgets/chart_view.hpp"
 #include "ui/widgets/numbers.hpp"
@@ -30,6 +31,16 @@ QString early_result(const FinishedYear& year, std::optional<std::size_t> candid
                                                 .arg(qt(in_words(Seconds(figures.wait_s.value_or(WaitSummary{}).p95))));
   return QObject::tr("%1 on \"%2\": the load is %3, and %4.")
       .arg(progress, qt(year.candidates[index].name), qt(percent(figures.offered_load)), localized(wait));
+}
+
+QWidget* overview_of(QLayout* charts, QWidget* options) {
+  auto* overview = new QWidget;
+  auto* column = new QVBoxLayout(overview);
+  column->setContentsMargins({});
+  column->setSpacing(8);
+  column->addLayout(charts, 1);
+  column->addWidget(options, 1);
+  return overview;
 }
 
 const OptionSummary* same_option(const std::vector<OptionSummary>& options, const OptionSummary& wanted) {
@@ -54,6 +65,7 @@ VerdictView::VerdictView(PlanDocument& document, LiveResult& result)
       search_(new QPushButton(tr("Search within these limits"))),
       charts_(new QHBoxLayout),
       options_(new OptionsView),
+      details_(new VerdictDetails(document, result, overview_of(charts_, options_))),
       what_ifs_(new WhatIfPanel(document, result)),
       findings_(new FindingsPane(document, result)),
       refresh_when_shown_(when_shown(this, [this] { refresh(); })) {
@@ -77,7 +89,8 @@ VerdictView::VerdictView(PlanDocument& document, LiveResult& result)
   connect(&result, &LiveResult::state_changed, this, &VerdictView::show_reason);
   connect(options_, &OptionsView::chosen, this, &VerdictView::choose);
   connect(search_, &QPushButton::clicked, this, &VerdictView::search_wanted);
-  connect(what_ifs_, &WhatIfPanel::differences_wanted, this, &VerdictView::differences_wanted);
+  connect(what_ifs_, &WhatIfPanel::differences_wanted, details_, &VerdictDetails::show_differences);
+  connect(details_, &VerdictDetails::field_wanted, this, &VerdictView::field_wanted);
   connect(findings_, &FindingsPane::field_wanted, this, &VerdictView::field_wanted);
 }
 
@@ -101,7 +114,7 @@ QWidget* VerdictView::build_main_column() {
     tiles->addWidget(tile, 1);
     connect(tile, &FigureTile::clicked, this, [this, tile] {
       if (!tile->figure().figure.empty())
-        Q_EMIT explanation_wanted(shown_candidate_, tile->figure().figure, qt(tile->figure().title));
+        details_->explain(shown_candidate_, tile->figure().figure, qt(tile->figure().title));
     });
   }
   auto* main = new QWidget;
@@ -111,8 +124,7 @@ QWidget* VerdictView::build_main_column() {
   column->setSpacing(8);
   column->addLayout(words);
   column->addLayout(tiles);
-  column->addLayout(charts_, 1);
-  column->addWidget(options_, 1);
+  column->addWidget(details_, 1);
   return main;
 }
 
@@ -129,7 +141,9 @@ void VerdictView::refresh() {
   const ShortVerdict verdict = short_verdict(comparison);
   show_text(headline_, qt(verdict.headline));
   verdict_reason_ = for_window(qt(verdict.reason));
-  show_text(steps_, for_window(qt(verdict.steps)));
+  show_text(steps_, &chosen == options.data() && chosen.is_winner
+                        ? for_window(qt(verdict.steps))
+                        : tr("The figures below are for: %1").arg(qt(chosen.label)));
   search_->setVisible(std::ranges::none_of(comparison.candidates, [](const auto& c) { return c.rank.has_value(); }) &&
                       comparison.verdict.action != Advice::kKeep);
   show_reason();
@@ -170,7 +184,8 @@ void VerdictView::show_charts(const Comparison& comparison, const std::vector<Op
     old->widget()->deleteLater();  // its menu may be open
   }
   std::vector charts{cumulative_cost_chart(comparison, options, chosen)};
-  const OptionSummary* fleet = chosen.fleet != nullptr ? &chosen : featured_candidate(options, chosen);
+  const OptionSummary* fleet = featured_candidate(options, chosen);
+  if (chosen.fleet != nullptr && (fleet == nullptr || !fleet->is_winner)) fleet = &chosen;
   if (!comparison.has_jobs()) {
     charts.push_back(token_cost_chart(comparison));
   } else if (fleet != nullptr) {
@@ -185,6 +200,7 @@ void VerdictView::show_charts(const Comparison& comparison, const std::vector<Op
 
 void VerdictView::show_reason() {
   const bool is_updating = !result_.is_current() && result_.is_coming();
+  reason_->setMinimumHeight(is_updating ? reason_->height() : 0);  // so that nothing below it moves
   show_text(reason_, !is_updating                ? verdict_reason_
                      : result_.has_early_years() ? early_result(result_.years().back(), result_.varied_candidate())
                                                  : tr("Updating. The figures below are from before the change."));

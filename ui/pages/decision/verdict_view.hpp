@@ -15,6 +15,7 @@ namespace rackcast::ui {
 class FigureTile;
 class FindingsPane;
 class OptionsView;
+class VerdictDetails;
 class WhatIfPanel;
 
 /// The decision on one screen: the verdict, key figures, two charts and the options, beside what-ifs and findings.
@@ -25,10 +26,7 @@ class VerdictView : public QWidget {
   VerdictView(PlanDocument& document, LiveResult& result);
 
  Q_SIGNALS:
-  /// `candidate` is an index into the plan's candidates, and is absent for the existing estate or for renting.
-  void explanation_wanted(std::optional<std::size_t> candidate, const std::string& figure, const QString& label);
   void candidate_chosen(std::size_t candidate);
-  void differences_wanted();
   void field_wanted(const std::string& path);
   void search_wanted();
 
@@ -51,6 +49,7 @@ class VerdictView : public QWidget {
   std::array<FigureTile*, 4> tiles_{};
   QHBoxLayout* charts_;
   OptionsView* options_;
+  VerdictDetails* details_;
   WhatIfPanel* what_ifs_;
   FindingsPane* findings_;
   std::function<void()> refresh_when_shown_;

@@ -32,7 +32,7 @@ WhatIfPanel::WhatIfPanel(PlanDocument& document, LiveResult& result)
   error_->setObjectName("what_if_error");
   auto* grid = new QGridLayout;
   grid->setHorizontalSpacing(2);
-  grid->setVerticalSpacing(1);
+  grid->setVerticalSpacing(3);
   grid->setColumnStretch(1, 1);
   for (int input = 0; input <= static_cast<int>(WhatIfInput::kCloudPrices); ++input)
     add_row(grid, static_cast<WhatIfInput>(input));
@@ -47,7 +47,8 @@ WhatIfPanel::WhatIfPanel(PlanDocument& document, LiveResult& result)
 
 void WhatIfPanel::add_row(QGridLayout* grid, WhatIfInput input) {
   const QString name = qt(what_if_label(input));
-  const Row row = rows_[input] = {new QLabel(name), new FlipSlider, new QLineEdit};
+  const Row row = rows_[input] = {new QLabel(input == WhatIfInput::kElectricity ? tr("%1/kWh").arg(name) : name),
+                                  new FlipSlider, new QLineEdit};
   row.label->setBuddy(row.slider);
   row.slider->setAccessibleName(name);
   row.slider->setTracking(input != WhatIfInput::kGrowth && input != WhatIfInput::kNodes);  // these two need replays
