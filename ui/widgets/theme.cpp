@@ -200,7 +200,7 @@ void show_text(QLabel* label, const QString& text) {
 
 QString as_lines(const std::vector<std::string>& sentences, const QString& bullet) {
   QStringList lines;
-  for (const std::string& sentence : sentences) lines << bullet + localized(qt(sentence));
+  for (const std::string& sentence : sentences) lines << bullet + for_window(qt(sentence));
   return lines.join('\n');
 }
 

@@ -41,7 +41,7 @@ QWidget* entry_value_box(PlanForm& form, PlanDocument& document, std::size_t ind
       document.edit([&](Plan& plan) { plan.catalog.at(index).value = shown; }, box);
       problem = error.what();
     }
-    show_field_error(box, problem.left(1).toUpper() + problem.mid(1));
+    show_field_error(box, for_window(problem.left(1).toUpper() + problem.mid(1)));
   });
   return box;
 }
