@@ -7,6 +7,7 @@
 #include <deque>
 #include <set>
 
+#include "simcore/planning/comparison/cloud/packing.hpp"
 #include "simcore/planning/comparison/cloud/rent_cost.hpp"
 #include "simcore/planning/plan/estate.hpp"
 #include "simcore/planning/simulation/candidate_simulation.hpp"
@@ -141,6 +142,8 @@ void Forecaster::limit_kept_demand() {
 
 void Forecaster::extend_clouds(int year) {
   const Catalog& catalog = costs_.catalog;
+  std::vector<CloudStudy*> open;
+  std::vector<MarketChoice> choices;
   for (CloudStudy& cloud : costs_.clouds) {
     if (std::ssize(cloud.years) >= year) continue;
     if (year > 1 && demand_factor(year) == 1) {
@@ -148,9 +151,17 @@ void Forecaster::extend_clouds(int year) {
       continue;
     }
     const Demand& demand = demand_in(year);
-    const auto baselines =
-        &cloud == &costs_.cheapest() ? demand.baselines : cloud.baselines_for(demand, catalog, simulator_);
-    cloud.add_year(cloud.measure(demand, baselines, catalog.rules), costs_.horizon);
+    open.push_back(&cloud);
+    choices.push_back({&cloud.market, &cloud == &costs_.cheapest() ? demand.baselines
+                                                                   : cloud.baselines_for(demand, catalog, simulator_)});
+  }
+  if (open.empty()) return;
+  const Demand& demand = demand_in(year);
+  std::vector<PackedJobs> packings = pack_in_markets(demand, choices, simulator_.cache);
+  for (std::size_t index = 0; index < open.size(); ++index) {
+    CloudStudy& cloud = *open[index];
+    cloud.add_year(measure_packed(cloud, std::move(packings[index]), demand, choices[index].baselines, catalog.rules),
+                   costs_.horizon);
   }
 }
 

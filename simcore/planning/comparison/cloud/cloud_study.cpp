@@ -3,43 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include "simcore/economics/instance_pool.hpp"
+#include "simcore/planning/comparison/cloud/packing.hpp"
 
 namespace rackcast {
 namespace {
-
-/// The use of each offer by the jobs of a trace.
-struct PackedJobs {
-  std::vector<PoolUse> pools;
-  std::size_t delayed = 0;  ///< the jobs that waited for an instance to start
-  double cost = 0;          ///< at on-demand prices
-};
-
-/// Returns the GPUs that a job pays for. A baseline that a caller has built may give only whole instances.
-int paid_slots(const Baseline& baseline, const CloudOffer& offer) {
-  return baseline.slots > 0 ? baseline.slots : static_cast<int>(baseline.instances) * offer.gpus;
-}
-
-PackedJobs pack_jobs(const Demand& demand, const std::vector<Baseline>& baselines, const CloudMarket& market) {
-  std::vector<InstancePool> pools;
-  pools.reserve(market.offers.size());
-  for (const CloudOffer& offer : market.offers) pools.emplace_back(offer.gpus, market.startup, market.idle);
-  PackedJobs packed;
-  for (std::size_t index = 0; index < demand.trace->jobs.size(); ++index) {
-    const Job& job = demand.trace->jobs[index];
-    const Baseline& baseline = baselines[demand.kind_of_job[index]];
-    if (!baseline.offer) continue;
-    const bool waits = pools[*baseline.offer].add(job.submit, job.submit + job.runtime * baseline.cloud_time_scale,
-                                                  paid_slots(baseline, market.offers[*baseline.offer]));
-    packed.delayed += waits ? 1 : 0;
-  }
-  packed.pools.reserve(pools.size());
-  for (std::size_t offer = 0; offer < pools.size(); ++offer) {
-    packed.pools.push_back(std::move(pools[offer]).finish(demand.span));
-    packed.cost += packed.pools.back().paid / kHour * market.offers[offer].per_hour.value();
-  }
-  return packed;
-}
 
 /// Returns the hours paid per hour of work on spot instances, or nothing if a kind of job does not use them.
 std::optional<double> spot_stretch_of(const JobKind& kind, const Baseline& baseline, const CloudOffer& offer,
@@ -103,7 +70,7 @@ CloudYear packed_year(PackedJobs packed, const Demand& demand, const std::vector
       spot_hours[*baseline.offer] += market.spot_share * hours * *stretch;
     }
   }
-  if (packed.cost > 0) year.empty_share = 1 - used / packed.cost;
+  if (const double cost = packed.cost_at(market); cost > 0) year.empty_share = 1 - used / cost;
   for (std::size_t offer = 0; offer < year.pools.size(); ++offer) {
     PoolYear& pool = year.pools[offer];
     if (pool.spot_share > 0) {
@@ -128,6 +95,12 @@ CloudYear as_billed(CloudYear year) {
 
 }  // namespace
 
+CloudYear measure_packed(const CloudStudy& cloud, PackedJobs packed, const Demand& demand,
+                         const std::vector<Baseline>& baselines, const Rules& rules) {
+  CloudYear year = packed_year(std::move(packed), demand, baselines, cloud.market, rules);
+  return cloud.billed_per_gpu_hour ? as_billed(std::move(year)) : year;
+}
+
 CloudYear measure_cloud_year(const Demand& demand, const std::vector<Baseline>& baselines, const CloudMarket& market,
                              const Rules& rules) {
   return packed_year(pack_jobs(demand, baselines, market), demand, baselines, market, rules);
@@ -142,7 +115,7 @@ CloudYear CloudStudy::settle_fits(const Demand& today, std::vector<CloudFit> fou
   PackedJobs packed = pack_jobs(today, baselines_of(&CloudFit::shared), market);
   if (std::ranges::any_of(found, [](const CloudFit& fit) { return fit.shared.offer != fit.dedicated.offer; })) {
     if (PackedJobs dedicated = pack_jobs(today, baselines_of(&CloudFit::dedicated), market);
-        dedicated.cost < packed.cost) {
+        dedicated.cost_at(market) < packed.cost_at(market)) {
       packed = std::move(dedicated);
       for (CloudFit& fit : found) fit.shared = fit.dedicated;
     }
@@ -165,8 +138,7 @@ CloudYear CloudStudy::settle_fits(const Demand& today, std::vector<CloudFit> fou
       fit.cheapest.rent_per_hour = fit.shared.rent_per_hour = *billed_per_gpu_hour * today.kinds[kind].gpus;
     fits.emplace(request_of(today.kinds[kind]), fit);
   }
-  CloudYear year = packed_year(std::move(packed), today, baselines_of(&CloudFit::shared), market, rules);
-  return billed_per_gpu_hour ? as_billed(std::move(year)) : year;
+  return measure_packed(*this, std::move(packed), today, baselines_of(&CloudFit::shared), rules);
 }
 
 const CloudFit* CloudStudy::fit_of(const JobKind& kind) const {
@@ -187,8 +159,7 @@ std::vector<Baseline> CloudStudy::baselines_for(const Demand& demand, const Cata
 }
 
 CloudYear CloudStudy::measure(const Demand& demand, const std::vector<Baseline>& baselines, const Rules& rules) const {
-  CloudYear year = measure_cloud_year(demand, baselines, market, rules);
-  return billed_per_gpu_hour ? as_billed(std::move(year)) : year;
+  return measure_packed(*this, pack_jobs(demand, baselines, market), demand, baselines, rules);
 }
 
 void CloudStudy::add_year(CloudYear next, const Horizon& horizon) {
