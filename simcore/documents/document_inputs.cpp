@@ -8,12 +8,14 @@
 #include "hardware_db/support/text.hpp"
 #include "simcore/documents/document_types.hpp"
 #include "simcore/planning/backtest/trace_replay.hpp"
+#include "simcore/planning/comparison/checks.hpp"
 #include "simcore/planning/comparison/expected_work.hpp"
 #include "simcore/planning/plan/prices.hpp"
 #include "simcore/planning/right_sizing/right_sizing.hpp"
 #include "simcore/planning/studies/uncertainty.hpp"
 #include "simcore/procurement/funder.hpp"
 #include "simcore/procurement/quotes.hpp"
+#include "simcore/reports/comparison_text.hpp"
 #include "simcore/reports/right_sizing/right_sizing_report.hpp"
 #include "simcore/reports/studies/replay_text.hpp"
 #include "simcore/reports/studies/uncertainty_text.hpp"
@@ -153,6 +155,13 @@ doc::Document write_document(const Dossier& dossier, const Catalog& base) {
       type.is_about_one_candidate && baseline && is_feasible(*baseline) && baseline->tco < dossier.result().tco)
     document.warnings.push_back(fmt::format("Buying nothing also stays within the plan's limits, and costs {} less.",
                                             dossier.in_words(dossier.result().tco - baseline->tco)));
+  for (const Finding& finding : check_price_factors(dossier.plan)) {
+    const std::string text = describe_comparison_finding(finding);
+    document.warnings.push_back(text);
+    // These two state costs, and go to readers who never see the author's warnings.
+    if (dossier.kind == DocumentKind::kComparison || dossier.kind == DocumentKind::kBudget)
+      document.blocks.insert(document.blocks.begin(), doc::Paragraph{text, doc::Paragraph::Style::kGap});
+  }
   return document;
 }
 

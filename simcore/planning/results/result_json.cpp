@@ -173,7 +173,8 @@ static void from_json(const Json& json, WhatIfInput& input) {
 }
 
 RACKCAST_JSON(Flip, value, action, candidate)
-RACKCAST_JSON(WhatIfControl, input, value, least, most, step, is_searched, below, above, candidate)
+RACKCAST_JSON(WhatIfControl, input, value, least, most, step, is_searched, below, above, candidate, searched_least,
+              searched_most)
 RACKCAST_JSON(WhatIfReport, currency, verdict, verdict_before, controls)
 
 RACKCAST_JSON_TEXT(WhatIfReport, "rackcast-whatif/1")

@@ -38,7 +38,8 @@ struct WhatIfControl {
   double least = 0, most = 1, step = 1;  ///< a range that is worth trying, in round steps; it includes `value`
   bool is_searched = false;              ///< the range has been searched, so an absent flip means that there is none
   std::optional<Flip> below, above;
-  std::string candidate;  ///< for kNodes
+  std::string candidate;                                ///< for kNodes
+  std::optional<double> searched_least, searched_most;  ///< where the search ended, if that is short of the range
 };
 
 /// The output of `rackcast whatif --json`.

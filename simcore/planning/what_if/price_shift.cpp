@@ -77,31 +77,32 @@ double growth_swing_of(const Plan& plan, int year, Function of_work) {
          2;
 }
 
-/// Returns a fleet's swing of growth at the new prices. A result holds only the sum of its two parts, which are energy
-/// and rented work, so they are estimated from the figures of each year.
-double shifted_growth_swing(const PriceShift& shift, const CandidateResult& fleet) {
-  const CostModel& model = shift.model;
-  const Horizon& horizon = model.horizon;
-  double per_tariff = 0;
-  double cloud = 0;
-  for (const YearResult& year : fleet.by_year) {
-    const RentedWork rented{.rest = year.cloud_share, .load = year.offered_load, .has_gpus = year.gpus > 0};
-    const double standing_kwh = fleet.standing_it_kw * model.site.pue * horizon.length(year.year) * (kYear / kHour);
-    const double kept =
-        growth_swing_of(model.plan, year.year, [&](double w) { return w * (1 - rented_share(rented, w)); });
-    if (year.cloud_share < 1)
-      per_tariff +=
-          std::max(0.0, year.energy_kwh - standing_kwh) * horizon.outlay(year.year) * kept / (1 - year.cloud_share);
-    const double for_all = year.cloud_share > 0.01 ? sum_of_kinds(fleet.cost_items, kOwnersCloudCosts, year.year) *
-                                                         instance_share(model.plan, horizon, fleet) / year.cloud_share
-                                                   : sum_of_kinds(fleet.cloud_items, kJobInstanceCosts, year.year);
-    cloud += for_all * (1 + horizon.tax_rate) *
-             growth_swing_of(model.plan, year.year, [&](double w) { return w * rented_share(rented, w); });
+/// Returns the energy that jobs add in one year, to that of idle nodes and of services.
+double job_kwh(const CostModel& model, const Fleet& hardware, const CandidateResult& fleet, const YearResult& year) {
+  Watts serving;
+  for (const ServiceResult& service : fleet.services) serving += service.busy_it_kw * kKilowatt;
+  double kwh = year.energy_kwh;
+  for (const FleetPeriod& period : hardware.periods_in(year.year)) {
+    if (period.cluster->nodes() + period.cluster->cpu_nodes() == 0) continue;
+    const Watts standing = idle_power(*period.cluster, model.catalog.rules) + (period.has_gpus() ? serving : Watts{});
+    kwh -= standing * (period.length() * kYear) / kKilowattHour * model.site.pue;
   }
-  const double estimate = per_tariff * shift.tariff_before + cloud;
-  const double correction = estimate > 0 ? fleet.swings.growth / estimate : 1;
-  return fleet.swings.growth +
-         correction * (per_tariff * (shift.tariff_after - shift.tariff_before) + cloud * (shift.cloud - 1));
+  return std::max(0.0, kwh);
+}
+
+/// Returns a fleet's swing of growth at the new prices. It consists of energy, which is worked out again from the
+/// figures of each year, and of rented work, which is the rest.
+double shifted_growth_swing(const PriceShift& shift, const Fleet& hardware, const CandidateResult& fleet) {
+  const CostModel& model = shift.model;
+  double per_tariff = 0;
+  for (const YearResult& year : fleet.by_year) {
+    if (year.cloud_share >= 1) continue;
+    const RentedWork rented{.rest = year.cloud_share, .load = year.offered_load, .has_gpus = year.gpus > 0};
+    const auto kept = [&](double work) { return work * (1 - rented_share(rented, work)) / (1 - year.cloud_share); };
+    per_tariff += job_kwh(model, hardware, fleet, year) * model.horizon.outlay(year.year) *
+                  growth_swing_of(model.plan, year.year, kept);
+  }
+  return per_tariff * shift.tariff_after + (fleet.swings.growth - per_tariff * shift.tariff_before) * shift.cloud;
 }
 
 void scale_service(ServiceResult& service, double factor) {
@@ -175,14 +176,15 @@ void shift_rent(const PriceShift& shift, RentResult& rent) {
 
 void shift_service(const PriceShift& shift, ServiceResult& service) { scale_service(service, shift.cloud); }
 
-void shift_fleet(const PriceShift& shift, const std::vector<CostItem>& hardware, CandidateResult& fleet) {
+void shift_fleet(const PriceShift& shift, const Fleet& hardware, const std::vector<CostItem>& change,
+                 CandidateResult& fleet) {
   const Plan& plan = shift.model.plan;
   const Horizon& horizon = shift.model.horizon;
   const double own_before = cost_without_cloud(fleet.cost_items, horizon);
   const double cloud_factor = std::max(0.0, 1 + instance_share(plan, horizon, fleet) * (shift.cloud - 1));
   CostSwings& swings = fleet.swings;
-  swings.growth = shifted_growth_swing(shift, fleet);
-  add_items(fleet.cost_items, hardware);
+  swings.growth = shifted_growth_swing(shift, hardware, fleet);
+  add_items(fleet.cost_items, change);
   shift_energy(shift, fleet);
   scale_kinds(fleet.cost_items, kOwnersCloudCosts, cloud_factor, horizon);
   fleet.tco = total(fleet.cost_items);

@@ -24,8 +24,9 @@ void add_items(std::vector<CostItem>& items, const std::vector<CostItem>& more, 
 /// Reprices the option of renting everything: its items, totals and swings.
 void shift_rent(const PriceShift& shift, RentResult& rent);
 
-/// Reprices a fleet's items, totals, services and swings. `hardware` is the change in what its purchases cost.
-void shift_fleet(const PriceShift& shift, const std::vector<CostItem>& hardware, CandidateResult& fleet);
+/// Reprices a fleet's items, totals, services and swings. `change` is that in what its `hardware` costs.
+void shift_fleet(const PriceShift& shift, const Fleet& hardware, const std::vector<CostItem>& change,
+                 CandidateResult& fleet);
 
 /// Reprices a rented service.
 void shift_service(const PriceShift& shift, ServiceResult& service);

@@ -144,7 +144,7 @@ void Repricer::keep_estate(const PriceShift& shift, const Comparison& before, Co
     estate.cost_items = rent.items;
     estate.swings = rent.swings;
     estate.wait_cost = rent.wait_cost;
-    shift_fleet(shift, hardware_.back().change, estate);
+    shift_fleet(shift, *hardware_.back().purchase.fleet, hardware_.back().change, estate);
   }
   // Only a replay can tell whether bursting meets a target. It is taken to, unless it has been seen to fail.
   const bool bursting_fails = !rent.is_feasible && !breaks_hard_limit(*before.baseline);
@@ -166,7 +166,7 @@ void Repricer::decide(const PriceShift& shift, const Comparison& before, Compari
     const Hardware& hardware = hardware_.at(index);
     if (fleet.error) continue;
     if (!shift.is_none() || !hardware.change.empty()) {
-      shift_fleet(shift, hardware.change, fleet);
+      shift_fleet(shift, *hardware.purchase.fleet, hardware.change, fleet);
       split_costs(shift.model.horizon, fleet);
     }
     shift_limits(compared_, shift.model, hardware.purchase, fleet);

@@ -25,7 +25,9 @@ void find_replayed_flips(const Probe& start, double first_stride, const std::fun
   const double per_unit = std::round(1 / control.step);
   const auto whole_steps = [&](double value) { return std::round(value * per_unit) / per_unit; };
   const double from = start.flip.value;
-  const auto towards = [&](double& end, const Progress& part) -> std::optional<Flip> {
+  const auto towards = [&](double bound, std::optional<double>& short_end,
+                           const Progress& part) -> std::optional<Flip> {
+    const double end = short_end.value_or(bound);
     double reached = from;
     double share = 0;
     const FlipSearch search{[&](double value) {
@@ -46,15 +48,30 @@ void find_replayed_flips(const Probe& start, double first_stride, const std::fun
     try {
       return search.from(start, stops);
     } catch (const InputError&) {
-      end = reached;
+      short_end = reached;
       return std::nullopt;
     }
   };
   const auto [lower, upper] = split_progress(progress, 1, 2);
-  control.below = towards(control.least, lower);
-  control.above = towards(control.most, upper);
+  control.below = towards(control.least, control.searched_least, lower);
+  control.above = towards(control.most, control.searched_most, upper);
   control.is_searched = true;
   report_progress(progress, 1);
+}
+
+/// Returns the highest growth that is worth its replays. Their time rises steeply with the last year's demand, and most
+/// of all on a fleet that bursts and is already far too small, since its queue is then deep at every moment.
+double highest_searched_growth(const Plan& plan, const Comparison& comparison) {
+  const auto is_swamped = [](const CandidateResult& fleet) {
+    return !fleet.by_year.empty() &&
+           fleet.by_year.back().demand_gpu_hours > 1.5 * fleet.by_year.back().capacity_gpu_hours;
+  };
+  bool is_slow = comparison.baseline && is_swamped(*comparison.baseline);
+  for (std::size_t index = 0; index < plan.candidates.size(); ++index)
+    is_slow = is_slow || (plan.candidates[index].burst && is_swamped(comparison.candidates.at(index)));
+  const double last_year_factor = is_slow ? 1.35 : 2.5;
+  const double yearly_factor = std::pow(last_year_factor, 1 / (std::ceil(comparison.years) - 1));
+  return std::ceil(100 * ((1 + plan.workload.growth) * yearly_factor - 1)) / 100;
 }
 
 /// Evaluates variants of one plan with replays.
@@ -76,6 +93,8 @@ struct ReplayedVariants {
       if (result.baseline) throw_if_killed(*result.baseline);
       return probe_of(growth, result.verdict);
     };
+    if (const double highest = highest_searched_growth(plan, comparison); highest < control.most)
+      control.searched_most = highest;
     constexpr double kFirstStride = 0.08;
     find_replayed_flips(probe_of(plan.workload.growth, judge(comparison)), kFirstStride, probe, progress, control);
   }

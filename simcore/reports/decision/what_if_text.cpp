@@ -56,9 +56,17 @@ double read_percentage(WhatIfInput input, std::string_view text, DecimalMark mar
   return number / 100;
 }
 
+/// Also reads the letters that `short_amount` writes for billions and trillions.
+double read_budget(std::string_view text, const AmountContext& context) {
+  const std::string_view digits = text.substr(0, text.size() - 1);
+  if (digits.empty() || !is_digit(digits.back()) || (!text.ends_with('B') && !text.ends_with('T')))
+    return read_money(text, context);
+  return std::round(read_money(digits, context) * (text.ends_with('B') ? 1e9 : 1e12));
+}
+
 double read_in_unit(WhatIfInput input, std::string_view text, const std::string& currency, DecimalMark mark) {
   switch (input) {
-    case WhatIfInput::kBudget: return read_money(text, {.currency = currency, .mark = mark});
+    case WhatIfInput::kBudget: return read_budget(text, {.currency = currency, .mark = mark});
     case WhatIfInput::kElectricity: return read_money(text, {.unit = "kWh", .currency = currency, .mark = mark});
     case WhatIfInput::kRoomPower: return read_amount(text, {.unit = "kW", .mark = mark}).value;
     case WhatIfInput::kWaitTarget: return read_amount(text, {.unit = "hours", .mark = mark}).value;
@@ -110,18 +118,18 @@ std::string flip_text(const WhatIfControl& control, const std::string& currency)
   const auto at = [&](const char* change, const Flip& flip) {
     return fmt::format("{} {}, {}.", change, words(flip.value), verdict_at(flip));
   };
+  const double least = control.searched_least.value_or(control.least);
+  const double most = control.searched_most.value_or(control.most);
   const auto& [below, above] = std::tie(control.below, control.above);
   if (!control.value)
-    return below ? at("With a limit as low as", *below)
-                 : fmt::format("The verdict holds with a limit as low as {}.", words(control.least));
-  if (!below && !above)
-    return fmt::format("The verdict holds from {} to {}.", words(control.least), words(control.most));
+    return below ? at("If it is limited to", *below)
+                 : fmt::format("The verdict holds with a limit as low as {}.", words(least));
+  if (!below && !above) return fmt::format("The verdict holds from {} to {}.", words(least), words(most));
   std::string text;
   if (below) text = at("If it falls to", *below);
   if (above) text += (below ? " " : "") + at("If it rises to", *above);
-  if (!below && control.least < *control.value)
-    text += fmt::format(" Nothing changes down to {}.", words(control.least));
-  if (!above && control.most > *control.value) text += fmt::format(" Nothing changes up to {}.", words(control.most));
+  if (!below && least < *control.value) text += fmt::format(" Nothing changes down to {}.", words(least));
+  if (!above && most > *control.value) text += fmt::format(" Nothing changes up to {}.", words(most));
   return text;
 }
 
