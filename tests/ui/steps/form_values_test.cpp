@@ -140,6 +140,15 @@ TEST_CASE_METHOD(FormSession, "the search's GPUs are ticked in a list") {
   go_to("Find a design");
   for (const char* gpu : {"L40S", "B200", "L4", "B200"}) choose("GPUs", gpu);
   CHECK(plan().search.gpus == std::vector<std::string>{"L40S", "L4"});
+  auto& box = await<QComboBox>("GPUs");
+  box.showPopup();
+  for (const char* gpu : {"L4", "B200"}) {
+    const QModelIndex row = box.model()->index(box.findText(gpu), 0);
+    box.view()->scrollTo(row);
+    QTest::mouseClick(box.view()->viewport(), Qt::LeftButton, {}, box.view()->visualRect(row).center());
+  }
+  CHECK(box.view()->isVisible());
+  CHECK(plan().search.gpus == std::vector<std::string>{"L40S", "B200"});
 }
 
 TEST_CASE_METHOD(FormSession, "a sweep's fields are chosen by their labels, and take percentages and amounts") {
@@ -158,6 +167,9 @@ TEST_CASE_METHOD(FormSession, "a sweep's fields are chosen by their labels, and 
   const QAbstractItemModel& table = *await<QTableView>("Sweep").model();
   CHECK(table.headerData(1, Qt::Horizontal) == "Yearly growth");
   CHECK(table.index(1, 1).data() == "10%");
+  CHECK(table.index(1, 0).data() == "1,200,000");
+  CHECK(table.headerData(4, Qt::Horizontal) == "GPUs");
+  CHECK(table.index(1, 4).data() == "16");
   answer_with_file(path_of("sweep.csv"));
   click("Save as CSV…");
   CHECK_THAT(read_file(folder.path() / "sweep.csv"), Contains("\n1200000,0.1,"));

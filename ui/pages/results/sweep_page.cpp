@@ -9,10 +9,9 @@
 #include <QScrollArea>
 
 #include "hardware_db/support/files.hpp"
-#include "hardware_db/support/text.hpp"
 #include "simcore/compat/sweep.hpp"
+#include "ui/pages/results/sweep_view.hpp"
 #include "ui/shell/output_dialog.hpp"
-#include "ui/widgets/form_and_answer.hpp"
 #include "ui/widgets/forms/live_plan.hpp"
 #include "ui/widgets/text_table_view.hpp"
 #include "ui/widgets/theme.hpp"
@@ -24,7 +23,12 @@ SweepPage::SweepPage(const PlanDocument& document)
       form_(make_scroll_area()),
       result_(make_scroll_area()),
       status_(make_label({}, Tone::kWarning)) {
-  lay_out_form_and_answer(this, form_, 600, status_, result_);
+  auto* layout = new QVBoxLayout(this);
+  layout->setContentsMargins({});
+  layout->setSpacing(0);
+  layout->addWidget(form_, 2);
+  layout->addWidget(status_);
+  layout->addWidget(result_, 3);
 
   const auto rebuild = when_shown(this, [this] { build_form(); });
   rebuild();
@@ -48,7 +52,7 @@ SweepPage::SweepPage(const PlanDocument& document)
 
 void SweepPage::show_introduction() {
   refill(result_)->addWidget(
-      make_label(tr("A sweep compares the candidates at every combination of the values on the left, and gives a table "
+      make_label(tr("A sweep compares the candidates at every combination of the values above, and gives a table "
                     "for a spreadsheet."),
                  Tone::kCard),
       0, Qt::AlignTop);
@@ -89,7 +93,6 @@ std::vector<QWidget*> SweepPage::axis_row(PlanForm& form, const std::vector<Swee
     QAbstractItemView* list = qobject_cast<QComboBox*>(box)->view();
     list->setMinimumWidth(std::min(600, list->sizeHintForColumn(0) + 30));
   }
-  row[0]->setMinimumWidth(250);
   row[0]->setToolTip(part->label.toHtmlEscaped().prepend("<p>"));
   return row;
 }
@@ -140,7 +143,8 @@ void SweepPage::run() {
   } catch (const InputError& error) {
     return show_text(status_, error.what());
   }
-  swept_ = axes_;
+  swept_.resize(axes_.size());
+  std::ranges::transform(axes_, swept_.begin(), &Axis::field);
   for (const std::string& axis : axes_of_table_) arguments << qt("--set=" + axis);
   if (!folder_.empty()) arguments << "--work-dir=" + qt(folder_);
   if (on_slurm_) {
@@ -157,16 +161,8 @@ void SweepPage::show_table() {
   constexpr std::size_t kRowsShown = 60;
   QVBoxLayout* column = refill(result_);
   column->addWidget(button_row({{tr("Save as CSV…"), [this] { save(); }}}));
-  TextTable shown{tr("Sweep").toStdString(), table_.columns, "r", table_.rows};
+  TextTable shown = readable_sweep(table_, swept_, plan_of_table_.value_or(Plan{}).currency.value_or(kDefaultCurrency));
   shown.rows.resize(std::min(shown.rows.size(), kRowsShown));
-  for (std::size_t index = 0; index < std::min(swept_.size(), shown.header.size()); ++index) {
-    shown.header[index] = form_caption(*swept_[index].field).toStdString();
-    for (std::vector<std::string>& row : shown.rows) {
-      const auto number = to_number(row.at(index));
-      if (number && swept_[index].field->is_percentage) row[index] = fmt::format("{:g}%", 100 * *number);
-      if (row[index] == "null") row[index] = tr("none").toStdString();
-    }
-  }
   column->addWidget(new TextTableView(shown));
   if (table_.rows.size() > kRowsShown)
     column->addWidget(make_label(

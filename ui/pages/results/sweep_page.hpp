@@ -48,7 +48,7 @@ class SweepPage : public QWidget {
   CommandRunner runner_;
   std::optional<Plan> plan_of_table_;
   std::vector<std::string> axes_of_table_;
-  std::vector<Axis> swept_;  // as they were when the table was made
+  std::vector<const Field*> swept_;  // the keys of the table's first columns
   SweepTable table_;
   QScrollArea* form_;
   QScrollArea* result_;

@@ -71,10 +71,12 @@ class DetailsGrid {
   }
 
   void add(const Field& field, QWidget* widget) {
+    const int span = field.type == FieldType::kFlag ? std::min(2, per_line_) : 1;  // a check box holds its own caption
+    if (column_ + span > per_line_) end_line();
     if (field.type != FieldType::kFlag)
       grid_->addWidget(make_label(form_caption(field), Tone::kQuiet), row_, column_, Qt::AlignBottom);
-    grid_->addWidget(widget, row_ + 1, column_);
-    if (++column_ == per_line_) end_line();
+    grid_->addWidget(widget, row_ + 1, column_, 1, span);
+    column_ += span;
   }
   void add_heading(const QString& text) {
     end_line();

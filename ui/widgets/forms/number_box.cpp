@@ -14,7 +14,7 @@
 namespace rackcast::ui {
 namespace {
 
-using Kind = NumberFormat::Kind;
+using NumberKind = NumberFormat::Kind;
 
 /// Rounds away the binary noise of a product, so that 0.07 times 100 is 7.
 double without_noise(double value) { return QString::number(value, 'g', 15).toDouble(); }
@@ -57,9 +57,9 @@ void show_default_in_italics(QLineEdit& box) {
 }
 
 double typed_amount(const QString& text, const NumberFormat& format, const QLocale& locale) {
-  if (format.kind == Kind::kPercentage) return typed_number(text, locale, "%");
-  if (format.kind != Kind::kMoney || locale.zeroDigit() != "0")
-    return typed_number(text, locale, format.unit, format.kind == Kind::kWhole ? "" : format.currency);
+  if (format.kind == NumberKind::kPercentage) return typed_number(text, locale, "%");
+  if (format.kind != NumberKind::kMoney || locale.zeroDigit() != "0")
+    return typed_number(text, locale, format.unit, format.kind == NumberKind::kWhole ? "" : format.currency);
   // Nobody gives a budget or a node's price to three decimals, so "400.000" is never taken for 400.
   constexpr double kTypicalSum = 1e5;
   return read_money(text.toStdString(), {.unit = format.unit,
@@ -72,7 +72,7 @@ double typed_amount(const QString& text, const NumberFormat& format, const QLoca
 NumberBox::NumberBox(std::optional<double> number, const NumberFormat& format, const QString& unset,
                      const PlanDocument& document)
     : format_(format), optional_(!unset.isEmpty()), document_(document) {
-  const bool whole = format.kind == Kind::kWhole;
+  const bool whole = format.kind == NumberKind::kWhole;
   format_.range = {shown(format.range.least), shown(format.range.most)};
   setLineEdit(new UnitEdit([this] { return unit_text(); }));
   setDecimals(whole ? 0 : 6);
@@ -81,7 +81,7 @@ NumberBox::NumberBox(std::optional<double> number, const NumberFormat& format, c
   setButtonSymbols(whole && !optional_ ? UpDownArrows : NoButtons);
   setFocusPolicy(Qt::StrongFocus);
   setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-  setMinimumWidth(format.kind == Kind::kMoney ? 104 : 56);
+  setMinimumWidth(format.kind == NumberKind::kMoney ? 104 : 56);
   setToolTip(rule());
   setValue(number ? shown(*number) : minimum());
   reported_ = value();
@@ -93,11 +93,12 @@ NumberBox::NumberBox(std::optional<double> number, const NumberFormat& format, c
   connect(&problem_delay_, &QTimer::timeout, this, [this] { show_problem(read(lineEdit()->text()).problem); });
   connect(lineEdit(), &QLineEdit::textChanged, this, [this] { take_text(); });
   connect(this, &QDoubleSpinBox::valueChanged, this, [this](double now) { take_value(now); });
-  if (format.kind == Kind::kMoney) connect(&document, &PlanDocument::changed, this, [this] { lineEdit()->update(); });
+  if (format.kind == NumberKind::kMoney)
+    connect(&document, &PlanDocument::changed, this, [this] { lineEdit()->update(); });
 }
 
 double NumberBox::shown(double number) const {
-  return format_.kind == Kind::kPercentage ? without_noise(100 * number) : number;
+  return format_.kind == NumberKind::kPercentage ? without_noise(100 * number) : number;
 }
 
 std::string NumberBox::currency() const {
@@ -105,17 +106,17 @@ std::string NumberBox::currency() const {
 }
 
 QString NumberBox::unit_text() const {
-  if (format_.kind == Kind::kPercentage) return "%";
-  if (format_.kind != Kind::kMoney) return {};
+  if (format_.kind == NumberKind::kPercentage) return "%";
+  if (format_.kind != NumberKind::kMoney) return {};
   return ' ' + qt(currency()) + (format_.unit.empty() ? QString() : '/' + qt(format_.unit));
 }
 
 QString NumberBox::rule() const {
   const QString least = textFromValue(format_.range.least);
   const QString most = textFromValue(format_.range.most);
-  if (format_.kind == Kind::kPercentage) return QObject::tr("Give a percentage from %1 to %2.").arg(least, most);
-  if (format_.kind == Kind::kWhole) return QObject::tr("Give a whole number from %1 to %2.").arg(least, most);
-  if (format_.kind == Kind::kMoney) return QObject::tr("Give an amount from %1 to %2.").arg(least, most);
+  if (format_.kind == NumberKind::kPercentage) return QObject::tr("Give a percentage from %1 to %2.").arg(least, most);
+  if (format_.kind == NumberKind::kWhole) return QObject::tr("Give a whole number from %1 to %2.").arg(least, most);
+  if (format_.kind == NumberKind::kMoney) return QObject::tr("Give an amount from %1 to %2.").arg(least, most);
   return QObject::tr("Give a number from %1 to %2.").arg(least, most);
 }
 
@@ -146,7 +147,7 @@ NumberBox::Reading NumberBox::read(const QString& text) const {
     format.currency = currency();
     const double typed = typed_amount(text, format, locale());
     const bool fits = typed >= format_.range.least && typed <= format_.range.most &&
-                      (format_.kind != Kind::kWhole || typed == std::floor(typed));
+                      (format_.kind != NumberKind::kWhole || typed == std::floor(typed));
     return fits ? Reading{typed} : Reading{std::nullopt, rule()};
   } catch (const AmbiguousAmount& error) {
     return {std::nullopt, error.what()};
@@ -169,7 +170,7 @@ void NumberBox::take_value(double value) {
   show_default_in_italics(*lineEdit());
   if (std::exchange(reported_, value) == value || !report_) return;
   show_problem({});
-  const double number = format_.kind == Kind::kPercentage ? without_noise(value / 100) : value;
+  const double number = format_.kind == NumberKind::kPercentage ? without_noise(value / 100) : value;
   report_(is_unset ? std::nullopt : std::optional(number));
 }
 
