@@ -12,7 +12,7 @@ namespace rackcast::ui {
 namespace {
 
 constexpr double kMargin = 72, kBody = 13.3, kSmall = 11.3;
-constexpr QRgb kInk = 0x1c2128, kMuted = 0x56606c, kAccent = 0x0b5a94, kPanel = 0xe9edf2, kRule = 0xd5dae1;
+constexpr QRgb kPrintInk = 0x1c2128, kMuted = 0x56606c, kAccent = 0x0b5a94, kPanel = 0xe9edf2, kRule = 0xd5dae1;
 
 /// Text that is wrapped to a width in pixels.
 class Text {
@@ -32,7 +32,7 @@ class Text {
     layout_->endLayout();
   }
 
-  void draw(QPainter& painter, double x, double y, QRgb colour = kInk) const {
+  void draw(QPainter& painter, double x, double y, QRgb colour = kPrintInk) const {
     painter.setPen(QColor(colour));
     layout_->draw(&painter, {x, y});
   }
@@ -95,7 +95,7 @@ class Pages {
     using Style = doc::Paragraph::Style;
     if (paragraph.style == Style::kPlain) {
       const bool opens_a_section = bands_.back().keeps_with_next;
-      add_text(paragraph.text, print_font(kBody), 7, kInk).keeps_with_next = opens_a_section;
+      add_text(paragraph.text, print_font(kBody), 7, kPrintInk).keeps_with_next = opens_a_section;
     } else if (paragraph.style == Style::kNote) {
       if (!bands_.back().header) bands_.back().keeps_with_next = true;
       add_text(paragraph.text, print_font(kSmall), 7, kMuted);
@@ -188,7 +188,7 @@ class Pages {
 
   void add_table(const doc::Sheet& sheet, double pixels) {
     const std::vector<double> widths = column_widths(sheet, width_, pixels);
-    add_text(sheet.title, print_font(12.3, true), 14, kInk).keeps_with_next = true;
+    add_text(sheet.title, print_font(12.3, true), 14, kPrintInk).keeps_with_next = true;
     const auto header = std::make_shared<Band>(table_row(sheet, widths, pixels, std::nullopt));
     bands_.push_back({4, header->height, header->draw, true});
     for (std::size_t row = 0; row < sheet.rows.size(); ++row) {
