@@ -88,7 +88,9 @@ struct ReplayedVariants {
       variant.workload.growth = growth;
       Evaluation evaluation(variant, trace, base, simulator);
       evaluation.treat_as_scenario();
-      const Comparison result = evaluation.compare(plan.finance.wait_cost_per_hour == 0);
+      // With a target, only years that are sure to be overloaded get the plain scheduler. Without one, all later years
+      // would, and that can move the year in which a fleet is overloaded.
+      const Comparison result = evaluation.compare(!plan.targets.empty() && plan.finance.wait_cost_per_hour == 0);
       std::ranges::for_each(result.candidates, throw_if_killed);
       if (result.baseline) throw_if_killed(*result.baseline);
       return probe_of(growth, result.verdict);
