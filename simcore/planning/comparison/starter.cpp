@@ -180,6 +180,10 @@ WorkloadProfile profile_from(const Answers& answers) {
   const int users = std::clamp(static_cast<int>(answers.gpu_hours_per_month / 300), 5, 200);
   WorkloadProfile profile{.gpu_hours_per_month = answers.gpu_hours_per_month,
                           .groups{{"everyone", answers.job_class, 1, users, answers.largest_job}}};
+  // A quarter of a large site's year has enough jobs, and is searched four times as fast.
+  constexpr double kLargeSiteHours = 10'000;
+  constexpr int kQuarterDays = 91;
+  if (answers.gpu_hours_per_month > kLargeSiteHours) profile.days = kQuarterDays;
   if (!answers.other_class || answers.other_class == answers.job_class) return profile;
   const int others = std::clamp(static_cast<int>(std::lround(answers.other_share * users)), 1, users - 1);
   profile.groups = {

@@ -125,6 +125,14 @@ std::vector<SuggestedDesign> distinct_choices(std::vector<SuggestedDesign> front
   const auto quicker =
       std::ranges::find_if(front, [&](const SuggestedDesign& design) { return wait_s(design) <= shortest / 2; });
   if (quicker != front.end() && shortest > kNegligibleWaitS) picks.push_back(*quicker);
+  // A buyer with one option cannot see what more money would get.
+  const auto capacity = [](const SuggestedDesign& design) {
+    return design.result && !design.result->by_year.empty() ? design.result->by_year.back().capacity_gpu_hours : 0;
+  };
+  constexpr double kMuchLarger = 1.2;
+  const auto larger = std::ranges::find_if(
+      front, [&](const SuggestedDesign& design) { return capacity(design) > kMuchLarger * capacity(front.front()); });
+  if (picks.size() == 1 && larger != front.end()) picks.push_back(*larger);
   return picks;
 }
 
@@ -176,6 +184,7 @@ std::vector<SuggestedDesign> main_choices(Suggestions& suggestions, const Audit&
       Plan on_site = plan;
       on_site.search.burst = false;
       const Comparison owned = search.run(on_site);
+      suggestions.needs_cloud = owned.candidates.empty();
       if (budget_findings(owned) == suggestions.findings)
         std::ranges::copy(search.designs_of(owned, plan), std::back_inserter(front));
     }
@@ -327,6 +336,7 @@ Suggestions suggest_designs(const Plan& plan, const Trace& trace, const std::opt
   // The second search may find what the first one missed.
   if (meets_limits(picks.front())) suggestions.failed_search.reset();
   for (const SuggestedDesign& design : picks) {
+    if (meets_limits(design) && !design.candidate.burst) suggestions.needs_cloud = false;
     if (!suggestions.with_named_gpu && suggestions.named_gpu && buys_gpu(design.candidate, *suggestions.named_gpu))
       suggestions.with_named_gpu = suggestions.designs.size();
     CandidateResult& result = suggestions.designs.emplace_back(design.result.value_or(CandidateResult{}));

@@ -37,6 +37,7 @@ struct Suggestions {
   std::optional<std::size_t> with_named_gpu;   ///< an index into `designs`
   DefaultWait assumed_wait;                    ///< applies unless `target` is kGiven
   std::optional<std::string> replaced_module;  ///< the GPU that was asked for, if `named_gpu` is its PCIe card
+  bool needs_cloud = false;                    ///< a search without bursting found no design within the limits
 };
 
 /// Suggests up to five designs within the plan's limits: the cheapest; the cheapest that differs from it in its use of

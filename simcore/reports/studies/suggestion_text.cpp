@@ -109,6 +109,8 @@ FirstPlan describe_suggestions(const Suggestions& suggestions) {
     advice.push_back(fmt::format("{}, {}, is in the plan, but is ruled out. {}", subject, quoted_design(design.name),
                                  obstacle_text(design)));
   }
+  if (suggestions.needs_cloud)
+    advice.emplace_back("No design was found that keeps the limits without sending some jobs to the cloud.");
   add_assumed_limits(suggestions, advice);
   return first;
 }
