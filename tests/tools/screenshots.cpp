@@ -1,10 +1,12 @@
-// Takes the manual's pictures of the window. With --all, takes every page, in light and in dark.
+// Takes the manual's pictures of the window. With --all, takes every page, in light and dark, at two sizes.
 #include <QAction>
 #include <QDir>
+#include <QLineEdit>
 #include <QRegularExpression>
 #include <cstdio>
 
 #include "tests/support/driver.hpp"
+#include "ui/pages/decision/live_result.hpp"
 #include "ui/widgets/theme.hpp"
 
 namespace rackcast::test {
@@ -20,13 +22,17 @@ class Camera : Driver {
   }
 
   void take_for_manual() {
-    for (const char* page : {"Start", "Candidates", "Results", "Calibration"}) {
+    for (const char* page : {"Start", "Calibration"}) {
       go_to(page);
       take(page);
     }
-    go_to("Decision");
-    go_to_tab("Own or rent");
-    take("Own or rent");
+    window.open_example("faculty");
+    wait_for_ranges();
+    take("Decision");
+    for (const char* page : {"Own or rent", "Candidates"}) {
+      go_to(page);
+      take(page);
+    }
     go_to("Documents");
     choose("Kind", "Budget justification");
     click("Preview");
@@ -37,43 +43,56 @@ class Camera : Driver {
     go_to("Will it fit?");
     go_to_tab("Accuracy");
     for (const char* chart : {"training", "inference", "collectives"}) take_chart(chart);
+
     window.open_example("refresh");
     (void)results();
-    go_to_tab("Roadmap");
-    take("Timeline");
-    go_to("Hardware");
-    take("Estate");
+    type<QLineEdit>("What-if value of Cloud prices", "150");
+    QTest::keyClick(window.focusWidget(), Qt::Key_Return);
+    (void)results();
+    click("Differences");
+    take("What if");
+    click("Restore");
+    (void)results();
+    for (const auto& [page, name] : {std::pair{"Roadmap", "Timeline"}, {"Overview", "Today"}, {"Hardware", "Estate"}}) {
+      go_to(page);
+      take(name);
+    }
     go_to("GPU use");
     click("Right-size");
     take("Right-sizing");
   }
 
-  void take_all() {
-    window.open_example("refresh");
+  void take_all(const char* example) {
+    window.open_example(example);
     (void)results();
-    for (const auto& [page, tab, button] : {std::tuple{"Results", "Uncertainty", "Calculate ranges"},
-                                            {"Results", "Own or burst", "Vary the node count"},
-                                            {"Find a design", "", "Search"},
-                                            {"Sweep", "", "Sweep"},
-                                            {"Documents", "", "Preview"}}) {
+    for (const auto& [page, button] : {std::pair{"Sweep", "Sweep"}, {"Documents", "Preview"}}) {
       go_to(page);
-      if (*tab != '\0') go_to_tab(tab);
       click(button);
       wait_for_answers();
     }
-    for (const auto& [look, name] : {std::pair{ui::Appearance::kLight, "light "}, {ui::Appearance::kDark, "dark "}}) {
-      ui::apply_theme(look);
-      tour([this, prefix = name](const QString& page) { take(prefix + page); });
+    for (const auto& [size, width] : {std::pair{QSize(1366, 700), "small "}, {QSize(1920, 1010), "large "}}) {
+      window.resize(size);
+      for (const auto& [look, name] : {std::pair{ui::Appearance::kLight, "light "}, {ui::Appearance::kDark, "dark "}}) {
+        ui::apply_theme(look);
+        tour([this, prefix = QString(width) + name](const QString& page) { take(prefix + page); });
+      }
     }
   }
 
  private:
   void wait_for_answers() {
-    QTest::qWait(500);
-    // Ranges for a fleet take minutes, which is longer than a test may wait.
+    QTest::qWait(200);
+    // A search can take longer than a test may wait.
     while (window.findChild<QAction*>("cancel")->isEnabled()) QTest::qWait(100);
-    QTest::qWait(500);
+    QTest::qWait(400);
   }
+
+  void wait_for_ranges() {
+    window.results().set_works_in_background(true);
+    while (!results().uncertainty) QTest::qWait(500);
+    window.results().set_works_in_background(false);
+  }
+
   void save(QWidget& widget, const QString& name) {
     static const QRegularExpression gaps("[^a-z]+");
     const QString path = folder_.filePath(name.toLower().replace(gaps, "-") + ".png");
@@ -106,9 +125,9 @@ class Camera : Driver {
 
 int main(int argc, char** argv) {
   try {
-    if (argc < 2) throw std::runtime_error("Usage: screenshots FOLDER [--all]");
+    if (argc < 2) throw std::runtime_error("Usage: screenshots FOLDER [--all [EXAMPLE]]");
     rackcast::test::Camera camera(argv[1]);
-    argc > 2 ? camera.take_all() : camera.take_for_manual();
+    argc > 2 ? camera.take_all(argc > 3 ? argv[3] : "refresh") : camera.take_for_manual();
     return 0;
   } catch (const std::exception& error) {
     (void)std::fputs(error.what(), stderr);

@@ -122,6 +122,7 @@ void MainWindow::build_menus() {
   auto* verdict = new VerdictButton(*results_);
   connect(verdict, &VerdictButton::clicked, this, [this] { show_page(Page::kDecision); });
   bar->addWidget(verdict);
+  progress_->setFixedWidth(28 * fontMetrics().height());
   QAction* progress = bar->addWidget(progress_);
   progress->setVisible(false);
   connect(cancel_, &QAction::enabledChanged, progress, &QAction::setVisible);

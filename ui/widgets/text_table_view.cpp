@@ -11,6 +11,7 @@
 #include <QStyledItemDelegate>
 #include <QVBoxLayout>
 #include <numeric>
+#include <ranges>
 #include <utility>
 
 #include "simcore/reports/findings/form_terms.hpp"
@@ -40,21 +41,39 @@ class PaddedCells : public QStyledItemDelegate {
   }
 };
 
+constexpr int kHeadingMargin = 8;
+
+QFontMetrics heading_metrics(const QWidget& header) {
+  QFont bold = header.font();
+  bold.setBold(true);
+  return QFontMetrics(bold);
+}
+
+/// Breaks a text at the space nearest to its middle.
+QStringList in_two_lines(const QString& text) {
+  const qsizetype middle = text.size() / 2;
+  const qsizetype before = text.lastIndexOf(' ', middle);
+  const qsizetype after = text.indexOf(' ', middle);
+  const qsizetype space = after < 0 || (before >= 0 && middle - before <= after - middle) ? before : after;
+  return space < 0 ? QStringList{text} : QStringList{text.left(space), text.mid(space + 1)};
+}
+
 /// Underlines the heading of each candidate's column in that candidate's colour.
 class ColouredHeader : public QHeaderView {
  public:
   ColouredHeader() : QHeaderView(Qt::Horizontal) {}
 
  protected:
-  /// Elides a heading that is too long, which Qt does not do under a style sheet.
+  /// Breaks or elides a heading that is too long, which Qt does not do under a style sheet.
   void initStyleOptionForIndex(QStyleOptionHeader* option, int section) const override {
-    constexpr int kMargins = 8;
     QHeaderView::initStyleOptionForIndex(option, section);
     if (sectionSize(section) >= sectionSizeHint(section)) return;
-    QFont bold = font();
-    bold.setBold(true);
-    option->text = QFontMetrics(bold).elidedText(option->text, Qt::ElideRight, sectionSize(section) - 2 * kMargins);
+    QStringList lines = height() > sizeHint().height() ? in_two_lines(option->text) : QStringList{option->text};
+    for (QString& line : lines)
+      line = heading_metrics(*this).elidedText(line, Qt::ElideRight, sectionSize(section) - 2 * kHeadingMargin);
+    option->text = lines.join('\n');
   }
+
   void paintSection(QPainter* painter, const QRect& rect, int section) const override {
     painter->save();
     QHeaderView::paintSection(painter, rect, section);
@@ -177,24 +196,46 @@ TextTableView::TextTableView(const TextTable& table, bool baseline_is_first) {
   resizeColumnsToContents();
   for (int column = 0; column < model()->columnCount(); ++column)
     natural_widths_.push_back(std::min(kWidest, columnWidth(column)));
-  const std::size_t last = natural_widths_.size() - 1;
-  ends_in_text_ = !natural_widths_.empty() && !table.aligns_right(last);
+  for (std::size_t column = 0; column < natural_widths_.size(); ++column) {
+    if (!table.aligns_right(column)) text_columns_.push_back(column);
+  }
   setFixedHeight(verticalHeader()->length() + horizontalHeader()->sizeHint().height() + 2 * frameWidth());
 }
 
+bool TextTableView::break_headings(std::vector<int>& widths) const {
+  bool is_broken = false;
+  for (int column = 0; column < std::ssize(widths); ++column) {
+    int needed = sizeHintForColumn(column);
+    for (const QString& line : in_two_lines(model()->headerData(column, Qt::Horizontal).toString()))
+      needed = std::max(needed, heading_metrics(*this).horizontalAdvance(line) + 2 * kHeadingMargin + 2);
+    int& wide = widths[static_cast<std::size_t>(column)];
+    is_broken |= needed + kHeadingMargin < wide;
+    if (needed + kHeadingMargin < wide) wide = needed;
+  }
+  return is_broken;
+}
+
 void TextTableView::resizeEvent(QResizeEvent* event) {
-  constexpr int kNarrowestText = 70;
+  constexpr int kNarrowestLastText = 70;
+  constexpr int kNarrowestText = 180;
   std::vector<int> widths = natural_widths_;
-  int spare = width() - 2 * frameWidth() - std::accumulate(widths.begin(), widths.end(), 0);
-  // A final text column, such as a source, is elided before the table scrolls. Its tooltip shows the whole text.
-  if (spare < 0 && ends_in_text_ && widths.back() + spare >= kNarrowestText) widths.back() += std::exchange(spare, 0);
+  const auto room_left = [&] { return width() - 2 * frameWidth() - std::accumulate(widths.begin(), widths.end(), 0); };
+  // Before the table scrolls, its headings take two lines, and then its texts are elided, from the right. Their
+  // tooltips show them whole.
+  const bool has_two_lines = room_left() < 0 && break_headings(widths);
+  const int header_height = horizontalHeader()->sizeHint().height() + (has_two_lines ? fontMetrics().height() : 0);
+  horizontalHeader()->setMinimumHeight(header_height);
+  for (const std::size_t column : std::views::reverse(text_columns_)) {
+    const int least = std::min(widths[column], column + 1 == widths.size() ? kNarrowestLastText : kNarrowestText);
+    widths[column] = std::clamp(widths[column] + room_left(), least, widths[column]);
+  }
+  const int spare = room_left();
   const int columns = static_cast<int>(widths.size());
   for (int column = 0; column < columns; ++column) {
     setColumnWidth(column, widths[static_cast<std::size_t>(column)] + std::max(0, spare) / columns);
   }
   setHorizontalScrollBarPolicy(spare < 0 ? Qt::ScrollBarAlwaysOn : Qt::ScrollBarAlwaysOff);
-  setFixedHeight(verticalHeader()->length() +
-                 (horizontalHeader()->isHidden() ? 0 : horizontalHeader()->sizeHint().height()) +
+  setFixedHeight(verticalHeader()->length() + (horizontalHeader()->isHidden() ? 0 : header_height) +
                  (spare < 0 ? horizontalScrollBar()->sizeHint().height() : 0) + 2 * frameWidth());
   QTableView::resizeEvent(event);
 }

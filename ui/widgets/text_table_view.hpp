@@ -52,9 +52,11 @@ class TextTableView : public QTableView {
  private:
   void choose(const QModelIndex& cell);
   void copy(bool all) const;
+  /// Narrows each column to what it needs with its heading in two lines. Returns whether any became narrower.
+  bool break_headings(std::vector<int>& widths) const;
 
   std::vector<int> natural_widths_;
-  bool ends_in_text_ = false;
+  std::vector<std::size_t> text_columns_;
 };
 
 /// Appends the table's title and a view of the table.

@@ -47,13 +47,13 @@ void mark_broken_limits(OptionSummary& row, const CandidateResult& fleet, bool r
                                                                                      : "breaks a site limit");
   }
   if (const std::vector<Shortfall> shortfalls = shortfalls_of(fleet); !shortfalls.empty() && !rents_overflow) {
-    const std::array kWords{"some jobs cannot run", "overloaded", "waits too long"};
+    const std::array kWords{"some jobs cannot run", "overloaded", "too slow"};
     const Shortfall& first = shortfalls.front();
     broken.push_back(fmt::format("{} in year {}", kWords.at(static_cast<std::size_t>(first.kind)), first.year));
     row.misses_wait =
         std::ranges::any_of(shortfalls, [](const Shortfall& s) { return s.kind != Shortfall::Kind::kTooSmall; });
   }
-  row.obstacle = broken.empty() ? "waits too long" : broken.front();
+  row.obstacle = broken.empty() ? "too slow" : broken.front();
   for (std::size_t index = 1; index < broken.size(); ++index) row.obstacle += ", " + broken[index];
 }
 
@@ -145,6 +145,11 @@ ShortVerdict nothing_feasible(const Comparison& comparison, const Decision& deci
     text.reason = what_it_lacks(*decision.nearest.front(), comparison);
   } else if (comparison.baseline) {
     text.reason = baseline_outcome(*comparison.baseline, comparison);
+  }
+  if (may_rent) {
+    const VerdictOption& left = decision.verdict.options.front();
+    text.reason += fmt::format(" {} is within the limits, at {}.", capitalised_text(option_phrase(left, comparison)),
+                               in_words(left.cost, comparison.currency));
   }
   return text;
 }

@@ -36,10 +36,11 @@ std::vector<std::string> sweep_columns() {
           "worst_wait_p95_s",
           "purchase_cost",
           "running_cost",
-          "cloud_spend"};
+          "cloud_spend",
+          "rent_cost"};
 }
 
-std::vector<std::string> sweep_row(const CandidateResult& c, bool is_baseline) {
+std::vector<std::string> sweep_row(const CandidateResult& c, bool is_baseline, const std::optional<RentResult>& rent) {
   const auto yes_no = [](bool holds) { return holds ? "yes" : "no"; };
   if (c.error) {
     const std::map<std::string, std::string> known{
@@ -75,7 +76,8 @@ std::vector<std::string> sweep_row(const CandidateResult& c, bool is_baseline) {
           worst.wait_s ? fixed(worst.wait_s->p95, 1) : "",
           fixed(c.purchase_cost.amount(), 2),
           fixed(c.running_cost.amount(), 2),
-          fixed(c.cloud_spend.amount(), 2)};
+          fixed(c.cloud_spend.amount(), 2),
+          rent ? fixed(rent->cost.amount(), 2) : ""};
 }
 
 }  // namespace
@@ -85,7 +87,7 @@ SweepFormat headline_sweep_format() {
             std::vector<std::vector<std::string>> rows;
             const auto add = [&](CandidateResult& candidate, bool is_baseline) {
               narrate(candidate);
-              rows.push_back(sweep_row(candidate, is_baseline));
+              rows.push_back(sweep_row(candidate, is_baseline, comparison.rent));
             };
             for (CandidateResult& candidate : comparison.candidates) add(candidate, false);
             if (comparison.baseline) add(*comparison.baseline, true);

@@ -39,7 +39,16 @@ struct DecisionScreen : Session {
     return "no such cell";
   }
 
-  std::string description(const QString& name) { return await<QWidget>(name).accessibleDescription().toStdString(); }
+  /// Returns the visible widget with that accessible name.
+  QWidget& named(const QString& name) {
+    settle();
+    for (QWidget* widget : window.findChildren<QWidget*>()) {
+      if (widget->isVisible() && widget->accessibleName() == name) return *widget;
+    }
+    throw std::runtime_error("no widget " + name.toStdString());
+  }
+
+  std::string description(const QString& name) { return named(name).accessibleDescription().toStdString(); }
 
   std::string status_of(const QString& step) {
     return await<QListWidget>("navigation")
@@ -59,7 +68,7 @@ TEST_CASE_METHOD(DecisionScreen, "the decision fits a small screen, with the win
   CHECK(label("verdict_headline") == R"(Buy "Second H100 in year 3")");
   CHECK_THAT(label("verdict_steps"), Contains("Year 3: buy 1 H100-PCIe GPU"));
   CHECK_THAT(option_cell("Second H100 in year 3", "Verdict"), Contains("best"));
-  CHECK_THAT(option_cell("One H100, slot for a second", "Verdict"), Contains("waits too long in year 3"));
+  CHECK_THAT(option_cell("One H100, slot for a second", "Verdict"), Contains("too slow in year 3"));
   CHECK_THAT(option_cell("Rent from Azure", "Verdict"), Contains("more"));
   CHECK_THAT(description("Nameplate power"), Contains("of the room's 3 kW"));
   CHECK(status_of("Options") == "Done: 2 of 3 feasible");
@@ -67,11 +76,7 @@ TEST_CASE_METHOD(DecisionScreen, "the decision fits a small screen, with the win
   CHECK(window.size() == QSize(1366, 700));
   for (const char* name : {"Cost over 4 years", "Options", "Cloud prices", "Findings", "Capacity against demand"}) {
     INFO(name);
-    QWidget* part = nullptr;
-    for (QWidget* widget : window.findChildren<QWidget*>()) {
-      if (widget->isVisible() && widget->accessibleName() == name) part = widget;
-    }
-    REQUIRE(part != nullptr);
+    const QWidget* part = &named(name);
     CHECK(window.rect().contains(QRect(part->mapTo(&window, QPoint()), part->size())));
   }
 }
@@ -86,7 +91,7 @@ TEST_CASE_METHOD(DecisionScreen, "a price change flips the verdict before any re
   const std::string previewed = option_cell("Second H100 in year 3", "Cost (CHF)");
 
   go_to("Catalogue");
-  CHECK(description("toolbar_verdict") == "Rent from Azure");
+  CHECK(description("Verdict") == "Rent from Azure");
   trigger("compare");
   CHECK(results().verdict.action == Advice::kRent);
   CHECK(option_cell("Second H100 in year 3", "Cost (CHF)") == previewed);

@@ -54,26 +54,29 @@ QWidget* FindingsPane::entry_of(const RankedFinding& finding, const std::string&
   });
   auto* buttons = new QHBoxLayout;
   buttons->setSpacing(10);
+  auto* grid = new QGridLayout(entry);
   if (const auto& fix = finding.fix) {
-    buttons->addWidget(link_button(for_window(qt(fix->label)), [this, apply = fix->apply] {
+    constexpr qsizetype kLongestBesideOthers = 28;
+    QPushButton* button = link_button(for_window(qt(fix->label)), [this, apply = fix->apply] {
       if (!result_.pinned()) result_.pin();
       document_.restructure(apply);
       result_.hurry();
-    }));
+    });
+    button->text().size() > kLongestBesideOthers ? grid->addWidget(button, 2, 0, 1, 2, Qt::AlignLeft)
+                                                 : buttons->addWidget(button);
   }
   buttons->addWidget(link_button(finding.fix ? tr("Edit") : tr("Go to the field"),
                                  [this, path = finding.path] { Q_EMIT field_wanted(path); }));
   buttons->addWidget(more);
   buttons->addStretch();
 
-  auto* grid = new QGridLayout(entry);
   grid->setContentsMargins(7, 0, 0, 0);
   grid->setSpacing(2);
   grid->setColumnStretch(0, 1);
   grid->addWidget(title, 0, 0);
   grid->addWidget(stake, 0, 1, Qt::AlignTop);
   grid->addWidget(text, 1, 0, 1, 2);
-  grid->addLayout(buttons, 2, 0, 1, 2);
+  grid->addLayout(buttons, 3, 0, 1, 2);
   text->setVisible(open_.contains(finding.code));
   return entry;
 }

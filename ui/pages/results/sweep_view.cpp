@@ -25,7 +25,7 @@ std::vector<SweepColumn> main_sweep_columns(const QString& currency) {
           {"gpus", QObject::tr("GPUs"), whole},
           {"purchase_cost", QObject::tr("Purchases (%1)").arg(currency), whole},
           {"tco", QObject::tr("TCO (%1)").arg(currency), whole},
-          {"cloud_cost", QObject::tr("Renting (%1)").arg(currency), whole},
+          {"rent_cost", QObject::tr("Renting (%1)").arg(currency), whole},
           {"utilization", QObject::tr("Utilisation"), [](double share) { return percent(share); }},
           {"worst_wait_p95_s", QObject::tr("Worst P95 wait"), [](double wait) { return in_words(Seconds(wait)); }},
           {"violations", QObject::tr("Limits exceeded, or error")}};
