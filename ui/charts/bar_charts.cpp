@@ -11,6 +11,7 @@
 #include "simcore/reports/verdict/verdict_text.hpp"
 #include "ui/charts/chart_parts.hpp"
 #include "ui/charts/charts.hpp"
+#include "ui/widgets/chart_view.hpp"
 #include "ui/widgets/theme.hpp"
 
 namespace rackcast::ui {
@@ -63,6 +64,7 @@ Segment cost_segment(CostKind kind, double length) {
 struct StackedBar {
   QString name;
   std::vector<Segment> segments;
+  double residual_value = 0;  ///< it is negative, and has no segment
 };
 
 /// Adds horizontal stacked bars, from the top down. Segments with the same name share a legend entry.
@@ -154,8 +156,8 @@ QChart* cost_chart(const Comparison& comparison) {
   for (const CandidateResult& candidate : comparison.candidates) {
     StackedBar& stack = stacks.emplace_back(StackedBar{qt(candidate.name)});
     for (const CostItem& item : candidate.cost_items) {
-      // The residual value is negative, and has no segment.
       if (item.amount > Money{}) stack.segments.push_back(cost_segment(item.kind, item.amount.amount()));
+      if (item.kind == CostKind::kResidualValue) stack.residual_value += item.amount.amount();
     }
   }
   if (comparison.rent) stacks.push_back(rent_bar(comparison, *comparison.rent));
@@ -166,12 +168,15 @@ QChart* cost_chart(const Comparison& comparison) {
     highest = std::max(highest, sum);
   }
   const Scale money = money_scale(highest, comparison.currency);
+  QVariantList residual_values;
   for (StackedBar& stack : stacks) {
+    residual_values.prepend(stack.residual_value / money.size);
     for (Segment& segment : stack.segments) segment.length /= money.size;
   }
   QChart* chart = new_chart(QObject::tr("TCO by cost item"));
   add_value_axis(chart, Qt::AlignBottom, money.name, highest / money.size);
   add_stacked_bars(chart, stacks);
+  chart->series().front()->setProperty(kResidualValues, residual_values);
   return chart;
 }
 

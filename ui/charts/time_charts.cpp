@@ -99,6 +99,7 @@ QChart* power_chart(const Comparison& comparison) {
                                           [](const auto& c, double kw) { return c.standing_it_kw + kw; }),
                                  {}, 1.02 * limit.value_or(0));
   if (limit) {
+    chart->legend()->setMarkerShape(QLegend::MarkerShapeFromSeries);
     const double end = qobject_cast<QValueAxis*>(axis_of(chart, Qt::Horizontal))->max();
     add_line(chart, QObject::tr("Room limit, on nameplate power"), {{0, *limit}, {end, *limit}},
              QPen(Qt::black, 1.5, Qt::DashLine));

@@ -41,6 +41,14 @@ QString short_number(double value) {
   return std::abs(value) < 99.95 ? QLocale().toString(value, 'g', 3) : QLocale().toString(value, 'f', 0);
 }
 
+/// Writes an amount on an axis such as "EUR million". One below a million is written out, to three significant digits.
+QString scaled_money(double value, const QString& currency, const QString& scale) {
+  const double size = scale == QObject::tr("thousand") ? 1e3 : scale == QObject::tr("million") ? 1e6 : 0;
+  const double amount = QString::number(value * size, 'g', 3).toDouble();
+  if (size > 0 && std::abs(amount) < 1e6) return currency + ' ' + QLocale().toString(amount, 'f', 0);
+  return currency + ' ' + short_number(value) + ' ' + scale;
+}
+
 QString with_unit(double value, const QString& unit) {
   if (std::isinf(value)) return QObject::tr("unbounded");
   for (const auto& [name, length] : {std::pair{QObject::tr("seconds"), kSecond},
@@ -49,7 +57,7 @@ QString with_unit(double value, const QString& unit) {
                                      {QObject::tr("days"), kDay}}) {
     if (unit == name) return localized(qt(in_words(value * length)));
   }
-  if (is_money_unit(unit)) return unit.section(' ', 0, 0) + ' ' + short_number(value) + ' ' + unit.section(' ', 1);
+  if (is_money_unit(unit)) return scaled_money(value, unit.section(' ', 0, 0), unit.section(' ', 1));
   return short_number(value) + (unit.isEmpty() || unit == "%" ? unit : ' ' + unit);
 }
 
@@ -128,6 +136,11 @@ void add_bar_rows(const QAbstractBarSeries& bars, int index, const QString& unit
     if (index >= set->count() || (is_stacked && set->at(index) == 0)) continue;
     reading.rows.append({plain_label(set->label()), with_unit(set->at(index), unit), set->color()});
     sum += set->at(index);
+    ++parts;
+  }
+  if (const double residual = bars.property(kResidualValues).toList().value(index).toDouble(); residual != 0) {
+    reading.rows.append({QObject::tr("Residual value"), with_unit(residual, unit)});
+    sum += residual;
     ++parts;
   }
   if (is_stacked && parts > 1) reading.rows.append({QObject::tr("Total"), with_unit(sum, unit)});

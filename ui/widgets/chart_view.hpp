@@ -23,6 +23,8 @@ inline constexpr const char* kPointNames = "point_names";      ///< on a series:
 inline constexpr const char* kPointIndices = "point_indices";  ///< on a series: what `mark_chosen` emits per point
 /// On a series: the true vertical value of each point, where some are drawn at the edge of the axis instead.
 inline constexpr const char* kPointReadings = "point_readings";
+/// On stacked bars: the residual value of each bar, which is not drawn but counts in its total.
+inline constexpr const char* kResidualValues = "residual_values";
 
 /// Shows a chart in the current theme, with tooltips, zoom and export.
 class ChartView : public QChartView {

@@ -106,6 +106,12 @@ TEST_CASE("the names of a search leave out what all its designs share", "[names]
   shorten_design_names(designs);
   CHECK(designs[0].name == "2 x 8 L40S + 1 x 8 in year 3, roce-100");
   CHECK(designs[1].name == "2 x 8 L40S, tcp-25");
+  for (Candidate& design : designs) {
+    design.retire = {{"v100", 2}};
+    design.name = design_name(design);
+  }
+  shorten_design_names(designs);
+  CHECK(designs[1].name == "2 x 8 L40S, tcp-25");
 }
 
 TEST_CASE("a count that contradicts the hardware is found, and no example has one", "[names]") {

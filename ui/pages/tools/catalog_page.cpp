@@ -282,13 +282,15 @@ void CatalogPage::add_plan_entries(PlanForm& form) {
     if (is_imported_offer(entries[index])) continue;
     const auto entry = [index](Plan& plan) -> CatalogEntry& { return plan.catalog.at(index); };
     places.push_back(index);
-    rows.push_back({form.choice(at(entry, &CatalogEntry::kind), plain_choices(catalog_kinds())),
-                    form.text(at(entry, &CatalogEntry::id)), form.text(at(entry, &CatalogEntry::field)),
-                    entry_value_box(form, document_, index),
-                    form.text(at(entry, &CatalogEntry::currency), tr("not a price")),
+    QLabel* place = make_label(qt(entries[index].id + ": " + entries[index].field));
+    place->setToolTip(qt(entries[index].kind));
+    place->setFixedWidth(170);
+    QWidget* currency = form.text(at(entry, &CatalogEntry::currency));
+    currency->setFixedWidth(60);
+    rows.push_back({place, entry_value_box(form, document_, index), currency,
                     form.text(at(entry, &CatalogEntry::provenance, &Provenance::source))});
   }
-  form.grid({tr("Kind"), tr("Id"), tr("Field"), tr("Value"), tr("Currency"), tr("Source")}, rows, !rows.empty(),
+  form.grid({tr("Entry"), tr("Value"), tr("Currency"), tr("Source")}, rows, !rows.empty(),
             [places](Plan& plan, std::size_t row) {
               plan.catalog.erase(plan.catalog.begin() + static_cast<std::ptrdiff_t>(places.at(row)));
             });

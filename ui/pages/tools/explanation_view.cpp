@@ -29,6 +29,7 @@ class LinkCells : public QStyledItemDelegate {
     QStyledItemDelegate::initStyleOption(option, index);
     option->palette.setColor(QPalette::Text, colours().accent);
     option->font.setUnderline(true);
+    option->state &= ~QStyle::State_Selected;
   }
 };
 
@@ -131,7 +132,10 @@ void ExplanationView::update_comparison(const Comparison& with_baseline_first) {
 void ExplanationView::show_inputs() {
   if (candidate_ >= comparison_.candidates.size()) return;
   explanation_ = explain_with_plan(comparison_, candidate_, figure_, document_.plan(), document_.catalog());
-  show_text(heading_, tr("Where it comes from: %1, for %2").arg(label_, qt(explanation_.inputs.title)));
+  // Renting does not depend on a candidate.
+  show_text(heading_, figure_ == "renting"
+                          ? tr("Where it comes from: %1").arg(label_)
+                          : tr("Where it comes from: %1, for %2").arg(label_, qt(explanation_.inputs.title)));
   TextTable table = explanation_.inputs;
   table.header.insert(table.header.begin() + kReplaceColumn, "");
   for (std::size_t row = 0; row < table.rows.size(); ++row)
@@ -139,7 +143,8 @@ void ExplanationView::show_inputs() {
                            replace_label(explanation_.keys[row]).toStdString());
 
   QVBoxLayout* column = refill(inputs_);
-  QLabel* method = make_label(for_window(qt(explanation_.method + ' ' + explanation_.kinds)), Tone::kCard);
+  QLabel* method = make_label(for_window(qt(explanation_.method + ' ' + explanation_.kinds)), Tone::kQuiet);
+  column->setContentsMargins(14, 4, 14, 10);
   method->setObjectName("explanation");
   column->addWidget(method);
   auto* view = new TextTableView(table);
@@ -161,7 +166,9 @@ void ExplanationView::choose_input(std::size_t row) {
   }
   edited_key_ = key;
   const QString input = terms->topic.empty() ? qt(explanation_.inputs.rows.at(row).front()) : qt(terms->name);
-  show_text(question_, (terms->is_money ? tr("%1: your price, without tax") : tr("%1: your figure")).arg(input));
+  const QString now = for_window(qt(explanation_.inputs.rows.at(row).at(1)));
+  show_text(question_,
+            (terms->is_money ? tr("%1: %2. Your price, without tax:") : tr("%1: %2. Your figure:")).arg(input, now));
   const std::string currency = document_.plan().currency.value_or(kDefaultCurrency);
   show_text(unit_, qt((terms->is_money ? currency : terms->is_share ? "%" : "") + ' ' + terms->unit).trimmed());
   show_text(error_, {});

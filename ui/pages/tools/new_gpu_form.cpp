@@ -55,7 +55,7 @@ NewGpuForm::NewGpuForm(PlanDocument& document, const std::string& similar, QWidg
   column->setSpacing(10);
   column->setSizeConstraint(QLayout::SetMinimumSize);
   column->addWidget(
-      make_label(tr("An empty field keeps the similar GPU's value, as do its links and its form factor. FP8 and FP4 "
+      make_label(tr("The links, the form factor and every empty field are copied from the similar GPU. FP8 and FP4 "
                     "change in proportion to BF16. Prices are without tax."),
                  Tone::kQuiet));
   column->addLayout(rows);

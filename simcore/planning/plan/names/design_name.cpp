@@ -3,7 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <utility>
+
+#include "hardware_db/support/text.hpp"
 
 namespace rackcast {
 namespace {
@@ -60,22 +63,30 @@ std::string storage_name(const Candidate& design, const std::vector<StorageSpec>
   return first.tier + (comes_with_nodes ? "" : in_later_year(first.buy_year)) + (has_cache ? " + cache" : "");
 }
 
-void add_change_names(std::vector<std::string>& parts, const char* verb, const std::vector<EstateChange>& changes) {
+std::string changes_name(const char* verb, const std::vector<EstateChange>& changes) {
+  std::vector<std::string> parts;
+  parts.reserve(changes.size());
   for (const EstateChange& change : changes) {
     parts.push_back(fmt::format("{} {}{} in year {}", verb, change.count ? fmt::format("{} of ", *change.count) : "",
                                 change.nodes, change.year));
   }
+  return fmt::format("{}", fmt::join(parts, ", "));
 }
 
-/// Joins the parts of a name. The fabric or the storage may be empty.
-std::string name_with(const Candidate& design, const std::string& fabric, const std::string& storage) {
-  std::vector<std::string> parts{nodes_name(design)};
+/// The parts of a name that it may leave out, which are then empty: the fabric, the storage, retirements and bursting.
+using NamedParts = std::array<std::string, 4>;
+constexpr std::size_t kFirstPolicyPart = 2;
+
+NamedParts all_parts(const Candidate& design, const std::vector<StorageSpec>& common = {}) {
+  return {design.cluster.fabric.value_or(""), storage_name(design, common), changes_name("retire", design.retire),
+          design.burst ? fmt::format("burst after {:.3g} h", design.burst->after_wait_hours) : ""};
+}
+
+std::string name_with(const Candidate& design, const NamedParts& named) {
+  std::vector<std::string> parts{nodes_name(design), changes_name("fill", design.fill)};
   if (parts.front().empty() && design.fill.empty() && std::ranges::all_of(design.cluster.storage, &StorageSpec::owned))
     parts.front() = "No purchase";
-  add_change_names(parts, "fill", design.fill);
-  parts.insert(parts.end(), {fabric, storage});
-  add_change_names(parts, "retire", design.retire);
-  if (design.burst) parts.push_back(fmt::format("burst after {:.3g} h", design.burst->after_wait_hours));
+  parts.insert(parts.end(), named.begin(), named.end());
   std::erase(parts, "");
   return fmt::format("{}", fmt::join(parts, ", "));
 }
@@ -88,20 +99,16 @@ std::string gpu_totals_name(const Candidate& design) {
       parts.push_back(
           fmt::format("{} x {}{}", group.count * group.gpus_per_node, group.gpu, in_later_year(group.buy_year)));
   }
-  return parts.empty() ? name_with(design, "", "") : fmt::format("{}", fmt::join(parts, " + "));
+  return parts.empty() ? name_with(design, all_parts(design)) : fmt::format("{}", fmt::join(parts, " + "));
 }
 
-/// The fabric and the storage, as a generated name gives them. Each is empty if the name leaves it out.
-struct NamedParts {
-  std::string fabric, storage;
-};
-
+/// Returns the parts that a design's name has, or nothing if it is not a generated name.
 std::optional<NamedParts> named_parts(const Candidate& design) {
-  for (const std::string& fabric : {design.cluster.fabric.value_or(""), std::string()}) {
-    for (const std::string& storage :
-         {storage_name(design, {}), storage_name(design, design.cluster.storage), std::string()}) {
-      if (design.name == name_with(design, fabric, storage)) return NamedParts{fabric, storage};
+  for (NamedParts parts : {all_parts(design), all_parts(design, design.cluster.storage)}) {
+    for (std::string& part : parts) {
+      if (!contains(", " + design.name + ", ", ", " + part + ", ")) part.clear();
     }
+    if (design.name == name_with(design, parts)) return parts;
   }
   return std::nullopt;
 }
@@ -109,7 +116,7 @@ std::optional<NamedParts> named_parts(const Candidate& design) {
 }  // namespace
 
 std::string design_name(const Candidate& design, const std::vector<StorageSpec>& common) {
-  return name_with(design, design.cluster.fabric.value_or(""), storage_name(design, common));
+  return name_with(design, all_parts(design, common));
 }
 
 void shorten_design_names(std::vector<Candidate>& designs) {
@@ -118,20 +125,29 @@ void shorten_design_names(std::vector<Candidate>& designs) {
     const auto parts = named_parts(design);
     if (parts && !nodes_name(design).empty()) generated.emplace_back(&design, *parts);
   }
-  for (const auto part : {&NamedParts::fabric, &NamedParts::storage}) {
-    const auto agrees = [&](const auto& other) { return other.second.*part == generated.front().second.*part; };
-    if (!std::ranges::all_of(generated, agrees)) continue;
-    for (auto& [design, parts] : generated) (parts.*part).clear();
+  constexpr std::size_t kTableRow = 40;
+  const auto is_long = [](const auto& entry) { return entry.first->name.size() > kTableRow; };
+  for (std::size_t part = 0; part < NamedParts().size(); ++part) {
+    const auto agrees = [&](const auto& other) { return other.second.at(part) == generated.front().second.at(part); };
+    if (!std::ranges::all_of(generated, agrees) ||
+        (part >= kFirstPolicyPart && std::ranges::none_of(generated, is_long)))
+      continue;
+    for (auto& [design, parts] : generated) {
+      parts.at(part).clear();
+      design->name = name_with(*design, parts);
+    }
   }
-  for (const auto& [design, parts] : generated) design->name = name_with(*design, parts.fabric, parts.storage);
 }
 
 std::optional<std::string> regenerated_name(const Candidate& before, const Candidate& after) {
   std::optional<NamedParts> parts = named_parts(before);
   if (!parts) return before.name == gpu_totals_name(before) ? std::optional(gpu_totals_name(after)) : std::nullopt;
-  if (after.cluster.fabric != before.cluster.fabric) parts->fabric = after.cluster.fabric.value_or("");
-  if (storage_name(after, {}) != storage_name(before, {})) parts->storage = storage_name(after, {});
-  return name_with(after, parts->fabric, parts->storage);
+  const NamedParts old = all_parts(before);
+  const NamedParts now = all_parts(after);
+  for (std::size_t part = 0; part < now.size(); ++part) {
+    if (now.at(part) != old.at(part)) parts->at(part) = now.at(part);
+  }
+  return name_with(after, *parts);
 }
 
 }  // namespace rackcast
