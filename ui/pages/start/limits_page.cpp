@@ -17,8 +17,7 @@ namespace {
 constexpr const char* kDefaultWaitLabel = "default_wait";
 constexpr const char* kWaitBox = "acceptable_wait";
 
-}  // namespace
-
+/// Adds the single budget, or the budgets by year, with a button that changes to the other without losing an amount.
 void add_budget_form(PlanForm& form) {
   FieldForm fields(form);
   const std::vector<YearBudget>& budgets = form.shown_plan().budgets;
@@ -43,18 +42,18 @@ void add_budget_form(PlanForm& form) {
                   [](Plan& plan) { plan.budget = std::exchange(plan.budgets, {}).front().amount; });
 }
 
-void add_target_form(PlanForm& form, OpenRows* open) {
-  ListLayout layout{.item_name = QObject::tr("target"), .open = open, .details_per_line = 2};
-  if (open != nullptr) layout.columns = {"wait_hours", "percentile", "max_gpus"};
-  FieldForm(form).list("targets", QObject::tr("Add a wait target"), WaitTarget{4}, layout);
+void add_target_form(PlanForm& form, OpenRows& open) {
+  FieldForm(form).list("targets", QObject::tr("Add a wait target"), WaitTarget{4},
+                       {.columns = {"wait_hours", "percentile", "max_gpus"},
+                        .item_name = QObject::tr("target"),
+                        .open = &open,
+                        .details_per_line = 2});
 }
 
+}  // namespace
+
 LimitsPage::LimitsPage(PlanDocument& document, const WorkloadPage& jobs)
-    : document_(document),
-      form_(make_scroll_area()),
-      suggestions_(new SuggestionCard(document)),
-      default_hours_(kDefaultWaitTargetHours),
-      default_text_(qt(describe_default_wait({}))) {
+    : document_(document), form_(make_scroll_area()), suggestions_(new SuggestionCard(document)) {
   auto* side = new QVBoxLayout;
   side->setContentsMargins(0, 10, 14, 10);
   side->addWidget(suggestions_);
@@ -64,17 +63,17 @@ LimitsPage::LimitsPage(PlanDocument& document, const WorkloadPage& jobs)
   layout->addWidget(form_, 7);
   layout->addLayout(side, 3);
   rebuild_with_plan(document, this, [this] { build_form(); });
-  connect(&jobs, &WorkloadPage::audit_changed, this, [this, &jobs] { take_audit(jobs); });
+  connect(&jobs, &WorkloadPage::audit_changed, this, [this, &jobs] {
+    if (const auto& audit = jobs.audit()) show_default(default_wait(*audit));
+  });
+  connect(&document, &PlanDocument::opened, this, [this] { show_default({}); });
+  show_default({});
   build_form();
 }
 
-void LimitsPage::take_audit(const WorkloadPage& jobs) {
-  const std::optional<Audit>& audit = jobs.audit();
-  const DefaultWait wait = audit ? default_wait(*audit) : DefaultWait{};
-  if (audit) {
-    default_hours_ = wait.hours;
-    default_text_ = localized(qt(describe_default_wait(wait)));
-  }
+void LimitsPage::show_default(const DefaultWait& wait) {
+  default_hours_ = wait.hours;
+  default_text_ = localized(qt(describe_default_wait(wait)));
   // The form is not rebuilt, because the user may be typing in it.
   for (QLabel* label : form_->findChildren<QLabel*>(kDefaultWaitLabel)) label->setText(default_text_);
   for (const QWidget* box : form_->findChildren<QWidget*>(kWaitBox))
@@ -112,9 +111,9 @@ void LimitsPage::build_form() {
 
 void LimitsPage::add_room(QVBoxLayout* column) {
   const bool has_estate = document_.plan().existing.has_value();
-  column->addWidget(make_label(has_estate ? tr("The whole fleet, with today's hardware, must fit in every year.")
-                                          : tr("The hardware must fit in every year."),
-                               Tone::kQuiet));
+  column->addWidget(make_label(
+      has_estate ? tr("Old and new hardware must fit in every year.") : tr("The hardware must fit in every year."),
+      Tone::kQuiet));
   PlanForm form(document_, column);
   FieldForm site = FieldForm(form).child("site");
   site.rows({"max_it_kw"});
@@ -137,10 +136,10 @@ void LimitsPage::add_wait(QVBoxLayout* column) {
   form.add(today);
   const WaitTarget first = plan.targets.empty() ? WaitTarget{} : plan.targets.front();
   if (plan.targets.size() > 1 || first.min_gpus || !first.accounts.empty()) {
-    add_target_form(form, &open_);
+    add_target_form(form, open_);
   } else {
     add_first_target(form, first);
-    form.add_button(tr("Add a wait target"), [this](Plan& edited) { edited.targets.push_back({default_hours_}); });
+    form.add_button(tr("Add a second target"), [this](Plan& edited) { edited.targets.resize(2, {default_hours_}); });
   }
   column->addStretch();
 }

@@ -6,6 +6,10 @@
 
 class QScrollArea;
 
+namespace rackcast {
+struct DefaultWait;
+}
+
 namespace rackcast::ui {
 
 class SuggestionCard;
@@ -28,19 +32,14 @@ class LimitsPage : public QWidget {
   void add_wait(QVBoxLayout* column);
   void add_first_target(PlanForm& form, const WaitTarget& shown);
   void add_outlook(QVBoxLayout* column);
-  void take_audit(const WorkloadPage& jobs);
+  void show_default(const DefaultWait& wait);
 
   PlanDocument& document_;
   QScrollArea* form_;
   SuggestionCard* suggestions_;
-  double default_hours_;
+  double default_hours_ = 0;
   QString default_text_;
   OpenRows open_{[this] { build_form(); }};
 };
-
-/// Adds the single budget, or the budgets by year, with a button that changes to the other without losing an amount.
-void add_budget_form(PlanForm& form);
-/// Adds the wait targets. Given `open`, they take few columns, and keep their other keys behind a button.
-void add_target_form(PlanForm& form, OpenRows* open = nullptr);
 
 }  // namespace rackcast::ui

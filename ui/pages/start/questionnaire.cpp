@@ -44,7 +44,9 @@ void Questionnaire::build() {
   column->addWidget(make_label(tr("Rough estimates are enough. You can change everything afterwards."), Tone::kQuiet));
   auto* cards = new QHBoxLayout;
   cards->setSpacing(12);
+  column->addSpacing(4);
   column->addLayout(cards);
+  column->addSpacing(4);
   const auto add_card = [&](const QString& title, void (Questionnaire::*fill)(QVBoxLayout*)) {
     auto* card = new StepCard(title);
     cards->addWidget(card, 1);
@@ -62,7 +64,7 @@ void Questionnaire::build() {
   column->addWidget(error_);
   auto* buttons = new QHBoxLayout;
   column->addLayout(buttons);
-  buttons->addStretch();
+  buttons->addStretch(1);
   buttons->addWidget(button_row({{tr("Back"), [this] { Q_EMIT abandoned(); }}}));
   buttons->addWidget(primary_button(question, [this] { submit(); }));
   column->addStretch();

@@ -28,7 +28,7 @@ class WayIn : public QPushButton {
     setCursor(Qt::PointingHandCursor);
     setAttribute(Qt::WA_Hover);
     setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-    setFixedHeight(8 * fontMetrics().height() + 2 * kMargin);
+    setFixedHeight(7 * fontMetrics().height() + 2 * kMargin);
   }
 
  protected:
@@ -87,7 +87,7 @@ void StartPage::build_home() {
   QVBoxLayout* page = refill(home_);
   page->addStretch(1);
   page->addLayout(centred);
-  page->addStretch(3);
+  page->addStretch(2);
 
   auto* column = new QVBoxLayout(content);
   column->setContentsMargins(24, 0, 24, 0);

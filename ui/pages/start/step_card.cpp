@@ -91,7 +91,7 @@ QPushButton* text_link(const QString& text, const std::function<void()>& action)
 QWidget* card_figures(const std::vector<CardFigure>& figures) {
   auto* row = new QWidget;
   auto* grid = new QGridLayout(row);
-  grid->setContentsMargins({});
+  grid->setContentsMargins(0, 0, 0, 8);
   grid->setVerticalSpacing(0);
   int column = 0;
   for (const CardFigure& figure : figures) {

@@ -125,7 +125,7 @@ void SuggestionCard::show_state() {
     add_text(advice_paragraphs(pending_->advice), Tone::kWarning, "suggestion_advice");
   } else {
     add_text(tr("Rackcast searches for the cheapest designs that keep these limits in every year, and compares them "
-                "with renting. A limit that you leave empty does not apply.\n\n"
+                "with renting. The budget and the room may stay empty.\n\n"
                 "A new search replaces the earlier suggestions. Candidates that you added or edited stay."),
              Tone::kQuiet, "search_state");
     if (!advice_.empty()) add_text(tr("About the last suggestions"), Tone::kHeading, "suggestion_heading");

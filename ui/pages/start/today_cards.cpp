@@ -45,7 +45,7 @@ void add_estate_group(QGridLayout* grid, PlanForm& form, const NodeGroupSpec& gr
 }  // namespace
 
 void add_estate_summary(PlanForm& form) {
-  constexpr std::size_t kMostGroups = 5;
+  constexpr std::size_t kMostGroups = 6;
   const std::vector<NodeGroupSpec> groups = form.shown_plan().existing.value_or(Candidate{}).cluster.nodes;
   double gpus = 0;
   double gpu_nodes = 0;
@@ -79,7 +79,7 @@ void add_jobs_summary(QVBoxLayout* column, const Audit& audit) {
       {card_count(static_cast<double>(audit.jobs)), QObject::tr("jobs in %1").arg(card_time(audit.span_s))}};
   if (audit.gpu_hours) figures.push_back({card_count(*audit.gpu_hours), QObject::tr("GPU-hours")});
   if (const auto waits = audit.observed_eligible_wait_s ? audit.observed_eligible_wait_s : audit.observed_wait_s) {
-    figures.push_back({card_time(waits->p95), QObject::tr("95% of jobs start within")});
+    figures.push_back({card_time(waits->p95), QObject::tr("95th-percentile wait")});
   } else if (audit.unit == "gpu") {
     figures.push_back({card_count(audit.largest_job), QObject::tr("GPUs in the largest job")});
   }
@@ -128,8 +128,13 @@ void add_backtest_summary(QVBoxLayout* column, const Backtest& backtest, const R
                     {card_share(backtest.overall.utilization), QObject::tr("replayed utilisation")}}));
   const double recorded = backtest.overall.observed_eligible_wait_s();
   const double replayed = backtest.overall.eligible_wait_s();
-  column->addWidget(card_bars({{QObject::tr("Mean wait, recorded"), recorded, card_time(recorded), true},
-                               {QObject::tr("Mean wait, replayed"), replayed, card_time(replayed)}}));
+  std::vector<CardBar> bars({{QObject::tr("Mean wait, recorded"), recorded, card_time(recorded), true},
+                             {QObject::tr("Mean wait, replayed"), replayed, card_time(replayed)}});
+  if (const auto &real = replay.observed_eligible_wait_s, &ours = replay.eligible_wait_s; real && ours) {
+    bars.push_back({QObject::tr("95th percentile, recorded"), real->p95, card_time(real->p95), true});
+    bars.push_back({QObject::tr("95th percentile, replayed"), ours->p95, card_time(ours->p95)});
+  }
+  column->addWidget(card_bars(bars));
   if (replay.jobs_unrunnable > 0) {
     column->addWidget(make_label(
         QObject::tr("This hardware cannot run %1.").arg(localized(qt(counted(replay.jobs_unrunnable, "job")))),

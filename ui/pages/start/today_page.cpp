@@ -74,7 +74,7 @@ TodayPage::TodayPage(PlanDocument& document, const WorkloadPage& jobs, BacktestP
 }
 
 void TodayPage::import_hardware(const std::filesystem::path& source) {
-  import_ = {source};
+  import_ = {};
   try {
     Plan plan = document_.plan();
     const RecordedOn& recorded = plan.workload.recorded_on;
@@ -136,7 +136,8 @@ void TodayPage::build() {
     grid->addWidget(card, index / 2, index % 2);
     grid->setColumnStretch(index++ % 2, 1);
   }
-  grid->setRowStretch(0, 1);
+  grid->setRowStretch(0, 4);
+  if (cards.size() > 2) grid->setRowStretch(1, 3);
   column->addLayout(grid, cards.size() > 2 ? 1 : 0);
   auto* footer = new QHBoxLayout;
   footer->addWidget(make_label(source_of_work(plan.workload), Tone::kQuiet), 1);
@@ -150,7 +151,15 @@ void TodayPage::add_hardware(QVBoxLayout* column) {
   PlanForm form(document_, column);
   if (document_.plan().existing) {
     add_estate_summary(form);
-    if (!import_.notes.empty()) form.add(notes_link(tr("What the import assumed…"), import_.notes, this));
+    // The first note says which GPU was guessed, if any was.
+    if (!import_.notes.empty()) {
+      QLabel* note = make_label(as_lines({import_.notes.front()}), Tone::kQuiet);
+      note->setObjectName("import_note");
+      note->setMinimumWidth(1);
+      form.add(note);
+    }
+    if (import_.notes.size() > 1)
+      form.add(notes_link(tr("All %1 notes on the import…").arg(import_.notes.size()), import_.notes, this));
     form.add(make_label(import_.error, Tone::kFault));
   } else {
     add_hardware_questions(form);
@@ -184,11 +193,7 @@ void TodayPage::add_hardware_questions(PlanForm& form) {
     });
     Q_EMIT page_wanted(Page::kHardware);
   };
-  std::vector<std::pair<QString, std::function<void()>>> buttons{{tr("Import from Slurm…"), choose},
-                                                                 {tr("Describe the cluster"), describe}};
-  if (!import_.error.isEmpty())
-    buttons.emplace_back(tr("Import again"), [this, source = import_.source] { import_hardware(source); });
-  form.add(button_row(buttons));
+  form.add(button_row({{tr("Import from Slurm…"), choose}, {tr("Describe the cluster"), describe}}));
 }
 
 void TodayPage::fill_cards() {

@@ -35,7 +35,6 @@ class TodayPage : public QWidget {
 
  private:
   struct Import {
-    std::filesystem::path source;
     QString error;
     std::vector<std::string> notes;
   };

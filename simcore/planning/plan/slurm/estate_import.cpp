@@ -35,6 +35,13 @@ class HostNotes {
     entry->second.push_back(host);
   }
 
+  /// Adds a remark on a GPU model that was guessed. These come first, because every run time depends on them.
+  void add_guess(const std::string& remark, const std::string& host) {
+    const auto [entry, is_new] = hosts_.try_emplace(remark);
+    if (is_new) order_.insert(order_.begin() + guesses_++, remark);
+    entry->second.push_back(host);
+  }
+
   void write_to(std::vector<std::string>& notes) const {
     for (const std::string& remark : order_)
       notes.push_back(fmt::format("{}: {}.", printable(slurm::compress_host_list(hosts_.at(remark))), remark));
@@ -43,6 +50,7 @@ class HostNotes {
  private:
   std::map<std::string, std::vector<std::string>> hosts_;
   std::vector<std::string> order_;
+  std::ptrdiff_t guesses_ = 0;
 };
 
 template <typename Key>
@@ -110,7 +118,7 @@ void settle_models(std::vector<EstateNode>& nodes, const std::optional<std::stri
       gpus.gpu = stand_in;
       gpus.remark += fmt::format(", so {} stands in. If that is wrong, name the GPU", stand_in);
     }
-    if (!gpus.remark.empty()) notes.add(gpus.remark, node.host);
+    if (!gpus.remark.empty()) notes.add_guess(gpus.remark, node.host);
     if (gpus.has_slices)
       notes.add(fmt::format("with the MIG slices added up, there are {} whole GPUs per node", gpus.count), node.host);
   }
