@@ -8,7 +8,6 @@
 
 #include "tests/ui/session.hpp"
 #include "ui/pages/tools/calibration_page.hpp"
-#include "ui/pages/tools/explanation_view.hpp"
 
 namespace rackcast::test {
 namespace {
@@ -33,9 +32,11 @@ TEST_CASE_METHOD(Session, "a candidate's name follows its node count as it is ty
 
 TEST_CASE_METHOD(Session, "a price in an explanation is replaced with the user's quote, as one undo step") {
   window.open_file(write_plan());
-  const Comparison before = results();
-  go_to("Decision");
-  window.findChild<ui::ExplanationView*>()->show_figure(before, 0, "owning", "TCO");
+  REQUIRE(results().candidates.size() == 1);
+  go_to("Details");
+  auto& figures = await<QTableView>("Comparison");
+  figures.setCurrentIndex(cell_in_row(figures, "TCO over", 1));
+  QTest::keyClick(&figures, Qt::Key_Return);
   const auto cell = [&](const char* row, int column) {
     return cell_in_row(await<QTableView>("explanation_inputs"), row, column);
   };
