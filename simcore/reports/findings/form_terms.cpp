@@ -31,8 +31,7 @@ std::string spaced(std::string_view name) {
 /// Rewords one line, from left to right.
 class Line {
  public:
-  Line(std::string_view text, const ItemNames& names, bool uses_phrases)
-      : rest_(text), names_(names), uses_phrases_(uses_phrases) {}
+  Line(std::string_view text, const ItemNames& names) : rest_(text), names_(names), unphrased_(text.size()) {}
 
   std::string reworded() && {
     for (const std::string_view plan : {"The plan: ", "the plan: "}) {
@@ -78,11 +77,13 @@ class Line {
   }
 
   bool take_phrase() {
-    if (!uses_phrases_) return false;
+    if (rest_.size() > unphrased_) return false;
     for (const auto& [written, shown] : window_phrases()) {
       if (written.front() != rest_.front() || !rest_.starts_with(written)) continue;
-      rest_.remove_prefix(written.size());
-      out_ += Line(shown, names_, false).reworded();
+      // The new words are read next, so that the keys in them are labelled.
+      unphrased_ = rest_.size() - written.size();
+      rephrased_ = std::string(shown).append(rest_.substr(written.size()));
+      rest_ = rephrased_;
       return true;
     }
     return false;
@@ -200,7 +201,8 @@ class Line {
 
   std::string_view rest_;
   const ItemNames& names_;
-  bool uses_phrases_;
+  std::size_t unphrased_;  // the length of the end of `rest_` that no phrase has replaced
+  std::string rephrased_;  // holds `rest_` once a phrase has been replaced
   bool is_about_plan_ = false, keeps_keys_ = false;
   std::string out_;
 };
@@ -214,7 +216,7 @@ std::string in_form_terms(std::string_view message, const ItemNames& names) {
   for (const std::string_view& line : lines) {
     if (&line != lines.data()) text += '\n';
     // An indented line is a command to run elsewhere, such as on a login node.
-    text += line.starts_with("  ") ? std::string(line) : form_terms::Line(line, names, true).reworded();
+    text += line.starts_with("  ") ? std::string(line) : form_terms::Line(line, names).reworded();
   }
   return text;
 }

@@ -13,7 +13,6 @@
 #include "simcore/reports/findings/fix_parts.hpp"
 #include "simcore/reports/findings/verdict_caveats.hpp"
 #include "simcore/reports/fleet/rounding.hpp"
-#include "simcore/reports/fleet_report.hpp"
 
 namespace rackcast::fixes {
 namespace {
@@ -72,17 +71,20 @@ std::optional<Fix> add_bursting(const Case& c) {
                           [rule](Candidate& changed) { changed.burst = rule; });
 }
 
-/// Adds enough nodes to bring the load of the tightest year down to one at which a queue still empties. It applies
+/// Adds enough nodes to bring the load of the busiest year down to one at which a queue still empties. It applies
 /// only to a fleet of one kind of node that is short of GPUs, since nothing else scales with the number of nodes.
 std::optional<Fix> add_nodes(const Case& c) {
   constexpr double kWorkableLoad = 0.85;
   const Candidate* candidate = c.candidate();
-  const YearResult* year = c.option == nullptr ? nullptr : tightest_year(*c.option);
-  if (candidate == nullptr || year == nullptr || c.plan.existing || !c.plan.targets.empty() ||
-      candidate->cluster.nodes.size() != 1 || year->bottleneck != Bottleneck::kGpus || year->gpus == 0)
+  if (candidate == nullptr || c.option == nullptr || c.plan.existing || !c.plan.targets.empty() ||
+      candidate->cluster.nodes.size() != 1)
     return std::nullopt;
+  double load = 0;
+  for (const YearResult& year : c.option->by_year) {
+    if (year.overloaded && (year.bottleneck != Bottleneck::kGpus || year.gpus == 0)) return std::nullopt;
+    load = std::max({load, year.offered_load, year.demand_gpu_hours / std::max(1.0, year.capacity_gpu_hours)});
+  }
   const int count = candidate->cluster.nodes.front().count;
-  const double load = std::max(year->offered_load, year->demand_gpu_hours / std::max(1.0, year->capacity_gpu_hours));
   // Beyond three times its size, it is another design.
   if (candidate->cluster.nodes.front().owned || load > 3 * kWorkableLoad) return std::nullopt;
   const int more = std::max(1, static_cast<int>(std::ceil(count * load / kWorkableLoad)) - count);
@@ -120,11 +122,15 @@ std::optional<Fix> relax_targets(const Case& c) {
 std::optional<Fix> add_storage(const Case& c) {
   const Candidate* candidate = c.candidate();
   if (candidate == nullptr || c.option == nullptr || c.option->by_year.empty()) return std::nullopt;
-  const auto catalog = catalog_of(c.plan, c.base);
+  // Laying a plan's own entries over the catalogue is slow, so that is done only for a tier that they define.
+  const auto name_of_tier = [&](const std::string& id) {
+    const StorageTier* known = c.base.tiers.find(id);
+    return known != nullptr ? known->name : catalog_of(c.plan, c.base)->tiers.at(id).name;
+  };
   const std::vector<StorageSpec>& tiers = candidate->cluster.storage;
   const auto tier = std::ranges::find_if(tiers, [&](const StorageSpec& spec) {
     return !spec.owned && !spec.retire_year && spec.buy_year.value_or(1) <= year_of(c.finding) &&
-           catalog->tiers.at(spec.tier).name == c.finding.word("tier");
+           name_of_tier(spec.tier) == c.finding.word("tier");
   });
   if (tier == tiers.end()) return std::nullopt;
   // Checkpoints grow with demand, so the storage must hold those of the busiest year.

@@ -88,9 +88,10 @@ class Ranker {
 
   void add_option(const CandidateResult& option) {
     if (option.error) add({code::kSimulationFailed, Severity::kViolation, {}, {}, *option.error}, &option);
-    // The hybrid option already says that this candidate is too small, and what to do about it.
-    const bool is_hybrid = std::ranges::any_of(
-        entries_, [&](const Entry& entry) { return entry.option == &option && entry.cause == code::kHybridOption; });
+    // The hybrid option already says that this candidate is overloaded, and what to do about it.
+    const bool is_hybrid = is_overloaded(option) && std::ranges::any_of(entries_, [&](const Entry& entry) {
+                             return entry.option == &option && entry.cause == code::kHybridOption;
+                           });
     for (const Finding& finding : option.findings) {
       if (!is_hybrid || !is_lack_of_capacity(finding)) add_priced(finding, &option);
     }
@@ -138,7 +139,8 @@ class Ranker {
     if (finding.code == code::kHybridOption) return finding.at_stake == 0 && verdict_.action != Advice::kTooClose;
     const std::optional<Money> behind = behind_leader(option, verdict_);
     if (!behind || option.name == verdict_.candidate) return false;
-    if (rules_out(finding)) return *behind >= Money{};
+    // In a close call, an option that costs less than the rival would be in the running too.
+    if (rules_out(finding)) return *behind >= (verdict_.action == Advice::kTooClose ? verdict_.saving : Money{});
     // What rules an option out comes first, since its other troubles matter only once that is settled.
     if (!is_feasible(option)) return !is_baseline(&option) || verdict_.action == Advice::kBuy;
     return *behind > Money(finding.at_stake.value_or(0));
@@ -167,7 +169,7 @@ class Ranker {
   [[nodiscard]] std::string path_of(const Entry& entry) const {
     const Finding& finding = entry.finding;
     const FindingKind* kind = finding_kind(finding.code);
-    const std::string usual(kind != nullptr ? kind->path : entry.option != nullptr ? ".nodes" : "candidates");
+    std::string usual(kind != nullptr ? kind->path : entry.option != nullptr ? ".nodes" : "candidates");
     if (is_chiefly_electricity(finding)) return "site.electricity_per_kwh";
     if (usual == "workload.trace" && plan_.workload.generate) return "workload.generate";
     const bool is_vague = finding.path.empty() || finding.path == "workload" || finding.path == "cloud";
@@ -253,8 +255,14 @@ class Ranker {
                                                                    : Severity::kWarning,
                          .title = title_of(first.finding),
                          .text = text_of(group),
-                         .path = path_of(first),
-                         .fix = fix_for(first.finding, first.option, comparison_, plan_, base_)};
+                         .path = path_of(first)};
+    // Nothing is gained by relaxing a limit for an option that would then still lose to a ranked one.
+    const bool is_futile = first.option != nullptr && first.weight == Weight::kLosesAnyway &&
+                           first.finding.severity == Severity::kViolation &&
+                           std::ranges::any_of(comparison_.candidates, [&](const CandidateResult& other) {
+                             return other.rank && other.tco <= first.option->tco;
+                           });
+    if (!is_futile) ranked.fix = fix_for(first.finding, first.option, comparison_, plan_, base_);
     if (first.weight == Weight::kMoney) ranked.at_stake = Money(first.finding.at_stake.value_or(0));
     for (const Entry* entry : group) {
       if (entry->option != nullptr && std::ranges::count(ranked.options, entry->option->name) == 0)

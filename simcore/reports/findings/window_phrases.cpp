@@ -32,7 +32,10 @@ constexpr auto kWindowPhrases = std::to_array<WindowPhrase>({
     {"--executor slurm", "Running on Slurm"},
     {"Run this on a login node, or leave the flag out.", "Run this on a login node, or on this machine."},
     {"Without --model, give layers, hidden, heads, ffn and vocab", "A custom shape needs it"},
-    {"tp x attention_dp", "the tensor-parallel size times the data-parallel attention"},
+    {"tp x pp x cp", "the product of the tensor, pipeline and context degrees"},
+    {"tp x pp,", "the product of the tensor and pipeline degrees,"},
+    {"ep x pp", "the product of the expert and pipeline degrees"},
+    {"tp x attention_dp", "the product of the tensor and attention degrees"},
     {"the dense layers as ffn, and that of one expert as expert_ffn",
      R"(the dense layers as "MLP size", and that of one expert as "Expert size")"},
     {"Give kv_lora_rank too", "Give \"Latent KV rank\" too"},
@@ -100,6 +103,10 @@ constexpr auto kFlagFields = std::to_array<FlagField>({
     {"--vp", {}, "Virtual stages"},
     {"--attention-dp", {}, "Data-parallel attention"},
     {"--gpus", {}, "GPUs"},
+    {"--hidden", {}, "Hidden size"},
+    {"--ffn", {}, "MLP size"},
+    {"--vocab", {}, "Vocabulary size"},
+    {"--rope-dim", {}, "RoPE size of a latent key"},
 });
 
 }  // namespace

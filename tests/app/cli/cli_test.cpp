@@ -134,8 +134,8 @@ TEST_CASE("a personal catalogue adds a GPU, and a saved plan keeps its answer un
 }
 
 TEST_CASE("every command explains itself") {
-  const std::string command =
-      GENERATE("inspect", "replay", "compare", "hybrid", "catalog", "estimate", "refit", "generate", "example");
+  const std::string command = GENERATE("inspect", "replay", "compare", "findings", "hybrid", "catalog", "estimate",
+                                       "refit", "generate", "example");
   const Finished help = rackcast({command, "--help"});
   CHECK(help.status == 0);
   CHECK_THAT(help.out, Contains("Usage: rackcast " + command));

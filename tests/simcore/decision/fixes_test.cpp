@@ -85,6 +85,13 @@ TEST_CASE("a fix gives an overloaded candidate more nodes, or a bursting rule") 
   plan.candidates[1].cluster.nodes[0].count = 3;
   plan.candidates[1].cluster.fabric = "tcp-25";
   CHECK(fixed(plan, "overloaded", two_nodes).candidates[0].cluster.nodes[0].count == 3);
+  // The nodes must last until year 5, when there is work for 1.5 x 1.2^4 = 3.1 of them.
+  Plan growing = plan;
+  growing.workload.growth = 0.2;
+  growing.candidates[0].cluster = growing.candidates[1].cluster;
+  growing.candidates[0].cluster.nodes[0].count = 2;
+  growing.candidates[1].cluster.nodes[0] = {.gpu = "H100-SXM", .count = 5, .server = "dgx-h100", .price = 1000};
+  CHECK(fixed(growing, "overloaded-later", steady(1500, 8, 1.5, 1)).candidates[0].cluster.nodes[0].count == 4);
   plan.targets = {{.wait_hours = 2}};
   const Plan bursting = fixed(plan, "overloaded", two_nodes);
   CHECK(must(bursting.candidates[0].burst).after_wait_hours == 1.5);
@@ -97,7 +104,7 @@ TEST_CASE("a fix relaxes a wait target to the wait that the option gives") {
   Plan plan = node_or_instance(100'000, 10);
   plan.candidates.push_back(plan.candidates[0]);
   plan.candidates[1].name = "large";
-  plan.candidates[1].cluster.nodes[0] = {.gpu = "H100-SXM", .count = 2, .server = "dgx-h100", .price = 1000};
+  plan.candidates[1].cluster.nodes[0] = {.gpu = "H100-SXM", .count = 2, .server = "dgx-h100", .price = 55'000};
   plan.candidates[1].cluster.fabric = "tcp-25";
   plan.targets = {{.wait_hours = 1}};
   CHECK(fixed(plan, "target-missed", trace_of(jobs)).targets[0].wait_hours == Approx(3).margin(0.11));

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "hardware_db/support/files.hpp"
+#include "simcore/planning/what_if/what_if.hpp"
 #include "simcore/reports/comparison_text.hpp"
 #include "simcore/reports/findings/finding_kinds.hpp"
 #include "simcore/reports/findings/plan_labels.hpp"
@@ -64,6 +65,17 @@ TEST_CASE("a broken limit puts at stake the saving that it blocks, and nothing f
   CHECK(must(first.fix).label == "Raise the budget to USD 100,000");
 }
 
+TEST_CASE("the money at stake follows a what-if that needs no replay") {
+  Plan plan = nodes_priced_at({100'000});
+  plan.budget = 120'000;
+  Plan dearer = plan;
+  dearer.finance.hardware_price_factor = 1.5;
+  Comparison result = must(preview(compared(plan, filling_nodes(0.5)), plan, dearer, catalog()));
+  narrate(result);
+  CHECK(must(stake_in(result.candidates[0].findings, "over-budget")) == Approx(219'000 - 150'000));
+  CHECK(must(ranked_findings(result, dearer, catalog()).at(0).fix).label == "Raise the budget to USD 150,000");
+}
+
 TEST_CASE("an old price puts at stake the money that rests on it times its spread") {
   Plan plan = nodes_priced_at({100'000});
   plan.as_of = "2099-01-01";
@@ -109,6 +121,7 @@ TEST_CASE("the troubles of an option that loses anyway come last, even after dou
   CHECK(findings.back().code == "over-budget");
   CHECK(findings.back().severity == Severity::kNote);
   CHECK_FALSE(findings.back().at_stake);
+  CHECK_FALSE(findings.back().fix);
   CHECK_THAT(findings.back().text, Contains("USD 200,000 more than the leading option anyway"));
 }
 

@@ -100,7 +100,8 @@ Stake missing_serving_gpus(const Case& c, const CandidateResult& option) {
   const auto service =
       std::ranges::find_if(option.services, [&](const ServiceResult& s) { return c.is_about("service", s.name); });
   if (service == option.services.end()) return std::nullopt;
-  return service->cost.amount() * (service->gpus_if_slow ? 1.0 * *service->gpus_if_slow / service->gpus - 1 : 1);
+  const std::optional<int> needed = service->gpus_if_slow;
+  return service->cost.amount() * (needed ? 1.0 * *needed / service->gpus - 1 : 1);
 }
 
 Stake stale_prices(const Case& c) {
