@@ -123,6 +123,9 @@ std::string brief_steps(const CandidateResult& fleet, const std::string& currenc
     if (!retired.empty()) actions.push_back("retire " + listed(retired, "and"));
     if (!actions.empty()) text += fmt::format("Year {}: {}. ", year.year, listed(actions, "and"));
   }
+  // A generated name may leave the bursting rule out.
+  if (fleet.cloud_spend > Money{})
+    text += fmt::format("Some work runs in the cloud ({} {}).", currency, short_amount(fleet.cloud_spend.amount()));
   return std::string(trimmed(text));
 }
 

@@ -178,6 +178,7 @@ TEST_CASE_METHOD(Path, "a refresh goes from a site archive to a roadmap in at mo
   click("Suggest options");
   const Comparison comparison = results();
   CHECK_THAT(label("verdict_steps"), Contains("buy") && Contains("V100"));
+  CHECK(contains(label("verdict_steps"), "cloud") == (first_ranked(comparison).cloud_spend > Money{}));
   go_to_tab("Roadmap");
   CHECK(clicks.count <= 25);
 
