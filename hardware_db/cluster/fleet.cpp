@@ -259,6 +259,18 @@ Fleet::Fleet(ClusterSpec spec, const FleetTerms& terms, const Site& site, const 
   periods_ = std::move(builder.periods);
 }
 
+void Fleet::scale_prices(double factor) {
+  for (Acquisition& item : acquisitions_) {
+    for (BillLine& line : item.bill) {
+      const auto scaled = [&](Money amount) { return amount * (factor / line.quantity) * line.quantity; };
+      line.unit_price = line.unit_price * factor;
+      line.amount = line.unit_price * line.quantity;
+      line.low = scaled(line.low);
+      line.high = scaled(line.high);
+    }
+  }
+}
+
 std::span<const FleetPeriod> Fleet::periods_in(int year) const {
   return std::ranges::equal_range(periods_, year, {}, &FleetPeriod::year);
 }

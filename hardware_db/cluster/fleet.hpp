@@ -53,6 +53,9 @@ class Fleet {
   /// Orders after the planning period are left out. Throws InputError as `resolve_cluster` does.
   Fleet(ClusterSpec spec, const FleetTerms& terms, const Site& site, const Catalog& catalog);
 
+  /// Multiplies the price of all that is bought. Hardware that is already owned keeps its value.
+  void scale_prices(double factor);
+
   [[nodiscard]] const ClusterSpec& spec() const { return spec_; }
   /// Lists the owned hardware, followed by the purchases in the order of their delivery.
   [[nodiscard]] const std::vector<Acquisition>& acquisitions() const { return acquisitions_; }

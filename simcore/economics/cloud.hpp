@@ -35,7 +35,7 @@ struct CloudSpec {
   int allocation_years = 1;
   bool egress_waiver = false;  ///< the site gets the academic waiver of each provider that has one
   bool any_gpu = false;        ///< gaming cards and slow GPUs may be rented too
-  double price_factor = 1;     ///< multiplies every provider's instance prices in a scenario; no key sets it
+  double price_factor = 1;     ///< multiplies every provider's instance prices, for a what-if or a scenario
 
   bool operator==(const CloudSpec&) const = default;
 };

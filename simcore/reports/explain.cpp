@@ -215,7 +215,7 @@ TextTable design_table(const Plan& plan, const Catalog& catalog) {
                    {plan.existing ? "Nodes / racks, with the estate" : "Nodes / racks"},
                    {"Highest nameplate power (kW)"},
                    {"Capital cost in year 1 (" + plan.currency.value_or(kDefaultCurrency) + ")"},
-                   {"Limits exceeded"},
+                   {"Budget or room limits exceeded"},
                    {"Later purchases, at today's prices"}},
                   plan.candidates.size()};
   for (const Candidate& candidate : plan.candidates) {

@@ -9,7 +9,7 @@
 
 #include "simcore/planning/cache/cache_folder.hpp"
 #include "tests/ui/session.hpp"
-#include "ui/pages/results/results_page.hpp"
+#include "ui/pages/decision/live_result.hpp"
 
 namespace rackcast::test {
 

@@ -7,7 +7,7 @@
 #include "simcore/procurement/quotes.hpp"
 #include "simcore/procurement/workbook_reader.hpp"
 #include "tests/ui/session.hpp"
-#include "ui/pages/results/results_page.hpp"
+#include "ui/pages/decision/live_result.hpp"
 
 namespace rackcast::test {
 namespace {

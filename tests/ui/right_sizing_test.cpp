@@ -37,7 +37,7 @@ TEST_CASE_METHOD(MeasuredSession, "a candidate's timeline gives the layout of it
   save_plan(plan, folder.path() / "sliced.json");
   window.open_file((folder.path() / "sliced.json").c_str());
   (void)results();
-  go_to_tab("Timeline");
+  go_to_tab("Roadmap");
   CHECK_THAT(label("partition_layout"), Contains("2 H100-NVL GPUs, each divided into 2 MIG slices of 3g.47gb"));
 }
 
@@ -74,8 +74,9 @@ TEST_CASE_METHOD(MeasuredSession, "a suggested class is accepted with a click, a
 
 TEST_CASE_METHOD(MeasuredSession, "a first plan from a trace gets the suggested classes, and says so") {
   answer_with_file(write_jobs());
-  click("I have accounting data");
-  click("Suggest clusters and compare");
+  click("I run a cluster");
+  click("Continue to Limits");
+  click("Suggest options");
   (void)results();
   CHECK(rules().size() == 2);
   CHECK_THAT(label("notice"), Contains("molecular-dynamics for the jobs of \"<b>R&D</b>\""));

@@ -47,7 +47,7 @@ struct FleetSession : Session {
 }  // namespace
 
 TEST_CASE_METHOD(FleetSession, "the timeline gives each part of the fleet its dates, and each year its baseline") {
-  go_to_tab("Timeline");
+  go_to_tab("Roadmap");
   CHECK(await<ui::FleetTimeline>("timeline").accessibleName() == "Fleet timeline: Later");
   CHECK_THAT(read_timeline(), Contains("(<old>)\nAlready owned, and 2 years old today\nUnder warranty until the start "
                                        "of year 2\nRetired early, from the start of year 3") &&
@@ -58,11 +58,11 @@ TEST_CASE_METHOD(FleetSession, "the timeline gives each part of the fleet its da
 
 TEST_CASE_METHOD(FleetSession, "the baseline has its own timeline, which marks overload and missed targets") {
   go_to("Limits");
-  click("Add a wait target");
-  type<QDoubleSpinBox>("Largest job (GPUs) of target 1", "8");
+  type<QDoubleSpinBox>("Jobs start within (h)", "4");
+  type<QDoubleSpinBox>("Largest job covered (GPUs)", "8");
   (void)results();
   go_to("Decision");
-  go_to_tab("Timeline");
+  go_to_tab("Roadmap");
   await<QComboBox>("Candidate to show in detail").setCurrentIndex(0);
   CHECK_THAT(read_timeline(), Contains("Year 3, overloaded") && Contains("95% of jobs of up to 8 GPUs: missed") &&
                                   !Contains("Ordered") && !Contains("Year 1, overloaded"));
@@ -83,7 +83,7 @@ TEST_CASE_METHOD(FleetSession, "the baseline stands first and in grey, and the c
 }
 
 TEST_CASE_METHOD(FleetSession, "the timeline tells what is under the pointer, and is saved as PNG, SVG and CSV") {
-  go_to_tab("Timeline");
+  go_to_tab("Roadmap");
   auto& timeline = await<ui::FleetTimeline>("timeline");
   CHECK(timeline.describe({timeline.width() - 20, timeline.height() - 20}).startsWith("Year 3"));
   for (const char* name : {"fleet.png", "fleet.svg", "fleet.csv"}) timeline.save(path_of(name));
@@ -103,7 +103,7 @@ TEST_CASE_METHOD(FleetSession, "a search shows the roadmap of the chosen design,
   click("Make it a candidate");
   (void)results();
   go_to("Decision");
-  go_to_tab("Timeline");
+  go_to_tab("Roadmap");
   await<QComboBox>("Candidate to show in detail").setCurrentText(name);
   CHECK(label("roadmap") == roadmap);
   CHECK(read_timeline() == found);

@@ -15,7 +15,7 @@
 
 #include "hardware_db/support/files.hpp"
 #include "tests/ui/session.hpp"
-#include "ui/pages/results/results_page.hpp"
+#include "ui/pages/decision/live_result.hpp"
 #include "ui/pages/tools/calibration_page.hpp"
 #include "ui/widgets/text_table_view.hpp"
 
@@ -74,10 +74,12 @@ TEST_CASE_METHOD(Session, "candidates can be added and edited, compared and save
 
 TEST_CASE_METHOD(Session, "a trace opens as a new plan, and its audit follows the column map") {
   window.open_file(folder.write("log.csv", "when,runtime,gpus\n0,3600,2\n").c_str());
+  click("Correct how the jobs are read");
   CHECK_THAT(label("workload_error"), Contains("no column holds the submit time"));
   type<QLineEdit>("Column map", "submit=when");
   CHECK(await<QTableView>("Audit").model()->index(2, 1).data() == "1");
-  click("Suggest clusters and compare");
+  click("Continue to Limits");
+  click("Suggest options");
   CHECK(results().candidates.at(0).jobs_completed == 1);
 }
 

@@ -5,6 +5,7 @@
 #include <QHorizontalStackedBarSeries>
 #include <QStackedBarSeries>
 #include <array>
+#include <numeric>
 
 #include "simcore/reports/report.hpp"
 #include "simcore/reports/right_sizing/right_sizing_report.hpp"
@@ -75,7 +76,12 @@ void add_stacked_bars(QChart* chart, const std::vector<StackedBar>& stacks) {
   auto* bars = new QHorizontalStackedBarSeries;
   std::map<std::string, QBarSet*> sets;
   const auto count = static_cast<int>(stacks.size());
-  for (int row = count - 1; row >= 0; --row) {  // rows are numbered from the bottom
+  // Rows are numbered from the bottom. The bar with the most segments goes first, since it sets their order.
+  std::vector<int> rows(stacks.size());
+  std::iota(rows.rbegin(), rows.rend(), 0);
+  std::ranges::stable_sort(rows, std::greater<>(),
+                           [&](int row) { return stacks[static_cast<std::size_t>(count - 1 - row)].segments.size(); });
+  for (const int row : rows) {
     for (const Segment& segment : stacks[static_cast<std::size_t>(count - 1 - row)].segments) {
       QBarSet*& set = sets[segment.name];
       if (set == nullptr) {

@@ -35,19 +35,6 @@ void check_room(const Fleet& fleet, const Site& site, Purchase& purchase) {
   }
 }
 
-/// Multiplies the price of all that is bought. Hardware that is already owned keeps its value.
-void scale_prices(Fleet& fleet, double factor) {
-  for (Acquisition& item : const_cast<std::vector<Acquisition>&>(fleet.acquisitions())) {
-    for (BillLine& line : item.bill) {
-      const auto scaled = [&](Money amount) { return amount * (factor / line.quantity) * line.quantity; };
-      line.unit_price = line.unit_price * factor;
-      line.amount = line.unit_price * line.quantity;
-      line.low = scaled(line.low);
-      line.high = scaled(line.high);
-    }
-  }
-}
-
 }  // namespace
 
 std::shared_ptr<const Fleet> fleet_of(const Plan& plan, const Candidate& candidate, const Catalog& catalog) {
@@ -55,7 +42,7 @@ std::shared_ptr<const Fleet> fleet_of(const Plan& plan, const Candidate& candida
                          plan.finance.warranty_years.value_or(catalog.rules.warranty_years.value())};
   const Site site = resolve_site(plan.site, plan.currency.value_or(kDefaultCurrency), catalog);
   auto fleet = std::make_shared<Fleet>(with_estate(plan, candidate).cluster, terms, site, catalog);
-  if (plan.finance.hardware_price_factor != 1) scale_prices(*fleet, plan.finance.hardware_price_factor);
+  if (plan.finance.hardware_price_factor != 1) fleet->scale_prices(plan.finance.hardware_price_factor);
   return fleet;
 }
 

@@ -48,9 +48,9 @@ QWidget* FindingsPane::entry_of(const RankedFinding& finding, const std::string&
   stake->setObjectName("panel_amount");
   stake->setToolTip(tr("The money at stake, in %1").arg(qt(currency)));
 
-  QPushButton* more = link_button(tr("Why?"), [this, text, code = finding.code] {
+  QPushButton* more = link_button(tr("Why?"), [this, text, name = finding.title] {
     text->setVisible(text->isHidden());
-    text->isHidden() ? void(open_.erase(code)) : void(open_.insert(code));
+    text->isHidden() ? void(open_.erase(name)) : void(open_.insert(name));
   });
   auto* buttons = new QHBoxLayout;
   buttons->setSpacing(10);
@@ -77,7 +77,7 @@ QWidget* FindingsPane::entry_of(const RankedFinding& finding, const std::string&
   grid->addWidget(stake, 0, 1, Qt::AlignTop);
   grid->addWidget(text, 1, 0, 1, 2);
   grid->addLayout(buttons, 3, 0, 1, 2);
-  text->setVisible(open_.contains(finding.code));
+  text->setVisible(open_.contains(finding.title));
   return entry;
 }
 

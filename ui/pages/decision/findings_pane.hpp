@@ -30,7 +30,7 @@ class FindingsPane : public QFrame {
   LiveResult& result_;
   QLabel* count_;
   QScrollArea* list_;
-  std::set<std::string> open_;  // the codes whose texts show
+  std::set<std::string> open_;  // the titles of the findings whose texts show
 };
 
 }  // namespace rackcast::ui

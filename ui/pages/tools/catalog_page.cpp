@@ -13,6 +13,7 @@
 #include "simcore/planning/plan/prices.hpp"
 #include "simcore/reports/money_report.hpp"
 #include "simcore/reports/procurement_text.hpp"
+#include "ui/pages/tools/catalog_labels.hpp"
 #include "ui/pages/tools/new_gpu_form.hpp"
 #include "ui/widgets/forms/field_error.hpp"
 #include "ui/widgets/forms/plan_form.hpp"
@@ -23,6 +24,8 @@
 
 namespace rackcast::ui {
 namespace {
+
+constexpr int kFieldKeyRole = Qt::UserRole + 1;
 
 /// Returns the editor of an entry's value. While the text is refused, the plan has the value that was first shown.
 QWidget* entry_value_box(PlanForm& form, PlanDocument& document, std::size_t index) {
@@ -46,12 +49,18 @@ QWidget* entry_value_box(PlanForm& form, PlanDocument& document, std::size_t ind
   return box;
 }
 
+/// Puts labels in place of the keys in the second column of a table of entries.
+TextTable with_field_labels(TextTable table) {
+  for (std::vector<std::string>& row : table.rows) row.at(1) = catalog_field_label(row.at(1));
+  return table;
+}
+
 /// Says how many values came from SkyPilot files, since the lists of entries leave those out.
 void add_imported_count(PlanForm& form, const std::vector<CatalogEntry>& entries) {
   const auto count = std::ranges::count_if(entries, is_imported_offer);
   if (count == 0) return;
   form.add(make_label(
-      QObject::tr("There are also %L1 values from SkyPilot files. The kind \"offer\" shows them.").arg(count),
+      QObject::tr("There are also %L1 values from SkyPilot files. The kind \"Cloud instances\" shows them.").arg(count),
       Tone::kQuiet));
 }
 
@@ -85,18 +94,21 @@ void CatalogPage::build_browser() {
     if (ids.empty() || ids.back() != value.id) ids.push_back(value.id);
   }
   if (std::ranges::count(ids, id_) == 0) id_ = ids.front();
-  const TextTable all = records_table(values, kind_);
+  TextTable all = records_table(values, kind_);
+  all.title = catalog_kind_label(kind_);
+  all.header.at(1) = catalog_field_label(all.header.at(1));
   std::erase_if(values, [this](const CatalogEntry& value) { return value.id != id_; });
 
   QVBoxLayout* column = refill(browser_);
   PlanForm form(document_, column);
   form.section(tr("Catalogue"), tr("The values that this plan uses, including your overrides."));
-  form.row(tr("Kind"), form.choice_box(
-                           kind_, plain_choices(catalog_kinds()), {},
-                           [this](Plan&, const std::string& kind) { kind_ = kind; }, true));
+  Choices kinds;
+  for (const std::string& kind : catalog_kinds()) kinds.emplace_back(kind, qt(catalog_kind_label(kind)));
+  form.row(tr("Kind"),
+           form.choice_box(kind_, kinds, {}, [this](Plan&, const std::string& kind) { kind_ = kind; }, true));
   form.row(tr("Record"),
            form.choice_box(id_, plain_choices(ids), {}, [this](Plan&, const std::string& id) { id_ = id; }, true));
-  TextTable record = entries_table(id_, values);
+  TextTable record = with_field_labels(entries_table(id_, values));
   record.header.erase(record.header.begin());
   record.alignment.erase(0, 1);
   for (auto& row : record.rows) row.erase(row.begin());
@@ -131,7 +143,7 @@ void CatalogPage::add_personal(PlanForm& form) {
                tr("It applies to every new plan, and is stored in %1.").arg(qt(personal_catalog_file().string())));
   std::vector<CatalogEntry> listed = personal;
   std::erase_if(listed, is_imported_offer);
-  if (!listed.empty()) form.add(new TextTableView(entries_table("Your personal catalogue", listed)));
+  if (!listed.empty()) form.add(new TextTableView(with_field_labels(entries_table("Your personal catalogue", listed))));
   add_imported_count(form, personal);
   std::vector<std::pair<QString, std::function<void()>>> buttons{
       {tr("Copy this plan's entries into it"), [this] { copy_to_personal(); }}};
@@ -152,7 +164,7 @@ void CatalogPage::add_kept_prices(PlanForm& form) {
                changes.empty()
                    ? tr("The plan keeps the prices of %1. They still match the catalogue.").arg(qt(prices->date))
                    : tr("The plan keeps the prices of %1, and these have changed since.").arg(qt(prices->date)));
-  if (!changes.empty()) form.add(new TextTableView(changes_table(changes)));
+  if (!changes.empty()) form.add(new TextTableView(with_field_labels(changes_table(changes))));
   form.add(button_row({{tr("Update to current prices"), [this] {
                           attempt([&] {
                             Plan fresh = document_.plan();
@@ -242,13 +254,16 @@ void CatalogPage::add_new_entry(PlanForm& form) {
   };
   for (const CatalogEntry& entry : catalog_values(document_.catalog().entries)) {
     if (entry.kind != kind_ || entry.id != id_) continue;
-    field->addItem(qt(entry.field), qt(entry.currency + ' ' + entry.value).trimmed());
+    field->addItem(qt(catalog_field_label(entry.field)),
+                   qt(entry.currency + ' ' + entry.value).trimmed().replace("..", tr(" to ")));
+    field->setItemData(field->count() - 1, qt(entry.field), kFieldKeyRole);
     if (entry.is_price() && field->currentIndex() == 0) field->setCurrentIndex(field->count() - 1);
   }
   show_current();
   connect(field, &QComboBox::currentIndexChanged, value, show_current);
   const auto add = [this, field, value, source] {
-    CatalogEntry entry{kind_, id_, field->currentText().toStdString(), value->text().trimmed().toStdString()};
+    CatalogEntry entry{kind_, id_, field->currentData(kFieldKeyRole).toString().toStdString(),
+                       value->text().trimmed().toStdString()};
     entry.provenance.as_of = today();
     if (!source->text().trimmed().isEmpty()) entry.provenance.source = source->text().trimmed().toStdString();
     try {
@@ -282,8 +297,8 @@ void CatalogPage::add_plan_entries(PlanForm& form) {
     if (is_imported_offer(entries[index])) continue;
     const auto entry = [index](Plan& plan) -> CatalogEntry& { return plan.catalog.at(index); };
     places.push_back(index);
-    QLabel* place = make_label(qt(entries[index].id + ": " + entries[index].field));
-    place->setToolTip(qt(entries[index].kind));
+    QLabel* place = make_label(qt(entries[index].id + ": " + catalog_field_label(entries[index].field)));
+    place->setToolTip(qt(catalog_kind_label(entries[index].kind)));
     place->setFixedWidth(170);
     QWidget* currency = form.text(at(entry, &CatalogEntry::currency));
     currency->setFixedWidth(60);
