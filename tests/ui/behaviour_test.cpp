@@ -79,6 +79,8 @@ TEST_CASE_METHOD(Session, "an error stands beside its field until it is mended")
 
 TEST_CASE_METHOD(Session, "a click on a number says where it comes from") {
   window.open_file(write_plan());
+  (void)results();
+  go_to("Details");
   auto& table = await<QTableView>("Comparison");
   const auto rows = table.model()->match(table.model()->index(0, 0), Qt::DisplayRole, "Capital cost in year 1");
   REQUIRE(rows.size() == 1);

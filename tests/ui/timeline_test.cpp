@@ -69,6 +69,7 @@ TEST_CASE_METHOD(FleetSession, "the baseline has its own timeline, which marks o
 }
 
 TEST_CASE_METHOD(FleetSession, "the baseline stands first and in grey, and the candidates keep their colours") {
+  go_to("Details");
   const QAbstractItemModel& table = *await<QTableView>("Comparison").model();
   CHECK(table.headerData(1, Qt::Horizontal).toString().startsWith("Buy nothing"));
   CHECK(table.headerData(2, Qt::Horizontal) == "Later");

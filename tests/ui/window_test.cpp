@@ -29,6 +29,7 @@ TEST_CASE_METHOD(Session, "the window shows the numbers that the command line pr
   REQUIRE(command.waitForFinished(120'000));
   const QString printed = QString::fromUtf8(command.readAllStandardOutput()).simplified();
 
+  go_to("Details");
   QAbstractItemModel& model = *await<QTableView>("Comparison").model();
   const QAbstractItemModelTester tester(&model, QAbstractItemModelTester::FailureReportingMode::Fatal);
   REQUIRE(model.rowCount() > 10);
@@ -56,6 +57,8 @@ TEST_CASE_METHOD(Session, "candidates can be added and edited, compared and save
   CHECK(await<QTableView>("Candidates").model()->index(0, 2).data() == "24 H100-SXM + 8 L4");
   CHECK(window.isWindowModified());
   go_to("Decision");
+  CHECK_THAT(label("verdict_reason"), Contains("Updating"));
+  go_to_tab("Roadmap");
   CHECK_THAT(label("results_status"), Contains("has changed"));
 
   trigger("compare");
@@ -130,8 +133,8 @@ TEST_CASE_METHOD(Session, "a price typed into the catalogue counts at once, and 
   window.open_file(write_plan());
   const double before = results().candidates.at(0).capex.amount();
   go_to("Catalogue");
+  type<QLineEdit>("Your value", "8000");
   click("Add an entry");
-  type<QLineEdit>("Id 1", "H100-SXM");
   trigger("compare");
   CHECK(results().candidates.at(0).capex.amount() < 0.7 * before);
   REQUIRE(window.save_as((folder.path() / "saved.json").c_str()));
@@ -160,6 +163,7 @@ TEST_CASE_METHOD(Session, "a probe's file becomes a charted profile that the res
   CHECK_THAT(label("acceptance_summary"), Contains("Not accepted"));
   trigger("compare");
   CHECK(must(results().calibration).before.size() == 1);
+  go_to_tab("Details");
   CHECK(find<QTableView>("Before and after calibration") != nullptr);
 }
 
@@ -194,7 +198,7 @@ TEST_CASE_METHOD(Session, "bad input shows in the window, and costs no work") {
   go_to("Candidates");
   type<QDoubleSpinBox>("GPUs per node 1", "8");
   type<QLineEdit>("Name", "");
-  CHECK_THAT(label("banner"), Contains("candidates[0].name"));
+  CHECK_THAT(label("banner"), Contains("Candidate 1, Name: the name is empty"));
   CHECK_FALSE(window.findChild<QAction*>("compare")->isEnabled());
   CHECK_FALSE(window.save_as(path));  // it could not be opened again
   CHECK(read_file(path.toStdString()) == saved);

@@ -13,7 +13,6 @@
 
 #include "resources/resources.hpp"
 #include "ui/widgets/numbers.hpp"
-#include "ui/widgets/status_colours.hpp"
 
 namespace rackcast::ui {
 
@@ -98,9 +97,6 @@ void apply_theme(Appearance appearance) {
     QListWidget#sections::item:selected:focus { border-left-color: #e69f00; }
     QFrame#panel { background: @base; border: 1px solid @line; border-radius: 4px; }
     QLabel#panel_title, QLabel#panel_amount { font-weight: 600; }
-    QPushButton#link { border: none; background: transparent; padding: 0 1px; color: @link; }
-    QPushButton#link:hover, QPushButton#link:focus { text-decoration: underline; }
-    QPushButton#link:disabled { color: @quiet; }
     QLineEdit#what_if_value { border: 1px solid @line; border-radius: 3px; padding: 0 1px; background: @window; }
     QLineEdit#what_if_value:focus { border-color: @accent; background: @base; }
     QFrame#finding { background: @base; border: none; border-left: 3px solid @line; }
@@ -113,8 +109,6 @@ void apply_theme(Appearance appearance) {
     #primary { background: @accent; color: white; border: 2px solid @accent; border-radius: 3px; padding: 3px 14px; font-weight: 600; }
     #primary:focus { border-color: #e69f00; }
     #primary:disabled { background: @line; border-color: @line; color: @quiet; }
-    QCommandLinkButton { background: @base; border: 2px solid @line; border-radius: 5px; }
-    QCommandLinkButton:hover, QCommandLinkButton:focus { background: @card; border-color: @accent; }
     QCheckBox::indicator:unchecked { border: 1px solid #868e99; background: @base; width: 11px; height: 11px; }
     QTabBar::tab { padding: 5px 11px; border-bottom: 2px solid @line; color: @quiet; }
     QTabBar::tab:selected { border-bottom-color: @accent; background: @card; color: @text; }
@@ -126,7 +120,6 @@ void apply_theme(Appearance appearance) {
   for (const auto& [name, colour] : {std::pair{"@quiet", c.quiet},
                                      {"@card", c.card},
                                      {"@window", c.window},
-                                     {"@link", link_colour()},
                                      {"@text", c.text},
                                      {"@accent", c.accent},
                                      {"@warning", c.warning},

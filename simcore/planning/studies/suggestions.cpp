@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "simcore/planning/comparison/starter.hpp"
+#include "simcore/planning/comparison/verdict/rent_option.hpp"
 #include "simcore/planning/plan/names/design_name.hpp"
 #include "simcore/planning/plan/prices.hpp"
 #include "simcore/planning/studies/plan_values.hpp"
@@ -203,9 +204,6 @@ std::vector<SuggestedDesign> main_choices(Suggestions& suggestions, const Audit&
 /// Returns the servers of `server_steps`, each without the cloud and, if the plan allows that, with it.
 std::vector<SuggestedDesign> server_variants(std::vector<Candidate> steps, const Plan& plan,
                                              const Candidate& cheapest) {
-  BurstRule rule;
-  for (const WaitTarget& target : plan.targets)
-    rule.after_wait_hours = std::min(rule.after_wait_hours, 0.75 * target.wait_hours);
   std::vector<SuggestedDesign> variants;
   for (Candidate& step : steps) {
     // With the same storage, the designs differ only in their GPUs.
@@ -214,7 +212,7 @@ std::vector<SuggestedDesign> server_variants(std::vector<Candidate> steps, const
     step.name = roadmap::name_of(step);
     variants.push_back({step});
     if (!plan.search.burst) continue;
-    step.burst = cheapest.burst.value_or(rule);
+    step.burst = cheapest.burst.value_or(timely_burst_rule(plan));
     step.name = roadmap::name_of(step);
     variants.push_back({step});
   }

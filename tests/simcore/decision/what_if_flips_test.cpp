@@ -167,7 +167,7 @@ TEST_CASE("the text of a control names the verdict on each side, and how far it 
 }
 
 TEST_CASE("the differences list the changed inputs, and follow a candidate that is renamed") {
-  using Cells = std::vector<std::string>;
+  using RowCells = std::vector<std::string>;
   Plan pinned = node_or_instance(200'000, 50);
   pinned.candidates[0].name = "8 H100";
   const Comparison before = compared(pinned, filling_nodes(0.5));
@@ -175,13 +175,13 @@ TEST_CASE("the differences list the changed inputs, and follow a candidate that 
     return difference_table(before, pinned, compared(plan, filling_nodes(0.5)), plan, catalog());
   };
   const TextTable larger = differences(with_what_if(pinned, kNodes, 2));
-  CHECK(row_named(larger, "Nodes of 16 H100") == Cells{"1", "2", "+1"});
-  CHECK(row_named(larger, "Verdict") == Cells{"Buy: 8 H100", "Buy: 16 H100", "same"});
+  CHECK(row_named(larger, "Nodes of 16 H100") == RowCells{"1", "2", "+1"});
+  CHECK(row_named(larger, "Verdict") == RowCells{"Buy: 8 H100", "Buy: 16 H100", "same"});
   CHECK(row_named(larger, "Other settings").empty());
 
   const TextTable cheaper = differences(with_what_if(pinned, kCloudPrices, 0.1));
-  CHECK(cheaper.rows.at(0) == Cells{"Cloud prices", "100%", "10%", "-90%"});
-  CHECK(row_named(cheaper, "Verdict") == Cells{"Buy: 8 H100", "Rent", "flips"});
+  CHECK(cheaper.rows.at(0) == RowCells{"Cloud prices", "100%", "10%", "-90%"});
+  CHECK(row_named(cheaper, "Verdict") == RowCells{"Buy: 8 H100", "Rent", "flips"});
   CHECK(row_named(cheaper, "Cost: 8 H100").at(2) == "same");
 }
 

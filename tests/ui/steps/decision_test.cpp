@@ -82,7 +82,7 @@ TEST_CASE_METHOD(DecisionScreen, "the decision fits a small screen, with the win
 }
 
 TEST_CASE_METHOD(DecisionScreen, "a price change flips the verdict before any replay, and the comparison confirms it") {
-  CHECK_THAT(description("Cloud prices"), Contains("verdict"));
+  CHECK_THAT(description("Cloud prices"), Contains("If it falls to"));
   window.results().set_follows_edits(false);
   set("Cloud prices", "20");
   CHECK(window.document().plan().cloud.price_factor == 0.2);
@@ -163,17 +163,16 @@ TEST_CASE_METHOD(DecisionScreen, "ranges and the flips of growth fill in by them
 TEST_CASE_METHOD(DecisionScreen, "a finding's buttons fix it, or go to its field") {
   set("Room power", "1");
   (void)results();
-  const auto buttons_of_first = [this] {
-    settle();
-    return await<QScrollArea>("Findings").findChild<QFrame*>("finding")->findChildren<QPushButton*>();
+  const auto buttons = [this] {
+    return named("The room's power limit rules out an option").findChildren<QPushButton*>();
   };
-  QTest::mouseClick(buttons_of_first().at(1), Qt::LeftButton);
+  QTest::mouseClick(buttons().at(1), Qt::LeftButton);
   until([this] { return window.focusWidget() != nullptr && window.focusWidget()->inherits("QDoubleSpinBox"); },
         "the field");
   CHECK(window.focusWidget()->property("value") == 1.0);
 
   go_to("Decision");
-  QTest::mouseClick(buttons_of_first().at(0), Qt::LeftButton);
+  QTest::mouseClick(buttons().at(0), Qt::LeftButton);
   CHECK(must(window.document().plan().site.max_it_kw) >= first.candidates.at(1).max_it_kw);
   CHECK(results().verdict.candidate == "Second H100 in year 3");
 }

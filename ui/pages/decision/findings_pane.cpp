@@ -48,7 +48,7 @@ QWidget* FindingsPane::entry_of(const RankedFinding& finding, const std::string&
   stake->setObjectName("panel_amount");
   stake->setToolTip(tr("The money at stake, in %1").arg(qt(currency)));
 
-  QPushButton* more = link_button(tr("Why?"), [this, text, name = finding.title] {
+  QPushButton* more = text_link(tr("Why?"), [this, text, name = finding.title] {
     text->setVisible(text->isHidden());
     text->isHidden() ? void(open_.erase(name)) : void(open_.insert(name));
   });
@@ -57,7 +57,7 @@ QWidget* FindingsPane::entry_of(const RankedFinding& finding, const std::string&
   auto* grid = new QGridLayout(entry);
   if (const auto& fix = finding.fix) {
     constexpr qsizetype kLongestBesideOthers = 28;
-    QPushButton* button = link_button(for_window(qt(fix->label)), [this, apply = fix->apply] {
+    QPushButton* button = text_link(for_window(qt(fix->label)), [this, apply = fix->apply] {
       if (!result_.pinned()) result_.pin();
       document_.restructure(apply);
       result_.hurry();
@@ -65,8 +65,8 @@ QWidget* FindingsPane::entry_of(const RankedFinding& finding, const std::string&
     button->text().size() > kLongestBesideOthers ? grid->addWidget(button, 2, 0, 1, 2, Qt::AlignLeft)
                                                  : buttons->addWidget(button);
   }
-  buttons->addWidget(link_button(finding.fix ? tr("Edit") : tr("Go to the field"),
-                                 [this, path = finding.path] { Q_EMIT field_wanted(path); }));
+  buttons->addWidget(text_link(finding.fix ? tr("Edit") : tr("Go to the field"),
+                               [this, path = finding.path] { Q_EMIT field_wanted(path); }));
   buttons->addWidget(more);
   buttons->addStretch();
 

@@ -3,24 +3,15 @@
 // Small parts that the panels of the decision screen share.
 
 #include <QLabel>
-#include <QPushButton>
 #include <QVBoxLayout>
-#include <functional>
 #include <vector>
+
+#include "ui/widgets/text_link.hpp"
 
 namespace rackcast::ui {
 
 /// Returns a tooltip that wraps, and shows `text` as it is.
 [[nodiscard]] inline QString plain_tip(const QString& text) { return "<p>" + text.toHtmlEscaped() + "</p>"; }
-
-/// Returns a button that looks like a link.
-[[nodiscard]] inline QPushButton* link_button(QString text, const std::function<void()>& action) {
-  auto* button = new QPushButton(text.replace("&", "&&"));
-  button->setObjectName("link");
-  button->setCursor(Qt::PointingHandCursor);
-  QObject::connect(button, &QPushButton::clicked, button, action);
-  return button;
-}
 
 /// Gives a panel its layout, with a title and some buttons in the first line.
 inline QVBoxLayout* panel_column(QWidget* panel, const QString& title, const std::vector<QWidget*>& buttons = {}) {

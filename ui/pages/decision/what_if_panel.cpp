@@ -18,9 +18,9 @@ namespace rackcast::ui {
 WhatIfPanel::WhatIfPanel(PlanDocument& document, LiveResult& result)
     : document_(document),
       result_(result),
-      pin_(link_button(tr("Pin"), [this] { result_.pinned() ? result_.unpin() : result_.pin(); })),
-      differences_(link_button(tr("Differences"), [this] { Q_EMIT differences_wanted(); })),
-      restore_(link_button(tr("Restore"), [this] { restore(); })),
+      pin_(text_link(tr("Pin"), [this] { result_.pinned() ? result_.unpin() : result_.pin(); })),
+      differences_(text_link(tr("Differences"), [this] { Q_EMIT differences_wanted(); })),
+      restore_(text_link(tr("Restore"), [this] { restore(); })),
       note_(make_label({}, Tone::kQuiet)),
       error_(make_label({}, Tone::kFault)) {
   setObjectName("panel");

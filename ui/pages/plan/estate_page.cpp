@@ -12,6 +12,7 @@
 #include "simcore/compat/compare.hpp"
 #include "simcore/planning/plan/estate.hpp"
 #include "simcore/planning/plan/estate_import.hpp"
+#include "simcore/planning/plan/slurm/site_plan.hpp"
 #include "ui/pages/plan/fleet_outline.hpp"
 #include "ui/pages/plan/hardware_form.hpp"
 #include "ui/widgets/numbers.hpp"
@@ -35,15 +36,6 @@ QString estate_totals(Plan plan, const Catalog& catalog) {
   if (site.max_racks) racks += fmt::format(" of the {} that the room holds", *site.max_racks);
   return localized(
       QObject::tr("Today the site has %1. They take %2, and %3.").arg(qt(listed(nodes, "and")), qt(power), qt(racks)));
-}
-
-/// Returns whether Slurm's files also hold scheduling rules that a plan can use. A list of nodes alone does not.
-bool has_partitions(const std::filesystem::path& source) {
-  try {
-    return !load_scheduler({.slurm = source}).partitions.empty();
-  } catch (const InputError&) {
-    return false;
-  }
 }
 
 }  // namespace
@@ -96,7 +88,7 @@ void EstatePage::import(const std::filesystem::path& folder_or_file) {
     Plan as_in_slurm = merged;
     take_slurms(as_in_slurm);
     if (as_in_slurm != merged) notice.take_slurms = take_slurms;
-    if (has_partitions(source)) notice.rules = source;
+    if (holds_scheduling_rules(source)) notice.rules = source;
     document_.restructure([&](Plan& plan) { plan = merged; });
     notice.undo_index = document_.history().index();
     notice_ = std::move(notice);

@@ -8,37 +8,6 @@
 #include "ui/widgets/status_colours.hpp"
 
 namespace rackcast::ui {
-namespace {
-
-class TextLink : public QPushButton {
- public:
-  explicit TextLink(const QString& text) : QPushButton(QString(text).replace("&", "&&")), shown_(text) {
-    setCursor(Qt::PointingHandCursor);
-    setAttribute(Qt::WA_Hover);
-    setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
-  }
-
-  [[nodiscard]] QSize sizeHint() const override {
-    return {fontMetrics().horizontalAdvance(shown_) + 4, fontMetrics().height() + 4};
-  }
-  [[nodiscard]] QSize minimumSizeHint() const override { return {40, sizeHint().height()}; }
-
- protected:
-  void paintEvent(QPaintEvent* /*event*/) override {
-    QPainter painter(this);
-    QFont face = font();
-    face.setUnderline(underMouse() || hasFocus());
-    painter.setFont(face);
-    painter.setPen(link_colour());
-    painter.drawText(rect(), Qt::AlignVCenter, fontMetrics().elidedText(shown_, Qt::ElideRight, width()));
-  }
-
- private:
-  QString shown_;
-};
-
-}  // namespace
-
 StepCard::StepCard(const QString& title) : header_(new QHBoxLayout), layout_(new QVBoxLayout(this)) {
   QLabel* heading = make_label(title);
   heading->setWordWrap(false);
@@ -80,12 +49,6 @@ QVBoxLayout* add_step_card(QVBoxLayout* cards, const QString& title, int stretch
   auto* card = new StepCard(title);
   cards->addWidget(card, stretch);
   return card->fresh_column();
-}
-
-QPushButton* text_link(const QString& text, const std::function<void()>& action) {
-  auto* link = new TextLink(text);
-  QObject::connect(link, &QPushButton::clicked, link, action);
-  return link;
 }
 
 QWidget* card_figures(const std::vector<CardFigure>& figures) {

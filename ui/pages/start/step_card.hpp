@@ -4,8 +4,9 @@
 #include <functional>
 #include <vector>
 
+#include "ui/widgets/text_link.hpp"
+
 class QHBoxLayout;
-class QPushButton;
 class QVBoxLayout;
 
 namespace rackcast::ui {
@@ -31,9 +32,6 @@ class StepCard : public QWidget {
 
 /// Adds a card to a column of cards, and returns the column inside it.
 QVBoxLayout* add_step_card(QVBoxLayout* cards, const QString& title, int stretch = 0);
-
-/// Returns a button that looks like a link. Text that does not fit is shortened.
-[[nodiscard]] QPushButton* text_link(const QString& text, const std::function<void()>& action);
 
 struct CardFigure {
   QString value, caption;

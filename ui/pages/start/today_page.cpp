@@ -9,6 +9,7 @@
 
 #include "hardware_db/support/text.hpp"
 #include "simcore/planning/plan/estate_import.hpp"
+#include "simcore/planning/plan/slurm/site_plan.hpp"
 #include "ui/pages/plan/workload_page.hpp"
 #include "ui/pages/results/backtest_page.hpp"
 #include "ui/pages/start/step_card.hpp"
@@ -18,15 +19,6 @@
 
 namespace rackcast::ui {
 namespace {
-
-/// Returns whether Slurm's files can serve as the plan's scheduling rules. A list of nodes alone cannot.
-bool holds_scheduling_rules(const std::filesystem::path& source) {
-  try {
-    return !load_scheduler({.slurm = source}).partitions.empty();
-  } catch (const InputError&) {
-    return false;
-  }
-}
 
 QString source_of_work(const WorkloadSpec& workload) {
   if (workload.generate) return QObject::tr("The jobs are generated from your description of the work.");

@@ -36,4 +36,12 @@ void use_traces(Plan& plan, const std::vector<std::filesystem::path>& traces) {
   plan.today.reset();
 }
 
+bool holds_scheduling_rules(const std::filesystem::path& source) {
+  try {
+    return !load_scheduler({.slurm = source}).partitions.empty();
+  } catch (const InputError&) {
+    return false;
+  }
+}
+
 }  // namespace rackcast

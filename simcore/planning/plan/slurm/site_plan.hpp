@@ -20,4 +20,7 @@ namespace rackcast {
 /// folder in place of `today`. Throws InputError if an archive is damaged, and then leaves the plan unchanged.
 void use_traces(Plan& plan, const std::vector<std::filesystem::path>& traces);
 
+/// Returns whether Slurm's files can serve as a plan's scheduling rules. A list of nodes alone cannot.
+[[nodiscard]] bool holds_scheduling_rules(const std::filesystem::path& source);
+
 }  // namespace rackcast
