@@ -6,6 +6,7 @@
 #include <QPushButton>
 #include <QScrollArea>
 #include <QTimer>
+#include <algorithm>
 
 #include "simcore/planning/studies/suggestions.hpp"
 #include "ui/pages/start/step_card.hpp"
@@ -14,6 +15,22 @@
 #include "ui/widgets/theme.hpp"
 
 namespace rackcast::ui {
+namespace {
+
+/// Returns the format of a number that may be typed with its unit, or with one that converts to it.
+NumberFormat measured_in(const char* unit, const Range& range) { return {range, NumberFormat::Kind::kPlain, unit}; }
+
+/// Makes the captions in a card as narrow as the longest of them, which leaves more room for the answers.
+void narrow_captions(const QWidget& card) {
+  QList<QLabel*> captions = card.findChildren<QLabel*>();
+  captions.removeIf([](const QLabel* label) { return label->buddy() == nullptr; });
+  int widest = 0;
+  for (const QLabel* caption : captions)
+    widest = std::max(widest, caption->fontMetrics().horizontalAdvance(caption->text()) + 4);
+  for (QLabel* caption : captions) caption->setFixedWidth(std::min(widest, caption->maximumWidth()));
+}
+
+}  // namespace
 
 Questionnaire::Questionnaire(const PlanDocument& document) : document_(document), area_(make_scroll_area()) {
   auto* layout = new QVBoxLayout(this);
@@ -53,6 +70,7 @@ void Questionnaire::build() {
     QVBoxLayout* inside = card->fresh_column();
     (this->*fill)(inside);
     inside->addStretch();
+    narrow_captions(*card);
   };
   add_card(has_jobs ? tr("1. The work") : tr("1. The service"),
            has_jobs ? &Questionnaire::add_work : &Questionnaire::add_service);
@@ -75,10 +93,13 @@ void Questionnaire::add_work(QVBoxLayout* column) {
   const Choices classes = named_choices<JobClass>(JobClasses::built_in());
   form.row(tr("Kind of work"), first_question_ = form.choice(outside(answers_.job_class), classes));
   form.row(tr("Second kind of work"), form.choice(outside(answers_.other_class), classes, tr("none")));
-  form.row(tr("GPU-hours per month"), form.number(outside(answers_.gpu_hours_per_month), {1, 1e7}));
+  form.row(tr("GPU-hours per month"),
+           form.amount(outside(answers_.gpu_hours_per_month), measured_in("hours", {1, 1e7})));
   form.row(tr("Measured on GPU"), form.choice(outside(answers_.gpu), plain_choices(document_.base().gpus.ids())));
-  form.row(tr("Memory per GPU (GB)"), form.number(outside(answers_.vram_gb), {1, 1000}, tr("typical")));
-  form.row(tr("Largest job (GPUs)"), form.number(outside(answers_.largest_job), {1, 4096}));
+  form.row(tr("Memory per GPU (GB)"),
+           form.amount(outside(answers_.vram_gb), measured_in("GB", {1, 1000}), tr("typical")));
+  form.row(tr("Largest job (GPUs)"),
+           form.amount(outside(answers_.largest_job), {{1, 4096}, NumberFormat::Kind::kWhole, "GPUs"}));
   form.row(tr("Yearly growth"), form.amount(outside(answers_.growth), {{-0.5, 2}, NumberFormat::Kind::kPercentage}));
   form.advanced("work", [&] {
     form.row(tr("Share of the second kind"),
@@ -91,7 +112,7 @@ void Questionnaire::add_service(QVBoxLayout* column) {
   first_question_ = model_box(form, service_.model, {}, [this](Plan&, const std::string& id) { service_.model = id; });
   form.row(tr("Model"), first_question_);
   form.row(tr("Users at the peak"), form.number(outside(service_.users), {1, 1e7}));
-  form.row(tr("Time between requests (s)"), form.number(outside(service_.pause_s), {0, 1e5}));
+  form.row(tr("Time between requests (s)"), form.amount(outside(service_.pause_s), measured_in("s", {0, 1e5})));
   form.row(tr("Input tokens per request"), form.number(outside(service_.input_tokens), {1, 1e7}));
   form.row(tr("Output tokens per request"), form.number(outside(service_.output_tokens), {1, 1e7}));
   form.advanced("service",
@@ -115,12 +136,13 @@ void Questionnaire::add_site(QVBoxLayout* column) {
     const int row = currency->findData(there.currencySymbol(QLocale::CurrencyIsoCode));
     if (there.territory() == territory && row >= 0) currency->setCurrentIndex(row);
   });
-  form.row(tr("Planning period (years)"), form.number(outside(answers_.years), {1, 30}));
+  form.row(tr("Planning period (years)"), form.amount(outside(answers_.years), measured_in("years", {1, 30})));
   form.add(form.flag(outside(answers_.data_stays), tr("Data must stay in this country")));
   form.add(form.flag(outside(answers_.own_room), tr("We have a room for the servers")));
   if (topic_ == Topic::kService) form.add(form.flag(outside(service_.self_hosted), tr("We may not use an API")));
   form.advanced("site", [&] {
-    form.row(tr("Delivery time (months)"), form.number(outside(answers_.lead_months), {0, 36}, tr("none")));
+    form.row(tr("Delivery time (months)"),
+             form.amount(outside(answers_.lead_months), measured_in("months", {0, 36}), tr("none")));
   });
 }
 
@@ -129,14 +151,14 @@ void Questionnaire::add_limits(QVBoxLayout* column) {
   const NumberFormat money{{0, 1e15}, NumberFormat::Kind::kMoney};
   PlanForm form(edits_, column);
   form.row(tr("Budget"), form.amount(outside(answers_.budget), money, none));
-  form.row(tr("Room power (kW)"), form.number(outside(answers_.max_kw), {0.1, 1e6}, none));
+  form.row(tr("Room power (kW)"), form.amount(outside(answers_.max_kw), measured_in("kW", {0.1, 1e6}), none));
   if (topic_ == Topic::kJobs) {
-    form.row(tr("Jobs start within (h)"),
-             form.number(outside(answers_.wait_hours), {0, 1e5}, QLocale().toString(kDefaultWaitTargetHours)));
-    form.row(tr("Share of the jobs (%)"), form.number(outside(answers_.target_percentile), {1, 100}));
+    form.row(tr("Jobs start within (h)"), form.amount(outside(answers_.wait_hours), measured_in("hours", {0, 1e5}),
+                                                      QLocale().toString(kDefaultWaitTargetHours)));
+    form.row(tr("Share of the jobs (%)"), form.amount(outside(answers_.target_percentile), measured_in("%", {1, 100})));
   } else {
-    form.row(tr("Time to first token (ms)"), form.number(outside(service_.max_ttft_ms), {1, 1e6}));
-    form.row(tr("Time per output token (ms)"), form.number(outside(service_.max_tpot_ms), {1, 1e5}));
+    form.row(tr("Time to first token (ms)"), form.amount(outside(service_.max_ttft_ms), measured_in("ms", {1, 1e6})));
+    form.row(tr("Time per output token (ms)"), form.amount(outside(service_.max_tpot_ms), measured_in("ms", {1, 1e5})));
   }
   form.advanced("limits", [&] {
     form.row(tr("Later budget"), form.amount(outside(later_budget_), money, tr("none")));
