@@ -8,6 +8,7 @@
 #include "hardware_db/support/text.hpp"
 #include "simcore/planning/comparison/evaluate_plan.hpp"
 #include "simcore/planning/comparison/fleet_years.hpp"
+#include "simcore/planning/comparison/verdict/api_option.hpp"
 #include "simcore/planning/plan/price_import/own_figure.hpp"
 #include "simcore/reports/table_parts.hpp"
 
@@ -54,10 +55,13 @@ class InputList {
         for (const BillLine& line : *bill) add_purchase(line);
       }
     }
-    if (method.uses_instances) {
+    std::vector<std::string> topics = method.topics;
+    const bool also_rents = std::ranges::count(topics, "api") > 0 && add_tokens() < cost_with_api() - Money(1);
+    if (also_rents) topics.emplace_back("cloud");
+    if (method.uses_instances || also_rents) {
       for (const InstanceUse& use : comparison_.rented_instances()) add_instance(use);
     }
-    const auto matters = [&](const std::string& topic) { return std::ranges::count(method.topics, topic) > 0; };
+    const auto matters = [&](const std::string& topic) { return std::ranges::count(topics, topic) > 0; };
     for (const auto* list : {&result_.assumptions, &comparison_.assumptions}) {
       for (const Assumption& input : *list) {
         if (matters(input.topic)) add_assumption(input);
@@ -74,6 +78,65 @@ class InputList {
  private:
   [[nodiscard]] std::optional<Fact> own(const std::string& key) const {
     return plan_ != nullptr ? own_figure(*plan_, key, result_.name, *catalog_) : std::nullopt;
+  }
+
+  [[nodiscard]] Money cost_with_api() const {
+    const auto option = std::ranges::find(comparison_.verdict.options, Advice::kApi, &VerdictOption::action);
+    return option == comparison_.verdict.options.end() ? Money{} : option->cost;
+  }
+
+  /// Adds the prices and the load of each service that the API option pays for by the token. Returns what those cost.
+  Money add_tokens() {
+    Money cost;
+    for (const std::size_t index : services_for_api(comparison_)) {
+      const ServiceChoice& choice = comparison_.service_choices[index];
+      add_token_price(index, "input", choice.input_per_million);
+      add_token_price(index, "output", choice.output_per_million);
+      if (comparison_.rent) add_load(index, comparison_.rent->services.at(index));
+      cost += choice.api_cost.value_or(Money{});
+    }
+    for (const Assumption& input : comparison_.assumptions) {
+      if (input.path == "finance.inflation") add_assumption(input);
+    }
+    return cost;
+  }
+
+  /// Returns the key of a service's price for "input" or "output" tokens. It is empty if the plan is not known.
+  [[nodiscard]] std::string token_price_key(std::size_t service, const char* side) const {
+    if (plan_ == nullptr || service >= plan_->services.size()) return {};
+    const ServiceSpec& spec = plan_->services[service];
+    if (spec.api) return fmt::format("services[{}].api.{}_per_million", service, side);
+    for (const ApiOffer& api : catalog_->apis) {
+      if (api.model == spec.model && api.provider == comparison_.service_choices[service].api_provider)
+        return fmt::format("api:{}:{}_per_million", api.id, side);
+    }
+    return {};
+  }
+
+  void add_token_price(std::size_t service, const char* side, double price) {
+    const ServiceChoice& choice = comparison_.service_choices[service];
+    const std::string key = token_price_key(service, side);
+    const Fact paid = own(key).value_or(Fact{price, price, choice.api_provenance});
+    inputs_.push_back({fmt::format("{}: {} tokens{}", choice.name, side,
+                                   choice.api_provider.empty() ? "" : " at " + choice.api_provider),
+                       fmt::format("{} {} per million", comparison_.currency, grouped(paid.value(), 3)),
+                       paid.provenance,
+                       {},
+                       key});
+  }
+
+  void add_load(std::size_t service, const ServiceResult& load) {
+    inputs_.push_back({load.name + ": peak load",
+                       fmt::format("{} input and {} output tokens per second", grouped(load.input_tokens_per_s),
+                                   grouped(load.output_tokens_per_s)),
+                       Provenance::from_plan(),
+                       {},
+                       fmt::format("services[{}].users", service)});
+    add_assumption({load.name + ": mean load",
+                    fmt::format("{:.5g}% of the peak load", 100 * load.mean_load),
+                    load.mean_load == ServiceSpec{}.mean_load ? Provenance::rule() : Provenance::from_plan(),
+                    {},
+                    fmt::format("services[{}].mean_load", service)});
   }
 
   void add_purchase(BillLine line) {

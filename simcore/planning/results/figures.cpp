@@ -62,6 +62,12 @@ struct Methods {
                          "Nameplate power is the sum of the equipment's ratings. In the replay, a node draws a share "
                          "of its rating that rises with its busy GPUs. Energy includes the PUE.",
                      .topics = {"power", "site", "hardware"}};
+  FigureMethod api{.key = "api",
+                   .description =
+                       "An API is paid per token. A service's input and output tokens at its peak load are multiplied "
+                       "by its mean-to-peak load ratio, and priced for every year. Unless the plan gives the prices, "
+                       "they are those of the cheapest allowed API for the model. Any other work is rented.",
+                   .topics = {"api"}};
 };
 
 const Methods& methods() {
@@ -352,7 +358,7 @@ const ResultFigure* find_figure(std::string_view key) {
 
 const std::vector<const FigureMethod*>& figure_methods() {
   const auto& m = figure_table::methods();
-  static const std::vector all{&m.purchase, &m.owning, &m.renting, &m.break_even, &m.waits, &m.speed, &m.power};
+  static const std::vector all{&m.purchase, &m.owning, &m.renting, &m.break_even, &m.waits, &m.speed, &m.power, &m.api};
   return all;
 }
 

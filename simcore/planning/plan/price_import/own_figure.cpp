@@ -56,22 +56,29 @@ const std::vector<std::pair<std::string, FigureTerms>>& plan_figures() {
 
 /// Returns the catalogue entry that a key names, without a value. The kinds "nodes" and "storage" are a candidate's.
 std::optional<CatalogEntry> place_of(const std::string& key) {
-  static const std::map<std::string_view, const char*> fields{
-      {"gpu", "price"},         {"server", "price"},       {"part", "price"},
-      {"tier", "price_per_tb"}, {"rule", "value"},         {"cooling", "plant_per_kw"},
-      {"provider", ""},         {"offer", "usd_per_hour"}, {"storage", "price_per_tb"},
-      {"nodes", "price"}};
+  static const std::map<std::string_view, const char*> fields{{"gpu", "price"},
+                                                              {"server", "price"},
+                                                              {"part", "price"},
+                                                              {"tier", "price_per_tb"},
+                                                              {"rule", "value"},
+                                                              {"cooling", "plant_per_kw"},
+                                                              {"provider", ""},
+                                                              {"offer", "usd_per_hour"},
+                                                              {"storage", "price_per_tb"},
+                                                              {"nodes", "price"},
+                                                              {"api", ""}};
   const auto [kind, id] = split_once(key, ':');
   if (!fields.contains(kind) || id.empty()) return std::nullopt;
-  if (kind != "provider") return CatalogEntry{std::string(kind), std::string(id), fields.at(kind)};
+  if (kind != "provider" && kind != "api") return CatalogEntry{std::string(kind), std::string(id), fields.at(kind)};
   const std::size_t colon = std::min(id.rfind(':'), id.size() - 1);
-  return CatalogEntry{"provider", std::string(id.substr(0, colon)), std::string(id.substr(colon + 1))};
+  return CatalogEntry{std::string(kind), std::string(id.substr(0, colon)), std::string(id.substr(colon + 1))};
 }
 
 bool is_of_candidate(const CatalogEntry& place) { return place.kind == "nodes" || place.kind == "storage"; }
 
 const char* priced_per(const CatalogEntry& place) {
   if (place.kind == "nodes") return "per complete node, with its GPUs, cores and memory";
+  if (place.kind == "api") return "per million tokens";
   if (place.field.ends_with("_hour")) return "per hour";
   if (place.field.ends_with("_tb_month")) return "per TB-month";
   if (place.field.ends_with("_tb")) return "per TB";
@@ -85,6 +92,32 @@ auto field_in(AnyPlan& plan, const std::string& key) {
   const auto [section, name] = split_once(key, '.');
   const Field& outer = plan_fields().at(std::string(section));
   return std::pair(&outer.table->at(std::string(name)), outer.item(&plan, 0));
+}
+
+/// One of a service's numbers, as a key such as "services[0].mean_load" names it.
+struct ServiceFigure {
+  std::size_t service = 0;
+  double ApiPrices::* price = nullptr;  ///< null for the mean load
+
+  /// Returns null if the plan has no such service, or gives no API prices for it.
+  template <typename AnyPlan>
+  [[nodiscard]] auto number_in(AnyPlan& plan) const -> decltype(&plan.services[0].mean_load) {
+    if (service >= plan.services.size()) return nullptr;
+    auto& spec = plan.services[service];
+    if (price == nullptr) return &spec.mean_load;
+    return spec.api ? &(*spec.api.*price) : nullptr;
+  }
+};
+
+std::optional<ServiceFigure> service_figure(const std::string& key) {
+  const auto [list, rest] = split_once(key, '[');
+  const auto [digits, name] = split_once(rest, ']');
+  if (list != "services" || digits.empty() || digits.size() > 6 || !std::ranges::all_of(digits, is_digit))
+    return std::nullopt;
+  const auto service = static_cast<std::size_t>(to_number(digits).value_or(0));
+  if (name == ".api.input_per_million") return ServiceFigure{service, &ApiPrices::input_per_million};
+  if (name == ".api.output_per_million") return ServiceFigure{service, &ApiPrices::output_per_million};
+  return name == ".mean_load" ? std::optional(ServiceFigure{service}) : std::nullopt;
 }
 
 /// Lists the stated prices of a candidate that a key stands for.
@@ -175,6 +208,12 @@ void require_range(double number, FieldRange range, const TypedFigure& figure, c
                                shown(range.most)));
 }
 
+std::optional<Fact> stated_for_service(const Plan& plan, const ServiceFigure& figure) {
+  const double* number = figure.number_in(plan);
+  if (number == nullptr || (figure.price == nullptr && *number == ServiceSpec{}.mean_load)) return std::nullopt;
+  return Fact{*number, *number, Provenance::from_plan()};
+}
+
 void set_candidate_price(Plan& plan, const CatalogEntry& place, const TypedFigure& figure, double price) {
   const std::size_t index = candidate_index(plan, figure.candidate);
   const auto prices =
@@ -190,6 +229,10 @@ void set_candidate_price(Plan& plan, const CatalogEntry& place, const TypedFigur
 std::optional<FigureTerms> terms_of_figure(const std::string& key) {
   for (const auto& [path, terms] : own_figures::plan_figures()) {
     if (path == key) return terms;
+  }
+  if (const auto figure = own_figures::service_figure(key)) {
+    if (figure->price == nullptr) return FigureTerms{.name = "Mean load", .unit = "of the peak load", .is_share = true};
+    return FigureTerms{.name = "Price", .unit = "per million tokens", .is_money = true};
   }
   const auto place = own_figures::place_of(key);
   if (!place) return std::nullopt;
@@ -209,6 +252,7 @@ std::optional<Fact> own_figure(const Plan& plan, const std::string& key, const s
                                const Catalog& catalog) {
   using namespace own_figures;
   if (!terms_of_figure(key)) return std::nullopt;
+  if (const auto figure = service_figure(key)) return stated_for_service(plan, *figure);
   std::optional<CatalogEntry> place = place_of(key);
   if (!place) {
     const Plan unstated;
@@ -257,6 +301,14 @@ void use_own_figure(Plan& plan, const TypedFigure& figure, const Catalog& base) 
     return;
   }
   const double number = number_typed(figure, *terms, plan, *catalog);
+  if (const auto of_service = service_figure(figure.key)) {
+    double* stated = of_service->number_in(plan);
+    if (stated == nullptr)
+      throw InputError("the plan has no such service, or gives no API prices for it. Check the key.");
+    require_range(number, terms->is_share ? FieldRange{0.001, 1} : FieldRange{0, 1e9}, figure, *terms);
+    *stated = number;
+    return;
+  }
   if (place) {
     require_range(number, {0, place->kind == "nodes" ? 1e13 : 1e9}, figure, *terms);
     set_candidate_price(plan, *place, figure, number);
