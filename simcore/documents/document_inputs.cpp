@@ -13,6 +13,7 @@
 #include "simcore/planning/plan/prices.hpp"
 #include "simcore/planning/right_sizing/right_sizing.hpp"
 #include "simcore/planning/studies/uncertainty.hpp"
+#include "simcore/procurement/bid_candidate.hpp"
 #include "simcore/procurement/funder.hpp"
 #include "simcore/procurement/quotes.hpp"
 #include "simcore/reports/comparison_text.hpp"
@@ -41,6 +42,19 @@ std::size_t chosen_index(const DocumentRequest& request, const Comparison& compa
     throw InputError(
         "no candidate runs all the work within the plan's limits. Add one that does, or name one with --candidate.");
   return static_cast<std::size_t>(found - all.begin());
+}
+
+/// Returns the request with the best-ranked of the candidates whose tender the plan's quotes answer, unless it names
+/// one.
+DocumentRequest with_tendered(DocumentRequest request, const Dossier& dossier, const Catalog& base) {
+  if (request.candidate || !document_type(request.kind).uses_quotes) return request;
+  const auto names = tendered_candidates(dossier.plan, load_quotes(dossier.plan), *catalog_of(dossier.plan, base));
+  const auto& all = dossier.comparison.candidates;
+  if (names.size() == all.size()) return request;
+  request.candidate = std::ranges::min_element(all, {}, [&](const CandidateResult& c) {
+                        return std::pair(std::ranges::count(names, c.name) == 0, c.rank.value_or(INT32_MAX));
+                      })->name;
+  return request;
 }
 
 /// Throws InputError if a document is about a purchase that the candidate does not make.
@@ -107,7 +121,7 @@ Dossier gather(const DocumentRequest& request, const Plan& plan, const Catalog& 
   const Trace trace = load_workload(plan.workload, loading);
   Dossier dossier{request.kind, plan, evaluate_plan(plan, trace, base, simulator, comparing)};
   narrate(dossier.comparison);
-  dossier.chosen = chosen_index(request, dossier.comparison);
+  dossier.chosen = chosen_index(with_tendered(request, dossier, base), dossier.comparison);
   check_purchase(type, dossier);
   if (request.draws)
     attach_uncertainty(dossier.comparison,

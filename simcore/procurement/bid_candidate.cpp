@@ -30,19 +30,48 @@ double distance_from_tender(const Quote& quote, const std::vector<Requirement>& 
   return distance;
 }
 
-const Candidate& nearest_tendered(const Plan& plan, const Quote& quote, const Catalog& catalog) {
-  std::vector<std::string> bidders{quote.bidder};
-  for (const std::filesystem::path& file : plan.tender.quotes) {
-    if (file_exists(file)) bidders.push_back(Quote(file).bidder);
+/// Counts the requirements that a form prints with another bound, or that only one of the form and the tender has. A
+/// response that prints no requirements agrees with every tender.
+std::ptrdiff_t differences_from_form(const Quote& quote, const std::vector<Requirement>& requirements) {
+  const auto is_printed = [&](const std::string& key) { return quote.question(key).has_value(); };
+  std::ptrdiff_t differences = std::ranges::count_if(quote.keys(), is_printed);
+  if (differences == 0) return 0;
+  for (const Requirement& line : requirements) {
+    if (const auto question = quote.question(line.key); !question) {
+      ++differences;
+    } else if (question->ends_with(line.bound())) {
+      --differences;
+    }
   }
-  const auto distance = [&](const Candidate& candidate) {
-    // Another bid comes last, because its prices would stand in for those that this one leaves out.
-    const bool is_bid = std::ranges::any_of(bidders, [&](const std::string& bidder) {
-      return candidate.name == bidder || candidate.name.starts_with(bidder + " (");
-    });
-    return std::pair(is_bid, distance_from_tender(quote, draft_requirements(plan, candidate, catalog).lines));
-  };
-  return *std::ranges::min_element(plan.candidates, {}, distance);
+  return differences;
+}
+
+const Candidate& nearest_tendered(const Plan& plan, const Quote& quote, const Catalog& catalog) {
+  std::vector<Quote> quotes{quote};
+  for (const std::filesystem::path& file : plan.tender.quotes) {
+    if (file_exists(file) && !is_same_file(file, quote.file())) quotes.emplace_back(file);
+  }
+  const std::vector<std::string> tendered = tendered_candidates(plan, quotes, catalog);
+  return *std::ranges::min_element(plan.candidates, {}, [&](const Candidate& candidate) {
+    return std::pair(std::ranges::count(tendered, candidate.name) == 0,
+                     distance_from_tender(quote, draft_requirements(plan, candidate, catalog).lines));
+  });
+}
+
+/// Notes the "must" requirements that a bid does not meet, and gives its nodes the delivery time that it states.
+void apply_bid_terms(const Quote& quote, const Plan& plan, const std::vector<Requirement>& requirements,
+                     Candidate& design, BidCandidate& bid) {
+  for (const Requirement& line : requirements) {
+    if (line.obligation != Obligation::kMust) continue;
+    if (const auto meets = quote.meets(line); meets != true) (meets ? bid.failed : bid.unanswered).push_back(line);
+  }
+  bid.delivery_weeks = quote.number("service.delivery", "weeks");
+  if (!bid.delivery_weeks) return;
+  const double longest = std::min(36.0, 12 * plan.years.value_or(kDefaultYears) - 1);
+  const double months = std::min(longest, std::round(*bid.delivery_weeks * 120 / (kYear / kWeek)) / 10);
+  for (NodeGroupSpec& group : design.cluster.nodes) {
+    if (is_in_first_order(group)) bid.lead_months = group.lead_months = months;
+  }
 }
 
 /// Gives a design the prices of a bid.
@@ -132,6 +161,7 @@ void apply_bid_prices(const Quote& quote, const Plan& plan, Candidate& design, c
   }
   bid.capital_cost = pricer.cost_of(design);
   bid.has_support_price = offer.support_per_year.has_value();
+  bid.support_per_year = offer.support_per_year.value_or(Money{});
 }
 
 }  // namespace
@@ -139,6 +169,26 @@ void apply_bid_prices(const Quote& quote, const Plan& plan, Candidate& design, c
 bool is_response_form(const std::filesystem::path& file) {
   std::string content = read_file(file);
   return content.starts_with("PK\x03\x04") || contains(lowercase(decode_text(std::move(content))), "price.servers");
+}
+
+std::vector<std::string> tendered_candidates(const Plan& plan, const std::vector<Quote>& quotes,
+                                             const Catalog& catalog) {
+  std::vector<std::string> names;
+  std::pair<bool, std::ptrdiff_t> best;
+  for (const Candidate& candidate : plan.candidates) {
+    const std::vector<Requirement> requirements = draft_requirements(plan, candidate, catalog).lines;
+    std::pair<bool, std::ptrdiff_t> misfit;
+    auto& [is_bid, differences] = misfit;
+    for (const Quote& quote : quotes) {
+      // Bids are never judged against one of them, whose prices would also stand in for those that others leave out.
+      is_bid = is_bid || candidate.name == quote.bidder || candidate.name.starts_with(quote.bidder + " (");
+      differences += differences_from_form(quote, requirements);
+    }
+    if (misfit < best) names.clear();
+    if (names.empty()) best = misfit;
+    if (misfit == best) names.push_back(candidate.name);
+  }
+  return names;
 }
 
 BidCandidate add_bid_candidate(Plan& plan, const std::filesystem::path& response,
@@ -153,6 +203,7 @@ BidCandidate add_bid_candidate(Plan& plan, const std::filesystem::path& response
   BidCandidate bid{.tendered = planned.name, .currency = plan.currency.value_or(kDefaultCurrency)};
   Candidate design = candidate_of(quote, plan, planned, *catalog);
   apply_bid_prices(quote, plan, design, *catalog, bid);
+  apply_bid_terms(quote, plan, draft_requirements(plan, planned, *catalog).lines, design, bid);
   for (std::size_t group = 1; group <= design.cluster.nodes.size(); ++group) {
     const auto model = quote.text(fmt::format("nodes{}.model", group));
     if (model && gpu_named(*model, quote.number(fmt::format("nodes{}.vram", group), "GB"), *catalog) == nullptr)
@@ -163,6 +214,7 @@ BidCandidate add_bid_candidate(Plan& plan, const std::filesystem::path& response
     return other.name.starts_with(design.name) && other.cluster == design.cluster;
   });
   bid.is_new = same == plan.candidates.end();
+  if (!bid.failed.empty()) design.name += " (excluded bid)";
   if (bid.is_new) add_candidate(plan, std::move(design));
   bid.name = bid.is_new ? plan.candidates.back().name : same->name;
   if (std::ranges::none_of(plan.tender.quotes, [&](const auto& file) { return is_same_file(file, response); }))

@@ -88,6 +88,10 @@ std::optional<std::string> Quote::text(const std::string& key) const {
   return rows_.contains(key) ? rows_.at(key).text(kOffered) : std::nullopt;
 }
 
+std::optional<std::string> Quote::question(const std::string& key) const {
+  return rows_.contains(key) ? rows_.at(key).text("requirement") : std::nullopt;
+}
+
 std::optional<Amount> Quote::amount(const std::string& key, AmountContext context) const {
   const auto written = text(key);
   if (!written) return std::nullopt;

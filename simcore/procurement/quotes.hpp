@@ -30,6 +30,8 @@ class Quote {
   [[nodiscard]] const std::string& file() const { return file_; }
   [[nodiscard]] std::vector<std::string> keys() const;
   [[nodiscard]] std::optional<std::string> text(const std::string& key) const;
+  /// Returns the requirement as the form prints it beside the answer, if the response has that column.
+  [[nodiscard]] std::optional<std::string> question(const std::string& key) const;
   /// Returns a numeric answer, in `unit`. The bidder may have followed it with that unit, or one that converts to it.
   [[nodiscard]] std::optional<double> number(const std::string& key, const std::string& unit = "") const;
   [[nodiscard]] std::optional<bool> meets(const Requirement& requirement) const;

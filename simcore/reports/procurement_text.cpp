@@ -137,12 +137,31 @@ std::string reason_not_scored(BidStatus status) {
   return {};
 }
 
+namespace {
+
+/// Says which "must" requirements a bid fails, one by one, and which it leaves open.
+void add_unmet_requirements(const BidCandidate& bid, std::vector<std::string>& sentences) {
+  if (!bid.failed.empty())
+    sentences.push_back(fmt::format("The bid is excluded from the tender, because it fails {}. Its name says so.",
+                                    counted(bid.failed.size(), "\"must\" requirement")));
+  for (const Requirement& line : bid.failed)
+    sentences.push_back(fmt::format("It fails {} ({}).", line.number, line.text_with_bound()));
+  std::vector<std::string> open(bid.unanswered.size());
+  std::ranges::transform(bid.unanswered, open.begin(), &Requirement::number);
+  if (!open.empty())
+    sentences.push_back(
+        fmt::format("It does not answer {}: {}.", counted(open.size(), "\"must\" requirement"), listed(open, "and")));
+}
+
+}  // namespace
+
 std::vector<std::string> describe_bid_candidate(const BidCandidate& bid) {
   if (!bid.is_new) return {fmt::format("This bid is already the candidate {}.", in_quotes(bid.name))};
   const auto money = [&](Money amount) { return bid.currency + ' ' + grouped(amount.amount()); };
   std::vector<std::string> sentences{fmt::format(
       "{} is now a candidate, with a capital cost of {} without tax. What the response does not say is as in {}.",
       in_quotes(bid.name), money(bid.capital_cost), in_quotes(bid.tendered))};
+  add_unmet_requirements(bid, sentences);
   if (!bid.unpriced.empty()) {
     sentences.push_back(fmt::format("The bid states {}. It has no price for {}, so the plan's prices apply there.",
                                     money(bid.quoted), listed(bid.unpriced, "or")));
@@ -152,13 +171,25 @@ std::vector<std::string> describe_bid_candidate(const BidCandidate& bid) {
         "Its price per node takes up installation, and any difference from the catalogue for the network and the "
         "racks.");
   if (bid.has_support_price)
-    sentences.emplace_back(
-        "Support is costed at the plan's rate. Only the evaluation of quotes uses the bidder's price for it.");
+    sentences.push_back(fmt::format(
+        "Support is costed at the plan's rate. Only the evaluation of quotes uses the bidder's {} per year.",
+        money(bid.support_per_year)));
+  if (bid.delivery_weeks && bid.lead_months)
+    sentences.push_back(
+        fmt::format("The bid delivers in {:g} weeks. Its nodes have a delivery time of {:g} months, and the work is "
+                    "rented until then.",
+                    *bid.delivery_weeks, *bid.lead_months));
+  if (bid.delivery_weeks && !bid.lead_months)
+    sentences.push_back(
+        fmt::format("Its delivery time of {:g} weeks is not used, because it offers no nodes.", *bid.delivery_weeks));
   for (const std::string& model : bid.unknown_models) {
     sentences.push_back(
         fmt::format("{} matches no single GPU in the catalogue, so the candidate keeps the planned one. Check its GPU.",
                     in_quotes(model)));
   }
+  sentences.emplace_back(
+      "Other answers, such as power and speed, are only checked against the requirements. The candidate has the "
+      "catalogue's figures for those.");
   return sentences;
 }
 

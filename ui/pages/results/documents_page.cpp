@@ -6,6 +6,7 @@
 #include <QPainter>
 #include <QPushButton>
 #include <QScrollArea>
+#include <QStyle>
 
 #include "hardware_db/support/files.hpp"
 #include "simcore/documents/document_types.hpp"
@@ -45,6 +46,13 @@ class PagePicture : public QWidget {
   QImage picture_;
 };
 
+void show_status(QLabel* status, const QString& text, Tone tone = Tone::kWarning) {
+  status->setProperty("tone", static_cast<int>(tone));
+  status->style()->unpolish(status);
+  status->style()->polish(status);
+  show_text(status, text);
+}
+
 }  // namespace
 
 DocumentsPage::DocumentsPage(PlanDocument& document)
@@ -61,8 +69,8 @@ DocumentsPage::DocumentsPage(PlanDocument& document)
   connect(&document, &PlanDocument::restructured, this, rebuild);
   connect(&document, &PlanDocument::changed, this, [this, rebuild] {
     if (!isVisible()) rebuild();  // a candidate may have a new name
-    show_text(status_,
-              shown_ && shown_ != document_.plan() ? tr("The plan has changed since this preview.") : QString());
+    show_status(status_,
+                shown_ && shown_ != document_.plan() ? tr("The plan has changed since this preview.") : QString());
   });
   connect(&document, &PlanDocument::opened, this, [this] {
     runner_.cancel();
@@ -119,7 +127,8 @@ void DocumentsPage::build_form() {
   form.row(tr("Kind"), form.choice_box(type_->name, kinds, {}, set_type, true));
   form.add(make_label(type_->description, Tone::kQuiet));
   form.row(tr("Candidate"),
-           form.choice_box(candidate_.value_or(""), plain_choices(names), tr("Top-ranked"), set_candidate));
+           form.choice_box(candidate_.value_or(""), plain_choices(names),
+                           type_->uses_quotes ? tr("The one that was tendered") : tr("Top-ranked"), set_candidate));
   form.row(tr("Paper size"), form.choice_box(paper_, {{"a4", "A4"}, {"letter", "Letter"}}, {}, set_paper));
   if (type_->shows_ranges)
     form.row(tr("Monte Carlo samples"), form.number(outside(draws_), {5, 10'000}, tr("no ranges")));
@@ -155,7 +164,7 @@ void DocumentsPage::add_grant(PlanForm& form) {
         write_file(path.toStdString(), now.ends_with(".json") ? read_file(now) : funder_text(now));
       document_.restructure([&](Plan& plan) { plan.grant.funder = path.toStdString(); });
     } catch (const InputError& error) {
-      show_text(status_, error.what());
+      show_status(status_, error.what());
     }
   };
   form.section(tr("Grant"));
@@ -206,14 +215,14 @@ void DocumentsPage::make_candidate(const std::filesystem::path& response) {
   try {
     Plan changed = document_.plan();
     const BidCandidate bid = add_bid_candidate(changed, response, candidate_, document_.base());
-    candidate_ = bid.tendered;  // the bids must not be judged against one of them, if that comes to rank first
     document_.restructure([&](Plan& plan) { plan = std::move(changed); });
     discard_preview();
-    QLabel* outcome = make_label(as_lines(describe_bid_candidate(bid)), Tone::kCard);
+    QLabel* outcome =
+        make_label(as_lines(describe_bid_candidate(bid)), bid.failed.empty() ? Tone::kCard : Tone::kWarning);
     outcome->setObjectName("bid_candidate");
     refill(pages_)->addWidget(outcome, 0, Qt::AlignTop);
   } catch (const InputError& error) {
-    show_text(status_, for_window(error.what()));
+    show_status(status_, for_window(error.what()));
   }
 }
 
@@ -239,14 +248,15 @@ void DocumentsPage::run(const QString& out) {
   is_saving_ = !out.endsWith('/');
   if (!is_saving_) shown_ = document_.plan();
   runner_.start(arguments, document_.text());
-  if (runner_.is_running()) show_text(status_, tr("Writing the document…"));
+  if (runner_.is_running()) show_status(status_, tr("Writing the document…"), Tone::kCard);
 }
 
 void DocumentsPage::show_answer(const std::string& json) {
   const auto report = from_json_text<ExportReport>(json);
   const QString warnings = as_lines(report.warnings, "•  ");
   if (!report.file.ends_with('/'))
-    return show_text(status_, (tr("Saved as %1.").arg(qt(report.file)) + '\n' + warnings).trimmed());
+    return show_status(status_, (tr("Saved as %1.").arg(qt(report.file)) + '\n' + warnings).trimmed(),
+                       warnings.isEmpty() ? Tone::kCard : Tone::kWarning);
   QVBoxLayout* column = refill(pages_);
   column->addWidget(make_label(warnings, Tone::kWarning));
   int number = 0;
