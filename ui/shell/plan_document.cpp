@@ -1,5 +1,8 @@
 #include "ui/shell/plan_document.hpp"
 
+#include <QAbstractSpinBox>
+#include <QApplication>
+#include <QLineEdit>
 #include <QPointer>
 #include <QUndoStack>
 
@@ -29,7 +32,18 @@ std::optional<std::string> hash_if_readable(const std::filesystem::path& file) {
 class PlanDocument::Step : public QUndoCommand {
  public:
   Step(PlanDocument& document, Plan before, const QObject* source)
-      : document_(document), before_(std::move(before)), after_(document.plan_), source_(source) {}
+      : document_(document), before_(std::move(before)), after_(document.plan_), source_(source) {
+    // The step ends when the user leaves its field or presses Enter in it, so that the next edit is a step of its own.
+    const auto end = [this] { source_ = nullptr; };
+    if (const auto* box = qobject_cast<const QAbstractSpinBox*>(source))
+      connect(box, &QAbstractSpinBox::editingFinished, &lifetime_, end);
+    if (const auto* box = qobject_cast<const QLineEdit*>(source))
+      connect(box, &QLineEdit::editingFinished, &lifetime_, end);
+    if (source == nullptr) return;
+    connect(qApp, &QApplication::focusChanged, &lifetime_, [this](const QWidget* left) {
+      if (left == source_) source_ = nullptr;
+    });
+  }
 
   [[nodiscard]] int id() const override { return 1; }
   bool mergeWith(const QUndoCommand* other) override {
@@ -56,6 +70,7 @@ class PlanDocument::Step : public QUndoCommand {
   PlanDocument& document_;
   Plan before_, after_;
   QPointer<const QObject> source_;
+  QObject lifetime_;  // ends the step's connections
   bool is_new_ = true;
 };
 

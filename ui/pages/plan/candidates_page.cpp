@@ -19,6 +19,20 @@
 #include "ui/widgets/theme.hpp"
 
 namespace rackcast::ui {
+namespace {
+
+/// Says so if a candidate differs from another only by its name.
+QString note_on_twin(const Plan& plan, std::size_t index) {
+  Candidate renamed = plan.candidates[index];
+  for (const Candidate& other : plan.candidates) {
+    renamed.name = other.name;
+    if (&other != &plan.candidates[index] && renamed == other)
+      return QObject::tr("This candidate is the same as \"%1\". Change one of them, or remove it.").arg(qt(other.name));
+  }
+  return {};
+}
+
+}  // namespace
 
 CandidatesPage::CandidatesPage(PlanDocument& document)
     : document_(document),
@@ -31,7 +45,7 @@ CandidatesPage::CandidatesPage(PlanDocument& document)
   tabs_->setProperty(kListPathProperty, "candidates");
   tabs_->setExpanding(false);
   tabs_->setDocumentMode(true);
-  tabs_->setElideMode(Qt::ElideRight);
+  tabs_->setElideMode(Qt::ElideNone);  // tabs that do not fit scroll, because names often begin alike
   limits_->setObjectName("limits");
   const auto duplicate = [this] {
     if (const auto index = chosen()) add(document_.plan().candidates[*index]);
@@ -120,7 +134,11 @@ void CandidatesPage::show_all() {
   while (tabs_->count() > std::ssize(candidates)) tabs_->removeTab(tabs_->count() - 1);
   for (std::size_t index = 0; index < candidates.size(); ++index) {
     if (std::cmp_equal(index, tabs_->count())) tabs_->addTab(swatch_of(series_colour(index)), {});
-    tabs_->setTabText(static_cast<int>(index), qt(candidates[index].name).replace("&", "&&"));
+    constexpr int kWidestName = 280;
+    const QString name = qt(candidates[index].name);
+    tabs_->setTabText(static_cast<int>(index),
+                      fontMetrics().elidedText(name, Qt::ElideMiddle, kWidestName).replace("&", "&&"));
+    tabs_->setTabToolTip(static_cast<int>(index), "<p>" + name.toHtmlEscaped() + "</p>");
   }
   if (table_ != nullptr) {
     table_->hide();
@@ -153,7 +171,7 @@ void CandidatesPage::show_chosen() {
         make_label(tr("This candidate cannot be built. Correct its settings to see the drawings."), Tone::kQuiet));
   }
   column->addStretch();
-  show_text(limits_, as_lines(limits));
+  show_text(limits_, (as_lines(limits) + '\n' + (index ? note_on_twin(plan, *index) : QString())).trimmed());
 }
 
 void CandidatesPage::build_form() {

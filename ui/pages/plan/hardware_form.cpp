@@ -4,6 +4,7 @@
 #include <QLabel>
 
 #include "simcore/planning/plan/estate.hpp"
+#include "ui/widgets/forms/live_plan.hpp"
 #include "ui/widgets/theme.hpp"
 
 namespace rackcast::ui {
@@ -13,6 +14,8 @@ Candidate& hardware_in(Plan& plan, std::optional<std::size_t> index) {
   if (index) return plan.candidates.at(*index);
   return plan.existing ? *plan.existing : plan.existing.emplace();
 }
+
+bool is_one_node(const ClusterSpec& cluster) { return cluster.nodes.size() == 1 && cluster.nodes.front().count == 1; }
 
 /// Changes a group's GPU, or makes it CPU-only. Keys that then no longer apply are cleared, and required ones are set.
 void set_gpu(NodeGroupSpec& group, const std::string& gpu) {
@@ -56,6 +59,21 @@ QWidget* group_name_box(PlanForm& form, const NodeGroupSpec& shown, std::size_t 
     }
     if (!name.empty()) groups[row].name = name;
   });
+}
+
+/// Returns a box for a group's GPUs per node. Spare slots that those GPUs fill are no longer stated, nor is the year in
+/// which they were to be filled. Both come back if the number falls again, as it may while it is typed.
+QWidget* gpu_count_box(PlanForm& form, const Field& field, const NodeGroupSpec& shown, std::optional<std::size_t> index,
+                       std::size_t row) {
+  const auto set = [index, row, places = shown.gpu_slots, year = shown.fill_year](Plan& plan,
+                                                                                  std::optional<double> count) {
+    NodeGroupSpec& group = hardware_in(plan, index).cluster.nodes.at(row);
+    group.gpus_per_node = static_cast<int>(count.value_or(1));
+    const bool has_spare_slots = places > group.gpus_per_node;
+    group.gpu_slots = has_spare_slots ? places : std::nullopt;
+    group.fill_year = has_spare_slots ? year : std::nullopt;
+  };
+  return form.amount_box(shown.gpus_per_node, number_format(field), {}, set);
 }
 
 /// Lists the names by which a candidate can refer to the estate's groups, or to those with empty slots.
@@ -124,7 +142,11 @@ void HardwareForm::add_node_groups() {
   }
   layout.editor = [this](const FieldForm& group, const Field& field, std::size_t row) -> QWidget* {
     if (field.key == "gpu") return gpu_box(group, row);
-    return field.key == "name" && !index_ ? group_name_box(form_, shown().cluster.nodes[row], row) : nullptr;
+    // While a row is open, its slots have a box of their own.
+    const NodeGroupSpec& spec = shown().cluster.nodes[row];
+    if (field.key == "gpus_per_node" && spec.has_gpus() && spec.gpu_slots && !open_.rows.contains({"nodes", row}))
+      return gpu_count_box(form_, field, spec, index_, row);
+    return field.key == "name" && !index_ ? group_name_box(form_, spec, row) : nullptr;
   };
   fields_.list("nodes", QObject::tr("Add a node group"), NodeGroupSpec{"L40S", 4, 2}, layout);
 }
@@ -133,6 +155,17 @@ void HardwareForm::add_network_and_storage() {
   form_.section(extended() != nullptr ? QObject::tr("Network, and storage to add")
                                       : QObject::tr("Network and storage"));
   fields_.rows({"fabric"});
+  if (extended() == nullptr) {
+    QLabel* note = make_label({}, Tone::kQuiet);
+    note->setObjectName("fabric_note");
+    form_.add(note);
+    form_.follow(note, [note, index = index_](LivePlan& live) {
+      const Plan& plan = live.plan();
+      const bool is_alone = index && *index < plan.candidates.size() && is_one_node(plan.candidates[*index].cluster);
+      show_text(note, is_alone ? QObject::tr("One node needs no fabric. This choice applies once there are more.")
+                               : QString());
+    });
+  }
   ListLayout layout{.columns = {"tier", "tb", "retire_year"}, .item_name = QObject::tr("storage tier")};
   if (index_) layout.columns = {"tier", "tb", "buy_year", "retire_year", "price_per_tb"};
   if (index_ && (extended() == nullptr || std::ranges::any_of(shown().cluster.storage, &StorageSpec::owned)))

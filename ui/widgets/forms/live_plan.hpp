@@ -13,6 +13,7 @@ class LivePlan {
   /// `catalog` must outlive this object.
   LivePlan(Plan plan, const Catalog& catalog) : plan_(std::move(plan)), context_{.catalog = &catalog} {}
 
+  [[nodiscard]] const Plan& plan() const { return plan_; }
   [[nodiscard]] std::optional<FieldPlace> find(const std::string& path);
   [[nodiscard]] bool is_set(const std::string& path);
   /// Returns the value that the models use for a key that is left out, if it follows from the rest of the plan: a
