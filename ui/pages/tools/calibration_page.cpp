@@ -151,7 +151,8 @@ void CalibrationPage::add_measurements(PlanForm& form, PlanForm& own) {
   form.row(tr("Nodes"), own.number(outside(options_.nodes), {1, 1e6}, from_files));
   form.row(tr("NICs per node"), own.number(outside(options_.nics_per_node), {1, 72}, tr("fabric's default")));
   form.row(tr("Storage tier"), own.choice(outside(options_.tier), named_choices(catalog.tiers), from_files));
-  form.row(tr("Capacity (TB)"), own.number(outside(options_.tier_tb), {0.1, 1e7}, tr("one drive or server")));
+  form.row(tr("Capacity (TB)"), own.amount(outside(options_.tier_tb), {{0.1, 1e7}, NumberFormat::Kind::kPlain, "TB"},
+                                           tr("one drive or server")));
 }
 
 void CalibrationPage::add_profiles(PlanForm& form) {
@@ -205,11 +206,13 @@ void CalibrationPage::build_form() {
   const Minimums& minimums = document_.plan().minimums;
   for (const MinimumTerm& term : minimum_terms()) {
     const auto value = minimums.contains(term.key) ? std::optional(minimums.at(term.key)) : std::nullopt;
-    form.row(term.name,
-             form.number_box(value, {0, 1e6}, false, term.unit, [&term](Plan& plan, std::optional<double> least) {
-               plan.minimums.erase(term.key);
-               if (least) plan.minimums[term.key] = *least;
-             }));
+    form.row(term.name, form.number_box(
+                            value, {0, 1e6}, false, term.unit,
+                            [&term](Plan& plan, std::optional<double> least) {
+                              plan.minimums.erase(term.key);
+                              if (least) plan.minimums[term.key] = *least;
+                            },
+                            term.unit));
   }
   column->addStretch();
 }

@@ -9,6 +9,8 @@
 #include <QVBoxLayout>
 
 #include "hardware_db/catalog/entry_reader.hpp"
+#include "hardware_db/support/text.hpp"
+#include "simcore/planning/plan/price_import/own_figure.hpp"
 #include "simcore/planning/plan/price_import/price_import.hpp"
 #include "simcore/planning/plan/prices.hpp"
 #include "simcore/reports/money_report.hpp"
@@ -16,10 +18,12 @@
 #include "ui/pages/tools/catalog_labels.hpp"
 #include "ui/pages/tools/new_gpu_form.hpp"
 #include "ui/widgets/forms/field_error.hpp"
+#include "ui/widgets/forms/live_plan.hpp"
 #include "ui/widgets/forms/plan_form.hpp"
 #include "ui/widgets/numbers.hpp"
 #include "ui/widgets/text_table_view.hpp"
 #include "ui/widgets/theme.hpp"
+#include "ui/widgets/wrapped_table_view.hpp"
 #include "workloads/calendar.hpp"
 
 namespace rackcast::ui {
@@ -27,10 +31,27 @@ namespace {
 
 constexpr int kFieldKeyRole = Qt::UserRole + 1;
 
+bool is_hourly_price(const CatalogEntry& entry) { return entry.kind == "offer" && entry.field == "usd_per_hour"; }
+
+/// Returns the label of one of the plan's entries. That of an instance's price says what is paid in the plan's
+/// currency.
+QString entry_label(const Plan& plan, std::size_t index, const Catalog& catalog) {
+  if (index >= plan.catalog.size()) return {};
+  const CatalogEntry& entry = plan.catalog[index];
+  QString label = qt(entry.id + ": " + catalog_field_label(entry.field));
+  const auto paid = is_hourly_price(entry) ? own_figure(plan, "offer:" + entry.id, {}, catalog) : std::nullopt;
+  if (!paid) return label;
+  return QObject::tr("%1. You pay %2 %L3 per hour.")
+      .arg(label, qt(plan.currency.value_or(kDefaultCurrency)))
+      .arg(paid->value(), 0, 'f', 2);
+}
+
 /// Returns the editor of an entry's value. While the text is refused, the plan has the value that was first shown.
 QWidget* entry_value_box(PlanForm& form, PlanDocument& document, std::size_t index) {
   const std::string& shown = form.shown_plan().catalog.at(index).value;
-  auto* box = new QLineEdit(qt(shown));
+  // A quote for an instance is stored in dollars, with the many digits that turn it back into what was typed.
+  const auto dollars = is_hourly_price(form.shown_plan().catalog.at(index)) ? to_number(shown) : std::nullopt;
+  auto* box = new QLineEdit(dollars && shown.size() > 6 ? QString::number(*dollars, 'f', 4) : qt(shown));
   box->setCursorPosition(0);
   QObject::connect(box, &QLineEdit::textChanged, &document, [box, index, shown, &document](const QString& text) {
     CatalogEntry entry = document.plan().catalog.at(index);
@@ -53,6 +74,22 @@ QWidget* entry_value_box(PlanForm& form, PlanDocument& document, std::size_t ind
 TextTable with_field_labels(TextTable table) {
   for (std::vector<std::string>& row : table.rows) row.at(1) = catalog_field_label(row.at(1));
   return table;
+}
+
+/// Adds a table of entries. Its last column numbers the sources, which are listed in full beneath it.
+void add_with_sources(PlanForm& form, TextTable table) {
+  QStringList sources;
+  for (std::vector<std::string>& row : table.rows) {
+    if (row.back().empty()) continue;
+    if (!sources.contains(qt(row.back()))) sources << qt(row.back());
+    row.back() = '[' + std::to_string(sources.indexOf(qt(row.back())) + 1) + ']';
+  }
+  for (qsizetype index = 0; index < sources.size(); ++index) sources[index].prepend(QString("[%1] ").arg(index + 1));
+  form.add(new WrappedTableView(table));
+  QLabel* list = make_label(sources.join('\n'), Tone::kQuiet);
+  list->setObjectName("sources");
+  list->setMinimumWidth(100);  // a long address must not widen the page
+  form.add(list);
 }
 
 /// Says how many values came from SkyPilot files, since the lists of entries leave those out.
@@ -112,7 +149,7 @@ void CatalogPage::build_browser() {
   record.header.erase(record.header.begin());
   record.alignment.erase(0, 1);
   for (auto& row : record.rows) row.erase(row.begin());
-  column->addWidget(new TextTableView(record));
+  add_with_sources(form, record);
   add_table(column, all);
   column->addStretch();
 }
@@ -143,7 +180,7 @@ void CatalogPage::add_personal(PlanForm& form) {
                tr("It applies to every new plan, and is stored in %1.").arg(qt(personal_catalog_file().string())));
   std::vector<CatalogEntry> listed = personal;
   std::erase_if(listed, is_imported_offer);
-  if (!listed.empty()) form.add(new TextTableView(with_field_labels(entries_table("Your personal catalogue", listed))));
+  if (!listed.empty()) add_with_sources(form, with_field_labels(entries_table("Your personal catalogue", listed)));
   add_imported_count(form, personal);
   std::vector<std::pair<QString, std::function<void()>>> buttons{
       {tr("Copy this plan's entries into it"), [this] { copy_to_personal(); }}};
@@ -297,7 +334,10 @@ void CatalogPage::add_plan_entries(PlanForm& form) {
     if (is_imported_offer(entries[index])) continue;
     const auto entry = [index](Plan& plan) -> CatalogEntry& { return plan.catalog.at(index); };
     places.push_back(index);
-    QLabel* place = make_label(qt(entries[index].id + ": " + catalog_field_label(entries[index].field)));
+    QLabel* place = make_label(qt(entries[index].id));
+    form.follow(place, [this, place, index](LivePlan& live) {
+      place->setText(entry_label(live.plan(), index, document_.catalog()));
+    });
     place->setToolTip(qt(catalog_kind_label(entries[index].kind)));
     place->setFixedWidth(170);
     QWidget* currency = form.text(at(entry, &CatalogEntry::currency));

@@ -122,9 +122,9 @@ class CaseForm {
     add_hardware();
     form_.section(QObject::tr("Size a service"),
                   QObject::tr("If you set any of these, Rackcast finds the fewest GPUs that meet the targets."));
-    number(QObject::tr("Time to first token (ms)"), "max_ttft_ms", 1e8, "2000");
-    number(QObject::tr("Time per output token (ms)"), "max_tpot_ms", 1e6, "50", false, 0.1);
-    if (values_["requests"].empty()) number(QObject::tr("Think time (s)"), "pause_s", 1e5, "0", false, 0);
+    number(QObject::tr("Time to first token (ms)"), "max_ttft_ms", 1e8, "2000", false, 1, "ms");
+    number(QObject::tr("Time per output token (ms)"), "max_tpot_ms", 1e6, "50", false, 0.1, "ms");
+    if (values_["requests"].empty()) number(QObject::tr("Think time (s)"), "pause_s", 1e5, "0", false, 0, "s");
     add_layout();
     number(QObject::tr("Data-parallel attention"), "attention_dp", 1024, QObject::tr("automatic"));
   }
@@ -138,11 +138,13 @@ class CaseForm {
   }
 
   void number(const QString& label, const char* name, double most, const QString& unset, bool whole = true,
-              double least = 1) {
-    form_.row(label, form_.number_box(to_number(values_[name]), {least, most}, whole, unset,
-                                      [&values = values_, name](Plan&, std::optional<double> value) {
-                                        values[name] = value ? fmt::format("{}", *value) : "";
-                                      }));
+              double least = 1, const char* unit = "") {
+    form_.row(label, form_.number_box(
+                         to_number(values_[name]), {least, most}, whole, unset,
+                         [&values = values_, name](Plan&, std::optional<double> value) {
+                           values[name] = value ? fmt::format("{}", *value) : "";
+                         },
+                         unit));
   }
 
   void choice(const QString& label, const char* name, const Choices& choices, const QString& unset) {

@@ -10,8 +10,8 @@
 #include "simcore/planning/plan/price_import/own_figure.hpp"
 #include "ui/widgets/forms/plan_form.hpp"
 #include "ui/widgets/numbers.hpp"
-#include "ui/widgets/text_table_view.hpp"
-#include "ui/widgets/theme.hpp"
+#include "ui/widgets/status_colours.hpp"
+#include "ui/widgets/wrapped_table_view.hpp"
 #include "workloads/calendar.hpp"
 
 namespace rackcast::ui {
@@ -27,9 +27,9 @@ class LinkCells : public QStyledItemDelegate {
  protected:
   void initStyleOption(QStyleOptionViewItem* option, const QModelIndex& index) const override {
     QStyledItemDelegate::initStyleOption(option, index);
-    option->palette.setColor(QPalette::Text, colours().accent);
+    option->palette.setColor(QPalette::Text, link_colour());
     option->font.setUnderline(true);
-    option->state &= ~QStyle::State_Selected;
+    option->features &= ~QStyleOptionViewItem::WrapText;
   }
 };
 
@@ -132,11 +132,11 @@ void ExplanationView::update_comparison(const Comparison& with_baseline_first) {
 void ExplanationView::show_inputs() {
   if (candidate_ >= comparison_.candidates.size()) return;
   explanation_ = explain_with_plan(comparison_, candidate_, figure_, document_.plan(), document_.catalog());
-  // Renting does not depend on a candidate.
-  show_text(heading_, figure_ == "renting"
+  // Renting and paying per token do not depend on a candidate.
+  show_text(heading_, figure_ == "renting" || figure_ == "api"
                           ? tr("Where it comes from: %1").arg(label_)
                           : tr("Where it comes from: %1, for %2").arg(label_, qt(explanation_.inputs.title)));
-  TextTable table = explanation_.inputs;
+  TextTable table = with_dated_sources(explanation_.inputs);
   table.header.insert(table.header.begin() + kReplaceColumn, "");
   for (std::size_t row = 0; row < table.rows.size(); ++row)
     table.rows[row].insert(table.rows[row].begin() + kReplaceColumn,
@@ -147,7 +147,7 @@ void ExplanationView::show_inputs() {
   column->setContentsMargins(14, 4, 14, 10);
   method->setObjectName("explanation");
   column->addWidget(method);
-  auto* view = new TextTableView(table);
+  auto* view = new WrappedTableView(table);
   view->setObjectName("explanation_inputs");
   view->setItemDelegateForColumn(kReplaceColumn, new LinkCells(view));
   connect(view, &TextTableView::cell_chosen, this, [this](std::size_t row, std::size_t cell) {

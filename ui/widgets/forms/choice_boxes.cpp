@@ -31,6 +31,25 @@ void ChoiceBox::offer(const Choices& choices, const QString& unset, const std::s
   setCurrentIndex(findData(qt(value)));
 }
 
+void ChoiceBox::paint_with_text(const QString& text) {
+  QStyleOptionComboBox option;
+  initStyleOption(&option);
+  const int room = style()->subControlRect(QStyle::CC_ComboBox, &option, QStyle::SC_ComboBoxEditField, this).width();
+  option.currentText = fontMetrics().elidedText(text, Qt::ElideRight, room - 2);
+  QStylePainter painter(this);
+  painter.setPen(palette().color(QPalette::Text));
+  painter.drawComplexControl(QStyle::CC_ComboBox, option);
+  painter.drawControl(QStyle::CE_ComboBoxLabel, option);
+}
+
+void ChoiceBox::paintEvent(QPaintEvent* /*event*/) { paint_with_text(currentText()); }
+
+void ChoiceBox::showPopup() {
+  constexpr int kRoomForScrollBar = 24;
+  view()->setMinimumWidth(view()->sizeHintForColumn(0) + kRoomForScrollBar);
+  QComboBox::showPopup();
+}
+
 void ChoiceBox::wheelEvent(QWheelEvent* event) { event->ignore(); }
 
 MultiChoiceBox::MultiChoiceBox(QString unset) : unset_(std::move(unset)) {
@@ -68,14 +87,7 @@ void MultiChoiceBox::toggle(int row) {
 void MultiChoiceBox::paintEvent(QPaintEvent* /*event*/) {
   QStringList labels;
   for (const std::string& id : ticked_) labels << itemText(findData(qt(id)));
-  QStyleOptionComboBox option;
-  initStyleOption(&option);
-  const int room = style()->subControlRect(QStyle::CC_ComboBox, &option, QStyle::SC_ComboBoxEditField, this).width();
-  option.currentText = fontMetrics().elidedText(labels.empty() ? unset_ : labels.join(", "), Qt::ElideRight, room);
-  QStylePainter painter(this);
-  painter.setPen(palette().color(QPalette::Text));
-  painter.drawComplexControl(QStyle::CC_ComboBox, option);
-  painter.drawControl(QStyle::CE_ComboBoxLabel, option);
+  paint_with_text(labels.empty() ? unset_ : labels.join(", "));
 }
 
 void MultiChoiceBox::keyPressEvent(QKeyEvent* event) {

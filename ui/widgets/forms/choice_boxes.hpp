@@ -15,8 +15,13 @@ class ChoiceBox : public QComboBox {
   /// Replaces the entries and selects `value`, without a signal. Unless `unset` is empty, the first entry has that text
   /// and stands for no value.
   void offer(const Choices& choices, const QString& unset, const std::string& value);
+  /// Opens a list that is as wide as its longest entry.
+  void showPopup() override;
 
  protected:
+  /// Draws the box with this text, which is elided if it does not fit.
+  void paint_with_text(const QString& text);
+  void paintEvent(QPaintEvent* event) override;
   void wheelEvent(QWheelEvent* event) override;
 };
 

@@ -144,7 +144,7 @@ NumberBox::Reading NumberBox::read(const QString& text) const {
   if (text == textFromValue(value())) return {value()};
   try {
     NumberFormat format = format_;
-    format.currency = currency();
+    if (format.kind == NumberKind::kMoney) format.currency = currency();
     const double typed = typed_amount(text, format, locale());
     const bool fits = typed >= format_.range.least && typed <= format_.range.most &&
                       (format_.kind != NumberKind::kWhole || typed == std::floor(typed));
