@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "hardware_db/support/text.hpp"
+#include "simcore/economics/staffing.hpp"
 
 namespace rackcast {
 namespace {
@@ -47,8 +48,7 @@ Watts power_per_busy_core(const NodeGroup& group, const Rules& rules) {
 }
 
 double staff_for(int gpus, const FinanceSpec& finance, const Rules& rules) {
-  // Sources give 0.25 FTE for one 8-GPU node and 0.5 to 1.5 FTE for a cluster. A square root fits both.
-  return finance.staff_fte.value_or(rules.staff_per_8_gpus.value() * std::sqrt(gpus / 8.0));
+  return finance.staff_fte.value_or(default_staff(gpus, rules));
 }
 
 double pay_for_purchases(const std::vector<BillLine>& bill, const Horizon& horizon, CashFlow& flow) {
@@ -127,7 +127,9 @@ std::vector<Assumption> finance_assumptions(const FinanceSpec& finance, const Ru
   note("finance.warranty_years", !finance.warranty_years, "Warranty",
        fmt::format("{} years", rules.warranty_years.value()), rules.warranty_years.provenance);
   note("finance.staff_fte", !finance.staff_fte, "Staff needed",
-       fmt::format("{} FTE for 8 GPUs, growing with the square root of the GPU count", rules.staff_per_8_gpus.value()));
+       fmt::format(
+           "{} FTE for 8 GPUs, growing with the square root of the GPU count; {:.2f} FTE for a server of up to 4 GPUs",
+           rules.staff_per_8_gpus.value(), default_staff(1, rules)));
   note("finance.discount_rate", !finance.discount_rate, "Discount rate", percent(rules.discount_rate.value()),
        rules.discount_rate.provenance);
   note("finance.inflation", finance.inflation == 0, "Inflation", "none");

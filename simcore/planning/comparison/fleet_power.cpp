@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "simcore/economics/staffing.hpp"
+
 namespace rackcast {
 namespace {
 
@@ -42,7 +44,8 @@ std::vector<Operation> operations_of(const std::vector<ReplayedPeriod>& periods,
       return later.when->has_gpus() || !later.when->awaits_delivery;
     });
     all.push_back({when.year, when.start, when.end, has_nodes(*when.cluster) ? when.cluster.get() : nullptr,
-                   mean_power(*period, rules), staffed == periods.end() ? 0 : staffed->when->cluster->gpus()});
+                   mean_power(*period, rules),
+                   staffed == periods.end() ? 0 : staffed_gpus_of(*staffed->when->cluster)});
   }
   return all;
 }

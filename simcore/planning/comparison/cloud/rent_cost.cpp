@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "simcore/economics/staffing.hpp"
+
 namespace rackcast {
 
 double rented_tb(const CostModel& model, const CloudYear& year) {
@@ -11,9 +13,7 @@ double rented_tb(const CostModel& model, const CloudYear& year) {
 
 double renting_staff_cost(const CostModel& model, double gpus) {
   const Rules& rules = model.catalog.rules;
-  // Even a small load takes the staff of one GPU.
-  const double owning =
-      model.plan.finance.staff_fte.value_or(rules.staff_per_8_gpus.value() * std::sqrt(std::max(1.0, gpus) / 8));
+  const double owning = model.plan.finance.staff_fte.value_or(default_staff(gpus, rules));
   return model.plan.cloud.staff_fte.value_or(gpus > 0 ? rules.cloud_staff_share.value() * owning : 0) *
          model.site.staff_per_year.value();
 }
