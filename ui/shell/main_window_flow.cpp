@@ -43,7 +43,7 @@ void MainWindow::suggest_options() {
 }
 
 void MainWindow::show_suggestions(const QString& class_notice) {
-  if (!class_notice.isEmpty()) show_text(notice_, tr("%1 The Limits page gives the evidence.").arg(class_notice));
+  if (!class_notice.isEmpty()) show_text(notice_, class_notice);
   // A user who went elsewhere during the search stays there.
   if (limits_->isVisible()) show_page(Page::kDecision);
   results_->run();

@@ -255,7 +255,7 @@ void print_suggestions(const Suggestions& suggestions, const std::vector<std::st
   key.reserve(suggestions.designs.size());
   for (const CandidateResult& design : suggestions.designs)
     key.push_back(fmt::format("[{}] {}", key.size() + 1, design.name));
-  print_list("Designs, as nodes x GPUs per node", key);
+  print_list("Designs (2 x 8 means 2 nodes of 8 GPUs)", key);
   print_list("Advice", advice);
   print_paragraph(fmt::format("Next: rackcast compare {0}, or rackcast optimize {0} for a fuller search", file));
 }

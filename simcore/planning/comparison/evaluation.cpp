@@ -226,16 +226,20 @@ void Evaluation::set_baseline(CandidateResult baseline, bool costs_only) {
   if (kept.error) return;
   RentResult rent = rent_beside(kept, costs_, demand_, unpriced_);
   if (!rent.is_feasible) {
-    if (const auto bursting = with_bursting(baseline_candidate(), costs_only)) {
+    Candidate estate = baseline_candidate();
+    for (const BurstRule& rule : burst_rules_to_try(plan())) {
+      estate.burst = rule;
+      const auto bursting = with_bursting(estate, costs_only);
+      if (!bursting) break;
       rent = rent_beside(*bursting, costs_, demand_, unpriced_);
-      rent.burst_after_hours = timely_burst_rule(plan()).after_wait_hours;
+      rent.burst_after_hours = rule.after_wait_hours;
+      if (find_code(bursting->findings, code::kTargetMissed) == nullptr) break;
     }
   }
   common_.rent = std::move(rent);
 }
 
 std::optional<CandidateResult> Evaluation::with_bursting(Candidate candidate, bool costs_only) {
-  candidate.burst = timely_burst_rule(plan());
   CandidateForecast forecast{.candidate = std::move(candidate), .costs_only = costs_only};
   simulate({&forecast}, years(), {});
   return forecast.error ? std::nullopt : std::optional(price(forecast));
@@ -243,14 +247,16 @@ std::optional<CandidateResult> Evaluation::with_bursting(Candidate candidate, bo
 
 std::optional<HybridOption> Evaluation::try_hybrid(const Comparison& result) {
   const auto cheapest = candidate_for_hybrid(plan(), result);
-  const auto hybrid = cheapest ? with_bursting(plan().candidates[*cheapest], false) : std::nullopt;
-  if (!hybrid || !is_feasible(*hybrid)) return std::nullopt;
-  return HybridOption{hybrid->name,
-                      hybrid->cloud_spend_provider,
-                      timely_burst_rule(plan()).after_wait_hours,
-                      hybrid->tco,
-                      hybrid->npv,
-                      hybrid->wait_cost};
+  if (!cheapest) return std::nullopt;
+  Candidate candidate = plan().candidates[*cheapest];
+  for (const BurstRule& rule : burst_rules_to_try(plan())) {
+    candidate.burst = rule;
+    if (const auto hybrid = with_bursting(candidate, false); hybrid && is_feasible(*hybrid))
+      return HybridOption{hybrid->name,          hybrid->cloud_spend_provider,
+                          rule.after_wait_hours, hybrid->tco,
+                          hybrid->npv,           hybrid->wait_cost};
+  }
+  return std::nullopt;
 }
 
 void Evaluation::simulate(const std::vector<CandidateForecast*>& forecasts, int last_year, const Progress& progress) {

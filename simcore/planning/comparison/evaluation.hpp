@@ -66,7 +66,7 @@ class Evaluation {
   [[nodiscard]] FinishedYear finished_year(const std::vector<CandidateForecast>& forecasts, int year) const;
   /// Sets the baseline, and the option of renting beside it. That needs another replay if the estate alone will not do.
   void set_baseline(CandidateResult baseline, bool costs_only);
-  /// Prices a candidate with a bursting rule in place of its own. Returns nothing if the simulation fails.
+  /// Prices a candidate that has been given a bursting rule. Returns nothing if the simulation fails.
   [[nodiscard]] std::optional<CandidateResult> with_bursting(Candidate candidate, bool costs_only);
   /// Adds a bursting rule to the cheapest candidate that lacks only capacity, if that may beat the ranked ones.
   [[nodiscard]] std::optional<HybridOption> try_hybrid(const Comparison& result);

@@ -10,6 +10,7 @@
 #include "simcore/planning/comparison/verdict/rent_option.hpp"
 #include "simcore/planning/plan/names/design_name.hpp"
 #include "simcore/planning/plan/prices.hpp"
+#include "simcore/planning/simulation/services.hpp"
 #include "simcore/planning/studies/plan_values.hpp"
 #include "simcore/planning/studies/search/optimize.hpp"
 #include "simcore/planning/studies/search/roadmap.hpp"
@@ -185,7 +186,10 @@ std::vector<SuggestedDesign> main_choices(Suggestions& suggestions, const Audit&
       Plan on_site = plan;
       on_site.search.burst = false;
       const Comparison owned = search.run(on_site);
-      suggestions.needs_cloud = owned.candidates.empty();
+      // A design that needs more money in later years does not keep a budget that the others keep for all years.
+      const bool overspends = find_code(budget_findings(owned), code::search::kBudgetCoversYearOne) != nullptr &&
+                              find_code(suggestions.findings, code::search::kBudgetCoversYearOne) == nullptr;
+      suggestions.needs_cloud = owned.candidates.empty() || overspends;
       if (budget_findings(owned) == suggestions.findings)
         std::ranges::copy(search.designs_of(owned, plan), std::back_inserter(front));
     }
@@ -241,7 +245,7 @@ std::vector<SuggestedDesign> server_choices(std::vector<SuggestedDesign> variant
 }
 
 /// Replaces all picks but a cheaper one with the ways to fill one server, if that is the site's choice.
-void offer_server_steps(std::vector<SuggestedDesign>& picks, const Suggestions& suggestions, const Audit& audit,
+void offer_server_steps(std::vector<SuggestedDesign>& picks, Suggestions& suggestions, const Audit& audit,
                         const Catalog& catalog, QuickSearch& search) {
   const SuggestedDesign cheapest = picks.front();
   const Plan& plan = suggestions.plan;
@@ -255,11 +259,26 @@ void offer_server_steps(std::vector<SuggestedDesign>& picks, const Suggestions& 
   } catch (const InputError&) {
     return;  // no server has that many slots for this card
   }
+  const auto stays_on_site = [](const SuggestedDesign& design) {
+    return !design.candidate.burst && design.result && !design.result->error;
+  };
+  // A buyer must see what it costs to do without the cloud: a design that manages it, or else the full server.
+  std::vector<SuggestedDesign> on_site;
+  std::ranges::copy_if(picks, std::back_inserter(on_site), stays_on_site);
+  std::ranges::copy_if(servers.rbegin(), servers.rend(), std::back_inserter(on_site), stays_on_site);
   servers = server_choices(std::move(servers));
   if (servers.empty()) return;
   constexpr double kSameCost = 0.99;
   if (meets_limits(cheapest) && tco_of(cheapest) < kSameCost * tco_of(std::ranges::min(servers, {}, standing_of)))
     servers.push_back(cheapest);
+  if (!on_site.empty() && std::ranges::none_of(servers, stays_on_site)) {
+    if (meets_limits(on_site.front())) {
+      servers.push_back(on_site.front());
+    } else {
+      suggestions.nearest_on_site.emplace(on_site.front().result.value_or(CandidateResult{})).name =
+          hardware_name(on_site.front().candidate);
+    }
+  }
   picks = std::move(servers);
 }
 
@@ -288,15 +307,55 @@ std::vector<SuggestedDesign> choices_for_jobs(Suggestions& suggestions, const Au
   return picks;
 }
 
-std::vector<SuggestedDesign> choices_for_services(Suggestions& suggestions, QuickSearch& search) {
+/// Returns the plan with FP8 for each service that runs its published 16-bit weights, and only GPUs that compute in it.
+/// Returns nothing if there is no such service or GPU.
+std::optional<Plan> with_fp8_services(Plan plan, const Catalog& catalog) {
+  bool has_changed = false;
+  for (ServiceSpec& service : plan.services) {
+    if (service.precision != kPublishedPrecision || load_service(service).demand.model.precision != Precision::k16)
+      continue;
+    service.precision = name_of(Precision::kFp8);
+    has_changed = true;
+  }
+  if (plan.search.gpus.empty()) plan.search.gpus = current_gpus();
+  std::erase_if(plan.search.gpus, [&](const std::string& gpu) { return catalog.gpus.at(gpu).fp8_tflops.value() <= 0; });
+  return has_changed && !plan.search.gpus.empty() ? std::optional(std::move(plan)) : std::nullopt;
+}
+
+/// Searches again in FP8, and records what that gains. If only FP8 keeps the limits, a plan that has no candidates of
+/// its own is changed to it, and `picks` become its designs.
+void weigh_fp8(std::vector<SuggestedDesign>& picks, Suggestions& suggestions, const Catalog& base,
+               QuickSearch& search) {
+  Plan& plan = suggestions.plan;
+  const std::optional<Plan> in_fp8 = with_fp8_services(plan, *catalog_of(plan, base));
+  if (!in_fp8) return;
+  const Comparison found = search.run(*in_fp8);
+  if (found.candidates.empty() || !is_feasible(found.candidates.front())) return;
+  const bool is_needed = picks.empty() || !meets_limits(picks.front());
+  constexpr double kWorthMentioning = 0.95;
+  if (!is_needed && found.candidates.front().tco.amount() > kWorthMentioning * tco_of(picks.front())) return;
+  std::vector<SuggestedDesign> designs = search.designs_of(found, *in_fp8);
+  Fp8Choice& choice =
+      suggestions.fp8.emplace(Fp8Choice{found.candidates.front(), picks.empty() ? std::nullopt : picks.front().result,
+                                        is_needed && plan.candidates.empty()});
+  choice.design.name = hardware_name(designs.front().candidate);
+  if (choice.as_published) choice.as_published->name = hardware_name(picks.front().candidate);
+  if (!choice.is_adopted) return;
+  plan.services = in_fp8->services;
+  suggestions.baseline = found.baseline;
+  picks = std::move(designs);
+}
+
+std::vector<SuggestedDesign> choices_for_services(Suggestions& suggestions, const Catalog& base, QuickSearch& search) {
   constexpr std::size_t kMostDesigns = 3;
   const Comparison found = search.run(suggestions.plan);
   suggestions.baseline = found.baseline;
   std::vector<SuggestedDesign> picks = search.designs_of(found, suggestions.plan);
+  weigh_fp8(picks, suggestions, base, search);
   if (picks.empty())
     throw InputError(
         "no cluster of current GPUs meets the latency targets of the services. Allow a longer time to the first "
-        "token or per output token, or choose a smaller model.");
+        "token or per output token, or choose a smaller model or a lower precision.");
   picks.resize(std::min(picks.size(), kMostDesigns));
   return picks;
 }
@@ -326,7 +385,7 @@ Suggestions suggest_designs(const Plan& plan, const Trace& trace, const std::opt
   const bool has_only_services = plan.workload.is_empty() && !plan.services.empty();
   Suggestions suggestions{.plan = plan, .named_gpu = has_only_services ? std::nullopt : named_gpu};
   QuickSearch search(trace, base, simulator, progress);
-  std::vector<SuggestedDesign> picks = has_only_services ? choices_for_services(suggestions, search)
+  std::vector<SuggestedDesign> picks = has_only_services ? choices_for_services(suggestions, base, search)
                                                          : choices_for_jobs(suggestions, audit(trace), base, search);
   search.evaluate(picks, suggestions.plan);
   std::ranges::stable_sort(picks, {}, standing_of);

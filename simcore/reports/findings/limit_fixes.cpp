@@ -66,7 +66,8 @@ Fix raise_site_limit(std::optional<Number> SiteSpec::* limit, double needed, con
 std::optional<Fix> add_bursting(const Case& c) {
   const Candidate* candidate = c.candidate();
   if (candidate == nullptr || candidate->burst || (c.plan.existing && c.plan.existing->burst)) return std::nullopt;
-  const BurstRule rule = timely_burst_rule(c.plan);
+  const BurstRule rule = c.finding.arguments.contains("after_hours") ? BurstRule{c.finding.number("after_hours")}
+                                                                     : timely_burst_rule(c.plan);
   return change_candidate(*candidate, "Burst to the cloud after " + in_words(rule.after_wait_hours * kHour),
                           [rule](Candidate& changed) { changed.burst = rule; });
 }

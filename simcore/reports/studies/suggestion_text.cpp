@@ -70,6 +70,82 @@ const FleetEntry* later_cards(const CandidateResult& candidate) {
   return cards == candidate.fleet.end() || candidate.nodes != 1 || candidate.by_year.empty() ? nullptr : &*cards;
 }
 
+/// Returns whether two candidates are single servers with the same GPU, and both or neither have a quoted price.
+bool are_like_servers(const CandidateResult& one, const CandidateResult& other, const std::string& gpu) {
+  const auto is_quoted = [](const CandidateResult& server) {
+    return std::ranges::any_of(server.bill_of_materials,
+                               [](const BillLine& line) { return line.provenance.is_users(); });
+  };
+  const auto has_other_gpu = [&](const FleetEntry& entry) { return !entry.gpu.empty() && entry.gpu != gpu; };
+  return one.nodes == 1 && !one.by_year.empty() && std::ranges::none_of(one.fleet, has_other_gpu) &&
+         is_quoted(one) == is_quoted(other);
+}
+
+/// Returns whether a difference is too small to base advice on.
+bool costs_about_the_same(const CandidateResult& best, const CandidateResult& other) {
+  constexpr double kNegligibleShare = 0.05;
+  return other.tco - best.tco < best.tco * kNegligibleShare;
+}
+
+/// Weighs the best server against the cheapest way to end up with the GPUs of `staged`, which are more.
+std::string describe_more_gpus(const Comparison& comparison, const CandidateResult& best,
+                               const CandidateResult& staged) {
+  const std::string& gpu = later_cards(staged)->gpu;
+  const int gpus = staged.by_year.back().gpus;
+  const CandidateResult* cheapest = nullptr;
+  for (const CandidateResult& other : comparison.candidates) {
+    if (other.rank && are_like_servers(other, staged, gpu) && other.by_year.back().gpus == gpus &&
+        (cheapest == nullptr || other.tco < cheapest->tco))
+      cheapest = &other;
+  }
+  if (cheapest == nullptr || cheapest->tco <= best.tco) return {};
+  const bool is_second = gpus == 2;
+  const FleetEntry* cards = later_cards(*cheapest);
+  const std::string server =
+      cards == nullptr
+          ? fmt::format("has {} x {} from the start", gpus, gpu)
+          : fmt::format("gets {} {} in year {}", is_second ? "its second" : fmt::format("{} more", cards->gpus), gpu,
+                        cards->buy_year);
+  const char* advice = is_second ? "A second GPU does not pay" : "More GPUs do not pay";
+  if (costs_about_the_same(best, *cheapest))
+    advice =
+        is_second ? "A second GPU makes little difference to the cost" : "More GPUs make little difference to the cost";
+  return fmt::format("{}: a server that {} costs {} more.", advice, server,
+                     in_words(cheapest->tco - best.tco, comparison.currency));
+}
+
+/// Says that the best server needs no more GPUs, where only other hardware gets some later, and no cost can be
+/// compared.
+std::string describe_enough_gpus(const Comparison& comparison, const CandidateResult& best) {
+  const auto gets_more = [&](const CandidateResult& other) {
+    return later_cards(other) != nullptr && other.by_year.back().gpus > best.gpus;
+  };
+  const auto cards = std::ranges::find_if(best.fleet, [](const FleetEntry& entry) { return entry.gpus > 0; });
+  if (best.nodes != 1 || cards == best.fleet.end() || best.by_year.empty() || best.by_year.back().gpus != best.gpus ||
+      std::ranges::none_of(comparison.candidates, gets_more))
+    return {};
+  return fmt::format("{} needed: a server with {} x {} keeps your limits in every year{}.",
+                     best.gpus == 1 ? "No second GPU is" : "No more GPUs are", best.gpus, cards->gpu,
+                     best.cloud_spend > Money{} ? ", with the cloud's help" : "");
+}
+
+std::string describe_fp8(const Fp8Choice& choice, const std::string& currency) {
+  const std::optional<CandidateResult>& published = choice.as_published;
+  const std::string design = fmt::format("{} would do, at a total cost of {}", quoted_design(choice.design.name),
+                                         in_words(choice.design.tco, currency));
+  const std::string otherwise = published
+                                    ? fmt::format("The published 16-bit weights need {}, at {}.",
+                                                  quoted_design(published->name), in_words(published->tco, currency))
+                                    : "With the published 16-bit weights, no design meets the latency targets.";
+  constexpr const char* kAssumption =
+      "FP8 halves the memory of the weights and the KV cache. It is assumed to keep the model's quality, so test that "
+      "first.";
+  if (choice.is_adopted)
+    return fmt::format("The service's precision is set to FP8, because only that keeps your limits. {} {}", otherwise,
+                       kAssumption);
+  return fmt::format("With the service's precision set to FP8, {}. {} {}", design, otherwise, kAssumption);
+}
+
 }  // namespace
 
 std::string describe_default_wait(const DefaultWait& wait) {
@@ -106,12 +182,21 @@ FirstPlan describe_suggestions(const Suggestions& suggestions) {
                                     ? fmt::format("No design with {} was found within the limits. The nearest",
                                                   suggestions.named_gpu.value_or(""))
                                     : "The nearest design";
-    advice.push_back(fmt::format("{}, {}, is in the plan, but is ruled out. {}", subject, quoted_design(design.name),
-                                 obstacle_text(design)));
+    advice.push_back(
+        fmt::format("{}, {}, is ruled out. {}", subject, quoted_design(design.name), obstacle_text(design)));
   }
   if (suggestions.needs_cloud)
     advice.emplace_back("No design was found that keeps the limits without sending some jobs to the cloud.");
+  if (const auto& nearest = suggestions.nearest_on_site) {
+    advice.push_back(fmt::format(
+        "Without the cloud, {} would cost {}, but is ruled out. {}", quoted_design(nearest->name),
+        in_words(nearest->tco, suggestions.plan.currency.value_or(kDefaultCurrency)), obstacle_text(*nearest)));
+  }
   add_assumed_limits(suggestions, advice);
+  if (suggestions.fp8) {
+    first.precision_notice = describe_fp8(*suggestions.fp8, suggestions.plan.currency.value_or(kDefaultCurrency));
+    advice.push_back(first.precision_notice);
+  }
   return first;
 }
 
@@ -131,27 +216,28 @@ TextTable suggestion_table(const Suggestions& suggestions) {
 }
 
 std::string describe_later_gpus(const Comparison& comparison) {
-  const CandidateResult* best = nullptr;
+  const auto best = std::ranges::find(comparison.candidates, 1, &CandidateResult::rank);
+  if (comparison.baseline || best == comparison.candidates.end() || later_cards(*best) != nullptr) return {};
   const CandidateResult* staged = nullptr;
   const auto order = [](const CandidateResult* candidate) { return std::pair(!candidate->rank, candidate->tco); };
   for (const CandidateResult& candidate : comparison.candidates) {
-    if (candidate.rank == 1) best = &candidate;
-    if (later_cards(candidate) != nullptr && (staged == nullptr || order(&candidate) < order(staged)))
+    const FleetEntry* cards = later_cards(candidate);
+    if (cards != nullptr && are_like_servers(*best, candidate, cards->gpu) &&
+        (staged == nullptr || order(&candidate) < order(staged)))
       staged = &candidate;
   }
-  if (comparison.baseline || best == nullptr || staged == nullptr || best == staged || best->by_year.empty()) return {};
-  const bool has_fewer = best->by_year.back().gpus < staged->by_year.back().gpus;
-  const bool has_all_now = best->gpus == staged->by_year.back().gpus;
-  const bool costs_more = staged->rank && staged->tco > best->tco;
-  if (has_fewer ? !costs_more : !has_all_now || (staged->rank && !costs_more)) return {};
+  if (staged == nullptr) return describe_enough_gpus(comparison, *best);
+  const int gpus = staged->by_year.back().gpus;
+  if (best->by_year.back().gpus < gpus) return describe_more_gpus(comparison, *best, *staged);
+  if (best->gpus != gpus || (staged->rank && staged->tco <= best->tco)) return {};
   const FleetEntry& cards = *later_cards(*staged);
-  const bool is_second = staged->by_year.back().gpus == 2;
-  const char* advice = has_fewer ? (is_second ? "A second GPU does not pay" : "More GPUs do not pay")
-                                 : (is_second ? "Buy the second GPU now" : "Buy all the GPUs now");
+  const char* advice = gpus == 2 ? "Buy the second GPU now" : "Buy all the GPUs now";
+  if (staged->rank && costs_about_the_same(*best, *staged))
+    advice = gpus == 2 ? "The second GPU could also wait" : "Some GPUs could also wait";
   return fmt::format("{}: a server that gets {} {} in year {} {}.", advice,
-                     is_second ? "its second" : fmt::format("{} more", cards.gpus), cards.gpu, cards.buy_year,
-                     costs_more ? fmt::format("costs {} more", in_words(staged->tco - best->tco, comparison.currency))
-                                : "misses your limits");
+                     gpus == 2 ? "its second" : fmt::format("{} more", cards.gpus), cards.gpu, cards.buy_year,
+                     staged->rank ? fmt::format("costs {} more", in_words(staged->tco - best->tco, comparison.currency))
+                                  : "misses your limits");
 }
 
 std::string first_plan_text(const FirstPlan& first) {
@@ -159,6 +245,7 @@ std::string first_plan_text(const FirstPlan& first) {
                                     {"feasible", first.feasible},
                                     {"advice", first.advice},
                                     {"class_notice", first.class_notice},
+                                    {"precision_notice", first.precision_notice},
                                     {"plan", nlohmann::ordered_json::parse(to_json_text(first.plan, {}))}};
   return json.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + '\n';
 }
@@ -166,7 +253,8 @@ std::string first_plan_text(const FirstPlan& first) {
 FirstPlan parse_first_plan(std::string_view text, const Catalog& catalog) {
   const auto json = nlohmann::ordered_json::parse(text);
   return {parse_plan(json.at("plan").dump(), "the first plan", {}, catalog), json.at("feasible").get<bool>(),
-          json.at("advice").get<std::vector<std::string>>(), json.value("class_notice", "")};
+          json.at("advice").get<std::vector<std::string>>(), json.value("class_notice", ""),
+          json.value("precision_notice", "")};
 }
 
 }  // namespace rackcast

@@ -10,7 +10,8 @@ struct FirstPlan {
   Plan plan;
   bool feasible = false;  ///< at least one suggestion meets every limit
   std::vector<std::string> advice;
-  std::string class_notice;  ///< says which job classes were taken from the trace; empty if none were
+  std::string class_notice;      ///< says which job classes were taken from the trace; empty if none were
+  std::string precision_notice;  ///< says that the services were changed to FP8, or what FP8 would save; may be empty
 };
 
 /// Says which wait target applies to a plan that states none, and what today's wait is if it comes from that.
@@ -23,8 +24,8 @@ struct FirstPlan {
 /// are numbered in the order of `Suggestions::designs`.
 [[nodiscard]] TextTable suggestion_table(const Suggestions& suggestions);
 
-/// Says why a server's empty slots are not filled later, if a candidate does that and the best one does not. Returns an
-/// empty string otherwise.
+/// Says why a server's empty slots are not filled later, if a candidate does that and the best one does not. Costs are
+/// compared only between servers with the same GPU and the same kind of prices. Returns an empty string otherwise.
 [[nodiscard]] std::string describe_later_gpus(const Comparison& comparison);
 
 [[nodiscard]] std::string first_plan_text(const FirstPlan& first);

@@ -57,6 +57,17 @@ TEST_CASE("a second GPU that comes later is weighed against the best candidate")
   CHECK(describe_later_gpus(comparison).empty());
 }
 
+TEST_CASE("a second GPU is weighed in its cheapest form, against the same hardware, and not over a trifle") {
+  Comparison comparison{.currency = "CHF"};
+  comparison.candidates = {server_with(1, 0, 100'000, 1), server_with(1, 1, 120'000, 3), server_with(2, 0, 114'000, 2)};
+  CHECK_THAT(describe_later_gpus(comparison),
+             Contains("does not pay") && Contains("from the start") && Contains("14,000"));
+  comparison.candidates.back().tco = Money(100'344);
+  CHECK_THAT(describe_later_gpus(comparison), Contains("little difference") && !Contains("does not pay"));
+  comparison.candidates.front().fleet = {{.gpu = "L40S", .nodes = 1, .gpus = 1}};
+  CHECK_THAT(describe_later_gpus(comparison), Contains("No second GPU") && Contains("L40S") && !Contains("H100"));
+}
+
 TEST_CASE("a plan with only a service gets designs, or is told which target to relax") {
   ServiceSpec service = first_service();
   service.model = "llama-3-8b";

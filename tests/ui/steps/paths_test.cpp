@@ -91,7 +91,7 @@ std::string recorded_jobs() {
   const auto time = [](int minute) {
     return fmt::format("2026-03-{:02}T{:02}:{:02}:00", 2 + minute / 1440, minute / 60 % 24, minute % 60);
   };
-  std::minstd_rand random;  // NOLINT(cert-msc32-c,cert-msc51-cpp): the trace must be the same in every run
+  std::minstd_rand random;  // NOLINT(bugprone-random-generator-seed): the trace must be the same in every run
   const auto below = [&](std::size_t limit) { return static_cast<int>(random() % limit); };
   std::string text = "JobID|User|Account|Partition|Submit|Start|End|Timelimit|AllocTRES|State\n";
   int id = 0;
@@ -253,6 +253,22 @@ TEST_CASE_METHOD(Path, "an inference service gets its choice between owning, ren
   go_to("Today");
   CHECK(label("users at the peak") == "20");
   CHECK_FALSE(needs_scrolling());
+}
+
+TEST_CASE_METHOD(Path, "a service that fits the budget only in FP8 gets its verdict in FP8") {
+  click("I want to serve a model");
+  tab_and_type("Users at the peak", "300");
+  choose("Country", "Switzerland");
+  click("We may not use an API");
+  click("We have a room for the servers");
+  tab_and_type("Budget", "80000");
+  click("Own, rent or API?");
+  const Comparison comparison = results();
+  CHECK(plan().services.at(0).precision == "fp8");
+  CHECK(first_ranked(comparison).purchase_cost <= Money(80'000));
+  CHECK(std::ranges::any_of(window.findChildren<QLabel*>(), [](const QLabel* shown) {
+    return shown->isVisible() && shown->text().contains("set to FP8");
+  }));
 }
 
 TEST_CASE_METHOD(Path, "a new search replaces the unedited suggestions, as one undo step") {

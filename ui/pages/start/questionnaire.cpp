@@ -115,8 +115,9 @@ void Questionnaire::add_service(QVBoxLayout* column) {
   form.row(tr("Time between requests (s)"), form.amount(outside(service_.pause_s), measured_in("s", {0, 1e5})));
   form.row(tr("Input tokens per request"), form.number(outside(service_.input_tokens), {1, 1e7}));
   form.row(tr("Output tokens per request"), form.number(outside(service_.output_tokens), {1, 1e7}));
-  form.advanced("service",
-                [&] { form.row(tr("Precision"), form.choice(outside(service_.precision), serving_precisions())); });
+  Choices precisions = serving_precisions();
+  precisions.emplace(precisions.begin(), kPublishedPrecision, tr("As published"));
+  form.advanced("service", [&] { form.row(tr("Precision"), form.choice(outside(service_.precision), precisions)); });
 }
 
 void Questionnaire::add_site(QVBoxLayout* column) {

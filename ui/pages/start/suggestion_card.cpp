@@ -87,6 +87,8 @@ void SuggestionCard::add_candidates() {
     suggested_.push_back(plan.candidates.back());
   }
   if (plan.targets.empty()) plan.targets = first->plan.targets;
+  for (std::size_t index = 0; index < std::min(plan.services.size(), first->plan.services.size()); ++index)
+    plan.services[index].precision = first->plan.services[index].precision;
   const bool takes_classes =
       !first->class_notice.empty() && !plan.workload.job_class && plan.workload.class_rules.empty();
   if (takes_classes) {
@@ -96,7 +98,8 @@ void SuggestionCard::add_candidates() {
   document_.replace(std::move(plan));
   advice_ = first->advice;
   show_state();
-  Q_EMIT candidates_added(takes_classes ? qt(first->class_notice) : QString());
+  Q_EMIT candidates_added(takes_classes ? tr("%1 The Limits page gives the evidence.").arg(qt(first->class_notice))
+                                        : qt(first->precision_notice));
 }
 
 void SuggestionCard::show_state() {

@@ -21,8 +21,8 @@ class SuggestionCard : public StepCard {
   [[nodiscard]] CommandRunner& runner() { return runner_; }
 
  Q_SIGNALS:
-  /// `class_notice` names the job classes that were taken from the trace, if any were.
-  void candidates_added(const QString& class_notice);
+  /// `notice` names the job classes that were taken from the trace, or says what FP8 changes. It may be empty.
+  void candidates_added(const QString& notice);
 
  private:
   /// Returns the plan without the earlier suggestions.

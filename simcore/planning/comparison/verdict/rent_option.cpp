@@ -72,12 +72,23 @@ RentResult rent_at(const CloudStudy& cloud, const CostModel& model, const Demand
 
 }  // namespace
 
+double latest_burst_hours(double target_hours) {
+  // A queue that is days long at the end of a trace would pass for work that the cluster does.
+  constexpr double kLongestHours = 48;
+  // The rest of a target's time is left for starting an instance and uploading data.
+  return std::min(kLongestHours, target_hours - std::min(1.0, target_hours / 4));
+}
+
 BurstRule timely_burst_rule(const Plan& plan) {
-  // The rest of a target's time is left for uploading data.
-  BurstRule rule;
-  for (const WaitTarget& target : plan.targets)
-    rule.after_wait_hours = std::min(rule.after_wait_hours, 0.75 * target.wait_hours);
-  return rule;
+  if (plan.targets.empty()) return {};
+  const double latest = latest_burst_hours(std::ranges::min(plan.targets, {}, &WaitTarget::wait_hours).wait_hours);
+  return {plan.finance.wait_cost_per_hour > 0 ? std::min(latest, BurstRule{}.after_wait_hours) : latest};
+}
+
+std::vector<BurstRule> burst_rules_to_try(const Plan& plan) {
+  std::vector rules{timely_burst_rule(plan)};
+  if (BurstRule{}.after_wait_hours < rules.front().after_wait_hours) rules.emplace_back();
+  return rules;
 }
 
 std::optional<std::size_t> candidate_for_hybrid(const Plan& plan, const Comparison& result) {

@@ -5,8 +5,15 @@
 // The option of buying nothing and renting at the cheapest allowed provider.
 namespace rackcast {
 
-/// Returns a rule that sends jobs to the cloud in time to meet the plan's wait targets.
+/// Returns the longest wait after which a job can leave for the cloud, and still start within a target.
+[[nodiscard]] double latest_burst_hours(double target_hours);
+
+/// Returns a rule that sends jobs to the cloud just in time to meet the plan's wait targets. It keeps the default
+/// threshold if there are no targets, and at most that if waiting has a price.
 [[nodiscard]] BurstRule timely_burst_rule(const Plan& plan);
+
+/// Lists that rule, and then the default one if it bursts sooner, for a plan whose uploads make jobs miss a target.
+[[nodiscard]] std::vector<BurstRule> burst_rules_to_try(const Plan& plan);
 
 /// Returns the cheapest candidate that lacks only capacity, if that rule may let it beat the ranked ones. `result` must
 /// have its verdict.

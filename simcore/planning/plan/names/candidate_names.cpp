@@ -218,7 +218,9 @@ std::optional<WrongCount> wrong_count_in_name(const Plan& plan, const Candidate&
     const NodeGroupSpec& first = groups[mention.groups.front()];
     const bool is_product = mention.nodes && mention.gpus_per_node;
     if (!mention.is_clear || (!mention.gpus && !is_product)) continue;
-    const int named = mention.gpus ? mention.gpus->value : mention.nodes->value * mention.gpus_per_node->value;
+    const int named = mention.gpus ? mention.gpus->value
+                                   : mention.nodes.value_or(names::WrittenCount{}).value *
+                                         mention.gpus_per_node.value_or(names::WrittenCount{}).value;
     names::GroupTotals estate;
     for (const NodeGroupSpec& group : plan.existing ? plan.existing->cluster.nodes : names::Groups{}) {
       if (group.gpu == first.gpu) estate.add(group);

@@ -25,10 +25,25 @@ std::string light_role(const NodeGroupSpec& group) {
   return fmt::format("{} for jobs up to {:.0f}% busy", division, 100 * *group.max_utilization);
 }
 
+std::string filling_name(const NodeGroupSpec& group) {
+  return group.fill_year
+             ? fmt::format(", filled to {} GPUs{}", group.gpu_slots.value_or(0), in_later_year(group.fill_year))
+             : "";
+}
+
+bool has_spare_slots(const NodeGroupSpec& group) { return !group.fill_year && group.gpu_slots > group.gpus_per_node; }
+
+std::string server_name(const NodeGroupSpec& server) {
+  return fmt::format("{} x {}{} in one {}server{}{}", server.gpus_per_node, server.gpu, light_role(server),
+                     has_spare_slots(server) ? fmt::format("{}-slot ", server.gpu_slots.value_or(0)) : "",
+                     in_later_year(server.buy_year), filling_name(server));
+}
+
 /// Lists the GPU nodes in the order of their purchase. A repeated order gives only its size and year.
 std::string nodes_name(const Candidate& design) {
   std::vector<NodeGroupSpec> groups = design.cluster.nodes;
   std::erase_if(groups, [](const NodeGroupSpec& group) { return !group.has_gpus(); });
+  if (groups.size() == 1 && groups.front().count == 1 && !groups.front().owned) return server_name(groups.front());
   std::ranges::stable_sort(
       groups, {}, [](const NodeGroupSpec& group) { return std::pair(group.owned, group.buy_year.value_or(1)); });
   std::string name;
@@ -38,12 +53,7 @@ std::string nodes_name(const Candidate& design) {
     const bool repeats = model == std::exchange(last_model, model) && !group.owned && group.buy_year > 1;
     name += fmt::format("{}{} x {}{}{}", name.empty() ? "" : " + ", group.count, group.gpus_per_node,
                         repeats ? "" : model, group.owned ? " (owned)" : in_later_year(group.buy_year));
-    const int slots = group.gpu_slots.value_or(0);
-    if (group.fill_year) {
-      name += fmt::format(", filled to {} GPUs{}", slots, in_later_year(group.fill_year));
-    } else if (slots > group.gpus_per_node) {
-      name += fmt::format(" with {} slots", slots);
-    }
+    name += has_spare_slots(group) ? fmt::format(" with {} slots", group.gpu_slots.value_or(0)) : filling_name(group);
   }
   return name;
 }
@@ -73,13 +83,17 @@ std::string changes_name(const char* verb, const std::vector<EstateChange>& chan
   return fmt::format("{}", fmt::join(parts, ", "));
 }
 
-/// The parts of a name that it may leave out, which are then empty: the fabric, the storage, retirements and bursting.
-using NamedParts = std::array<std::string, 4>;
+/// The parts of a name that it may leave out, which are then empty: the fabric, the storage and retirements.
+using NamedParts = std::array<std::string, 3>;
 constexpr std::size_t kFirstPolicyPart = 2;
 
 NamedParts all_parts(const Candidate& design, const std::vector<StorageSpec>& common = {}) {
-  return {design.cluster.fabric.value_or(""), storage_name(design, common), changes_name("retire", design.retire),
-          design.burst ? fmt::format("burst after {:.3g} h", design.burst->after_wait_hours) : ""};
+  return {design.cluster.fabric.value_or(""), storage_name(design, common), changes_name("retire", design.retire)};
+}
+
+/// Ends every name of a design that bursts, whose cost would otherwise seem to be that of its hardware.
+std::string burst_suffix(const Candidate& design) {
+  return design.burst ? fmt::format(", burst after {:.3g} h", design.burst->after_wait_hours) : "";
 }
 
 std::string name_with(const Candidate& design, const NamedParts& named) {
@@ -88,7 +102,7 @@ std::string name_with(const Candidate& design, const NamedParts& named) {
     parts.front() = "No purchase";
   parts.insert(parts.end(), named.begin(), named.end());
   std::erase(parts, "");
-  return fmt::format("{}", fmt::join(parts, ", "));
+  return fmt::format("{}{}", fmt::join(parts, ", "), burst_suffix(design));
 }
 
 /// Returns the short form of a first suggestion, such as "56 x L40S".
@@ -99,7 +113,8 @@ std::string gpu_totals_name(const Candidate& design) {
       parts.push_back(
           fmt::format("{} x {}{}", group.count * group.gpus_per_node, group.gpu, in_later_year(group.buy_year)));
   }
-  return parts.empty() ? name_with(design, all_parts(design)) : fmt::format("{}", fmt::join(parts, " + "));
+  return parts.empty() ? name_with(design, all_parts(design))
+                       : fmt::format("{}{}", fmt::join(parts, " + "), burst_suffix(design));
 }
 
 /// Returns the parts that a design's name has, or nothing if it is not a generated name.
@@ -118,6 +133,8 @@ std::optional<NamedParts> named_parts(const Candidate& design) {
 std::string design_name(const Candidate& design, const std::vector<StorageSpec>& common) {
   return name_with(design, all_parts(design, common));
 }
+
+std::string hardware_name(const Candidate& design) { return nodes_name(design); }
 
 void shorten_design_names(std::vector<Candidate>& designs) {
   std::vector<std::pair<Candidate*, NamedParts>> generated;

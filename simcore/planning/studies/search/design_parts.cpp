@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "simcore/planning/comparison/verdict/rent_option.hpp"
 #include "simcore/planning/plan/estate.hpp"
 #include "simcore/planning/studies/search/roadmap.hpp"
 
@@ -103,8 +104,15 @@ void DesignParts::choose_rules() {
   BurstRule rule = (own == plan_.candidates.end() ? of_estate : own->burst).value_or(BurstRule{});
   double tightest = spec.wait_hours.value_or(kNever.value());
   for (const WaitTarget& target : plan_.targets) tightest = std::min(tightest, target.wait_hours);
-  // A job that bursts may still have to wait for its data, so it leaves before its time is up.
-  const std::vector usual{std::min(rule.after_wait_hours, 0.75 * tightest)};
+  // The later jobs leave, the less is rented. An earlier threshold is worth its replays only if the plan has chosen it,
+  // if waiting has a price, or if uploading the data could take up the rest of the target.
+  const double latest = tightest < kNever.value() ? latest_burst_hours(tightest) : rule.after_wait_hours;
+  const double upload_hours =
+      evaluation_.demand().datasets_tb * 1000 * kGigabyte / evaluation_.costs().site.internet / kHour;
+  std::vector usual{latest};
+  if (rule.after_wait_hours < latest &&
+      (own != plan_.candidates.end() || plan_.finance.wait_cost_per_hour > 0 || latest + upload_hours > tightest))
+    usual.push_back(rule.after_wait_hours);
   for (const double hours : spec.burst_after_hours.empty() ? usual : spec.burst_after_hours) {
     rule.after_wait_hours = hours;
     if (rule != of_estate) rules_.emplace_back(rule);
