@@ -28,7 +28,7 @@ constexpr auto kFindingKinds = std::to_array<FindingKind>({
 
     // The hardware of an option.
     {"service-has-no-margin", "A service has no margin of speed", "services"},
-    {"overloaded-until-delivery", "Capacity runs short until a delivery", ".nodes"},
+    {"overloaded-until-delivery", "Capacity runs short until a delivery", "finance.lead_months"},
     {"storage-loss", "GPUs wait for storage", ".storage"},
     {"network-loss", "GPUs wait for the network", ".fabric"},
     {"failure-loss", "Node failures waste GPU time", "failures"},
@@ -112,6 +112,9 @@ constexpr auto kFindingKinds = std::to_array<FindingKind>({
     {"storage-not-rented", "Far more storage is bought than rented", "cloud.storage_tb"},
     {"slower-gpus-cheaper", "Slower GPUs would cost less to rent", "cloud.any_gpu"},
     {"few-cheap-providers", "Renting wins at only a few providers", "cloud.provider"},
+    {"cloud-list-price", "A cloud quote could reverse the verdict", "cloud.discount"},
+    {"residency-limits-providers", "Data residency leaves few providers", "cloud.residency"},
+    {"api-price-and-volume", "The API's price and your volume decide", "services"},
     {"cheaper-provider", "The rent assumes a move to another provider", "cloud.provider"},
     {"hybrid-option", "Cloud bursting would make a cheaper option feasible", ".burst"},
     {"unclassified", "A warning from an earlier version", "candidates"},

@@ -14,6 +14,7 @@
 #include "simcore/reports/comparison_text.hpp"
 #include "simcore/reports/findings/finding_kinds.hpp"
 #include "simcore/reports/findings/fixes.hpp"
+#include "simcore/reports/findings/price_caveats.hpp"
 #include "simcore/reports/findings/verdict_caveats.hpp"
 #include "simcore/reports/fleet_report.hpp"
 
@@ -83,6 +84,7 @@ class Ranker {
     if (leading_option(verdict_) != nullptr) {
       for (Finding& caveat : rent_caveats(comparison_, verdict_, best)) add(std::move(caveat), nullptr);
     }
+    for (Finding& caveat : price_caveats(comparison_, plan_)) add(std::move(caveat), nullptr);
     for (Finding& caveat : other_caveats(comparison_, verdict_, best)) add(std::move(caveat), nullptr);
   }
 
@@ -125,7 +127,7 @@ class Ranker {
   /// Returns whether a finding concerns only renting, and is too small to make renting catch up with a purchase.
   [[nodiscard]] bool leaves_renting_behind(const Finding& finding) const {
     if (!finding.path.starts_with("cloud") || finding.code == code::kStorageNotRented ||
-        finding.code == code::kCloudPricesScaled)
+        finding.code == code::kCloudPricesScaled || finding.code == code::kCloudListPrice)
       return false;
     if (verdict_.action != Advice::kBuy || !verdict_.rival || !finding.at_stake) return false;
     // Staying at a dearer provider, or renting better instances, can only add to the rent.
@@ -143,7 +145,9 @@ class Ranker {
     if (rules_out(finding)) return *behind >= (verdict_.action == Advice::kTooClose ? verdict_.saving : Money{});
     // What rules an option out comes first, since its other troubles matter only once that is settled.
     if (!is_feasible(option)) return !is_baseline(&option) || verdict_.action == Advice::kBuy;
-    return *behind > Money(finding.at_stake.value_or(0));
+    // A risk that can only add to an option's cost cannot bring it into the lead.
+    const bool only_adds_cost = finding.code == code::kServiceHasNoMargin || finding.code == code::kStorageTooSmall;
+    return *behind > (only_adds_cost ? Money{} : Money(finding.at_stake.value_or(0)));
   }
 
   [[nodiscard]] Weight weight_of(const Finding& finding, const CandidateResult* option) const {
@@ -171,6 +175,7 @@ class Ranker {
     const FindingKind* kind = finding_kind(finding.code);
     std::string usual(kind != nullptr ? kind->path : entry.option != nullptr ? ".nodes" : "candidates");
     if (is_chiefly_electricity(finding)) return "site.electricity_per_kwh";
+    if (finding.code == code::kOverloadedUntilDelivery) return usual;
     if (usual == "workload.trace" && plan_.workload.generate) return "workload.generate";
     const bool is_vague = finding.path.empty() || finding.path == "workload" || finding.path == "cloud";
     if (!is_vague && usual != "catalog") return finding.path;
