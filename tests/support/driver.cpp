@@ -74,6 +74,15 @@ void Driver::go_to(const QString& page) {
 }
 
 void Driver::go_to_tab(const QString& title) {
+  if (click_tab(title)) return;
+  auto& sections = *window.findChild<QListWidget*>("sections");
+  if (sections.findItems(title, Qt::MatchExactly).empty())
+    throw std::runtime_error("no page or tab " + title.toStdString());
+  if (!sections.isVisible()) click_tab("Details");
+  click_item(sections, title);
+}
+
+bool Driver::click_tab(const QString& title) {
   settle();
   const auto go_to_step_of = [this](const QWidget* widget) {
     const auto& pages = *window.findChild<QStackedWidget*>("pages");
@@ -90,14 +99,11 @@ void Driver::go_to_tab(const QString& title) {
     for (int tab = 0; tab < bar->count(); ++tab) {
       if (bar->tabText(tab) != title) continue;
       go_to_step_of(bar);
-      return QTest::mouseClick(bar, Qt::LeftButton, {}, bar->tabRect(tab).center());
+      QTest::mouseClick(bar, Qt::LeftButton, {}, bar->tabRect(tab).center());
+      return true;
     }
   }
-  auto* sections = window.findChild<QListWidget*>("sections");
-  if (sections == nullptr || sections->findItems(title, Qt::MatchExactly).empty())
-    throw std::runtime_error("no page or tab " + title.toStdString());
-  if (!sections->isVisible()) go_to_tab("Details");
-  click_item(*sections, title);
+  return false;
 }
 
 void Driver::click(const QString& button) {

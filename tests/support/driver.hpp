@@ -81,6 +81,10 @@ struct Driver : PrivateApplication {
   void tour(const std::function<void(const QString& name)>& visit);
 
   ui::MainWindow window;
+
+ private:
+  /// Goes to the step that has this tab, and clicks it. Returns false if none has.
+  bool click_tab(const QString& title);
 };
 
 }  // namespace rackcast::test

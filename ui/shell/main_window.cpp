@@ -6,6 +6,7 @@
 #include <QFileInfo>
 #include <QGridLayout>
 #include <QLabel>
+#include <QListWidget>
 #include <QPushButton>
 #include <QScreen>
 
@@ -35,6 +36,7 @@
 #include "ui/shell/navigator.hpp"
 #include "ui/shell/progress_view.hpp"
 #include "ui/shell/settings.hpp"
+#include "ui/shell/verdict_button.hpp"
 #include "ui/widgets/forms/reveal_field.hpp"
 #include "ui/widgets/numbers.hpp"
 
@@ -73,6 +75,14 @@ MainWindow::MainWindow()
   connect(&document_, &PlanDocument::changed, this, &MainWindow::update_banner);
   connect(&document_, &PlanDocument::changed, this, &MainWindow::update_state);
   connect(&document_, &PlanDocument::saved, this, &MainWindow::update_state);
+  connect(&document_, &PlanDocument::opened, this, [this] {
+    const auto is_open = [this](const std::string& name) {
+      return example_plan(document_.base(), name) == document_.plan();
+    };
+    is_example_ = document_.path().isEmpty() && document_.plan().workload.generate &&
+                  std::ranges::any_of(example_names(), is_open);
+    update_state();
+  });
   connect(&document_, &PlanDocument::changed, notice_, &QWidget::hide);
   connect(right_sizing_, &RightSizingPage::classes_wanted, this, [this] { show_page(Page::kClasses); });
   connect(search_, &SearchPage::limits_wanted, this, [this] { show_page(Page::kLimits); });
@@ -96,6 +106,7 @@ MainWindow::~MainWindow() {
 
 void MainWindow::connect_results() {
   connect(results_, &LiveResult::state_changed, this, &MainWindow::update_state);
+  connect(workload_, &WorkloadPage::audit_changed, this, &MainWindow::update_state);
   connect(results_, &LiveResult::compared, this, [this] {
     if (results_->is_fresh()) calibration_->set_comparison(results_->shown()->comparison);
   });
@@ -114,6 +125,7 @@ void MainWindow::connect_results() {
 
 void MainWindow::build_pages() {
   navigator_->add_page({Page::kStart, tr("Start"), start_});
+  plan_heading_ = navigator_->add_heading({});
   navigator_->add_step(Step::kToday, tr("Today"),
                        {{Page::kToday, tr("Overview"), today_},
                         {Page::kHardware, tr("Hardware"), estate_},
@@ -165,11 +177,18 @@ void MainWindow::show_page(Page page) { navigator_->show_page(page); }
 void MainWindow::update_state() {
   const QString name = document_.path().isEmpty() ? qt(document_.plan().name) : QFileInfo(document_.path()).fileName();
   setWindowTitle(tr("%1[*] – Rackcast").arg(name.isEmpty() ? tr("Untitled") : name));
+  const bool is_example = is_example_ && document_.path().isEmpty();
+  plan_heading_->setText(is_example ? tr("EXAMPLE PLAN") : tr("YOUR PLAN"));
+  verdict_->set_prefix(is_example ? tr("Example:") : QString());
   setWindowModified(document_.is_modified());
   compare_->setEnabled(document_.problem().isEmpty());
   cancel_->setEnabled(std::ranges::any_of(runners(), &CommandRunner::is_running));
-  const WindowState state{document_.plan(), results_->is_current() ? &results_->shown()->comparison : nullptr,
-                          results_->is_coming(), !results_->error().isEmpty(), documented_ == document_.plan()};
+  const WindowState state{document_.plan(),
+                          results_->is_current() ? &results_->shown()->comparison : nullptr,
+                          results_->is_coming(),
+                          !results_->error().isEmpty(),
+                          documented_ == document_.plan(),
+                          !workload_->failure().isEmpty()};
   for (const Step step : {Step::kToday, Step::kLimits, Step::kOptions, Step::kDecision, Step::kDocuments})
     navigator_->set_status(step, status_of(step, state));
 }

@@ -7,6 +7,7 @@
 #include "ui/shell/recovery.hpp"
 
 class QLabel;
+class QListWidgetItem;
 class QPushButton;
 
 namespace rackcast::ui {
@@ -29,6 +30,7 @@ class SearchPage;
 class StartPage;
 class SweepPage;
 class TodayPage;
+class VerdictButton;
 class WorkloadPage;
 
 class MainWindow : public QMainWindow {
@@ -119,6 +121,9 @@ class MainWindow : public QMainWindow {
   TodayPage* today_;
   LimitsPage* limits_;
   std::optional<Plan> documented_;  ///< the plan from which a document was last saved
+  bool is_example_ = false;
+  QListWidgetItem* plan_heading_ = nullptr;
+  VerdictButton* verdict_ = nullptr;
   QAction* compare_ = nullptr;
   QAction* cancel_ = nullptr;
 };

@@ -119,9 +119,9 @@ void MainWindow::build_menus() {
   bar->addActions({open, save_plan});
   bar->addSeparator();
   bar->addActions({undo, redo});
-  auto* verdict = new VerdictButton(*results_);
-  connect(verdict, &VerdictButton::clicked, this, [this] { show_page(Page::kDecision); });
-  bar->addWidget(verdict);
+  verdict_ = new VerdictButton(*results_);
+  connect(verdict_, &VerdictButton::clicked, this, [this] { show_page(Page::kDecision); });
+  bar->addWidget(verdict_);
   progress_->setFixedWidth(28 * fontMetrics().height());
   QAction* progress = bar->addWidget(progress_);
   progress->setVisible(false);

@@ -54,7 +54,7 @@ class SidebarDelegate : public QStyledItemDelegate {
     } else {
       painter->setFont(scaled_font(option.font, is_heading ? 0.85 : 1, is_selected));
       painter->setPen(is_heading ? colours().quiet : colours().text);
-      put_text(*painter, box.adjusted(10, is_heading ? 14 : 0, 0, 0), index.data().toString());
+      put_text(*painter, box.adjusted(10, is_heading ? 12 : 0, 0, 0), index.data().toString());
     }
     painter->restore();
   }
@@ -117,8 +117,10 @@ void Navigator::add_step(Step step, const QString& title, const std::vector<Tab>
   for (const Tab& tab : tabs) places_[tab.page] = {row, tab.widget};
 }
 
-void Navigator::add_heading(const QString& title) {
-  list_->item(add_entry(title, new QWidget, fontMetrics().height() + 24))->setFlags(Qt::NoItemFlags);
+QListWidgetItem* Navigator::add_heading(const QString& title) {
+  QListWidgetItem* item = list_->item(add_entry(title, new QWidget, fontMetrics().height() + 20));
+  item->setFlags(Qt::NoItemFlags);
+  return item;
 }
 
 void Navigator::add_banner(QLayout* banner) { right_->insertLayout(right_->count() - 1, banner); }

@@ -8,6 +8,7 @@
 #include "ui/shell/step_status.hpp"
 
 class QListWidget;
+class QListWidgetItem;
 class QStackedWidget;
 class QVBoxLayout;
 
@@ -30,7 +31,8 @@ class Navigator : public QWidget {
   void add_page(const Tab& page);
   /// Adds a numbered entry with a status. A step with several pages shows them as tabs.
   void add_step(Step step, const QString& title, const std::vector<Tab>& tabs);
-  void add_heading(const QString& title);
+  /// Returns the entry, whose text may be changed.
+  QListWidgetItem* add_heading(const QString& title);
   /// Puts a banner above every page.
   void add_banner(QLayout* banner);
 

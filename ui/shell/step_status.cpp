@@ -63,7 +63,9 @@ StepStatus decision_status(const WindowState& state) {
 
 StepStatus status_of(Step step, const WindowState& state) {
   switch (step) {
-    case Step::kToday: return today_status(state.plan);
+    case Step::kToday:
+      return state.has_unread_jobs ? StepStatus{Mark::kNeedsAttention, QObject::tr("Jobs not read")}
+                                   : today_status(state.plan);
     case Step::kLimits: return limits_status(state.plan);
     case Step::kOptions: return options_status(state);
     case Step::kDecision: return decision_status(state);

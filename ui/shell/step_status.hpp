@@ -23,6 +23,7 @@ struct WindowState {
   bool is_comparing = false;
   bool has_failed = false;
   bool has_document = false;  ///< a document was saved from the plan as it stands
+  bool has_unread_jobs = false;
 };
 
 [[nodiscard]] StepStatus status_of(Step step, const WindowState& state);

@@ -22,6 +22,11 @@ VerdictButton::VerdictButton(const LiveResult& result) : result_(result) {
   take_verdict();
 }
 
+void VerdictButton::set_prefix(const QString& prefix) {
+  prefix_ = prefix;
+  update();
+}
+
 void VerdictButton::take_verdict() {
   const LiveResult::Result* shown = result_.shown();
   const ShortVerdict verdict = shown != nullptr ? short_verdict(shown->comparison) : ShortVerdict{};
@@ -43,10 +48,10 @@ void VerdictButton::paintEvent(QPaintEvent* /*event*/) {
   const QString note = is_current || result_.shown() == nullptr ? cost_
                        : result_.is_coming()                    ? tr("updating…")
                                                                 : tr("out of date");
+  const QString verdict = (prefix_ + ' ' + accessibleDescription()).trimmed();
   const QFont bold = scaled_font(font(), 1, is_current);
   const double note_width = note.isEmpty() ? 0 : fontMetrics().horizontalAdvance(note) + 12;
-  const double text_width =
-      std::min(QFontMetrics(bold).horizontalAdvance(accessibleDescription()) + 2.0, width() - note_width - 60);
+  const double text_width = std::min(QFontMetrics(bold).horizontalAdvance(verdict) + 2.0, width() - note_width - 60);
   const QRectF pill(10.5, 0.5, text_width + note_width + 38, height() - 1);
   painter.setPen(hasFocus() ? colours().accent : colours().line);
   painter.setBrush(colours().base);
@@ -61,7 +66,7 @@ void VerdictButton::paintEvent(QPaintEvent* /*event*/) {
   put_text(painter, QRectF(words.right() + 10, pill.top(), note_width, pill.height()), note);
   painter.setFont(bold);
   painter.setPen(is_current ? colours().text : colours().quiet);
-  put_text(painter, words, accessibleDescription());
+  put_text(painter, words, verdict);
 }
 
 }  // namespace rackcast::ui

@@ -11,6 +11,9 @@ class VerdictButton : public QAbstractButton {
  public:
   explicit VerdictButton(const LiveResult& result);
 
+  /// Sets a word that stands before the verdict.
+  void set_prefix(const QString& prefix);
+
   [[nodiscard]] QSize sizeHint() const override { return {120, fontMetrics().height() + 12}; }
 
  protected:
@@ -21,7 +24,7 @@ class VerdictButton : public QAbstractButton {
 
   const LiveResult& result_;
   Advice action_ = Advice::kNone;
-  QString cost_;
+  QString prefix_, cost_;
 };
 
 }  // namespace rackcast::ui

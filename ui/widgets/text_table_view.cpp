@@ -197,7 +197,7 @@ TextTableView::TextTableView(const TextTable& table, bool baseline_is_first) {
   for (int column = 0; column < model()->columnCount(); ++column)
     natural_widths_.push_back(std::min(kWidest, columnWidth(column)));
   for (std::size_t column = 0; column < natural_widths_.size(); ++column) {
-    if (!table.aligns_right(column)) text_columns_.push_back(column);
+    if (!table.aligns_right(column) || column + 1 < natural_widths_.size()) elidable_columns_.push_back(column);
   }
   setFixedHeight(verticalHeader()->length() + horizontalHeader()->sizeHint().height() + 2 * frameWidth());
 }
@@ -225,7 +225,7 @@ void TextTableView::resizeEvent(QResizeEvent* event) {
   const bool has_two_lines = room_left() < 0 && break_headings(widths);
   const int header_height = horizontalHeader()->sizeHint().height() + (has_two_lines ? fontMetrics().height() : 0);
   horizontalHeader()->setMinimumHeight(header_height);
-  for (const std::size_t column : std::views::reverse(text_columns_)) {
+  for (const std::size_t column : std::views::reverse(elidable_columns_)) {
     const int least = std::min(widths[column], column + 1 == widths.size() ? kNarrowestLastText : kNarrowestText);
     widths[column] = std::clamp(widths[column] + room_left(), least, widths[column]);
   }

@@ -56,7 +56,7 @@ class TextTableView : public QTableView {
   bool break_headings(std::vector<int>& widths) const;
 
   std::vector<int> natural_widths_;
-  std::vector<std::size_t> text_columns_;
+  std::vector<std::size_t> elidable_columns_;
 };
 
 /// Appends the table's title and a view of the table.

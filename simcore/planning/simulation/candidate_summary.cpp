@@ -237,6 +237,9 @@ Simulated summarise(const Trial& trial, const Problem& whole_jobs, std::vector<O
     result.overloaded = true;
     result.excess_share = 1 - 1 / result.offered_load;
   }
+  // A trace can end before any job has waited long enough to burst. Over a year, all work beyond capacity would.
+  if (trial.candidate.burst && !result.overloaded && result.offered_load > 1.01)
+    result.excess_share = 1 - 1 / result.offered_load;
   move_burst_data(trial, whole_jobs, schedule.outcomes, result);
   add_waits(trial, whole_jobs, schedule.outcomes, result);
   result.bottleneck = judge_bottleneck(trial, layout, queued, result, lost_on_uplinks);

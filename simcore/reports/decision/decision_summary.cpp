@@ -143,7 +143,7 @@ std::string cheap_shorter_waits(const Decision& decision, const std::string& cur
 
 ShortVerdict nothing_feasible(const Comparison& comparison, const Decision& decision) {
   const bool may_rent = !decision.verdict.options.empty() && decision.verdict.options.front().is_feasible;
-  ShortVerdict text{may_rent ? "No candidate meets your limits" : "No option meets your limits"};
+  ShortVerdict text{may_rent ? "No purchase meets your limits, but renting does" : "No option meets your limits"};
   if (!decision.nearest.empty()) {
     text.reason = what_it_lacks(*decision.nearest.front(), comparison);
   } else if (comparison.baseline) {
@@ -179,7 +179,7 @@ std::vector<OptionSummary> summarise_options(const Comparison& comparison) {
 }
 
 std::string verdict_word(Advice action) {
-  return std::array{"Nothing fits", "Buy", "Rent", "Buy nothing", "Use an API", "Too close to call"}.at(
+  return std::array{"Undecided", "Buy", "Rent", "Buy nothing", "Use an API", "Too close to call"}.at(
       static_cast<std::size_t>(action));
 }
 
@@ -189,7 +189,7 @@ std::string short_amount(double amount) {
     if (size >= 0.9995 * unit)
       return grouped(amount / unit, size < 9.995 * unit ? 2 : size < 99.95 * unit ? 1 : 0) + letter;
   }
-  return grouped(amount);
+  return grouped(amount, amount == std::round(amount) || size >= 99.95 ? 0 : size < 9.995 ? 2 : 1);
 }
 
 ShortVerdict short_verdict(const Comparison& comparison) {

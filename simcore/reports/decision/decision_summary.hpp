@@ -56,7 +56,7 @@ struct KeyFigure {
 };
 
 /// Returns the cost range, saving, worst-year wait and power of one of the `options`. A plan without jobs has the
-/// break-even volume of its service in place of the wait.
+/// volume of its services in place of the wait.
 [[nodiscard]] std::vector<KeyFigure> key_figures(const Comparison& comparison,
                                                  const std::vector<OptionSummary>& options,
                                                  const OptionSummary& option);

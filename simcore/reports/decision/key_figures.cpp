@@ -29,11 +29,16 @@ KeyFigure cost_figure(const Comparison& comparison, const std::vector<OptionSumm
                       const OptionSummary& option) {
   const double cost = option.option.cost.amount();
   const CostSwings& swing = option.option.swings;
-  // Each swing reaches its input's 90th percentile, and the inputs are independent.
-  const double spread = std::hypot(std::hypot(swing.speed_ups, swing.hardware_prices, swing.cloud_prices),
-                                   std::hypot(swing.growth, swing.tariff, swing.serving_speed));
-  const auto sampled = comparison.uncertainty ? sampled_cost(*comparison.uncertainty, options, option) : std::nullopt;
-  const Band band = sampled.value_or(Band{std::max(0.0, cost - spread), cost, cost + spread});
+  // Each swing reaches its input's 90th percentile. The inputs are independent, and as likely to fall by a factor as to
+  // rise by it. Only the speed of services has a swing of its own for each end.
+  const double common =
+      std::hypot(std::hypot(swing.speed_ups, swing.hardware_prices, swing.cloud_prices), swing.growth, swing.tariff);
+  const Band estimate{cost * cost / std::max(1.0, cost + std::hypot(common, swing.fast_serving)), cost,
+                      cost + std::hypot(common, swing.serving_speed)};
+  // The samples vary neither the price of tokens nor the speed of services, so they would understate those ranges.
+  const bool has_samples = comparison.uncertainty && comparison.has_jobs() && option.option.action != Advice::kApi;
+  const auto sampled = has_samples ? sampled_cost(*comparison.uncertainty, options, option) : std::nullopt;
+  const Band band = sampled.value_or(estimate);
   return {.title = fmt::format("Cost over {:g} year{}", comparison.years, comparison.years == 1 ? "" : "s"),
           .value = comparison.currency + ' ' + short_amount(cost),
           .note = fmt::format("{} {} to {}", sampled ? "P10 to P90:" : "likely about", short_amount(band.p10),
@@ -101,18 +106,15 @@ KeyFigure wait_figure(const Comparison& comparison, const OptionSummary& option)
 }
 
 KeyFigure volume_figure(const Comparison& comparison) {
-  if (const auto& choices = comparison.service_choices; choices.size() > 1) {
-    double tokens = 0;
-    for (const ServiceChoice& each : choices) tokens += each.tokens_per_month;
-    return {"Volume per month", short_amount(tokens) + " tokens", "in " + counted(choices.size(), "service")};
-  }
-  const ServiceChoice& choice = comparison.service_choices.front();
-  const auto& volume = choice.own_break_even_tokens_per_month;
-  return {"Owning beats an API above",
-          volume            ? short_amount(*volume) + " tokens"
-          : choice.api_cost ? "no volume"
-                            : "no API known",
-          fmt::format("you need {} per month", short_amount(choice.tokens_per_month))};
+  const std::vector<ServiceChoice>& choices = comparison.service_choices;
+  double tokens = 0;
+  for (const ServiceChoice& choice : choices) tokens += choice.tokens_per_month;
+  const auto& break_even = choices.front().own_break_even_tokens_per_month;
+  return {"Your volume per month", short_amount(tokens) + " tokens",
+          choices.size() > 1         ? "in " + counted(choices.size(), "service")
+          : break_even               ? "owning beats the API at " + short_amount(*break_even)
+          : choices.front().api_cost ? "owning does not beat the API"
+                                     : "no API is known or allowed"};
 }
 
 KeyFigure power_figure(const Comparison& comparison, const OptionSummary& option) {

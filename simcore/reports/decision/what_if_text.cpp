@@ -23,7 +23,7 @@ std::string brief_number(double number) {
 
 /// Writes a value with its whole unit, for a sentence.
 std::string value_in_words(WhatIfInput input, double value, const std::string& currency) {
-  const std::string text = what_if_value_text(input, value, currency);
+  std::string text = what_if_value_text(input, value, currency);
   switch (input) {
     case WhatIfInput::kBudget: return currency + ' ' + text;
     case WhatIfInput::kElectricity: return fmt::format("{} {} per kWh", currency, text);

@@ -168,8 +168,8 @@ std::vector<std::string> VerdictWriter::reasons() const {
   if (other != nullptr) {
     std::string text;
     if (verdict_.action == Advice::kTooClose && verdict_.saving < verdict_.margin) {
-      text = fmt::format("The lead of {} is less than the uncertainty of {}. ", money(verdict_.saving),
-                         money(verdict_.margin));
+      text = fmt::format("The lead of {} is so small that the other option wins at least one time in four. ",
+                         money(verdict_.saving));
     } else if (verdict_.action == Advice::kBuy) {
       text = dearer_option(*other) + ' ';
     }

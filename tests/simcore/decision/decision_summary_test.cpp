@@ -36,6 +36,7 @@ Comparison owning_against_rent_of(double per_year) {
 }  // namespace
 
 TEST_CASE("a short amount keeps three digits across each change of unit") {
+  CHECK(short_amount(1.5) == "1.50");
   CHECK(short_amount(999) == "999");
   CHECK(short_amount(999.6) == "1.00k");
   CHECK(short_amount(9'996) == "10.0k");
@@ -62,6 +63,18 @@ TEST_CASE("the payback lies where the two cumulative costs cross") {
   CHECK(figures.at(1).value == "EUR 350k");
   CHECK(figures.at(3).share_of_limit == 0.75);
   CHECK(short_verdict(comparison).headline == R"(Buy "Own")");
+}
+
+TEST_CASE("slow serving widens a cost range upwards only, and no range reaches zero") {
+  Comparison comparison = owning_against_rent_of(300e3);
+  comparison.candidates.front().swings = {.serving_speed = 850e3};
+  const auto range = [&] {
+    const std::vector<OptionSummary> options = summarise_options(comparison);
+    return key_figures(comparison, options, options.front()).front().note;
+  };
+  CHECK(range() == "likely about 850k to 1.70M");
+  comparison.candidates.front().swings = {.growth = 850e3};
+  CHECK(range() == "likely about 425k to 1.70M");
 }
 
 TEST_CASE("no payback is marked on lines that do not cross") {

@@ -61,7 +61,7 @@ std::vector<std::string> jargon_in(std::string text) {
 void check_is_plain(const std::string& message) {
   const std::string shown = in_form_terms(message);
   CAPTURE(message, shown);
-  CHECK(jargon_in(shown) == std::vector<std::string>{});
+  CHECK(jargon_in(shown).empty());
   CHECK(in_form_terms(shown) == shown);
 }
 

@@ -71,6 +71,7 @@ TEST_CASE_METHOD(DecisionScreen, "the decision fits a small screen, with the win
   CHECK_THAT(option_cell("One H100, slot for a second", "Verdict"), Contains("too slow in year 3"));
   CHECK_THAT(option_cell("Rent from Azure", "Verdict"), Contains("more"));
   CHECK_THAT(description("Nameplate power"), Contains("of the room's 3 kW"));
+  CHECK(await<QListWidget>("navigation").item(1)->text() == "EXAMPLE PLAN");
   CHECK(status_of("Options") == "Done: 2 of 3 feasible");
 
   CHECK(window.size() == QSize(1366, 700));
@@ -83,6 +84,8 @@ TEST_CASE_METHOD(DecisionScreen, "the decision fits a small screen, with the win
 
 TEST_CASE_METHOD(DecisionScreen, "a price change flips the verdict before any replay, and the comparison confirms it") {
   CHECK_THAT(description("Cloud prices"), Contains("If it falls to"));
+  await<QSlider>("Cloud prices").setFocus();
+  until([this] { return label("what_if_note").ends_with("%: too close to call"); }, "the note on the flip");
   window.results().set_follows_edits(false);
   set("Cloud prices", "20");
   CHECK(window.document().plan().cloud.price_factor == 0.2);
@@ -121,13 +124,32 @@ TEST_CASE_METHOD(DecisionScreen, "dragging a slider is one undo step, and a limi
   QTest::mouseRelease(&slider, Qt::LeftButton, {}, {0, 8});
   CHECK(must(window.document().plan().budget) < first.candidates.at(0).capex.amount());
   CHECK_THAT(option_cell("Two H100 now", "Verdict"), Contains("over budget"));
-  CHECK(label("verdict_headline") == "No candidate meets your limits");
+  CHECK(label("verdict_headline") == "No purchase meets your limits, but renting does");
   CHECK(status_of("Decision").starts_with("Needs attention"));
   CHECK(find<QPushButton>("Search within these limits") != nullptr);
 
   window.document().history().undo();
   CHECK_FALSE(window.document().plan().budget);
   CHECK(label("verdict_headline").starts_with("Buy"));
+}
+
+TEST_CASE_METHOD(DecisionScreen, "a limit that is lifted and set again keeps its later budgets and its scope") {
+  window.document().restructure([](Plan& plan) { plan.budgets = {{1, 90'000}, {3, 40'000}}; });
+  const Plan before = window.document().plan();
+  for (const auto& [input, value] : {std::pair{"Budget", "90k"}, {"Wait target", "8"}}) {
+    set(input, "none");
+    CHECK(window.document().plan() != before);
+    set(input, value);
+    CHECK(window.document().plan() == before);
+  }
+}
+
+TEST_CASE_METHOD(DecisionScreen, "the roadmap of a verdict to rent starts with the rent by year") {
+  set("Cloud prices", "20");
+  (void)results();
+  go_to_tab("Roadmap");
+  CHECK(label("roadmap_note").starts_with("Rent from Azure."));
+  CHECK(find<QTableView>("Renting from Azure, in CHF") != nullptr);
 }
 
 TEST_CASE_METHOD(DecisionScreen, "a what-if value that cannot be read leaves the plan alone, and says why") {

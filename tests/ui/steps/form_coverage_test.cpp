@@ -122,7 +122,8 @@ TEST_CASE_METHOD(RevealingSession, "every key of a plan has an editor with help,
   for (const auto& [path, field] : all) {
     if (!edited.contains(path)) missing.push_back(path);
   }
-  CHECK(missing == std::vector<std::string>{});
+  CAPTURE(missing);
+  CHECK(missing.empty());
   CHECK(all.size() > 300);
 }
 

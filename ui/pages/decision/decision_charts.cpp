@@ -85,7 +85,7 @@ QChart* cumulative_cost_chart(const Comparison& comparison, const std::vector<Op
              QPen(option_colour(option), width, option.option.is_feasible ? Qt::SolidLine : Qt::DashLine));
   };
   for (const OptionSummary& option : options) {
-    if (!option.is_same(chosen) && option.option.cost > Money{}) draw(option, option.option.is_feasible ? 1.8 : 1.2);
+    if (!option.is_same(chosen) && option.option.cost > Money{}) draw(option, option.option.is_feasible ? 1.8 : 1.6);
   }
   draw(chosen, 3.2);
   const QString payback = mark_payback(chart, comparison, options, chosen, money.size);

@@ -47,7 +47,7 @@ void FigureTile::paintEvent(QPaintEvent* /*event*/) {
 
   const QRectF middle(title.left(), title.bottom() + 1, title.width(), 2 * line);
   const QString value = localized(qt(figure_.value));
-  const QFont large = scaled_font(font(), 1.7, true);
+  const QFont large = scaled_font(font(), pinned_.isEmpty() ? 1.7 : 1.4, true);
   put_text(painter, middle.adjusted(QFontMetrics(large).horizontalAdvance(value) + 6, 5, 0, 0), pinned_);
   painter.setFont(large);
   painter.setPen(is_bad                                     ? colours().error_text

@@ -1,6 +1,7 @@
 #include "ui/pages/decision/findings_pane.hpp"
 
 #include <QScrollArea>
+#include <algorithm>
 
 #include "simcore/reports/decision/decision_summary.hpp"
 #include "ui/pages/decision/panel_parts.hpp"
@@ -10,13 +11,13 @@
 namespace rackcast::ui {
 
 FindingsPane::FindingsPane(PlanDocument& document, LiveResult& result)
-    : document_(document), result_(result), count_(make_label({}, Tone::kQuiet)), list_(make_scroll_area()) {
+    : document_(document), result_(result), unit_(make_label({}, Tone::kQuiet)), list_(make_scroll_area()) {
   setObjectName("panel");
-  count_->setWordWrap(false);
+  unit_->setWordWrap(false);
   list_->viewport()->setBackgroundRole(QPalette::Base);
   list_->setAccessibleName(tr("Findings"));
   list_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-  panel_column(this, tr("Findings"), {count_})->addWidget(list_, 1);
+  panel_column(this, tr("Findings"), {unit_})->addWidget(list_, 1);
   // A fix is made for the plan that was compared, and may not suit an edited one.
   connect(&result, &LiveResult::state_changed, this, [this] { list_->setEnabled(result_.is_current()); });
 }
@@ -25,7 +26,9 @@ void FindingsPane::refresh() {
   const LiveResult::Result* shown = result_.shown();
   if (shown == nullptr) return;
   const std::vector<RankedFinding> findings = ranked_findings(shown->comparison, shown->plan, document_.base());
-  show_text(count_, findings.size() < 2 ? QString() : tr("%1, by money at stake").arg(findings.size()));
+  const auto has_stake = [](const RankedFinding& finding) { return finding.at_stake.has_value(); };
+  show_text(unit_, std::ranges::none_of(findings, has_stake) ? QString()
+                                                             : tr("%1 at stake").arg(qt(shown->comparison.currency)));
   QVBoxLayout* column = refill(list_);
   list_->widget()->setBackgroundRole(QPalette::Base);
   column->setContentsMargins(0, 0, 2, 0);
@@ -40,7 +43,9 @@ QWidget* FindingsPane::entry_of(const RankedFinding& finding, const std::string&
   entry->setObjectName("finding");
   entry->setProperty("severity", static_cast<int>(finding.severity));
   entry->setAccessibleName(qt(finding.title));
-  QLabel* title = make_label(for_window(qt(finding.title)));
+  // A fix changes the first of the options, so that one is named.
+  const QString option = finding.fix && !finding.options.empty() ? ": " + qt(finding.options.front()) : QString();
+  QLabel* title = make_label(for_window(qt(finding.title)) + option);
   QLabel* text = make_label(for_window(qt(finding.text)), Tone::kQuiet);
   title->setToolTip(plain_tip(text->text()));
   text->setVisible(false);

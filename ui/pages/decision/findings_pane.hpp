@@ -28,7 +28,7 @@ class FindingsPane : public QFrame {
 
   PlanDocument& document_;
   LiveResult& result_;
-  QLabel* count_;
+  QLabel* unit_;
   QScrollArea* list_;
   std::set<std::string> open_;  // the titles of the findings whose texts show
 };

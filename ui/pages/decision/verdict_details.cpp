@@ -26,12 +26,13 @@ VerdictDetails::VerdictDetails(PlanDocument& document, const LiveResult& result,
   connect(&result, &LiveResult::shown_changed, this, &VerdictDetails::follow_result);
 }
 
+bool VerdictDetails::is_explaining() const { return currentWidget() == explanation_; }
+
 void VerdictDetails::follow_result() {
   const LiveResult::Result* shown = result_.shown();
   if (shown == nullptr) return setCurrentIndex(0);
   if (currentWidget() == differences_) show_differences();
-  if (currentWidget() == explanation_ && result_.is_fresh())
-    explanation_->update_comparison(with_baseline_first(shown->comparison));
+  if (is_explaining() && result_.is_fresh()) explanation_->update_comparison(with_baseline_first(shown->comparison));
 }
 
 void VerdictDetails::explain(std::optional<std::size_t> candidate, const std::string& figure, const QString& label) {

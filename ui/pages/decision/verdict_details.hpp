@@ -21,6 +21,7 @@ class VerdictDetails : public QStackedWidget {
   /// `candidate` is an index into the plan's candidates, and is absent for the existing estate or for renting.
   void explain(std::optional<std::size_t> candidate, const std::string& figure, const QString& label);
   void show_differences();
+  [[nodiscard]] bool is_explaining() const;
 
  Q_SIGNALS:
   void field_wanted(const std::string& path);

@@ -43,6 +43,15 @@ QWidget* overview_of(QLayout* charts, QWidget* options) {
   return overview;
 }
 
+bool has_changed_nodes(const LiveResult& result) {
+  const auto nodes_in = [&](const Plan& plan) {
+    return what_if_value(plan, WhatIfInput::kNodes, result.varied_candidate(), Catalog::built_in());
+  };
+  const auto& pinned = result.pinned();
+  return pinned && pinned->plan.candidates.size() == result.shown()->plan.candidates.size() &&
+         nodes_in(pinned->plan) != nodes_in(result.shown()->plan);
+}
+
 const OptionSummary* same_option(const std::vector<OptionSummary>& options, const OptionSummary& wanted) {
   const auto found = std::ranges::find_if(options, [&](const OptionSummary& option) { return option.is_same(wanted); });
   return found == options.end() ? nullptr : &*found;
@@ -90,6 +99,7 @@ VerdictView::VerdictView(PlanDocument& document, LiveResult& result)
   connect(options_, &OptionsView::chosen, this, &VerdictView::choose);
   connect(search_, &QPushButton::clicked, this, &VerdictView::search_wanted);
   connect(what_ifs_, &WhatIfPanel::differences_wanted, details_, &VerdictDetails::show_differences);
+  connect(details_, &VerdictDetails::currentChanged, this, refresh_when_shown_, Qt::QueuedConnection);
   connect(details_, &VerdictDetails::field_wanted, this, &VerdictView::field_wanted);
   connect(findings_, &FindingsPane::field_wanted, this, &VerdictView::field_wanted);
 }
@@ -113,8 +123,8 @@ QWidget* VerdictView::build_main_column() {
     auto* tile = slot = new FigureTile;
     tiles->addWidget(tile, 1);
     connect(tile, &FigureTile::clicked, this, [this, tile] {
-      if (!tile->figure().figure.empty())
-        details_->explain(shown_candidate_, tile->figure().figure, qt(tile->figure().title));
+      if (described_ && !tile->figure().figure.empty())
+        details_->explain(described_->candidate, tile->figure().figure, qt(tile->figure().title));
     });
   }
   auto* main = new QWidget;
@@ -134,9 +144,11 @@ void VerdictView::refresh() {
   const Comparison& comparison = shown->comparison;
   const std::vector<OptionSummary> options = summarise_options(comparison);
   if (options.empty()) return;
-  const OptionSummary* picked = picked_ ? same_option(options, *picked_) : nullptr;
+  // The tiles stay with the option that is being explained, also if a quote makes another the best.
+  const std::optional<OptionSummary>& wanted = details_->is_explaining() ? described_ : picked_;
+  const OptionSummary* picked = wanted ? same_option(options, *wanted) : nullptr;
   const OptionSummary& chosen = picked != nullptr ? *picked : options.front();
-  shown_candidate_ = chosen.candidate;
+  described_ = chosen;
 
   const ShortVerdict verdict = short_verdict(comparison);
   show_text(headline_, qt(verdict.headline));
@@ -160,12 +172,11 @@ void VerdictView::refresh() {
   options_->show_options(comparison, options, before, static_cast<std::size_t>(&chosen - options.data()));
   show_charts(comparison, options, chosen);
 
-  // While a result is pinned, the nodes stay those of one candidate, also if a change makes another the best.
+  // Once a candidate's nodes have been changed, the control stays with it, also if that makes another the best.
   const OptionSummary* featured = featured_candidate(options, chosen);
-  const auto varied = result_.varied_candidate();
-  if (!pinned || !varied || *varied >= comparison.candidates.size() || (picked != nullptr && picked->candidate))
+  if (!has_changed_nodes(result_) || (picked != nullptr && picked->candidate))
     result_.set_varied_candidate(featured != nullptr ? featured->candidate : std::nullopt);
-  what_ifs_->refresh();
+  what_ifs_->refresh(chosen.candidate);
   findings_->refresh();
 }
 

@@ -54,8 +54,8 @@ class VerdictView : public QWidget {
   FindingsPane* findings_;
   std::function<void()> refresh_when_shown_;
   QString verdict_reason_;
-  std::optional<OptionSummary> picked_;  // the option that the user chose; only its identity is used
-  std::optional<std::size_t> shown_candidate_;
+  // The option that the user chose, and the one that the tiles describe. Only their identities are used.
+  std::optional<OptionSummary> picked_, described_;
 };
 
 }  // namespace rackcast::ui

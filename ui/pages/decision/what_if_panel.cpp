@@ -1,5 +1,6 @@
 #include "ui/pages/decision/what_if_panel.hpp"
 
+#include <QEvent>
 #include <QGridLayout>
 #include <QLabel>
 #include <QLineEdit>
@@ -7,6 +8,7 @@
 #include <algorithm>
 
 #include "hardware_db/support/input_error.hpp"
+#include "simcore/reports/decision/decision_summary.hpp"
 #include "simcore/reports/decision/what_if_text.hpp"
 #include "ui/pages/decision/flip_slider.hpp"
 #include "ui/pages/decision/panel_parts.hpp"
@@ -14,6 +16,22 @@
 #include "ui/widgets/theme.hpp"
 
 namespace rackcast::ui {
+namespace {
+
+/// Says what lies beyond each mark, as in "85%: rent. 120%: too close to call."
+QString flips_in_brief(const WhatIfControl& control, const std::string& currency) {
+  QStringList parts;
+  for (const std::optional<Flip>& flip : {control.below, control.above}) {
+    if (!flip) continue;
+    const QString verdict = flip->action == Advice::kBuy ? QObject::tr("buy %1").arg(qt(flip->candidate.value_or("")))
+                                                         : qt(verdict_word(flip->action));
+    parts << localized(qt(what_if_value_text(control.input, flip->value, currency))) + ": " +
+                 verdict.left(1).toLower() + verdict.mid(1);
+  }
+  return parts.join("  ·  ");
+}
+
+}  // namespace
 
 WhatIfPanel::WhatIfPanel(PlanDocument& document, LiveResult& result)
     : document_(document),
@@ -51,6 +69,7 @@ void WhatIfPanel::add_row(QGridLayout* grid, WhatIfInput input) {
                                   new FlipSlider, new QLineEdit};
   row.label->setBuddy(row.slider);
   row.slider->setAccessibleName(name);
+  row.slider->installEventFilter(this);
   row.slider->setTracking(input != WhatIfInput::kGrowth && input != WhatIfInput::kNodes);  // these two need replays
   row.box->setObjectName("what_if_value");
   row.box->setAccessibleName(tr("What-if value of %1").arg(name));
@@ -79,7 +98,15 @@ QString WhatIfPanel::value_text(WhatIfInput input, std::optional<double> value) 
 void WhatIfPanel::set(WhatIfInput input, std::optional<double> value) {
   if (!result_.pinned()) result_.pin();
   const FlipSlider* slider = rows_.at(input).slider;
-  document_.restructure([&](Plan& plan) { set_what_if(plan, input, value, result_.varied_candidate()); }, slider);
+  const auto change = [&](Plan& plan) {
+    // A limit that was lifted comes back whole, with its later budgets or the jobs that it covers.
+    if (const auto& pinned = result_.pinned(); pinned && !value_in(plan, input)) {
+      if (input == WhatIfInput::kBudget) plan.budgets = pinned->plan.budgets;
+      if (input == WhatIfInput::kWaitTarget) plan.targets = pinned->plan.targets;
+    }
+    set_what_if(plan, input, value, result_.varied_candidate());
+  };
+  document_.restructure(change, slider);
   if (!slider->isSliderDown()) result_.hurry();
 }
 
@@ -103,10 +130,11 @@ void WhatIfPanel::restore() {
   result_.hurry();
 }
 
-void WhatIfPanel::refresh() {
+void WhatIfPanel::refresh(std::optional<std::size_t> shown_candidate) {
+  usual_note_ = tr("The verdict holds on the blue part of a track.");
   const std::vector<WhatIfControl> controls = result_.controls();
   const std::string currency = document_.plan().currency.value_or(kDefaultCurrency);
-  for (const auto& [input, row] : rows_) {
+  for (auto& [input, row] : rows_) {
     const auto control = std::ranges::find(controls, input, &WhatIfControl::input);
     for (QWidget* widget : std::initializer_list<QWidget*>{row.label, row.slider, row.box})
       widget->setVisible(control != controls.end());
@@ -115,6 +143,9 @@ void WhatIfPanel::refresh() {
     QString tip = control->is_searched ? for_window(qt(flip_text(*control, currency)))
                                        : tr("The values at which the verdict flips are not known yet.");
     if (!control->candidate.empty()) tip = tr("The nodes of \"%1\".").arg(qt(control->candidate)) + ' ' + tip;
+    if (input == WhatIfInput::kNodes && result_.varied_candidate() != shown_candidate)
+      usual_note_ = tr("Nodes: %1").arg(qt(control->candidate));
+    row.flips = flips_in_brief(*control, currency);
     row.slider->setAccessibleDescription(tip);
     row.slider->setToolTip(plain_tip(tip));
     row.label->setToolTip(plain_tip(tip));
@@ -127,12 +158,10 @@ void WhatIfPanel::refresh() {
 void WhatIfPanel::show_values() {
   show_text(error_, {});
   const auto& pinned = result_.pinned();
-  bool has_changes = false;
   for (const auto& [input, row] : rows_) {
     if (row.slider->isHidden() || !document_.problem().isEmpty()) continue;
     const std::optional<double> value = value_in(document_.plan(), input);
     const bool is_changed = pinned && value != value_in(pinned->plan, input);
-    has_changes |= is_changed;
     row.slider->show_number(value);
     row.box->setText(value_text(input, value));
     QFont weight = row.label->font();
@@ -140,13 +169,28 @@ void WhatIfPanel::show_values() {
     row.box->setFont(weight);
   }
   differences_->setVisible(pinned && pinned->plan != document_.plan());
-  restore_->setVisible(has_changes);
+  Plan restored = document_.plan();
+  if (pinned) restore_what_ifs(restored, pinned->plan);
+  restore_->setVisible(restored != document_.plan());
 }
 
 void WhatIfPanel::show_note() {
-  const QString status = result_.background_status();
-  show_text(note_, status.isEmpty() ? tr("The verdict holds on the blue part of a track.") : status);
-  note_->setToolTip(plain_tip(note_->text()));
+  QString note = result_.background_status().isEmpty() ? usual_note_ : result_.background_status();
+  for (const auto is_active : {&QWidget::hasFocus, &QWidget::underMouse}) {
+    for (const auto& [input, row] : rows_) {
+      if ((row.slider->*is_active)() && !row.flips.isEmpty()) note = row.flips;
+    }
+  }
+  show_text(note_, note_->fontMetrics().elidedText(note, Qt::ElideRight, width() - 22));
+  note_->setToolTip(plain_tip(note));
+}
+
+bool WhatIfPanel::eventFilter(QObject* /*watched*/, QEvent* event) {
+  const QEvent::Type type = event->type();
+  if (type == QEvent::Enter || type == QEvent::Leave || type == QEvent::FocusIn || type == QEvent::FocusOut ||
+      type == QEvent::Resize)
+    QTimer::singleShot(0, this, &WhatIfPanel::show_note);
+  return false;
 }
 
 }  // namespace rackcast::ui

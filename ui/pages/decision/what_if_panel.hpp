@@ -21,17 +21,22 @@ class WhatIfPanel : public QFrame {
  public:
   WhatIfPanel(PlanDocument& document, LiveResult& result);
 
-  /// Takes the ranges and the flips from the shown result.
-  void refresh();
+  /// Takes the ranges and the flips from the shown result. `shown_candidate` is the one that the screen describes.
+  void refresh(std::optional<std::size_t> shown_candidate);
 
  Q_SIGNALS:
   void differences_wanted();
+
+ protected:
+  /// Has the note follow the slider under the pointer or with the focus.
+  bool eventFilter(QObject* watched, QEvent* event) override;
 
  private:
   struct Row {
     QLabel* label;
     FlipSlider* slider;
     QLineEdit* box;
+    QString flips;  ///< in one short line
   };
 
   void add_row(QGridLayout* grid, WhatIfInput input);
@@ -48,6 +53,7 @@ class WhatIfPanel : public QFrame {
   PlanDocument& document_;
   LiveResult& result_;
   std::map<WhatIfInput, Row> rows_;
+  QString usual_note_;
   QPushButton* pin_;
   QPushButton* differences_;
   QPushButton* restore_;

@@ -21,6 +21,7 @@ struct CopiedRules {
 /// Lists every QoS that is only named, as a plan must. Such a QoS has the default rules either way.
 void add_named_qos(SchedulerConfig& config) {
   std::vector<std::string> named;
+  named.reserve(config.partitions.size());
   for (const Partition& partition : config.partitions) named.push_back(partition.qos);
   for (Qos& qos : config.qos) {
     std::erase(qos.preempts, "");

@@ -7,6 +7,7 @@
 #include "simcore/planning/studies/uncertainty.hpp"
 #include "simcore/reports/calibration_report.hpp"
 #include "simcore/reports/comparison_text.hpp"
+#include "simcore/reports/decision/decision_summary.hpp"
 #include "simcore/reports/fleet_report.hpp"
 #include "simcore/reports/money_report.hpp"
 #include "simcore/reports/uncertainty_report.hpp"
@@ -69,8 +70,22 @@ void summary_tab(const ResultView& view, const Comparison& result) {
 
 void timeline_tab(const ResultView& view) {
   if (!view.chosen) return;
-  add_roadmap(view.column, view.comparison, *view.chosen);
-  view.add(roadmap_table(view.comparison, view.comparison.candidates[*view.chosen]));
+  const Comparison& comparison = view.comparison;
+  const CandidateResult& chosen = comparison.candidates[*view.chosen];
+  const Verdict& verdict = comparison.verdict;
+  const bool is_advised = chosen.is_baseline ? verdict.action == Advice::kKeep : verdict.candidate == chosen.name;
+  const bool rents = verdict.action == Advice::kRent && !verdict.candidate;
+  if (!is_advised) {
+    QLabel* note =
+        make_label(QObject::tr("%1. The timeline below is for comparison.").arg(qt(short_verdict(comparison).headline)),
+                   Tone::kCard);
+    note->setObjectName("roadmap_note");
+    view.column->addWidget(note);
+  }
+  // The roadmap of renting is its cost by year.
+  if (const std::vector<TextTable> tables = rent_tables(comparison); rents && !tables.empty()) view.add(tables.front());
+  add_roadmap(view.column, comparison, *view.chosen);
+  view.add(roadmap_table(comparison, chosen));
 }
 
 void uncertainty_tab(const ResultView& view) {

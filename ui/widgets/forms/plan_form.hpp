@@ -91,7 +91,7 @@ class PlanForm {
   [[nodiscard]] QWidget* amount(Accessor field, const NumberFormat& format, const QString& unset = {}) {
     using Value = std::remove_cvref_t<decltype(field(shown_))>;
     return amount_box(field(shown_), format, unset, [field](Plan& plan, std::optional<double> value) {
-      field(plan) = value ? Value(*value) : Value{};
+      field(plan) = value ? Value(value.value_or(0)) : Value{};
     });
   }
 

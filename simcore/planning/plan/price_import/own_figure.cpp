@@ -250,7 +250,7 @@ std::vector<std::string> plan_figure_keys() {
 
 std::optional<Fact> own_figure(const Plan& plan, const std::string& key, const std::string& candidate,
                                const Catalog& catalog) {
-  using namespace own_figures;
+  using namespace own_figures;  // NOLINT(google-build-using-namespace)
   if (!terms_of_figure(key)) return std::nullopt;
   if (const auto figure = service_figure(key)) return stated_for_service(plan, *figure);
   std::optional<CatalogEntry> place = place_of(key);
@@ -286,7 +286,7 @@ std::optional<Fact> own_figure(const Plan& plan, const std::string& key, const s
 }
 
 void use_own_figure(Plan& plan, const TypedFigure& figure, const Catalog& base) {
-  using namespace own_figures;
+  using namespace own_figures;  // NOLINT(google-build-using-namespace)
   const std::optional<FigureTerms> terms = terms_of_figure(figure.key);
   if (!terms) throw InputError(unknown("key", figure.key, plan_figure_keys()));
   if (trimmed(figure.text).empty()) throw InputError("there is no figure. Give a number.");
