@@ -56,7 +56,7 @@ int main(int argc, char** argv) {
     std::puts(
         "Usage: rackcast-desktop [PLAN | TRACE | PROBE.json]\n\nOpens a plan, starts a plan from a job trace, or shows "
         "a "
-        "probe's measurements.\nWith no argument, it opens the built-in example.");
+        "probe's measurements.\nWith no argument, it opens the last plan, or else the example.");
     return 0;
   }
   if (first == "--draw" && argc == 4) return draw(argv);

@@ -25,6 +25,11 @@ std::optional<Band> sampled_cost(const Uncertainty& ranges, const std::vector<Op
   return cheapest->is_same(option) ? ranges.rent : std::nullopt;
 }
 
+const char* figure_of_cost(const OptionSummary& option) {
+  if (option.option.action == Advice::kApi) return "api";
+  return option.candidate || option.option.action == Advice::kKeep ? "tco" : "renting";
+}
+
 KeyFigure cost_figure(const Comparison& comparison, const std::vector<OptionSummary>& options,
                       const OptionSummary& option) {
   const double cost = option.option.cost.amount();
@@ -43,7 +48,7 @@ KeyFigure cost_figure(const Comparison& comparison, const std::vector<OptionSumm
           .value = comparison.currency + ' ' + short_amount(cost),
           .note = fmt::format("{} {} to {}", sampled ? "P10 to P90:" : "likely about", short_amount(band.p10),
                               short_amount(band.p90)),
-          .figure = option.candidate || option.option.action == Advice::kKeep ? "tco" : "renting"};
+          .figure = figure_of_cost(option)};
 }
 
 KeyFigure saving_figure(const Comparison& comparison, const std::vector<OptionSummary>& options,
@@ -62,7 +67,7 @@ KeyFigure saving_figure(const Comparison& comparison, const std::vector<OptionSu
                                         : action == Advice::kKeep ? "today"
                                                                   : "renting"),
                    .value = comparison.currency + ' ' + short_amount(std::abs(saving)),
-                   .figure = "renting"};
+                   .figure = figure_of_cost(buys ? *other : option)};
   const bool is_certain =
       option.option.is_feasible && (comparison.verdict.action != Advice::kTooClose || !option.is_winner);
   if (is_certain && saving > 0) figure.state = KeyFigure::State::kGood;

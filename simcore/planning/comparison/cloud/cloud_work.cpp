@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "simcore/economics/staffing.hpp"
+
 namespace rackcast {
 namespace {
 
@@ -53,13 +55,22 @@ class WorkPricer {
     return cloud_.rent_for(std::vector(settled_.size(), period.share()), model_.horizon)[index].total() * period.length;
   }
 
+  /// A fleet's own staff also look after what it rents, unless a site that only rented that much would need more.
+  [[nodiscard]] double further_staff(const RentedWork& period) const {
+    const double gpus = period.share() * rented_gpus(cloud_, period.year);
+    if (gpus == 0) return 0;
+    const double own =
+        staff_for(period.staffed_gpus, model_.plan.finance, model_.catalog.rules) * model_.site.staff_per_year.value();
+    return std::max(0.0, renting_staff_cost(model_, gpus) - own) * model_.horizon.length(period.year);
+  }
+
   [[nodiscard]] WorkCost cost_of(const RentedWork& period) const {
     const auto index = static_cast<std::size_t>(period.year - 1);
     const RentLines lines = rent_lines(model_, cloud_, period.year);
     WorkCost cost;
     for (const std::size_t service : period.services)
       cost.services += cloud_.services[service].by_year[index] * period.length;
-    if (!period.has_gpus && !period.awaits_delivery) cost.staff = lines.staff * period.length;
+    if (!period.awaits_delivery) cost.staff = (period.has_gpus ? further_staff(period) : lines.staff) * period.length;
     const double storage = lines.storage * period.length;
     if (period.share() == 0) return cost;
     const double paid = std::max(0.0, 1 - lines.free_share / rented_[index]);
@@ -105,7 +116,8 @@ std::vector<RentedWork> rented_work(const CostModel& model, const std::vector<Re
     RentedWork& work = all.emplace_back(RentedWork{.year = when->year,
                                                    .length = when->length() / model.horizon.length(when->year),
                                                    .has_gpus = replay != nullptr,
-                                                   .awaits_delivery = when->awaits_delivery});
+                                                   .awaits_delivery = when->awaits_delivery,
+                                                   .staffed_gpus = staffed_gpus_of(*when->cluster)});
     if (when->awaits_delivery) {
       work.kind = CostKind::kCloudUntilDelivery;
     } else if (replay == nullptr && !year.simulated.overloaded) {

@@ -16,6 +16,7 @@ struct RentedWork {
   double load = 0;  ///< the offered load of the jobs that stay
   bool has_gpus = true, awaits_delivery = false;
   std::vector<std::size_t> services;  ///< the indices of those that have no GPUs in the fleet
+  int staffed_gpus = 0;
 
   [[nodiscard]] double share() const { return burst + rest; }
 };
