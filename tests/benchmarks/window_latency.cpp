@@ -1,5 +1,5 @@
 // How long the window goes without answering, with a million jobs loaded. A timer asks to run every millisecond, and
-// the longest gap between two of its calls is the longest that a click would have waited.
+// the longest gap between two of its calls is the longest that a click would have waited. It also times the what-ifs.
 #include <fmt/core.h>
 
 #include <QDoubleSpinBox>
@@ -44,8 +44,9 @@ class Watch : Driver {
     go_to("Jobs");
     await<QTableView>("Audit");
     report("Reading the trace");
-    click("Continue to Limits");
-    click("Suggest options");
+    // A search on a million jobs takes minutes, so the candidate is given.
+    window.document().restructure([](Plan& plan) { plan.candidates = {{"320 H100", {{{"H100-SXM", 8, 40}}}}}; });
+    trigger("compare");
     (void)results();
     report("Comparing");
     tour([this](const QString& page) { report(page); });

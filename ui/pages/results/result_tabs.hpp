@@ -8,7 +8,7 @@
 class QChart;
 class QVBoxLayout;
 
-// The contents of each tab of the Results page.
+// The contents of the Roadmap and Details tabs of the Decision step.
 namespace rackcast::ui {
 
 /// The comparison to show, and the layout of the tab that shows it.
