@@ -140,7 +140,7 @@ class InputList {
   }
 
   void add_purchase(BillLine line) {
-    if (const auto price = own(line.price_key)) {
+    if (const auto price = own(line.price_key); price && plan_ != nullptr) {
       line.amount = Money(price->value() * line.quantity * plan_->finance.hardware_price_factor);
       line.provenance = price->provenance;
     }
@@ -159,7 +159,7 @@ class InputList {
                           ? fmt::format("provider:{}:core_hour", provider)
                           : fmt::format("offer:{}/{}{}", provider, use.instance, region ? '/' + *region : "");
     if (!use.gpu.empty() && comparison_.bill && comparison_.bill->provider == provider) key.clear();  // as billed
-    if (const auto price = own(key)) {
+    if (const auto price = own(key); price && plan_ != nullptr) {
       use.per_hour = price->value() * plan_->cloud.price_factor;
       use.provenance = price->provenance;
     }

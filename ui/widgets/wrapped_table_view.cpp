@@ -25,13 +25,12 @@ void WrappedTableView::fit_columns() {
   std::iota(order.begin(), order.end(), 0);
   std::ranges::stable_sort(order, {}, [this](std::size_t column) { return full_widths_[column]; });
   int room = width() - 2 * frameWidth();
-  int left = static_cast<int>(order.size());
-  for (const std::size_t column : order) {
+  for (int left = static_cast<int>(order.size()); left > 0; --left) {
+    const std::size_t column = order[order.size() - static_cast<std::size_t>(left)];
     const bool is_narrow = left > 1 && 5 * full_widths_[column] <= 6 * room / left;
     const int wide = is_narrow ? full_widths_[column] : room / left;
     setColumnWidth(static_cast<int>(column), wide);
     room -= wide;
-    --left;
   }
 }
 
