@@ -4,10 +4,10 @@
 #include <algorithm>
 
 #include "simcore/reports/decision/decision_summary.hpp"
-#include "ui/pages/decision/panel_parts.hpp"
 #include "ui/widgets/drawing.hpp"
 #include "ui/widgets/numbers.hpp"
 #include "ui/widgets/status_colours.hpp"
+#include "ui/widgets/theme.hpp"
 
 namespace rackcast::ui {
 

@@ -137,7 +137,7 @@ QVariant TextTableModel::data(const QModelIndex& index, int role) const {
     text = qt(is_sentence ? in_form_terms(row[column], item_names()) : row[column]);
     if (table_.aligns_right(column)) text = localized(text);
   }
-  if (role == Qt::ToolTipRole && text.size() > 16) return "<p>" + text.toHtmlEscaped() + "</p>";
+  if (role == Qt::ToolTipRole && text.size() > 16) return plain_tip(text);
   if (role == Qt::ForegroundRole && row_role == RowRole::kFailure) return colours().error_text;
   if (role == Qt::FontRole && row_role != RowRole::kPlain) {
     QFont font;
@@ -153,8 +153,7 @@ QVariant TextTableModel::headerData(int section, Qt::Orientation orientation, in
   const auto column = static_cast<std::size_t>(section);
   if (role == kColourRole && section > 0 && column <= table_.candidates)
     return candidate_colour(column - 1, baseline_is_first_);
-  if (role == Qt::ToolTipRole && table_.header[column].size() > 30)
-    return "<p>" + qt(table_.header[column]).toHtmlEscaped() + "</p>";
+  if (role == Qt::ToolTipRole && table_.header[column].size() > 30) return plain_tip(qt(table_.header[column]));
   return role == Qt::DisplayRole ? qt(table_.header[column]) : QVariant();
 }
 

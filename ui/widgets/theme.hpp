@@ -47,6 +47,9 @@ enum class Tone : std::uint8_t { kPlain, kQuiet, kHeading, kCard, kWarning, kErr
 void show_text(QLabel* label, const QString& text);
 
 [[nodiscard]] inline QString qt(const std::string& text) { return QString::fromStdString(text); }
+[[nodiscard]] inline QString with_capital(const QString& text) { return text.left(1).toUpper() + text.mid(1); }
+/// Returns a tooltip that wraps, and shows `text` as it is.
+[[nodiscard]] inline QString plain_tip(const QString& text) { return "<p>" + text.toHtmlEscaped() + "</p>"; }
 /// Joins sentences into one line each, prefixed with `bullet`, with their numbers in the user's locale.
 [[nodiscard]] QString as_lines(const std::vector<std::string>& sentences, const QString& bullet = {});
 

@@ -111,10 +111,6 @@ double three_digits(double value, double finest) {
   return tidy(std::round(value / unit) * unit);
 }
 
-std::optional<double> only_between(double value, double one, double other) {
-  return std::min(one, other) < value && value < std::max(one, other) ? std::optional(value) : std::nullopt;
-}
-
 void find_previewed_flips(const Verdict& verdict, Plan plan, Repricer& repricer, WhatIfControl& control) {
   const double finest = std::pow(10, std::floor(std::log10(control.step)) - 2);
   const FlipSearch search{

@@ -18,6 +18,11 @@ struct Probe {
   return {{value, verdict.action, verdict.candidate}};
 }
 
+/// Returns `value` if it lies strictly between the other two.
+[[nodiscard]] inline std::optional<double> only_between(double value, double one, double other) {
+  return std::min(one, other) < value && value < std::max(one, other) ? std::optional(value) : std::nullopt;
+}
+
 [[nodiscard]] inline bool has_same_verdict(const Flip& one, const Flip& other) {
   return one.action == other.action && one.candidate == other.candidate;
 }

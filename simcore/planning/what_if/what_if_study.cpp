@@ -30,17 +30,14 @@ void find_replayed_flips(const Probe& start, double first_stride, const std::fun
     const double end = short_end.value_or(bound);
     double reached = from;
     double share = 0;
-    const FlipSearch search{[&](double value) {
-                              Probe result = probe(value);
-                              if (std::abs(value - from) > std::abs(reached - from)) reached = value;
-                              report_progress(part, share += (1 - share) / 4);
-                              return result;
-                            },
-                            [&](double one, double other) {
-                              const double middle = whole_steps((one + other) / 2);
-                              const bool is_between = std::min(one, other) < middle && middle < std::max(one, other);
-                              return is_between ? std::optional(middle) : std::nullopt;
-                            }};
+    const FlipSearch search{
+        [&](double value) {
+          Probe result = probe(value);
+          if (std::abs(value - from) > std::abs(reached - from)) reached = value;
+          report_progress(part, share += (1 - share) / 4);
+          return result;
+        },
+        [&](double one, double other) { return only_between(whole_steps((one + other) / 2), one, other); }};
     std::vector<double> stops;
     for (int stop = 0; 1.5 * first_stride * std::pow(3, stop) < std::abs(end - from); ++stop)
       stops.push_back(whole_steps(from + std::copysign(first_stride * std::pow(3, stop), end - from)));

@@ -11,6 +11,7 @@
 #include "simcore/planning/comparison/purchase.hpp"
 #include "simcore/planning/comparison/ranking.hpp"
 #include "simcore/planning/results/worst_year.hpp"
+#include "simcore/reports/capitalised.hpp"
 #include "simcore/reports/comparison_text.hpp"
 #include "simcore/reports/fleet_report.hpp"
 #include "simcore/reports/studies/suggestion_text.hpp"
@@ -94,12 +95,6 @@ std::string imperative_of(const VerdictOption& option, const Comparison& compari
   return fmt::format("rent {}from {}", comparison.baseline ? "the rest " : "", option.provider.value_or(""));
 }
 
-std::string capitalised_text(std::string text) {
-  if (!text.empty() && text.front() >= 'a' && text.front() <= 'z')
-    text.front() = static_cast<char>(text.front() - 'a' + 'A');
-  return text;
-}
-
 /// Lists a fleet's orders and retirements by year, as in "Now: buy 2 nodes of 8 x H200. Year 2: retire the V100 nodes."
 std::string brief_steps(const CandidateResult& fleet, const std::string& currency) {
   std::string text;
@@ -151,7 +146,7 @@ ShortVerdict nothing_feasible(const Comparison& comparison, const Decision& deci
   }
   if (may_rent) {
     const VerdictOption& left = decision.verdict.options.front();
-    text.reason += fmt::format(" {} is within the limits, at {}.", capitalised_text(option_phrase(left, comparison)),
+    text.reason += fmt::format(" {} is within the limits, at {}.", capitalised(option_phrase(left, comparison)),
                                in_words(left.cost, comparison.currency));
   }
   return text;
@@ -199,7 +194,7 @@ ShortVerdict short_verdict(const Comparison& comparison) {
   const VerdictOption& leader = verdict.options.front();
   const auto money = [&](Money amount) { return in_words(amount, comparison.currency); };
   ShortVerdict text{
-      capitalised_text(imperative_of(leader, comparison)),
+      capitalised(imperative_of(leader, comparison)),
       fmt::format("It costs {} over {:g} year{}{}", money(leader.total()), comparison.years,
                   comparison.years == 1 ? "" : "s", leader.wait_cost > Money{} ? " with the cost of waiting" : "")};
   const bool is_close = verdict.action == Advice::kTooClose;

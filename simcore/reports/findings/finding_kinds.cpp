@@ -2,7 +2,8 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
+
+#include "simcore/reports/capitalised.hpp"
 
 namespace rackcast {
 namespace {
@@ -132,8 +133,7 @@ std::string title_of(const Finding& finding) {
   if (const FindingKind* kind = finding_kind(finding.code)) return std::string(kind->title);
   std::string title = finding.code.empty() ? "finding" : finding.code.substr(0, kLongestTitle);
   std::ranges::replace(title, '-', ' ');
-  title.front() = static_cast<char>(std::toupper(static_cast<unsigned char>(title.front())));
-  return title;
+  return capitalised(title);
 }
 
 }  // namespace rackcast

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 
 #include "hardware_db/support/text.hpp"
 #include "simcore/planning/results/figures.hpp"
+#include "simcore/reports/capitalised.hpp"
 #include "simcore/reports/findings/window_phrases.hpp"
 
 namespace rackcast {
@@ -15,11 +15,6 @@ namespace {
 /// Returns whether a character may be part of a key, a flag or a file's path.
 bool is_in_token(char c) {
   return is_letter(c) || is_digit(c) || static_cast<unsigned char>(c) >= 0x80 || contains("_-./\\[]=~", {&c, 1});
-}
-
-std::string capitalised(std::string text) {
-  if (!text.empty()) text.front() = static_cast<char>(std::toupper(static_cast<unsigned char>(text.front())));
-  return text;
 }
 
 std::string spaced(std::string_view name) {

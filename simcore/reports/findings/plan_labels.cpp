@@ -4,12 +4,12 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 #include <deque>
 #include <map>
 
 #include "hardware_db/support/text.hpp"
 #include "simcore/planning/plan/plan_fields.hpp"
+#include "simcore/reports/capitalised.hpp"
 
 namespace rackcast {
 namespace {
@@ -89,8 +89,7 @@ const Field* field_with_key(std::string_view key) {
 std::string place_label(const std::vector<PathStep>& steps, const ItemNames& names) {
   std::string label;
   for (const PathStep& step : steps) label += (label.empty() ? "" : ", ") + step_label(step, names);
-  if (!label.empty()) label.front() = static_cast<char>(std::toupper(static_cast<unsigned char>(label.front())));
-  return label;
+  return capitalised(label);
 }
 
 std::string field_label(const std::vector<PathStep>& steps, const ItemNames& names) {

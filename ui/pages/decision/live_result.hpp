@@ -53,7 +53,6 @@ class LiveResult : public QObject {
   [[nodiscard]] bool is_coming() const {
     return runner_.is_running() || ranges_runner_.is_running() || (pause_.isActive() && can_run());
   }
-  [[nodiscard]] bool was_run() const { return was_run_; }
   [[nodiscard]] const QString& error() const { return error_; }
   /// Returns the years that the last comparison to start has finished.
   [[nodiscard]] const std::vector<FinishedYear>& years() const { return years_; }

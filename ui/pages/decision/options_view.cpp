@@ -6,9 +6,9 @@
 
 #include "hardware_db/support/text.hpp"
 #include "ui/pages/decision/decision_charts.hpp"
-#include "ui/pages/decision/panel_parts.hpp"
 #include "ui/widgets/numbers.hpp"
 #include "ui/widgets/status_colours.hpp"
+#include "ui/widgets/theme.hpp"
 
 namespace rackcast::ui {
 namespace {

@@ -10,9 +10,6 @@
 
 namespace rackcast::ui {
 
-/// Returns a tooltip that wraps, and shows `text` as it is.
-[[nodiscard]] inline QString plain_tip(const QString& text) { return "<p>" + text.toHtmlEscaped() + "</p>"; }
-
 /// Gives a panel its layout, with a title and some buttons in the first line.
 inline QVBoxLayout* panel_column(QWidget* panel, const QString& title, const std::vector<QWidget*>& buttons = {}) {
   auto* heading = new QLabel(title);

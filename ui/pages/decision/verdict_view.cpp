@@ -9,7 +9,6 @@
 #include "ui/pages/decision/figure_tile.hpp"
 #include "ui/pages/decision/findings_pane.hpp"
 #include "ui/pages/decision/options_view.hpp"
-#include "ui/pages/decision/panel_parts.hpp"
 #include "ui/pages/decision/verdict_details.hpp"
 #include "ui/pages/decision/what_if_panel.hpp"
 #include "ui/widgets/chart_view.hpp"

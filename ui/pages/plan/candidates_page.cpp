@@ -138,7 +138,7 @@ void CandidatesPage::show_all() {
     const QString name = qt(candidates[index].name);
     tabs_->setTabText(static_cast<int>(index),
                       fontMetrics().elidedText(name, Qt::ElideMiddle, kWidestName).replace("&", "&&"));
-    tabs_->setTabToolTip(static_cast<int>(index), "<p>" + name.toHtmlEscaped() + "</p>");
+    tabs_->setTabToolTip(static_cast<int>(index), plain_tip(name));
   }
   if (table_ != nullptr) {
     table_->hide();

@@ -32,7 +32,7 @@ QWidget* listed_file_row(PlanDocument& document, FileList list, const std::files
   auto* layout = new QHBoxLayout(row);
   layout->setContentsMargins({});
   QLabel* label = make_label(name);
-  label->setToolTip("<p>" + qt(path.string()).toHtmlEscaped() + "</p>");
+  label->setToolTip(plain_tip(qt(path.string())));
   layout->addWidget(label, 1);
   auto* remove = new QPushButton(QObject::tr("Remove"));
   remove->setAccessibleName(QObject::tr("Remove %1").arg(name));

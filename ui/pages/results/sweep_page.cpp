@@ -93,7 +93,7 @@ std::vector<QWidget*> SweepPage::axis_row(PlanForm& form, const std::vector<Swee
     QAbstractItemView* list = qobject_cast<QComboBox*>(box)->view();
     list->setMinimumWidth(std::min(600, list->sizeHintForColumn(0) + 30));
   }
-  row[0]->setToolTip(part->label.toHtmlEscaped().prepend("<p>"));
+  row[0]->setToolTip(plain_tip(part->label));
   return row;
 }
 

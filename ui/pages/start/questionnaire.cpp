@@ -183,7 +183,7 @@ void Questionnaire::submit() {
     Q_EMIT answered(plan);
   } catch (const InputError& fault) {
     const QString cause = for_window(fault.what());
-    show_text(error_, cause.left(1).toUpper() + cause.mid(1));
+    show_text(error_, with_capital(cause));
   }
 }
 

@@ -14,6 +14,7 @@
 #include "ui/shell/settings.hpp"
 #include "ui/widgets/forms/plan_form.hpp"
 #include "ui/widgets/status_colours.hpp"
+#include "ui/widgets/theme.hpp"
 #include "workloads/readers/slurm/site_archive.hpp"
 
 namespace rackcast::ui {
@@ -160,7 +161,7 @@ void StartPage::add_recent_plans(QVBoxLayout* column) {
   if (recent.isEmpty()) column->addWidget(make_label(tr("Plans that you save or open appear here."), Tone::kQuiet));
   for (const QString& path : recent) {
     QPushButton* link = text_link(QFileInfo(path).fileName(), [this, path] { Q_EMIT file_chosen(path); });
-    link->setToolTip("<p>" + QDir::toNativeSeparators(path).toHtmlEscaped() + "</p>");
+    link->setToolTip(plain_tip(QDir::toNativeSeparators(path)));
     column->addWidget(link);
   }
 }

@@ -122,7 +122,7 @@ void SuggestionCard::show_state() {
     column->addWidget(bar);
     column->addWidget(button_row({{tr("Stop"), [this] { runner_.cancel(); }}}));
   } else if (!error_.isEmpty()) {
-    add_text(error_.left(1).toUpper() + error_.mid(1), Tone::kError, "suggestion_error");
+    add_text(with_capital(error_), Tone::kError, "suggestion_error");
   } else if (pending_) {
     column->addWidget(button_row({{tr("Compare the nearest designs"), [this] { add_candidates(); }}}));
     add_text(advice_paragraphs(pending_->advice), Tone::kWarning, "suggestion_advice");

@@ -3,13 +3,15 @@
 #include <QString>
 #include <map>
 
+#include "ui/widgets/theme.hpp"
+
 namespace rackcast::ui {
 namespace {
 
 std::string label_in(const std::map<std::string, std::string>& labels, const std::string& key) {
   if (const auto found = labels.find(key); found != labels.end()) return found->second;
   const QString words = QString::fromStdString(key).replace('_', ' ');
-  return (words.left(1).toUpper() + words.mid(1)).toStdString();
+  return with_capital(words).toStdString();
 }
 
 }  // namespace

@@ -65,7 +65,7 @@ QWidget* entry_value_box(PlanForm& form, PlanDocument& document, std::size_t ind
       document.edit([&](Plan& plan) { plan.catalog.at(index).value = shown; }, box);
       problem = error.what();
     }
-    show_field_error(box, for_window(problem.left(1).toUpper() + problem.mid(1)));
+    show_field_error(box, for_window(with_capital(problem)));
   });
   return box;
 }
@@ -312,7 +312,7 @@ void CatalogPage::add_new_entry(PlanForm& form) {
       document_.restructure([&](Plan& plan) { put_entry(plan.catalog, entry); });
     } catch (const InputError& error) {
       const QString problem = for_window(error.what());
-      show_field_error(value, problem.left(1).toUpper() + problem.mid(1));
+      show_field_error(value, with_capital(problem));
     }
   };
   connect(value, &QLineEdit::returnPressed, value, add);

@@ -11,6 +11,7 @@
 #include "ui/widgets/forms/plan_form.hpp"
 #include "ui/widgets/numbers.hpp"
 #include "ui/widgets/status_colours.hpp"
+#include "ui/widgets/theme.hpp"
 #include "ui/widgets/wrapped_table_view.hpp"
 #include "workloads/calendar.hpp"
 
@@ -190,7 +191,7 @@ void ExplanationView::use_typed_figure() {
     document_.restructure([&](Plan& plan) { plan = std::move(changed); });
   } catch (const InputError& error) {
     const QString problem = for_window(error.what());
-    show_text(error_, problem.left(1).toUpper() + problem.mid(1));
+    show_text(error_, with_capital(problem));
   }
 }
 

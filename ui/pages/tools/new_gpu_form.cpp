@@ -137,7 +137,7 @@ void NewGpuForm::add_gpu() {
     accept();
   } catch (const InputError& error) {
     const QString problem = for_window(error.what());
-    show_text(error_, problem.left(1).toUpper() + problem.mid(1));
+    show_text(error_, with_capital(problem));
   }
 }
 

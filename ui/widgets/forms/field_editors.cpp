@@ -57,8 +57,6 @@ std::optional<FieldValues> list_from_text(const Field& field, const QString& tex
   return values;
 }
 
-QString with_capital(const QString& text) { return text.left(1).toUpper() + text.mid(1); }
-
 /// Returns the entry of a drop-down list that leaves its key unset, given the default as an id or in words.
 QString default_entry(const QString& usual, const Choices& choices) {
   const auto named = std::ranges::find(choices, usual.toStdString(), &Choices::value_type::first);

@@ -12,13 +12,13 @@ namespace rackcast::ui {
 QString translated(const std::string& text) { return QCoreApplication::translate("PlanFields", text.c_str()); }
 
 QWidget* with_field_help(QWidget* widget, const Field& field) {
-  QString tip = "<p>" + for_window(translated(field.help)).toHtmlEscaped() + "</p>";
+  QString tip = plain_tip(for_window(translated(field.help)));
   for (const FieldChoice& choice : field.fixed_choices) {
     if (!choice.help.empty())
       tip += "<p><b>" + translated(choice.label).toHtmlEscaped() + ":</b> " +
              for_window(translated(choice.help)).toHtmlEscaped() + "</p>";
   }
-  if (!widget->toolTip().isEmpty()) tip += "<p>" + widget->toolTip().toHtmlEscaped() + "</p>";
+  if (!widget->toolTip().isEmpty()) tip += plain_tip(widget->toolTip());
   widget->setToolTip(tip);
   return widget;
 }

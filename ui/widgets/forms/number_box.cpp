@@ -153,7 +153,7 @@ NumberBox::Reading NumberBox::read(const QString& text) const {
     return {std::nullopt, error.what()};
   } catch (const InputError& error) {
     const QString cause = error.what();
-    return {std::nullopt, has_words(text) ? cause.left(1).toUpper() + cause.mid(1) : rule()};
+    return {std::nullopt, has_words(text) ? with_capital(cause) : rule()};
   }
 }
 

@@ -27,7 +27,7 @@ void edit_from(QWidget* field, PlanDocument& document, const PlanDocument::Edit&
   const QString problem = document.problem();
   if (problem.isEmpty() || problem == before) return;
   const QString cause = problem.section(": ", 2);  // after the plan's name and the key
-  show_field_error(field, for_window(cause.isEmpty() ? problem : cause.left(1).toUpper() + cause.mid(1)));
+  show_field_error(field, for_window(cause.isEmpty() ? problem : with_capital(cause)));
   auto* watch = new QObject(field);
   QObject::connect(&document, &PlanDocument::changed, watch, [field, watch, problem, &document] {
     if (document.problem() == problem) return;
